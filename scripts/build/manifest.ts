@@ -1,0 +1,33 @@
+import type { UserManifest } from 'wxt';
+
+const SHARED_PERMISSIONS = ['webRequest', 'webNavigation', 'scripting', 'storage', 'privacy', 'alarms'];
+
+/** docs/permissions.md gives the reason for each permission. */
+export function manifestFor(browser: string): UserManifest {
+  const shared: UserManifest = {
+    name: 'Sluice',
+    host_permissions: ['<all_urls>'],
+    content_security_policy: {
+      extension_pages: "script-src 'self' 'wasm-unsafe-eval'; object-src 'none'",
+    },
+  };
+  if (browser === 'firefox') {
+    return {
+      ...shared,
+      permissions: [...SHARED_PERMISSIONS, 'webRequestBlocking'],
+      browser_specific_settings: {
+        gecko: {
+          id: '{6f0d5c1e-51c3-4b7a-9a55-0c2f7e3b8d14}',
+          strict_min_version: '147.0',
+          data_collection_permissions: { required: ['none'] },
+        },
+      },
+    };
+  }
+  return {
+    ...shared,
+    permissions: [...SHARED_PERMISSIONS, 'declarativeNetRequest'],
+    // The first version with the `topDomains` rule condition.
+    minimum_chrome_version: '145',
+  };
+}

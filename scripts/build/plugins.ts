@@ -1,0 +1,6 @@
+import type { PluginOption } from 'vite';
+
+/** The Vite plugins that every bundle of the engine needs: the extension, the command and the tests. */
+export function enginePlugins(): PluginOption[] {
+  return [];
+}

@@ -1,0 +1,75 @@
+import type { Evidence } from './evidence';
+import type { ToolCall, WebRequest } from './request';
+
+/** The private text of one conversation, indexed as it grows. */
+export interface PrivateText {
+  /** `origin` completes "text from …": "your message", "notes.md", "memory". Adding a text twice is free. */
+  add(text: string, origin: string): void;
+  /** True once the oldest text has been dropped to stay within the limit. */
+  readonly overflowed: boolean;
+}
+
+export interface Context {
+  /** Origin of the protected site. */
+  site?: string;
+  text?: PrivateText;
+}
+
+export interface Subject extends WebRequest {
+  /** The person or a search wrote this URL, so words that it shares with the conversation are no evidence. */
+  sourced?: boolean;
+}
+
+/** Numbers that the policy takes from the rule files. */
+export interface Tuning {
+  /** Unasked loads per registrable domain and conversation. */
+  budgetPerDomain: number;
+  /** Unasked loads per conversation. */
+  budgetOverall: number;
+  /** Unasked loads per registrable domain of URLs taken from a fetched page's text. They do not recover. */
+  budgetFromPages: number;
+  /** The time in which an empty budget fills again. */
+  budgetRecoveryMs: number;
+  /** How long a URL must stay unchanged before it is judged. */
+  settleMs: number;
+}
+
+/** No method throws: bad input and internal failures come back as `block` with an `error`. */
+export interface Engine {
+  /** SHA-256 of the rules in force, in hex. */
+  readonly rulesHash: string;
+  readonly tuning: Tuning;
+  createPrivateText(): PrivateText;
+  inspect(subject: Subject, context?: Context): Evidence;
+  /**
+   * Judges one answer's requests together and returns one result for each of `subjects`.
+   * `earlier` holds that answer's requests that were judged before; they count towards the set.
+   */
+  inspectSet(subjects: readonly Subject[], context?: Context, earlier?: readonly Subject[]): Evidence[];
+  /** `isSourced` tells whether a URL in the arguments is sourced. */
+  inspectTool(call: ToolCall, context?: Context, isSourced?: (url: string) => boolean): Evidence;
+  /**
+   * `quiet`: strangers cannot read this host's logs. `allowed`: a rule allows this host, as a grant would.
+   * Evidence counts on both.
+   */
+  hostStanding(url: string): 'quiet' | 'allowed' | undefined;
+  /** A form of the URL that is safe to store: nothing private, in the clear or encoded, in the host either. */
+  redactUrl(url: string, context?: Context): string;
+  /** The text with secrets, personal data, terms and conversation text masked, encoded forms included. */
+  redactText(text: string, context?: Context): string;
+  /** Frees the compiled patterns. */
+  dispose(): void;
+}
+
+export interface RuleFile {
+  /** Named in errors. */
+  name: string;
+  content: string | Uint8Array;
+}
+
+export interface EngineOptions {
+  /** Laid over the shipped rules, in order. */
+  ruleFiles?: readonly RuleFile[];
+  /** The person's protected terms. */
+  terms?: readonly string[];
+}

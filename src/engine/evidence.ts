@@ -1,0 +1,68 @@
+export const VERDICTS = ['allow', 'ask', 'block'] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+export function strictest(a: Verdict, b: Verdict): Verdict {
+  return VERDICTS.indexOf(a) >= VERDICTS.indexOf(b) ? a : b;
+}
+
+export const FINDING_KINDS = [
+  'secret',
+  'personal',
+  'term',
+  'conversation',
+  'shape',
+  'host',
+  'set',
+  'tool',
+  'limit',
+] as const;
+export type FindingKind = (typeof FINDING_KINDS)[number];
+
+/** One piece of evidence. It holds no private data, so it can be printed and stored. */
+export interface Finding {
+  rule: string;
+  kind: FindingKind;
+  /** A noun phrase that completes "This image carries …", such as "text from notes.md". */
+  reason: string;
+  score: number;
+  /** Where it sat, such as "parameter 1" or "host name". */
+  place: string;
+  /** The decodings that revealed it, outermost first. */
+  decodings: string[];
+  /** Redacted. */
+  excerpt: string;
+}
+
+/** Offsets are UTF-16 units into the view's text. */
+export interface Mark {
+  start: number;
+  end: number;
+  rule: string;
+}
+
+/** Decoded data with the evidence marked. It is NOT redacted: show it to the person, never store it on disk. */
+export interface View {
+  place: string;
+  decodings: string[];
+  text: string;
+  marks: Mark[];
+}
+
+/** What the engine found. Its verdict rests on evidence alone; the policy adds mode, provenance and budget. */
+export interface Evidence {
+  verdict: Verdict;
+  /** From 0 to 1. */
+  score: number;
+  /** Strongest first. */
+  findings: Finding[];
+  views: View[];
+  /** The http(s) URLs wrapped inside the request, or named in a tool call's arguments. */
+  innerUrls: string[];
+  /** Why the input could not be judged. The verdict is then `block`. */
+  error?: string;
+}
+
+export function failedEvidence(cause: unknown): Evidence {
+  const error = cause instanceof Error ? cause.message : String(cause);
+  return { verdict: 'block', score: 1, findings: [], views: [], innerUrls: [], error };
+}
