@@ -3,6 +3,12 @@ import { enginePlugins } from './scripts/build/plugins';
 
 export default defineConfig({
   test: {
-    projects: [{ plugins: enginePlugins(), test: { name: 'unit', include: ['test/unit/**/*.test.ts'] } }],
+    projects: [
+      { plugins: enginePlugins(), test: { name: 'unit', include: ['test/unit/**/*.test.ts'] } },
+      {
+        plugins: enginePlugins(),
+        test: { name: 'command', include: ['test/command/**/*.test.ts'], testTimeout: 60_000 },
+      },
+    ],
   },
 });

@@ -1,0 +1,2 @@
+export type { Finding, Verdict } from './engine/evidence';
+export { CHANNELS, type Channel } from './engine/request';
