@@ -1,0 +1,50 @@
+import type { ToolCall } from './request';
+
+/** Offsets are UTF-16 units. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** A rule's `options`, as written in its file. */
+export type DetectorOptions = Readonly<Record<string, unknown>>;
+
+/** Where a candidate stands: the decoded text, and the candidate's span in it. */
+export interface Surroundings extends Span {
+  text: string;
+  /** The kind of place that the text came from, such as `path`, `query` or `argument`. */
+  where: string;
+}
+
+/** Says whether what a pattern matched (its first group, if it has one) is real: a checksum, a range. */
+export type Validator = (value: string, around: Surroundings) => boolean;
+
+/** Finds values in one decoded text. Its cost must be linear in the text's length. */
+export type TextDetector = (text: string, options: DetectorOptions, where: string) => readonly Span[];
+
+export interface ToolHit {
+  /** The text that the hit is in, such as the command. It is shown to the person and never stored. */
+  text: string;
+  span?: Span;
+  /** Stored in the log, so it holds fixed words only, such as "rm -rf". */
+  excerpt: string;
+  /** Such as "command". */
+  place?: string;
+}
+
+/** Every rule gets the same `call` object for one inspection, so a WeakMap can cache its parse. */
+export type ToolDetector = (call: ToolCall, options: DetectorOptions) => readonly ToolHit[];
+
+/** Returns `length` characters of `alphabet`. The same example always draws the same characters. */
+export type Draw = (alphabet: string, length: number) => string;
+
+/** Makes a valid made-up value for `{make:name}` in a rule's examples. */
+export type SampleMaker = (draw: Draw) => string;
+
+/** What rule files can name. */
+export interface Registry {
+  validators?: Readonly<Record<string, Validator>>;
+  textDetectors?: Readonly<Record<string, TextDetector>>;
+  toolDetectors?: Readonly<Record<string, ToolDetector>>;
+  samples?: Readonly<Record<string, SampleMaker>>;
+}

@@ -1,0 +1,3 @@
+import type { Registry } from '../detector-api';
+
+export const SECRET_REGISTRY: Registry = {};
