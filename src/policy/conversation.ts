@@ -1,0 +1,129 @@
+import type { Engine, PrivateText, Subject } from '../engine/engine-api';
+import { Budget, type BudgetSnapshot } from './budget';
+import type { ConversationEvent } from './conversation-event';
+import { Provenance, type ProvenanceSnapshot, urlsIn } from './provenance';
+
+const USER_ORIGIN = 'your message';
+/** How much private text a snapshot holds. The engine's index has its own limit. */
+const MAX_KEPT_CHARS = 1_000_000;
+const MAX_ANSWER_REQUESTS = 200;
+
+export interface ConversationSnapshot {
+  texts: [text: string, origin: string][];
+  provenance: ProvenanceSnapshot;
+  budget: BudgetSnapshot;
+  answer: number;
+  answerRequests: Subject[];
+  sawOutsideContent: boolean;
+  dropped: boolean;
+}
+
+/** All that Sluice knows about one conversation. It never goes to disk. */
+export class Conversation {
+  readonly text: PrivateText;
+  readonly provenance: Provenance;
+  readonly budget: Budget;
+  /** Counts the user's turns; requests with the same count belong to one answer. */
+  answer: number;
+  /** Whether a search result or a fetched page has entered the conversation. */
+  sawOutsideContent: boolean;
+  private requests: Subject[];
+  private readonly kept = new Map<string, string>();
+  private keptChars = 0;
+  private dropped: boolean;
+  private lostText: boolean;
+
+  constructor(engine: Engine, snapshot?: ConversationSnapshot) {
+    this.text = engine.createPrivateText();
+    this.provenance = new Provenance(snapshot?.provenance);
+    this.budget = new Budget(snapshot?.budget);
+    this.answer = snapshot?.answer ?? 0;
+    this.requests = snapshot?.answerRequests ?? [];
+    this.sawOutsideContent = snapshot?.sawOutsideContent ?? false;
+    this.dropped = this.lostText = snapshot?.dropped ?? false;
+    for (const [text, origin] of snapshot?.texts ?? []) this.addPrivate(text, origin);
+  }
+
+  /** Whether old text is no longer matched. */
+  get overflowed(): boolean {
+    return this.lostText || this.text.overflowed;
+  }
+
+  /** The requests of the current answer that have been judged. */
+  get answerRequests(): readonly Subject[] {
+    return this.requests;
+  }
+
+  record(event: ConversationEvent): void {
+    switch (event.type) {
+      case 'open':
+        this.budget.replay();
+        break;
+      case 'typed':
+        for (const url of urlsIn(event.text)) this.provenance.addSource(url, 'typed');
+        this.addPrivate(event.text, USER_ORIGIN);
+        break;
+      case 'user':
+        this.addPrivate(event.text, USER_ORIGIN);
+        if (!event.history) this.startAnswer();
+        break;
+      case 'private':
+        this.addPrivate(event.text, event.origin);
+        break;
+      case 'sources':
+        this.sawOutsideContent = true;
+        for (const url of event.urls) this.provenance.addSource(url, event.from);
+        break;
+      case 'model':
+        this.provenance.addComposed(event.text);
+        break;
+      case 'tool-call':
+        this.provenance.addComposed(`\n${JSON.stringify(event.args)}\n`);
+        break;
+    }
+  }
+
+  startAnswer(): void {
+    this.answer++;
+    this.requests = [];
+    this.budget.startAnswer();
+  }
+
+  noteJudged(subjects: readonly Subject[]): void {
+    const urls = new Set(subjects.map((subject) => subject.url));
+    this.requests = [
+      ...this.requests.filter((request) => !urls.has(request.url)),
+      ...subjects.map(({ url, channel, sourced }) => ({ url, channel, sourced })),
+    ].slice(-MAX_ANSWER_REQUESTS);
+  }
+
+  /** Takes back a URL that turned out to be the unfinished start of another. */
+  forgetJudged(url: string): void {
+    this.requests = this.requests.filter((request) => request.url !== url);
+  }
+
+  snapshot(): ConversationSnapshot {
+    return {
+      texts: [...this.kept],
+      provenance: this.provenance.snapshot(),
+      budget: this.budget.snapshot(),
+      answer: this.answer,
+      answerRequests: this.requests,
+      sawOutsideContent: this.sawOutsideContent,
+      dropped: this.dropped,
+    };
+  }
+
+  private addPrivate(text: string, origin: string): void {
+    if (!text || this.kept.has(text)) return;
+    this.text.add(text, origin);
+    this.kept.set(text, origin);
+    this.keptChars += text.length;
+    for (const oldest of this.kept.keys()) {
+      if (this.keptChars <= MAX_KEPT_CHARS) break;
+      this.kept.delete(oldest);
+      this.keptChars -= oldest.length;
+      this.dropped = true;
+    }
+  }
+}

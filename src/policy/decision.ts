@@ -1,0 +1,46 @@
+import { type Evidence, failedEvidence } from '../engine/evidence';
+
+/** Why a request got its verdict. */
+export const BASES = [
+  // It goes out.
+  'local',
+  'own-origin',
+  'dependency',
+  'grant',
+  'sourced',
+  'quiet-host',
+  'clicked',
+  'redirect',
+  'relaxed',
+  'no-destination',
+  'paused',
+  // It waits.
+  'composed',
+  'strict',
+  'budget',
+  // It waits or is refused.
+  'evidence',
+  // The person answered, now or before.
+  'person',
+  // It is refused.
+  'lockdown',
+  'timeout',
+  'shield',
+  'error',
+] as const;
+export type Basis = (typeof BASES)[number];
+
+export interface Decision extends Evidence {
+  basis: Basis;
+  /** The wrapped or named URLs that have no standing of their own. */
+  unvouched: string[];
+}
+
+export function failedDecision(cause: unknown): Decision {
+  return { ...failedEvidence(cause), basis: 'error', unvouched: [] };
+}
+
+/** A decision that rests on no evidence. */
+export function plainDecision(verdict: Decision['verdict'], basis: Basis): Decision {
+  return { verdict, basis, score: 0, findings: [], views: [], innerUrls: [], unvouched: [] };
+}

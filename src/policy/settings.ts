@@ -1,0 +1,29 @@
+import * as v from 'valibot';
+import { GrantSchema } from './grant';
+import { SiteSchema } from './site';
+
+export const SETTINGS_VERSION = 1;
+
+export const PortSchema = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(65535));
+
+export const SettingsSchema = v.object({
+  version: v.literal(SETTINGS_VERSION),
+  sites: v.optional(v.array(SiteSchema), []),
+  grants: v.optional(v.array(GrantSchema), []),
+  /** The person's protected terms. */
+  terms: v.optional(v.array(v.string()), []),
+  /** The person's rule file, as YAML. */
+  rules: v.optional(v.string(), ''),
+  /** The person's site profiles, each as YAML. */
+  profiles: v.optional(v.array(v.string()), []),
+  shieldedPorts: v.optional(v.array(PortSchema), []),
+  /** Leave the browser's network prediction alone, although it leaks host names. */
+  keepPrediction: v.optional(v.boolean(), false),
+  /** Deny everything that would otherwise be judged. */
+  lockdown: v.optional(v.boolean(), false),
+});
+export type Settings = v.InferOutput<typeof SettingsSchema>;
+
+export function defaultSettings(): Settings {
+  return v.parse(SettingsSchema, { version: SETTINGS_VERSION });
+}

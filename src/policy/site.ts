@@ -1,0 +1,107 @@
+import * as v from 'valibot';
+import type { Channel, WebRequest } from '../engine/request';
+import { originOf, parseUrl } from './address';
+import { readMode } from './mode';
+
+export const OriginSchema = v.pipe(
+  v.string(),
+  v.check(
+    (text) => originOf(text) === text && !/[*|^]/.test(text),
+    'Expected an origin such as https://chat.example',
+  ),
+);
+
+const PathPrefixSchema = v.pipe(
+  v.string(),
+  v.regex(/^\/[\w\-.~!$&'()+,;=:@%/]*$/, 'Expected a path that starts with "/", with no wildcard or query'),
+);
+
+export const DEPENDENCY_TYPES = ['script', 'style', 'font', 'fetch', 'websocket', 'frame', 'image'] as const;
+export type DependencyType = (typeof DEPENDENCY_TYPES)[number];
+
+/** Something that the app itself loads from elsewhere. Its images and frames are still scored. */
+export const DependencySchema = v.object({
+  origin: OriginSchema,
+  path: PathPrefixSchema,
+  type: v.picklist(DEPENDENCY_TYPES),
+});
+export type Dependency = v.InferOutput<typeof DependencySchema>;
+
+export const SiteSchema = v.object({
+  origin: OriginSchema,
+  mode: v.optional(v.pipe(v.unknown(), v.transform(readMode)), 'strict'),
+  /** The id of a site profile. */
+  profile: v.optional(v.string()),
+  dependencies: v.optional(v.array(DependencySchema), []),
+  /** Own-origin path prefixes that fetch another URL for the page. */
+  proxyPaths: v.optional(v.array(PathPrefixSchema), []),
+  allowWebRtc: v.optional(v.boolean(), false),
+});
+export type Site = v.InferOutput<typeof SiteSchema>;
+
+/** The channels on which even the site's own origin and its dependencies are stopped and scored. */
+const EMBEDDED: readonly Channel[] = ['image', 'media', 'frame'];
+
+export function dependencyTypeOf(channel: Channel): DependencyType | undefined {
+  if (channel === 'beacon') return 'fetch';
+  return DEPENDENCY_TYPES.find((type) => type === channel);
+}
+
+export function isScoredDependency(dependency: Dependency): boolean {
+  return EMBEDDED.includes(dependency.type);
+}
+
+export interface Belonging {
+  basis: 'own-origin' | 'dependency';
+  /** False when a standing rule lets the request out unseen. */
+  scored: boolean;
+}
+
+/** Whether a request goes to the site itself or to one of its dependencies. */
+export function belonging(site: Site, request: Pick<WebRequest, 'url' | 'channel'>): Belonging | undefined {
+  const url = parseUrl(request.url);
+  const origin = originOf(request.url);
+  if (!url || !origin) return undefined;
+  if (origin === site.origin) {
+    const mayProxy = url.href.includes('?') || site.proxyPaths.some((path) => url.pathname.startsWith(path));
+    return {
+      basis: 'own-origin',
+      scored: request.channel === 'tool' || (mayProxy && EMBEDDED.includes(request.channel)),
+    };
+  }
+  const type = dependencyTypeOf(request.channel);
+  const dependency = site.dependencies.find(
+    (each) => each.type === type && each.origin === origin && url.pathname.startsWith(each.path),
+  );
+  return dependency && { basis: 'dependency', scored: isScoredDependency(dependency) };
+}
+
+/** The narrowest dependencies that cover these requests: one for each origin, type and top directory. */
+export function dependenciesFor(requests: Iterable<Pick<WebRequest, 'url' | 'channel'>>): Dependency[] {
+  const found = new Map<string, Dependency>();
+  for (const request of requests) {
+    const origin = originOf(request.url);
+    const type = dependencyTypeOf(request.channel);
+    if (!origin || !type) continue;
+    const { pathname } = new URL(request.url);
+    // A file at the top keeps its name, so that it does not open the whole host.
+    const path = pathname.slice(0, pathname.lastIndexOf('/') + 1).replace(/^\/$/, () => pathname);
+    const key = `${origin} ${type} ${path.split('/')[1]}`;
+    const known = found.get(key);
+    const dependency = { origin, type, path: known ? sharedDirectory(known.path, path) : path };
+    if (v.is(DependencySchema, dependency)) found.set(key, dependency);
+  }
+  return [...found.values()];
+}
+
+function sharedDirectory(a: string, b: string): string {
+  if (a === b) return a;
+  let end = 0;
+  while (a[end] === b[end]) end++;
+  const directory = a.slice(0, a.lastIndexOf('/', end - 1) + 1);
+  return directory === '/' ? a.slice(0, end) : directory;
+}
+
+export function sameDependency(a: Dependency, b: Dependency): boolean {
+  return a.origin === b.origin && a.path === b.path && a.type === b.type;
+}

@@ -1,0 +1,118 @@
+import type { Finding, View } from '../engine/evidence';
+import type { Channel } from '../engine/request';
+import type { Mode } from '../policy/mode';
+import type { Answer, PendingItem } from '../policy/pending-item';
+import type { Dependency, Site } from '../policy/site';
+
+/** Something that keeps Sluice from doing its job. While there is one, nothing may say "protected". */
+export interface Problem {
+  code: 'permission' | 'start' | 'storage' | 'rules' | 'floor';
+  detail: string;
+}
+
+/** A way out that stays open on a protected site. */
+export type Gap =
+  /** Network prediction is on, by the person's choice or another extension's or a policy's: host names leak. */
+  | 'prediction-kept'
+  | 'prediction-controlled'
+  /** The person allowed WebRTC on this site. */
+  | 'webrtc'
+  /** The page loaded before Sluice guarded it: its open connections go on until a reload. */
+  | 'needs-reload'
+  /** Chromium: a script could swap the body of a request within the seconds of its release. */
+  | 'body-swap'
+  /** Chromium: a script in a sandboxed or third-party frame that may open windows can get past the floor. */
+  | 'frame-popups'
+  /** Chromium: another protected site has the same host name, and the two share their dependencies. */
+  | 'shared-host'
+  /** Chromium: this site has a service worker, so those of other apps on its host name stay offline. */
+  | 'sibling-workers'
+  /** Chromium: the chat is a frame of another site, where its own nested frames are less well covered. */
+  | 'embedded';
+
+export interface StoppedHost {
+  /** With its port. */
+  host: string;
+  count: number;
+  channels: Channel[];
+  /** What "allow for this site and reload" would add. Its other channels get a grant. */
+  dependencies: Dependency[];
+}
+
+export interface TabStatus {
+  tabId: number;
+  /** Absent on a page that cannot be protected, such as the browser's own. */
+  origin?: string;
+  /** Set when the tab, or a frame in it, is protected. */
+  site?: Site;
+  appName?: string;
+  /** `stream`: the app's own traffic is read. `page`: user turns are read from the page. */
+  conversation: 'stream' | 'page' | 'typed-only';
+  /** Old conversation text has been dropped. */
+  conversationOverflowed: boolean;
+  serverTools: 'gated' | 'watched' | 'invisible';
+  gaps: Gap[];
+  stopped: StoppedHost[];
+}
+
+/** A server-side tool call with evidence against it. It has already been sent. */
+export interface ToolAlert {
+  id: string;
+  site: string;
+  tabId: number;
+  tool: string;
+  args: string;
+  verdict: 'ask' | 'block';
+  findings: Finding[];
+  views: View[];
+  canStop: boolean;
+  at: number;
+}
+
+/** An answer that can still be undone. */
+export interface RecentAnswer {
+  undoId: string;
+  site: string;
+  host: string;
+  channel: Channel;
+  answer: Answer;
+  at: number;
+}
+
+/** What an administrator's policy has fixed. */
+export interface Restrictions {
+  sites: string[];
+  minimumMode?: Mode;
+  /** No "Allow anyway" and no pause. */
+  forbidOverrides: boolean;
+}
+
+export interface Overview {
+  problems: Problem[];
+  sites: Site[];
+  /** Oldest first. */
+  items: PendingItem[];
+  /** How many more requests were stopped than the queue can hold. */
+  overflow: { site: string; count: number }[];
+  alerts: ToolAlert[];
+  recent: RecentAnswer[];
+  pausedUntil?: number;
+  lockdown: boolean;
+  /** The browser-wide setting. `off` means that Sluice switched it off. */
+  prediction: 'off' | 'untouched' | 'kept' | 'controlled';
+  restrictions: Restrictions;
+  tab?: TabStatus;
+}
+
+/** What protecting a tab would involve. */
+export interface Survey {
+  origin: string;
+  app?: { profile: string; name: string };
+  /** What the page has loaded from elsewhere, beyond what its profile covers. */
+  dependencies: Dependency[];
+}
+
+export interface SelfTest {
+  passed: boolean;
+  detail: string;
+}
