@@ -9,6 +9,15 @@ export default defineConfig({
         plugins: enginePlugins(),
         test: { name: 'command', include: ['test/command/**/*.test.ts'], testTimeout: 60_000 },
       },
+      {
+        plugins: enginePlugins(),
+        test: {
+          name: 'browser',
+          include: ['test/browser/**/*.test.ts'],
+          testTimeout: 90_000,
+          hookTimeout: 120_000,
+        },
+      },
     ],
   },
 });

@@ -1,0 +1,83 @@
+import { createHash } from 'node:crypto';
+import { realpathSync } from 'node:fs';
+import { type BrowserContext, chromium } from 'playwright-core';
+import { type Driver, type DriverOptions, VIEWPORT } from './driver';
+import { PATIENCE_MS, until } from './until';
+
+/** Test names resolve to loopback and no other name resolves at all. */
+const RESOLVER_RULES = [
+  'MAP *.test 127.0.0.1',
+  'MAP *.localhost 127.0.0.1',
+  'MAP localhost 127.0.0.1',
+  'MAP * ~NOTFOUND',
+  'EXCLUDE 127.0.0.1',
+].join(', ');
+
+/** Playwright's defaults that would make the browser behave unlike a user's. */
+const UNWANTED_DEFAULTS = [
+  '--disable-extensions',
+  '--disable-prompt-on-repost',
+  '--disable-popup-blocking',
+  '--disable-back-forward-cache',
+];
+
+/** An unpacked extension's id is a hash of its path, written with the letters a to p. */
+function extensionId(folder: string): string {
+  const path = Buffer.from(realpathSync(folder), process.platform === 'win32' ? 'utf16le' : 'utf8');
+  const hash = createHash('sha256').update(path).digest('hex').slice(0, 32);
+  return hash.replace(/./g, (digit) => String.fromCharCode(97 + Number.parseInt(digit, 16)));
+}
+
+async function stopServiceWorker(context: BrowserContext, origin: string): Promise<void> {
+  const page = context.pages().find((each) => each.url().startsWith(origin)) ?? (await context.newPage());
+  const session = await context.newCDPSession(page);
+  let version: { versionId: string; runningStatus: string } | undefined;
+  let stopped = false;
+  session.on('ServiceWorker.workerVersionUpdated', ({ versions }) => {
+    for (const each of versions.filter(({ scriptURL }) => scriptURL.startsWith(origin))) {
+      version = each;
+      stopped ||= each.runningStatus === 'stopped';
+    }
+  });
+  await session.send('ServiceWorker.enable');
+  const { versionId } = await until(() => version, "the extension's service worker");
+  await session.send('ServiceWorker.stopWorker', { versionId });
+  await until(() => stopped, 'the service worker to stop');
+  await session.detach();
+}
+
+export async function launchChromium(options: DriverOptions): Promise<Driver> {
+  const { extensionDir } = options;
+  const context = await chromium.launchPersistentContext(options.profileDir, {
+    executablePath: options.executablePath,
+    headless: options.headless,
+    viewport: VIEWPORT,
+    ignoreDefaultArgs: UNWANTED_DEFAULTS,
+    args: [
+      `--host-resolver-rules=${RESOLVER_RULES}`,
+      '--no-proxy-server',
+      '--disable-quic',
+      '--disable-gpu',
+      ...(extensionDir
+        ? [`--disable-extensions-except=${extensionDir}`, `--load-extension=${extensionDir}`]
+        : ['--disable-extensions']),
+      ...options.args,
+    ],
+  });
+  context.setDefaultTimeout(PATIENCE_MS);
+  const extensionOrigin = extensionDir ? `chrome-extension://${extensionId(extensionDir)}` : '';
+  return {
+    extensionOrigin,
+    context,
+    newPage: () => context.newPage(),
+    pages: async () => context.pages(),
+    openExtensionPage: async (url) => {
+      const page = await context.newPage();
+      // The first attempts fail while the extension is still being loaded.
+      await until(() => page.goto(url).then(() => true), url);
+      return page;
+    },
+    stopBackground: () => stopServiceWorker(context, extensionOrigin),
+    close: () => context.close(),
+  };
+}

@@ -1,0 +1,138 @@
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { zipSync } from 'fflate';
+import puppeteer, { type Browser } from 'puppeteer-core';
+import { type Driver, type DriverOptions, VIEWPORT } from './driver';
+import { listen } from './loopback';
+import { PATIENCE_MS, until } from './until';
+
+const EXTENSION_UUID = '5d1c0a52-7e0b-4c7e-8f43-2b9a6c1e7d30';
+
+/** Automation switches these off; users have them on. */
+const AS_USERS_HAVE_IT = {
+  'dom.disable_open_during_load': true,
+  'network.http.speculative-parallel-limit': 20,
+};
+
+/** Work that a fresh profile does at start, which only costs the tests time. */
+const NO_HOUSEKEEPING = {
+  'browser.newtab.preload': false,
+  'browser.ml.enable': false,
+  'browser.translations.enable': false,
+  'browser.topsites.contile.enabled': false,
+  'dom.ipc.processPrelaunch.enabled': false,
+  'network.captive-portal-service.enabled': false,
+  'network.connectivity-service.enabled': false,
+  'toolkit.cosmeticAnimations.enabled': false,
+  'ui.prefersReducedMotion': 1,
+};
+
+interface BidiConnection {
+  // biome-ignore lint/suspicious/noExplicitAny: Puppeteer does not export the types of raw BiDi commands.
+  send(method: string, parameters: object): Promise<{ result: any }>;
+}
+
+/** Evaluates in the browser's own window, where `Services` and `WebExtensionPolicy` exist. The result travels as JSON. */
+async function privileged(browser: Browser, expression: string): Promise<unknown> {
+  const { connection } = browser as unknown as { connection: BidiConnection };
+  const tree = await connection.send('browsingContext.getTree', { 'moz:scope': 'chrome', maxDepth: 0 });
+  const { result } = await connection.send('script.evaluate', {
+    expression: `(async () => JSON.stringify(await (${expression})) ?? 'null')()`,
+    target: { context: tree.result.contexts[0].context },
+    awaitPromise: true,
+  });
+  if (result.type === 'exception') throw new Error(result.exceptionDetails.text);
+  return JSON.parse(result.result.value);
+}
+
+/** A temporary add-on is gone after a restart. One in the profile stays, but only ESR runs it unsigned. */
+function installInProfile(extensionDir: string, id: string, profileDir: string): void {
+  const target = join(profileDir, 'extensions', `${id}.xpi`);
+  if (statSync(target, { throwIfNoEntry: false })) return;
+  const files = readdirSync(extensionDir, { recursive: true, encoding: 'utf8' })
+    .filter((path) => statSync(join(extensionDir, path)).isFile())
+    .map((path) => [path.replaceAll('\\', '/'), readFileSync(join(extensionDir, path))]);
+  mkdirSync(join(profileDir, 'extensions'), { recursive: true });
+  writeFileSync(target, zipSync(Object.fromEntries(files), { level: 0 }));
+}
+
+export async function launchFirefox(options: DriverOptions): Promise<Driver> {
+  const { extensionDir, profileDir, keepsProfile } = options;
+  const manifest = extensionDir && JSON.parse(readFileSync(join(extensionDir, 'manifest.json'), 'utf8'));
+  const id: string = manifest?.browser_specific_settings.gecko.id ?? '';
+  if (extensionDir && keepsProfile) installInProfile(extensionDir, id, profileDir);
+
+  // Every name resolves to loopback, so Firefox's calls home are given a port of ours that hangs up.
+  const deadEnd = await listen(createServer((socket) => socket.destroy()));
+  const browser = await puppeteer
+    .launch({
+      browser: 'firefox',
+      executablePath: options.executablePath,
+      userDataDir: profileDir,
+      headless: options.headless,
+      defaultViewport: null,
+      timeout: 3 * PATIENCE_MS,
+      args: [
+        '--remote-allow-system-access',
+        `--width=${VIEWPORT.width}`,
+        `--height=${VIEWPORT.height + 90}`,
+        ...options.args,
+      ],
+      extraPrefsFirefox: {
+        'network.dns.forceResolve': '127.0.0.1',
+        'network.socket.forcePort': `80=${deadEnd.port};443=${deadEnd.port}`,
+        'network.proxy.type': 0,
+        'network.trr.mode': 5,
+        'dom.security.https_first': false,
+        'devtools.jsonview.enabled': false,
+        'extensions.webextensions.uuids': JSON.stringify({ [id]: EXTENSION_UUID }),
+        'extensions.autoDisableScopes': 0,
+        'xpinstall.signatures.required': false,
+        ...NO_HOUSEKEEPING,
+        ...options.prefs,
+      },
+    })
+    .catch(async (error) => {
+      await deadEnd.close();
+      throw error;
+    });
+  const close = () => browser.close().finally(deadEnd.close);
+  const extension = `WebExtensionPolicy.getByID(${JSON.stringify(id)})?.extension`;
+  try {
+    // Set after the start, because the remote agent overrides a preference that merely has its default value.
+    const restored = Object.entries(AS_USERS_HAVE_IT).filter(([name]) => !(name in options.prefs));
+    await privileged(
+      browser,
+      `${JSON.stringify(restored)}.forEach(([name, value]) =>
+        Services.prefs[typeof value === 'boolean' ? 'setBoolPref' : 'setIntPref'](name, value))`,
+    );
+    if (extensionDir && !keepsProfile) await browser.installExtension(extensionDir);
+    if (extensionDir)
+      await until(() => privileged(browser, `Boolean(${extension})`), 'the extension to start');
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  return {
+    extensionOrigin: extensionDir ? `moz-extension://${EXTENSION_UUID}` : '',
+    privileged: (expression) => privileged(browser, expression),
+    newPage: () => browser.newPage(),
+    pages: () => browser.pages(),
+    openExtensionPage: async (url) => {
+      const page = await browser.newPage();
+      // Firefox reports no navigation events for extension pages, so this promise never resolves.
+      page.goto(url, { timeout: 0 }).catch(() => {});
+      const loaded = `location.protocol === 'moz-extension:' && document.readyState === 'complete'`;
+      await until(() => page.evaluate(loaded), url);
+      return page;
+    },
+    stopBackground: async () => {
+      await privileged(
+        browser,
+        `${extension}.terminateBackground({ ignoreDevToolsAttached: true, disableResetIdleForTest: true })`,
+      );
+    },
+    close,
+  };
+}
