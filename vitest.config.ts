@@ -1,8 +1,11 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { enginePlugins } from './scripts/build/plugins';
 
 export default defineConfig({
   test: {
+    // Vitest's default leaves one core idle, and browser tests spend much of their time waiting.
+    maxWorkers: Math.min(Math.max(availableParallelism(), 2), 4),
     projects: [
       { plugins: enginePlugins(), test: { name: 'unit', include: ['test/unit/**/*.test.ts'] } },
       {

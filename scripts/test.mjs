@@ -1,0 +1,63 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { ensureDependencies } from './setup/dependencies.mjs';
+import { npmRun, ROOT, run } from './setup/run.mjs';
+
+/** Scripts of package.json that need no build. */
+const STATIC_CHECKS = ['lint', 'typecheck'];
+const REPORT = join(ROOT, '.cache', 'vitest-report.json');
+
+const totals = { passed: 0, failed: 0, skipped: 0 };
+
+/** Runs one step and reports it. Gives whether it passed. */
+async function step(name, action) {
+  const started = Date.now();
+  const error = await action().then(
+    () => undefined,
+    (cause) => cause,
+  );
+  console.log(`${error ? 'FAIL' : 'ok  '} ${name} (${Math.round((Date.now() - started) / 1000)} s)`);
+  if (error) {
+    console.log(error.message);
+    totals.failed += 1;
+  }
+  return !error;
+}
+
+const script = (name) => step(name, () => npmRun(name));
+
+async function browsers() {
+  const { ensureBrowsers } = await import('./setup/browsers.mjs');
+  const chosen = process.env.SLUICE_BROWSER;
+  await ensureBrowsers(['chromium', 'firefox'].filter((kind) => !chosen || kind === chosen));
+}
+
+async function build() {
+  const built = await script('build');
+  if (built) await script('lint:firefox');
+  return built;
+}
+
+async function staticChecks() {
+  for (const name of STATIC_CHECKS) await script(name);
+}
+
+async function vitest() {
+  rmSync(REPORT, { force: true });
+  const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${REPORT}`];
+  const args = ['node_modules/vitest/vitest.mjs', 'run', ...reporters, ...process.argv.slice(2)];
+  const { ok } = await run(process.execPath, args);
+  const report = existsSync(REPORT) ? JSON.parse(readFileSync(REPORT, 'utf8')) : {};
+  totals.passed += report.numPassedTests ?? 0;
+  totals.skipped += report.numPendingTests ?? 0;
+  // A file that does not load, or a hook that throws, fails the run without failing a test.
+  totals.failed += report.numFailedTests || (ok ? 0 : 1);
+}
+
+if (await step('dependencies', ensureDependencies)) {
+  const [built, haveBrowsers] = await Promise.all([build(), step('browsers', browsers), staticChecks()]);
+  if (built && haveBrowsers) await vitest();
+}
+const skipped = totals.skipped > 0 ? `, ${totals.skipped} skipped` : '';
+console.log(`\n${totals.passed} passed, ${totals.failed} failed${skipped}`);
+process.exitCode = totals.failed > 0 ? 1 : 0;
