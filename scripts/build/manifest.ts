@@ -5,7 +5,9 @@ const SHARED_PERMISSIONS = ['webRequest', 'webNavigation', 'scripting', 'storage
 /** docs/permissions.md gives the reason for each permission. */
 export function manifestFor(browser: string): UserManifest {
   const shared: UserManifest = {
-    name: 'Sluice',
+    name: '__MSG_extension_name__',
+    description: '__MSG_extension_description__',
+    default_locale: 'en',
     host_permissions: ['<all_urls>'],
     content_security_policy: {
       extension_pages: "script-src 'self' 'wasm-unsafe-eval'; object-src 'none'",

@@ -1,0 +1,60 @@
+import type { ComponentChild, VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Mark } from '../../engine/evidence';
+import { Button } from './button';
+import { t } from './i18n';
+import { piecesOf, stretchesOf } from './text-pieces';
+
+/** Laying out more than this at once would let one huge request freeze the page. */
+const SHOWN_AT_FIRST = 4000;
+
+function revealed(text: string): ComponentChild[] {
+  return piecesOf(text).map((piece) =>
+    piece.kind === 'text' ? (
+      piece.text
+    ) : (
+      <span key={piece.at} class="hidden-character" title={t('captured_hidden')}>
+        {piece.kind === 'tags' ? t('captured_tags', piece.text) : piece.text}
+      </span>
+    ),
+  );
+}
+
+/** Text that a page, a model or a file may have written, within a line. */
+export function Captured({ text }: { text: string }): VNode {
+  return <span class="captured">{revealed(text)}</span>;
+}
+
+interface BlockProps {
+  text: string;
+  /** Names the block for screen readers. */
+  label: string;
+  marks?: readonly Mark[];
+}
+
+/** The same as a block that scrolls, with any evidence marked. */
+export function CapturedBlock({ text, label, marks = [] }: BlockProps): VNode {
+  const [whole, setWhole] = useState(false);
+  const shown = whole ? text : text.slice(0, SHOWN_AT_FIRST);
+  return (
+    <div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex lint/a11y/useSemanticElements: the keyboard must be able to scroll it */}
+      <pre class="captured captured-block" role="group" aria-label={label} tabIndex={0}>
+        {stretchesOf(shown, marks).map((stretch) =>
+          stretch.rules.length > 0 ? (
+            <mark key={stretch.at} title={t('evidence_marked', stretch.rules.join(', '))}>
+              {revealed(stretch.text)}
+            </mark>
+          ) : (
+            revealed(stretch.text)
+          ),
+        )}
+      </pre>
+      {shown.length < text.length && (
+        <Button look="quiet" small onClick={() => setWhole(true)}>
+          {t.count('captured_rest', text.length - shown.length)}
+        </Button>
+      )}
+    </div>
+  );
+}

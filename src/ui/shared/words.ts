@@ -1,0 +1,53 @@
+import type { Verdict } from '../../engine/evidence';
+import type { Channel } from '../../engine/request';
+import type { Basis } from '../../policy/decision';
+import type { Mode } from '../../policy/mode';
+import { t } from './i18n';
+
+/** Message names cannot hold a hyphen. */
+type Snake<Text extends string> = Text extends `${infer Head}-${infer Tail}`
+  ? `${Head}_${Snake<Tail>}`
+  : Text;
+
+export function snake<Text extends string>(text: Text): Snake<Text> {
+  return text.replaceAll('-', '_') as Snake<Text>;
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toLocaleUpperCase() + text.slice(1);
+}
+
+/** "a, b and c" */
+export function listed(parts: readonly string[]): string {
+  return new Intl.ListFormat(t('language')).format(parts);
+}
+
+export function verdictName(verdict: Verdict): string {
+  return t(`verdict_${verdict}`);
+}
+
+/** "image" */
+export function channelName(channel: Channel): string {
+  return t(`channel_${channel}`);
+}
+
+/** "images" */
+export function channelPlural(channel: Channel): string {
+  return t(`channels_${channel}`);
+}
+
+export function basisSentence(basis: Basis): string {
+  return t(`basis_${snake(basis)}`);
+}
+
+export function modeName(mode: Mode): string {
+  return t(`mode_${mode}`);
+}
+
+export function modeSentence(mode: Mode): string {
+  return t(`mode_about_${mode}`);
+}
+
+export function errorText(cause: unknown): string {
+  return cause instanceof Error ? cause.message : String(cause);
+}
