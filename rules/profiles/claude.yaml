@@ -1,0 +1,12 @@
+# yaml-language-server: $schema=../profile.schema.json
+version: 1
+id: claude
+name: Claude
+verified: unconfirmed
+origins: [https://claude.ai]
+selectors:
+  user: '[data-testid="user-message"]'
+  assistant: .font-claude-response
+  composer: '.ProseMirror[contenteditable="true"]'
+dependencies:
+  - { origin: https://www.claudeusercontent.com, path: /, type: frame }

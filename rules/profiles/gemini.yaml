@@ -1,0 +1,10 @@
+# yaml-language-server: $schema=../profile.schema.json
+version: 1
+id: gemini
+name: Gemini
+verified: unconfirmed
+origins: [https://gemini.google.com]
+selectors:
+  user: .query-text
+  assistant: model-response
+  composer: rich-textarea .ql-editor

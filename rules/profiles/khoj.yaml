@@ -1,0 +1,29 @@
+# yaml-language-server: $schema=../profile.schema.json
+version: 1
+id: khoj
+name: Khoj
+verified: source
+verifiedWith: khoj-ai/khoj ae229ca
+origins: [https://app.khoj.dev]
+recognise:
+  - ['textarea#message', '[class*="chatMessageContainer"]']
+  - ['meta[http-equiv="Content-Security-Policy"][content*="https://assets.khoj.dev"]']
+selectors:
+  # CSS modules name a class file_class__hash.
+  user: '[class*="chatMessageContainer"][class*="_you__"]'
+  assistant: '[class*="chatMessageContainer"][class*="_khoj__"]'
+  composer: textarea#message
+threads:
+  - /chat?conversationId={thread}
+dependencies:
+  - { origin: https://www.google.com, path: /s2/favicons, type: image }
+  - { origin: https://ipapi.co, path: /json, type: fetch }
+  - { origin: https://assets.khoj.dev, path: /, type: image }
+  - { origin: https://assets.khoj.dev, path: /@excalidraw/, type: script }
+  - { origin: https://assets.khoj.dev, path: /@excalidraw/, type: font }
+  - { origin: https://generated.khoj.dev, path: /, type: image }
+  - { origin: https://accounts.google.com, path: /gsi/, type: script }
+  - { origin: https://accounts.google.com, path: /gsi/, type: style }
+  - { origin: https://accounts.google.com, path: /gsi/, type: frame }
+  # The support widget on the settings page is left out: anyone can open an inbox on its host.
+reader: khoj

@@ -1,0 +1,12 @@
+# yaml-language-server: $schema=../profile.schema.json
+version: 1
+id: librechat
+name: LibreChat
+verified: unconfirmed
+recognise:
+  - [.user-turn, .agent-turn]
+selectors:
+  user: .user-turn
+  assistant: .agent-turn
+dependencies:
+  - { origin: https://www.google.com, path: /s2/favicons, type: image }
