@@ -5,6 +5,7 @@ import { visibleLines } from './visible';
 
 /** Only the command that was named is loaded, so none pays for another's imports. */
 const COMMANDS: Record<string, () => Promise<Command>> = {
+  audit: async () => (await import('./commands/audit')).auditCommand(),
   path: async () => (await import('./commands/path')).pathCommand(),
 };
 
