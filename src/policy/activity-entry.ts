@@ -1,8 +1,13 @@
 import type { Finding, Verdict } from '../engine/evidence';
 import type { Channel } from '../engine/request';
+import type { AuditRecord } from './audit-chain';
 import type { Basis } from './decision';
 
-export type DecidedBy = 'rule' | 'grant' | 'person' | 'timeout' | 'error';
+export const DECIDERS = ['rule', 'grant', 'person', 'timeout', 'error'] as const;
+export type DecidedBy = (typeof DECIDERS)[number];
+
+const MAX_TEXT = 500;
+const MAX_FINDINGS = 8;
 
 /** Every field is already redacted. */
 export interface DecisionEntry {
@@ -31,8 +36,47 @@ export interface ChangeEntry {
 }
 
 export type ActivityEntry = DecisionEntry | ChangeEntry;
+export type ActivityRecord = AuditRecord<ActivityEntry>;
 
 export function decidedBy(basis: Basis): DecidedBy {
   if (basis === 'lockdown' || basis === 'paused') return 'person';
   return basis === 'grant' || basis === 'person' || basis === 'timeout' || basis === 'error' ? basis : 'rule';
+}
+
+/**
+ * A copy of limited size with the known fields only. A decision that was spread into an entry brings its
+ * unredacted views along, and those must not reach the disk.
+ */
+export function boundedEntry(entry: ActivityEntry): ActivityEntry {
+  if (entry.kind === 'change') {
+    return { kind: 'change', site: entry.site && cut(entry.site), summary: cut(entry.summary) };
+  }
+  const { kind, channel, verdict, basis, score, rulesHash, undoId, count } = entry;
+  return {
+    kind,
+    site: cut(entry.site),
+    destination: cut(entry.destination),
+    channel,
+    verdict,
+    basis,
+    decidedBy: entry.decidedBy,
+    score,
+    findings: entry.findings.slice(0, MAX_FINDINGS).map((finding) => ({
+      rule: finding.rule,
+      kind: finding.kind,
+      reason: cut(finding.reason),
+      score: finding.score,
+      place: cut(finding.place),
+      decodings: [...finding.decodings],
+      excerpt: cut(finding.excerpt),
+    })),
+    rulesHash,
+    error: entry.error && cut(entry.error),
+    undoId,
+    count,
+  };
+}
+
+function cut(text: string): string {
+  return text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT).toWellFormed()}…` : text;
 }

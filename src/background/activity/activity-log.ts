@@ -1,0 +1,134 @@
+import { type ActivityEntry, boundedEntry } from '../../policy/activity-entry';
+import { messageOf } from '../../policy/explain-issues';
+import type { Retention } from '../../policy/retention';
+import {
+  type ActivityDatabase,
+  type LogUpdate,
+  openActivityDatabase,
+  type TimedEntry,
+  updateLog,
+} from './activity-database';
+
+const BATCH_DELAY_MS = 100;
+const RETRY_DELAY_MS = 5_000;
+/** Hashing a batch holds the thread that also judges requests. */
+const MAX_BATCH = 250;
+const MAX_QUEUED = 5_000;
+
+/** Writes the hash-chained log. Entries must be redacted already, and none may come from a private window. */
+export class ActivityLog {
+  /** Why the last write failed. Cleared by the next one that succeeds. */
+  error?: string;
+  private opening?: Promise<ActivityDatabase>;
+  private readonly queue: TimedEntry[] = [];
+  private dropped = 0;
+  private timer?: ReturnType<typeof setTimeout>;
+  private writing: Promise<unknown> = Promise.resolve();
+  private readonly errorListeners: ((error: Error) => void)[] = [];
+  private readonly writtenListeners: (() => void)[] = [];
+
+  /** Never throws and never waits. */
+  record(entry: ActivityEntry): void {
+    try {
+      // A storm of requests must not push out the record of a changed setting.
+      const room = entry.kind === 'change' ? 2 * MAX_QUEUED : MAX_QUEUED;
+      if (this.queue.length < room) this.queue.push({ entry: boundedEntry(entry), at: Date.now() });
+      else this.dropped++;
+    } catch {
+      this.dropped++;
+    }
+    this.schedule(BATCH_DELAY_MS);
+  }
+
+  /** Storage is full or damaged. The entries stay queued and are tried again. */
+  onError(listener: (error: Error) => void): void {
+    this.errorListeners.push(listener);
+  }
+
+  onWritten(listener: () => void): void {
+    this.writtenListeners.push(listener);
+  }
+
+  /** Resolves when what is queued has been written, or has failed and been reported. */
+  flush(): Promise<void> {
+    return this.inTurn(async () => {
+      for (let left = this.queue.length; left > 0 || this.dropped > 0; left -= MAX_BATCH) {
+        await this.writeBatch();
+      }
+    }).catch(() => this.schedule(RETRY_DELAY_MS));
+  }
+
+  /** Prunes what has expired while nothing was being written. */
+  prune(): Promise<void> {
+    return this.inTurn(async () => updateLog(await this.database(), { entries: [] }, Date.now()));
+  }
+
+  setRetention(retention: Retention): Promise<void> {
+    const summary = `Activity is now kept for ${retention.days} days, up to ${retention.records} records`;
+    return this.change(summary, { retention });
+  }
+
+  /** The chain goes on from where it was, with a record of the clearing. */
+  clear(): Promise<void> {
+    return this.change('Cleared the activity log', { clear: true });
+  }
+
+  database(): Promise<ActivityDatabase> {
+    const forget = (): void => {
+      this.opening = undefined;
+    };
+    this.opening ??= openActivityDatabase(forget).catch((error: unknown) => {
+      forget();
+      throw error;
+    });
+    return this.opening;
+  }
+
+  private async change(summary: string, update: Omit<LogUpdate, 'entries'>): Promise<void> {
+    await this.flush();
+    const entries: TimedEntry[] = [{ entry: { kind: 'change', summary }, at: Date.now() }];
+    await this.inTurn(() => this.write({ ...update, entries }));
+  }
+
+  private async writeBatch(): Promise<void> {
+    const entries = this.queue.slice(0, MAX_BATCH);
+    const taken = entries.length;
+    const { dropped } = this;
+    if (dropped > 0) {
+      const summary = `${dropped} entries were not recorded, because the log could not keep up`;
+      entries.push({ entry: { kind: 'change', summary }, at: entries.at(-1)?.at ?? Date.now() });
+    }
+    await this.write({ entries }, () => {
+      this.queue.splice(0, taken);
+      this.dropped -= dropped;
+    });
+  }
+
+  private async write(update: LogUpdate, onStored?: () => void): Promise<void> {
+    try {
+      await updateLog(await this.database(), update, Date.now());
+    } catch (cause) {
+      const full = cause instanceof Error && cause.name === 'QuotaExceededError';
+      this.error = `The activity log cannot be written: ${full ? 'storage is full' : messageOf(cause)}`;
+      const error = new Error(this.error, { cause });
+      for (const listener of this.errorListeners) listener(error);
+      throw error;
+    }
+    onStored?.();
+    this.error = undefined;
+    for (const listener of this.writtenListeners) listener();
+  }
+
+  private inTurn(task: () => Promise<void>): Promise<void> {
+    const result = this.writing.then(task);
+    this.writing = result.catch(() => undefined);
+    return result;
+  }
+
+  private schedule(delay: number): void {
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      void this.flush();
+    }, delay);
+  }
+}
