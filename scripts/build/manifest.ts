@@ -31,5 +31,6 @@ export function manifestFor(browser: string): UserManifest {
     permissions: [...SHARED_PERMISSIONS, 'declarativeNetRequest'],
     // The first version with the `topDomains` rule condition.
     minimum_chrome_version: '145',
+    storage: { managed_schema: 'managed-schema.json' },
   };
 }
