@@ -1,0 +1,100 @@
+import { execFile } from 'node:child_process';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+
+const CACHE =
+  process.env.SLUICE_APPS_CACHE ?? fileURLToPath(new URL('../../../.cache/apps', import.meta.url));
+const CONDA_CLIENTS = ['micromamba', 'mamba', 'conda'];
+
+const DSH_PACKAGE = {
+  private: true,
+  dependencies: { '@deepseek-ai/dsh': '0.1.0-rc.8' },
+  // This release does not start with the later versions that its ranges allow.
+  pnpm: {
+    overrides: {
+      '@deepseek-ai/cordis': '4.0.1',
+      '@deepseek-ai/cordis-plugin-group': '1.0.1',
+      '@deepseek-ai/cordis-plugin-hmr': '1.0.16',
+      '@deepseek-ai/cordis-plugin-include': '1.0.6',
+      '@deepseek-ai/cordis-plugin-loader': '1.0.2',
+      '@deepseek-ai/cordis-plugin-timer': '1.1.3',
+    },
+  },
+};
+
+const run = promisify(execFile);
+
+/** Fills a folder of the cache, unless an earlier run finished doing so from the same recipe. */
+async function cached(name: string, recipe: unknown, fill: (folder: string) => Promise<unknown>) {
+  const folder = join(CACHE, name);
+  const stamp = `${folder}.json`;
+  const wanted = JSON.stringify(recipe);
+  if (existsSync(folder) && existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted) return folder;
+  console.log(`Installing ${name} into ${folder}…`);
+  for (const path of [stamp, folder]) rmSync(path, { recursive: true, force: true });
+  mkdirSync(CACHE, { recursive: true });
+  await fill(folder);
+  writeFileSync(stamp, wanted);
+  return folder;
+}
+
+function condaClient(): string {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  const client = CONDA_CLIENTS.find((name) => folders.some((folder) => existsSync(join(folder, name))));
+  if (client) return client;
+  throw new Error(`The apps come from conda-forge. Put one of ${CONDA_CLIENTS.join(', ')} on the PATH.`);
+}
+
+/** Returns the folder with the packages' programs. */
+async function fromCondaForge(name: string, packages: string[]): Promise<string> {
+  const folder = await cached(name, packages, (prefix) =>
+    run(
+      condaClient(),
+      [
+        'create',
+        '--yes',
+        '--quiet',
+        '--prefix',
+        prefix,
+        '--override-channels',
+        '-c',
+        'conda-forge',
+        ...packages,
+      ],
+      { env: { MAMBA_ROOT_PREFIX: join(CACHE, 'mamba'), ...process.env }, maxBuffer: 1 << 26 },
+    ),
+  );
+  return join(folder, 'bin');
+}
+
+export async function installDsh() {
+  const bin = await fromCondaForge('node22', ['nodejs>=22.19,<23', 'pnpm=10']);
+  const folder = await cached('dsh', DSH_PACKAGE, (cwd) => {
+    mkdirSync(cwd);
+    writeFileSync(join(cwd, 'package.json'), JSON.stringify(DSH_PACKAGE));
+    return run(
+      join(bin, 'pnpm'),
+      ['install', '--ignore-scripts', '--ignore-workspace', '--config.node-linker=hoisted'],
+      { cwd, env: { ...process.env, PATH: bin + delimiter + process.env.PATH }, maxBuffer: 1 << 26 },
+    );
+  });
+  return { node: join(bin, 'node'), script: join(folder, 'node_modules/@deepseek-ai/dsh/lib/bin.js') };
+}
+
+export async function installLlamaCpp(): Promise<string> {
+  const build = process.platform === 'linux' ? '=cpu*' : '';
+  return join(await fromCondaForge('llama', [`llama.cpp=9222${build}`]), 'llama-server');
+}
+
+export async function installGradio(): Promise<string> {
+  return join(await fromCondaForge('gradio', ['gradio=6.8', 'pytz']), 'python');
+}
+
+/** Vitest's global set-up, so that no test's time limit has to cover a download. */
+export async function setup(): Promise<void> {
+  await installDsh();
+  await installLlamaCpp();
+  await installGradio();
+}
