@@ -8,6 +8,7 @@ export function manifestFor(browser: string): UserManifest {
     name: '__MSG_extension_name__',
     description: '__MSG_extension_description__',
     default_locale: 'en',
+    action: { default_icon: { 16: 'icon/idle-16.png', 32: 'icon/idle-32.png' } },
     host_permissions: ['<all_urls>'],
     content_security_policy: {
       extension_pages: "script-src 'self' 'wasm-unsafe-eval'; object-src 'none'",
