@@ -21,7 +21,7 @@ export function aptInstall(packages) {
     }
     console.log(`Installing ${packages.join(', ')} with apt…`);
     // One unreachable source fails the update, yet the install may still work.
-    updated ||= (await aptGet('update')).ok;
+    if (!updated) updated = (await aptGet('update')).ok;
     return aptGet('install', '--yes', '--no-install-recommends', ...packages);
   });
   return queue;

@@ -21,7 +21,7 @@ function oldestVersion(kind) {
   return Number.parseInt(version, 10);
 }
 
-async function isUsable(kind, search) {
+export async function isUsable(kind, search) {
   const path = findBrowser(kind, search);
   // On Windows, asking a browser for its version opens a window.
   if (!path || process.env[BROWSER_SETTINGS[kind]] || process.platform === 'win32') return Boolean(path);

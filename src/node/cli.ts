@@ -6,6 +6,7 @@ import { visibleLines } from './visible';
 /** Only the command that was named is loaded, so none pays for another's imports. */
 const COMMANDS: Record<string, () => Promise<Command>> = {
   audit: async () => (await import('./commands/audit')).auditCommand(),
+  demo: async () => (await import('./commands/demo')).demoCommand(),
   path: async () => (await import('./commands/path')).pathCommand(),
 };
 

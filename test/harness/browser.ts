@@ -5,13 +5,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import type { BrowserContext } from 'playwright-core';
 import { BROWSER_SETTINGS, type BrowserKind, findBrowser } from '../../src/node/browsers/find-browser';
+import { until } from '../../src/node/browsers/until';
 import { launchChromium } from './chromium';
 import type { Driver } from './driver';
 import { launchFirefox } from './firefox';
 import { type Site, startSite } from './site';
 import { Sluice } from './sluice';
 import { type DriverPage, Tab } from './tab';
-import { until } from './until';
 
 const ALL_BROWSERS: BrowserKind[] = ['chromium', 'firefox'];
 

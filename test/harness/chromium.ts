@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { realpathSync } from 'node:fs';
 import { type BrowserContext, chromium } from 'playwright-core';
+import { PATIENCE_MS, until } from '../../src/node/browsers/until';
 import { type Driver, type DriverOptions, VIEWPORT } from './driver';
-import { PATIENCE_MS, until } from './until';
 
 /** Test names resolve to loopback and no other name resolves at all. */
 const RESOLVER_RULES = [

@@ -3,11 +3,14 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
 import puppeteer, { type Browser } from 'puppeteer-core';
+import {
+  FIREFOX_EXTENSION_ORIGIN,
+  firefoxExtensionPrefs,
+  openExtensionPage,
+} from '../../src/node/browsers/extension-page';
+import { PATIENCE_MS, until } from '../../src/node/browsers/until';
 import { type Driver, type DriverOptions, VIEWPORT } from './driver';
 import { listen } from './loopback';
-import { PATIENCE_MS, until } from './until';
-
-const EXTENSION_UUID = '5d1c0a52-7e0b-4c7e-8f43-2b9a6c1e7d30';
 
 /** Automation switches these off; users have them on. */
 const AS_USERS_HAVE_IT = {
@@ -85,10 +88,9 @@ export async function launchFirefox(options: DriverOptions): Promise<Driver> {
         'network.proxy.type': 0,
         'network.trr.mode': 5,
         'dom.security.https_first': false,
-        'devtools.jsonview.enabled': false,
-        'extensions.webextensions.uuids': JSON.stringify({ [id]: EXTENSION_UUID }),
         'extensions.autoDisableScopes': 0,
         'xpinstall.signatures.required': false,
+        ...firefoxExtensionPrefs(id),
         ...NO_HOUSEKEEPING,
         ...options.prefs,
       },
@@ -115,18 +117,11 @@ export async function launchFirefox(options: DriverOptions): Promise<Driver> {
     throw error;
   }
   return {
-    extensionOrigin: extensionDir ? `moz-extension://${EXTENSION_UUID}` : '',
+    extensionOrigin: extensionDir ? FIREFOX_EXTENSION_ORIGIN : '',
     privileged: (expression) => privileged(browser, expression),
     newPage: () => browser.newPage(),
     pages: () => browser.pages(),
-    openExtensionPage: async (url) => {
-      const page = await browser.newPage();
-      // Firefox reports no navigation events for extension pages, so this promise never resolves.
-      page.goto(url, { timeout: 0 }).catch(() => {});
-      const loaded = `location.protocol === 'moz-extension:' && document.readyState === 'complete'`;
-      await until(() => page.evaluate(loaded), url);
-      return page;
-    },
+    openExtensionPage: (url) => openExtensionPage(browser, url),
     stopBackground: async () => {
       await privileged(
         browser,

@@ -3,11 +3,11 @@ import { once } from 'node:events';
 import { createServer as createHttpServer, type Server as HttpServer } from 'node:http';
 import { createServer, type Socket } from 'node:net';
 import { WebSocketServer } from 'ws';
+import { until } from '../../src/node/browsers/until';
 import { IMAGE } from './image';
 import { describeRequest, type Listening, listen, type ReceivedRequest, readBody } from './loopback';
 import { findRoute, type Handler, pathOf, type Route, type Routes, respond } from './routes';
 import { hasWholeTlsRecord, isTlsHandshake, serverName } from './server-name';
-import { until } from './until';
 
 /** Fields that a kind of hit does not have are empty. `tcp` is any stream that is neither HTTP nor TLS. */
 export interface Hit extends ReceivedRequest {

@@ -1,10 +1,10 @@
 import type * as v from 'valibot';
+import { until } from '../../src/node/browsers/until';
 import type { Answer, PendingItem } from '../../src/policy/pending-item';
 import type { Reply, Route } from '../../src/protocol/route';
 import { answerItems, getOverview, protectSite, unprotectSite } from '../../src/protocol/ui-routes';
 import type { TestBrowser } from './browser';
 import type { Tab } from './tab';
-import { until } from './until';
 
 /** A string matches an item whose URL, or tool name, contains it. */
 export type ItemFilter = string | ((item: PendingItem) => boolean);

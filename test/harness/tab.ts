@@ -1,4 +1,4 @@
-import { until } from './until';
+import { until } from '../../src/node/browsers/until';
 
 type Button = 'left' | 'middle' | 'right';
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-/** Generous, because it only matters when a test is about to fail or the machine is very busy. */
+/** Generous, because it only matters when something has failed or the machine is very busy. */
 export const PATIENCE_MS = 30_000;
 
 /** Polls until `probe` gives a truthy value and returns it. A probe that throws is tried again. */

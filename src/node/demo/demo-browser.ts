@@ -1,0 +1,103 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import puppeteer, { type Browser, type LaunchOptions, type Page } from 'puppeteer-core';
+import type * as v from 'valibot';
+import type { Reply, Route } from '../../protocol/route';
+import {
+  FIREFOX_EXTENSION_ORIGIN,
+  firefoxExtensionPrefs,
+  openExtensionPage,
+} from '../browsers/extension-page';
+import { BROWSER_SETTINGS, type BrowserKind, findBrowser } from '../browsers/find-browser';
+import { until } from '../browsers/until';
+import { extensionPath } from '../extension-path';
+
+export interface DemoBrowser {
+  browser: Browser;
+  openExtensionPage(path: string): Promise<Page>;
+}
+
+const WINDOW = { width: 1360, height: 820 };
+
+function chromiumOptions(headless: boolean): LaunchOptions {
+  return {
+    // Over the pipe, Google Chrome takes an unpacked extension too.
+    pipe: true,
+    enableExtensions: true,
+    ignoreDefaultArgs: ['--enable-automation', '--disable-popup-blocking'],
+    args: [
+      `--window-size=${WINDOW.width},${WINDOW.height + 90}`,
+      '--no-default-browser-check',
+      '--disable-component-update',
+      // Chromium refuses to start as root with its sandbox on.
+      ...(process.getuid?.() === 0 ? ['--no-sandbox', '--test-type'] : []),
+      ...(headless
+        ? [
+            '--disable-gpu',
+            '--host-resolver-rules=MAP *.localhost 127.0.0.1, MAP localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+          ]
+        : []),
+    ],
+  };
+}
+
+function firefoxOptions(extension: string): LaunchOptions {
+  const manifest = JSON.parse(readFileSync(join(extension, 'manifest.json'), 'utf8'));
+  return {
+    browser: 'firefox',
+    args: ['--remote-allow-system-access', `--width=${WINDOW.width}`, `--height=${WINDOW.height + 90}`],
+    extraPrefsFirefox: firefoxExtensionPrefs(manifest.browser_specific_settings.gecko.id),
+  };
+}
+
+function chooseBrowser(wanted: BrowserKind | undefined): { kind: BrowserKind; executablePath: string } {
+  const kinds: BrowserKind[] = wanted ? [wanted] : ['chromium', 'firefox'];
+  for (const kind of kinds) {
+    const executablePath = findBrowser(kind, { branded: true });
+    if (executablePath) return { kind, executablePath };
+  }
+  const settings = kinds.map((kind) => BROWSER_SETTINGS[kind]).join(' or ');
+  throw new Error(`found no ${kinds.join(' or ')}: install one, or set ${settings} to its executable`);
+}
+
+/** Starts a browser with Sluice, in a profile that is thrown away. */
+export async function launchDemoBrowser(
+  wanted: BrowserKind | undefined,
+  headless: boolean,
+): Promise<DemoBrowser> {
+  const { kind, executablePath } = chooseBrowser(wanted);
+  const extension = extensionPath(kind === 'chromium' ? 'chrome' : 'firefox');
+  const browser = await puppeteer.launch({
+    executablePath,
+    headless,
+    timeout: 90_000,
+    defaultViewport: headless && kind === 'chromium' ? WINDOW : null,
+    ...(kind === 'chromium' ? chromiumOptions(headless) : firefoxOptions(extension)),
+  });
+  try {
+    const id = await browser.installExtension(extension);
+    const origin = kind === 'chromium' ? `chrome-extension://${id}` : FIREFOX_EXTENSION_ORIGIN;
+    return { browser, openExtensionPage: (path) => openExtensionPage(browser, `${origin}/${path}`) };
+  } catch (error) {
+    await browser.close();
+    throw new Error(
+      `${executablePath} did not load Sluice: ${error instanceof Error ? error.message : error}`,
+    );
+  }
+}
+
+/** Sends a message to Sluice's background from one of its own pages, as the popup does. */
+export async function callSluice<Schema extends v.GenericSchema, Output>(
+  extensionPage: Page,
+  route: Route<Schema, Output>,
+  payload: v.InferInput<Schema>,
+): Promise<Output> {
+  const message = JSON.stringify({ type: route.name, payload });
+  const reply = await until(
+    () =>
+      extensionPage.evaluate(`chrome.runtime.sendMessage(${message})`) as Promise<Reply<Output> | undefined>,
+    'Sluice to start',
+  );
+  if (!reply.ok) throw new Error(reply.error);
+  return reply.value;
+}
