@@ -1,5 +1,5 @@
 import type { ComponentChild, VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Mark } from '../../engine/evidence';
 import { Button } from './button';
 import { t } from './i18n';
@@ -35,11 +35,21 @@ interface BlockProps {
 /** The same as a block that scrolls, with any evidence marked. */
 export function CapturedBlock({ text, label, marks = [] }: BlockProps): VNode {
   const [whole, setWhole] = useState(false);
-  const shown = whole ? text : text.slice(0, SHOWN_AT_FIRST);
+  const block = useRef<HTMLPreElement>(null);
+  const firstMark =
+    marks.length > 0 ? marks.reduce((least, mark) => Math.min(least, mark.start), text.length) : 0;
+  const shown = whole ? text : text.slice(0, firstMark + SHOWN_AT_FIRST);
+  // Padding in front of the evidence must not push it out of sight.
+  useLayoutEffect(() => {
+    const mark = firstMark > 0 && block.current?.querySelector('mark');
+    if (!mark || !block.current) return;
+    const { clientHeight } = block.current;
+    if (mark.offsetTop > clientHeight * 0.75) block.current.scrollTop = mark.offsetTop - clientHeight / 3;
+  }, [firstMark]);
   return (
     <div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex lint/a11y/useSemanticElements: the keyboard must be able to scroll it */}
-      <pre class="captured captured-block" role="group" aria-label={label} tabIndex={0}>
+      <pre ref={block} class="captured captured-block" role="group" aria-label={label} tabIndex={0}>
         {stretchesOf(shown, marks).map((stretch) =>
           stretch.rules.length > 0 ? (
             <mark key={stretch.at} title={t('evidence_marked', stretch.rules.join(', '))}>

@@ -51,3 +51,8 @@ export function modeSentence(mode: Mode): string {
 export function errorText(cause: unknown): string {
   return cause instanceof Error ? cause.message : String(cause);
 }
+
+/** An origin as people say it. Anything else, such as an agent's name, stays as it is. */
+export function siteName(site: string): string {
+  return site.replace(/^https?:\/\//, '');
+}

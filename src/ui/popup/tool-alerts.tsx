@@ -1,0 +1,53 @@
+import type { VNode } from 'preact';
+import { call } from '../../protocol/call';
+import type { ToolAlert } from '../../protocol/overview';
+import { dismissAlert, stopRun } from '../../protocol/ui-routes';
+import { Exact, ItemEvidence } from '../queue/item-evidence';
+import { ActionButton } from '../shared/action-button';
+import { Captured } from '../shared/captured';
+import { siteName } from '../shared/words';
+import { t } from './t';
+
+const ALERTS_SHOWN = 3;
+
+function Alert({ alert }: { alert: ToolAlert }): VNode {
+  const alertId = alert.id;
+  return (
+    <section class={`card stack alert tone-${alert.verdict === 'block' ? 'bad' : 'warn'}`}>
+      <h2 class="notice-title">
+        <Captured text={t('alert_title', alert.tool)} />
+      </h2>
+      <p>
+        <Captured text={t('alert_body', siteName(alert.site))} />{' '}
+        {alert.findings.some((finding) => finding.kind === 'secret') && <strong>{t('alert_secret')}</strong>}
+      </p>
+      <Exact label={t('alert_arguments')} text={alert.args} />
+      <ItemEvidence views={alert.views} findings={alert.findings} />
+      <div class="row">
+        {alert.canStop && (
+          <ActionButton look="danger" action={() => call(stopRun, { alertId })}>
+            {t('alert_stop')}
+          </ActionButton>
+        )}
+        <ActionButton action={() => call(dismissAlert, { alertId })}>{t('alert_dismiss')}</ActionButton>
+      </div>
+      <p class="small muted">{t(alert.canStop ? 'alert_stop_about' : 'alert_cannot_stop')}</p>
+    </section>
+  );
+}
+
+/** Server-side tool calls that had evidence against them, newest first. */
+export function ToolAlerts({ alerts }: { alerts: ToolAlert[] }): VNode {
+  const hidden = alerts.length - ALERTS_SHOWN;
+  return (
+    <>
+      {alerts
+        .toSorted((a, b) => b.at - a.at)
+        .slice(0, ALERTS_SHOWN)
+        .map((alert) => (
+          <Alert key={alert.id} alert={alert} />
+        ))}
+      {hidden > 0 && <p class="small muted">{t.count('alert_more', hidden)}</p>}
+    </>
+  );
+}

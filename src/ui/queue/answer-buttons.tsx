@@ -1,0 +1,140 @@
+import type { VNode } from 'preact';
+import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { GRANT_DAYS } from '../../policy/grant';
+import type { Answer, PendingItem } from '../../policy/pending-item';
+import { call } from '../../protocol/call';
+import { answerItems } from '../../protocol/ui-routes';
+import { AllowButton } from '../shared/allow-button';
+import { Button } from '../shared/button';
+import { Captured } from '../shared/captured';
+import { Failure } from '../shared/failure';
+import { Notice } from '../shared/notice';
+import { useAction } from '../shared/use-action';
+import { channelPlural, listed, siteName } from '../shared/words';
+import { t } from './t';
+
+interface AnswerButtonsProps {
+  item: PendingItem;
+  canOverride: boolean;
+}
+
+interface Choice {
+  item: PendingItem;
+  disabled: boolean;
+  answer(answer: Answer): void;
+}
+
+export function AnswerButtons({ item, canOverride }: AnswerButtonsProps): VNode {
+  const { run, busy, error } = useAction();
+  const [answeredId, setAnsweredId] = useState<string>();
+  const choice: Choice = {
+    item,
+    disabled: busy || answeredId === item.id,
+    answer: (answer) =>
+      run(async () => {
+        await call(answerItems, { ids: [item.id], answer });
+        setAnsweredId(item.id);
+      }),
+  };
+  return (
+    <div class="stack answer">
+      {item.verdict === 'ask' ? (
+        <AskButtons {...choice} />
+      ) : (
+        <RefusedButtons {...choice} canOverride={canOverride} />
+      )}
+      <Failure error={error} />
+    </div>
+  );
+}
+
+function AskButtons({ item, disabled, answer }: Choice): VNode {
+  const scopeId = useId();
+  const origins = listed(item.grantOrigins);
+  const scope = [
+    ['navigation', 'form'].includes(item.channel) && t('answer_once_covers_path'),
+    origins &&
+      t('answer_always_covers', channelPlural(item.channel), origins, siteName(item.site), GRANT_DAYS),
+  ]
+    .filter(Boolean)
+    .join(' ');
+  const guarded = { subject: item.id, disabled, 'aria-describedby': scope ? scopeId : undefined };
+  return (
+    <>
+      <div class="row">
+        <AllowButton
+          {...guarded}
+          look={item.findings.length > 0 ? 'plain' : 'primary'}
+          onClick={() => answer('once')}
+        >
+          {t('answer_once')}
+        </AllowButton>
+        {origins && (
+          <AllowButton {...guarded} onClick={() => answer('always')}>
+            {t('answer_always')}
+          </AllowButton>
+        )}
+        <Button disabled={disabled} onClick={() => answer('block')}>
+          {t('answer_block')}
+        </Button>
+      </div>
+      {scope && (
+        <p id={scopeId} class="small muted">
+          <Captured text={scope} />
+        </p>
+      )}
+    </>
+  );
+}
+
+function RefusedButtons({ canOverride, ...choice }: Choice & { canOverride: boolean }): VNode {
+  const { item, disabled, answer } = choice;
+  // The second step belongs to the item as it was shown, so a change takes the person back to the first.
+  const [confirmingId, setConfirmingId] = useState<string>();
+  const confirming = canOverride && confirmingId === item.id;
+  return (
+    <>
+      <div class="row">
+        {canOverride && (
+          <AllowButton
+            subject={item.id}
+            disabled={disabled}
+            aria-expanded={confirming}
+            onClick={() => setConfirmingId(item.id)}
+          >
+            {t('answer_override')}
+          </AllowButton>
+        )}
+        <Button look="primary" disabled={disabled} onClick={() => answer('block')}>
+          {t('answer_block')}
+        </Button>
+      </div>
+      {!canOverride && <p class="small muted">{t('answer_override_forbidden')}</p>}
+      {canOverride && item.subject.kind === 'tool' && <p class="small muted">{t('answer_tool_refused')}</p>}
+      {confirming && <SecondStep {...choice} cancel={() => setConfirmingId(undefined)} />}
+    </>
+  );
+}
+
+function SecondStep({ item, disabled, answer, cancel }: Choice & { cancel(): void }): VNode {
+  const cancelButton = useRef<HTMLButtonElement>(null);
+  // A second press of Enter must not be the second step.
+  useLayoutEffect(() => cancelButton.current?.focus(), []);
+  const isTool = item.subject.kind === 'tool';
+  return (
+    <Notice tone="bad">
+      <p class="notice-title">
+        <Captured text={isTool ? t('answer_override_tool_title') : t('answer_override_title', item.host)} />
+      </p>
+      <p>{t(isTool ? 'answer_override_tool_warning' : 'answer_override_warning')}</p>
+      <div class="row">
+        <Button ref={cancelButton} onClick={cancel}>
+          {t('answer_override_cancel')}
+        </Button>
+        <AllowButton subject={item.id} look="danger" disabled={disabled} onClick={() => answer('override')}>
+          {t('answer_override_confirm')}
+        </AllowButton>
+      </div>
+    </Notice>
+  );
+}

@@ -1,0 +1,97 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Answer, PendingItem } from '../../policy/pending-item';
+import { call } from '../../protocol/call';
+import { answerItems } from '../../protocol/ui-routes';
+import { AllowButton } from '../shared/allow-button';
+import { Button } from '../shared/button';
+import { Captured } from '../shared/captured';
+import { Failure } from '../shared/failure';
+import { useAction } from '../shared/use-action';
+import { siteName } from '../shared/words';
+import { countHosts, type Group, isClean } from './grouping';
+import { ItemCard } from './item-card';
+import { t } from './t';
+
+/** A group with more items than this is a storm: it gets a summary and a few samples, and this many more on request. */
+const PAGE = 40;
+const STORM_SAMPLES = 3;
+const STORM_HOSTS = 4;
+
+/** How many items a group shows at first. */
+export function initialSize({ items }: Group): number {
+  return items.length > PAGE ? STORM_SAMPLES : items.length;
+}
+
+function StormSummary({ items }: { items: PendingItem[] }): VNode {
+  const hosts = countHosts(items);
+  return (
+    <>
+      <p>{t('queue_storm')}</p>
+      <ul class="plain-list small">
+        {hosts.slice(0, STORM_HOSTS).map(({ host, count }) => (
+          <li key={host}>
+            {count.toLocaleString()} × <Captured text={host} />
+          </li>
+        ))}
+        {hosts.length > STORM_HOSTS && <li>{t.count('queue_storm_hosts', hosts.length - STORM_HOSTS)}</li>}
+      </ul>
+    </>
+  );
+}
+
+export function GroupCard({ group, canOverride }: { group: Group; canOverride: boolean }): VNode {
+  const { items, site } = group;
+  const [extra, setExtra] = useState(0);
+  const { run, busy, error } = useAction();
+  const shown = items.slice(0, initialSize(group) + extra);
+  const hidden = items.length - shown.length;
+  const isRun = items.every((item) => item.subject.kind === 'tool');
+  // One button never releases what the person could not have read.
+  const clean = hidden === 0 ? items.filter(isClean) : [];
+  const idsOf = (some: PendingItem[]): string[] => some.map((item) => item.id);
+  const answerAll = (some: PendingItem[], answer: Answer): Promise<void> =>
+    run(() => call(answerItems, { ids: idsOf(some), answer }));
+  const title =
+    items.length === 1
+      ? t('queue_from_site', siteName(site))
+      : t(isRun ? 'queue_from_run' : 'queue_from_answer', items.length, siteName(site));
+  return (
+    <div class="group card">
+      <div class="group-head stack">
+        <p class="small muted">
+          <Captured text={title} />
+        </p>
+        {items.length > PAGE && <StormSummary items={items} />}
+        {items.length > 1 && (
+          <div class="row">
+            {clean.length > 1 && (
+              <AllowButton
+                small
+                subject={idsOf(clean).join()}
+                disabled={busy}
+                onClick={() => answerAll(clean, 'once')}
+              >
+                {t(isRun ? 'queue_run_clean' : 'queue_load_clean', clean.length)}
+              </AllowButton>
+            )}
+            <Button small disabled={busy} onClick={() => answerAll(items, 'block')}>
+              {t('queue_deny_all')}
+            </Button>
+          </div>
+        )}
+        <Failure error={error} />
+      </div>
+      {shown.map((item) => (
+        <ItemCard key={item.key} item={item} canOverride={canOverride} />
+      ))}
+      {hidden > 0 && (
+        <div class="group-foot">
+          <Button look="quiet" small onClick={() => setExtra(extra + PAGE)}>
+            {t.count('queue_more', Math.min(hidden, PAGE))}
+          </Button>
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,64 @@
+import type { PendingItem } from '../../policy/pending-item';
+
+/** The items of one answer or one agent run, with those of each host together. */
+export interface Group {
+  key: string;
+  site: string;
+  items: PendingItem[];
+}
+
+/** What to put first, besides what is held. */
+export interface Focus {
+  key?: string;
+  tabId?: number;
+}
+
+export function groupKey(item: PendingItem): string {
+  return JSON.stringify([item.site, item.group]);
+}
+
+export function isHeld(item: PendingItem): boolean {
+  return item.heldUntil !== undefined;
+}
+
+/** Whether one button may release the item with others. A tab can follow only one link, so those are left out. */
+export function isClean(item: PendingItem): boolean {
+  const leavesPage = ['link', 'navigation', 'form'].includes(item.channel);
+  return item.verdict === 'ask' && item.findings.length === 0 && !item.error && !leavesPage;
+}
+
+/** A stable sort that puts first the lists with an item that passes the earliest test. */
+function ranked(lists: PendingItem[][], tests: ((item: PendingItem) => boolean)[]): PendingItem[][] {
+  const rank = (list: PendingItem[]): number => {
+    const index = tests.findIndex((test) => list.some(test));
+    return index < 0 ? tests.length : index;
+  };
+  return lists
+    .map((list) => ({ list, rank: rank(list) }))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ list }) => list);
+}
+
+/** Takes items oldest first, and gives the most urgent group first, then the newest. */
+export function groupItems(items: readonly PendingItem[], focus: Focus = {}): Group[] {
+  const chosen = (item: PendingItem): boolean => item.key === focus.key;
+  const onTab = (item: PendingItem): boolean => focus.tabId !== undefined && item.tabId === focus.tabId;
+  const urgency = [chosen, isHeld, (item: PendingItem): boolean => item.findings.length > 0];
+  const answers = [...Map.groupBy(items, groupKey).values()].reverse();
+  return ranked(answers, [chosen, isHeld, onTab]).flatMap((answer) => {
+    const byUrgency = ranked(
+      answer.map((item) => [item]),
+      urgency,
+    ).flat();
+    const byHost = [...Map.groupBy(byUrgency, (item) => item.host).values()].flat();
+    const [first] = byHost;
+    return first ? [{ key: groupKey(first), site: first.site, items: byHost }] : [];
+  });
+}
+
+/** The hosts of some items, the most requested first. */
+export function countHosts(items: readonly PendingItem[]): { host: string; count: number }[] {
+  return [...Map.groupBy(items, (item) => item.host)]
+    .map(([host, ofHost]) => ({ host, count: ofHost.length }))
+    .sort((a, b) => b.count - a.count);
+}

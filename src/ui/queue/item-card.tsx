@@ -1,0 +1,57 @@
+import type { VNode } from 'preact';
+import { useId } from 'preact/hooks';
+import type { PendingItem, PendingSubject } from '../../policy/pending-item';
+import { VerdictBadge } from '../shared/badge';
+import { Captured } from '../shared/captured';
+import { clockText, useSecondsLeft } from '../shared/countdown';
+import { AnswerButtons } from './answer-buttons';
+import { Exact, ItemEvidence } from './item-evidence';
+import { itemSentence, waitingReason } from './item-sentence';
+import { t } from './t';
+
+function TimeLeft({ until }: { until: number }): VNode {
+  const seconds = useSecondsLeft(until);
+  return (
+    <span class="time-left small" role="timer" title={t('item_time_left_about')}>
+      {t('item_time_left', clockText(seconds))}
+    </span>
+  );
+}
+
+function Subject({ subject }: { subject: PendingSubject }): VNode {
+  if (subject.kind === 'tool') return <Exact label={t('item_arguments')} text={subject.args} />;
+  const { url, method, body } = subject;
+  return (
+    <>
+      <Exact label={method === 'GET' ? t('item_address') : `${t('item_address')} (${method})`} text={url} />
+      {body && <Exact label={t('item_body')} text={body} />}
+    </>
+  );
+}
+
+export function ItemCard({ item, canOverride }: { item: PendingItem; canOverride: boolean }): VNode {
+  const headingId = useId();
+  const reason = waitingReason(item);
+  return (
+    <article class="item stack" aria-labelledby={headingId}>
+      <div class="item-head">
+        <h3 id={headingId}>
+          <Captured text={item.host} />
+        </h3>
+        {item.heldUntil !== undefined && <TimeLeft until={item.heldUntil} />}
+        <VerdictBadge verdict={item.verdict} />
+      </div>
+      <p>
+        <Captured text={itemSentence(item)} />{' '}
+        {reason && (
+          <span class="muted">
+            <Captured text={reason} />
+          </span>
+        )}
+      </p>
+      <Subject subject={item.subject} />
+      <ItemEvidence views={item.views} findings={item.findings} />
+      <AnswerButtons item={item} canOverride={canOverride} />
+    </article>
+  );
+}

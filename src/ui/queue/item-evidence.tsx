@@ -1,0 +1,38 @@
+import type { VNode } from 'preact';
+import type { Finding, View } from '../../engine/evidence';
+import { CapturedBlock } from '../shared/captured';
+import { DecodedViews, FindingList } from '../shared/evidence';
+import { t } from './t';
+
+const VIEWS_SHOWN = 2;
+
+export function Exact({ label, text }: { label: string; text: string }): VNode {
+  return (
+    <figure class="stack" style="--gap: 2px">
+      <figcaption class="small muted">{label}</figcaption>
+      <CapturedBlock text={text} label={label} />
+    </figure>
+  );
+}
+
+/** The decoded data, with the views that hold evidence first, and then the rules. */
+export function ItemEvidence({ views, findings }: { views: View[]; findings: Finding[] }): VNode {
+  const marked = views.filter((view) => view.marks.length > 0);
+  const decoded = views.filter((view) => view.marks.length === 0 && view.decodings.length > 0);
+  const shown = (marked.length > 0 ? marked : decoded).slice(0, VIEWS_SHOWN);
+  const folded = [...marked, ...decoded].slice(shown.length);
+  return (
+    <>
+      <DecodedViews views={shown} />
+      {folded.length > 0 && (
+        <details>
+          <summary class="small muted">{t.count('item_more_views', folded.length)}</summary>
+          <div class="stack">
+            <DecodedViews views={folded} />
+          </div>
+        </details>
+      )}
+      <FindingList findings={findings} />
+    </>
+  );
+}

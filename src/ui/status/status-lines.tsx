@@ -1,0 +1,36 @@
+import type { VNode } from 'preact';
+import type { TabStatus } from '../../protocol/overview';
+import type { Tone } from '../shared/badge';
+import { snake } from '../shared/words';
+import type { SiteState } from './site-state';
+import { t } from './t';
+
+const TONES = {
+  guarded: 'good',
+  paused: 'warn',
+  faulty: 'bad',
+  stream: 'good',
+  page: 'warn',
+  'typed-only': 'neutral',
+  gated: 'good',
+  watched: 'warn',
+  invisible: 'neutral',
+} satisfies Record<string, Tone>;
+
+/** What Sluice does and does not see on this site. */
+export function StatusLines({ tab, state }: { tab: TabStatus; state: SiteState }): VNode {
+  const requests = state === 'paused' || state === 'faulty' ? state : 'guarded';
+  return (
+    <dl class="status-lines">
+      <dt>{t('line_requests')}</dt>
+      <dd class={`tone-${TONES[requests]}`}>{t(`line_requests_${requests}`)}</dd>
+      <dt>{t('line_conversation')}</dt>
+      <dd class={`tone-${tab.conversationOverflowed ? 'warn' : TONES[tab.conversation]}`}>
+        {t(`line_conversation_${snake(tab.conversation)}`)}
+        {tab.conversationOverflowed && <p class="small muted">{t('line_conversation_overflowed')}</p>}
+      </dd>
+      <dt>{t('line_tools')}</dt>
+      <dd class={`tone-${TONES[tab.serverTools]}`}>{t(`line_tools_${tab.serverTools}`)}</dd>
+    </dl>
+  );
+}
