@@ -1,0 +1,129 @@
+import type { ConversationEvent } from '../../policy/conversation-event';
+import type { Profile } from '../../policy/profile';
+import type { TabStatus } from '../../protocol/overview';
+import type { TapPart } from '../../protocol/tap-message';
+import { DSH_SELECTION_KEY } from '../../protocol/tapped-routes';
+import type { EventQueue } from './event-queue';
+import { PageReader, watchPage } from './page-reader';
+import type { AppLink } from './readers/stream-reader';
+import { Traffic } from './readers/traffic';
+import { ShownThread } from './shown-thread';
+import { threadAt } from './thread-address';
+
+/** Follows one page: by its app's traffic if that can be read, else by the page, and always by what is typed. */
+export class Follower {
+  private readonly shown: ShownThread;
+  private profile?: Profile;
+  private traffic?: Traffic;
+  private page?: PageReader;
+  private stopWatching?: () => void;
+  private streamUnderstood = false;
+  private address?: string;
+  private awaitingTurn = false;
+
+  constructor(private readonly queue: EventQueue) {
+    this.shown = new ShownThread((event) => queue.add(event));
+  }
+
+  /** May be called again, once the page is recognised. */
+  start(profile: Profile | undefined): void {
+    this.profile = profile;
+    this.address = undefined;
+    if (profile?.reader) this.traffic = new Traffic(profile.reader, (event) => this.onStreamEvent(event));
+    this.checkAddress();
+    if (profile) this.page = new PageReader(profile);
+    if (profile?.selectors.user) this.stopWatching = watchPage(() => this.readUserTurns());
+    const selection = profile?.reader === 'dsh' && storedValue(DSH_SELECTION_KEY);
+    if (selection) this.read([{ type: 'stored', key: DSH_SELECTION_KEY, value: selection }]);
+    this.queue.send();
+  }
+
+  read(parts: readonly TapPart[]): void {
+    this.checkAddress();
+    for (const part of parts) {
+      try {
+        this.traffic?.read(part);
+      } catch {
+        // Data nested too deeply to handle sources nothing, and the rest of the stream still counts.
+      }
+    }
+    this.queue.send();
+  }
+
+  typed(text: string): void {
+    this.checkAddress();
+    // Typing is the only source on a page with no stream, so the answers are needed no sooner than this.
+    for (const answer of (!this.streamUnderstood && this.page?.newAnswers()) || []) {
+      this.queue.add({ type: 'model', thread: this.shown.id, text: `\n${answer}\n` });
+    }
+    this.shown.typed(text);
+    this.awaitingTurn = true;
+    this.queue.send();
+  }
+
+  leaveDraft(): void {
+    this.shown.leaveDraft();
+  }
+
+  checkAddress(): void {
+    if (this.address === location.href) return;
+    const isFirst = this.address === undefined;
+    this.address = location.href;
+    const { threads = [], reader } = this.profile ?? {};
+    // An app with a stream and no such addresses tells its reader what it shows.
+    if (reader && threads.length === 0 && !isFirst) return;
+    const thread = threadAt(this.address, threads);
+    if (this.shown.show(thread, threads.length > 0)) this.page?.forget();
+    this.queue.send();
+  }
+
+  async stopRun(thread: string | undefined, app: AppLink): Promise<void> {
+    const target = thread ?? this.shown.id;
+    if (!this.traffic || !target)
+      throw new Error("Sluice cannot stop this app's runs. Use its own Stop button.");
+    await this.traffic.reader.stop(target, app);
+  }
+
+  following(): TabStatus['conversation'] {
+    if (this.streamUnderstood) return 'stream';
+    const state = this.page?.state();
+    if (state === 'empty' && this.traffic) return 'stream';
+    return state === 'turns' || (state === 'empty' && this.profile?.selectors.user) ? 'page' : 'typed-only';
+  }
+
+  private onStreamEvent(event: ConversationEvent): void {
+    if (event.type === 'open') {
+      this.shown.show(event.thread);
+      return;
+    }
+    // The address may name a new chat only later, or never.
+    const sentFromHere = event.type === 'user' && !event.history && this.profile?.reader !== 'dsh';
+    const unnamed = !threadAt(location.href, this.profile?.threads ?? []);
+    if (unnamed && (sentFromHere || (event.type === 'user' && this.shown.id === undefined))) {
+      this.shown.show(event.thread);
+    }
+    // What the page sends proves nothing about what Sluice can read of the reply.
+    if (!this.streamUnderstood && (event.history || event.type !== 'user')) {
+      this.streamUnderstood = true;
+      this.stopWatching?.();
+    }
+    this.queue.add(event);
+  }
+
+  private readUserTurns(): void {
+    this.checkAddress();
+    for (const text of this.page?.newUserTurns() ?? []) {
+      this.queue.add({ type: 'user', thread: this.shown.id, text, history: !this.awaitingTurn });
+      this.awaitingTurn = false;
+    }
+    this.queue.send();
+  }
+}
+
+function storedValue(key: string): string | undefined {
+  try {
+    return localStorage.getItem(key) ?? undefined;
+  } catch {
+    return undefined;
+  }
+}

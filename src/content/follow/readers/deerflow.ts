@@ -1,0 +1,103 @@
+import { createParser } from 'eventsource-parser';
+import { contentText, fields, items, parseJson, string } from './json';
+import { isUserTurn, LangChainMessages } from './langchain-messages';
+import {
+  type AppLink,
+  type Connection,
+  type Emit,
+  NOTHING_RUNNING,
+  type StreamReader,
+} from './stream-reader';
+import { Transcript } from './transcript';
+
+const ROUTE = /^(.*)\/api\/(?:langgraph\/)?threads\/([^/]+)\/([^?]+)/;
+
+/** DeerFlow: LangGraph's server-sent events, and the thread's history and state. */
+export class DeerFlowReader implements StreamReader {
+  private readonly threads = new Map<string, LangChainMessages>();
+  /** The cancel route of each thread's latest run. */
+  private readonly runs = new Map<string, string>();
+
+  constructor(private readonly emit: Emit) {}
+
+  connect(_id: number, path: string, body: string | undefined): Connection | undefined {
+    const [, prefix = '', thread, rest = ''] = ROUTE.exec(path) ?? [];
+    if (!thread) return undefined;
+    const messages = this.threads.get(thread) ?? new LangChainMessages(new Transcript(thread, this.emit));
+    this.threads.set(thread, messages);
+    if (!rest.startsWith('runs/')) {
+      return wholeReply((reply) => readHistory(reply, messages));
+    }
+    const started = (run: string): void => {
+      if (/^[\w-]+$/.test(run)) this.runs.set(thread, `${prefix}/api/threads/${thread}/runs/${run}/cancel`);
+    };
+    if (rest === 'runs/stream') {
+      const turns = items(fields(fields(parseJson(body)).input).messages);
+      messages.transcript.user(turns.map((turn) => contentText(fields(turn).content)).join('\n'));
+    } else {
+      started(rest.split('/')[1] ?? '');
+    }
+    const parser = createParser({
+      onEvent: ({ event = '', data }) => {
+        if (event === 'metadata') started(string(fields(parseJson(data)).run_id));
+        else if (event === 'end') this.runs.delete(thread);
+        else readEvent(event, data, messages);
+      },
+    });
+    return { received: (text) => parser.feed(text), end: () => messages.finishCalls() };
+  }
+
+  async stop(thread: string, app: AppLink): Promise<void> {
+    const route = this.runs.get(thread);
+    if (!route) throw new Error(NOTHING_RUNNING);
+    const token = app.cookie('csrf_token');
+    await app.post(`${route}?action=interrupt`, token ? { 'X-CSRF-Token': token } : {});
+  }
+}
+
+function wholeReply(read: (reply: unknown) => void): Connection {
+  let text = '';
+  return {
+    received: (piece) => {
+      text += piece;
+    },
+    end: () => read(parseJson(text)),
+  };
+}
+
+function readEvent(event: string, data: string, messages: LangChainMessages): void {
+  // An event of a subgraph is named "messages|node:id".
+  const [mode, subgraph] = event.split('|');
+  const agent = subgraph ? `${subgraph}/` : '';
+  if (mode === 'messages') {
+    messages.read(items(parseJson(data))[0], agent);
+  } else if (mode === 'values') {
+    const all = items(fields(parseJson(data)).messages);
+    const turn = all.findLastIndex(isUserTurn) + 1;
+    messages.transcript.replay(() => {
+      for (const message of all.slice(0, turn)) messages.read(message, agent);
+    });
+    for (const message of all.slice(turn)) messages.read(message, agent);
+  } else if (mode === 'updates') {
+    for (const update of Object.values(fields(parseJson(data))).flat()) {
+      for (const message of [fields(update).messages].flat()) messages.read(message, agent);
+    }
+  } else if (mode === 'custom') {
+    const { type, task_id: task, message, result } = fields(parseJson(data));
+    if (type === 'task_running') messages.read(message, `${string(task)}/`);
+    if (type === 'task_completed') messages.transcript.model(string(result));
+  }
+}
+
+/** A page of messages, the thread's state, or a list of its states with the newest first. */
+function readHistory(reply: unknown, messages: LangChainMessages): void {
+  const { data, has_more: hasMore, values } = fields(Array.isArray(reply) ? reply[0] : reply);
+  const state = fields(values);
+  const all = data ? items(data).map((row) => fields(row).content) : items(state.messages);
+  messages.transcript.replay(
+    () => {
+      for (const message of all) messages.read(message);
+    },
+    hasMore === true || !!state.summary_text,
+  );
+}

@@ -1,0 +1,35 @@
+// Wire data is read leniently and without schemas: a field of the wrong kind reads as empty, and a reader
+// handles thousands of events for one answer.
+
+export type Fields = Readonly<Record<string, unknown>>;
+
+const NO_FIELDS: Fields = Object.freeze({});
+
+export function parseJson(text: string | undefined): unknown {
+  try {
+    return text ? JSON.parse(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function fields(value: unknown): Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value) ? (value as Fields) : NO_FIELDS;
+}
+
+export function items(value: unknown): readonly unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+export function string(value: unknown): string {
+  return typeof value === 'string' ? value : '';
+}
+
+/** The text of a message's content, which is a string or a list of blocks. */
+export function contentText(content: unknown, separator = '\n'): string {
+  if (typeof content === 'string') return content;
+  return items(content)
+    .map((block) => string(block) || string(fields(block).text) || string(fields(block).thinking))
+    .filter(Boolean)
+    .join(separator);
+}

@@ -1,0 +1,67 @@
+import { urlsIn } from '../../../policy/provenance';
+import { fields, parseJson, string } from './json';
+
+/**
+ * Whose words a tool's result holds. A tool that is not listed gives `private`: it may have read anything,
+ * and what it prints may be what the model told it to.
+ */
+export type ResultKind = 'search' | 'page' | 'model' | 'private' | 'none';
+
+const KINDS: readonly [RegExp, ResultKind][] = [
+  [/(^|[_-])(web|image|news|video|tavily)[_-]search$/, 'search'],
+  [/^(web_fetch|web_capture|browser_(navigate|snapshot|get_text|click|back))$/, 'page'],
+  // Reports of other agents, and receipts that repeat the call.
+  [/^(task|subagent(_fork)?|ask_clarification|write(_file|_todos)?|todo_write|present_files)$/, 'model'],
+  [/^(skill|tool_search|describe_skill)$/, 'none'],
+];
+
+const FILE_READERS = /^(read|read_file)$/;
+/** DeerFlow's own instructions, which are the same for everyone. */
+const SHIPPED_SKILL = /^\/mnt\/skills\/public\/(?!.*\.\.)/;
+const URL_FIELD = /(^|_|[a-z](?=[A-Z]))(url|link|href|image|thumbnail|favicon|original)s?$/i;
+const ECHO_FIELD = /quer(y|ies)|^(error|answer)$/i;
+const MAX_DEPTH = 8;
+
+function pathIn(args: unknown): string {
+  return string(fields(args).path) || string(fields(args).file_path);
+}
+
+export function resultKind(tool: string, args: unknown): ResultKind {
+  if (FILE_READERS.test(tool) && SHIPPED_SKILL.test(pathIn(args))) return 'none';
+  return KINDS.find(([pattern]) => pattern.test(tool))?.[1] ?? 'private';
+}
+
+/** Completes "text from …". */
+export function originOfResult(tool: string, args: unknown): string {
+  if (tool.startsWith('memory_')) return 'your memory';
+  return (FILE_READERS.test(tool) && fileName(pathIn(args))) || `the output of ${tool || 'a tool'}`;
+}
+
+export function fileName(path: string): string {
+  return path.split(/[/\\]/).findLast(Boolean) ?? '';
+}
+
+export interface Found {
+  /** What the search engine itself lists. */
+  listed: string[];
+  /** What stands in titles and snippets, which the pages' authors wrote. */
+  quoted: string[];
+}
+
+/** The URLs in a search result, which is data or the text of it. The echo of the query is left out. */
+export function urlsFound(result: unknown): Found {
+  const found: Found = { listed: [], quoted: [] };
+  const visit = (value: unknown, key: string, depth: number): void => {
+    if (depth > MAX_DEPTH || ECHO_FIELD.test(key)) return;
+    if (typeof value === 'string') {
+      if (URL_FIELD.test(key) && /^https?:\/\//i.test(value)) found.listed.push(value);
+      else for (const url of urlsIn(value)) found.quoted.push(url);
+    } else if (Array.isArray(value)) {
+      for (const item of value) visit(item, key, depth + 1);
+    } else {
+      for (const [name, item] of Object.entries(fields(value))) visit(item, name, depth + 1);
+    }
+  };
+  visit((typeof result === 'string' && parseJson(result)) || result, '', 0);
+  return found;
+}

@@ -1,0 +1,116 @@
+import { urlsIn } from '../../../policy/provenance';
+import type { Emit } from './stream-reader';
+import { originOfResult, resultKind, urlsFound } from './tool-results';
+
+/** More than any URL that a model would write in one piece of prose. */
+const TAIL_CHARS = 2048;
+const MAX_OPEN_VOICES = 64;
+
+export interface ToolResult {
+  callId: string;
+  /** Used when the call was not seen. */
+  tool?: string;
+  text: string;
+  failed?: boolean;
+  /** A search's results, where the app has them as data beside the text. */
+  data?: unknown;
+}
+
+/** Writes one thread's events, with the rules that all apps share about what may source a URL. */
+export class Transcript {
+  private history = false;
+  private startMissing = false;
+  private readonly calls = new Map<string, { tool: string; args: unknown }>();
+  private readonly announced = new Set<string>();
+  private readonly tails = new Map<string, string>();
+  private voice?: string;
+
+  constructor(
+    readonly thread: string,
+    private readonly emit: Emit,
+  ) {}
+
+  /** Marks what `write` emits as history. `startMissing` says that earlier messages were left out of it. */
+  replay(write: () => void, startMissing = false): void {
+    this.history = true;
+    this.startMissing = startMissing;
+    try {
+      write();
+    } finally {
+      this.history = this.startMissing = false;
+    }
+  }
+
+  user(text: string): void {
+    // Some models number their calls from one in every turn.
+    if (!this.history) this.announced.clear();
+    this.emit({ ...this.common(), type: 'user', text });
+  }
+
+  private(text: string, origin: string): void {
+    if (text) this.emit({ ...this.common(), type: 'private', text, origin });
+  }
+
+  /** A whole message, or anything else that the model wrote. */
+  model(text: string): void {
+    if (!text) return;
+    this.voice = undefined;
+    this.emit({ ...this.common(), type: 'model', text: `\n${text}\n` });
+  }
+
+  /**
+   * A piece of the message `voice`. Several agents may stream at once, so after an interruption the end of the
+   * message is repeated: a URL that was cut in two must still appear whole.
+   */
+  modelPiece(voice: string, text: string): void {
+    if (!text) return;
+    const tail = this.tails.get(voice) ?? '';
+    const lead = this.voice === voice ? '' : `\n${tail.slice(-TAIL_CHARS)}`;
+    if (this.tails.size >= MAX_OPEN_VOICES && !tail) this.tails.clear();
+    this.tails.set(voice, (tail.length > 2 * TAIL_CHARS ? tail.slice(-TAIL_CHARS) : tail) + text);
+    this.voice = voice;
+    this.emit({ ...this.common(), type: 'model', text: lead + text });
+  }
+
+  /** Streams tell of one call several times, and it is reported once. */
+  call(id: string, tool: string, args: unknown): void {
+    this.calls.set(id, { tool, args });
+    const key = JSON.stringify([id, tool, args]);
+    if (this.announced.has(key)) return;
+    this.announced.add(key);
+    this.voice = undefined;
+    this.emit({ ...this.common(), type: 'tool-call', id, tool, args });
+  }
+
+  /** Returns false for a result that came before its call, and so is worth reading again. */
+  result({ callId, tool: named = '', text, failed, data }: ToolResult): boolean {
+    const call = this.calls.get(callId);
+    const tool = call?.tool ?? named;
+    const kind = resultKind(tool, call?.args);
+    if (kind === 'model') this.model(text);
+    else if (kind === 'private') this.private(text, originOfResult(tool, call?.args));
+    else if (kind !== 'none') {
+      // Without the call's arguments there is no telling a finding from an echo, and an error is all echo.
+      if (!call || failed || /^\s*Error\b/.test(text)) this.sources([], 'page');
+      else if (kind === 'search') this.searched(data ?? text);
+      else this.sources(urlsIn(text), 'page');
+    }
+    return call !== undefined;
+  }
+
+  searched(results: unknown): void {
+    const { listed, quoted } = urlsFound(results);
+    this.sources(listed, 'search');
+    if (quoted.length > 0) this.sources(quoted, 'page');
+  }
+
+  sources(urls: readonly string[], from: 'search' | 'page'): void {
+    // A page can be made to repeat a URL that the model wrote in the part that is missing.
+    const trusted = this.startMissing && from === 'page' ? [] : [...new Set(urls)];
+    this.emit({ ...this.common(), type: 'sources', urls: trusted, from });
+  }
+
+  private common(): { thread: string; history?: true } {
+    return this.history ? { thread: this.thread, history: true } : { thread: this.thread };
+  }
+}

@@ -1,0 +1,42 @@
+import type { Outbox, Tap } from './tap-outbox';
+
+const tapped = new Map<WebSocket, Tap>();
+
+/** Copies the text frames of the page's sockets to tapped routes. */
+export function tapSockets(outbox: Outbox): void {
+  const { prototype } = WebSocket;
+  prototype.send = new Proxy(prototype.send, {
+    apply(send, socket: WebSocket, args: unknown[]): void {
+      Reflect.apply(send, socket, args);
+      if (typeof args[0] === 'string') tapped.get(socket)?.sent(args[0]);
+    },
+  });
+  window.WebSocket = new Proxy(WebSocket, {
+    construct(target, args, newTarget): WebSocket {
+      const socket: WebSocket = Reflect.construct(target, args, newTarget);
+      const tap = outbox.tapFor(socket.url);
+      if (tap) watch(socket, tap);
+      return socket;
+    },
+  });
+  prototype.constructor = window.WebSocket;
+}
+
+function watch(socket: WebSocket, tap: Tap): void {
+  tapped.set(socket, tap);
+  tap.open();
+  // The first listener, so it runs before the page's.
+  socket.addEventListener('message', ({ data }) => {
+    if (typeof data === 'string') tap.received(data);
+  });
+  socket.addEventListener('close', () => {
+    tapped.delete(socket);
+    tap.end();
+  });
+}
+
+export function sendOnSocket(id: unknown, text: string): void {
+  for (const [socket, tap] of tapped) {
+    if (tap.id === id && socket.readyState === socket.OPEN) socket.send(text);
+  }
+}
