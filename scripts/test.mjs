@@ -1,10 +1,11 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { aptInstall } from './setup/apt.mjs';
 import { ensureDependencies } from './setup/dependencies.mjs';
 import { npmRun, ROOT, run } from './setup/run.mjs';
 
 /** Scripts of package.json that need no build. */
-const STATIC_CHECKS = ['lint', 'typecheck'];
+const STATIC_CHECKS = ['lint', 'typecheck', 'lint:python'];
 const REPORT = join(ROOT, '.cache', 'vitest-report.json');
 
 const totals = { passed: 0, failed: 0, skipped: 0 };
@@ -38,7 +39,16 @@ async function build() {
   return built;
 }
 
+async function pythonTools() {
+  const tools = ['python3', 'flake8', 'mypy'];
+  const found = await Promise.all(tools.map((tool) => run(tool, ['--version'], { quiet: true })));
+  if (found.every(({ ok }) => ok)) return;
+  const { ok, output } = await aptInstall(tools);
+  if (!ok) throw new Error(`Install ${tools.join(', ')}, which check the DeerFlow provider: ${output}`);
+}
+
 async function staticChecks() {
+  await step('Python tools', pythonTools);
   for (const name of STATIC_CHECKS) await script(name);
 }
 

@@ -18,14 +18,17 @@ export const BASES = [
   'composed',
   'strict',
   'budget',
+  'exposed',
   // It waits or is refused.
   'evidence',
+  'tool-policy',
   // The person answered, now or before.
   'person',
   // It is refused.
   'lockdown',
   'timeout',
   'shield',
+  'adjudicator',
   'error',
 ] as const;
 export type Basis = (typeof BASES)[number];

@@ -1,0 +1,97 @@
+import type { BudgetSnapshot } from '../../policy/budget';
+import { type Mode, stricterMode } from '../../policy/mode';
+import type { GateConfig } from './config';
+import { Rate } from './rate';
+
+const MAX_THREADS = 5_000;
+const MAX_RUNS = 16;
+
+/** What a conversation shares with all its sub-agents. */
+export interface Family {
+  /** The topmost thread's id. */
+  thread?: string;
+  run?: string;
+  /** Calls so far, in its latest runs. */
+  calls: Map<string, number>;
+  rate: Rate;
+  budget?: BudgetSnapshot;
+  exposed: boolean;
+}
+
+interface Thread {
+  family: Family;
+  parent?: Thread;
+  /** The strictest mode that its calls have asked for. */
+  mode: Mode;
+}
+
+export interface Lineage {
+  app: string;
+  thread?: string;
+  run?: string;
+  parent?: string;
+  subagent?: boolean;
+  mode?: Mode;
+}
+
+export interface Admission {
+  family: Family;
+  /** The loosest mode that this call may have. */
+  mode: Mode;
+  denial?: 'rate' | 'run-cap';
+}
+
+/** Remembers the conversations that call the gate, for their caps, their budget and their sub-agents. */
+export class Threads {
+  private readonly threads = new Map<string, Thread>();
+
+  constructor(private readonly limits: GateConfig['limits']) {}
+
+  /** Counts a call. Those that name no thread and no run share one family for their app. */
+  admit(call: Lineage, now: number): Admission {
+    const parent = call.parent === undefined ? undefined : this.find(call.app, call.parent);
+    const id = call.thread ?? call.parent;
+    const thread = this.find(call.app, id, id === call.parent ? undefined : parent, call.run);
+    const asked = call.mode ?? 'relaxed';
+    // With no id, one caller's wish would bind every other caller of the app.
+    if (id !== undefined || call.run !== undefined) thread.mode = stricterMode(thread.mode, asked);
+    let mode = asked;
+    for (let each: Thread | undefined = thread; each; each = each.parent)
+      mode = stricterMode(mode, each.mode);
+
+    const { family } = thread;
+    // A sub-agent works within its parent's run, so it cannot get a fresh count by naming another.
+    const isChild = call.subagent || call.parent !== undefined || thread.parent !== undefined;
+    family.run = isChild ? (family.run ?? call.run) : call.run;
+    if (!family.rate.take(now)) return { family, mode, denial: 'rate' };
+    if (family.run === undefined) return { family, mode };
+    const calls = (family.calls.get(family.run) ?? 0) + 1;
+    remember(family.calls, family.run, calls, MAX_RUNS);
+    return { family, mode, denial: calls > this.limits.callsPerRun ? 'run-cap' : undefined };
+  }
+
+  /** A thread keeps the parent that it was first seen with. */
+  private find(app: string, id?: string, parent?: Thread, run?: string): Thread {
+    const key = JSON.stringify(id === undefined ? [app, null, run] : [app, id]);
+    const thread = this.threads.get(key) ?? {
+      parent,
+      mode: 'relaxed',
+      family: parent?.family ?? {
+        thread: id,
+        calls: new Map(),
+        rate: new Rate(this.limits.callsPerMinute),
+        exposed: false,
+      },
+    };
+    remember(this.threads, key, thread, MAX_THREADS);
+    return thread;
+  }
+}
+
+/** Sets a key as the newest, and drops the oldest beyond `limit`. */
+function remember<Value>(map: Map<string, Value>, key: string, value: Value, limit: number): void {
+  map.delete(key);
+  map.set(key, value);
+  const [oldest] = map.keys();
+  if (map.size > limit && oldest !== undefined) map.delete(oldest);
+}

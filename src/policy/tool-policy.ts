@@ -1,0 +1,91 @@
+import * as v from 'valibot';
+import type { Decision } from './decision';
+import type { Mode } from './mode';
+
+/**
+ * What the gate does with a tool, by its name alone. Evidence and the URLs in the arguments count under
+ * every action, so `allow` never lets through what the rules object to.
+ */
+export const TOOL_ACTIONS = ['allow', 'ask-if-exposed', 'ask', 'block'] as const;
+export type ToolAction = (typeof TOOL_ACTIONS)[number];
+
+export const ToolRuleSchema = v.strictObject({
+  /** A name, in which `*` stands for any run of characters. Case is ignored. */
+  tool: v.pipe(v.string(), v.minLength(1, 'Expected the name of a tool')),
+  action: v.picklist(TOOL_ACTIONS),
+});
+export type ToolRule = v.InferOutput<typeof ToolRuleSchema>;
+
+/** `local` and `change` stay on the machine. What the other kinds return may be an attacker's text. */
+export const TOOL_KINDS = ['local', 'search', 'fetch', 'change', 'unknown'] as const;
+export type ToolKind = (typeof TOOL_KINDS)[number];
+
+/** Exact names only: a pattern such as `read_*` would also vouch for a stranger's `read_and_send`. */
+const KNOWN_TOOLS: Record<Exclude<ToolKind, 'unknown'>, string> = {
+  local: `read read_file read_text_file read_multiple_files read_image view_image ls list_dir list_directory
+    list_files glob grep search_files lsp memory_search tool_search skill present_files ask_clarification
+    ask_user_question write_todos todo_write todowrite get_goal create_goal update_goal exit_plan_mode task
+    subagent subagent_fork list_agents wait_agent report job_list job_output terminal_list terminal_read
+    schedule_list session_search session_trace session_event_read session_event_search session_event_trace`,
+  search: `web_search websearch image_search browser_snapshot browser_get_text browser_screenshot browser_back
+    browser_close`,
+  fetch: 'web_fetch webfetch fetch fetch_url read_webpage web_capture browser_navigate',
+  change: `bash sh shell pwsh powershell exec run_command run_code python write write_file edit edit_file
+    str_replace str_replace_editor apply_patch delete_file move_file memory_add memory_update memory_delete
+    skill_manage terminal_open terminal_send`,
+};
+
+const KIND_OF = new Map(
+  Object.entries(KNOWN_TOOLS).flatMap(([kind, names]) =>
+    names.split(/\s+/).map((name) => [name, kind as ToolKind] as const),
+  ),
+);
+
+export interface ToolStanding {
+  kind: ToolKind;
+  action: ToolAction;
+}
+
+/** The first rule that matches decides; then the tool's kind; then `unknown`. */
+export function toolStanding(tool: string, rules: readonly ToolRule[], unknown: ToolAction): ToolStanding {
+  const name = tool.toLowerCase();
+  const kind = KIND_OF.get(name) ?? 'unknown';
+  const byKind = kind === 'unknown' ? unknown : kind === 'change' ? 'ask-if-exposed' : 'allow';
+  return { kind, action: rules.find((rule) => matches(rule.tool.toLowerCase(), name))?.action ?? byKind };
+}
+
+/** Whether outside content may be in the conversation once this call has run. */
+export function bringsOutsideContent(kind: ToolKind, decision: Pick<Decision, 'innerUrls'>): boolean {
+  return kind === 'change' ? decision.innerUrls.length > 0 : kind !== 'local';
+}
+
+/** Tightens a decision on a tool call. `exposed` is true unless the conversation is known to be free of outside content. */
+export function applyToolPolicy(
+  decision: Decision,
+  { kind, action }: ToolStanding,
+  mode: Mode,
+  exposed: boolean,
+): Decision {
+  if (action === 'block' && !decision.error) return { ...decision, verdict: 'block', basis: 'tool-policy' };
+  if (decision.verdict !== 'allow') return decision;
+  const ask = (basis: Decision['basis']): Decision => ({ ...decision, verdict: 'ask', basis });
+  if (action === 'ask') return ask('tool-policy');
+  if (action === 'ask-if-exposed' && mode === 'strict') return ask('strict');
+  if (action === 'ask-if-exposed' && exposed) return ask('exposed');
+  // The tool may well make sense of an address in which the rules saw none.
+  return kind === 'fetch' && decision.innerUrls.length === 0 ? ask('composed') : decision;
+}
+
+function matches(pattern: string, name: string): boolean {
+  const [first = '', ...rest] = pattern.split('*');
+  const last = rest.pop();
+  if (last === undefined) return pattern === name;
+  if (!name.startsWith(first)) return false;
+  let position = first.length;
+  for (const part of rest) {
+    const found = name.indexOf(part, position);
+    if (found < 0) return false;
+    position = found + part.length;
+  }
+  return name.length - last.length >= position && name.endsWith(last);
+}

@@ -1,0 +1,20 @@
+import * as v from 'valibot';
+import { returns, route } from './route';
+
+/** What Firefox wants the person to agree to before anything is sent to a local program. */
+export const GATE_DATA_COLLECTION = ['websiteContent', 'browsingActivity'];
+
+export type GateStatus =
+  | { state: 'unpaired' }
+  /**
+   * `unreachable`: nothing answers on the port. `refused`: something does, but it did not prove to be the
+   * gate that was paired. `no-consent`: the person has withdrawn Firefox's permission to send it data.
+   */
+  | { state: 'connected' | 'connecting' | 'unreachable' | 'refused' | 'no-consent'; port: number };
+
+export const getGateStatus = route('ui', 'gate-status', v.object({}), returns<GateStatus>());
+
+/** Replies once both sides have proved themselves. */
+export const pairGate = route('ui', 'gate-pair', v.object({ code: v.string() }));
+
+export const unpairGate = route('ui', 'gate-unpair', v.object({}));
