@@ -1,29 +1,28 @@
 import type { VNode } from 'preact';
-import browser from 'webextension-polyfill';
 import type { Overview } from '../../protocol/overview';
 import { Queue } from '../queue/queue';
-import { ActionButton } from '../shared/action-button';
-import { Logo } from '../shared/logo';
 import { useOverview } from '../shared/use-overview';
 import { PredictionNotice } from '../status/prediction-notice';
 import { Problems } from '../status/problems';
 import { SiteCard } from '../status/site-card';
 import { StoppedHosts } from '../status/stopped-hosts';
 import './popup.css';
+import { isHeld } from '../queue/grouping';
+import { Header } from './header';
 import { RecentAnswers } from './recent-answers';
-import { LockdownNotice, PauseNotice, Switches } from './switches';
 import { t } from './t';
 import { ToolAlerts } from './tool-alerts';
 
 function Content({ overview }: { overview: Overview }): VNode {
-  const { items, alerts, tab, pausedUntil } = overview;
+  const { items, alerts, tab } = overview;
   const idle = items.length === 0 && alerts.length === 0;
+  // An alert is about the past. What is held is still running out of time.
+  const somethingHeld = items.some(isHeld);
   return (
     <>
-      {pausedUntil !== undefined && <PauseNotice until={pausedUntil} />}
-      {overview.lockdown && <LockdownNotice />}
-      <ToolAlerts alerts={alerts} />
+      {!somethingHeld && <ToolAlerts alerts={alerts} />}
       {items.length > 0 && <Queue items={items} overview={overview} focus={{ tabId: tab?.tabId }} />}
+      {somethingHeld && <ToolAlerts alerts={alerts} />}
       {idle && !tab?.origin && (
         <div class="card empty">
           <p>{t('popup_nothing_waits')}</p>
@@ -34,6 +33,7 @@ function Content({ overview }: { overview: Overview }): VNode {
       <RecentAnswers recent={overview.recent} />
       {tab && <SiteCard overview={overview} tab={tab} />}
       {tab?.site && <StoppedHosts tab={tab} items={items} />}
+      <PredictionNotice prediction={overview.prediction} />
     </>
   );
 }
@@ -43,23 +43,11 @@ export function Popup({ tabId }: { tabId?: number }): VNode {
   const { overview } = state;
   return (
     <div class="popup">
-      <header class="popup-head">
-        <Logo size={22} />
-        <h1>{t('extension_name')}</h1>
-        <ActionButton look="quiet" action={() => browser.runtime.openOptionsPage()}>
-          {t('popup_settings')}
-        </ActionButton>
-      </header>
+      <Header overview={overview} />
       <main class="stack popup-body">
         <Problems {...state} />
         {overview && <Content overview={overview} />}
       </main>
-      {overview && (
-        <footer class="stack popup-foot">
-          <Switches overview={overview} />
-          <PredictionNotice prediction={overview.prediction} />
-        </footer>
-      )}
     </div>
   );
 }

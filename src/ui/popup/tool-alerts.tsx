@@ -1,14 +1,16 @@
 import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import { call } from '../../protocol/call';
 import type { ToolAlert } from '../../protocol/overview';
 import { dismissAlert, stopRun } from '../../protocol/ui-routes';
 import { Exact, ItemEvidence } from '../queue/item-evidence';
 import { ActionButton } from '../shared/action-button';
+import { Button } from '../shared/button';
 import { Captured } from '../shared/captured';
 import { siteName } from '../shared/words';
 import { t } from './t';
 
-const ALERTS_SHOWN = 3;
+const PAGE = 5;
 
 function Alert({ alert }: { alert: ToolAlert }): VNode {
   const alertId = alert.id;
@@ -38,16 +40,21 @@ function Alert({ alert }: { alert: ToolAlert }): VNode {
 
 /** Server-side tool calls that had evidence against them, newest first. */
 export function ToolAlerts({ alerts }: { alerts: ToolAlert[] }): VNode {
-  const hidden = alerts.length - ALERTS_SHOWN;
+  const [limit, setLimit] = useState(1);
+  const hidden = alerts.length - limit;
   return (
     <>
       {alerts
         .toSorted((a, b) => b.at - a.at)
-        .slice(0, ALERTS_SHOWN)
+        .slice(0, limit)
         .map((alert) => (
           <Alert key={alert.id} alert={alert} />
         ))}
-      {hidden > 0 && <p class="small muted">{t.count('alert_more', hidden)}</p>}
+      {hidden > 0 && (
+        <Button look="quiet" small onClick={() => setLimit(limit + PAGE)}>
+          {t.count('alert_more', Math.min(hidden, PAGE))}
+        </Button>
+      )}
     </>
   );
 }

@@ -59,27 +59,29 @@ export function GroupCard({ group, canOverride }: { group: Group; canOverride: b
   return (
     <div class="group card">
       <div class="group-head stack">
-        <p class="small muted">
-          <Captured text={title} />
-        </p>
+        <div class="row spread">
+          <p class="small muted">
+            <Captured text={title} />
+          </p>
+          {items.length > 1 && (
+            <div class="row">
+              {clean.length > 1 && (
+                <AllowButton
+                  small
+                  subject={idsOf(clean).join()}
+                  disabled={busy}
+                  onClick={() => answerAll(clean, 'once')}
+                >
+                  {t(isRun ? 'queue_run_clean' : 'queue_load_clean', clean.length)}
+                </AllowButton>
+              )}
+              <Button small disabled={busy} onClick={() => answerAll(items, 'block')}>
+                {t('queue_deny_all')}
+              </Button>
+            </div>
+          )}
+        </div>
         {items.length > PAGE && <StormSummary items={items} />}
-        {items.length > 1 && (
-          <div class="row">
-            {clean.length > 1 && (
-              <AllowButton
-                small
-                subject={idsOf(clean).join()}
-                disabled={busy}
-                onClick={() => answerAll(clean, 'once')}
-              >
-                {t(isRun ? 'queue_run_clean' : 'queue_load_clean', clean.length)}
-              </AllowButton>
-            )}
-            <Button small disabled={busy} onClick={() => answerAll(items, 'block')}>
-              {t('queue_deny_all')}
-            </Button>
-          </div>
-        )}
         <Failure error={error} />
       </div>
       {shown.map((item) => (

@@ -27,6 +27,20 @@ export function isClean(item: PendingItem): boolean {
   return item.verdict === 'ask' && item.findings.length === 0 && !item.error && !leavesPage;
 }
 
+/** `Map.groupBy`, which Node 20 lacks. */
+function groupBy(
+  items: readonly PendingItem[],
+  keyOf: (item: PendingItem) => string,
+): Map<string, PendingItem[]> {
+  const lists = new Map<string, PendingItem[]>();
+  for (const item of items) {
+    const list = lists.get(keyOf(item));
+    if (list) list.push(item);
+    else lists.set(keyOf(item), [item]);
+  }
+  return lists;
+}
+
 /** A stable sort that puts first the lists with an item that passes the earliest test. */
 function ranked(lists: PendingItem[][], tests: ((item: PendingItem) => boolean)[]): PendingItem[][] {
   const rank = (list: PendingItem[]): number => {
@@ -44,13 +58,13 @@ export function groupItems(items: readonly PendingItem[], focus: Focus = {}): Gr
   const chosen = (item: PendingItem): boolean => item.key === focus.key;
   const onTab = (item: PendingItem): boolean => focus.tabId !== undefined && item.tabId === focus.tabId;
   const urgency = [chosen, isHeld, (item: PendingItem): boolean => item.findings.length > 0];
-  const answers = [...Map.groupBy(items, groupKey).values()].reverse();
+  const answers = [...groupBy(items, groupKey).values()].reverse();
   return ranked(answers, [chosen, isHeld, onTab]).flatMap((answer) => {
     const byUrgency = ranked(
       answer.map((item) => [item]),
       urgency,
     ).flat();
-    const byHost = [...Map.groupBy(byUrgency, (item) => item.host).values()].flat();
+    const byHost = [...groupBy(byUrgency, (item) => item.host).values()].flat();
     const [first] = byHost;
     return first ? [{ key: groupKey(first), site: first.site, items: byHost }] : [];
   });
@@ -58,7 +72,7 @@ export function groupItems(items: readonly PendingItem[], focus: Focus = {}): Gr
 
 /** The hosts of some items, the most requested first. */
 export function countHosts(items: readonly PendingItem[]): { host: string; count: number }[] {
-  return [...Map.groupBy(items, (item) => item.host)]
+  return [...groupBy(items, (item) => item.host)]
     .map(([host, ofHost]) => ({ host, count: ofHost.length }))
     .sort((a, b) => b.count - a.count);
 }

@@ -17,7 +17,7 @@ export function DecodedViews({ views }: { views: readonly View[] }): VNode {
       {views.map((view) => (
         <figure
           key={JSON.stringify([view.place, view.decodings, view.text])}
-          class="stack"
+          class="stack decoded"
           style="--gap: 2px"
         >
           <figcaption class="small muted">

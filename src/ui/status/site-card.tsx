@@ -8,7 +8,7 @@ import { ActionButton } from '../shared/action-button';
 import { Captured } from '../shared/captured';
 import { Failure } from '../shared/failure';
 import { Notice } from '../shared/notice';
-import { useAction } from '../shared/use-action';
+import { useSetting } from '../shared/use-setting';
 import { siteName } from '../shared/words';
 import { BrowserLimits, OpenGaps } from './gaps';
 import { ModePicker } from './mode-picker';
@@ -27,10 +27,9 @@ interface SiteCardProps {
 function SiteControls({ overview, tab, site }: SiteCardProps & { site: Site }): VNode {
   const { origin } = site;
   const { restrictions } = overview;
-  const { run, error } = useAction();
+  const mode = useSetting(site.mode, (next) => call(updateSite, { origin, mode: next }));
+  const webRtc = useSetting(site.allowWebRtc, (allowWebRtc) => call(updateSite, { origin, allowWebRtc }));
   const [selfTest, setSelfTest] = useState<SelfTest>();
-  const change = (changes: Partial<Site>): Promise<void> =>
-    run(() => call(updateSite, { origin, ...changes }));
   const test = async (): Promise<void> => {
     setSelfTest(undefined);
     setSelfTest(await call(runSelfTest, { tabId: tab.tabId }));
@@ -39,16 +38,12 @@ function SiteControls({ overview, tab, site }: SiteCardProps & { site: Site }): 
     <>
       <StatusLines tab={tab} state={siteState(overview)} />
       <OpenGaps tab={tab} />
-      <ModePicker mode={site.mode} minimum={restrictions.minimumMode} onPick={(mode) => change({ mode })} />
+      <ModePicker mode={mode.shown} minimum={restrictions.minimumMode} onPick={mode.set} />
       <label class="tick">
-        <input
-          type="checkbox"
-          checked={site.allowWebRtc}
-          onChange={() => change({ allowWebRtc: !site.allowWebRtc })}
-        />
+        <input type="checkbox" checked={webRtc.shown} onChange={() => webRtc.set(!webRtc.shown)} />
         {t('site_webrtc')}
       </label>
-      <Failure error={error} />
+      <Failure error={mode.error ?? webRtc.error} />
       <BrowserLimits tab={tab} />
       <div class="row spread">
         <ActionButton small action={test}>

@@ -3,26 +3,32 @@ import browser from 'webextension-polyfill';
 import { ActionButton } from '../shared/action-button';
 import { Logo } from '../shared/logo';
 import { useOverview } from '../shared/use-overview';
+import { PredictionNotice } from '../status/prediction-notice';
 import { Problems } from '../status/problems';
 import { AddressForm } from './address-form';
 import { HostedChats } from './hosted-chats';
 import { OpenTabs } from './open-tabs';
 import { t } from './t';
+import { useHostedProfiles } from './use-hosted-profiles';
 import './welcome.css';
 import { YourSites } from './your-sites';
 
 export function Welcome(): VNode {
   const state = useOverview();
   const { overview } = state;
+  const hosted = useHostedProfiles();
+  const hostedOrigins = hosted.profiles.flatMap((profile) => profile.origins);
   return (
     <main class="welcome">
       <div class="welcome-head">
         <Logo size={48} />
         <h1>{t('welcome_title')}</h1>
       </div>
-      <p class="welcome-lead">
-        {t('welcome_threat')} {t('welcome_guard')} {t('welcome_quiet')}
-      </p>
+      <div class="stack welcome-lead">
+        <p>{t('welcome_threat')}</p>
+        <p>{t('welcome_guard')}</p>
+        <p>{t('welcome_quiet')}</p>
+      </div>
       <Problems {...state} />
       {overview && (
         <>
@@ -31,10 +37,14 @@ export function Welcome(): VNode {
             <p class="muted">{t('welcome_choose_about')}</p>
             <AddressForm />
             <OpenTabs sites={overview.sites} />
-            {overview.sites.length === 0 && <p class="small muted">{t('welcome_prediction')}</p>}
+            <p class="small muted">{t('welcome_prediction')}</p>
           </section>
-          <HostedChats overview={overview} />
-          <YourSites overview={overview} />
+          <YourSites
+            sites={overview.sites.filter((site) => !hostedOrigins.includes(site.origin))}
+            managed={overview.restrictions.sites}
+          />
+          <HostedChats overview={overview} {...hosted} />
+          <PredictionNotice prediction={overview.prediction} />
         </>
       )}
       <ActionButton look="quiet" action={() => browser.runtime.openOptionsPage()}>

@@ -1,0 +1,69 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import browser from 'webextension-polyfill';
+import { call } from '../../protocol/call';
+import type { Overview } from '../../protocol/overview';
+import { setLockdown } from '../../protocol/ui-routes';
+import { ActionButton } from '../shared/action-button';
+import { Button } from '../shared/button';
+import { Failure } from '../shared/failure';
+import { Logo } from '../shared/logo';
+import { Notice } from '../shared/notice';
+import { useSetting } from '../shared/use-setting';
+import { PauseChoices, PauseNotice } from './pause';
+import { t } from './t';
+
+/** Holds the two switches that act on every site, so that no flood of items can push them out of reach. */
+export function Header({ overview }: { overview?: Overview }): VNode {
+  const [choosingPause, setChoosingPause] = useState(false);
+  const lockdown = useSetting(overview?.lockdown ?? false, (on) => call(setLockdown, { on }));
+  const pausedUntil = overview?.pausedUntil;
+  const canPause = overview && !overview.lockdown && pausedUntil === undefined;
+  return (
+    <header class="stack popup-head">
+      <div class="popup-bar">
+        <Logo size={22} />
+        <h1>{t('extension_name')}</h1>
+        {overview && (
+          <>
+            <label class="tick" title={t('lockdown_about')}>
+              <input
+                class="switch"
+                type="checkbox"
+                role="switch"
+                checked={lockdown.shown}
+                aria-checked={lockdown.shown}
+                onChange={() => lockdown.set(!lockdown.shown)}
+              />
+              {t('lockdown_switch')}
+            </label>
+            <Button
+              look="quiet"
+              disabled={!canPause}
+              aria-expanded={canPause && choosingPause}
+              onClick={() => setChoosingPause(!choosingPause)}
+            >
+              {t('pause_open')}
+            </Button>
+          </>
+        )}
+        <ActionButton look="quiet" action={() => browser.runtime.openOptionsPage()}>
+          {t('popup_settings')}
+        </ActionButton>
+      </div>
+      <Failure error={lockdown.error} />
+      {overview?.lockdown && (
+        <Notice tone="info" title={t('lockdown_title')}>
+          {t('lockdown_body')}
+        </Notice>
+      )}
+      {pausedUntil !== undefined && <PauseNotice until={pausedUntil} />}
+      {canPause && choosingPause && (
+        <PauseChoices
+          forbidden={overview.restrictions.forbidOverrides}
+          onPaused={() => setChoosingPause(false)}
+        />
+      )}
+    </header>
+  );
+}

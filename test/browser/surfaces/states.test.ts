@@ -1,0 +1,212 @@
+import type { Locator, Page } from 'playwright-core';
+import { afterEach, beforeAll, describe, expect, test } from 'vitest';
+import type { Overview } from '../../../src/protocol/overview';
+import { BROWSERS, launch, type TestBrowser, until } from '../../harness';
+import { violationsOf } from './accessibility';
+import { heldCall, leaking, overviewWith, protectedTab, toolAlert, waiting } from './overviews';
+import { openScripted } from './scripted-page';
+
+const button = (scope: Page | Locator, name: string) => scope.getByRole('button', { name });
+const textOf = (page: Page) => page.locator('body').innerText();
+
+/** Records when the first button with this name is disabled and enabled, by the page's own clock. */
+function recordReadiness(name: string) {
+  window.readiness = [];
+  const record = () => {
+    const found = [...document.querySelectorAll('button')].find((each) => each.textContent === name);
+    const last = window.readiness.at(-1);
+    if (found && last?.ready !== !found.disabled)
+      window.readiness.push({ ready: !found.disabled, at: performance.now() });
+  };
+  new MutationObserver(record).observe(document, { subtree: true, childList: true, attributes: true });
+  record();
+}
+
+describe.runIf(BROWSERS.includes('chromium'))('the popup, with a scripted background', () => {
+  let browser: TestBrowser;
+  const popup = (changes: Partial<Overview>, replies = {}) =>
+    openScripted(browser, 'popup.html', overviewWith(changes), replies);
+
+  beforeAll(async () => {
+    browser = await launch('chromium');
+    await browser.inExtension(() => true);
+    return () => browser.close();
+  });
+  afterEach(() => browser.closeTabs());
+
+  test('Allow is inert for 500 ms after an item appears, changes or moves, and while unfocused', async () => {
+    const { page, show } = await popup({});
+    await page.evaluate(recordReadiness, 'Allow once');
+    let seen = 0;
+    const expectWait = async (cause: () => Promise<unknown>) => {
+      const start = await page.evaluate(() => performance.now());
+      await cause();
+      const [off, on] = await until(async () => {
+        const changes = (await page.evaluate(() => window.readiness)).slice(seen);
+        return changes.length >= 2 && changes;
+      });
+      seen += 2;
+      expect([off.ready, on.ready]).toEqual([false, true]);
+      expect(on.at - start).toBeGreaterThanOrEqual(499);
+    };
+    const item = waiting('https://img.test/a');
+    const changed = { ...item, id: 'changed' };
+    await expectWait(() => show(overviewWith({ items: [item] })));
+    await expectWait(() => show(overviewWith({ items: [changed] })));
+    await expectWait(() => show(overviewWith({ items: [changed], alerts: [toolAlert()] })));
+    await expectWait(() => page.keyboard.type('a'));
+
+    // Test drivers keep every page focused, so the loss of focus is played to the page.
+    await page.evaluate(async () => {
+      document.hasFocus = () => false;
+      dispatchEvent(new Event('blur'));
+      await new Promise((resolve) => setTimeout(resolve, 600));
+    });
+    expect(await button(page, 'Allow once').isDisabled()).toBe(true);
+    expect(await button(page, 'Block').isDisabled()).toBe(false);
+    await expectWait(() =>
+      page.evaluate(() => {
+        delete document.hasFocus;
+        dispatchEvent(new Event('focus'));
+      }),
+    );
+  });
+
+  test('each item has its own buttons, and no other button shares their names', async () => {
+    const items = [
+      waiting('https://block.test/1'),
+      waiting('https://block.test/2'),
+      waiting('https://away.test/', { channel: 'navigation', grantOrigins: [] }),
+      leaking(),
+    ];
+    const stopped = [{ host: 'block.test', count: 2, channels: ['image' as const], dependencies: [] }];
+    const recent = [
+      { undoId: 'u', site: '', host: 'block.test', channel: 'image', answer: 'block', at: 0 } as const,
+    ];
+    const { page, sent } = await popup({ items, recent, tab: protectedTab({ stopped }) });
+    await button(page, 'Load all 2 clean ones').click();
+    const names = ['Allow once', 'Always allow', 'Block', 'Allow anyway…', 'Protect this site'];
+    expect(await Promise.all(names.map((name) => button(page, name).count()))).toEqual([3, 2, 4, 1, 0]);
+    expect(sent).toEqual([{ type: 'answer', payload: { ids: [items[0].id, items[1].id], answer: 'once' } }]);
+    const text = await textOf(page);
+    expect(text).toContain('covers images to https://block.test from localhost:2026, for 90 days');
+    expect(text).toContain('remembered for this site, host and path');
+    expect(text).toContain('This image would send text from notes.md to pixels.test.');
+    expect(await violationsOf(page)).toEqual([]);
+  });
+
+  test('a second Enter does not override, and a changed item goes back to the first step', async () => {
+    const item = leaking();
+    const { page, sent, show } = await popup({ items: [item] });
+    await button(page, 'Allow anyway…').click();
+    await button(page, 'Cancel').waitFor();
+    await page.keyboard.press('Enter');
+    await button(page, 'Cancel').waitFor({ state: 'detached' });
+    await button(page, 'Allow anyway…').click();
+    await show(overviewWith({ items: [{ ...item, id: 'changed' }] }));
+    await button(page, 'Cancel').waitFor({ state: 'detached' });
+    expect(sent).toEqual([]);
+  });
+
+  test('hostile text stays text, and evidence behind padding is brought into sight', async () => {
+    const markup = '<img src=x onerror=alert(1)><button>Allow once</button>';
+    const hostile = `${markup}\u202e\u{e0068}\u{e0069}`;
+    const padding = 'padding '.repeat(1000);
+    const [finding] = leaking().findings;
+    const url = `https://pixels.test/?${'a'.repeat(20_000)}END`;
+    const item = leaking({
+      subject: { kind: 'request', url, method: 'POST', body: hostile },
+      findings: [{ ...finding, reason: hostile, rule: hostile }],
+      views: [
+        {
+          place: hostile,
+          decodings: [],
+          text: `${padding}secret`,
+          marks: [{ start: padding.length, end: padding.length + 6, rule: hostile }],
+        },
+      ],
+    });
+    const { page } = await popup({ items: [item], alerts: [toolAlert({ tool: hostile, args: hostile })] });
+    const card = page.getByRole('article');
+    const inSight = await card.locator('mark').evaluate((mark) => {
+      const [inner, outer] = [mark, mark.parentElement].map((each) => each.getBoundingClientRect());
+      return inner.top >= outer.top && inner.bottom <= outer.bottom;
+    });
+    expect(inSight).toBe(true);
+    await button(card, 'Show the other').click();
+    expect(await card.getByRole('group', { name: 'Exact address' }).innerText()).toBe(url);
+    expect(await textOf(page)).toContain(`${markup}U+202Ehidden text: hi`);
+    expect(await textOf(page)).not.toMatch(/[\u202e\u{e0000}-\u{e007f}]/u);
+    expect([await page.locator('main img').count(), await button(page, 'Allow once').count()]).toEqual([
+      0, 0,
+    ]);
+  });
+
+  test('a storm is one prompt with a few samples, which can be denied but not allowed whole', async () => {
+    const items = Array.from({ length: 500 }, (_, index) => waiting(`https://h${index % 50}.test/${index}`));
+    const { page, sent } = await popup({ items, overflow: [{ site: items[0].site, count: 9500 }] });
+    await button(page, 'Deny all').click();
+    expect([await page.getByRole('article').count(), await button(page, 'clean ones').count()]).toEqual([
+      3, 0,
+    ]);
+    expect(await textOf(page)).toContain('9,500 more requests from localhost:2026 were stopped');
+    expect((await until(() => sent[0])).payload.ids).toHaveLength(500);
+  });
+
+  test("a run's calls show their arguments and time, and an alert says that its call is gone", async () => {
+    const items = [heldCall('https://a.test/'), heldCall('https://b.test/')];
+    const replies = { 'stop-run': new Error('The run had already ended.') };
+    const { page, sent } = await popup({ items, alerts: [toolAlert()] }, replies);
+    await button(page, 'Run all 2 clean ones').click();
+    await button(page, 'Stop run').click();
+    await page.getByText('The run had already ended.').waitFor();
+    expect(sent.map((message) => message.type)).toEqual(['answer', 'stop-run']);
+    expect(await textOf(page)).toMatch(
+      /\d:\d\d left.*\{"url":"https:\/\/a\.test\/"\}.*Already sent: web_fetch/s,
+    );
+    expect(await violationsOf(page)).toEqual([]);
+  });
+
+  test('nothing says "protected" during a problem, a pause or a silence of the background', async () => {
+    const { page, show } = await popup({});
+    const states: [Overview | Error, string][] = [
+      [overviewWith({ problems: [{ code: 'permission', detail: 'Withdrawn.' }] }), 'Give access'],
+      [overviewWith({ pausedUntil: Date.now() + 60_000 }), 'Resume now'],
+      [new Error('The background is gone.'), 'Restart Sluice'],
+    ];
+    await page.getByText('Protected', { exact: true }).waitFor();
+    for (const [state, remedy] of states) {
+      await show(state);
+      await button(page, remedy).waitFor();
+      expect(await textOf(page)).not.toMatch(/protected|Guarded/);
+      expect(await page.getByText('Protected').count()).toBe(0);
+    }
+    await show(overviewWith({ tab: protectedTab({ gaps: ['needs-reload'] }) }));
+    await page.getByText('Partly protected').waitFor();
+  });
+
+  test("an administrator's limits take away the controls that would loosen them", async () => {
+    const restrictions = {
+      sites: ['http://localhost:2026'],
+      minimumMode: 'standard' as const,
+      forbidOverrides: true,
+    };
+    const problems = [{ code: 'rules' as const, detail: 'Line 3 is wrong.' }];
+    const tab = protectedTab({ gaps: ['prediction-kept', 'shared-host'] });
+    const { page } = await popup({ items: [leaking()], restrictions, problems, tab });
+    await button(page, 'Pause').click();
+    await page.getByText('does not allow pausing').waitFor();
+    for (const name of ['Allow anyway', 'Turn off for this site', 'minutes']) {
+      expect(await button(page, name).count()).toBe(0);
+    }
+    expect(await page.getByRole('radio', { name: 'Relaxed' }).isDisabled()).toBe(true);
+    expect(await violationsOf(page)).toEqual([]);
+  });
+
+  test('a setting that could not be saved goes back, with the cause', async () => {
+    const { page } = await popup({}, { lockdown: new Error('Storage is full.') });
+    await page.getByRole('switch', { name: 'Lockdown' }).click();
+    await page.getByText('Storage is full.').waitFor();
+    await expect.poll(() => page.getByRole('switch').isChecked(), { timeout: 10_000 }).toBe(false);
+  });
+});
