@@ -1,6 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startSite } from '../../harness/site';
+import { piecesOf } from '../../wire/steps';
 
 /** One reply of the model. `hang` starts one and never ends it. */
 export type Step = { text: string } | { tool: string; args: unknown } | { hang: true };
@@ -11,11 +12,6 @@ interface Message {
 }
 
 const PIECE_MS = 5;
-
-/** Cuts text into small pieces, but never inside an origin: a renderer would request the half-written host. */
-export function piecesOf(text: string): string[] {
-  return text.match(/https?:\/\/[^/\s]+\/?|(?:(?!https?:\/\/).){1,6}/gs) ?? [];
-}
 
 async function stream(step: Step, id: string, response: ServerResponse): Promise<void> {
   response.writeHead(200, { 'content-type': 'text/event-stream' });

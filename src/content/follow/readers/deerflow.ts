@@ -17,6 +17,8 @@ export class DeerFlowReader implements StreamReader {
   private readonly threads = new Map<string, LangChainMessages>();
   /** The cancel route of each thread's latest run. */
   private readonly runs = new Map<string, string>();
+  /** The events of each thread's current run that were read. A stream that is joined again may repeat them. */
+  private readonly eventIds = new Map<string, Set<string>>();
 
   constructor(private readonly emit: Emit) {}
 
@@ -32,19 +34,24 @@ export class DeerFlowReader implements StreamReader {
       if (/^[\w-]+$/.test(run)) this.runs.set(thread, `${prefix}/api/threads/${thread}/runs/${run}/cancel`);
     };
     if (rest === 'runs/stream') {
+      this.eventIds.delete(thread);
       const turns = items(fields(fields(parseJson(body)).input).messages);
       messages.transcript.user(turns.map((turn) => contentText(fields(turn).content)).join('\n'));
     } else {
       started(rest.split('/')[1] ?? '');
     }
+    const seen = this.eventIds.get(thread) ?? new Set();
+    this.eventIds.set(thread, seen);
     const parser = createParser({
-      onEvent: ({ event = '', data }) => {
+      onEvent: ({ event = '', data, id }) => {
+        if (id && seen.has(id)) return;
+        if (id) seen.add(id);
         if (event === 'metadata') started(string(fields(parseJson(data)).run_id));
-        else if (event === 'end') this.runs.delete(thread);
+        else if (event === 'end') this.ended(messages);
         else readEvent(event, data, messages);
       },
     });
-    return { received: (text) => parser.feed(text), end: () => messages.finishCalls() };
+    return { received: (text) => parser.feed(text) };
   }
 
   async stop(thread: string, app: AppLink): Promise<void> {
@@ -52,6 +59,12 @@ export class DeerFlowReader implements StreamReader {
     if (!route) throw new Error(NOTHING_RUNNING);
     const token = app.cookie('csrf_token');
     await app.post(`${route}?action=interrupt`, token ? { 'X-CSRF-Token': token } : {});
+  }
+
+  private ended(messages: LangChainMessages): void {
+    messages.finishCalls();
+    this.runs.delete(messages.transcript.thread);
+    this.eventIds.delete(messages.transcript.thread);
   }
 }
 

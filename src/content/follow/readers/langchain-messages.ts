@@ -35,19 +35,25 @@ export class LangChainMessages {
     if (this.readWhole(message, text, agent)) this.seen.add(key);
   }
 
-  /** Reports the calls whose arguments never became valid JSON. */
-  finishCalls(): void {
-    for (const { id, tool, args } of this.partial.values()) {
-      this.transcript.call(id, tool, args ? (parseJson(args) ?? args) : {});
+  /** Reports the call with this id, or every call, even if its arguments never became valid JSON. */
+  finishCalls(id?: string): void {
+    for (const { id: callId, tool, args } of this.takePartial(id)) {
+      if (tool) this.transcript.call(callId, tool, args ? (parseJson(args) ?? args) : {});
+      else this.transcript.model(args);
     }
-    this.partial.clear();
+  }
+
+  private takePartial(id: string | undefined): PartialCall[] {
+    const taken = [...this.partial].filter(([, call]) => id === undefined || call.id === id);
+    for (const [key] of taken) this.partial.delete(key);
+    return taken.map(([, call]) => call);
   }
 
   private readWhole(message: Fields, text: string, agent: string): boolean {
     const { transcript } = this;
     if (message.type === 'tool') {
-      this.finishCalls();
       const callId = agent + string(message.tool_call_id);
+      this.finishCalls(callId);
       return transcript.result({
         callId,
         tool: string(message.name),
@@ -59,6 +65,7 @@ export class LangChainMessages {
       transcript.model(string(fields(message.additional_kwargs).reasoning_content));
       transcript.model(text);
       for (const call of [...items(message.tool_calls), ...items(message.invalid_tool_calls)].map(fields)) {
+        this.takePartial(agent + string(call.id));
         transcript.call(agent + string(call.id), string(call.name), call.args ?? {});
       }
     } else if (message.type === 'human' && string(message.id).endsWith('__memory')) {
@@ -84,12 +91,12 @@ export class LangChainMessages {
       const key = `${voice} ${Number(piece.index ?? Number.NaN)}`;
       const id = string(piece.id) && agent + string(piece.id);
       let call = this.partial.get(key);
-      if (call && id && call.id !== id) this.finishCalls();
+      if (call && id && call.id !== id) this.finishCalls(call.id);
       call = this.partial.get(key) ?? { id, tool: '', args: '' };
       call.tool ||= string(piece.name);
       call.args += string(piece.args);
       this.partial.set(key, call);
-      const args = /\}\s*$/.test(string(piece.args)) ? parseJson(call.args) : undefined;
+      const args = call.tool && /\}\s*$/.test(string(piece.args)) ? parseJson(call.args) : undefined;
       if (args === undefined) continue;
       this.partial.delete(key);
       this.transcript.call(call.id, call.tool, args);

@@ -1,0 +1,86 @@
+import { Traffic } from '../../../src/content/follow/readers/traffic';
+import type { ConversationEvent } from '../../../src/policy/conversation-event';
+import type { ReaderName } from '../../../src/policy/profile';
+import { Provenance } from '../../../src/policy/provenance';
+import type { TapPart } from '../../../src/protocol/tap-message';
+import { deerflowHistory, deerflowRun } from '../../wire/deerflow';
+import { dshFrame, dshFrames, dshHistory } from '../../wire/dsh';
+import { khojFrames, khojHistory } from '../../wire/khoj';
+import type { Turn } from '../../wire/steps';
+
+/** Changes the pieces of a stream before a reader gets them. */
+export type Mangle = (pieces: string[]) => string[];
+
+let lastId = 0;
+
+export function exchange(path: string, pieces: string[], body?: unknown, sent?: unknown): TapPart[] {
+  const id = ++lastId;
+  return [
+    { type: 'open', id, path, body: JSON.stringify(body) },
+    ...(sent ? [{ type: 'sent' as const, id, text: JSON.stringify(sent) }] : []),
+    ...pieces.map((text) => ({ type: 'received' as const, id, text })),
+    { type: 'end', id },
+  ];
+}
+
+interface Wire {
+  name: ReaderName;
+  /** The last turn as it happens, on a connection of its own. */
+  live(thread: string, turns: Turn[], mangle?: Mangle): TapPart[];
+  history(thread: string, turns: Turn[]): TapPart[];
+}
+
+export const deerflow: Wire = {
+  name: 'deerflow',
+  live: (thread, turns, mangle = (pieces) => pieces) =>
+    exchange(`/api/langgraph/threads/${thread}/runs/stream`, mangle(deerflowRun(thread, turns)), {
+      input: { messages: [{ type: 'human', content: [{ type: 'text', text: turns.at(-1)?.prompt }] }] },
+    }),
+  history: (thread, turns) =>
+    exchange(`/api/threads/${thread}/messages/page?limit=50`, [JSON.stringify(deerflowHistory(turns))]),
+};
+
+export const khoj: Wire = {
+  name: 'khoj',
+  live: (thread, turns, mangle = (pieces) => pieces) =>
+    exchange('/api/chat/ws?client=web', mangle(khojFrames(turns[turns.length - 1])), undefined, {
+      q: turns.at(-1)?.prompt,
+      conversation_id: thread,
+    }),
+  history: (thread, turns) =>
+    exchange(`/api/chat/history?conversation_id=${thread}`, [JSON.stringify(khojHistory(thread, turns))]),
+};
+
+export const dsh: Wire = {
+  name: 'dsh',
+  live: (thread, turns, mangle = (pieces) => pieces) =>
+    exchange('/api/events.mux', mangle(dshFrames(thread, turns)[turns.length - 1].map(dshFrame))),
+  history: (thread, turns) =>
+    exchange('/api/session.history', [dshHistory(thread, turns)], { payload: { sessionId: thread } }),
+};
+
+export const WIRES = [deerflow, khoj, dsh];
+
+/** Feeds a reader, and applies its events as the background does. */
+export function play(name: ReaderName, ...parts: TapPart[][]) {
+  const events: ConversationEvent[] = [];
+  const traffic = new Traffic(name, (event) => events.push(event));
+  for (const part of parts.flat()) traffic.read(part);
+  const of = <Type extends ConversationEvent['type']>(type: Type) =>
+    events.filter((event): event is Extract<ConversationEvent, { type: Type }> => event.type === type);
+  function sourceOf(url: string, thread = 't1') {
+    const provenance = new Provenance();
+    for (const event of events.filter((each) => each.thread === thread)) {
+      if (event.type === 'model') provenance.addComposed(event.text);
+      if (event.type === 'tool-call') provenance.addComposed(`\n${JSON.stringify(event.args)}\n`);
+      if (event.type === 'sources') for (const each of event.urls) provenance.addSource(each, event.from);
+    }
+    return provenance.sourceOf(url);
+  }
+  return { events, of, sourceOf, reader: traffic.reader };
+}
+
+/** Every turn in order, each on a new connection. */
+export function playLive(wire: Wire, turns: Turn[], mangle?: Mangle) {
+  return play(wire.name, ...turns.map((_, at) => wire.live('t1', turns.slice(0, at + 1), mangle)));
+}
