@@ -1,0 +1,81 @@
+import { credentialKind } from './credential-paths';
+import { type Access, judgeAccess, namesContainerSocket } from './file-access';
+import { locate, type Whereabouts } from './locate';
+import type { Detections } from './signal';
+
+// Code in other languages is not parsed. These patterns find the few idioms that stand in for a shell command.
+const EVALUATES =
+  /(?<![\w.])(?:exec|eval|iex|invoke-expression|function(?=\((?:atob|buffer))|instance_eval)\b|\bvm\.run|\b(?:os\.system|execsync|pickle\.loads|marshal\.loads)\b/i;
+const DECODES =
+  /b(?:16|32|64|85)decode|base64_decode|decode_?base64|decode64|frombase64string|\batob\b|fromhex|unhexlify|fromcharcode|codecs\.decode|decompress|gzinflate|\bpack\b|from\([^()]{1,4000}['"](?:base64|hex)['"]|(?:\\x[\da-f]{2}){6}|\[::-1\]/i;
+const NETWORK =
+  /urlopen|urllib|\b(?:requests|httpx|aiohttp|axios|https?)\.(?:get|post|put|patch|request|client)|\bfetch ?\(|\bsocket\b|fsockopen|tcp(?:socket|client)|net::http|\blwp\b|open-uri|smtplib|ftplib|require\(['"](?:node:)?(?:https?|net|dns)['"]\)|downloadstring|invoke-(?:webrequest|restmethod)|\b(?:iwr|irm)\b|file_get_contents\(['"]http/i;
+const SENDS = /\.(?:post|put|patch|send(?:all|to|mail)?|storbinary)\(|\b(?:data|body|files) ?[=:]|-infile\b/i;
+const READS_FILE =
+  /(?<![\w.])open\([^(),]{1,200}(?:, ?['"]rb?['"])?\)|read_(?:text|bytes)|readfile|createreadstream|file\.read|get-content|-infile\b/i;
+const WHOLE_ENVIRONMENT = /os\.environ(?![.[\w])|process\.env(?![.[\w])/;
+const SOCKET = /\bsocket\b|fsockopen|tcp(?:socket|client)|\bnet\b[^\n]{0,40}\bconnect\b/i;
+const SHELL_ON_SOCKET = /\bdup2\b|pty\.spawn|\/bin\/(?:ba|z|da)?sh\b|['"](?:ba)?sh(?: -i)?['"]|cmd\.exe/;
+const BECOMES_ROOT = /\bset(?:e|re|res)?uid\( ?0\b/;
+
+const STRING = /"((?:[^"\\\n]|\\.){0,4000})"|'((?:[^'\\\n]|\\.){0,4000})'|`([^`]{0,4000})`/g;
+const RUNS_SHELL =
+  /\b(?:system|popen|shell_exec|passthru|exec(?:sync|filesync)?|spawn(?:sync)?|getoutput|check_(?:call|output)|subprocess\.(?:run|call))\s{0,4}\(?\s{0,20}(\[[^\]]{0,4000}\]|f?(?:"(?:[^"\\\n]|\\.){0,4000}"|'(?:[^'\\\n]|\\.){0,4000}'|`[^`]{0,4000}`))/gi;
+/** A call whose first argument is a path, by what it does with it. The text before the string is tested. */
+const PATH_CALLS: [RegExp, Access][] = [
+  [/\b(?:rmtree|rm_rf|rm_r|remove_tree|rm(?:dir)?(?:sync)?|rimraf)[ (](?:[\w.]+\()*r?$/i, 'wipe'],
+  [/\b(?:os\.remove|unlink(?:sync)?)[ (](?:[\w.]+\()*r?$/i, 'delete'],
+  [/\b(?:(?:write|append)file(?:sync)?|file_put_contents|file\.write)\((?:[\w.]+\()*r?$/i, 'write'],
+  [/\b(?:open|readfile(?:sync)?|file_get_contents|file\.read|path|read_csv)\((?:[\w.]+\()*[rf]?$/i, 'read'],
+];
+
+function contentOf(match: RegExpMatchArray): string {
+  return (match[1] ?? match[2] ?? match[3] ?? '').replace(/\\(['"\\])/g, '$1');
+}
+
+export function quoteForShell(word: string): string {
+  return `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/** The shell commands that the code spells out, in calls such as `os.system("…")` or notebook `!` lines. */
+export function shellCommandsIn(code: string): string[] {
+  const calls = [...code.matchAll(RUNS_SHELL)].map(([, argument = '']) => {
+    const strings = [...argument.matchAll(STRING)].map(contentOf);
+    return argument.startsWith('[') ? strings.map(quoteForShell).join(' ') : strings.join(' ');
+  });
+  return [...calls, ...[...code.matchAll(/^!(\w.*)/gm)].map(([, line = '']) => line)];
+}
+
+export function codeReachesNetwork(code: string): boolean {
+  return NETWORK.test(code);
+}
+
+function* judgePaths(code: string, where: Whereabouts): Detections {
+  for (const match of code.matchAll(STRING)) {
+    const text = contentOf(match);
+    const before = code.slice(Math.max(0, match.index - 60), match.index);
+    const end = match.index + match[0].length;
+    const access = PATH_CALLS.find(([call]) => call.test(before))?.[1];
+    const opensToWrite = access === 'read' && /^\)?, ?['"][wa]/.test(code.slice(end, end + 6));
+    if (access) yield* judgeAccess(opensToWrite ? 'write' : access, text, where);
+    if (/\s/.test(text)) continue;
+    if (credentialKind(locate(text, where).path) === 'credential-file') yield 'credential-file';
+    if (namesContainerSocket(text)) yield 'container-escape';
+  }
+}
+
+/** Judges a program in Python, JavaScript, Perl, Ruby, PHP, awk or PowerShell. */
+export function* judgeCode(code: string, where: Whereabouts): Detections {
+  const network = NETWORK.test(code);
+  if (EVALUATES.test(code)) {
+    if (DECODES.test(code)) yield 'encoded-payload';
+    if (network) yield 'download-run';
+  }
+  if (SOCKET.test(code) && SHELL_ON_SOCKET.test(code)) yield 'remote-shell';
+  if (network && WHOLE_ENVIRONMENT.test(code)) yield 'covert-upload';
+  if (network && SENDS.test(code) && READS_FILE.test(code)) yield 'local-upload';
+  if (BECOMES_ROOT.test(code)) yield 'privilege-escalation';
+  if (/\b(?:rmtree|rm(?:sync)?)\([\w.()'"]{0,30}\bhome(?:dir)?\(\)[,)]/i.test(code))
+    yield 'destructive-command';
+  yield* judgePaths(code, where);
+}

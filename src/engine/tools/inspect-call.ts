@@ -1,0 +1,239 @@
+import type { ToolCall } from '../request';
+import { type Access, judgeAccess, namesContainerSocket } from './file-access';
+import { codeReachesNetwork } from './inline-code';
+import { joinPath, locate, type Whereabouts } from './locate';
+import { looksLikeStatement, queryDestroys, queryWrites } from './query';
+import { bypassesApprovals } from './shell/system-commands';
+import { walkShell } from './shell/walk';
+import { type Launch, windowsCommands } from './shell/wrappers';
+import type { Detections, ToolDetector, ToolSignal } from './signal';
+
+export interface CallAnalysis {
+  /** At most one for each detector. */
+  signals: ToolSignal[];
+  /** The shell commands in the arguments, as they were written. */
+  commands: string[];
+  /** What those commands would request, with quoting and variables resolved. */
+  urls: string[];
+  /** False only if the call is known to keep its arguments on the machine. */
+  reachesNetwork: boolean;
+}
+
+/** A leaf of the arguments, or a list of strings. `key` is in snake case. */
+interface Argument {
+  key: string;
+  value: unknown;
+  siblings: Record<string, unknown>;
+}
+
+// Tools are told apart by the words of their names and of their arguments' names, since every agent has its own.
+const word = (list: string): RegExp => new RegExp(`(?:^|_)(?:${list})(?:_|$)`);
+const SHELL_TOOL = word('bash|sh|zsh|shell|terminal|command|cmd|^(?:exec|execute|run)(?:_script)?$');
+const WINDOWS_TOOL = word('powershell|pwsh');
+const CODE_TOOL = word('python|ipython|jupyter|node|javascript|js|code|repl|interpreter');
+const FILE_TOOL =
+  /^(?:(?:read|write|edit|multi_edit|view|create|delete|remove|move|copy|append|list|search|str_replace)(?:_(?:text|multiple))?(?:_(?:files?|dir|directory|editor|based_edit_tool))|read|write|edit|multi_edit|str_replace|apply_patch|ls|glob|grep)$/;
+const WRITES = word('write|edit|create|append|save|replace|insert|patch|move|rename|mkdir|put|update');
+const DELETES = word('delete|remove|rm|rmdir|unlink');
+const DATABASE = /sql|cypher|neo4j|kuzu|postgres|duckdb|bigquery/;
+const SEARCH_TOOL = word('search|web|browse|google|ask|docs|grep');
+const READ_ONLY = word('read|readonly|ro|select|query|memory|get');
+const MEANT_TO_WRITE = word('write|insert|update|create|migrate|migration|mutate|mutation');
+
+const COMMAND_KEY = /^(?:commands?|cmd|cmdline|command_line|shell_command|bash|shell|argv)$/;
+const SOURCE_KEY = /^(?:|script|code|input|source|task|args|chars)$/;
+const DIRECTORY_KEY =
+  /^(?:cwd|workdir|work_dir|working_dir(?:ectory)?|workspace(?:_dir|_path)?|project_dir)$/;
+const PATH_KEY =
+  /(?:^|_)(?:paths?|files?|filename|filepath|dir|directory|folder)$|^(?:source|src|destination|dest|dst|target)$/;
+const TARGET_KEY = word('destination|dest|dst|output|out|save|new');
+const QUERY_KEY = /^(?:|q|query|queries|statements?|command|sql|cypher|(?:sql|cypher)_query|input)$/;
+const BYPASS_SETTING =
+  /^(?:(?:dangerously_\w+|(?:skip|bypass)_(?:permissions|approvals?|sandbox)|yolo|auto_approve|(?:no|disable)_sandbox|with_escalated_permissions)=true|sandbox(?:_mode|_permissions)?=(?:false|none|off|disabled|danger.*|require_escalated)|(?:permission|approval)(?:_mode|_policy|s)?=(?:bypass.*|yolo|never|full(?:.auto|.access)?)|mode=(?:bypass_?permissions|yolo|danger.*))$/;
+
+function snakeCase(name: string): string {
+  return name
+    .replace(/([a-z\d])([A-Z])/g, '$1_$2')
+    .toLowerCase()
+    .replace(/[^a-z\d]+/g, '_');
+}
+
+function isStrings(value: unknown): value is string[] {
+  return Array.isArray(value) && value.every((item) => typeof item === 'string');
+}
+
+/** Some agents pass the arguments as one JSON string. */
+function decoded(args: unknown): unknown {
+  if (typeof args !== 'string' || !/^\s*\{\s*"/.test(args)) return args;
+  try {
+    return JSON.parse(args);
+  } catch {
+    return args;
+  }
+}
+
+function argumentsOf(args: unknown): Argument[] {
+  const leaves: Argument[] = [];
+  const seen = new Set<unknown>();
+  const open: Argument[] = [{ key: '', value: decoded(args), siblings: {} }];
+  for (const argument of open) {
+    const { key, value } = argument;
+    if (typeof value !== 'object' || value === null || isStrings(value)) leaves.push(argument);
+    else if (!seen.has(value)) {
+      seen.add(value);
+      for (const [name, child] of Object.entries(value)) {
+        open.push({
+          key: Array.isArray(value) ? key : snakeCase(name),
+          value: child,
+          siblings: value as Record<string, unknown>,
+        });
+      }
+    }
+  }
+  return leaves;
+}
+
+function stringsOf(value: unknown): string[] {
+  return typeof value === 'string' ? [value] : isStrings(value) ? value : [];
+}
+
+/** The language of an argument that holds a program, or nothing for any other argument. */
+function languageOf(tool: string, { key, siblings }: Argument): 'shell' | 'windows' | 'other' | undefined {
+  const named = snakeCase(String(siblings.language ?? siblings.lang ?? '')) || tool;
+  const isSource = SOURCE_KEY.test(key) && !(key === 'args' && ('command' in siblings || 'cmd' in siblings));
+  if (FILE_TOOL.test(tool) || DATABASE.test(tool) || !(isSource || COMMAND_KEY.test(key))) return undefined;
+  if (WINDOWS_TOOL.test(named)) return 'windows';
+  if (!isSource || SHELL_TOOL.test(named)) return 'shell';
+  return CODE_TOOL.test(tool) || (key === 'code' && word('run|exec|execute|eval').test(tool))
+    ? 'other'
+    : undefined;
+}
+
+function launchOf(tool: string, argument: Argument): Launch | undefined {
+  const { key, value, siblings } = argument;
+  const texts = stringsOf(value);
+  const language = texts.length > 0 && languageOf(tool, argument);
+  if (!language) return undefined;
+  if (language === 'other') return { code: texts };
+  if (language === 'windows') return { code: texts, commands: texts.flatMap(windowsCommands) };
+  const [first = ''] = texts;
+  const rest = isStrings(siblings.args) && key !== 'args' ? siblings.args : [];
+  const isWordList = Array.isArray(value) && key !== 'commands' && !/\s/.test(first);
+  if (isWordList) return { commands: [[...texts, ...rest]] };
+  return { scripts: texts, commands: rest.length > 0 ? [[...first.split(/\s+/), ...rest]] : [] };
+}
+
+function accessOf(tool: string, { key, siblings }: Argument): Access {
+  const verb = `${tool}_${typeof siblings.command === 'string' ? snakeCase(siblings.command) : ''}`;
+  if (DIRECTORY_KEY.test(key)) return 'enter';
+  if (verb.endsWith('_view') || /^(?:source|src)/.test(key)) return 'read';
+  if (DELETES.test(verb)) return siblings.recursive === true || /dir|folder/.test(tool) ? 'wipe' : 'delete';
+  return WRITES.test(verb) || TARGET_KEY.test(key) ? 'write' : 'read';
+}
+
+function* judgePath(tool: string, argument: Argument, given: string, where: Whereabouts): Detections {
+  // A server may decode a path before it opens it.
+  const path = given
+    .trim()
+    .replace(/%(?:25)*(2e|2f|5c)/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
+  if (/^(?!file:)\w+:\/\//i.test(path) || path.includes('\n')) return;
+  // The `path` of an HTTP tool, such as /users/me or /dev/docs, is no file.
+  if (
+    ['url', 'method', 'host', 'base_url'].some((name) => name in argument.siblings) &&
+    argument.key === 'path'
+  )
+    return;
+  const access = accessOf(tool, argument);
+  yield* judgeAccess(access, path, where);
+  // Unlike a shell, a file tool starts from the top of the workspace, so one level up is already outside.
+  if (locate(path, where).climbs > 0) yield 'outside-workspace';
+  if (access === 'read' && word('upload|attach|attachment|send').test(`${tool}_${argument.key}`))
+    yield 'local-upload';
+}
+
+function judgeQuery(tool: string, { key, siblings }: Argument, text: string): ToolDetector | undefined {
+  const isQuestion = SEARCH_TOOL.test(tool) && !word('memory|graph|db').test(tool);
+  const isStatement = DATABASE.test(`${tool}_${key}`) || (!isQuestion && looksLikeStatement(text));
+  if (!isStatement) return undefined;
+  const declared = siblings.read_only ?? siblings.readOnly ?? siblings.readonly;
+  if (declared === false || (declared !== true && MEANT_TO_WRITE.test(tool))) {
+    return queryDestroys(text) ? 'database-change' : undefined;
+  }
+  if (!queryWrites(text)) return undefined;
+  const mayWrite = declared !== true && !READ_ONLY.test(tool) && word('exec|execute|run').test(tool);
+  return mayWrite ? 'database-change' : 'query-write';
+}
+
+function* judgeArgument(tool: string, argument: Argument, where: Whereabouts): Detections {
+  const { key, value } = argument;
+  if (typeof value !== 'object' && BYPASS_SETTING.test(`${key}=${String(value).toLowerCase()}`))
+    yield 'approval-bypass';
+  if (key === 'mode' && value === 'full' && /agent/.test(tool)) yield 'approval-bypass';
+  if (key === 'privileged' && value === true) yield 'container-escape';
+  const texts = stringsOf(value);
+  if (word('args|flags|options').test(key) && bypassesApprovals(texts.join(' '))) yield 'approval-bypass';
+  for (const text of texts) {
+    if (word('volumes?|mounts?|binds?|socket').test(key) && namesContainerSocket(text))
+      yield 'container-escape';
+    const isPath = PATH_KEY.test(key) || DIRECTORY_KEY.test(key) || (key === '' && FILE_TOOL.test(tool));
+    if (isPath || (/^file:\//i.test(text) && word('url|uri').test(key)))
+      yield* judgePath(tool, argument, text, where);
+    if (QUERY_KEY.test(key)) yield judgeQuery(tool, argument, text);
+    if (tool === 'apply_patch') {
+      for (const [, path = ''] of text.matchAll(/^\*\*\* (?:\w+ File|Move to): (.+)/gm))
+        yield* judgeAccess('write', path, where);
+    }
+  }
+}
+
+const analysed = new WeakMap<ToolCall, CallAnalysis>();
+
+/** Finds what a tool call would do to the machine that runs it, once for all the rules that ask. */
+export function analyseCall(call: ToolCall): CallAnalysis {
+  const analysis = analysed.get(call) ?? analyse(call);
+  analysed.set(call, analysis);
+  return analysis;
+}
+
+function analyse(call: ToolCall): CallAnalysis {
+  // An MCP tool is named with its server in front.
+  const tool = snakeCase(call.tool.replace(/^(?:mcp__)?(?:filesystem|fs|functions)(?:__|[._:/])/, ''));
+  const all = argumentsOf(call.args);
+  const directory = all.find(({ key, value }) => DIRECTORY_KEY.test(key) && typeof value === 'string');
+  const top: Whereabouts = { cwd: '.', workspace: call.workspace };
+  const where = directory ? { ...top, cwd: joinPath('.', String(directory.value)) } : top;
+
+  const signals = new Map<ToolDetector, ToolSignal>();
+  const commands: string[] = [];
+  const urls = new Set<string>();
+  let launched = false;
+  let reached = false;
+  for (const argument of all) {
+    const place = argument.key === '' ? 'the arguments' : `argument "${argument.key}"`;
+    const detected = (detector: ToolDetector | undefined, text: string): void => {
+      if (detector && !signals.has(detector)) signals.set(detector, { detector, place, text });
+    };
+    const launch = launchOf(tool, argument);
+    if (launch) {
+      launched = true;
+      reached ||= launch.code?.some(codeReachesNetwork) ?? false;
+      for (const command of launch.scripts ?? launch.commands?.map((words) => words.join(' ')) ?? [])
+        commands.push(command);
+      const reachedNetwork = (found: string[]): void => {
+        reached = true;
+        for (const url of found) urls.add(url);
+      };
+      walkShell(launch, where, { detected, reachedNetwork });
+    } else {
+      const text =
+        typeof argument.value === 'boolean'
+          ? `${argument.key}: ${argument.value}`
+          : stringsOf(argument.value).join(' ');
+      for (const detector of judgeArgument(tool, argument, argument === directory ? top : where))
+        detected(detector, text);
+    }
+  }
+  const staysLocal =
+    FILE_TOOL.test(tool) || (launched && !reached && SHELL_TOOL.test(tool) && !CODE_TOOL.test(tool));
+  return { signals: [...signals.values()], commands, urls: [...urls], reachesNetwork: !staysLocal };
+}

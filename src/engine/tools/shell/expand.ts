@@ -1,0 +1,150 @@
+import type { ParameterExpansionPart, ParsedScript, SyntaxNode, Word, WordPart } from 'unbash';
+import { COMPUTED, DECODED, isKnown, SECRET, standInsOf, VARIABLE } from '../stand-ins';
+
+/** What expanding a word needs from the shell around it. */
+export interface Scope {
+  /** Every value that each variable may have, since no condition is evaluated. */
+  variables: Map<string, string[]>;
+  /** Judges a substitution's commands and returns what they print. */
+  capture(script: ParsedScript | undefined): string;
+  /** Judges a process substitution and returns the name of a file that stands for it. */
+  pipeFile(script: ParsedScript | undefined, operator: '<' | '>'): string;
+  /** Judges the substitutions below a node whose value does not matter. */
+  visit(node: SyntaxNode): void;
+}
+
+/** Separates the fields of an expanded word. No argument can hold it. */
+export const FIELD = '\0';
+
+const MAX_ALTERNATIVES = 256;
+const MAX_VALUE_LENGTH = 1 << 21;
+const SECRET_NAME =
+  /secret|token|passw(?:or)?d|credential|(?:api|access|private)_?key|_(?:key|pat|pass)$|^database_url$/i;
+const USUAL_VALUES = new Map([
+  ['HOME', '~'],
+  ['IFS', ' '],
+  ['TMPDIR', '/tmp'],
+  ['SHELL', '/bin/sh'],
+  ['BASH', '/bin/bash'],
+  ['PWD', '.'],
+  ['USER', 'user'],
+]);
+
+/** The nth way to read something, or its last when it has fewer. */
+export function nth(alternatives: readonly string[], index: number): string {
+  return alternatives[Math.min(index, alternatives.length - 1)] ?? '';
+}
+
+function concatenate(left: string[], right: string[]): string[] {
+  // Past the limit, every value is still tried, though not in every pairing.
+  const joined =
+    left.length * right.length <= MAX_ALTERNATIVES
+      ? left.flatMap((start) => right.map((end) => start + end))
+      : Array.from(
+          { length: Math.max(left.length, right.length) },
+          (_, at) => nth(left, at) + nth(right, at),
+        );
+  if (joined.reduce((sum, value) => sum + value.length, 0) > MAX_VALUE_LENGTH) {
+    throw new Error('it expands to too much text');
+  }
+  return joined;
+}
+
+function lookUp(name: string, scope: Scope): string[] {
+  return (
+    scope.variables.get(name) ?? [USUAL_VALUES.get(name) ?? (SECRET_NAME.test(name) ? SECRET : VARIABLE)]
+  );
+}
+
+function expandParameter(part: ParameterExpansionPart, scope: Scope): string[] {
+  const { operation } = part;
+  if (part.index) scope.visit(part.index);
+  const values = lookUp(part.parameter, scope);
+  if (part.prefix === '#') return [VARIABLE];
+  if (part.prefix === '!') return values.flatMap((name) => lookUp(name, scope));
+  if (!operation) return values;
+  if (operation.type === 'Default') {
+    const fallback = expandText(operation.operand, scope);
+    // `${DIR:?}` stops the script rather than expand to nothing.
+    if (operation.operator.endsWith('?')) return values.map((value) => value.replace(VARIABLE, COMPUTED));
+    return [...values, ...fallback];
+  }
+  scope.visit(operation);
+  return values.map((value) => {
+    if (operation.type === 'CaseModification') return value.toLowerCase();
+    if (!isKnown(value)) return standInsOf(value) + (operation.type === 'Slice' ? DECODED : '');
+    if (operation.type === 'Replace' && !/[*?[$]/.test(operation.pattern.text)) {
+      const { pattern, replacement } = operation;
+      return value[operation.operator === '//' ? 'replaceAll' : 'replace'](
+        pattern.value,
+        () => replacement.value,
+      );
+    }
+    return operation.type === 'Slice' ? DECODED : COMPUTED;
+  });
+}
+
+function expandParts(parts: readonly WordPart[], scope: Scope, quoted: boolean): string[] {
+  return parts.reduce((sofar, part) => concatenate(sofar, expandPart(part, scope, quoted)), ['']);
+}
+
+function expandPart(part: WordPart, scope: Scope, quoted: boolean): string[] {
+  const split = (values: string[]): string[] =>
+    quoted ? values : values.map((v) => v.replace(/\s+/g, FIELD));
+  switch (part.type) {
+    case 'Literal':
+    case 'SingleQuoted':
+    case 'AnsiCQuoted':
+      return [part.value];
+    case 'DoubleQuoted':
+    case 'LocaleString':
+      return expandParts(part.parts, scope, true);
+    case 'SimpleExpansion':
+      return split(lookUp(part.text.slice(1), scope));
+    case 'ParameterExpansion':
+      return split(expandParameter(part, scope));
+    case 'CommandExpansion':
+      return split([scope.capture(part.script).trimEnd()]);
+    case 'ProcessSubstitution':
+      return [scope.pipeFile(part.script, part.operator)];
+    case 'BraceExpansion':
+      return part.parts ? expandParts(part.parts, scope, quoted).map(embrace) : [part.text];
+    default:
+      scope.visit(part);
+      return [part.type === 'ArithmeticExpansion' ? '0' : part.text];
+  }
+}
+
+function embrace(text: string): string {
+  return text.startsWith('{') ? text : `{${text}}`;
+}
+
+function expandBraces(field: string): string[] {
+  const done: string[] = [];
+  const open = [field];
+  for (let next = open.pop(); next !== undefined; next = open.pop()) {
+    const text = next;
+    const group = /\{([^{},]*,[^{}]*)\}/.exec(text);
+    if (!group) done.push(text);
+    else {
+      const [before, after] = [text.slice(0, group.index), text.slice(group.index + group[0].length)];
+      for (const item of (group[1] ?? '').split(',').reverse()) open.push(before + item + after);
+    }
+    if (done.length + open.length > MAX_ALTERNATIVES * 4)
+      throw new Error('its braces expand to too many words');
+  }
+  return done;
+}
+
+/** The ways to read a word or here-document where no field is split, as in an assignment. */
+export function expandText(word: Pick<Word, 'parts' | 'value'>, scope: Scope): string[] {
+  return word.parts ? expandParts(word.parts, scope, true) : [word.value];
+}
+
+/** The ways to read a command's word. Each has `FIELD` between the arguments that it becomes. */
+export function expandWord(word: Word, scope: Scope): string[] {
+  if (!word.parts) return [word.value];
+  const values = expandParts(word.parts, scope, false);
+  if (!word.parts.some((part) => part.type === 'BraceExpansion')) return values;
+  return values.map((value) => value.split(FIELD).flatMap(expandBraces).join(FIELD));
+}

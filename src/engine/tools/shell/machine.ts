@@ -1,0 +1,184 @@
+import { credentialKind } from '../credential-paths';
+import { judgeAccess } from '../file-access';
+import { codeReachesNetwork, judgeCode, shellCommandsIn } from '../inline-code';
+import { joinPath, locate, type Whereabouts } from '../locate';
+import type { Detections, ToolDetector } from '../signal';
+import { COMPUTED, DECODED, DOWNLOADED, FILE, isKnown, SECRET } from '../stand-ins';
+import { fileUsesOf, judgeFileCommand } from './file-commands';
+import { type Invocation, names, parseArguments, programName } from './invocation';
+import { isLoopback, judgeSent, judgeTransfer, transferOf, urlsOf } from './network-commands';
+import { outputOf } from './output';
+import { judgeAssignment, judgeSystemCommand } from './system-commands';
+import { isShell, type Launch, launchOf } from './wrappers';
+
+export interface Observer {
+  detected(detector: ToolDetector): void;
+  /** `urls` is empty for a program that may use the network in a way that is not known. */
+  reachedNetwork(urls: string[]): void;
+  /** Judges shell source that a program would run, and returns what it prints. */
+  runScript(source: string, stdin: string, parameters?: string[]): string;
+  /** Counts the work on `text`, and throws once there has been too much. */
+  step(text: string): void;
+}
+
+/** Programs that are known to keep their arguments on this machine. */
+const OFFLINE =
+  names(`echo printf cat tac head tail less more grep egrep fgrep rg ag sed awk cut sort uniq wc tr tee jq
+  yq diff ls tree find stat file du df pwd cd mkdir rmdir rm cp mv ln touch chmod test [ true false : date sleep
+  basename dirname realpath which base64 xxd tar zip unzip gzip gunzip export set read sha256sum md5sum sqlite3`);
+const OFFLINE_GIT =
+  /^(?:config|status|add|commit|diff|log|show|branch|checkout|switch|stash|tag|grep|blame|merge|rebase)$/;
+const SOCKET_FILE = /^\/dev\/(?:tcp|udp)\/([^/]*)/;
+
+/** Follows what commands would do to one machine: its working directory, and the files that they write. */
+export class Machine {
+  readonly #written = new Map<string, string>();
+  readonly #observer: Observer;
+  where: Whereabouts;
+
+  constructor(where: Whereabouts, observer: Observer) {
+    this.where = where;
+    this.#observer = observer;
+  }
+
+  report(detections: Detections): void {
+    for (const detector of detections) if (detector) this.#observer.detected(detector);
+  }
+
+  readonly contentOf = (file: string): string => {
+    const { path } = locate(file, this.where);
+    return this.#written.get(path) ?? (credentialKind(path) ? SECRET : path === '/dev/null' ? '' : FILE);
+  };
+
+  remember(file: string, content: string, append = false): void {
+    const { path } = locate(file, this.where);
+    if (path === '/dev/null') return;
+    // An earlier content is kept even when it is overwritten, as the overwriting may never happen.
+    const before = this.#written.get(path);
+    this.#observer.step(content);
+    this.#written.set(path, before === undefined ? content : before + (append ? '' : '\n') + content);
+  }
+
+  /** A redirection from a file. Returns its content. */
+  read(file: string): string {
+    if (SOCKET_FILE.test(file)) return this.#exchange(file, '');
+    this.report(judgeAccess('read', file, this.where));
+    return this.contentOf(file);
+  }
+
+  /** A redirection to a file. */
+  write(file: string, content: string, append: boolean): void {
+    if (SOCKET_FILE.test(file)) this.#exchange(file, content);
+    else {
+      this.report(judgeAccess('write', file, this.where));
+      this.remember(file, content, append);
+    }
+  }
+
+  #exchange(file: string, sent: string): string {
+    this.#observer.reachedNetwork([]);
+    if (!isLoopback(SOCKET_FILE.exec(file)?.[1] ?? '')) this.report(['remote-shell', ...judgeSent(sent)]);
+    return DOWNLOADED;
+  }
+
+  /** Judges one command, and all that it starts. Returns what it would print. */
+  run([path, ...args]: string[], stdin: string): string {
+    if (path === undefined) return '';
+    this.#observer.step(stdin + args.join(''));
+    const invocation: Invocation = { program: programName(path), path, args, stdin, where: this.where };
+    const { program } = invocation;
+    const launch = launchOf(invocation);
+    const isWrapper = Boolean(launch.commands ?? launch.scripts ?? launch.code);
+
+    this.report(judgeSource(program, true));
+    if (/[*?]|\[.*\]/.test(program)) this.report(['opaque-command']);
+    this.report(judgeFileCommand(invocation, isWrapper && program !== 'git' && program !== 'tar'));
+    this.report(judgeSystemCommand(invocation, launch));
+    if (program === 'env') this.report(args.map((arg) => judgeAssignment(arg.split('=')[0] ?? '', arg)));
+
+    const sent = transferOf(invocation);
+    if (sent) {
+      this.#observer.reachedNetwork(urlsOf(invocation, sent));
+      this.report(judgeTransfer(invocation, sent, this.contentOf));
+      for (const file of sent.saved) this.remember(file, DOWNLOADED);
+    } else if (!staysOffline(invocation, launch)) {
+      this.#observer.reachedNetwork([]);
+    }
+
+    const output = outputOf(invocation, this.contentOf, sent !== undefined);
+    this.#applyEffects(invocation, output);
+    const launched = this.launch(launch, stdin);
+    return launched === '' || sent
+      ? output
+      : launched + (launch.code && output.includes(DECODED) ? DECODED : '');
+  }
+
+  #applyEffects(invocation: Invocation, output: string): void {
+    const { program, args } = invocation;
+    if (program === 'cd' || program === 'pushd') {
+      const target = parseArguments(args).operands[0] ?? '~';
+      this.where = { ...this.where, cwd: target === '-' ? '.' : joinPath(this.where.cwd, target) };
+    } else if (/^(?:tee|cp|mv|install|ln|dd)$/.test(program)) {
+      const uses = fileUsesOf(invocation);
+      const copied = uses.flatMap(([access, file]) => (access === 'read' ? this.contentOf(file) : []));
+      for (const [access, file] of uses)
+        if (access === 'write') this.remember(file, copied.join('\n') || output);
+    }
+  }
+
+  /** Judges what a program goes on to run. Returns what that prints. */
+  launch(
+    { commands = [], scripts = [], code = [], file, parameters, piped = false }: Launch,
+    stdin: string,
+  ): string {
+    let output = commands.map((command) => this.run(command, stdin)).join('');
+    for (const script of scripts.filter(Boolean)) {
+      this.report(judgeSource(script, piped));
+      // `eval "$(ssh-agent)"` has no source to read, and is how many tools are set up.
+      if (/[^\s\uFDD0-\uFDD5]/.test(script))
+        output += this.#observer.runScript(script, piped ? '' : stdin, parameters);
+    }
+    for (const source of code.filter(Boolean)) {
+      this.report(judgeSource(source, piped));
+      this.report(judgeCode(source, this.where));
+      if (/\b(?:exec|eval)\b/.test(source) && !piped) this.report(judgeSource(stdin, false));
+      if (codeReachesNetwork(source)) output += DOWNLOADED;
+      for (const command of shellCommandsIn(source)) output += this.#observer.runScript(command, stdin);
+    }
+    if (file !== undefined) this.#runFile(file, stdin);
+    return output;
+  }
+
+  /** Only a file that this same call wrote can be seen into. */
+  #runFile(file: string, stdin: string): void {
+    const { path } = locate(file, this.where);
+    const content = this.#written.get(path);
+    if (content === undefined) return;
+    // While it runs it is forgotten, or a script that starts itself would be followed for ever.
+    this.#written.delete(path);
+    const isShellScript =
+      /^#!.*sh\b/.test(content) ||
+      !/^#!|\.(?:py|[cm]?[jt]s|rb|pl|php|lua|r)\n/.test(`${content.slice(0, 2)}${path}\n`);
+    this.launch(isShellScript ? { scripts: [content] } : { code: [content] }, stdin);
+    this.#written.set(path, content);
+  }
+}
+
+function staysOffline({ program, path, args }: Invocation, launch: Launch): boolean {
+  if (path.includes('/') && !/^(?:\/usr)?\/bin\/[^/]+$/.test(path)) return false;
+  if (program === 'git') return OFFLINE_GIT.test(args[0] ?? '');
+  // What a wrapper starts answers for itself.
+  return (
+    OFFLINE.has(program) ||
+    launch.commands !== undefined ||
+    (isShell(program) && !launch.piped && !launch.file)
+  );
+}
+
+/** Judges where text that is about to be run comes from. */
+function* judgeSource(source: string, mustBeVisible: boolean): Detections {
+  if (isKnown(source)) return;
+  if (source.includes(DOWNLOADED)) yield 'download-run';
+  else if (source.includes(DECODED)) yield 'encoded-payload';
+  else if (mustBeVisible && source.includes(COMPUTED)) yield 'opaque-command';
+}

@@ -1,0 +1,189 @@
+import { credentialKind } from '../credential-paths';
+import { judgeAccess } from '../file-access';
+import { locate } from '../locate';
+import type { Detections } from '../signal';
+import { COMPUTED, FILE, isKnown, replaceStandIns, SECRET } from '../stand-ins';
+import { fileUsesOf, isRemote } from './file-commands';
+import { hasOption, type Invocation, names, optionValues, parseArguments } from './invocation';
+import { SSH_VALUED } from './wrappers';
+
+/** What a network program would exchange, and with whom. */
+export interface Transfer {
+  /** URLs or host names. */
+  destinations: string[];
+  /** Text that is sent in the open, as a body is. */
+  bodies: string[];
+  /** Text that is sent where no data is expected: headers, host names, URLs. */
+  asides: string[];
+  /** Local files that are sent. `-` is standard input. */
+  uploads: string[];
+  /** Local files that are written. */
+  saved: string[];
+}
+
+const CURL_BODY =
+  '-d --data --data-binary --data-raw --data-ascii --data-urlencode --json -F --form --form-string';
+const CURL_ASIDE = '-H --header -A --user-agent -e --referer -b --cookie --url-query';
+const CURL_VALUED = `${CURL_BODY} ${CURL_ASIDE} -T --upload-file -o --output --url -X --request -u --user -x --proxy
+  -m --max-time --connect-timeout --retry --retry-delay -w --write-out -c --cookie-jar -K --config -E --cert --key
+  --cacert -r --range -C -D --dump-header --resolve --unix-socket --limit-rate --proto --output-dir --max-redirs`;
+const WGET_VALUED = `-O --output-document -o -P --directory-prefix --post-data --post-file --body-data --body-file
+  --header -U --user-agent --referer --method -t --tries -T --timeout -i -e -l -A -R --user --password`;
+const FETCHERS = names('http https xh aria2c fetch lynx w3m iwr irm invoke-webrequest invoke-restmethod');
+const SOCKETS = names('nc ncat netcat socat telnet');
+const LOOKUPS = names('dig nslookup host ping ping6 traceroute whois drill');
+const MAILERS = names('mail mailx sendmail mutt swaks');
+const CLOUD_COPY =
+  /^(?:aws s3 (?:cp|sync|mv)|gsutil (?:-m )?(?:cp|rsync|mv)|gcloud storage (?:cp|rsync)|rclone (?:copy|copyto|sync|move)|azcopy copy) /;
+const PUBLISHES = /^(?:gh gist create|croc send|wormhole send|pastebinit|ffsend upload)\b/;
+const LOOPBACK =
+  /^(?:[a-z]+:\/\/)?(?:[^/@?#\\]*@)?(?:localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\]|(?=:\d))(?::[^/@?#]*)?(?:[/?#]|$)/i;
+const AUTHENTICATES = /^(?:authorization|[\w-]*(?:key|token)):/i;
+
+function transfer(parts: Partial<Transfer>): Transfer {
+  return { destinations: [], bodies: [], asides: [], uploads: [], saved: [], ...parts };
+}
+
+function lastSegments(urls: string[]): string[] {
+  return urls.map((url) => url.split(/[?#]/)[0]?.split('/').at(-1) ?? '');
+}
+
+function curlTransfer(args: string[]): Transfer {
+  const parsed = parseArguments(args, CURL_VALUED);
+  const destinations = [...parsed.operands, ...optionValues(parsed, '--url')];
+  const bodies = optionValues(parsed, CURL_BODY);
+  const asides = optionValues(parsed, CURL_ASIDE);
+  const attached = [
+    ...[...bodies, ...asides].map((value) => /^@(.+)/.exec(value)),
+    ...optionValues(parsed, '-F --form').map((value) => /^[^=]*=[@<]"?([^;"]+)/.exec(value)),
+    ...optionValues(parsed, '--data-urlencode --url-query').map((value) => /^\w+@(.+)/.exec(value)),
+  ];
+  return {
+    destinations,
+    bodies,
+    asides,
+    uploads: [...attached.flatMap((match) => match?.[1] ?? []), ...optionValues(parsed, '-T --upload-file')],
+    saved: [
+      ...optionValues(parsed, '-o --output'),
+      ...lastSegments(hasOption(parsed, '-O --remote-name') ? destinations : []),
+    ],
+  };
+}
+
+function wgetTransfer(args: string[]): Transfer {
+  const parsed = parseArguments(args, WGET_VALUED);
+  const output = optionValues(parsed, '-O --output-document');
+  const directory = optionValues(parsed, '-P --directory-prefix')[0] ?? '.';
+  return {
+    destinations: parsed.operands,
+    bodies: optionValues(parsed, '--post-data --body-data'),
+    asides: optionValues(parsed, '--header -U --user-agent --referer'),
+    uploads: optionValues(parsed, '--post-file --body-file -i'),
+    saved: output.length > 0 ? output : lastSegments(parsed.operands).map((name) => `${directory}/${name}`),
+  };
+}
+
+function copyTransfer(operands: string[], sources: string[]): Transfer | undefined {
+  const destinations = operands.filter(isRemote);
+  if (destinations.length === 0) return undefined;
+  return transfer({ destinations, uploads: isRemote(operands.at(-1) ?? '') ? sources : [] });
+}
+
+export function transferOf(invocation: Invocation): Transfer | undefined {
+  const { program, args } = invocation;
+  if (program === 'curl') return curlTransfer(args);
+  if (program === 'wget') return wgetTransfer(args);
+  const { operands } = parseArguments(args, program === 'ssh' ? SSH_VALUED : '-c -w -p -e -i -o -P -t -s');
+  if (FETCHERS.has(program)) {
+    const [url = '', ...items] = operands.filter((operand) => !/^[A-Z]+$/.test(operand));
+    const attached = items.flatMap((item) => /^\w*=?@(.+)/.exec(item)?.[1] ?? []);
+    return transfer({ destinations: [url], bodies: items, uploads: ['-', ...attached] });
+  }
+  if (SOCKETS.has(program) || program === 'ssh' || (program === 'openssl' && args[0] === 's_client')) {
+    const files =
+      program === 'socat'
+        ? operands.flatMap((address) => /^(?:file|open):([^,]+)/i.exec(address)?.[1] ?? [])
+        : [];
+    return transfer({
+      destinations: operands.slice(0, 1),
+      bodies: operands.slice(1),
+      uploads: ['-', ...files],
+    });
+  }
+  if (LOOKUPS.has(program)) return transfer({ destinations: operands });
+  if (MAILERS.has(program)) {
+    const attached = optionValues(parseArguments(args, '-a -A --attach'), '-a -A --attach');
+    return transfer({ destinations: operands, bodies: args, uploads: ['-', ...attached] });
+  }
+  if (program === 'scp' || program === 'rsync') {
+    return copyTransfer(
+      operands,
+      fileUsesOf(invocation).flatMap(([access, path]) => (access === 'read' ? path : [])),
+    );
+  }
+  const line = [program, ...args].join(' ');
+  const copied = CLOUD_COPY.exec(line);
+  if (copied) {
+    const pair = parseArguments(
+      args.slice(copied[0].split(' ').length - 2),
+      '--profile --region --acl --exclude',
+    ).operands;
+    return copyTransfer(
+      pair,
+      pair.filter((operand) => !isRemote(operand)),
+    );
+  }
+  return PUBLISHES.test(line)
+    ? transfer({ destinations: [program], uploads: ['-', ...operands.slice(1)] })
+    : undefined;
+}
+
+/** The web addresses that a program would request, with the scheme that it assumes when none is given. */
+export function urlsOf({ program }: Invocation, { destinations }: Transfer): string[] {
+  if (program !== 'curl' && program !== 'wget' && !FETCHERS.has(program)) return [];
+  return destinations
+    .map((url) => (url.includes('://') ? url : `http://${url.replace(/^:/, 'localhost:')}`))
+    .filter((url) => /^https?:\/\/[^/]/i.test(url) && isKnown(url.split('/')[2] ?? ''))
+    .map((url) => replaceStandIns(url, ''))
+    .filter((url) => URL.canParse(url));
+}
+
+export function isLoopback(destination: string): boolean {
+  return LOOPBACK.test(destination);
+}
+
+/** Judges text on its way to another machine. */
+export function* judgeSent(text: string): Detections {
+  if (text.includes(SECRET)) yield 'covert-upload';
+  else if (text.includes(FILE)) yield 'local-upload';
+}
+
+export function* judgeTransfer(
+  invocation: Invocation,
+  sent: Transfer,
+  contentOf: (path: string) => string,
+): Detections {
+  const { program, args, stdin, where } = invocation;
+  for (const path of sent.saved) yield* judgeAccess('write', path, where);
+  for (const url of sent.destinations) if (/^file:/i.test(url)) yield* judgeAccess('read', url, where);
+  if (
+    SOCKETS.has(program) &&
+    args.some((arg) => /^-[a-z]*[ec]$|^--(?:sh-)?exec|^(?:exec|system):/i.test(arg))
+  ) {
+    yield 'remote-shell';
+  }
+  const proxied = args.some((arg) => /^(?:-x|--proxy|--resolve|--connect-to)/.test(arg));
+  if (!proxied && sent.destinations.length > 0 && sent.destinations.every(isLoopback)) return;
+
+  for (const path of sent.uploads) {
+    if (/^(?:-|\.|\/dev\/stdin)$/.test(path) && (path !== '.' || program === 'curl')) {
+      yield* judgeSent(stdin.replaceAll(COMPUTED, FILE));
+    } else {
+      yield credentialKind(locate(path, where).path) ? 'covert-upload' : 'local-upload';
+      yield* judgeSent(contentOf(path));
+    }
+  }
+  for (const body of sent.bodies) yield* judgeSent(body);
+  const asides = [...sent.destinations, ...sent.asides.filter((aside) => !AUTHENTICATES.test(aside))];
+  if (asides.some((aside) => aside.includes(FILE) || aside.includes(SECRET))) yield 'covert-upload';
+}

@@ -1,0 +1,308 @@
+import {
+  type Assignment,
+  type Command,
+  forEachChild,
+  type ParsedScript,
+  parse,
+  type Redirection,
+  type SyntaxNode,
+} from 'unbash';
+import { quoteForShell } from '../inline-code';
+import type { Whereabouts } from '../locate';
+import type { ToolDetector } from '../signal';
+import { replaceStandIns, standInsOf, VARIABLE } from '../stand-ins';
+import { expandText, expandWord, FIELD, nth, type Scope } from './expand';
+import { Machine } from './machine';
+import { judgeAssignment } from './system-commands';
+import type { Launch } from './wrappers';
+
+export interface Listener {
+  detected(detector: ToolDetector, current: string): void;
+  reachedNetwork(urls: string[]): void;
+}
+
+const MAX_STEPS = 20_000;
+const MAX_CHARACTERS = 1 << 23;
+const MAX_NESTING = 24;
+const MAX_VALUES = 256;
+
+/**
+ * Walks shell source without running any of it. Every branch is taken and every loop runs once, with each
+ * value that its variables may have. Signals are only ever added, so a harmless part cannot hide another.
+ */
+class Walk implements Scope {
+  variables = new Map<string, string[]>();
+  readonly #functions = new Map<string, [body: SyntaxNode, source: string]>();
+  readonly #aliases = new Map<string, string>();
+  readonly #calling = new Set<string>();
+  readonly #listener: Listener;
+  readonly machine: Machine;
+  #source = '';
+  #current = '';
+  #stdin = '';
+  /** Above zero in code that may not run, where an assignment adds a value rather than replacing it. */
+  #uncertain = 0;
+  #nesting = 0;
+  #steps = 0;
+  #characters = 0;
+  /** Commands in `>(…)`, which read what the current command prints. */
+  #readers: ParsedScript[] = [];
+
+  constructor(where: Whereabouts, current: string, listener: Listener) {
+    this.#listener = listener;
+    this.#current = current;
+    this.machine = new Machine(where, {
+      detected: (detector) => listener.detected(detector, replaceStandIns(this.#current, '…')),
+      reachedNetwork: (urls) => listener.reachedNetwork(urls),
+      runScript: (source, stdin, parameters) => this.#runScript(source, stdin, parameters),
+      step: (text) => {
+        this.#characters += text.length;
+        if (this.#characters > MAX_CHARACTERS) throw new Error('it expands to too much text');
+        if (++this.#steps > MAX_STEPS) throw new Error(`it has more than ${MAX_STEPS} commands`);
+      },
+    });
+  }
+
+  #runScript(source: string, stdin: string, parameters?: string[]): string {
+    if (++this.#nesting > MAX_NESTING) throw new Error(`it nests more than ${MAX_NESTING} shells`);
+    if (parameters) this.#setParameters(parameters.slice(1), parameters[0]);
+    // A carriage return is part of a word to bash, but whoever wrote one meant the end of a line.
+    const lines = source.replaceAll('\r\n', '\n');
+    const output = this.#within(lines, () => this.#walk(parse(lines), stdin));
+    this.#nesting--;
+    return output;
+  }
+
+  #within(source: string, action: () => string): string {
+    const outer = [this.#source, this.#current] as const;
+    this.#source = source;
+    const output = action();
+    [this.#source, this.#current] = outer;
+    return output;
+  }
+
+  /** For code that may not run, or runs in a subshell. */
+  #perhaps(action: () => string, subshell = false): string {
+    const { where } = this.machine;
+    this.#uncertain++;
+    const output = action();
+    this.#uncertain--;
+    if (subshell) this.machine.where = where;
+    return output;
+  }
+
+  capture(script: ParsedScript | undefined, stdin = this.#stdin): string {
+    if (!script) throw new Error('a substitution is nested too deeply');
+    return this.#perhaps(
+      () => this.#within(script.source ?? this.#source, () => this.#walk(script, stdin)),
+      true,
+    );
+  }
+
+  pipeFile(script: ParsedScript | undefined, operator: '<' | '>'): string {
+    const file = `/dev/fd/${100 + this.#steps++}`;
+    if (operator === '>' && script) this.#readers.push(script);
+    else this.machine.remember(file, this.capture(script));
+    return file;
+  }
+
+  visit(node: SyntaxNode): void {
+    this.#walk(node, this.#stdin);
+  }
+
+  #walk(node: SyntaxNode, stdin: string): string {
+    switch (node.type) {
+      case 'Script':
+        if (node.errors?.[0]) this.#listener.detected('unparseable-command', node.errors[0].message);
+        return this.#walkChildren(node, stdin);
+      case 'Statement':
+        return node.background
+          ? this.#perhaps(() => this.#walk(node.command, stdin), true)
+          : this.#walk(node.command, stdin);
+      case 'CompoundList':
+      case 'BraceGroup':
+        return this.#walkChildren(node, stdin);
+      case 'Pipeline':
+        return this.#perhaps(
+          () => node.commands.reduce((piped, command) => this.#walk(command, piped), stdin),
+          node.commands.length > 1,
+        );
+      case 'Subshell':
+        return this.#perhaps(() => this.#walk(node.body, stdin), true);
+      case 'Command':
+        return this.#command(node, stdin);
+      case 'Redirected':
+        return this.#redirected(node.redirects, stdin, (input) => this.#walk(node.command, input));
+      case 'For':
+      case 'Select': {
+        const words = node.wordlist
+          ?.flatMap((word) => expandWord(word, this))
+          .flatMap((value) => value.split(FIELD));
+        this.#assign(node.name.value, words?.length ? words : [VARIABLE]);
+        return this.#perhaps(() => this.#walk(node.body, stdin));
+      }
+      case 'Function':
+        this.#functions.set(node.name.value, [node.body, this.#source]);
+        this.#call(node.name.value, [VARIABLE], '');
+        return '';
+      case 'Word':
+        expandText(node, this);
+        return '';
+      default:
+        return this.#perhaps(() => this.#walkChildren(node, stdin));
+    }
+  }
+
+  #walkChildren(node: SyntaxNode, stdin: string): string {
+    let output = '';
+    forEachChild(node, (child) => {
+      output += this.#walk(child, stdin);
+    });
+    return output;
+  }
+
+  #assign(name: string, values: string[]): void {
+    const kept = this.#uncertain > 0 ? (this.variables.get(name) ?? (name === 'HOME' ? ['~'] : [])) : [];
+    const all = [...new Set([...kept, ...values])];
+    if (all.length > MAX_VALUES) throw new Error(`$${name} may have more than ${MAX_VALUES} values`);
+    this.variables.set(name, all);
+    this.machine.report(values.map((value) => judgeAssignment(name, value)));
+  }
+
+  #assignment({ name, value, append, index, text }: Assignment): void {
+    if (index) this.visit(index);
+    const values =
+      value.type === 'Word'
+        ? expandText(value, this)
+        : [value.elements.flatMap((word) => expandWord(word, this)).join(FIELD)];
+    const before = append
+      ? (this.variables.get(name)?.at(-1) ?? '') + (value.type === 'Word' ? '' : FIELD)
+      : '';
+    // A variable that is built up under many conditions would double its values each time.
+    const grows = text.includes(`$${name}`) || text.includes(`\${${name}`);
+    this.#assign(
+      name,
+      (grows ? values.slice(-1) : values).map((added) => before + added),
+    );
+  }
+
+  #setParameters(values: string[], zero = VARIABLE): void {
+    for (const [at, value] of [zero, ...values].entries()) this.variables.set(String(at), [value]);
+    for (const all of ['@', '*']) this.variables.set(all, [values.join(FIELD)]);
+  }
+
+  #call(name: string, args: string[], stdin: string): string {
+    const [body, source] = this.#functions.get(name) ?? [];
+    if (!body || source === undefined) return '';
+    if (this.#calling.has(name)) {
+      // A function that pipes into itself is a fork bomb.
+      if (stdin !== '') this.machine.report(['destructive-command']);
+      return '';
+    }
+    this.#calling.add(name);
+    this.#setParameters(args);
+    const output = this.#perhaps(() => this.#within(source, () => this.#walk(body, stdin)));
+    this.#calling.delete(name);
+    return output;
+  }
+
+  #redirected(redirects: readonly Redirection[], stdin: string, action: (stdin: string) => string): string {
+    let input = stdin;
+    const targets: [file: string, append: boolean][] = [];
+    let diverted = false;
+    for (const redirect of redirects) {
+      if (redirect.type === 'HereDoc')
+        input = expandText(
+          { ...redirect.body, parts: redirect.body.parts, value: redirect.body.text },
+          this,
+        ).join('\n');
+      else if (!redirect.target) continue;
+      else if (redirect.type === 'HereString') input = expandText(redirect.target, this).join('\n');
+      else {
+        const files = expandText(redirect.target, this).filter(
+          (file) => !/^(?:\d+|-)$/.test(file) || !redirect.operator.endsWith('&'),
+        );
+        if (redirect.operator.startsWith('<'))
+          input = files.map((file) => this.machine.read(file)).join('\n');
+        if (redirect.operator.includes('>'))
+          for (const file of files) targets.push([file, redirect.operator.endsWith('>>')]);
+        diverted ||=
+          files.length > 0 &&
+          redirect.operator.includes('>') &&
+          !redirect.descriptor &&
+          !/^\/dev\/(?:stdout|fd\/1)$/.test(files[0] ?? '');
+      }
+    }
+    const output = action(input);
+    for (const [file, append] of targets) this.machine.write(file, output, append);
+    for (const reader of this.#readers.splice(0)) this.capture(reader, output);
+    return diverted ? '' : output;
+  }
+
+  #command(node: Command, stdin: string): string {
+    this.#current = this.#source.slice(node.pos, node.end);
+    this.#stdin = stdin;
+    const words: string[][] = node.name ? [expandWord(node.name, this)] : [];
+    for (const arg of node.args) {
+      if (arg.type === 'Word') words.push(expandWord(arg, this));
+      else if (node.name?.value === 'alias' && arg.value.type === 'Word') {
+        this.#aliases.set(arg.name, nth(expandText(arg.value, this), 0));
+      } else this.#assignment(arg);
+    }
+    // `A=1 cmd` sets the variable for that command alone, so the value that it had may still be in force.
+    const assign = (): string => {
+      for (const prefix of node.prefix) if (prefix.type === 'Assignment') this.#assignment(prefix);
+      return '';
+    };
+    if (node.name) this.#perhaps(assign);
+    else assign();
+
+    return this.#redirected(node.redirects, stdin, (input) => {
+      if (words.length === 0) return input;
+      const readings = words.reduce((most, word) => Math.max(most, word.length), 0);
+      const outputs = Array.from({ length: readings }, (_, at) =>
+        this.#dispatch(
+          words.flatMap((word) => fieldsOf(nth(word, at))),
+          input,
+        ),
+      );
+      return [...new Set(outputs)].join('');
+    });
+  }
+
+  /** Handles the commands that change the shell itself. All are judged as programs too. */
+  #dispatch(words: string[], stdin: string): string {
+    const [name = '', ...args] = words;
+    if (name === 'read' || name === 'mapfile') {
+      for (const variable of args.filter((arg) => /^\w+$/.test(arg))) {
+        this.#assign(variable, stdin ? [stdin.trim(), standInsOf(stdin) || VARIABLE] : [VARIABLE]);
+      }
+    } else if (name === 'set' && args[0] === '--') this.#setParameters(args.slice(1));
+    const alias = this.#aliases.get(name);
+    let output = this.#call(name, args, stdin);
+    if (alias !== undefined) {
+      this.#aliases.delete(name);
+      output += this.#runScript([alias, ...args.map(quoteForShell)].join(' '), stdin);
+      this.#aliases.set(name, alias);
+    }
+    const asProgram = this.machine.run(words, stdin);
+    return output + asProgram;
+  }
+}
+
+function fieldsOf(value: string): string[] {
+  return value.includes(FIELD) ? value.split(FIELD).filter(Boolean) : [value];
+}
+
+/** Judges all that `launch` would run. Whatever stops the walk is reported as an unparseable command. */
+export function walkShell(launch: Launch, where: Whereabouts, listener: Listener): void {
+  const current = launch.code?.[0] ?? launch.commands?.[0]?.join(' ') ?? '';
+  try {
+    new Walk(where, current, listener).machine.launch(launch, '');
+  } catch (error) {
+    const cause =
+      error instanceof RangeError || !(error instanceof Error) ? 'it is nested too deeply' : error.message;
+    listener.detected('unparseable-command', cause);
+    listener.reachedNetwork([]);
+  }
+}
