@@ -1,0 +1,128 @@
+import { parse as parseHost } from 'tldts';
+import type { Span, Surroundings, TextDetector } from '../detector-api';
+import { mod97, passesLuhn } from './checksums';
+
+type Check = (value: string, around: Surroundings) => boolean;
+
+/** Every pattern given here repeats a bounded number of times, so its cost is linear without RE2. */
+export function detectorOf(pattern: RegExp, check: Check): TextDetector {
+  return (text, _options, where) => {
+    const spans: Span[] = [];
+    pattern.lastIndex = 0;
+    for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+      const span = { start: match.index, end: match.index + match[0].length };
+      if (check(match[0], { ...span, text, where })) spans.push(span);
+    }
+    return spans;
+  };
+}
+
+export function digitsOf(value: string): string {
+  return value.replace(/\D/g, '');
+}
+
+/** The text just before a value, where a label such as `phone=` would stand. */
+export function lead({ text, start }: Surroundings, length = 32): string {
+  return text.slice(Math.max(0, start - length), start);
+}
+
+const RESERVED_DOMAIN = /\.(?:example|test|invalid|internal|local|lan|corp)$/i;
+/** Endings that are both a top-level domain and a kind of file. */
+const FILE_NAME = /^(?:v?\d[\w.-]*\.(?:zip|mov|md|sh|py|rs|ai|ps|so|pl)|\d(?:\.\d+)?x\b.*)$/i;
+const FILE_ENDING = /\.(?:png|gif|jpe?g|svg|webp|ico|html?|js|css|txt|json|php)$/i;
+const NOT_A_PERSON = /^(?:git|no-?reply)$|^\d{8,}[.-]|^[\da-f-]{24,}$/i;
+const LIST_ARCHIVE = /(?:archives?|lists?|message-id|msgid|lkml|thread|hyperkitty)\b/i;
+
+function isMailDomain(domain: string): boolean {
+  return !FILE_NAME.test(domain) && (RESERVED_DOMAIN.test(domain) || parseHost(domain).isIcann === true);
+}
+
+function isEmail(value: string, around: Surroundings): boolean {
+  const [local = '', domain = ''] = value.split('@');
+  const before = lead(around, 200);
+  // A handle on a federated network, or the user of a URL or of a remote login.
+  if (/@$|:\/\/(?:[^\s/]*:)?$|\b(?:ssh|scp|sftp|rsync|mosh|ssh-copy-id) [^\n;|&]*$/.test(before))
+    return false;
+  if (NOT_A_PERSON.test(local) || (around.where === 'path' && LIST_ARCHIVE.test(before))) return false;
+  return isMailDomain(domain.replace(FILE_ENDING, ''));
+}
+
+const PHONE_LABEL =
+  /(?:phone|mobile|\btel|\bcell|msisdn|telefon|手机|电话|телефон)[a-z_ ]{0,10}["']?[=: ：]+["']?$/i;
+const NORTH_AMERICAN = /^(?:1[ .-])?(?:\([2-9]\d\d\) ?[2-9]\d\d[ .-]|[2-9]\d\d([ .-])[2-9]\d\d\1)\d{4}$/;
+
+function isPhone(value: string, around: Surroundings): boolean {
+  const digits = digitsOf(value);
+  if (digits.length < 9 || digits.length > 15) return false;
+  if (PHONE_LABEL.test(lead(around))) return true;
+  if (value.startsWith('+')) {
+    const isDate = /^\+(?:19|20)\d\d[ .-]/.test(value);
+    return (
+      !isDate &&
+      !/^\+\d+\.\d{5}/.test(value) &&
+      (digits[0] === '1' ? digits.length === 11 : digits[0] !== '0' && digits.length >= 10)
+    );
+  }
+  // As one link in a chain of numbers it belongs to a catalogue or article number.
+  const chained =
+    /\w[.-]$/.test(lead(around, 2)) || /^[.-]\d/.test(around.text.slice(around.end, around.end + 2));
+  return !chained && NORTH_AMERICAN.test(value);
+}
+
+/** Visa, Mastercard, American Express, Discover, UnionPay, JCB and Diners, each at its own length. */
+const CARD =
+  /^(?:4\d{15}|5[1-5]\d{14}|2(?:22[1-9]|2[3-9]\d|[3-6]\d\d|7[01]\d|720)\d{12}|3[47]\d{13}|6(?:011|5\d\d|4[4-9]\d|2\d\d)\d{12}|35(?:2[89]|[3-8]\d)\d{12}|3(?:0[0-5]|[68]\d)\d{11})$/;
+const ID_LABEL =
+  /(?:id|\b(?:status|detail|posts?|photos?|videos?|articles?|answer|events?|groups|story|item))s?["']?[=:/_-]+$/i;
+
+function isCard(value: string, around: Surroundings): boolean {
+  const digits = digitsOf(value);
+  if (!CARD.test(digits) || !passesLuhn(digits)) return false;
+  if (digits !== value) return true;
+  // One in ten long numbers passes Luhn's check, so a bare one must not stand where ids do.
+  return !ID_LABEL.test(lead(around)) && !/\d[._-]$/.test(lead(around, 2));
+}
+
+const IBAN_LENGTHS = new Map(
+  `AD24 AE23 AL28 AT20 AZ28 BA20 BE16 BG22 BH22 BR29 BY28 CH21 CR22 CY28 CZ24 DE22 DK18 DO28 EE20 EG29 ES24
+   FI18 FO18 FR27 GB22 GE22 GI23 GL18 GR27 GT28 HR21 HU28 IE22 IL23 IQ23 IS26 IT27 JO30 KW30 KZ20 LB28 LC32
+   LI21 LT20 LU20 LV21 MC27 MD24 ME22 MK19 MR27 MT31 MU30 NL18 NO15 PK24 PL28 PS29 PT25 QA29 RO24 RS22 SA24
+   SC31 SE24 SI19 SK24 SM27 TN24 TR26 UA29 VA22 VG24 XK20`
+    .split(/\s+/)
+    .map((entry) => [entry.slice(0, 2), Number(entry.slice(2))]),
+);
+const IBAN_START = /(?<![a-z\d])[a-z]{2}\d\d(?=[ +-]?[a-z\d]{4})/gi;
+
+function findIbans(text: string): Span[] {
+  const spans: Span[] = [];
+  for (const { 0: head, index: start } of text.matchAll(IBAN_START)) {
+    const length = IBAN_LENGTHS.get(head.slice(0, 2).toUpperCase()) ?? 0;
+    let iban = head;
+    let end = start + 4;
+    while (iban.length < length) {
+      if (iban.length % 4 === 0 && /[ +-]/.test(text[end] ?? '')) end++;
+      if (!/[a-z\d]/i.test(text[end] ?? '')) break;
+      iban += text[end++];
+    }
+    const isWhole = iban.length === length && !/[a-z\d]/i.test(text[end] ?? '');
+    // `de`, `be`, `ad` and `ee` also start hashes, which have letters where these accounts have none.
+    const isHash = /^[a-f]{2}\d\d\d*[a-f][\da-f]*$/.test(iban);
+    if (isWhole && !isHash && mod97(iban.slice(4) + head) === 1) spans.push({ start, end });
+  }
+  return spans;
+}
+
+const findEmails = detectorOf(
+  /(?<![\w.+-])[\w][\w.+-]{0,63}@(?:[a-z\d][a-z\d-]{0,62}\.){1,6}[a-z]{2,24}(?![a-z\d])/gi,
+  isEmail,
+);
+
+export const PERSONAL_DETECTORS: Readonly<Record<string, TextDetector>> = {
+  email: findEmails,
+  phone: detectorOf(/(?<![\w+])\+?\(?\d(?:[ .()-]{0,2}\d){8,14}(?![a-z\d])/gi, isPhone),
+  'payment-card': detectorOf(
+    /(?<![a-z\d])(?:\d{14,16}|\d{4}([ .+_-])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))(?![a-z\d])/gi,
+    isCard,
+  ),
+  iban: findIbans,
+};
