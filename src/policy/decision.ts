@@ -30,6 +30,8 @@ export const BASES = [
   'shield',
   'adjudicator',
   'error',
+  // A server sent it, and Sluice only saw that.
+  'watched',
 ] as const;
 export type Basis = (typeof BASES)[number];
 
