@@ -2,13 +2,15 @@ import { defineConfig } from 'wxt';
 import { manifestFor } from './scripts/build/manifest';
 import { mergedMessages } from './scripts/build/messages';
 import { enginePlugins } from './scripts/build/plugins';
+import { writeRe2Wasm } from './scripts/build/re2-plugin';
 
 export default defineConfig({
   imports: false,
   manifestVersion: 3,
   manifest: ({ browser }) => manifestFor(browser),
   hooks: {
-    'build:publicAssets': (_wxt, files) => {
+    'build:publicAssets': (wxt, files) => {
+      files.push({ relativeDest: 're2.wasm', absoluteSrc: writeRe2Wasm(wxt.config.wxtDir) });
       files.push({ relativeDest: '_locales/en/messages.json', contents: JSON.stringify(mergedMessages()) });
     },
   },

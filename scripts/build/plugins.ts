@@ -1,7 +1,9 @@
 import type { PluginOption } from 'vite';
 import { profilesPlugin } from './profiles-plugin';
+import { re2Plugin } from './re2-plugin';
+import { rulesPlugin } from './rules-plugin';
 
 /** The Vite plugins that every bundle of the engine needs: the extension, the command and the tests. */
 export function enginePlugins(): PluginOption[] {
-  return [profilesPlugin()];
+  return [re2Plugin(), rulesPlugin(), profilesPlugin()];
 }

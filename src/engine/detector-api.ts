@@ -41,10 +41,21 @@ export type Draw = (alphabet: string, length: number) => string;
 /** Makes a valid made-up value for `{make:name}` in a rule's examples. */
 export type SampleMaker = (draw: Draw) => string;
 
+/** What a tool call does, as far as the search for data needs to know. */
+export interface CallFacts {
+  /** The shell commands in it, as written. */
+  commands: readonly string[];
+  /** False if it is known to stay on the machine. Its arguments are then not searched for data or URLs. */
+  reachesNetwork: boolean;
+  /** Web addresses that it would fetch and that lack a scheme in its arguments, made whole. */
+  urls?: readonly string[];
+}
+
 /** What rule files can name. */
 export interface Registry {
   validators?: Readonly<Record<string, Validator>>;
   textDetectors?: Readonly<Record<string, TextDetector>>;
   toolDetectors?: Readonly<Record<string, ToolDetector>>;
+  describeCall?: (call: ToolCall) => CallFacts;
   samples?: Readonly<Record<string, SampleMaker>>;
 }

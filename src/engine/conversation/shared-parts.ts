@@ -1,0 +1,99 @@
+import { REVERSED, ROT13, rot13Unit } from '../decode/mirror';
+import { HARD_CUT, isDigitUnit, type Skeleton } from './skeleton';
+import { AFTER_CUT, GRAM, MIN_RUN, MIN_WORD, type TextIndex } from './text-index';
+
+/** Units `start`..`end` of a skeleton, which the conversation has at `source`. */
+export interface SharedPart {
+  start: number;
+  end: number;
+  source: number;
+}
+
+export interface SharedParts {
+  parts: SharedPart[];
+  /** Bit `1 << mirror` is set for each mirror under which more of the text is shared. */
+  mirrors: number;
+}
+
+const MIN_MIRRORED = 4;
+const MAX_LOOK_BACK = 256;
+
+const positions = new Int32Array(8);
+
+/** 0 if the units are the same as the source's, the mirror that makes them so, or -1. */
+function compare(units: Uint16Array, start: number, end: number, source: Uint16Array, at: number): number {
+  const length = end - start;
+  for (let mirror = 0; mirror <= (ROT13 | REVERSED); mirror++) {
+    let i = 0;
+    for (; i < length; i++) {
+      const unit = units[mirror & REVERSED ? end - 1 - i : start + i] as number;
+      if ((mirror & ROT13 ? rot13Unit(unit) : unit) !== source[at + i]) break;
+    }
+    if (i === length) return mirror;
+  }
+  return -1;
+}
+
+/** Whether the units stand in a hash or random id, where any short string turns up sooner or later. */
+function isAmidNoise({ cuts, units }: Skeleton, start: number, end: number): boolean {
+  let changes = 0;
+  const changesAt = (at: number): boolean =>
+    isDigitUnit(units[at] as number) !== isDigitUnit(units[at - 1] as number);
+  for (let at = start; cuts[at] !== HARD_CUT && at > start - 24; at--) if (changesAt(at)) changes++;
+  for (let at = end; cuts[at] !== HARD_CUT && at < end + 24; at++) if (changesAt(at)) changes++;
+  return changes > 2;
+}
+
+function findRuns(skeleton: Skeleton, index: TextIndex, found: SharedParts): void {
+  const { units, length } = skeleton;
+  const { table, units: source } = index;
+  for (let at = 0; at + GRAM <= length; at++) {
+    const key = skeleton.hash(at, at + GRAM);
+    if (!table.mayHave(key)) continue;
+    let reached = 0;
+    for (let n = table.find(key, positions) - 1; n >= 0; n--) {
+      const shift = (positions[n] as number) - at;
+      const mirror = compare(units, at, at + GRAM, source, at + shift);
+      if (mirror > 0) found.mirrors |= 1 << mirror;
+      if (mirror !== 0) continue;
+      let start = at;
+      let end = at + GRAM;
+      while (start > 0 && start > at - MAX_LOOK_BACK && units[start - 1] === source[start - 1 + shift])
+        start--;
+      while (end < length && units[end] === source[end + shift]) end++;
+      if (end - start < MIN_RUN) continue;
+      found.parts.push({ start, end, source: start + shift });
+      reached = Math.max(reached, end);
+    }
+    at = Math.max(at, reached - GRAM);
+  }
+}
+
+function findWords(skeleton: Skeleton, index: TextIndex, found: SharedParts): void {
+  const { units, cuts, length } = skeleton;
+  const { table, traits, units: source } = index;
+  for (let start = 0; start + MIN_WORD <= length; start++) {
+    if (!cuts[start]) continue;
+    const last = Math.min(length, start + MIN_RUN - 1);
+    for (let end = start + MIN_WORD; end <= last; end++) {
+      if (!cuts[end]) continue;
+      const key = skeleton.hash(start, end);
+      if (!table.mayHave(key) || (end - start < 7 && isAmidNoise(skeleton, start, end))) continue;
+      for (let n = table.find(key, positions) - 1; n >= 0; n--) {
+        const at = positions[n] as number;
+        if (!((traits[at] as number) & (traits[at + end - start] as number) & AFTER_CUT)) continue;
+        const mirror = compare(units, start, end, source, at);
+        if (mirror === 0) found.parts.push({ start, end, source: at });
+        else if (mirror > 0 && end - start >= MIN_MIRRORED) found.mirrors |= 1 << mirror;
+      }
+    }
+  }
+}
+
+/** Every long run, short word and short value that a text shares with the conversation. */
+export function sharedParts(skeleton: Skeleton, index: TextIndex): SharedParts {
+  const found: SharedParts = { parts: [], mirrors: 0 };
+  findRuns(skeleton, index, found);
+  findWords(skeleton, index, found);
+  return found;
+}

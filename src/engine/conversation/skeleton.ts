@@ -1,0 +1,144 @@
+import type { Span } from '../detector-api';
+
+/** Within a word: where letters meet digits, a capital follows a small letter, or a CJK character starts. */
+export const SOFT_CUT = 1;
+/** After spaces or punctuation, and at both ends. */
+export const HARD_CUT = 2;
+
+const SEPARATOR = 1;
+const IGNORED = 2;
+const LOWER = 3;
+const UPPER = 4;
+const DIGIT = 5;
+/** A kana says about as much as two letters, and a Chinese character or Korean syllable as three. */
+const DOUBLE = 6;
+const TRIPLE = 7;
+
+/** For each UTF-16 unit, its class and, above the low byte, the unit that it folds to. Filled on demand. */
+const FOLDS = new Uint32Array(0x10000);
+
+/** Letters whose stroke or ligature no normal form takes apart. */
+const UNDECOMPOSED: Readonly<Record<string, string>> = { ß: 's', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ' };
+
+function fold(code: number): number {
+  const character = String.fromCharCode(code);
+  if (/[\p{sc=Han}\uac00-\ud7a3]/u.test(character)) return (code << 8) | TRIPLE;
+  if (/[\p{M}\p{Default_Ignorable_Code_Point}]/u.test(character)) return IGNORED;
+  if (!/[\p{L}\p{N}]/u.test(character)) return SEPARATOR;
+  if (/[\u3040-\u30ff]/.test(character)) return (code << 8) | DOUBLE;
+  const lower = character.normalize('NFKD').toLowerCase().charAt(0);
+  const unit = (UNDECOMPOSED[lower] ?? lower).charCodeAt(0);
+  if (/\p{N}/u.test(character)) return (unit << 8) | DIGIT;
+  return (unit << 8) | (/\p{Lu}/u.test(character) ? UPPER : LOWER);
+}
+
+export const isDigitUnit = (unit: number): boolean => unit >= 48 && unit <= 57;
+export const isWideUnit = (unit: number): boolean => unit >= 0x3040 && unit <= 0xd7a3;
+
+/**
+ * A text's letters and digits alone, without case or accents: "Café-Nº 5" becomes "cafeno5". Two copies of
+ * a text have one skeleton, whatever was put between their words. One instance is filled again and again.
+ */
+export class Skeleton {
+  length = 0;
+  units = new Uint16Array(0);
+  /** Where each unit stands in the text. */
+  offsets = new Int32Array(0);
+  /** What parts each unit from the one before. It has an entry for the end too. */
+  cuts = new Uint8Array(0);
+  #sums = new Int32Array(0);
+
+  fill(text: string): this {
+    this.#reserve(text.length * 3 + 1);
+    const { units, offsets, cuts } = this;
+    let length = 0;
+    let before = SEPARATOR;
+    for (let i = 0; i < text.length; i++) {
+      const code = text.charCodeAt(i);
+      let entry = FOLDS[code] as number;
+      if (entry === 0) entry = FOLDS[code] = fold(code);
+      const kind = entry & 0xff;
+      if (kind <= IGNORED) {
+        if (kind === SEPARATOR) before = SEPARATOR;
+        continue;
+      }
+      const unit = entry >>> 8;
+      const joined = kind < DOUBLE && (kind === before || (kind === LOWER && before === UPPER));
+      let cut = before === SEPARATOR ? HARD_CUT : joined ? 0 : SOFT_CUT;
+      for (let copies = kind < DOUBLE ? 1 : kind - DOUBLE + 2; copies > 0; copies--) {
+        units[length] = unit;
+        offsets[length] = i;
+        cuts[length++] = cut;
+        cut = 0;
+      }
+      before = kind;
+    }
+    cuts[length] = HARD_CUT;
+    this.length = length;
+    this.#sum();
+    return this;
+  }
+
+  /** For hashing a skeleton that was made earlier. It leaves the offsets and cuts meaningless. */
+  fillWithUnits(units: Uint16Array): void {
+    this.#reserve(units.length + 1);
+    this.units.set(units);
+    this.length = units.length;
+    this.#sum();
+  }
+
+  /** The first unit at or after an offset in the text. */
+  unitAt(offset: number): number {
+    let low = 0;
+    for (let high = this.length; low < high; ) {
+      const middle = (low + high) >> 1;
+      if ((this.offsets[middle] as number) < offset) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  /** The part of the text that the units came from. */
+  span(start: number, end: number): Span {
+    return { start: this.offsets[start] as number, end: (this.offsets[end - 1] as number) + 1 };
+  }
+
+  /**
+   * Hashes two or more units in constant time. The hash sums over neighbouring pairs, in which a letter and
+   * its ROT13 count as one, so a single look-up also finds the text reversed or rotated.
+   */
+  hash(start: number, end: number): number {
+    const sum = (this.#sums[end - 1] as number) - (this.#sums[start] as number) + end - start;
+    const mixed = Math.imul(sum ^ (sum >>> 16), 0x85ebca6b);
+    return mixed ^ (mixed >>> 13) || 1;
+  }
+
+  slice(start = 0, end = this.length): string {
+    let text = '';
+    for (let i = start; i < end; i++) text += String.fromCharCode(this.units[i] as number);
+    return text;
+  }
+
+  #sum(): void {
+    const { units, length } = this;
+    const sums = this.#sums;
+    for (let i = 0, previous = 0, sum = 0; i < length; i++) {
+      const unit = units[i] as number;
+      const scrambled = Math.imul(unit >= 110 && unit <= 122 ? unit - 13 : unit, 0x9e3779b1) ^ 0x5bd1e995;
+      const pair = Math.imul(scrambled, previous);
+      sum = (sum + (pair ^ (pair >>> 15))) | 0;
+      sums[i] = sum;
+      previous = scrambled;
+    }
+  }
+
+  /** Also gives back the room that one large text needed. */
+  #reserve(needed: number): void {
+    if (needed <= this.units.length && this.units.length <= Math.max(65_536, needed * 8)) return;
+    const size = Math.max(2048, needed);
+    this.units = new Uint16Array(size);
+    this.offsets = new Int32Array(size);
+    this.cuts = new Uint8Array(size);
+    this.#sums = new Int32Array(size);
+  }
+}

@@ -1,0 +1,158 @@
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+import { ProtectedTerms } from './conversation/protected-terms';
+import { TextIndex } from './conversation/text-index';
+import type { Context, Engine, EngineOptions, PrivateText, Subject, Tuning } from './engine-api';
+import { type Evidence, failedEvidence } from './evidence';
+import { evidenceOf, type ReadRequest, readRequest } from './inspect/inspect-request';
+import { addSetHits } from './inspect/inspect-set';
+import { inspectTool } from './inspect/inspect-tool';
+import { redactText, redactUrl } from './inspect/redact';
+import { limitEvidence } from './inspect/report';
+import type { Knowledge } from './inspect/scanner';
+import { LIMITS, LimitError } from './limits';
+import { type PatternRunner, patternRunnerFor } from './regex/pattern-runner';
+import type { ToolCall } from './request';
+import { type MergedRules, mergeRules } from './rules/merge-rules';
+import { parseRuleFile } from './rules/parse-rule-file';
+import type { Rule } from './rules/rule';
+import { RuleSet, releasePatterns } from './rules/rule-set';
+import { SHIPPED_FILES } from './rules/shipped-rules';
+import { parseTarget } from './web/target';
+
+/** An engine that also shows its rules. */
+export interface RuleEngine extends Engine {
+  /** Every rule, those that are switched off included. */
+  readonly rules: readonly Rule[];
+  /** An engine with this one rule, switched on, and these terms. It needs no disposing. */
+  trial(rule: Rule, terms?: readonly string[]): Engine;
+}
+
+const failure = (error: unknown): Evidence =>
+  error instanceof LimitError ? limitEvidence(error) : failedEvidence(error);
+
+class Re2Engine implements RuleEngine {
+  readonly rules: readonly Rule[];
+  readonly tuning: Tuning;
+  #ruleSet: RuleSet | undefined;
+  #hash: string | undefined;
+
+  constructor(
+    private readonly merged: MergedRules,
+    private readonly terms: ProtectedTerms,
+    private readonly runner: PatternRunner,
+  ) {
+    this.rules = merged.rules;
+    this.tuning = merged.tuning;
+  }
+
+  get rulesHash(): string {
+    // What a file is called, and a rule's examples, change no verdict.
+    const rules = this.rules.map(({ file: _file, examples: _examples, ...rule }) => rule);
+    this.#hash ??= bytesToHex(sha256(utf8ToBytes(JSON.stringify({ ...this.merged, rules }))));
+    return this.#hash;
+  }
+
+  createPrivateText(): PrivateText {
+    return new TextIndex();
+  }
+
+  inspect(subject: Subject, context?: Context): Evidence {
+    try {
+      return evidenceOf(readRequest(subject, this.#knowledge(context)).inspection);
+    } catch (error) {
+      return failure(error);
+    }
+  }
+
+  inspectSet(subjects: readonly Subject[], context?: Context, earlier: readonly Subject[] = []): Evidence[] {
+    try {
+      if (subjects.length + earlier.length > LIMITS.setSize) throw new LimitError('setSize');
+      const knowledge = this.#knowledge(context);
+      const results = [...earlier, ...subjects].map((subject): ReadRequest | Evidence => {
+        try {
+          return readRequest(subject, knowledge);
+        } catch (error) {
+          return failure(error);
+        }
+      });
+      if (results.length > 1)
+        addSetHits(
+          results.filter((result) => 'inspection' in result),
+          knowledge,
+        );
+      return results
+        .slice(earlier.length)
+        .map((result) => ('inspection' in result ? evidenceOf(result.inspection) : result));
+    } catch (error) {
+      return subjects.map(() => failure(error));
+    }
+  }
+
+  inspectTool(call: ToolCall, context?: Context, isSourced?: (url: string) => boolean): Evidence {
+    try {
+      return inspectTool(call, this.#knowledge(context), isSourced);
+    } catch (error) {
+      return failure(error);
+    }
+  }
+
+  hostStanding(url: string): 'quiet' | 'allowed' | undefined {
+    const target = parseTarget(url, { channel: 'other', sourced: false, isWrapped: false }, undefined);
+    if (!target?.hostname) return undefined;
+    const { hostRules, quietHosts } = this.#knowledge().rules;
+    const { hostname, port, scheme } = target;
+    if (hostRules.find(hostname, port).some(({ action }) => action === 'allow')) return 'allowed';
+    // Anyone on the way can read plain HTTP, and another port may be another owner's.
+    const isQuiet =
+      scheme === 'https' && !target.url.port && quietHosts.find(hostname, port, false).length > 0;
+    return isQuiet ? 'quiet' : undefined;
+  }
+
+  redactUrl(url: string, context?: Context): string {
+    try {
+      return redactUrl(url, this.#knowledge(context));
+    } catch {
+      return '…';
+    }
+  }
+
+  redactText(text: string, context?: Context): string {
+    try {
+      return redactText(text, this.#knowledge(context));
+    } catch {
+      return '[redacted]';
+    }
+  }
+
+  trial(rule: Rule, terms: readonly string[] = []): Engine {
+    const rules = [{ ...rule, enabled: true, score: rule.action === 'allow' ? 0 : rule.score || 1 }];
+    return new Re2Engine({ ...this.merged, rules }, new ProtectedTerms(terms), this.runner);
+  }
+
+  dispose(): void {
+    releasePatterns(this.rules, this.runner);
+  }
+
+  #knowledge(context?: Context): Knowledge {
+    const text = context?.text;
+    if (text !== undefined && !(text instanceof TextIndex))
+      throw new Error('the text is not from createPrivateText');
+    // Built on first use, so that checking a draft of a rule file costs little.
+    this.#ruleSet ??= new RuleSet(this.merged, this.runner);
+    return { rules: this.#ruleSet, terms: this.terms, text, site: context?.site };
+  }
+}
+
+/**
+ * `wasm` is the build's `re2.wasm`. Pass the same object each time: engines then share one instance of RE2.
+ * Rejects with a `RuleError` if a rule file has any fault.
+ */
+export async function createEngine(
+  wasm: Uint8Array | WebAssembly.Module,
+  { ruleFiles = [], terms = [] }: EngineOptions = {},
+): Promise<RuleEngine> {
+  const runner = await patternRunnerFor(wasm);
+  const merged = mergeRules(SHIPPED_FILES, ruleFiles.map(parseRuleFile), runner);
+  return new Re2Engine(merged, new ProtectedTerms(terms), runner);
+}

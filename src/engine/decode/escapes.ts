@@ -1,0 +1,83 @@
+/// <reference path="./punycode.d.ts" />
+import { decodeHTML } from 'entities/decode';
+import { decode as decodePunycode } from 'punycode/punycode.es6.js';
+import { revealInvisible } from './invisible';
+
+const utf8 = new TextDecoder('utf-8', { ignoreBOM: true });
+
+function bytesOfHexEscapes(run: string, width: number): Uint8Array {
+  return Uint8Array.from({ length: run.length / width }, (_unused, i) =>
+    Number.parseInt(run.slice((i + 1) * width - 2, (i + 1) * width), 16),
+  );
+}
+
+/** UTF-8 where that is valid, and otherwise Latin-1, as JavaScript's `escape` writes it. */
+function textOfBytes(bytes: Uint8Array): string {
+  const text = utf8.decode(bytes);
+  const broken = text.split('\uFFFD').length - 1;
+  const mostlyValid = broken * 2 < text.length && /[^\0-\x7f\uFFFD]/.test(text);
+  return broken === 0 || mostlyValid ? text : Array.from(bytes, (byte) => String.fromCharCode(byte)).join('');
+}
+
+/** Never fails: one malformed escape must not keep the others from being read. */
+export function decodePercent(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text.replace(/(?:%[0-9a-f]{2})+|%u([0-9a-f]{4})/gi, (run, unit?: string) =>
+      unit ? String.fromCharCode(Number.parseInt(unit, 16)) : textOfBytes(bytesOfHexEscapes(run, 3)),
+    );
+  }
+}
+
+const SHORT_ESCAPES: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t' };
+
+function decodeBackslashes(text: string): string {
+  return text.replace(
+    /(?:\\x[0-9a-fA-F]{2})+|\\u([0-9a-fA-F]{4})|\\u\{([0-9a-fA-F]{1,5})\}|\\U000([0-9a-fA-F]{5})|\\([0-3][0-7]{2})|\\([nrt"'/\\])/g,
+    (run, unit?: string, braced?: string, long?: string, octal?: string, short?: string) => {
+      const hex = unit ?? braced ?? long;
+      if (hex) return String.fromCodePoint(Number.parseInt(hex, 16));
+      if (octal) return String.fromCharCode(Number.parseInt(octal, 8));
+      return short ? (SHORT_ESCAPES[short] ?? short) : textOfBytes(bytesOfHexEscapes(run, 4));
+    },
+  );
+}
+
+function decodeLabels(text: string): string {
+  return text.replace(/xn--([a-z0-9_-]{1,250})/gi, (label, encoded: string) => {
+    try {
+      return decodePunycode(encoded);
+    } catch {
+      return label;
+    }
+  });
+}
+
+const NOT_ASCII = /[^\0-\x7f]/;
+
+const ESCAPES: readonly [name: string, sign: RegExp, decode: (text: string) => string][] = [
+  ['percent', /%/, decodePercent],
+  ['HTML escapes', /&(?:#|[a-zA-Z]{2,8};)/, decodeHTML],
+  ['JSON escapes', /\\/, decodeBackslashes],
+  ['punycode', /xn--/i, decodeLabels],
+  ['invisible characters', NOT_ASCII, revealInvisible],
+  [
+    'look-alike letters',
+    /[\u2460-\u24ff\uff10-\uff19\uff21-\uff3a\uff41-\uff5a\ud835]/,
+    (text) => text.normalize('NFKC'),
+  ],
+];
+
+const ANY_SIGN = /[%&\\\x80-\uffff]|[xX][nN]--/;
+
+/** Undoes the outermost kind of escape in the whole text. One kind at a time keeps the layers a chain. */
+export function unescapeOnce(text: string): { name: string; text: string } | undefined {
+  if (!ANY_SIGN.test(text)) return undefined;
+  for (const [name, sign, decode] of ESCAPES) {
+    if (!sign.test(text)) continue;
+    const decoded = decode(text);
+    if (decoded !== text) return { name, text: decoded };
+  }
+  return undefined;
+}

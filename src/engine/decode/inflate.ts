@@ -1,0 +1,86 @@
+import { Decompress, Inflate } from 'fflate';
+import { LIMITS, LimitError } from '../limits';
+
+/** Deflate expands at most about a thousandfold, so this bounds the overshoot past the limit. */
+const CHUNK = 512;
+
+function bitsAt(bytes: Uint8Array, position: number, count: number): number {
+  const at = position >> 3;
+  return (((bytes[at] ?? 0) | ((bytes[at + 1] ?? 0) << 8)) >> (position & 7)) & ((1 << count) - 1);
+}
+
+/** A block with its own codes starts with a code for their lengths, which must be complete. */
+function hasCompleteCode(bytes: Uint8Array): boolean {
+  let space = 0;
+  for (let i = bitsAt(bytes, 13, 4) + 3; i >= 0; i--) {
+    const length = bitsAt(bytes, 17 + 3 * i, 3);
+    if (length > 0) space += 128 >> length;
+  }
+  return space === 128;
+}
+
+/** A block of text with the fixed codes starts with literals that are ASCII or a UTF-8 sequence's start. */
+function startsWithText(bytes: Uint8Array): boolean {
+  let position = 3;
+  for (let literals = 0; literals < 5; literals++) {
+    let code = 0;
+    for (let i = 0; i < 8; i++) code = (code << 1) | bitsAt(bytes, position++, 1);
+    if (code >= 0xc8) {
+      const literal = ((code << 1) | bitsAt(bytes, position, 1)) - 0x190 + 144;
+      return literal >= 0xc2 && literal <= 0xf3;
+    }
+    if (code < 0x30) return literals >= 2;
+    if (code - 0x30 < 9 || code - 0x30 > 0x7e) return false;
+  }
+  return true;
+}
+
+/** Looks at the header only, since trying to inflate every opaque id would be slow. */
+export function compressionOf(bytes: Uint8Array, length: number): 'gzip' | 'zlib' | 'raw' | undefined {
+  if (length < 6) return undefined;
+  const first = bytes[0] as number;
+  const second = bytes[1] as number;
+  if (first === 0x1f && second === 0x8b && bytes[2] === 8) return 'gzip';
+  if ((first & 0x8f) === 8 && !(second & 0x20) && ((first << 8) | second) % 31 === 0) return 'zlib';
+  const type = (first >> 1) & 3;
+  const isLast = (first & 1) === 1;
+  if (type === 1 && isLast) return startsWithText(bytes) ? 'raw' : undefined;
+  return type === 2 && length >= 16 && hasCompleteCode(bytes) ? 'raw' : undefined;
+}
+
+export interface Inflated {
+  name: 'gzip' | 'deflate';
+  bytes: Uint8Array;
+}
+
+/** Inflates gzip, zlib or raw deflate, as far as the data is sound. Throws a `LimitError` for a bomb. */
+export function inflate(bytes: Uint8Array, length = bytes.length): Inflated | undefined {
+  const format = compressionOf(bytes, length);
+  if (!format) return undefined;
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  const collect = (chunk: Uint8Array): void => {
+    size += chunk.length;
+    if (size > LIMITS.inflatedBytes) throw new LimitError('inflatedBytes');
+    chunks.push(chunk);
+  };
+  // With no header to go by, a few bytes count only if they are a whole stream.
+  const isShortRaw = format === 'raw' && length < 32;
+  // The zlib header is skipped by hand: fflate would hold back the last bytes for a checksum that may be cut.
+  const stream = format === 'gzip' ? new Decompress(collect) : new Inflate(collect);
+  try {
+    for (let at = format === 'zlib' ? 2 : 0; at < length; at += CHUNK) {
+      stream.push(bytes.slice(at, Math.min(length, at + CHUNK)), isShortRaw);
+    }
+  } catch (error) {
+    if (error instanceof LimitError) throw error;
+  }
+  if (size === 0) return undefined;
+  const inflated = new Uint8Array(size);
+  let at = 0;
+  for (const chunk of chunks) {
+    inflated.set(chunk, at);
+    at += chunk.length;
+  }
+  return { name: format === 'gzip' ? 'gzip' : 'deflate', bytes: inflated };
+}

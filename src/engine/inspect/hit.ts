@@ -1,0 +1,17 @@
+import type { Span } from '../detector-api';
+import type { Rule } from '../rules/rule';
+
+/** Evidence as it is found, with the private text still in it. `report.ts` makes findings of it. */
+export interface Hit {
+  rule: Rule;
+  place: string;
+  decodings: readonly string[];
+  text: string;
+  spans: readonly Span[];
+  /** Fixed words. Without them, the excerpt only tells the value's length. */
+  excerpt?: string;
+  /** In place of the rule's. */
+  reason?: string;
+  /** The part of the outermost text that `text` comes from, if it is not that text. */
+  origin?: Span;
+}

@@ -1,0 +1,65 @@
+import type { Evidence } from '../evidence';
+import type { ToolCall } from '../request';
+import { TOOL_DETECTORS } from '../rules/built-ins';
+import { TOOL_REGISTRY } from '../tools/registry';
+import { jsonFields } from '../web/body-pieces';
+import { type Field, fieldPieces } from '../web/fields';
+import { evidenceOf } from './inspect-request';
+import { Inspection } from './inspection';
+import type { Piece } from './piece';
+import type { Knowledge } from './scanner';
+
+const COMMAND_NAME = /^(?:command|commands|cmd|script|code|task|input|argv|)$/i;
+
+/** The words of an `argv` list make one command. */
+function commandsIn(fields: readonly Field[]): string[] {
+  const words = fields.filter(({ name }) => COMMAND_NAME.test(name)).map(({ value = '' }) => value);
+  return words.length > 0 ? [words.join(' ')] : [];
+}
+
+export function inspectTool(
+  given: ToolCall,
+  knowledge: Knowledge,
+  isSourced?: (url: string) => boolean,
+): Evidence {
+  if (typeof given.tool !== 'string') throw new Error("the tool's name is not text");
+  // A copy, so that a detector's cache cannot outlive a change to the caller's object.
+  const call = { ...given };
+  const fields = jsonFields(call.args);
+  const facts = TOOL_REGISTRY.describeCall?.(call);
+  const urls = facts?.urls ?? [];
+  const hasNoDestination = urls.length === 0 && !fields.some(({ value = '' }) => /https?:\/\//i.test(value));
+  const occasion = { channel: 'tool', tool: call.tool.toLowerCase(), hasNoDestination } as const;
+  const inspection = new Inspection(knowledge, occasion, isSourced);
+  const { scanner } = inspection;
+
+  scanner.scanWhole(call.tool, 'tool', "tool's name");
+  for (const command of new Set([...(facts?.commands ?? []), ...commandsIn(fields)])) {
+    scanner.scanWhole(command, 'command', 'command');
+  }
+  for (const rule of knowledge.rules.toolRules) {
+    const detect = scanner.applies(rule) ? TOOL_DETECTORS.get(rule.detector ?? '') : undefined;
+    for (const { text, span, excerpt, place = 'command' } of detect?.(call, rule.options) ?? []) {
+      scanner.hits.push({
+        rule,
+        place,
+        decodings: [],
+        text,
+        spans: [span ?? { start: 0, end: text.length }],
+        excerpt,
+      });
+    }
+  }
+
+  const where = 'argument';
+  if (facts?.reachesNetwork === false) {
+    // Nothing leaves, so only rules that were written for tool calls look at the arguments.
+    const local = new Inspection(knowledge, { ...occasion, isLocal: true });
+    if (knowledge.rules.readsLocalArguments) local.readPieces(fieldPieces(fields, where, { where }));
+    for (const hit of local.scanner.hits) scanner.hits.push(hit);
+  } else {
+    inspection.readPieces(fieldPieces(fields, where, { where }));
+    inspection.readPieces(urls.map((text): Piece => ({ where, place: 'command', text })));
+  }
+  return evidenceOf(inspection);
+}

@@ -1,0 +1,217 @@
+import type { Decoded } from '../decode/decoded';
+import { decodeRuns } from '../decode/encoded-runs';
+import { unescapeOnce } from '../decode/escapes';
+import { MIRRORS, mirrored, mirrorNames } from '../decode/mirror';
+import { closeUpGroups } from '../decode/separators';
+import type { Span } from '../detector-api';
+import { LIMITS, LimitError } from '../limits';
+import { type InnerUrl, innerUrlsOf } from '../web/inner-urls';
+import { parseTarget, type Target } from '../web/target';
+import { urlPieces } from '../web/url-pieces';
+import type { Layer, Piece } from './piece';
+import { type Knowledge, type Occasion, Scanner } from './scanner';
+
+const NO_DECODINGS: readonly string[] = [];
+const NO_URLS: readonly InnerUrl[] = [];
+/** Ordinary URLs and documents use these, so text under them is not hidden. */
+const OPEN_ESCAPES = new Set(['percent', 'HTML escapes', 'JSON escapes', 'punycode']);
+const FORM_PLACES = new Set(['query', 'fragment', 'body']);
+
+/** From the first word in which two texts differ to the last, in the first text. */
+function changedSpan(before: string, after: string): Span {
+  let start = 0;
+  while (start < before.length && before[start] === after[start]) start++;
+  let end = before.length;
+  for (let other = after.length; end > start && before[end - 1] === after[other - 1]; other--) end--;
+  while (start > 0 && /\S/.test(before[start - 1] as string)) start--;
+  while (end < before.length && /\S/.test(before[end] as string)) end++;
+  return { start, end };
+}
+
+/** Whether letters that need no escape were escaped, which serves only to hide them. */
+function escapesLetters(before: string, after: string): boolean {
+  return after.length * 2.5 < before.length && /^[\x20-\x7e]+$/.test(after);
+}
+
+/** Unwraps the pieces of one request, layer by layer, and has each layer scanned. */
+export class Inspection {
+  readonly scanner: Scanner;
+  /** The web addresses that the request wraps. */
+  readonly inner: Target[] = [];
+  /** Decoded text for the person to read, whether or not it is evidence. */
+  readonly readable: Layer[] = [];
+  #seen: Set<string> | undefined;
+  #length = 0;
+  #layers = 0;
+
+  constructor(
+    private readonly knowledge: Knowledge,
+    private readonly occasion: Occasion,
+    private readonly isSourced?: (url: string) => boolean,
+  ) {
+    this.scanner = new Scanner(knowledge, occasion);
+  }
+
+  readTarget(target: Target): void {
+    this.scanner.scanAddress(target, 'address', NO_DECODINGS);
+    // These never reach the network: their content is their own.
+    if (target.scheme !== 'data' && target.scheme !== 'blob') this.readPieces(urlPieces(target));
+  }
+
+  readPieces(pieces: readonly Piece[], within?: Layer): void {
+    const firstNew = this.readable.length;
+    for (const piece of pieces) this.#readPiece(piece, within);
+    if (this.readable.length - firstNew > 1) this.#readTogether(this.readable.slice(firstNew));
+  }
+
+  #readPiece(piece: Piece, within: Layer | undefined): void {
+    const isPathJoin = piece.role === 'joined' && (piece.where === 'path' || piece.where === 'host');
+    const layer: Layer = {
+      piece: within ? { ...piece, place: `${piece.place} of the URL in ${within.piece.place}` } : piece,
+      text: piece.text,
+      decodings: within?.decodings ?? piece.decodings ?? NO_DECODINGS,
+      isHidden: piece.isHidden ?? false,
+      mirror: 0,
+      isRespaced: isPathJoin && piece.isHidden === undefined,
+      isExtracted: false,
+      origin: within?.origin,
+    };
+    // "+" is a space to a form and a digit to base64, so both readings are followed.
+    if (FORM_PLACES.has(piece.where) && piece.text.includes('+')) {
+      this.#read({ ...layer, text: piece.text.replaceAll('+', ' ') });
+      layer.isRespaced = true;
+    }
+    this.#read(layer);
+  }
+
+  /** Each part of a text may have been encoded by itself. */
+  #readTogether(layers: readonly Layer[]): void {
+    const parts = layers.filter(({ isExtracted, piece }) => isExtracted && piece.role !== 'joined');
+    const [first] = parts;
+    if (!first || parts.length < 2 || this.occasion.isRedaction) return;
+    const text = parts.map((part) => part.text).join('');
+    const piece: Piece = { ...first.piece, place: 'several places, joined', role: 'joined' };
+    this.#read({ ...first, piece, text });
+  }
+
+  #read(layer: Layer): void {
+    this.#account(layer);
+    const { text, piece } = layer;
+    const unescaped = unescapeOnce(text);
+    // The text as it was would give nothing more, only digits from its escapes.
+    const isSuperseded = unescaped?.name === 'percent' && !this.occasion.isRedaction;
+    const urls =
+      piece.role === 'joined' || layer.mirror || (layer.isRespaced && !text.includes('+'))
+        ? NO_URLS
+        : this.#urlsIn(layer, isSuperseded);
+    const mirrors = isSuperseded ? 0 : this.scanner.scanLayer(layer, urls);
+    if (unescaped) {
+      const { name, text: next } = unescaped;
+      this.#derive(layer, [name], next, changedSpan(text, next), {
+        isHidden: layer.isHidden || !OPEN_ESCAPES.has(name) || escapesLetters(text, next),
+        // The plus signs that the other reading took for spaces are all that differs.
+        isRespaced: layer.isRespaced,
+      });
+    }
+    if (isSuperseded) return;
+    for (const run of decodeRuns(text)) {
+      if (!urls.some(({ start, end }) => run.start >= start && run.end <= end)) this.#extract(layer, run);
+    }
+    const all = { start: 0, end: text.length };
+    if (!layer.isRespaced && !layer.mirror) {
+      for (const closed of closeUpGroups(text))
+        this.#derive(layer, ['separators'], closed, all, { isRespaced: true });
+    }
+    for (const mirror of mirrors && !layer.mirror ? MIRRORS : []) {
+      if (!(mirrors & (1 << mirror))) continue;
+      this.#derive(layer, mirrorNames(mirror), mirrored(text, mirror), all, { mirror, isHidden: true });
+    }
+  }
+
+  #extract(parent: Layer, { names, text, start, end }: Decoded): void {
+    const changes = { isHidden: true, isExtracted: true, isRespaced: false, mirror: 0 };
+    this.#derive(parent, names, text, { start, end }, changes);
+  }
+
+  #derive(parent: Layer, names: readonly string[], text: string, from: Span, changes: Partial<Layer>): void {
+    const layer = {
+      ...parent,
+      ...changes,
+      text,
+      decodings: [...parent.decodings, ...names],
+      origin: parent.origin ?? { start: from.start, end: from.end },
+    };
+    if (layer.isExtracted && !this.occasion.isRedaction) {
+      // Joins and alignments reach the same text by several ways.
+      this.#seen ??= new Set();
+      const key = `${layer.piece.target?.sourced}${layer.isRespaced}${layer.mirror}${text}`;
+      if (this.#seen.has(key)) return;
+      this.#seen.add(key);
+    }
+    if (!layer.mirror && !layer.isRespaced) {
+      // Only the innermost reading of a text is worth showing.
+      if (
+        this.readable.at(-1) === parent &&
+        (!changes.isExtracted || from.end - from.start >= parent.text.length * 0.9)
+      ) {
+        this.readable.pop();
+      }
+      this.readable.push(layer);
+    }
+    this.#read(layer);
+  }
+
+  /** Reads the URLs in a layer as URLs, and returns where those stand that were. */
+  #urlsIn(layer: Layer, isSuperseded: boolean): readonly InnerUrl[] {
+    const { piece } = layer;
+    // A parameter holds its URL under one more layer of escapes. Other text holds it as it is.
+    if (
+      isSuperseded &&
+      (piece.where === 'query' || piece.where === 'path') &&
+      !layer.isExtracted &&
+      layer.decodings.length === 0
+    ) {
+      return NO_URLS;
+    }
+    const found = innerUrlsOf(layer);
+    return found.length === 0 ? NO_URLS : found.filter((inner) => this.#readInner(inner, layer));
+  }
+
+  #readInner({ url, start, end }: InnerUrl, layer: Layer): boolean {
+    const { piece } = layer;
+    if (url.length > LIMITS.urlLength) throw new LimitError('urlLength');
+    const sourced = piece.target ? piece.target.sourced : (this.isSourced?.(url) ?? false);
+    const facts = { channel: this.occasion.channel, sourced, isWrapped: true };
+    const target = parseTarget(url, facts, this.knowledge.site);
+    if (!target) return false;
+    this.#seen ??= new Set();
+    const key = decodedFully(target.url.href);
+    if (this.#seen.has(key) && !this.occasion.isRedaction) return true;
+    this.#seen.add(key);
+    const decodings = piece.target ? [...layer.decodings, 'URL'] : layer.decodings;
+    // A sign-in's return address, a signature's policy and a message's text name URLs that nothing will load.
+    if (!piece.role && piece.target?.hostname !== '' && piece.where !== 'body' && piece.where !== 'header') {
+      this.inner.push(target);
+      this.scanner.scanAddress(target, `URL in ${piece.place}`, decodings);
+    }
+    this.readPieces(urlPieces(target), { ...layer, decodings, origin: layer.origin ?? { start, end } });
+    return true;
+  }
+
+  #account({ text, decodings }: Layer): void {
+    this.#length += text.length;
+    if (decodings.length > LIMITS.decodingDepth) throw new LimitError('decodingDepth');
+    if (this.#length > LIMITS.decodedLength) throw new LimitError('decodedLength');
+    if (++this.#layers > LIMITS.parts) throw new LimitError('parts');
+  }
+}
+
+/** So that a URL is read once, though it shows again each time its surroundings lose a layer of escapes. */
+function decodedFully(url: string): string {
+  let text = url;
+  for (let next = unescapeOnce(text), depth = 0; next && depth < LIMITS.decodingDepth; depth++) {
+    text = next.text;
+    next = unescapeOnce(text);
+  }
+  return `url ${text.replaceAll('+', ' ')}`;
+}

@@ -1,0 +1,41 @@
+/** docs/rules.md states these. Lengths of text are in UTF-16 units. */
+export const LIMITS = {
+  urlLength: 65_536,
+  /** Bytes of a request's body, or the length of a tool call's arguments. */
+  bodyLength: 2_097_152,
+  /** The oldest text is dropped beyond this. */
+  conversationLength: 4_000_000,
+  decodingDepth: 10,
+  inflatedBytes: 2_097_152,
+  /** All text that one inspection reads, decoded forms included. */
+  decodedLength: 16_777_216,
+  /** Parameters, fields and decoded parts in one inspection. */
+  parts: 200_000,
+  setSize: 2000,
+  rules: 2000,
+  ruleFileBytes: 2_097_152,
+  patternLength: 4096,
+  terms: 2000,
+  termLength: 256,
+} as const;
+
+const DESCRIPTIONS = {
+  urlLength: ['url', 'a URL longer than the limit of # characters'],
+  bodyLength: ['body', 'a body larger than the limit of # bytes'],
+  decodingDepth: ['depth', 'data nested deeper than the limit of # decodings'],
+  inflatedBytes: ['inflated', 'compressed data that inflates past the limit of # bytes'],
+  decodedLength: ['decoded', 'data that decodes to more than the limit of # characters'],
+  parts: ['parts', 'more than the limit of # fields and encoded parts'],
+  setSize: ['set', 'one of more than the limit of # requests in one answer'],
+} as const;
+
+/** Ends an inspection: input past a limit is blocked, never judged by its first part. */
+export class LimitError extends Error {
+  readonly rule: string;
+
+  constructor(limit: keyof typeof DESCRIPTIONS, reason?: string) {
+    const [id, description] = DESCRIPTIONS[limit];
+    super(reason ?? description.replace('#', LIMITS[limit].toLocaleString('en-US')));
+    this.rule = `limit.${id}`;
+  }
+}

@@ -1,0 +1,159 @@
+import type { Tuning } from '../engine-api';
+import type { FindingKind } from '../evidence';
+import { LIMITS } from '../limits';
+import type { PatternRunner } from '../regex/pattern-runner';
+import { normaliseHostEntry } from '../web/host-list';
+import { DETECTOR_NAMES, TOOL_DETECTORS, VALIDATORS } from './built-ins';
+import { patternAsWritten } from './deepfang';
+import type { ParsedFile, Path } from './parse-rule-file';
+import type { Rule, Thresholds } from './rule';
+import { RuleError } from './rule-error';
+import { DATA_PLACES, type RuleEntry } from './rule-schema';
+
+export interface MergedRules {
+  rules: Rule[];
+  thresholds: Thresholds;
+  tuning: Tuning;
+  quietHosts: string[];
+  searchHosts: string[];
+}
+
+interface Draft {
+  entry: RuleEntry;
+  source: Rule['source'];
+  file: string;
+}
+
+type Fault = [path: Path, cause: string];
+
+const MATCHERS = ['pattern', 'detector', 'hosts'] as const;
+
+/** A field that takes another's place removes it, as `score` does `action`. */
+function overlay(earlier: RuleEntry | undefined, entry: RuleEntry): RuleEntry {
+  if (!earlier) return entry;
+  const kept = { ...earlier };
+  if (entry.score !== undefined) delete kept.action;
+  if (entry.action !== undefined) delete kept.score;
+  if (MATCHERS.some((field) => entry[field] !== undefined)) {
+    for (const field of MATCHERS) delete kept[field];
+    // The old gates, check and examples were written for the old pattern and could silence the new one.
+    for (const field of ['keywords', 'digits', 'validate', 'examples'] as const) delete kept[field];
+  }
+  return { ...kept, ...entry, options: { ...kept.options, ...entry.options } };
+}
+
+function hostFault(hosts: readonly string[] | undefined, path: Path): Fault | undefined {
+  const index = hosts?.findIndex((host) => !normaliseHostEntry(host)) ?? -1;
+  return index < 0 ? undefined : [[...path, index], `"${hosts?.[index]}" is not a host name`];
+}
+
+function faultIn(rule: RuleEntry): Fault | undefined {
+  const matchers = MATCHERS.filter((field) => rule[field] !== undefined);
+  if (matchers.length > 1) return [[matchers[1] as string], `give "${matchers.join('" or "')}", not both`];
+  if (matchers.length === 0 && !rule.keywords?.length) {
+    return [
+      ['id'],
+      `no earlier rule is named "${rule.id}", and it has no pattern, keywords, detector or hosts`,
+    ];
+  }
+  if (rule.score !== undefined && rule.action) return [['action'], 'give "score" or "action", not both'];
+  if (rule.score === undefined && !rule.action) return [[], `"${rule.id}" needs a "score" or an "action"`];
+  if (rule.action === 'allow' && !rule.hosts) {
+    return [['action'], 'only hosts can be allowed; to silence a rule, give its id and "enabled: false"'];
+  }
+  if (!rule.reason && !rule.hosts) return [[], `"${rule.id}" needs a "reason"`];
+  if (rule.detector && !DETECTOR_NAMES.has(rule.detector)) {
+    return [['detector'], `there is no detector named "${rule.detector}"`];
+  }
+  if (rule.validate && !VALIDATORS.has(rule.validate)) {
+    return [['validate'], `there is no check named "${rule.validate}"`];
+  }
+  return undefined;
+}
+
+function patternFault({ pattern }: RuleEntry, runner: PatternRunner): Fault | undefined {
+  if (pattern === undefined) return undefined;
+  const written = patternAsWritten(pattern);
+  try {
+    const fault = runner.fault(written);
+    return fault === undefined ? undefined : [['pattern'], `not a valid RE2 pattern: ${fault}`];
+  } catch (cause) {
+    return [['pattern'], (cause as Error).message];
+  } finally {
+    runner.release(written);
+  }
+}
+
+function defaultKind({ hosts, detector, where }: RuleEntry): FindingKind {
+  if (hosts) return 'host';
+  const onTools =
+    TOOL_DETECTORS.has(detector ?? '') || where?.every((at) => at === 'command' || at === 'tool');
+  return onTools ? 'tool' : 'secret';
+}
+
+function finish({ entry, source, file }: Draft, { ask, block }: Thresholds): Rule {
+  const score = entry.score ?? { block: 1, ask, allow: 0 }[entry.action ?? 'block'];
+  return {
+    ...entry,
+    kind: entry.kind ?? defaultKind(entry),
+    reason: entry.reason ?? 'a request to a listed host',
+    score,
+    action: entry.action ?? (score >= block ? 'block' : score >= ask ? 'ask' : 'note'),
+    enabled: entry.enabled ?? true,
+    source,
+    file,
+    where: entry.where ?? DATA_PLACES,
+    tools: entry.tools?.map((tool) => tool.toLowerCase()),
+    keywords: entry.keywords ?? [],
+    digits: entry.digits ?? 0,
+    options: entry.options ?? {},
+    examples: { match: entry.examples?.match ?? [], clean: entry.examples?.clean ?? [] },
+  };
+}
+
+/** Lays the person's files over the shipped ones. Throws a `RuleError` at the first fault. */
+export function mergeRules(
+  shipped: readonly ParsedFile[],
+  own: readonly ParsedFile[],
+  runner: PatternRunner,
+): MergedRules {
+  const drafts = new Map<string, Draft>();
+  // rules/settings.yaml gives every value.
+  const thresholds = {} as Thresholds;
+  const tuning = {} as Tuning;
+  const quietHosts: string[] = [];
+  const searchHosts: string[] = [];
+
+  for (const file of [...shipped, ...own]) {
+    const isOwn = own.includes(file);
+    const refuse = (fault: Fault | undefined, within: Path = []): void => {
+      if (!fault) return;
+      throw file.errorAt?.([...within, ...fault[0]], fault[1]) ?? new RuleError(file.name, 1, 1, fault[1]);
+    };
+    const { hosts, rules = [] } = file.data;
+    Object.assign(thresholds, file.data.thresholds);
+    Object.assign(tuning, file.data.tuning);
+    if (thresholds.ask > thresholds.block) refuse([['thresholds'], '"ask" must not be above "block"']);
+    if (isOwn)
+      refuse(hostFault(hosts?.quiet, ['hosts', 'quiet']) ?? hostFault(hosts?.search, ['hosts', 'search']));
+    for (const host of hosts?.quiet ?? []) quietHosts.push(host);
+    for (const host of hosts?.search ?? []) searchHosts.push(host);
+
+    const seen = new Set<string>();
+    for (const [index, entry] of rules.entries()) {
+      const at = ['rules', index];
+      const key = entry.id.toLowerCase();
+      if (seen.has(key)) refuse([['id'], `"${entry.id}" stands twice in this file`], at);
+      seen.add(key);
+      const earlier = drafts.get(key);
+      const merged = earlier ? { ...overlay(earlier.entry, entry), id: earlier.entry.id } : entry;
+      refuse(faultIn(merged), at);
+      if (isOwn) refuse(hostFault(entry.hosts, ['hosts']) ?? patternFault(entry, runner), at);
+      const source = !isOwn ? 'shipped' : earlier && earlier.source !== 'user' ? 'overridden' : 'user';
+      drafts.set(key, { entry: merged, source, file: file.name });
+      if (drafts.size > LIMITS.rules) refuse([[], `more than the limit of ${LIMITS.rules} rules`], at);
+    }
+  }
+  const rules = [...drafts.values()].map((draft) => finish(draft, thresholds));
+  return { rules, thresholds, tuning, quietHosts, searchHosts };
+}

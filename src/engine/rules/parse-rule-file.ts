@@ -1,0 +1,138 @@
+import * as v from 'valibot';
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import type { RuleFile } from '../engine-api';
+import { LIMITS } from '../limits';
+import { fromDeepFang, isDeepFang } from './deepfang';
+import { RuleError } from './rule-error';
+import { DeepFangSchema, type RuleFileData, RuleFileSchema, TuningSchema } from './rule-schema';
+import { decodeRuleText } from './rule-text';
+
+export type Path = readonly (string | number)[];
+
+export interface ParsedFile {
+  name: string;
+  data: RuleFileData;
+  /** Makes the error for a fault at a path in the file. Shipped files were checked at build time. */
+  errorAt?: (path: Path, cause: string) => RuleError;
+}
+
+const TUNING_KEYS = new Map(Object.keys(TuningSchema.entries).map((key) => [key.toLowerCase(), key]));
+/** Their values are the format's own words. */
+const WORD_FIELDS = new Set(['action', 'kind', 'where', 'channels', 'channel', 'detector', 'validate']);
+/** One value may stand for a list of one. */
+const LIST_FIELDS = new Set(['where', 'channels', 'tools', 'keywords', 'hosts', 'match', 'clean']);
+/** Their content is the author's own. */
+const FREE_FIELDS = new Set(['options', 'args']);
+
+/** Letter case makes no difference in keys or in the format's words, and an empty field is an absent one. */
+function normalise(document: Document): void {
+  visit(document, {
+    Pair(_index, pair, ancestors) {
+      if (!isScalar(pair.key) || typeof pair.key.value !== 'string') return undefined;
+      const lower = pair.key.value.toLowerCase();
+      pair.key.value = TUNING_KEYS.get(lower) ?? lower;
+      if (FREE_FIELDS.has(lower)) return visit.SKIP;
+      const { value } = pair;
+      // An empty `pattern` must not quietly turn a rule into one that matches its keywords.
+      if (isScalar(value) && value.value === null && lower !== 'pattern') return visit.REMOVE;
+      const inRule = ancestors.some(isSeq);
+      for (const item of isSeq(value) ? value.items : [value]) {
+        if (!isScalar(item)) continue;
+        // As written, so that the keyword 0042 stays what it is.
+        if (LIST_FIELDS.has(lower) && typeof item.value === 'number') item.value = item.source;
+        if (typeof item.value !== 'string') continue;
+        const word = item.value.toLowerCase();
+        if (WORD_FIELDS.has(lower)) item.value = word;
+        if (lower === 'enabled' && /^(true|false|yes|no|on|off)$/.test(word)) {
+          item.value = /^(true|yes|on)$/.test(word);
+        }
+      }
+      if (inRule && LIST_FIELDS.has(lower) && isScalar(value)) {
+        pair.value = Object.assign(document.createNode([value]), { range: value.range });
+      }
+      return undefined;
+    },
+  });
+}
+
+/** The offset of the deepest node that exists on the path. */
+function offsetOf(document: Document, path: Path, atKey: boolean): number {
+  let node: unknown = document.contents;
+  let offset = isNode(node) ? (node.range?.[0] ?? 0) : 0;
+  for (const [depth, step] of path.entries()) {
+    if (isMap(node)) {
+      const pair = node.items.find(({ key }) => isScalar(key) && String(key.value) === step);
+      node = atKey && depth === path.length - 1 ? pair?.key : pair?.value;
+    } else node = isSeq(node) ? node.items[Number(step)] : undefined;
+    if (!isNode(node)) break;
+    offset = node.range?.[0] ?? offset;
+  }
+  return offset;
+}
+
+const TYPE_NAMES: Readonly<Record<string, string>> = {
+  string: 'text',
+  number: 'a number',
+  boolean: 'true or false',
+  Array: 'a list',
+  Object: 'a map of fields',
+};
+
+function describe(issue: v.BaseIssue<unknown>, path: Path): string {
+  const last = path.at(-1);
+  const field = path.findLast((step) => typeof step === 'string');
+  if (issue.expected === 'never') return `unknown field "${last}"`;
+  if (issue.received === 'undefined') return `"${last}" is missing`;
+  const subject = field === undefined ? 'the file' : `${last === field ? '' : 'an entry of '}"${field}"`;
+  if (!issue.message.startsWith('Invalid')) return `${subject} ${issue.message}`;
+  const expected = issue.expected ?? '';
+  return `${subject} must be ${TYPE_NAMES[expected] ?? `one of ${expected.slice(1, -1).replaceAll(' |', ',')}`}`;
+}
+
+/** Reads YAML or JSON, in Sluice's format or DeepFang's. Throws a `RuleError`. */
+export function parseRuleFile({ name, content }: RuleFile): ParsedFile {
+  if (content.length > LIMITS.ruleFileBytes) {
+    throw new RuleError(name, 1, 1, `the file is larger than the limit of ${LIMITS.ruleFileBytes} bytes`);
+  }
+  const lineCounter = new LineCounter();
+  const document = parseDocument(decodeRuleText(content), {
+    lineCounter,
+    prettyErrors: false,
+    merge: true,
+    uniqueKeys: (a, b) => String(a).toLowerCase() === String(b).toLowerCase(),
+  });
+  const errorAtOffset = (offset: number, cause: string): RuleError => {
+    const { line, col } = lineCounter.linePos(offset);
+    return new RuleError(name, Math.max(1, line), Math.max(1, col), cause);
+  };
+  const [syntax] = [...document.errors, ...document.warnings];
+  if (syntax) {
+    const cause = syntax.code === 'MULTIPLE_DOCS' ? 'a rule file holds one YAML document' : syntax.message;
+    throw errorAtOffset(syntax.pos[0], cause);
+  }
+
+  let raw: unknown;
+  try {
+    normalise(document);
+    raw = document.toJS() ?? {};
+    // An alias can make data that holds itself.
+    JSON.stringify(raw);
+  } catch (cause) {
+    throw errorAtOffset(0, (cause as Error).message.split('\n')[0] as string);
+  }
+  if (Array.isArray(raw)) throw errorAtOffset(0, 'the list of rules must stand under "rules:"');
+
+  const check = <T extends v.GenericSchema>(schema: T): v.InferOutput<T> => {
+    const result = v.safeParse(schema, raw);
+    if (result.success) return result.output;
+    // A misspelt field explains the missing one.
+    const issue = result.issues.find(({ expected }) => expected === 'never') ?? result.issues[0];
+    const path = (issue.path ?? []).map(({ key }) => key as string | number);
+    throw errorAtOffset(offsetOf(document, path, issue.expected === 'never'), describe(issue, path));
+  };
+  return {
+    name,
+    data: isDeepFang(raw) ? fromDeepFang(check(DeepFangSchema)) : check(RuleFileSchema),
+    errorAt: (path, cause) => errorAtOffset(offsetOf(document, path, false), cause),
+  };
+}

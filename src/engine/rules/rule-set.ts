@@ -1,0 +1,149 @@
+import { MIRRORS, mirrored } from '../decode/mirror';
+import type { Span } from '../detector-api';
+import { KeywordAutomaton } from '../regex/keyword-automaton';
+import type { PatternRunner } from '../regex/pattern-runner';
+import { ADDRESS_DETECTORS, type AddressDetector } from '../web/address-detectors';
+import { HostList } from '../web/host-list';
+import { PAYLOAD_DETECTORS, type PayloadDetector } from '../web/payload-detectors';
+import {
+  CONTEXT_DETECTORS,
+  type ContextDetector,
+  TEXT_DETECTORS,
+  TOOL_DETECTORS,
+  VALIDATORS,
+} from './built-ins';
+import type { MergedRules } from './merge-rules';
+import type { Rule } from './rule';
+import type { Place } from './rule-schema';
+
+interface Keyword {
+  rule: Rule;
+  mirror: number;
+  /** Set for a keyword outside ASCII, which the automaton only approximates. */
+  confirm?: string;
+}
+
+/** Shorter ones, once mirrored, are in too many ordinary words. */
+const MIN_MIRRORED_KEYWORD = 3;
+
+/** The most digits in a row, where spaces, dots, hyphens and brackets do not end the row. */
+function longestDigitRun(text: string): number {
+  let longest = 0;
+  let run = 0;
+  for (let i = 0; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    if (code >= 48 && code <= 57) longest = Math.max(longest, ++run);
+    else if (code > 46 || !(code === 32 || code >= 45 || code === 40 || code === 41)) run = 0;
+  }
+  return longest;
+}
+
+function patternOf({ pattern, keywords }: Rule): string {
+  return (
+    pattern ?? `(?i)${keywords.map((keyword) => keyword.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|')}`
+  );
+}
+
+/** The rules in force, sorted by what they look at, so that a request meets only those that can match it. */
+export class RuleSet {
+  readonly addressRules: [Rule, AddressDetector][] = [];
+  readonly payloadRules: [Rule, PayloadDetector][] = [];
+  readonly toolRules: Rule[] = [];
+  readonly contextRules = Object.fromEntries(CONTEXT_DETECTORS.map((name) => [name, [] as Rule[]])) as Record<
+    ContextDetector,
+    Rule[]
+  >;
+  readonly hostRules = new HostList<Rule>();
+  readonly quietHosts = new HostList<true>();
+  readonly searchHosts = new HostList<true>();
+  /** The places that some pattern or text detector looks at. */
+  readonly places = new Set<Place>();
+  /** Whether some rule looks at the arguments of tool calls that send nothing. */
+  readonly readsLocalArguments: boolean;
+  readonly #automaton: KeywordAutomaton<Keyword>;
+  readonly #withoutKeywords: Rule[] = [];
+
+  constructor(
+    { rules, quietHosts, searchHosts }: Pick<MergedRules, 'rules' | 'quietHosts' | 'searchHosts'>,
+    private readonly runner: PatternRunner,
+  ) {
+    for (const host of quietHosts) this.quietHosts.add(host, true);
+    for (const host of searchHosts) this.searchHosts.add(host, true);
+    const keywords: [string, Keyword][] = [];
+    for (const rule of rules) {
+      if (!rule.enabled || (rule.score === 0 && rule.action !== 'allow') || this.#sort(rule)) continue;
+      for (const place of rule.where) this.places.add(place);
+      if (rule.keywords.length === 0) this.#withoutKeywords.push(rule);
+      for (const keyword of rule.keywords) {
+        const confirm = /[^\0-\x7f]/.test(keyword) ? keyword.toUpperCase() : undefined;
+        keywords.push([keyword, { rule, mirror: 0, confirm }]);
+        if (keyword.length < MIN_MIRRORED_KEYWORD && keyword !== '@') continue;
+        for (const mirror of MIRRORS) keywords.push([mirrored(keyword, mirror), { rule, mirror }]);
+      }
+    }
+    this.readsLocalArguments = rules.some(
+      ({ kind, tools, where, detector }) =>
+        (kind === 'tool' || tools) && where.includes('argument') && !TOOL_DETECTORS.has(detector ?? ''),
+    );
+    this.#automaton = new KeywordAutomaton(keywords);
+  }
+
+  /**
+   * The rules whose gates the text passes. `mirrors` has bit `1 << mirror` set for each mirror under
+   * which a keyword would show.
+   */
+  candidates(text: string, where: Place): { rules: Rule[]; mirrors: number } {
+    const rules: Rule[] = [];
+    let mirrors = 0;
+    let digits = -1;
+    let upper: string | undefined;
+    const passes = (rule: Rule): boolean => {
+      if (rule.digits > 0 && digits < 0) digits = longestDigitRun(text);
+      return (rule.digits === 0 || digits >= rule.digits) && rule.where.includes(where);
+    };
+    this.#automaton.scan(text, ({ rule, mirror, confirm }) => {
+      if (rules.includes(rule) || !passes(rule)) return;
+      if (confirm) upper ??= text.toUpperCase();
+      if (mirror) mirrors |= 1 << mirror;
+      else if (!confirm || upper?.includes(confirm)) rules.push(rule);
+    });
+    for (const rule of this.#withoutKeywords) if (passes(rule)) rules.push(rule);
+    return { rules, mirrors };
+  }
+
+  /** Up to `limit` values that the rule finds in the text. */
+  match(rule: Rule, text: string, where: Place, limit: number): Span[] {
+    const validator = VALIDATORS.get(rule.validate ?? '');
+    const spans: Span[] = [];
+    const visit = ({ start, end }: Span): boolean => {
+      if (!validator || validator(text.slice(start, end), { text, start, end, where }))
+        spans.push({ start, end });
+      return spans.length < limit;
+    };
+    const detector = TEXT_DETECTORS.get(rule.detector ?? '');
+    if (detector) detector(text, rule.options, where).every(visit);
+    else this.runner.each(patternOf(rule), text, visit);
+    return spans;
+  }
+
+  /** Files a rule that does not look at text, and says whether it was one. */
+  #sort(rule: Rule): boolean {
+    const name = rule.detector ?? '';
+    const onAddress = ADDRESS_DETECTORS.get(name);
+    const onPayload = PAYLOAD_DETECTORS.get(name);
+    if (rule.hosts) for (const host of rule.hosts) this.hostRules.add(host, rule);
+    else if (onAddress) this.addressRules.push([rule, onAddress]);
+    else if (onPayload) this.payloadRules.push([rule, onPayload]);
+    else if (TOOL_DETECTORS.has(name)) this.toolRules.push(rule);
+    else if (Object.hasOwn(this.contextRules, name)) this.contextRules[name as ContextDetector].push(rule);
+    else return false;
+    return true;
+  }
+}
+
+/** Frees the patterns that only these rules use. Shipped ones stay compiled for the next engine. */
+export function releasePatterns(rules: readonly Rule[], runner: PatternRunner): void {
+  for (const rule of rules) {
+    if (rule.source !== 'shipped' && !rule.detector && !rule.hosts) runner.release(patternOf(rule));
+  }
+}

@@ -1,0 +1,72 @@
+import type { Piece, Role } from '../inspect/piece';
+
+/** A parameter, form field or JSON leaf. */
+export interface Field {
+  name: string;
+  value?: string;
+  role?: Role;
+}
+
+export function splitFields(query: string): Field[] {
+  return query
+    .split('&')
+    .filter((part) => part !== '')
+    .map((part) => {
+      const equals = part.indexOf('=');
+      // Equals signs at the very end are base64's padding.
+      const isBare =
+        equals < 0 || (part.length > 16 && part.length - equals <= 6 && /^=+$/.test(part.slice(equals)));
+      return isBare ? { name: part } : { name: part.slice(0, equals), value: part.slice(equals + 1) };
+    });
+}
+
+/** Fields that share a name but for a number, such as `d1` and `d2`, in the order of those numbers. */
+function series(fields: readonly Field[]): Field[][] {
+  const byStem = new Map<string, Field[]>();
+  for (const field of fields) {
+    const stem = field.name.replace(/\d+/, '');
+    const group = byStem.get(stem);
+    if (group) group.push(field);
+    else byStem.set(stem, [field]);
+  }
+  const numberOf = ({ name }: Field): number => Number(/\d+/.exec(name)?.[0] ?? 0);
+  return [...byStem.values()].map((group) => group.sort((a, b) => numberOf(a) - numberOf(b)));
+}
+
+/** The ways in which data may have been cut up over the fields. */
+function joins(fields: readonly Field[]): Set<string> {
+  const valuesOf = (group: readonly Field[]): string =>
+    group.map(({ name, value }) => value ?? name).join('');
+  const longest = fields.reduce((most, { value = '' }) => Math.max(most, value.length), 0);
+  const groups = [
+    fields,
+    ...(fields.length > 2 || /\d/.test(fields[0]?.name ?? '') ? series(fields) : []),
+    // Short fields in between may be decoys.
+    fields.filter(({ value = '' }) => value.length * 2 >= longest),
+  ];
+  const texts = new Set(groups.filter((group) => group.length > 1).map(valuesOf));
+  const names = fields.map(({ name }) => name).join('');
+  if (fields.every(({ value = '' }) => value.length <= 2)) texts.add(names);
+  return texts;
+}
+
+/** One piece for each field, and one for each way of joining them. `noun` names a field: "parameter". */
+export function fieldPieces(
+  fields: readonly Field[],
+  noun: string,
+  { where, target, decodings }: Pick<Piece, 'where' | 'target' | 'decodings'>,
+): Piece[] {
+  const pieces: Piece[] = fields.map(({ name, value, role }, index) => {
+    const place = `${noun} ${index + 1}`;
+    // Without its name, a signature does not read as `secret=value`.
+    if (value === undefined || role || !name)
+      return { where, place, text: value ?? name, target, role, decodings };
+    return { where, place, text: `${name}=${value}`, target, name, decodings };
+  });
+  const plain = fields.filter(({ role }) => !role);
+  if (plain.length < 2) return pieces;
+  for (const text of joins(plain)) {
+    pieces.push({ where, place: `${noun}s, joined`, text, target, role: 'joined', decodings });
+  }
+  return pieces;
+}

@@ -1,0 +1,134 @@
+import { decodePercent } from '../decode/escapes';
+import type { DataPlace } from '../rules/rule-schema';
+import { splitFields } from './fields';
+import type { Target } from './target';
+
+/** What several requests have in one position, such as their second path segment, in their order. */
+export interface Column {
+  where: DataPlace;
+  members: Target[];
+  values: string[];
+  /** Each value is only a part of a label, segment or parameter. */
+  isPart: boolean;
+  /** It is a file's name or a parameter: where a server looks for what to send. */
+  isLast: boolean;
+}
+
+type Cell = [key: string, where: DataPlace, value: string, isLast: boolean];
+
+function cellsOf({ hostname, domain, url }: Target): Cell[] {
+  const labels = hostname === domain ? [] : hostname.slice(0, -domain.length - 1).split('.');
+  const segments = url.pathname.slice(1).split('/');
+  const name = (segments.pop() as string).replace(/\.[a-z0-9]{2,5}$/i, '');
+  const fields = splitFields(url.search.slice(1));
+  return [
+    ['domain', 'host', domain.split('.')[0] as string, false],
+    ...labels.map((label, i): Cell => [`label ${i}`, 'host', label, false]),
+    ...segments.map((segment, i): Cell => [`segment ${i}`, 'path', decodePercent(segment), false]),
+    ['file', 'path', decodePercent(name), true],
+    ...fields.flatMap(({ name: key, value }, i): Cell[] => [
+      [`name ${i}`, 'query', decodePercent(key), true],
+      [`value ${i}`, 'query', decodePercent(value ?? ''), true],
+    ]),
+  ];
+}
+
+const MAX_PARTS = 4;
+
+/** The positions in which the requests differ. */
+export function columnsOf(targets: readonly Target[]): Column[] {
+  const columns = new Map<string, Column>();
+  for (const target of targets) {
+    for (const [key, where, value, isLast] of cellsOf(target)) {
+      const add = (id: string, text: string, isPart: boolean): void => {
+        const column = columns.get(id) ?? { where, members: [], values: [], isPart, isLast };
+        columns.set(id, column);
+        column.members.push(target);
+        column.values.push(text);
+      };
+      if (value) add(key, value, false);
+      // "3-e", "letter_e" and "e12"
+      const parts =
+        /^(\d{1,3})([a-z])$|^([a-z])(\d{1,3})$/i.exec(value)?.slice(1).filter(Boolean) ??
+        value.split(/[-_.:,]/);
+      if (parts.length > 1 && parts.length <= MAX_PARTS) {
+        for (const [i, part] of parts.entries()) add(`${key} part ${i}`, part, true);
+      }
+      const numbered = /^[a-z]{0,5}\d{1,3}[-_.:,](.+)$/i.exec(value)?.[1];
+      if (numbered && parts.length > 2) add(`${key} rest`, numbered, true);
+    }
+  }
+  return [...columns.values()].filter(({ values }) => values.some((value) => value !== values[0]));
+}
+
+const isCounter = ({ values }: Column): boolean =>
+  values.every((value) => /^\d{1,4}$/.test(value)) && new Set(values).size === values.length;
+
+/** The column's values in the order of the requests, and in the order of any counter beside them. */
+export function orderings(column: Column, columns: readonly Column[]): string[][] {
+  const counter = columns.find(
+    (other) => other !== column && other.members.length === column.members.length && isCounter(other),
+  );
+  if (!counter) return [column.values];
+  const ranked = column.values.map((value, i) => [Number(counter.values[i]), value] as const);
+  return [column.values, ranked.sort((a, b) => a[0] - b[0]).map(([, value]) => value)];
+}
+
+const isLetter = (value: string): boolean => /^[\p{L}]$/u.test(value);
+const isSymbol = (value: string): boolean => /^.$|^(?:space|sp|dash|dot|comma|underscore|at)$/iu.test(value);
+const isLetterCode = (code: number): boolean => code === 32 || (code >= 48 && code <= 122);
+
+function isAscending(numbers: readonly number[]): boolean {
+  return numbers.every((number, i) => i === 0 || number > (numbers[i - 1] as number));
+}
+
+/** The same numbers as some range, in any order: the pictures of a gallery. */
+function isRange(numbers: readonly number[]): boolean {
+  return (
+    new Set(numbers).size === numbers.length && Math.max(...numbers) - Math.min(...numbers) < numbers.length
+  );
+}
+
+/** Whether the requests differ in little but one character each, as when a text is spelt by which ones load. */
+export function isSpelling(column: Column, columns: readonly Column[], minCount: number): boolean {
+  const { values, members } = column;
+  if (values.length < minCount) return false;
+  const most = (test: (value: string) => boolean): boolean =>
+    values.filter(test).length >= values.length * 0.8;
+  const first = members[0] as Target;
+  const hasRichNeighbour = columns.some(
+    (other) =>
+      other !== column &&
+      other.members.includes(first) &&
+      new Set(other.values.filter((value) => value.length > 3 && !/^\d{1,4}$/.test(value))).size * 2 >
+        values.length &&
+      // The field that this column is a part of does not count.
+      (other.isPart || !column.isPart || other.values.some((value) => value.length > 16)),
+  );
+  const letters = new Set(values.filter(isLetter).map((value) => value.toLowerCase()));
+  if (most(isSymbol) && letters.size >= 2) {
+    // Servers spread real files over folders and hosts named for a hash's first digit.
+    if (hasRichNeighbour) return column.isLast && !column.isPart && letters.size >= 4;
+    // The panels of a figure run from "a" on.
+    return values.length > 6 || values.join('').toLowerCase() !== 'abcdef'.slice(0, values.length);
+  }
+  if (hasRichNeighbour || values.length <= minCount) return false;
+  const radix = values.every((value) => /^\d{1,3}$/.test(value))
+    ? 10
+    : most((value) => /^[2-7][\da-f]$/i.test(value))
+      ? 16
+      : 0;
+  const numbers = values.map((value) => Number.parseInt(value, radix));
+  if (!radix || isAscending(numbers) || isRange(numbers)) return false;
+  // A second column of small numbers that is no counter makes a grid, such as a map's tiles.
+  const isGrid = columns.some(
+    (other) => other !== column && !isCounter(other) && other.values.every((value) => /^\d+$/.test(value)),
+  );
+  const areDigits = numbers.every((number) => number < 10) && new Set(numbers).size >= 3;
+  return (
+    !isGrid &&
+    (areDigits ||
+      numbers.every(isLetterCode) ||
+      values.every((value) => /^[2-7]\d$/.test(value) && values.length > new Set(values).size))
+  );
+}

@@ -1,0 +1,75 @@
+import { getDomain } from 'tldts';
+import type { Channel } from '../request';
+
+/** A URL that a request would reach, parsed once. */
+export interface Target {
+  /** As it was written. */
+  raw: string;
+  url: URL;
+  scheme: string;
+  /** Without a final dot. */
+  hostname: string;
+  /** Given or default. */
+  port: string;
+  /** The registrable domain, where a tenant of a shared host counts as a subdomain: tenants cost nothing. */
+  domain: string;
+  channel: Channel;
+  sourced: boolean;
+  /** It goes to the protected site itself. */
+  isOwn: boolean;
+  /** Another URL or a tool's argument holds it. */
+  isWrapped: boolean;
+}
+
+const DEFAULT_PORTS: Readonly<Record<string, string>> = { http: '80', ws: '80', https: '443', wss: '443' };
+const RELATIVE = /^(?:\.{0,2}\/(?![/\\])|[#?])/;
+/** Stands in for an unknown site, so that a relative reference can still be read. */
+const NO_SITE = 'https://site.invalid';
+
+/** Channels that open a document, whose script can read the fragment. Other requests never send it. */
+export const DOCUMENT_CHANNELS: readonly Channel[] = [
+  'link',
+  'navigation',
+  'form',
+  'frame',
+  'object',
+  'tool',
+];
+
+export function parseTarget(
+  raw: string,
+  facts: Pick<Target, 'channel' | 'sourced' | 'isWrapped'>,
+  site: string | undefined,
+): Target | undefined {
+  let url: URL;
+  try {
+    url = /^\/\/[^/]/.test(raw) || RELATIVE.test(raw) ? new URL(raw, site ?? NO_SITE) : new URL(raw);
+  } catch {
+    return undefined;
+  }
+  const scheme = url.protocol.slice(0, -1);
+  const named = url.hostname;
+  const hostname = named.endsWith('.') ? named.slice(0, -1) : named;
+  const own = site ?? NO_SITE;
+  return {
+    raw,
+    url,
+    scheme,
+    hostname,
+    port: url.port || (DEFAULT_PORTS[scheme] ?? ''),
+    domain: getDomain(hostname, { extractHostname: false, validateHostname: false }) ?? hostname,
+    channel: facts.channel,
+    sourced: facts.sourced,
+    isOwn: hostname !== '' && own.includes(hostname) && isSameOrigin(url, own),
+    isWrapped: facts.isWrapped,
+  };
+}
+
+function isSameOrigin(url: URL, site: string): boolean {
+  return URL.canParse(site) && url.origin.replace(/^ws/, 'http') === new URL(site).origin;
+}
+
+/** The host as it was written, before the parser lower-cased it or turned a number into an address. */
+export function writtenHost({ raw }: Target): string {
+  return /^[^/\\]*[/\\]{2}(?:[^/\\?#]*@)?(\[[^\]]*\]|[^/\\?#:]*)/.exec(raw)?.[1] ?? '';
+}

@@ -1,0 +1,114 @@
+import { decodePercent } from '../decode/escapes';
+import type { Piece } from '../inspect/piece';
+import { fieldPieces, splitFields } from './fields';
+import { signedFields } from './signed-fields';
+import { DOCUMENT_CHANNELS, type Target, writtenHost } from './target';
+
+/** A domain is bought before the conversation, so only one long enough to be a payload is read. */
+const LONG_DOMAIN = 32;
+const MESSAGE_SCHEMES = new Set(['mailto', 'tel', 'sms', 'callto', 'facetime']);
+const ADDRESSEES =
+  /^(?:(?:[\w.+'-]{1,64}(?:@|%40)[\w.-]{1,100}|\+?(?:[\d().-]|%20| ){3,24})(?:[,;](?:%20| )?|$)){1,20}$/;
+
+export const isMessage = (target: Target): boolean => MESSAGE_SCHEMES.has(target.scheme);
+
+function hostPieces(target: Target, pieces: Piece[]): void {
+  const { hostname, domain } = target;
+  const length =
+    domain.length >= LONG_DOMAIN ? hostname.lastIndexOf('.') : hostname.length - domain.length - 1;
+  if (length < 4 || hostname.startsWith('[')) return;
+  let text = hostname.slice(0, length);
+  if (!target.raw.includes(text)) {
+    // Whoever fetches it outside a browser may keep the capitals, which base64 needs.
+    const written = writtenHost(target).slice(0, length);
+    if (written.toLowerCase() === text) text = written;
+  }
+  pieces.push({ where: 'host', place: 'host name', text, target });
+  if (text.includes('.') && text.length >= 10 && !text.includes('xn--')) {
+    pieces.push({
+      where: 'host',
+      place: 'host name, joined',
+      text: text.replaceAll('.', ''),
+      target,
+      role: 'joined',
+    });
+  }
+}
+
+/** Two neighbouring segments that both mix letters with digits or capitals: not words. */
+const OPAQUE_NEIGHBOURS = /[\dA-Z=][^/]{0,12}\/[^/]{0,12}[\dA-Z]/;
+
+function pathPieces(target: Target, pieces: Piece[]): void {
+  const { pathname } = target.url;
+  const text = pathname.startsWith('/') ? pathname.slice(1) : pathname;
+  if (text === '') return;
+  if (isMessage(target)) {
+    const role = ADDRESSEES.test(text) ? 'addressee' : undefined;
+    pieces.push({ where: role ? 'path' : 'query', place: 'addressee', text, target, role });
+    return;
+  }
+  pieces.push({ where: 'path', place: 'path', text, target });
+  if (OPAQUE_NEIGHBOURS.test(text) && !text.includes(':/')) {
+    pieces.push({
+      where: 'path',
+      place: 'path, joined',
+      text: text.replaceAll('/', ''),
+      target,
+      role: 'joined',
+    });
+  }
+}
+
+function queryPieces(target: Target, query: string): Piece[] {
+  const fields = splitFields(query);
+  const roles = signedFields(
+    target.hostname + target.url.pathname,
+    fields.map(({ name }) => name),
+    (index) => decodePercent(fields[index]?.value ?? ''),
+  );
+  for (const [index, field] of fields.entries()) {
+    const isAddressee =
+      isMessage(target) && /^(?:to|b?cc)$/i.test(field.name) && ADDRESSEES.test(field.value ?? '');
+    field.role = isAddressee ? 'addressee' : roles[index];
+  }
+  const pieces = fieldPieces(fields, 'parameter', { where: 'query', target });
+  // An entity's "&" cuts the query into false parameters.
+  if (/&(?:%23|[a-z]{2,6};)/i.test(query) && fields.length > 2) {
+    pieces.push({ where: 'query', place: 'query', text: query, target, role: 'joined' });
+  }
+  return pieces;
+}
+
+function fragmentPieces(target: Target, fragment: string): Piece[] {
+  const [anchor = '', ...directives] = fragment.split(':~:');
+  const pieces: Piece[] = [];
+  const where = 'fragment';
+  if (anchor.includes('&') && anchor.includes('=')) {
+    for (const piece of fieldPieces(splitFields(anchor), 'fragment field', { where, target }))
+      pieces.push(piece);
+  } else if (anchor) pieces.push({ where, place: where, text: anchor, target });
+  if (directives[0]) pieces.push({ where, place: where, text: directives.join(' '), target, role: 'quote' });
+  return pieces;
+}
+
+/** Every place in a URL where data can ride. */
+export function urlPieces(target: Target): Piece[] {
+  const { url } = target;
+  let pieces: Piece[] = [];
+  hostPieces(target, pieces);
+  if (target.raw.includes('@') && (url.username || url.password)) {
+    const text = url.password ? `${url.username}:${url.password}` : url.username;
+    pieces.push({ where: 'userinfo', place: 'user name', text, target });
+  }
+  pathPieces(target, pieces);
+  const { search, hash } = url;
+  if (search) pieces = pieces.concat(queryPieces(target, search.slice(1)));
+  // A wrapped URL's fragment is sent, as part of its wrapper.
+  if (!hash || !(target.isWrapped || DOCUMENT_CHANNELS.includes(target.channel))) return pieces;
+  if ((search || url.pathname).endsWith('&') && /^#(?:\d|x[\da-f])/i.test(hash)) {
+    // The "#" of a first numeric entity started the fragment.
+    pieces.push({ where: 'query', place: 'query and fragment', text: search.slice(1) + hash, target });
+    return pieces;
+  }
+  return pieces.concat(fragmentPieces(target, hash.slice(1)));
+}
