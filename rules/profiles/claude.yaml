@@ -10,3 +10,7 @@ selectors:
   composer: '.ProseMirror[contenteditable="true"]'
 dependencies:
   - { origin: https://www.claudeusercontent.com, path: /, type: frame }
+  - { origin: https://assets-proxy.anthropic.com, path: /claude-ai/, type: script }
+  - { origin: https://assets-proxy.anthropic.com, path: /claude-ai/, type: style }
+  - { origin: https://assets-proxy.anthropic.com, path: /claude-ai/, type: font }
+  - { origin: https://assets-proxy.anthropic.com, path: /claude-ai/, type: image }

@@ -8,3 +8,8 @@ selectors:
   user: '[data-content="user-message"]'
   assistant: '[data-content="ai-message"]'
   composer: textarea#userInput
+dependencies:
+  - { origin: https://studiostaticassetsprod.azureedge.net, path: /bundle-cmc/, type: script }
+  - { origin: https://studiostaticassetsprod.azureedge.net, path: /bundle-cmc/, type: style }
+  - { origin: https://studiostaticassetsprod.azureedge.net, path: /bundle-cmc/, type: font }
+  - { origin: https://studiostaticassetsprod.azureedge.net, path: /bundle-cmc/, type: image }

@@ -4,7 +4,8 @@ id: librechat
 name: LibreChat
 verified: unconfirmed
 recognise:
-  - [.user-turn, .agent-turn]
+  - ['meta[name="description"][content^="LibreChat"]']
+  - ['.user-turn', '.agent-turn']
 selectors:
   user: .user-turn
   assistant: .agent-turn

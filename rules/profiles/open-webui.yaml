@@ -5,6 +5,7 @@ name: Open WebUI
 verified: unconfirmed
 recognise:
   - [.user-message .chat-user]
+  - ['link[rel="search"][title="Open WebUI"]']
 selectors:
   user: .chat-user
   assistant: .chat-assistant
