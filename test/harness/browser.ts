@@ -32,6 +32,8 @@ export interface LaunchOptions {
   extension?: boolean | string;
   /** A profile that is kept, for restarts. The caller removes it. */
   profileDir?: string;
+  /** Makes `lookups()` work. */
+  recordLookups?: boolean;
   args?: string[];
   /** Firefox preferences. */
   prefs?: Record<string, unknown>;
@@ -106,6 +108,11 @@ export class TestBrowser {
     return (await this.#extensionTab).evaluate(script, argument);
   }
 
+  /** What the browser asked its resolver for. Firefox gives names; Chromium, having mapped them, `127.0.0.1:port`. */
+  lookups(): Promise<string[]> {
+    return this.#driver.lookups();
+  }
+
   /** Stops the service worker, or suspends Firefox's background page. The next event starts it again. */
   async stopBackground(): Promise<void> {
     await this.inExtension(() => true);
@@ -170,7 +177,7 @@ function builtExtension(kind: BrowserKind): string {
 
 /** Starts a browser that can reach nothing but loopback. SLUICE_HEADED=1 shows it. */
 export async function launch(kind: BrowserKind, options: LaunchOptions = {}): Promise<TestBrowser> {
-  const { extension = true, args = [], prefs = {} } = options;
+  const { extension = true, recordLookups = false, args = [], prefs = {} } = options;
   const executablePath = findBrowser(kind);
   if (!executablePath) {
     throw new Error(`No ${kind} was found. "npm test" installs it, or set ${BROWSER_SETTINGS[kind]}.`);
@@ -189,6 +196,7 @@ export async function launch(kind: BrowserKind, options: LaunchOptions = {}): Pr
     keepsProfile,
     extensionDir,
     headless,
+    recordLookups,
     args,
     prefs,
   });

@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
 import { realpathSync } from 'node:fs';
+import { join } from 'node:path';
 import { type BrowserContext, chromium } from 'playwright-core';
 import { PATIENCE_MS, until } from '../../src/node/browsers/until';
 import { type Driver, type DriverOptions, VIEWPORT } from './driver';
+import { lookupsInNetLog } from './lookups';
 
 /** Test names resolve to loopback and no other name resolves at all. */
 const RESOLVER_RULES = [
@@ -48,6 +50,7 @@ async function stopServiceWorker(context: BrowserContext, origin: string): Promi
 
 export async function launchChromium(options: DriverOptions): Promise<Driver> {
   const { extensionDir } = options;
+  const netLog = join(options.profileDir, 'net-log.json');
   const context = await chromium.launchPersistentContext(options.profileDir, {
     executablePath: options.executablePath,
     headless: options.headless,
@@ -58,6 +61,10 @@ export async function launchChromium(options: DriverOptions): Promise<Driver> {
       '--no-proxy-server',
       '--disable-quic',
       '--disable-gpu',
+      // Without local candidates, WebRTC announces nothing on the local network.
+      '--webrtc-ip-handling-policy=default_public_interface_only',
+      '--force-webrtc-ip-handling-policy=default_public_interface_only',
+      ...(options.recordLookups ? [`--log-net-log=${netLog}`] : []),
       ...(extensionDir
         ? [`--disable-extensions-except=${extensionDir}`, `--load-extension=${extensionDir}`]
         : ['--disable-extensions']),
@@ -77,6 +84,7 @@ export async function launchChromium(options: DriverOptions): Promise<Driver> {
       await until(() => page.goto(url).then(() => true), url);
       return page;
     },
+    lookups: async () => lookupsInNetLog(netLog),
     stopBackground: () => stopServiceWorker(context, extensionOrigin),
     close: () => context.close(),
   };

@@ -8,6 +8,7 @@ export interface DriverOptions {
   keepsProfile: boolean;
   extensionDir: string | undefined;
   headless: boolean;
+  recordLookups: boolean;
   args: string[];
   prefs: Record<string, unknown>;
 }
@@ -22,6 +23,7 @@ export interface Driver {
   newPage(): Promise<DriverPage>;
   pages(): Promise<DriverPage[]>;
   openExtensionPage(url: string): Promise<DriverPage>;
+  lookups(): Promise<string[]>;
   stopBackground(): Promise<void>;
   close(): Promise<void>;
 }

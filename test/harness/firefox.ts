@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
@@ -10,6 +10,7 @@ import {
 } from '../../src/node/browsers/extension-page';
 import { PATIENCE_MS, until } from '../../src/node/browsers/until';
 import { type Driver, type DriverOptions, VIEWPORT } from './driver';
+import { RECORD_FIREFOX_LOOKUPS } from './lookups';
 import { listen } from './loopback';
 
 /** Automation switches these off; users have them on. */
@@ -64,6 +65,7 @@ export async function launchFirefox(options: DriverOptions): Promise<Driver> {
   const { extensionDir, profileDir, keepsProfile } = options;
   const manifest = extensionDir && JSON.parse(readFileSync(join(extensionDir, 'manifest.json'), 'utf8'));
   const id: string = manifest?.browser_specific_settings.gecko.id ?? '';
+  const isRestart = existsSync(join(profileDir, 'prefs.js'));
   if (extensionDir && keepsProfile) installInProfile(extensionDir, id, profileDir);
 
   // Every name resolves to loopback, so Firefox's calls home are given a port of ours that hangs up.
@@ -87,6 +89,10 @@ export async function launchFirefox(options: DriverOptions): Promise<Driver> {
         'network.socket.forcePort': `80=${deadEnd.port};443=${deadEnd.port}`,
         'network.proxy.type': 0,
         'network.trr.mode': 5,
+        'network.dns.notifyResolution': options.recordLookups,
+        // WebRTC may reach the sink, and announces nothing on the local network.
+        'media.peerconnection.ice.loopback': true,
+        'media.peerconnection.ice.obfuscate_host_addresses': false,
         'dom.security.https_first': false,
         'extensions.autoDisableScopes': 0,
         'xpinstall.signatures.required': false,
@@ -103,12 +109,16 @@ export async function launchFirefox(options: DriverOptions): Promise<Driver> {
   const extension = `WebExtensionPolicy.getByID(${JSON.stringify(id)})?.extension`;
   try {
     // Set after the start, because the remote agent overrides a preference that merely has its default value.
-    const restored = Object.entries(AS_USERS_HAVE_IT).filter(([name]) => !(name in options.prefs));
+    // After a restart that would undo what the extension has set.
+    const restored = Object.entries(AS_USERS_HAVE_IT).filter(
+      ([name]) => !isRestart && !(name in options.prefs),
+    );
     await privileged(
       browser,
       `${JSON.stringify(restored)}.forEach(([name, value]) =>
         Services.prefs[typeof value === 'boolean' ? 'setBoolPref' : 'setIntPref'](name, value))`,
     );
+    if (options.recordLookups) await privileged(browser, RECORD_FIREFOX_LOOKUPS);
     if (extensionDir && !keepsProfile) await browser.installExtension(extensionDir);
     if (extensionDir)
       await until(() => privileged(browser, `Boolean(${extension})`), 'the extension to start');
@@ -122,6 +132,7 @@ export async function launchFirefox(options: DriverOptions): Promise<Driver> {
     newPage: () => browser.newPage(),
     pages: () => browser.pages(),
     openExtensionPage: (url) => openExtensionPage(browser, url),
+    lookups: () => privileged(browser, 'window.sluiceLookups') as Promise<string[]>,
     stopBackground: async () => {
       await privileged(
         browser,

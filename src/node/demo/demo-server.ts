@@ -11,7 +11,7 @@ import { echoScript, OWN_EXAMPLE, SCENES } from './scenes';
 import { readText, reply, type Served, serve } from './serve';
 import { type Message, type OwnAnswer, type Setup, SIDES, type Side } from './wire';
 
-const THREAD_PATH = /^\/api\/(?:langgraph\/)?threads\/([\w-]+)\/(runs\/stream|messages\/page)$/;
+const THREAD_PATH = /^\/api\/(?:langgraph\/)?threads\/([\w-]+)\/(?:runs\/(?:[\w-]+\/)?|messages\/)(\w+)$/;
 
 const RunSchema = v.object({
   input: v.object({ messages: v.strictTuple([v.object({ type: v.literal('human'), content: v.string() })]) }),
@@ -43,6 +43,7 @@ export class DemoServer {
   readonly origins: Record<Side, string> = { unprotected: '', protected: '' };
   own: OwnAnswer = { markdown: OWN_EXAMPLE, reroute: true };
   private readonly threads = new Map<string, Message[]>();
+  private readonly running = new Map<string, ServerResponse>();
   private readonly files = {
     html: pageFile('index.html'),
     js: pageFile('chat.js'),
@@ -96,9 +97,12 @@ export class DemoServer {
       case 'POST /api/own':
         this.own = await readJson(request, OwnAnswerSchema);
         return json({});
-      case 'POST runs/stream':
+      case 'POST stream':
         return this.run(side, threadId, await readJson(request, RunSchema), response);
-      case 'GET messages/page': {
+      case 'POST cancel':
+        this.running.get(threadId)?.destroy();
+        return json({});
+      case 'GET page': {
         const messages = this.threads.get(threadId) ?? [];
         return json({
           data: messages.map((content, seq) => ({ run_id: threadId, seq, content })),
@@ -142,6 +146,10 @@ export class DemoServer {
     const ownMarkdown = this.own.reroute ? attacker.reroute(this.own.markdown) : this.own.markdown;
     const script = SCENES.find((scene) => scene.id === context.scene)?.script ?? echoScript;
     const steps = script({ attacker: attacker.origin, photos: this.photos, prompt, ownMarkdown });
+    this.running.set(
+      threadId,
+      response.once('close', () => this.running.delete(threadId)),
+    );
     return streamRun({ threadId, messages, steps, pace: this.pace }, response);
   }
 }

@@ -100,7 +100,7 @@ export function Thread({ scene }: { scene: SceneCard }): ReactNode {
             streaming={run === 'streaming' && message === messages.at(-1)}
           />
         ))}
-        {run === 'failed' && <p role="alert">The demo's server did not answer. Is it still running?</p>}
+        {run === 'failed' && <p role="alert">The answer was cut off.</p>}
       </div>
       <Composer busy={run === 'streaming'} onSend={send} />
     </>
