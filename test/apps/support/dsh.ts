@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { until } from '../../harness/until';
+import { until } from '../../harness';
 import { installDsh } from './install';
 import type { MockModel } from './mock-model';
 import { startProgram } from './program';

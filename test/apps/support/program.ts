@@ -5,7 +5,7 @@ import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { listen } from '../../harness/loopback';
-import { until } from '../../harness/until';
+import { until } from '../../harness';
 
 const START_MS = 180_000;
 
