@@ -1,10 +1,15 @@
 import * as v from 'valibot';
 import type { RuleFile } from '../engine/engine-api';
+import { parseRuleFile } from '../engine/rules/parse-rule-file';
+import { RuleError } from '../engine/rules/rule-error';
 import { parseSiteAddress } from './address';
 import { messageOf, parseOrExplain } from './explain-issues';
 import { MODES, type Mode, stricterMode } from './mode';
+import { profileIdOf } from './profile-id';
+import { allProfiles, profileAt } from './profiles';
 import { PortSchema, type Settings } from './settings';
 import { DependencySchema, type Site, SiteSchema } from './site';
+import { type Tightened, tightenRules } from './tighten-rules';
 
 export const MANAGED_VERSION = 1;
 export const MANAGED_RULES_NAME = 'managed policy';
@@ -95,6 +100,11 @@ export function parseManagedPolicy(stored: Record<string, unknown>): ManagedPoli
     terms: fields.terms ?? [],
     shieldedPorts: fields.shieldedPorts ?? [],
   };
+  attempt('', () => parseRuleFile({ name: 'rules', content: policy.rules }));
+  for (const { profile } of policy.sites) {
+    if (profile && !allProfiles([]).some(({ id }) => id === profile))
+      faults.push(`no shipped profile has the id "${profile}"`);
+  }
   return faults.length > 0 ? failClosed(policy, [...new Set(faults)].join('; ')) : policy;
 }
 
@@ -108,7 +118,8 @@ function readSite(input: unknown): Site {
     ManagedSiteSchema,
     typeof input === 'string' ? { address: input } : input,
   );
-  return { origin: parseSiteAddress(address), ...site };
+  const origin = parseSiteAddress(address);
+  return { origin, ...site, profile: site.profile ?? profileAt(origin, allProfiles([]))?.id };
 }
 
 /** Lays the policy over the person's settings. Of theirs, only what is at least as strict stays. */
@@ -127,6 +138,9 @@ export function applyManaged(settings: Settings, policy: ManagedPolicy): Managed
       ...settings,
       sites: sites.map((site) => ({ ...site, mode: stricterMode(site.mode, minimumMode ?? site.mode) })),
       terms: [...new Set([...policy.terms, ...settings.terms])],
+      profiles: settings.profiles.filter(
+        (yaml) => !policy.sites.some(({ profile }) => profile && profile === profileIdOf(yaml)),
+      ),
       shieldedPorts: [...new Set([...policy.shieldedPorts, ...settings.shieldedPorts])],
       keepPrediction: settings.keepPrediction && managed.size === 0,
     },
@@ -135,9 +149,30 @@ export function applyManaged(settings: Settings, policy: ManagedPolicy): Managed
   };
 }
 
+/** What the engine lays over the shipped rules. Under a policy, of the person's rules only what tightens. */
 export function ruleFilesFor(userRules: string, policy: ManagedPolicy): RuleFile[] {
   return [
-    { name: USER_RULES_NAME, content: userRules },
     { name: MANAGED_RULES_NAME, content: policy.rules },
+    { name: USER_RULES_NAME, content: underPolicy(userRules, policy).content },
   ].filter((file) => file.content.trim() !== '');
+}
+
+export function underPolicy(userRules: string, policy: ManagedPolicy): Tightened {
+  const asWritten = { content: userRules, refused: [] };
+  if (!policy.active || !userRules.trim()) return asWritten;
+  try {
+    const managed = parseRuleFile({ name: MANAGED_RULES_NAME, content: policy.rules });
+    return tightenRules({ name: USER_RULES_NAME, content: userRules }, managed);
+  } catch (error) {
+    // The engine refuses the same file, and says where.
+    if (error instanceof RuleError) return asWritten;
+    throw error;
+  }
+}
+
+/** Parts that were saved before the policy came have no effect, but need not be deleted before the next save. */
+export function refuseLoosening(rules: string, saved: string, policy: ManagedPolicy): void {
+  const tolerated = new Set(underPolicy(saved, policy).refused.map(({ part }) => part));
+  const fresh = underPolicy(rules, policy).refused.find(({ part }) => !tolerated.has(part));
+  if (fresh) throw fresh.error;
 }
