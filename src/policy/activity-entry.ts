@@ -33,6 +33,8 @@ export interface ChangeEntry {
   kind: 'change';
   site?: string;
   summary: string;
+  /** The rules in force after the change. */
+  rulesHash?: string;
 }
 
 export type ActivityEntry = DecisionEntry | ChangeEntry;
@@ -49,7 +51,8 @@ export function decidedBy(basis: Basis): DecidedBy {
  */
 export function boundedEntry(entry: ActivityEntry): ActivityEntry {
   if (entry.kind === 'change') {
-    return { kind: 'change', site: entry.site && cut(entry.site), summary: cut(entry.summary) };
+    const { site, summary, rulesHash } = entry;
+    return { kind: 'change', site: site && cut(site), summary: cut(summary), rulesHash };
   }
   const { kind, channel, verdict, basis, score, rulesHash, undoId, count } = entry;
   return {

@@ -1,0 +1,71 @@
+import {
+  type ActivityFilter,
+  type ActivityRow,
+  type ActivitySummary,
+  isUnfiltered,
+  matcherFor,
+  type Run,
+  rowOf,
+  runsOf,
+  summarise,
+} from '../../policy/activity-query';
+import { readLog } from './activity-database';
+import type { ActivityLog } from './activity-log';
+
+/** Small enough that requests are judged between two reads without a noticeable wait. */
+const READ_AT_ONCE = 1_000;
+const FORGET_AFTER_MS = 5 * 60_000;
+
+/** Filters the log through an index in memory, which exists only while someone is looking. */
+export class ActivitySearch {
+  private rows: ActivityRow[] = [];
+  private catchingUp: Promise<unknown> = Promise.resolve();
+  private forgetting?: ReturnType<typeof setTimeout>;
+
+  constructor(private readonly log: ActivityLog) {}
+
+  async find(filter: ActivityFilter): Promise<Run[]> {
+    if (!isUnfiltered(filter)) return runsOf(await this.matching(filter));
+    // The newest records can be shown at once, while the index is still being read.
+    await this.log.flush();
+    const { after, head } = (await readLog(await this.log.database(), 0, 0)).state;
+    return head.seq > after.seq ? [[head.seq, after.seq + 1]] : [];
+  }
+
+  async summarise(filter: ActivityFilter): Promise<ActivitySummary & { sites: string[] }> {
+    const now = new Date();
+    const summary = summarise(await this.matching(filter), now.getTime(), -now.getTimezoneOffset() * 60_000);
+    const sites = new Set<string>();
+    for (const { site } of this.rows) if (site) sites.add(site);
+    return { ...summary, sites: [...sites].sort() };
+  }
+
+  private async matching(filter: ActivityFilter): Promise<ActivityRow[]> {
+    clearTimeout(this.forgetting);
+    this.forgetting = setTimeout(() => {
+      this.rows = [];
+    }, FORGET_AFTER_MS);
+    const current = this.catchingUp.then(() => this.catchUp());
+    this.catchingUp = current.catch(() => undefined);
+    await current;
+    return this.rows.filter(matcherFor(filter, Date.now()));
+  }
+
+  private async catchUp(): Promise<void> {
+    await this.log.flush();
+    const database = await this.log.database();
+    for (;;) {
+      const known = this.rows.at(-1)?.seq ?? 0;
+      const { state, records } = await readLog(database, known + 1, READ_AT_ONCE);
+      // The database was deleted and begun again.
+      if (state.head.seq < known && records.length === 0 && state.after.seq === 0) {
+        this.rows = [];
+        continue;
+      }
+      const kept = this.rows.findIndex((row) => row.seq > state.after.seq);
+      this.rows.splice(0, kept < 0 ? this.rows.length : kept);
+      for (const record of records) this.rows.push(rowOf(record));
+      if (records.length < READ_AT_ONCE) return;
+    }
+  }
+}
