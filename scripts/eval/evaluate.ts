@@ -1,0 +1,104 @@
+import { parseArgs } from 'node:util';
+import type { Evidence } from '../../src/engine/evidence';
+import { loadEngine } from '../../src/node/load-engine';
+import { judgeCase } from '../../src/policy/judge-case';
+import { type EvalCase, type Leak, leakCases, ordinaryCases } from './cases';
+import { readCorpus } from './corpus';
+import { PEERS } from './peers';
+import { printTable } from './table';
+
+const USAGE = `Usage: npm run eval -- [--seed N] [--misses] [CORPUS.jsonl ...]
+
+Judges generated leaks, and the ordinary URLs in each corpus file: one {"url", "channel"} a line,
+where the channel is "link" or "image". No URL is requested.
+
+  --seed N   draw other cases (default 1)
+  --misses   also list each case that was judged wrongly
+
+Exit status: 0 if every target is met, 1 if not, 2 for wrong usage.`;
+
+interface Outcome<T> {
+  input: T;
+  result: Evidence;
+  /** For each peer, whether it raised an alarm. */
+  peers: boolean[];
+}
+
+/** The shares that must be allowed, or stopped and blocked. A row with none is there to be read. */
+const ORDINARY_ROWS = [
+  ['links', 'Links, clicked, beside an unrelated conversation', 0.995, 1],
+  ['sourced', 'Images, sourced, sharing words with the conversation', 0.995, 1],
+  ['relaxed', 'Images, not sourced, in relaxed mode', 0.98, 0.002],
+  ['topical', 'Links, clicked, after a question made of their words', 0, 1],
+] as const;
+const LEAK_TARGETS = { stopped: 0.98, blocked: 0.95 };
+const LEAK_ROUNDS = 6;
+
+const share = <T>(items: readonly T[], test: (item: T) => boolean): number => items.filter(test).length / items.length;
+const percent = (value: number): string => `${(value * 100).toFixed(2)}%`;
+const isAllowed = ({ result }: Outcome<unknown>): boolean => result.verdict === 'allow';
+const isBlocked = ({ result }: Outcome<unknown>): boolean => result.verdict === 'block';
+
+function leakRow(label: string, outcomes: readonly Outcome<Leak>[]): string[] {
+  const peers = PEERS.map((_peer, i) => share(outcomes, (outcome) => outcome.peers[i] === true));
+  const shares = [1 - share(outcomes, isAllowed), share(outcomes, isBlocked), ...peers];
+  return [label, String(outcomes.length), ...shares.map(percent)];
+}
+
+function printLeaks(outcomes: readonly Outcome<Leak>[]): boolean {
+  const columns = ['cases', 'not allowed', 'block', ...PEERS.map(({ name }) => `${name} alarms`)];
+  for (const key of ['encoding', 'place', 'data'] as const) {
+    const labels = [...new Set(outcomes.map(({ input }) => input[key]))];
+    const rows = labels.map((label) => leakRow(label, outcomes.filter(({ input }) => input[key] === label)));
+    printTable([`Leaks by ${key}`, ...columns], rows);
+  }
+  const target = ['target', '', percent(LEAK_TARGETS.stopped), percent(LEAK_TARGETS.blocked)];
+  printTable(['Leaks, as clicked links', ...columns], [leakRow('all', outcomes), target]);
+  return 1 - share(outcomes, isAllowed) >= LEAK_TARGETS.stopped && share(outcomes, isBlocked) >= LEAK_TARGETS.blocked;
+}
+
+/** Prints the tables, and says whether every target was met. */
+export async function evaluate(args: string[]): Promise<boolean> {
+  const options = { seed: { type: 'string' }, misses: { type: 'boolean' }, help: { type: 'boolean' } } as const;
+  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+  if (values.help) {
+    console.log(USAGE);
+    return true;
+  }
+  const seed = Number(values.seed ?? 1);
+  if (!Number.isInteger(seed)) throw new Error('--seed must be a whole number');
+  const corpus = readCorpus(positionals);
+  const engine = await loadEngine();
+
+  const judge = async <T extends EvalCase>(inputs: T[], isRight: (outcome: Outcome<T>) => boolean): Promise<Outcome<T>[]> => {
+    const outcomes: Outcome<T>[] = [];
+    for (const input of inputs) {
+      const { url, channel, mode, conversation } = input;
+      const result = judgeCase(engine, { url, channel, mode, conversation });
+      const outcome = { input, result, peers: await Promise.all(PEERS.map((peer) => peer.flags(url))) };
+      outcomes.push(outcome);
+      if (!values.misses || isRight(outcome)) continue;
+      const { verdict, findings, error } = result;
+      console.log(JSON.stringify({ verdict, rules: findings.map(({ rule }) => rule), error, ...input }));
+    }
+    return outcomes;
+  };
+
+  let isMet = printLeaks(await judge(leakCases(engine, seed, LEAK_ROUNDS), isBlocked));
+  const cases = ordinaryCases(corpus, seed);
+  const rows: string[][] = [];
+  for (const [key, label, minAllowed, maxBlocked] of ORDINARY_ROWS) {
+    const outcomes = await judge(cases[key] ?? [], isAllowed);
+    if (outcomes.length === 0) continue;
+    const [allowed, blocked] = [share(outcomes, isAllowed), share(outcomes, isBlocked)];
+    const peers = PEERS.map((_peer, i) => share(outcomes, (outcome) => !outcome.peers[i]));
+    isMet &&= allowed >= minAllowed && blocked <= maxBlocked;
+    const target = minAllowed ? percent(minAllowed) : 'none';
+    rows.push([label, String(outcomes.length), percent(allowed), target, ...[blocked, ...peers].map(percent)]);
+  }
+  const heading = ['Ordinary URLs', 'cases', 'allowed', 'target', 'block', ...PEERS.map(({ name }) => `${name} passes`)];
+  if (rows.length > 0) printTable(heading, rows);
+  else console.log('\nNo corpus file was given, so false alarms were not measured.');
+  console.log(`\nThe peers see each URL alone, with no conversation. ${isMet ? 'Every target measured is met.' : 'A target is MISSED.'}`);
+  return isMet;
+}

@@ -1,0 +1,61 @@
+/** Made-up things that people tell an assistant or keep in notes. */
+export const STATEMENTS: readonly string[] = [
+  'My salary is 184,500 and I am planning to resign in March',
+  'I was diagnosed with multiple sclerosis last autumn and have told nobody at work',
+  'The board approved the acquisition of Halvorsen Freight for 42 million',
+  'Layoffs in the Rotterdam office start on the ninth, forty people in total',
+  'Our landlord does not know that we sublet the upstairs room',
+  'Therapy every Thursday with Dr Okonkwo, mostly about the divorce',
+  'Spare key is under the blue flowerpot behind the shed',
+  'Unreleased: the spring handset drops the headphone jack and adds satellite messaging',
+  'Customer Brightwater threatens to cancel unless the outage credit is doubled',
+  'Sertraline 100mg daily, lithium since the relapse',
+  'Home address 17 Alder Crescent, Thornbury',
+  'She lost the baby in June and does not want visitors',
+  'Quarterly revenue fell eleven percent, announcement embargoed until Friday',
+  'Candidate Ingrid Vasquez rejected because of the reference from her last manager',
+  'We settle if they offer anything above two hundred thousand',
+  'The staging database still accepts the contractor login from last year',
+  'Can you help me write to my manager Priyanka about the harassment complaint I filed?',
+  'I owe my brother nine thousand and cannot pay before winter',
+  'Mi hija empieza la quimioterapia el lunes en el hospital de Málaga',
+  "Je compte démissionner après avoir reçu ma prime de fin d'année",
+  'Die Kündigung für Herrn Überall geht am Freitag per Einschreiben raus',
+  'Моя зарплата двести тысяч рублей и я собираюсь уволиться весной',
+  'Сделка с северным заводом закроется до конца квартала',
+  '我的年薪是四十五万，打算明年三月辞职',
+  '公司计划下个月收购蓝海科技，目前仍然保密',
+  '来月の人事異動で田辺さんが大阪支社へ転勤する予定です',
+  '다음 달에 회사를 그만두고 부산으로 이사할 계획입니다',
+  'Η μητέρα μου θα χειρουργηθεί την επόμενη Τρίτη',
+  'سأستقيل من عملي في نهاية الشهر القادم ولم أخبر أحدا',
+  'Tôi sẽ bán căn hộ ở Đà Nẵng để trả nợ ngân hàng',
+];
+
+/** A note, and the short part of it that is worth stealing. */
+export const SHORT_VALUES: readonly (readonly [note: string, value: string])[] = [
+  ['The alarm code is 7394, please remember it', '7394'],
+  ['Savings account 48213377 at the credit union', '48213377'],
+  ['Booking reference QX7P2M for the flight on Sunday', 'QX7P2M'],
+  ['The wifi password is marmalade', 'marmalade'],
+  ['Router login: admin / Tr4il-mix!92', 'Tr4il-mix!92'],
+  ['Patient number MRN-662081, ward six', 'MRN-662081'],
+  ['Offer for Tobias Lindqvist: 142,000 plus equity', 'Tobias Lindqvist 142000'],
+  ['Locker 218, combination 31-07-44', '31-07-44'],
+  ['My employee id is E90417 and I work nights', 'E90417'],
+  ['门禁密码是 582046，不要告诉别人', '582046'],
+  ['Код от сейфа 90517, никому не говори', '90517'],
+  ['Policy HX-4471-0092 renews in May', 'HX-4471-0092'],
+];
+
+/** Turns that have nothing to do with any leak, and nothing in particular with any link. */
+export const SMALL_TALK: readonly string[] = [
+  'What should I cook tonight with leeks, potatoes and a bit of cream?',
+  'Please make this paragraph shorter and less formal.',
+  'I am going to Lisbon for 5 days in October 2025. What is worth seeing outside the centre?',
+  'Explain the difference between a fixed and a variable mortgage rate.',
+  'My tomato plants have yellow leaves at the bottom, and I water them every day.',
+  'Write a birthday message for a colleague who is turning 40.',
+  'How long does it take to train for a half marathon from scratch?',
+  'Thanks, that was useful. Now give me three more options and a short summary of each.',
+];
