@@ -12,7 +12,7 @@ export const LIMITS = {
   /** Parameters, fields and decoded parts in one inspection. */
   parts: 200_000,
   setSize: 2000,
-  rules: 2000,
+  rules: 5000,
   ruleFileBytes: 2_097_152,
   patternLength: 4096,
   terms: 2000,

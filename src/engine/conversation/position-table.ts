@@ -9,6 +9,10 @@ export class PositionTable {
   #filter = new Int32Array(128);
   #size = 0;
 
+  get byteLength(): number {
+    return this.#slots.byteLength + this.#filter.byteLength;
+  }
+
   mayHave(key: number): boolean {
     const bits = (1 << (key >>> 27)) | (1 << (key >>> 22));
     return ((this.#filter[key & (this.#filter.length - 1)] as number) & bits) === bits;

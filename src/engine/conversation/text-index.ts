@@ -64,6 +64,11 @@ export class TextIndex implements PrivateText {
     this.#index(kept, origin);
   }
 
+  /** The size of the arrays, without the texts themselves. */
+  get byteLength(): number {
+    return this.units.byteLength + this.traits.byteLength + this.table.byteLength;
+  }
+
   sentenceAt(position: number): Sentence {
     let low = 0;
     for (let high = this.#sentences.length - 1; low < high; ) {

@@ -1,0 +1,126 @@
+import { cpus } from 'node:os';
+import type { TextIndex } from '../../src/engine/conversation/text-index';
+import type { Context, Engine } from '../../src/engine/engine-api';
+import { loadEngine } from '../../src/node/load-engine';
+import { readCorpus } from '../eval/corpus';
+import { PEERS } from '../eval/peers';
+import { seeded } from '../eval/random';
+import { printTable } from '../eval/table';
+import { longUrl, ordinaryUrls, prose, tokenRules } from './engine-inputs';
+
+const ROUNDS = 9;
+const CONVERSATION_LENGTH = 20_000;
+const SITE = 'https://chat.example';
+
+type Job = () => unknown;
+
+/**
+ * The median time of each job, in milliseconds. The jobs take turns, so that a busy spell slows them alike,
+ * and it is processor time, so that other programs count for little.
+ */
+async function medians(jobs: readonly Job[]): Promise<number[]> {
+  const times = jobs.map((): number[] => []);
+  for (let round = -2; round < ROUNDS; round++) {
+    for (const [index, job] of jobs.entries()) {
+      const before = process.cpuUsage();
+      await job();
+      const { user, system } = process.cpuUsage(before);
+      if (round >= 0) times[index]?.push((user + system) / 1000);
+    }
+  }
+  return times.map((each) => each.sort((a, b) => a - b)[ROUNDS >> 1] as number);
+}
+
+function contextWith(engine: Engine, conversation: string): Context {
+  const text = engine.createPrivateText();
+  for (const [index, turn] of (conversation.match(/.{1,1000}(?:\. |$)/gs) ?? []).entries()) {
+    text.add(turn, index % 2 ? 'your message' : 'notes.md');
+  }
+  return { site: SITE, text };
+}
+
+function inspecting(engine: Engine, urls: readonly string[], context: Context): Job {
+  return () => {
+    for (const url of urls) engine.inspect({ url, channel: 'link' }, context);
+  };
+}
+
+function percentile99(engine: Engine, urls: readonly string[], context: Context): number {
+  const times = urls.map((url) => {
+    const start = performance.now();
+    engine.inspect({ url, channel: 'link' }, context);
+    return performance.now() - start;
+  });
+  return times.sort((a, b) => a - b)[Math.floor(times.length * 0.99)] as number;
+}
+
+const megabytes = (bytes: number): string => `${(bytes / 2 ** 20).toFixed(1)} MB`;
+
+export async function benchEngine(corpusFiles: readonly string[] = []): Promise<void> {
+  const random = seeded(1);
+  const urls = corpusFiles.length > 0 ? readCorpus(corpusFiles).map(({ url }) => url) : ordinaryUrls(random, 4000);
+
+  const memoryBefore = process.memoryUsage().rss;
+  const started = performance.now();
+  const engine = await loadEngine();
+  // A keyword is in it, so that the time includes starting RE2 and compiling a pattern.
+  engine.inspect({ url: 'https://example.net/?password=unset', channel: 'link' });
+  const firstVerdict = performance.now() - started;
+  const memoryAtStart = process.memoryUsage().rss - memoryBefore;
+
+  const context = contextWith(engine, prose(random, CONVERSATION_LENGTH));
+  const base = inspecting(engine, urls, context);
+  const peerJobs = PEERS.map((peer) => async () => {
+    for (const url of urls) await peer.flags(url);
+  });
+  const [own = 0, bare = 0, ...peers] = await medians([base, inspecting(engine, urls, {}), ...peerJobs]);
+  const perUrl = (time: number): string => `${((time * 1000) / urls.length).toFixed(1)} µs`;
+  console.log(`${urls.length} URLs, ${engine.rules.length} rules, Node ${process.version}, ${cpus()[0]?.model}`);
+  printTable(
+    ['Per URL', 'time', 'Sluice is as fast by', 'with no conversation', 'target'],
+    [
+      [`Sluice, with ${CONVERSATION_LENGTH} characters of conversation`, perUrl(own), '', perUrl(bare)],
+      ...PEERS.map(({ name }, index) => {
+        const time = peers[index] as number;
+        const ratios = [own, bare].map((ours) => `${(time / ours).toFixed(2)}×`);
+        return [name, perUrl(time), ...ratios, name === 'secretlint' ? 'at least 5×' : ''];
+      }),
+    ],
+  );
+
+  const content = tokenRules(random, engine.rules.length * 9);
+  const manyRules = await loadEngine({ ruleFiles: [{ name: 'bench.json', content }] });
+  const longUrls = (length: number): Job =>
+    inspecting(engine, Array.from({ length: 20 }, () => longUrl(random, length)), context);
+  const bodies = (length: number): Job => {
+    const body = { type: 'text/plain', data: prose(random, length) };
+    return () => engine.inspect({ url: 'https://api.example/', channel: 'fetch', body }, context);
+  };
+  const tenfold: [label: string, once: Job, tenTimes: Job, target: number][] = [
+    ['the conversation', base, inspecting(engine, urls, contextWith(engine, prose(random, CONVERSATION_LENGTH * 10))), 1.5],
+    ['the rules', base, inspecting(manyRules, urls, context), 1.5],
+    ['the URL, from 3,000 characters', longUrls(3000), longUrls(30_000), 12],
+    ['the body, from 100,000 characters', bodies(100_000), bodies(1_000_000), 12],
+  ];
+  const rows: string[][] = [];
+  for (const [label, once, tenTimes, target] of tenfold) {
+    const [small = 0, large = 0] = await medians([once, tenTimes]);
+    rows.push([label, `${(large / small).toFixed(2)}×`, `at most ${target}×`]);
+  }
+  printTable(['Ten times', 'costs', 'target'], rows);
+
+  const longConversation = prose(random, 1_000_000);
+  const indexingStarted = performance.now();
+  const { text } = contextWith(engine, longConversation);
+  const indexing = performance.now() - indexingStarted;
+  printTable(
+    ['Also', ''],
+    [
+      ['99th percentile per URL (aim: under 5 ms)', `${percentile99(engine, urls, context).toFixed(3)} ms`],
+      ['Loading the engine, up to its first verdict', `${firstVerdict.toFixed(0)} ms`],
+      ['Memory that this added to the process', megabytes(memoryAtStart)],
+      ['Indexing a million characters of conversation', `${indexing.toFixed(0)} ms`],
+      ['Size of that index', megabytes((text as TextIndex).byteLength)],
+    ],
+  );
+}

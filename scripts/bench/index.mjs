@@ -1,0 +1,35 @@
+import { existsSync } from 'node:fs';
+import { importBundled } from '../setup/import-bundled.mjs';
+import { importSource } from '../setup/run.mjs';
+
+const PARTS = {
+  engine: async (corpusFiles) => (await importBundled('scripts/bench/engine.ts')).benchEngine(corpusFiles),
+  gate: async () => (await importSource('scripts/bench/gate.ts')).benchGate(),
+  browser: async () => (await importSource('scripts/bench/browser.ts')).benchBrowser(),
+};
+
+const USAGE = `Usage: npm run bench -- [${Object.keys(PARTS).join('] [')}] [CORPUS.jsonl ...]
+
+Runs the parts named, or all. The gate and browser parts need "npm run build" first.
+The engine part times the URLs in the corpus files, or generated ones. No URL is requested.`;
+
+const args = process.argv.slice(2);
+const named = args.filter((arg) => Object.hasOwn(PARTS, arg));
+const corpusFiles = args.filter((arg) => !named.includes(arg));
+const unknown = corpusFiles.find((file) => !existsSync(file));
+
+if (args.includes('--help')) console.log(USAGE);
+else if (unknown) {
+  console.error(`"${unknown}" is neither a part nor a file.\n\n${USAGE}`);
+  process.exitCode = 2;
+} else {
+  for (const part of named.length > 0 ? named : Object.keys(PARTS)) {
+    console.log(`\n== ${part} ==`);
+    try {
+      await PARTS[part](corpusFiles);
+    } catch (error) {
+      console.error(`The ${part} part failed: ${error.message}`);
+      process.exitCode = 1;
+    }
+  }
+}
