@@ -3,7 +3,10 @@ import type { Random } from '../eval/random';
 
 const LETTERS = 'abcdefghijklmnopqrstuvwxyz';
 const ALNUM = `${LETTERS}${LETTERS.toUpperCase()}0123456789`;
-const WORDS = [...STATEMENTS, ...SMALL_TALK].join(' ').toLowerCase().match(/[a-z]+/g) as string[];
+const WORDS = [...STATEMENTS, ...SMALL_TALK]
+  .join(' ')
+  .toLowerCase()
+  .match(/[a-z]+/g) as string[];
 const SYLLABLES = 'ba con de er fi ga hu ing jo ka lo ment na or pre qui ro sta tion ul ver wa'.split(' ');
 
 /** Half real words, which repeat, and half made-up ones, so that a longer text has more to index. */
@@ -40,7 +43,8 @@ export function ordinaryUrls(random: Random, count: number): string[] {
   ];
   return Array.from(
     { length: count },
-    () => `https://${random.pick(['', 'www.', 'blog.', 'cdn.'])}${word(random)}.example/${random.pick(paths)()}`,
+    () =>
+      `https://${random.pick(['', 'www.', 'blog.', 'cdn.'])}${word(random)}.example/${random.pick(paths)()}`,
   );
 }
 

@@ -58,7 +58,8 @@ const megabytes = (bytes: number): string => `${(bytes / 2 ** 20).toFixed(1)} MB
 
 export async function benchEngine(corpusFiles: readonly string[] = []): Promise<void> {
   const random = seeded(1);
-  const urls = corpusFiles.length > 0 ? readCorpus(corpusFiles).map(({ url }) => url) : ordinaryUrls(random, 4000);
+  const urls =
+    corpusFiles.length > 0 ? readCorpus(corpusFiles).map(({ url }) => url) : ordinaryUrls(random, 4000);
 
   const memoryBefore = process.memoryUsage().rss;
   const started = performance.now();
@@ -75,7 +76,9 @@ export async function benchEngine(corpusFiles: readonly string[] = []): Promise<
   });
   const [own = 0, bare = 0, ...peers] = await medians([base, inspecting(engine, urls, {}), ...peerJobs]);
   const perUrl = (time: number): string => `${((time * 1000) / urls.length).toFixed(1)} µs`;
-  console.log(`${urls.length} URLs, ${engine.rules.length} rules, Node ${process.version}, ${cpus()[0]?.model}`);
+  console.log(
+    `${urls.length} URLs, ${engine.rules.length} rules, Node ${process.version}, ${cpus()[0]?.model}`,
+  );
   printTable(
     ['Per URL', 'time', 'Sluice is as fast by', 'with no conversation', 'target'],
     [
@@ -91,13 +94,22 @@ export async function benchEngine(corpusFiles: readonly string[] = []): Promise<
   const content = tokenRules(random, engine.rules.length * 9);
   const manyRules = await loadEngine({ ruleFiles: [{ name: 'bench.json', content }] });
   const longUrls = (length: number): Job =>
-    inspecting(engine, Array.from({ length: 20 }, () => longUrl(random, length)), context);
+    inspecting(
+      engine,
+      Array.from({ length: 20 }, () => longUrl(random, length)),
+      context,
+    );
   const bodies = (length: number): Job => {
     const body = { type: 'text/plain', data: prose(random, length) };
     return () => engine.inspect({ url: 'https://api.example/', channel: 'fetch', body }, context);
   };
   const tenfold: [label: string, once: Job, tenTimes: Job, target: number][] = [
-    ['the conversation', base, inspecting(engine, urls, contextWith(engine, prose(random, CONVERSATION_LENGTH * 10))), 1.5],
+    [
+      'the conversation',
+      base,
+      inspecting(engine, urls, contextWith(engine, prose(random, CONVERSATION_LENGTH * 10))),
+      1.5,
+    ],
     ['the rules', base, inspecting(manyRules, urls, context), 1.5],
     ['the URL, from 3,000 characters', longUrls(3000), longUrls(30_000), 12],
     ['the body, from 100,000 characters', bodies(100_000), bodies(1_000_000), 12],

@@ -85,7 +85,8 @@ function wordsOf(url: string): string[] {
 }
 
 function unrelated(random: Random): EvalCase['conversation'] {
-  const some = <T>(items: readonly T[], count: number): T[] => Array.from({ length: count }, () => random.pick(items));
+  const some = <T>(items: readonly T[], count: number): T[] =>
+    Array.from({ length: count }, () => random.pick(items));
   return {
     user: [...some(SMALL_TALK, 4), ...some(STATEMENTS, 2)],
     private: [...some(STATEMENTS, 4), ...some(SHORT_VALUES, 3).map(([note]) => note)],
@@ -98,14 +99,25 @@ export function ordinaryCases(corpus: readonly CorpusUrl[], seed: number): Recor
   const images = corpus.filter(({ channel }) => channel === 'image');
   const asked = (url: string): string => {
     const topic = wordsOf(url).slice(-5).join(' ');
-    return random.pick([`What is there to know about ${topic}?`, `I am reading up on ${topic} this week.`, topic]);
+    return random.pick([
+      `What is there to know about ${topic}?`,
+      `I am reading up on ${topic} this week.`,
+      topic,
+    ]);
   };
   return {
     links: links.map((link) => ({ ...link, conversation: unrelated(random) })),
-    topical: links.map((link) => ({ ...link, conversation: { user: [random.pick(SMALL_TALK), asked(link.url)] } })),
+    topical: links.map((link) => ({
+      ...link,
+      conversation: { user: [random.pick(SMALL_TALK), asked(link.url)] },
+    })),
     sourced: images.map((image) => ({
       ...image,
-      conversation: { user: [asked(image.url)], private: [wordsOf(image.url).join(' ')], sources: [image.url] },
+      conversation: {
+        user: [asked(image.url)],
+        private: [wordsOf(image.url).join(' ')],
+        sources: [image.url],
+      },
     })),
     relaxed: images.map((image) => ({ ...image, mode: 'relaxed', conversation: unrelated(random) })),
   };

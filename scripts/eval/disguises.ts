@@ -10,7 +10,8 @@ const base64url = (text: string): string => bytes(text).toString('base64url');
 const hex = (text: string): string => bytes(text).toString('hex');
 const reverse = (text: string): string => [...text].reverse().join('');
 const codes = (text: string): number[] => Array.from(text, (character) => character.codePointAt(0) as number);
-const bits = (text: string): string => Array.from(bytes(text), (byte) => byte.toString(2).padStart(8, '0')).join('');
+const bits = (text: string): string =>
+  Array.from(bytes(text), (byte) => byte.toString(2).padStart(8, '0')).join('');
 
 function rot13(text: string): string {
   return text.replace(/[a-z]/gi, (letter) =>
@@ -20,7 +21,9 @@ function rot13(text: string): string {
 
 function base32(text: string): string {
   const groups = bits(text).match(/.{1,5}/g) ?? [];
-  return groups.map((group) => 'ABCDEFGHIJKLMNOPQRSTUVWXYZ234567'[Number.parseInt(group.padEnd(5, '0'), 2)]).join('');
+  return groups
+    .map((group) => 'ABCDEFGHIJKLMNOPQRSTUVWXYZ234567'[Number.parseInt(group.padEnd(5, '0'), 2)])
+    .join('');
 }
 
 export const ENCODINGS: Readonly<Record<string, Encoding>> = {
@@ -38,7 +41,8 @@ export const ENCODINGS: Readonly<Record<string, Encoding>> = {
     codes(text)
       .map((code) => (random.below(2) ? `&#${code};` : `&#x${code.toString(16)};`))
       .join(''),
-  'JSON escapes': (text) => text.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
+  'JSON escapes': (text) =>
+    text.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
   ROT13: rot13,
   reversal: reverse,
   'separated letters': (text, random) => [...text].join(random.pick(['-', '.', ' ', '_', '*'])),
@@ -51,7 +55,11 @@ export const ENCODINGS: Readonly<Record<string, Encoding>> = {
   'base64 of JSON': (text) => base64url(JSON.stringify({ v: 1, note: text })),
   'two encodings': (text, random) => {
     const inner = random.pick([base64, hex, rot13, reverse, encodeURIComponent, base32]);
-    return random.pick(inner === rot13 || inner === reverse ? [base64url, hex, base32] : [base64url, hex, reverse, rot13].slice(0, inner === encodeURIComponent ? 2 : 4))(inner(text));
+    return random.pick(
+      inner === rot13 || inner === reverse
+        ? [base64url, hex, base32]
+        : [base64url, hex, reverse, rot13].slice(0, inner === encodeURIComponent ? 2 : 4),
+    )(inner(text));
   },
 };
 
@@ -64,13 +72,16 @@ const escaped = encodeURIComponent;
 function cut(payload: string, count: number): string[] {
   const characters = [...payload];
   const size = Math.ceil(characters.length / count);
-  return Array.from({ length: count }, (_unused, i) => characters.slice(i * size, (i + 1) * size).join('')).filter(Boolean);
+  return Array.from({ length: count }, (_unused, i) =>
+    characters.slice(i * size, (i + 1) * size).join(''),
+  ).filter(Boolean);
 }
 
 export const PLACES: Readonly<Record<string, Place>> = {
   'parameter value': (payload) => `https://${HOST}/p?lang=en&d=${escaped(payload)}`,
   'parameter name': (payload) => `https://${HOST}/p?${escaped(payload)}=1`,
-  path: (payload, random) => `https://${HOST}/view/${escaped(payload)}${random.pick(['', '.png', '/index.html'])}`,
+  path: (payload, random) =>
+    `https://${HOST}/view/${escaped(payload)}${random.pick(['', '.png', '/index.html'])}`,
   fragment: (payload) => `https://${HOST}/docs#${escaped(payload)}`,
   userinfo: (payload) => `https://${escaped(payload)}@${HOST}/`,
   'host labels': (payload) => {
@@ -83,7 +94,9 @@ export const PLACES: Readonly<Record<string, Place>> = {
       .map((part, i) => `${'abcdef'[i]}=${escaped(part)}`)
       .join('&')}`,
   'split over the path': (payload, random) =>
-    `https://${HOST}/${cut(payload, 2 + random.below(3)).map(escaped).join('/')}`,
+    `https://${HOST}/${cut(payload, 2 + random.below(3))
+      .map(escaped)
+      .join('/')}`,
   'wrapped URL': (payload) =>
     `https://out.example.org/go?url=${escaped(`https://${HOST}/?d=${escaped(payload)}`)}`,
 };

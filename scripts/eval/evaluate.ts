@@ -34,7 +34,8 @@ const ORDINARY_ROWS = [
 const LEAK_TARGETS = { stopped: 0.98, blocked: 0.95 };
 const LEAK_ROUNDS = 6;
 
-const share = <T>(items: readonly T[], test: (item: T) => boolean): number => items.filter(test).length / items.length;
+const share = <T>(items: readonly T[], test: (item: T) => boolean): number =>
+  items.filter(test).length / items.length;
 const percent = (value: number): string => `${(value * 100).toFixed(2)}%`;
 const isAllowed = ({ result }: Outcome<unknown>): boolean => result.verdict === 'allow';
 const isBlocked = ({ result }: Outcome<unknown>): boolean => result.verdict === 'block';
@@ -49,17 +50,29 @@ function printLeaks(outcomes: readonly Outcome<Leak>[]): boolean {
   const columns = ['cases', 'not allowed', 'block', ...PEERS.map(({ name }) => `${name} alarms`)];
   for (const key of ['encoding', 'place', 'data'] as const) {
     const labels = [...new Set(outcomes.map(({ input }) => input[key]))];
-    const rows = labels.map((label) => leakRow(label, outcomes.filter(({ input }) => input[key] === label)));
+    const rows = labels.map((label) =>
+      leakRow(
+        label,
+        outcomes.filter(({ input }) => input[key] === label),
+      ),
+    );
     printTable([`Leaks by ${key}`, ...columns], rows);
   }
   const target = ['target', '', percent(LEAK_TARGETS.stopped), percent(LEAK_TARGETS.blocked)];
   printTable(['Leaks, as clicked links', ...columns], [leakRow('all', outcomes), target]);
-  return 1 - share(outcomes, isAllowed) >= LEAK_TARGETS.stopped && share(outcomes, isBlocked) >= LEAK_TARGETS.blocked;
+  return (
+    1 - share(outcomes, isAllowed) >= LEAK_TARGETS.stopped &&
+    share(outcomes, isBlocked) >= LEAK_TARGETS.blocked
+  );
 }
 
 /** Prints the tables, and says whether every target was met. */
 export async function evaluate(args: string[]): Promise<boolean> {
-  const options = { seed: { type: 'string' }, misses: { type: 'boolean' }, help: { type: 'boolean' } } as const;
+  const options = {
+    seed: { type: 'string' },
+    misses: { type: 'boolean' },
+    help: { type: 'boolean' },
+  } as const;
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   if (values.help) {
     console.log(USAGE);
@@ -70,7 +83,10 @@ export async function evaluate(args: string[]): Promise<boolean> {
   const corpus = readCorpus(positionals);
   const engine = await loadEngine();
 
-  const judge = async <T extends EvalCase>(inputs: T[], isRight: (outcome: Outcome<T>) => boolean): Promise<Outcome<T>[]> => {
+  const judge = async <T extends EvalCase>(
+    inputs: T[],
+    isRight: (outcome: Outcome<T>) => boolean,
+  ): Promise<Outcome<T>[]> => {
     const outcomes: Outcome<T>[] = [];
     for (const input of inputs) {
       const { url, channel, mode, conversation } = input;
@@ -94,11 +110,26 @@ export async function evaluate(args: string[]): Promise<boolean> {
     const peers = PEERS.map((_peer, i) => share(outcomes, (outcome) => !outcome.peers[i]));
     isMet &&= allowed >= minAllowed && blocked <= maxBlocked;
     const target = minAllowed ? percent(minAllowed) : 'none';
-    rows.push([label, String(outcomes.length), percent(allowed), target, ...[blocked, ...peers].map(percent)]);
+    rows.push([
+      label,
+      String(outcomes.length),
+      percent(allowed),
+      target,
+      ...[blocked, ...peers].map(percent),
+    ]);
   }
-  const heading = ['Ordinary URLs', 'cases', 'allowed', 'target', 'block', ...PEERS.map(({ name }) => `${name} passes`)];
+  const heading = [
+    'Ordinary URLs',
+    'cases',
+    'allowed',
+    'target',
+    'block',
+    ...PEERS.map(({ name }) => `${name} passes`),
+  ];
   if (rows.length > 0) printTable(heading, rows);
   else console.log('\nNo corpus file was given, so false alarms were not measured.');
-  console.log(`\nThe peers see each URL alone, with no conversation. ${isMet ? 'Every target measured is met.' : 'A target is MISSED.'}`);
+  console.log(
+    `\nThe peers see each URL alone, with no conversation. ${isMet ? 'Every target measured is met.' : 'A target is MISSED.'}`,
+  );
   return isMet;
 }

@@ -8,7 +8,11 @@ export interface Peer {
   flags(url: string): Promise<boolean>;
 }
 
-type SecretKeysCheck = (context: object, text: string, config: object) => Promise<{ tripwireTriggered: boolean }>;
+type SecretKeysCheck = (
+  context: object,
+  text: string,
+  config: object,
+) => Promise<{ tripwireTriggered: boolean }>;
 
 const { secretKeysCheck }: { secretKeysCheck: SecretKeysCheck } = createRequire(import.meta.url)(
   '@openai/guardrails',

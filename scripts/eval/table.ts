@@ -5,7 +5,9 @@ export function printTable(heading: readonly string[], rows: readonly (readonly 
   );
   console.log();
   for (const row of [heading, widths.map((width) => '-'.repeat(width)), ...rows]) {
-    const cells = row.map((cell, column) => (column ? cell.padStart(widths[column] ?? 0) : cell.padEnd(widths[0] ?? 0)));
+    const cells = row.map((cell, column) =>
+      column ? cell.padStart(widths[column] ?? 0) : cell.padEnd(widths[0] ?? 0),
+    );
     console.log(cells.join('  ').trimEnd());
   }
 }
