@@ -2,12 +2,13 @@ import type { Context, Engine, Subject } from '../engine/engine-api';
 import type { Evidence } from '../engine/evidence';
 import type { Channel, ToolCall, WebRequest } from '../engine/request';
 import { opensDocument, originOf, parseUrl, withoutFragment } from './address';
+import { belonging } from './belonging';
 import { registrableDomain } from './budget';
 import type { Conversation } from './conversation';
 import { type Basis, type Decision, failedDecision, plainDecision } from './decision';
 import type { Mode } from './mode';
 import type { Source } from './provenance';
-import { belonging, type Site } from './site';
+import type { Site } from './site';
 
 /** Everything that a verdict depends on, besides the request. */
 export interface Situation {

@@ -31,6 +31,8 @@ export interface PendingItem {
   findings: Finding[];
   views: View[];
   error?: string;
+  /** Why the gate asks, when that is not evidence. */
+  note?: string;
   /** The origins that "Always allow" would cover. Empty when there is nothing to grant. */
   grantOrigins: string[];
   /** Set when something is stuck until the answer. At this time it is denied. */

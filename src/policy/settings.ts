@@ -4,7 +4,13 @@ import { SiteSchema } from './site';
 
 export const SETTINGS_VERSION = 1;
 
-export const PortSchema = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(65535));
+export const PortSchema = v.pipe(
+  v.number(),
+  v.integer(),
+  v.minValue(1),
+  v.maxValue(65535),
+  v.check((port) => port !== 80 && port !== 443, 'Shielding port 80 or 443 would block the whole web'),
+);
 
 export const SettingsSchema = v.object({
   version: v.literal(SETTINGS_VERSION),

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
-import type { Channel, WebRequest } from '../engine/request';
-import { originOf, parseUrl } from './address';
+import type { WebRequest } from '../engine/request';
+import { originOf } from './address';
+import { DEPENDENCY_TYPES, dependencyTypeOf } from './belonging';
 import { readMode } from './mode';
 
 export const OriginSchema = v.pipe(
@@ -16,7 +17,7 @@ const PathPrefixSchema = v.pipe(
   v.regex(/^\/[\w\-.~!$&'()+,;=:@%/]*$/, 'Expected a path that starts with "/", with no wildcard or query'),
 );
 
-export const DEPENDENCY_TYPES = ['script', 'style', 'font', 'fetch', 'websocket', 'frame', 'image'] as const;
+export { DEPENDENCY_TYPES };
 export type DependencyType = (typeof DEPENDENCY_TYPES)[number];
 
 /** Something that the app itself loads from elsewhere. Its images and frames are still scored. */
@@ -38,43 +39,6 @@ export const SiteSchema = v.object({
   allowWebRtc: v.optional(v.boolean(), false),
 });
 export type Site = v.InferOutput<typeof SiteSchema>;
-
-/** The channels on which even the site's own origin and its dependencies are stopped and scored. */
-const EMBEDDED: readonly Channel[] = ['image', 'media', 'frame'];
-
-export function dependencyTypeOf(channel: Channel): DependencyType | undefined {
-  if (channel === 'beacon') return 'fetch';
-  return DEPENDENCY_TYPES.find((type) => type === channel);
-}
-
-export function isScoredDependency(dependency: Dependency): boolean {
-  return EMBEDDED.includes(dependency.type);
-}
-
-export interface Belonging {
-  basis: 'own-origin' | 'dependency';
-  /** False when a standing rule lets the request out unseen. */
-  scored: boolean;
-}
-
-/** Whether a request goes to the site itself or to one of its dependencies. */
-export function belonging(site: Site, request: Pick<WebRequest, 'url' | 'channel'>): Belonging | undefined {
-  const url = parseUrl(request.url);
-  const origin = originOf(request.url);
-  if (!url || !origin) return undefined;
-  if (origin === site.origin) {
-    const mayProxy = url.href.includes('?') || site.proxyPaths.some((path) => url.pathname.startsWith(path));
-    return {
-      basis: 'own-origin',
-      scored: request.channel === 'tool' || (mayProxy && EMBEDDED.includes(request.channel)),
-    };
-  }
-  const type = dependencyTypeOf(request.channel);
-  const dependency = site.dependencies.find(
-    (each) => each.type === type && each.origin === origin && url.pathname.startsWith(each.path),
-  );
-  return dependency && { basis: 'dependency', scored: isScoredDependency(dependency) };
-}
 
 /** The narrowest dependencies that cover these requests: one for each origin, type and top directory. */
 export function dependenciesFor(requests: Iterable<Pick<WebRequest, 'url' | 'channel'>>): Dependency[] {

@@ -1,0 +1,49 @@
+import type { Channel, WebRequest } from '../engine/request';
+import { originOf, parseUrl } from './address';
+import type { Dependency, DependencyType, Site } from './site';
+
+export const DEPENDENCY_TYPES = ['script', 'style', 'font', 'fetch', 'websocket', 'frame', 'image'] as const;
+
+/** The channels on which even the site's own origin and its dependencies are stopped and scored. */
+const EMBEDDED: readonly Channel[] = ['image', 'media', 'frame'];
+
+export function dependencyTypeOf(channel: Channel): DependencyType | undefined {
+  if (channel === 'beacon') return 'fetch';
+  return DEPENDENCY_TYPES.find((type) => type === channel);
+}
+
+export function isScoredDependency(dependency: Dependency): boolean {
+  return EMBEDDED.includes(dependency.type);
+}
+
+export interface Belonging {
+  basis: 'own-origin' | 'dependency';
+  /** False when a standing rule lets the request out unseen. */
+  scored: boolean;
+}
+
+/** Whether a request goes to the site itself or to one of its dependencies. */
+export function belonging(site: Site, request: Pick<WebRequest, 'url' | 'channel'>): Belonging | undefined {
+  const url = parseUrl(request.url);
+  const origin = originOf(request.url);
+  if (!url || !origin) return undefined;
+  if (origin === site.origin) {
+    const mayProxy = url.href.includes('?') || site.proxyPaths.some((path) => url.pathname.startsWith(path));
+    return {
+      basis: 'own-origin',
+      scored: request.channel === 'tool' || (mayProxy && EMBEDDED.includes(request.channel)),
+    };
+  }
+  const type = dependencyTypeOf(request.channel);
+  const dependency = site.dependencies.find(
+    (each) => each.type === type && each.origin === origin && url.pathname.startsWith(each.path),
+  );
+  return dependency && { basis: 'dependency', scored: isScoredDependency(dependency) };
+}
+
+/** A service worker repeats the page's requests as its own fetches, so their type is lost. */
+export function passesFromWorker(site: Site, url: string): boolean {
+  return site.dependencies.some(
+    (dependency) => !isScoredDependency(dependency) && url.startsWith(dependency.origin + dependency.path),
+  );
+}

@@ -1,0 +1,18 @@
+/** A half-written host gains a slash when it is parsed: `https://exa` becomes `https://exa/`. */
+function stem(url: string): string {
+  return url.replace(/\/$/, '');
+}
+
+/**
+ * Maps each URL that is the start of another to a longest such other. A renderer requests every
+ * prefix of a URL that is still streaming.
+ */
+export function longerForms(urls: Iterable<string>): Map<string, string> {
+  const sorted = [...new Set(urls)].sort((a, b) => (stem(a) < stem(b) ? -1 : 1));
+  const longer = new Map<string, string>();
+  for (let index = sorted.length - 2; index >= 0; index--) {
+    const [url = '', next = ''] = sorted.slice(index, index + 2);
+    if (next.startsWith(stem(url))) longer.set(url, longer.get(next) ?? next);
+  }
+  return longer;
+}

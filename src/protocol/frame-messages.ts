@@ -1,0 +1,54 @@
+import type { Channel } from '../engine/request';
+import type { Basis } from '../policy/decision';
+import type { Profile } from '../policy/profile';
+import type { Site } from '../policy/site';
+import type { TabStatus } from './overview';
+
+export interface FrameConfig {
+  /** Absent when the frame is not part of a protected site. */
+  site?: Site;
+  profile?: Profile;
+  paused: boolean;
+}
+
+/** What became of a request. The page can read it, so it holds no excerpt. */
+export interface Outcome {
+  /**
+   * `released`: the floor lets it out once, if the page tries now. `passed`: it went out as it was.
+   * `waiting` and `blocked` have an item for the person to answer; `refused` has none.
+   */
+  state: 'released' | 'passed' | 'waiting' | 'blocked' | 'refused';
+  basis: Basis;
+  url: string;
+  /** The URL that the page asked for, when `url` is a later hop. */
+  firstUrl?: string;
+  channel: Channel;
+  host: string;
+  key?: string;
+  /** The page is to wait for the answer. */
+  held?: boolean;
+  /** The strongest finding's reason, or the error. */
+  reason?: string;
+}
+
+export interface FrameReport {
+  following: TabStatus['conversation'];
+  /** The page ran before Sluice's scripts did. */
+  late: boolean;
+}
+
+/** From the background to a content script, with each reply's type. */
+export interface FrameMessages {
+  config: { payload: FrameConfig; reply: true };
+  /** For requests that the floor stopped. */
+  outcomes: { payload: Outcome[]; reply: undefined };
+  /** For a proposal that had to wait. */
+  answered: { payload: Outcome; reply: undefined };
+  /** Which of these URLs an element holds now, and on which channel. */
+  locate: { payload: string[]; reply: [string, Channel][] };
+  /** Tries to load this URL as the page would. */
+  probe: { payload: string; reply: undefined };
+  report: { payload: null; reply: FrameReport };
+  /** Replies with the cause of a failure, or null. */
+  'stop-run': { payload: { thread?: string }; reply: string | null };
+}
