@@ -1,0 +1,72 @@
+import { originOf } from '../policy/address';
+import { call } from '../protocol/call';
+import { type Proposal, propose, review, withdraw } from '../protocol/content-routes';
+import type { Outcome } from '../protocol/frame-messages';
+
+/** A window that opens while the person types could take a keystroke. */
+const QUIET_MS = 1_500;
+
+export interface Asking {
+  intent?: 'send' | 'press' | 'message' | 'new-tab';
+  signal?: AbortSignal;
+}
+
+/** Asks the background about a request before the page sends it. */
+export class Proposals {
+  private readonly waiters = new Map<string, Set<(released: boolean) => void>>();
+  private lastKeyAt = Number.NEGATIVE_INFINITY;
+
+  constructor() {
+    addEventListener(
+      'keydown',
+      (event) => {
+        if (event.isTrusted && event.key !== 'Enter') this.lastKeyAt = performance.now();
+      },
+      true,
+    );
+  }
+
+  /** Resolves with whether the page should send it now. That may be after the person has answered. */
+  async ask(proposal: Proposal, { intent = 'send', signal }: Asking = {}): Promise<boolean> {
+    let outcome: Outcome;
+    try {
+      outcome = await call(propose, { proposal, intent });
+    } catch {
+      // With no release, the floor stops a network request by itself. Nothing would stop the others.
+      return intent !== 'message' && intent !== 'press' && originOf(proposal.url) !== undefined;
+    }
+    const { state, key, held } = outcome;
+    const waits = held || (state === 'waiting' && proposal.channel === 'beacon');
+    if (!key || !waits) return state === 'released';
+    const answered = this.awaitAnswer(key, signal);
+    if (held) void this.showWindow(key, proposal);
+    return (await answered) && intent !== 'new-tab';
+  }
+
+  onAnswered({ key = '', state }: Outcome): void {
+    for (const waiter of this.waiters.get(key) ?? []) waiter(state === 'released');
+    this.waiters.delete(key);
+  }
+
+  private awaitAnswer(key: string, signal: AbortSignal | undefined): Promise<boolean> {
+    const waiters = this.waiters.get(key) ?? new Set();
+    this.waiters.set(key, waiters);
+    return new Promise((resolve) => {
+      const abort = (): void => {
+        if (waiters.delete(resolve)) void call(withdraw, { key }).catch(() => undefined);
+        resolve(false);
+      };
+      waiters.add(resolve);
+      if (signal?.aborted) abort();
+      else signal?.addEventListener('abort', abort, { once: true });
+    });
+  }
+
+  private async showWindow(key: string, { channel }: Proposal): Promise<void> {
+    const typing = (): boolean => performance.now() - this.lastKeyAt < QUIET_MS;
+    const navigates = channel === 'navigation' || channel === 'form';
+    const byPerson = channel === 'link' || (navigates && navigator.userActivation.isActive && !typing());
+    while (!byPerson && typing()) await new Promise((resolve) => setTimeout(resolve, 250));
+    await call(review, { key, byPerson }).catch(() => undefined);
+  }
+}

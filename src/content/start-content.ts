@@ -1,0 +1,106 @@
+import browser from 'webextension-polyfill';
+import type { ConversationEvent } from '../policy/conversation-event';
+import { messageOf } from '../policy/explain-issues';
+import { call } from '../protocol/call';
+import { hello, reportEvents } from '../protocol/content-routes';
+import type { FrameMessages } from '../protocol/frame-messages';
+import { type Following, followConversation } from './follow/follow-conversation';
+import { guardForms } from './form-guard';
+import { Frame } from './frame';
+import { guardLinks } from './link-guard';
+import { NavigationGuard } from './navigation-guard';
+import { linkToPage } from './page-link';
+import { Proposals } from './proposals';
+import { StoppedElements } from './stopped-elements';
+import { watchTyping } from './typing';
+
+const RETRY_MS = 1_000;
+const MAX_EARLY_TAPS = 1_000;
+
+type Handlers = {
+  [Type in keyof FrameMessages]: (
+    payload: FrameMessages[Type]['payload'],
+  ) => FrameMessages[Type]['reply'] | Promise<FrameMessages[Type]['reply']>;
+};
+
+/** The content script observes, explains and retries. It enforces nothing: the floor does. */
+export function startContent(): void {
+  const world = globalThis as { isSluiceRunning?: () => boolean };
+  if (world.isSluiceRunning?.()) return;
+  world.isSluiceRunning = () => browser.runtime?.id !== undefined;
+
+  const late = document.readyState !== 'loading';
+  const frame = new Frame();
+  const proposals = new Proposals();
+  const elements = new StoppedElements(frame);
+  const navigations = new NavigationGuard(frame, proposals);
+  guardLinks(frame, proposals, navigations);
+  guardForms(frame, proposals, navigations);
+
+  const greet = async (hasServiceWorker: boolean, loading = false): Promise<void> => {
+    const config = await call(hello, { hasServiceWorker, loading }).catch(() => undefined);
+    if (config) frame.configure(config);
+    else if (browser.runtime?.id) setTimeout(() => greet(hasServiceWorker, loading), RETRY_MS);
+  };
+  const report = (events: ConversationEvent[]): void =>
+    void call(reportEvents, { events }).catch(() => undefined);
+
+  let following: Following | undefined;
+  const earlyTaps: unknown[] = [];
+  const page = linkToPage({
+    ...{ frame, proposals, elements },
+    onServiceWorker: () => void greet(true),
+    onTap: (message) => {
+      if (following) following.onTap(message);
+      else if (earlyTaps.length < MAX_EARLY_TAPS) earlyTaps.push(message);
+    },
+  });
+  frame.onConfig(({ site, profile }) => {
+    if (following || !site || window !== top) return;
+    following = followConversation({
+      profile,
+      report,
+      command: (command) => page.send({ type: 'tap-command', command }),
+    });
+    for (const message of earlyTaps.splice(0)) following.onTap(message);
+  });
+  watchTyping({
+    typed: (text) => {
+      if (following) following.onTyped(text);
+      else if (frame.isProtected) report([{ type: 'typed', text }]);
+    },
+    sent: (text) => frame.isProtected && report([{ type: 'user', text, history: true }]),
+  });
+
+  const handlers: Handlers = {
+    config: (config) => {
+      frame.configure(config);
+      return true;
+    },
+    outcomes: (outcomes) => void elements.apply(outcomes),
+    answered: (outcome) => void proposals.onAnswered(outcome),
+    locate: (urls) => elements.locate(urls),
+    probe: (url) => {
+      document.createElement('img').src = url;
+    },
+    report: () => ({ following: following?.following() ?? 'typed-only', late }),
+    'stop-run': ({ thread }) =>
+      following?.stopRun(thread).then(() => null, messageOf) ?? 'This page is not followed.',
+  };
+  browser.runtime.onMessage.addListener((message: unknown, sender: browser.Runtime.MessageSender) => {
+    const { type, payload } = (message ?? {}) as { type: keyof Handlers; payload: never };
+    if (sender.id !== browser.runtime.id || !Object.hasOwn(handlers, type)) return undefined;
+    return Promise.resolve(handlers[type](payload));
+  });
+
+  void greet(isBehindServiceWorker(), !late);
+}
+
+function isBehindServiceWorker(): boolean {
+  try {
+    return !!navigator.serviceWorker?.controller;
+  } catch {
+    // A sandboxed frame may not even ask.
+    return false;
+  }
+}

@@ -1,0 +1,117 @@
+import { originOf } from '../policy/address';
+
+const MAX_DRAFT_CHARS = 1_000_000;
+
+interface Draft {
+  field: HTMLElement;
+  /** What trusted events put in, in their order. */
+  entered: string;
+  /** The field's text after the last trusted edit. */
+  lastSeen: string;
+  /** A script has written to the field too, as when a link plants a prompt. */
+  mixed: boolean;
+  reported?: string;
+}
+
+export interface TypingListener {
+  /** Text that the person wrote. */
+  typed(text: string): void;
+  /** Text that the person sent but may not have written. */
+  sent(text: string): void;
+}
+
+function textOf(field: HTMLElement): string {
+  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) return field.value;
+  // biome-ignore lint/performance/useDomNodeTextContent: textContent would join an editor's paragraphs into one word.
+  return field.innerText;
+}
+
+/** A field in which a message may be written. Sign-in fields are not read, nor those of a form that posts elsewhere. */
+function composerOf(event: Event): HTMLElement | undefined {
+  const [target] = event.composedPath();
+  if (target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement) {
+    if (target instanceof HTMLInputElement && !['text', 'search', 'url'].includes(target.type))
+      return undefined;
+    const { form, autocomplete } = target;
+    if (/user|password|email|one-time|cc-/.test(autocomplete) || form?.querySelector('input[type=password]'))
+      return undefined;
+    const action = originOf(form?.getAttribute('action') ?? undefined);
+    return action && action !== location.origin ? undefined : target;
+  }
+  if (!(target instanceof HTMLElement) || !target.isContentEditable) return undefined;
+  return target.closest<HTMLElement>('[contenteditable]:not([contenteditable=false])') ?? target;
+}
+
+/**
+ * Reports what the person writes, when they may be sending it. `execCommand` lets a script fire a trusted
+ * `input` event, so only `beforeinput` and `paste` count as writing.
+ */
+export function watchTyping(listener: TypingListener): void {
+  let draft: Draft | undefined;
+  let editing = false;
+
+  function begin(event: Event): Draft | undefined {
+    const field = event.isTrusted ? composerOf(event) : undefined;
+    if (!field) return undefined;
+    const text = textOf(field);
+    if (draft?.field !== field || text.trim() === '')
+      draft = { field, entered: '', lastSeen: '', mixed: false };
+    checkUntouched(draft, text);
+    return draft;
+  }
+
+  function checkUntouched(current: Draft, text: string): void {
+    if (text.trim() !== current.lastSeen.trim()) current.mixed = true;
+  }
+
+  function enter(current: Draft, text: string): void {
+    current.entered = (current.entered + text).slice(-MAX_DRAFT_CHARS);
+  }
+
+  function flush(event: Event): void {
+    if (!event.isTrusted || !draft) return;
+    const text = textOf(draft.field);
+    if (!text.trim() || text === draft.reported) return;
+    draft.reported = text;
+    checkUntouched(draft, text);
+    if (draft.mixed) listener.sent(text);
+    const typed = draft.mixed ? draft.entered : text;
+    if (typed.trim()) listener.typed(typed);
+  }
+
+  const listen = <Type extends keyof WindowEventMap>(
+    type: Type,
+    handle: (event: WindowEventMap[Type]) => void,
+  ): void => addEventListener(type, handle, true);
+
+  listen('beforeinput', (event) => {
+    const current = begin(event);
+    if (!current) return;
+    editing = true;
+    setTimeout(() => {
+      editing = false;
+    });
+    if (event.inputType === 'deleteContentBackward') current.entered = current.entered.slice(0, -1);
+    else if (/^insert(Text|FromDrop)$/.test(event.inputType)) enter(current, event.data ?? '');
+    else if (/^insert(LineBreak|Paragraph)$/.test(event.inputType)) enter(current, '\n');
+  });
+  listen('input', (event) => {
+    if (editing && event.isTrusted && draft) draft.lastSeen = textOf(draft.field);
+    editing = false;
+  });
+  listen('paste', (event) => {
+    const current = begin(event);
+    if (current) enter(current, ` ${event.clipboardData?.getData('text/plain') ?? ''} `);
+  });
+  listen('compositionend', (event) => {
+    if (event.isTrusted && draft) enter(draft, event.data);
+  });
+  listen('keydown', (event) => {
+    if (event.key === 'Enter' && !event.shiftKey && !event.isComposing) flush(event);
+  });
+  listen('pointerdown', (event) => {
+    if (draft && !event.composedPath().includes(draft.field)) flush(event);
+  });
+  listen('focusout', flush);
+  listen('submit', flush);
+}

@@ -1,0 +1,38 @@
+import { SCRIPTED_SUBMIT } from '../protocol/bridge-messages';
+import type { Guard } from './guard';
+
+/** `open` has to return a window at once, so it opens an empty one, which loads when its address is released. */
+export function holdPopups(guard: Guard): void {
+  window.open = new Proxy(window.open, {
+    apply(open, self, args: Parameters<typeof window.open>): Window | null {
+      const [address, target = '_blank', features = ''] = args;
+      const url = address ? guard.guardedUrl(address, 'navigation') : undefined;
+      if (!url || target === '_self') return Reflect.apply(open, self, args);
+      const detached = /\bno(opener|referrer)\b(?!=(no|0|false))/i.test(features);
+      const isNew = !['_top', '_parent'].includes(target);
+      const opened: Window | null = Reflect.apply(open, self, [
+        '',
+        target,
+        features.replace(/\bno(opener|referrer)\b(=\w*)?/gi, ''),
+      ]);
+      if (!opened) return null;
+      if (detached && isNew) opened.opener = null;
+      void guard.ask({ url, channel: 'navigation' }).then((released) => {
+        if (released) opened.location.href = url;
+        else if (isNew) opened.close();
+      });
+      return detached ? null : opened;
+    },
+  });
+}
+
+/** `submit()` fires no event, so the content script would not hear of it. */
+export function announceSubmits(): void {
+  const { prototype } = HTMLFormElement;
+  prototype.submit = new Proxy(prototype.submit, {
+    apply(submit, form: HTMLFormElement): void {
+      const event = new Event(SCRIPTED_SUBMIT, { cancelable: true, composed: true });
+      if (Reflect.apply(EventTarget.prototype.dispatchEvent, form, [event])) Reflect.apply(submit, form, []);
+    },
+  });
+}
