@@ -1,0 +1,23 @@
+import browser from 'webextension-polyfill';
+import { defineBackground } from 'wxt/utils/define-background';
+import { createServices } from '../src/background/create-services';
+import { ChromiumFloor } from '../src/background/floor/chromium-floor';
+import { FirefoxFloor } from '../src/background/floor/firefox-floor';
+import { handleContent } from '../src/background/handlers/content-handlers';
+import { handlePopup } from '../src/background/handlers/popup-handlers';
+import { handleSites } from '../src/background/handlers/site-handlers';
+import { keepInForce } from '../src/background/keep-in-force';
+
+export default defineBackground(() => {
+  const services = createServices((host) =>
+    import.meta.env.FIREFOX ? new FirefoxFloor(host) : new ChromiumFloor(host),
+  );
+  keepInForce(services);
+  handleContent(services);
+  handleSites(services);
+  handlePopup(services);
+
+  browser.runtime.onInstalled.addListener(({ reason }) => {
+    if (reason === 'install') void browser.tabs.create({ url: '/welcome.html' });
+  });
+});

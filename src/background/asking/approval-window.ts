@@ -1,0 +1,64 @@
+import browser from 'webextension-polyfill';
+import type { Services } from '../services';
+import { SessionSlot } from '../storage/session-slot';
+import { serially } from '../throttle';
+
+const SIZE = { width: 520, height: 680 };
+
+/** Sluice's own window. There is never more than one. */
+export class ApprovalWindow {
+  private open: { windowId?: number; tabId?: number } = {};
+  private readonly slot = new SessionSlot('approval-window', () => this.open);
+  private readonly inTurn = serially();
+
+  constructor(private readonly needs: Pick<Services, 'waiting' | 'answers'>) {
+    void this.inTurn(async () => {
+      this.open = (await this.slot.load()) ?? {};
+    });
+    browser.tabs.onRemoved.addListener((tabId) => {
+      const closedAt = Date.now();
+      void this.inTurn(async () => {
+        if (tabId !== this.open.tabId) return;
+        this.open = {};
+        this.slot.save();
+        await needs.waiting.ready;
+        const wasShown = (shown: boolean | undefined, changedAt: number): boolean =>
+          !!shown && changedAt < closedAt;
+        needs.answers.deny(
+          ({ item, shown }) => item.heldUntil !== undefined && wasShown(shown, item.changedAt),
+          'person',
+        );
+      });
+    });
+  }
+
+  /** For a held item. An open window lists every held item already. */
+  async showOnce(key: string, focused: boolean): Promise<void> {
+    const entry = this.needs.waiting.get(key);
+    if (entry?.item.heldUntil === undefined || entry.shown) return;
+    await this.show(key, focused);
+  }
+
+  /** Only something that the person has just done may take the focus. */
+  show(key: string, focused: boolean): Promise<void> {
+    return this.inTurn(async () => {
+      const entry = this.needs.waiting.get(key);
+      if (!entry) return;
+      this.needs.waiting.put({ ...entry, shown: true });
+      const url = browser.runtime.getURL(`/approval.html?key=${encodeURIComponent(key)}`);
+      const { windowId, tabId } = this.open;
+      if (
+        windowId !== undefined &&
+        tabId !== undefined &&
+        (await browser.tabs.get(tabId).catch(() => undefined))
+      ) {
+        if (focused) await browser.tabs.update(tabId, { url });
+        await browser.windows.update(windowId, focused ? { focused } : { drawAttention: true });
+        return;
+      }
+      const window = await browser.windows.create({ url, type: 'popup', focused, ...SIZE });
+      this.open = { windowId: window.id, tabId: window.tabs?.[0]?.id };
+      this.slot.save();
+    });
+  }
+}

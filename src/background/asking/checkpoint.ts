@@ -1,0 +1,195 @@
+import type { FindingKind } from '../../engine/evidence';
+import type { Channel } from '../../engine/request';
+import { type Decision, failedDecision } from '../../policy/decision';
+import { contextOf } from '../../policy/judge';
+import type { Outcome } from '../../protocol/frame-messages';
+import type { Followed } from '../conversations';
+import type { Interception } from '../floor/floor';
+import type { Services } from '../services';
+import { entryOf, hostOf, identityOf, outcomeOf } from './entry-of';
+import type { Entry, Resume } from './waiting';
+
+type Needs = Pick<
+  Services,
+  'engines' | 'conversations' | 'verdicts' | 'delivery' | 'waiting' | 'stopped' | 'log' | 'tabs'
+>;
+
+export interface Case extends Interception {
+  resume: Resume;
+  /** The key of the item for a shorter form of this URL. */
+  replaces?: string;
+}
+
+const PRIVATE_KINDS: readonly FindingKind[] = ['secret', 'personal', 'term', 'conversation'];
+const NAVIGATIONS: readonly Channel[] = ['link', 'navigation', 'form'];
+
+/** Takes requests from their verdict to their outcome: out, into the queue, or refused. */
+export class Checkpoint {
+  constructor(private readonly needs: Needs) {}
+
+  /** All cases come from one site and tab. `inFlight` says that the browser still holds them. */
+  run(cases: readonly Case[], inFlight = false): Promise<Outcome[]> {
+    const [first] = cases;
+    if (!first) return Promise.resolve([]);
+    const { conversations, verdicts } = this.needs;
+    const followed = conversations.current(first.site.origin, first.tabId);
+    const decisions = verdicts.decide(cases, verdicts.situation(first.site, followed.conversation));
+    return Promise.all(
+      cases.map((each, index) => this.conclude(each, decisions[index] as Decision, followed, inFlight)),
+    );
+  }
+
+  /** Releases a link that is being pressed, if it is clean. Otherwise nothing happens until the click. */
+  async press(link: Case): Promise<Outcome> {
+    const { conversations, verdicts } = this.needs;
+    const followed = conversations.current(link.site.origin, link.tabId);
+    const [decision] = verdicts.decide([link], verdicts.situation(link.site, followed.conversation));
+    if (decision?.basis === 'own-origin') {
+      this.needs.delivery.clear({ ...link, site: link.site.origin, basis: decision.basis });
+      return plainOutcome(link, 'passed', decision);
+    }
+    if (decision?.verdict === 'allow') return this.conclude(link, decision, followed, false);
+    return plainOutcome(link, 'refused', decision ?? failedDecision('it was not judged'));
+  }
+
+  /** Data for a socket that the person or the policy let open: only evidence can stop it. */
+  async message(message: Case): Promise<Outcome> {
+    const { conversations, verdicts } = this.needs;
+    const followed = conversations.current(message.site.origin, message.tabId);
+    const situation = { ...verdicts.situation(message.site, followed.conversation), isGranted: () => true };
+    const [decision = failedDecision('it was not judged')] = verdicts.decide([message], situation);
+    if (decision.verdict === 'allow') return plainOutcome(message, 'released', decision);
+    return this.conclude(message, decision, followed, false);
+  }
+
+  /** Judges waiting elements again, after a grant, a new source or a change of mode or rules. */
+  async reconsider(matches: (entry: Entry) => boolean): Promise<void> {
+    const { waiting, tabs, delivery } = this.needs;
+    const byFrame = new Map<string, Entry[]>();
+    for (const entry of waiting.entries()) {
+      if (entry.resume === 'caller' || entry.hasPayload || !matches(entry)) continue;
+      const key = `${entry.item.tabId} ${entry.item.frameId} ${entry.item.site}`;
+      byFrame.set(key, [...(byFrame.get(key) ?? []), entry]);
+    }
+    for (const entries of byFrame.values()) {
+      const { tabId = -1, frameId = 0, site: origin, incognito = false } = (entries[0] as Entry).item;
+      const site = await tabs.ofFrame(tabId, frameId, origin);
+      const live = entries.filter((entry) => waiting.get(entry.item.key) === entry);
+      if (!site) continue;
+      const cases = live.flatMap(({ request, resume, firstUrl, item }) =>
+        request ? [{ site, tabId, frameId, incognito, request, resume, firstUrl, replaces: item.key }] : [],
+      );
+      const followed = this.needs.conversations.current(origin, tabId);
+      const decisions = this.needs.verdicts.decide(
+        cases,
+        this.needs.verdicts.situation(site, followed.conversation),
+      );
+      for (const [index, entry] of live.entries()) {
+        const [each, decision] = [cases[index], decisions[index]];
+        if (!each || !decision) continue;
+        if (decision.verdict === 'allow') {
+          waiting.take(entry.item.key);
+          this.record(each, decision, followed);
+          void delivery.resume(entry, decision.basis).catch(console.error);
+        } else if (
+          decision.verdict === 'block' &&
+          entry.item.verdict === 'ask' &&
+          entry.resume === 'element'
+        ) {
+          delivery.tell(each, this.stop(each, decision, followed));
+        }
+      }
+    }
+  }
+
+  private async conclude(
+    each: Case,
+    decision: Decision,
+    followed: Followed,
+    inFlight: boolean,
+  ): Promise<Outcome> {
+    if (decision.verdict !== 'allow') return this.stop(each, decision, followed);
+    const { delivery, waiting, verdicts } = this.needs;
+    const passage = { ...each, site: each.site.origin, basis: decision.basis };
+    try {
+      if (inFlight) delivery.clear(passage);
+      else await delivery.release(passage);
+    } catch (error) {
+      return this.stop(each, failedDecision(error), followed);
+    }
+    const earlier = waiting.withIdentity(
+      identityOf(each, each.resume, verdicts.hashOf(each.site.origin, each.request)),
+    );
+    for (const key of [each.replaces, earlier?.item.key]) if (key) waiting.take(key);
+    this.record(each, decision, followed);
+    return plainOutcome(each, inFlight ? 'passed' : 'released', decision);
+  }
+
+  private stop(each: Case, decision: Decision, followed: Followed): Outcome {
+    const { waiting, stopped, verdicts } = this.needs;
+    const hash = verdicts.hashOf(each.site.origin, each.request);
+    const known = waiting.withIdentity(identityOf(each, each.resume, hash));
+    if (known && known.item.verdict === decision.verdict && known.item.basis === decision.basis) {
+      if (each.replaces && each.replaces !== known.item.key) waiting.take(each.replaces);
+      if (known.resume === 'page' && !NAVIGATIONS.includes(known.item.channel)) known.waiters++;
+      return outcomeOf(known);
+    }
+    const key = known?.item.key ?? each.replaces;
+    if (!known) stopped.note(each.tabId, each.request);
+    if (waiting.get(key ?? '')?.item.verdict !== decision.verdict) this.record(each, decision, followed);
+    if (decision.basis === 'lockdown' || decision.basis === 'person' || decision.basis === 'shield') {
+      if (key) waiting.take(key);
+      return plainOutcome(each, 'refused', decision);
+    }
+    const entry = entryOf(each, decision, {
+      key,
+      hash,
+      resume: each.resume,
+      group: `${followed.site} ${followed.thread} ${followed.conversation.answer}`,
+      destination: this.redact(each, followed),
+      held: this.isHeld(each, decision),
+      holdsPrivateData: (url) =>
+        decision.findings.length > 0 &&
+        this.needs.engines.current
+          .inspect(
+            { url, channel: 'image' },
+            contextOf({ site: each.site, conversation: followed.conversation }),
+          )
+          .findings.some((finding) => PRIVATE_KINDS.includes(finding.kind)),
+    });
+    return waiting.put(entry) ? outcomeOf(entry) : plainOutcome(each, 'refused', decision);
+  }
+
+  /** Whether something is stuck until the answer. A script's request with verdict `block` fails at once. */
+  private isHeld({ resume, request, tabId }: Case, decision: Decision): boolean {
+    if (resume === 'element' || request.channel === 'beacon') return false;
+    if (NAVIGATIONS.includes(request.channel) || request.channel === 'frame') return true;
+    return decision.verdict === 'ask' && !this.needs.stopped.isMuted(tabId, hostOf(request.url));
+  }
+
+  record(each: Interception, decision: Decision, followed: Followed): void {
+    const { incognito, site, request } = each;
+    const destination = (): string => this.redact(each, followed);
+    this.needs.log.record({
+      ...decision,
+      incognito,
+      site: site.origin,
+      channel: request.channel,
+      destination,
+    });
+  }
+
+  private redact({ request, site }: Interception, { conversation }: Followed): string {
+    return this.needs.engines.current.redactUrl(request.url, contextOf({ site, conversation }));
+  }
+}
+
+function plainOutcome(
+  { request, firstUrl }: Interception,
+  state: Outcome['state'],
+  decision: Decision,
+): Outcome {
+  const { url, channel } = request;
+  const reason = decision.error ?? decision.findings[0]?.reason;
+  return { state, basis: decision.basis, url, firstUrl, channel, host: hostOf(url), reason };
+}

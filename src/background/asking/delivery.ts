@@ -1,0 +1,111 @@
+import browser from 'webextension-polyfill';
+import { originOf } from '../../policy/address';
+import type { Basis } from '../../policy/decision';
+import type { Attempt } from '../../policy/judge';
+import type { Outcome } from '../../protocol/frame-messages';
+import type { Services } from '../services';
+import { type FrameAddress, tellFrame } from '../tell-frame';
+import { outcomeOf } from './entry-of';
+import type { Entry } from './waiting';
+
+const VISIT_MS = 30 * 24 * 60 * 60 * 1000;
+
+type Needs = Pick<Services, 'floor' | 'trail' | 'memory' | 'verdicts'>;
+
+export interface Passage {
+  site: string;
+  tabId: number;
+  incognito?: boolean;
+  request: Attempt;
+  basis: Basis;
+}
+
+/** Carries a verdict out: opens the floor for a request, and tells whoever has to send it. */
+export class Delivery {
+  private readonly unsent = new Map<string, { frame: FrameAddress; outcomes: Outcome[] }>();
+
+  constructor(private readonly needs: Needs) {}
+
+  /** Notes that a request is going out, for the sake of its redirects and of later returns to its page. */
+  clear({ site, request: { url, channel, method = 'GET' }, basis, incognito }: Passage): void {
+    const { trail, memory, verdicts } = this.needs;
+    const own = originOf(url) === site;
+    // A sign-in that the person let start goes on like a clicked link.
+    const navigates = channel === 'link' || channel === 'navigation' || channel === 'form';
+    trail.clear(url, {
+      site,
+      channel: navigates ? 'link' : channel,
+      vouchesForHops: !own && basis !== 'relaxed',
+    });
+    if (navigates && method === 'GET' && !own) {
+      memory.remember(
+        verdicts.visitHash(site, url),
+        { site, verdict: 'visited', expiresAt: Date.now() + VISIT_MS },
+        incognito,
+      );
+    }
+  }
+
+  async release(passage: Passage): Promise<void> {
+    const { url, channel, method = 'GET' } = passage.request;
+    this.clear(passage);
+    if (!originOf(url)) return;
+    await this.needs.floor.release({
+      url,
+      method,
+      channel,
+      tabId: passage.tabId,
+      byPerson: passage.basis === 'person',
+    });
+  }
+
+  /** Sends an entry that has left the queue on its way. */
+  async resume(entry: Entry, basis: Basis): Promise<void> {
+    const { request, resume, item } = entry;
+    const { site, incognito, tabId = -1, frameId } = item;
+    if (!request) return;
+    const passage = { site, incognito, tabId, request, basis };
+    await Promise.all(Array.from({ length: entry.waiters }, () => this.release(passage)));
+    const outcome: Outcome = { ...outcomeOf(entry), state: 'released', basis };
+    if (resume === 'element') this.tell({ tabId, frameId }, outcome);
+    else if (resume === 'page') void tellFrame({ tabId, frameId }, 'answered', outcome);
+    else if (resume === 'tab')
+      void this.needs.floor.resumeNavigation(tabId, request.url).catch(console.error);
+    else if (resume === 'new-tab') await openBeside(tabId, request.url);
+  }
+
+  /** Tells whoever waits for an entry that it will not go out. */
+  refuse(entry: Entry, basis: Basis): void {
+    const { tabId = -1, frameId } = entry.item;
+    const outcome: Outcome = { ...outcomeOf(entry), state: 'refused', basis };
+    if (entry.resume === 'element') this.tell({ tabId, frameId }, outcome);
+    else if (entry.resume === 'tab')
+      void this.needs.floor.abandonNavigation(tabId, outcome.url).catch(console.error);
+    else void tellFrame({ tabId, frameId }, 'answered', outcome);
+  }
+
+  /** Outcomes for one frame travel together. */
+  tell(frame: FrameAddress, outcome: Outcome): void {
+    const key = `${frame.tabId} ${frame.frameId}`;
+    if (this.unsent.size === 0) setTimeout(() => this.flush());
+    const batch = this.unsent.get(key) ?? { frame, outcomes: [] };
+    batch.outcomes.push(outcome);
+    this.unsent.set(key, batch);
+  }
+
+  private flush(): void {
+    for (const { frame, outcomes } of this.unsent.values()) void tellFrame(frame, 'outcomes', outcomes);
+    this.unsent.clear();
+  }
+}
+
+async function openBeside(tabId: number, url: string): Promise<void> {
+  const { windowId, index, cookieStoreId } = await browser.tabs.get(tabId);
+  await browser.tabs.create({
+    url,
+    windowId,
+    index: index + 1,
+    openerTabId: tabId,
+    ...(cookieStoreId && { cookieStoreId }),
+  });
+}

@@ -1,0 +1,146 @@
+import type { Channel } from '../../engine/request';
+import { withoutFragment } from '../../policy/address';
+import { longerForms } from '../../policy/growing-urls';
+import type { Interception } from '../floor/floor';
+import type { Services } from '../services';
+import { tellFrame } from '../tell-frame';
+import type { Case } from './checkpoint';
+import { Settling } from './settling';
+
+type Needs = Pick<
+  Services,
+  | 'engines'
+  | 'conversations'
+  | 'checkpoint'
+  | 'delivery'
+  | 'waiting'
+  | 'stopped'
+  | 'floor'
+  | 'tabs'
+  | 'approvalWindow'
+>;
+
+interface Arrival {
+  each: Case;
+  done(allowed: boolean): void;
+}
+
+/** Channels that a renderer fills while the answer streams. */
+const STREAMED: readonly Channel[] = ['image', 'media', 'frame', 'object'];
+
+/** Receives what the floor stopped, and hands it to the checkpoint once it has settled. */
+export class Intake {
+  private readonly settling: Settling<Arrival>;
+
+  constructor(private readonly needs: Needs) {
+    this.settling = new Settling(
+      () => needs.engines.current.tuning.settleMs,
+      (settled, unsettled) =>
+        void this.dropUnfinished(settled, unsettled).then(
+          (finished) => this.judge(finished),
+          () => this.judge(settled),
+        ),
+    );
+  }
+
+  /** Resolves with whether the request may go out. */
+  async intercept(interception: Interception): Promise<boolean> {
+    const found = interception.tabId < 0 ? await this.findInTabs(interception) : interception;
+    const each: Case = { ...found, resume: found.topLevel ? 'tab' : 'element' };
+    const { site, tabId, request, firstUrl } = each;
+    return new Promise((done) => {
+      if (firstUrl || !STREAMED.includes(request.channel)) void this.judge([{ each, done }]);
+      else if (!this.settling.add(`${tabId} ${site.origin} ${site.mode}`, { each, done })) {
+        this.needs.waiting.countTurnedAway(site.origin, tabId);
+        done(false);
+      }
+    });
+  }
+
+  private async judge(arrivals: readonly Arrival[]): Promise<void> {
+    const { checkpoint, delivery, floor, approvalWindow } = this.needs;
+    try {
+      const outcomes = await checkpoint.run(
+        arrivals.map(({ each }) => each),
+        floor.holdsRequests,
+      );
+      for (const [index, outcome] of outcomes.entries()) {
+        const { each, done } = arrivals[index] as Arrival;
+        done(outcome.state === 'passed');
+        if (!each.topLevel) delivery.tell(each, outcome);
+        else if (outcome.state === 'released') await floor.resumeNavigation(each.tabId, outcome.url);
+        else if (outcome.state === 'refused') await floor.abandonNavigation(each.tabId, outcome.url);
+        else if (outcome.key) await approvalWindow.showOnce(outcome.key, true);
+      }
+    } catch (error) {
+      console.error(error);
+    } finally {
+      for (const { done } of arrivals) done(false);
+    }
+  }
+
+  /** A service worker repeats a page's request with no tab and no type. The element that holds the URL has both. */
+  private async findInTabs(interception: Interception): Promise<Interception> {
+    const { site, request, firstUrl = request.url } = interception;
+    const tabIds = await this.needs.tabs.showing(site.origin);
+    for (const tabId of tabIds) {
+      const [held] = (await tellFrame({ tabId, frameId: 0 }, 'locate', [firstUrl])) ?? [];
+      const { incognito } = await this.needs.tabs.info(tabId);
+      if (held)
+        return { ...interception, tabId, frameId: 0, incognito, request: { ...request, channel: held[1] } };
+    }
+    const [tabId] = tabIds;
+    if (tabId === undefined) return interception;
+    return { ...interception, tabId, frameId: 0, incognito: (await this.needs.tabs.info(tabId)).incognito };
+  }
+
+  /**
+   * Leaves out each URL that has since grown, and gives its item to the longer one. Two finished URLs can
+   * also start alike, so only one that no element holds any more counts as unfinished.
+   */
+  private async dropUnfinished(settled: Arrival[], unsettled: Arrival[]): Promise<Arrival[]> {
+    const { waiting, conversations, stopped } = this.needs;
+    const [first] = settled;
+    if (!first) return [];
+    const { tabId, site } = first.each;
+    const { conversation } = conversations.current(site.origin, tabId);
+    const queued = waiting
+      .entries()
+      .filter(
+        ({ item, resume }) => item.tabId === tabId && resume === 'element' && STREAMED.includes(item.channel),
+      );
+    const fresh = new Map([...settled, ...unsettled].map(({ each }) => [each.request.url, each]));
+    const longer = longerForms([
+      ...fresh.keys(),
+      ...queued.flatMap((entry) => entry.request?.url ?? []),
+      ...conversation.answerRequests.map((request) => request.url),
+    ]);
+    for (const [url, grown] of longer) if (!fresh.has(grown)) longer.delete(url);
+    if (longer.size === 0) return settled;
+
+    const frameIds = new Set([...longer.values()].map((url) => fresh.get(url)?.frameId));
+    const located = await Promise.all(
+      [...frameIds].map((frameId) => tellFrame({ tabId, frameId }, 'locate', [...longer.keys()])),
+    );
+    const stillHeld = new Set(located.flatMap((found) => found ?? []).map(([url]) => withoutFragment(url)));
+    const isUnfinished = (url: string): boolean => longer.has(url) && !stillHeld.has(withoutFragment(url));
+
+    for (const url of longer.keys()) if (isUnfinished(url)) conversation.forgetJudged(url);
+    for (const { request, item } of queued) {
+      const heir =
+        request && isUnfinished(request.url) ? fresh.get(longer.get(request.url) ?? '') : undefined;
+      if (!heir) continue;
+      stopped.unnote(tabId, item.host);
+      if (heir.replaces) waiting.take(item.key);
+      else heir.replaces = item.key;
+    }
+    return settled.filter(({ each, done }) => {
+      if (!isUnfinished(each.request.url)) return true;
+      const heir = fresh.get(longer.get(each.request.url) ?? '');
+      if (heir && !heir.replaces) heir.replaces = each.replaces;
+      else if (each.replaces) waiting.take(each.replaces);
+      done(false);
+      return false;
+    });
+  }
+}

@@ -1,0 +1,84 @@
+import type { Channel } from '../../engine/request';
+import { opensDocument, withoutFragment } from '../../policy/address';
+import type { Conversation } from '../../policy/conversation';
+import { type Decision, failedDecision, plainDecision } from '../../policy/decision';
+import { isGranted } from '../../policy/grant';
+import { type Attempt, judgeRequests, type Situation } from '../../policy/judge';
+import { isShielded } from '../../policy/shield';
+import type { Site } from '../../policy/site';
+import type { Interception } from '../floor/floor';
+import type { Services } from '../services';
+
+type Needs = Pick<Services, 'settings' | 'engines' | 'memory' | 'pause'>;
+
+/** The policy's verdict, with what only the extension knows: grants, earlier answers and the switches. */
+export class Verdicts {
+  constructor(private readonly needs: Needs) {}
+
+  situation(site: Site, conversation: Conversation): Situation {
+    return {
+      engine: this.needs.engines.current,
+      mode: site.mode,
+      now: Date.now(),
+      site,
+      conversation,
+      isGranted: (url, channel) => this.isGranted(site.origin, url, channel),
+    };
+  }
+
+  isGranted(site: string, url: string, channel: Channel): boolean {
+    const { settings, memory } = this.needs;
+    return isGranted(settings.effective.grants, {
+      site,
+      url,
+      channel,
+      now: Date.now(),
+      hashPath: (path) => memory.hash(path),
+    });
+  }
+
+  /** Under this hash the answer to a request is remembered. */
+  hashOf(site: string, { url, channel, method = 'GET', headers, body }: Attempt): string {
+    const sent = opensDocument(channel) ? url : withoutFragment(url);
+    return this.needs.memory.hash(
+      site,
+      channel,
+      method,
+      sent,
+      JSON.stringify(headers ?? {}),
+      body?.data ?? '',
+    );
+  }
+
+  visitHash(site: string, url: string): string {
+    return this.needs.memory.hash(site, 'visited', withoutFragment(url));
+  }
+
+  /** One decision for each interception. They all come from one site and conversation. */
+  decide(interceptions: readonly Interception[], situation: Situation): Decision[] {
+    const known = interceptions.map((interception) => this.foregone(interception));
+    const open = interceptions.filter((_, index) => !known[index]).map(({ request }) => request);
+    const judged = judgeRequests(open, situation).values();
+    return known.map((decision) => decision ?? judged.next().value ?? failedDecision('it was not judged'));
+  }
+
+  private foregone({ site, request, incognito, topLevel }: Interception): Decision | undefined {
+    const { settings, memory, pause } = this.needs;
+    const { url, method = 'GET', channel } = request;
+    if (settings.effective.lockdown) return plainDecision('block', 'lockdown');
+    const approach = {
+      url,
+      method,
+      initiator: site.origin,
+      topLevel: channel === 'link' || channel === 'navigation',
+    };
+    if (isShielded(settings.effective.shieldedPorts, approach)) return plainDecision('block', 'shield');
+    if (pause.until) return plainDecision('allow', 'paused');
+    const answer = memory.recall(this.hashOf(site.origin, request), incognito);
+    if (answer) return plainDecision(answer.verdict === 'block' ? 'block' : 'allow', 'person');
+    // A page keeps its initiator for ever, so Reload, Back and a restored session all meet the floor again.
+    const returning =
+      topLevel && method === 'GET' && memory.recall(this.visitHash(site.origin, url), incognito);
+    return returning ? plainDecision('allow', 'clicked') : undefined;
+  }
+}

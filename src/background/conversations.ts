@@ -1,0 +1,145 @@
+import browser from 'webextension-polyfill';
+import { Conversation, type ConversationSnapshot } from '../policy/conversation';
+import type { ConversationEvent } from '../policy/conversation-event';
+import type { EngineHost } from './engine-host';
+import { Signal } from './signal';
+import { SessionSlot } from './storage/session-slot';
+import { throttle } from './throttle';
+
+const PREFIX = 'conversation ';
+const MAX_CONVERSATIONS = 60;
+/** Conversations beyond this keep their text but give up their index until they are used again. */
+const MAX_INDEXED = 8;
+
+export interface ConversationAddress {
+  site: string;
+  /** The tab that used it last. */
+  tabId: number;
+  thread: string;
+}
+
+export interface Followed extends ConversationAddress {
+  conversation: Conversation;
+}
+
+interface Kept extends ConversationAddress {
+  usedAt: number;
+  state: Conversation | ConversationSnapshot;
+}
+
+/** One conversation for each site and thread, in memory and in session storage. */
+export class Conversations {
+  readonly recorded = new Signal<[event: ConversationEvent, followed: Followed]>();
+  readonly ready: Promise<void>;
+  private readonly kept = new Map<string, Kept>();
+  /** The thread that each tab shows, by `<tab> <site>`. */
+  private shown: Record<string, string> = {};
+  private readonly unsaved = new Set<string>();
+  private readonly tabSlot = new SessionSlot('threads', () => this.shown);
+  private readonly saveSoon = throttle(() => this.save(), 1_000);
+
+  constructor(private readonly engines: EngineHost) {
+    this.ready = this.load();
+    engines.changed.add(() => this.unindex(0));
+    browser.tabs.onRemoved.addListener((tabId) => this.ready.then(() => this.closeTab(tabId)));
+  }
+
+  /** The conversation that a tab shows. The caller may change it. */
+  current(site: string, tabId: number): Followed {
+    return this.open({ site, tabId, thread: this.shown[`${tabId} ${site}`] ?? `tab:${tabId}` });
+  }
+
+  /** The conversations that match, the one used last first. */
+  find(matches: (address: ConversationAddress) => boolean, limit = 1): Followed[] {
+    return this.byAge()
+      .filter(matches)
+      .slice(0, limit)
+      .map((kept) => this.open(kept));
+  }
+
+  record(site: string, tabId: number, events: readonly ConversationEvent[]): void {
+    for (const event of events) {
+      const { thread } = event;
+      if (event.type === 'open') {
+        this.shown[`${tabId} ${site}`] = thread ?? `tab:${tabId}`;
+        this.tabSlot.save();
+      }
+      const followed = thread === undefined ? this.current(site, tabId) : this.open({ site, tabId, thread });
+      followed.conversation.record(event);
+      void this.recorded.emit(event, followed);
+    }
+  }
+
+  forgetSite(site: string): Promise<void> {
+    return this.drop(this.byAge().filter((kept) => kept.site === site));
+  }
+
+  private closeTab(tabId: number): Promise<void> {
+    for (const key of Object.keys(this.shown)) if (key.startsWith(`${tabId} `)) delete this.shown[key];
+    this.tabSlot.save();
+    const shown = new Set(Object.values(this.shown));
+    const isOrphan = (kept: Kept): boolean => kept.tabId === tabId && !shown.has(kept.thread);
+    return this.drop(this.byAge().filter(isOrphan));
+  }
+
+  private open({ site, tabId, thread }: ConversationAddress): Followed {
+    const address = { site, tabId, thread };
+    const key = keyOf(address);
+    const state = this.kept.get(key)?.state;
+    const conversation =
+      state instanceof Conversation ? state : new Conversation(this.engines.current, state);
+    this.kept.delete(key);
+    this.kept.set(key, { ...address, usedAt: Date.now(), state: conversation });
+    if (conversation !== state) {
+      this.unindex(MAX_INDEXED);
+      void this.drop(this.byAge().slice(MAX_CONVERSATIONS));
+    }
+    this.unsaved.add(key);
+    this.saveSoon();
+    return { ...address, conversation };
+  }
+
+  private byAge(): Kept[] {
+    return [...this.kept.values()].reverse();
+  }
+
+  private unindex(keep: number): void {
+    for (const kept of this.byAge().slice(keep)) kept.state = snapshotOf(kept);
+  }
+
+  private async drop(conversations: readonly Kept[]): Promise<void> {
+    const keys = conversations.map(keyOf);
+    for (const key of keys) this.kept.delete(key);
+    if (keys.length > 0) await browser.storage.session.remove(keys);
+  }
+
+  private async save(): Promise<void> {
+    const keys = [...this.unsaved];
+    this.unsaved.clear();
+    for (const key of keys) {
+      const kept = this.kept.get(key);
+      if (!kept) continue;
+      const state = snapshotOf(kept);
+      await browser.storage.session.set({ [key]: { ...kept, state } }).catch(() => {
+        // Storage is full. What the model wrote is lost with the text, so nothing sourced is kept either.
+        const bare = { ...state, texts: [], provenance: { sources: [], composed: '' }, dropped: true };
+        return browser.storage.session.set({ [key]: { ...kept, state: bare } }).catch(console.error);
+      });
+    }
+  }
+
+  private async load(): Promise<void> {
+    this.shown = (await this.tabSlot.load()) ?? {};
+    const stored = Object.entries(await browser.storage.session.get(null).catch(() => ({})));
+    const kept = stored.filter(([key]) => key.startsWith(PREFIX)).map(([, value]) => value as Kept);
+    for (const each of kept.sort((a, b) => a.usedAt - b.usedAt)) this.kept.set(keyOf(each), each);
+  }
+}
+
+function keyOf({ site, thread }: ConversationAddress): string {
+  return `${PREFIX}${site} ${thread}`;
+}
+
+function snapshotOf({ state }: Kept): ConversationSnapshot {
+  return state instanceof Conversation ? state.snapshot() : state;
+}

@@ -1,0 +1,107 @@
+import browser from 'webextension-polyfill';
+import { originOf } from '../policy/address';
+import { plainDecision } from '../policy/decision';
+import { CHANGED } from '../protocol/call';
+import { ActivityLog } from './activity/activity-log';
+import { Answers } from './asking/answers';
+import { ApprovalWindow } from './asking/approval-window';
+import { Checkpoint } from './asking/checkpoint';
+import { DecisionLog } from './asking/decision-log';
+import { Delivery } from './asking/delivery';
+import { Intake } from './asking/intake';
+import { StoppedHosts } from './asking/stopped-hosts';
+import { Verdicts } from './asking/verdicts';
+import { Waiting } from './asking/waiting';
+import { Conversations } from './conversations';
+import { EngineHost } from './engine-host';
+import type { Floor, FloorHost } from './floor/floor';
+import { Trail } from './floor/trail';
+import { PageScripts } from './page-scripts';
+import { Pause } from './pause';
+import { Problems } from './problems';
+import { Router } from './router';
+import { FloorTest } from './self-test';
+import type { Services } from './services';
+import { Status } from './status';
+import { AnswerMemory } from './storage/answer-memory';
+import { SettingsStore } from './storage/settings-store';
+import { TabSites } from './tab-sites';
+import { throttle } from './throttle';
+import { Toolbar } from './toolbar';
+
+/** Synchronous, since only a listener that is added in the first turn can wake a stopped background. */
+export function createServices(createFloor: (host: FloorHost) => Floor): Services {
+  const ready = (): Promise<unknown> => loaded;
+  const problems = new Problems();
+  const settings = new SettingsStore(problems);
+  const memory = new AnswerMemory();
+  const engines = new EngineHost(settings, problems);
+  const pause = new Pause();
+  const tabs = new TabSites(settings);
+  const conversations = new Conversations(engines);
+  const activity = new ActivityLog();
+  const log = new DecisionLog(activity, engines);
+  const trail = new Trail();
+  const waiting = new Waiting();
+  const stopped = new StoppedHosts();
+  const base = {
+    ready,
+    problems,
+    settings,
+    memory,
+    engines,
+    pause,
+    tabs,
+    conversations,
+    activity,
+    log,
+    trail,
+    waiting,
+    stopped,
+  };
+  const floorTest = new FloorTest(base);
+  const floor = createFloor({
+    ...base,
+    ready: () => Promise.all([settings.ready, pause.ready]),
+    isPaused: () => pause.until !== undefined,
+    intercept: async (interception) => {
+      await loaded;
+      return !floorTest.catches(interception) && intake.intercept(interception);
+    },
+    passedInPause: async (interception) => {
+      await loaded;
+      const followed = conversations.current(interception.site.origin, interception.tabId);
+      checkpoint.record(interception, plainDecision('allow', 'paused'), followed);
+    },
+    shielded: async ({ url, channel, initiator, incognito }) => {
+      await loaded;
+      const destination = (): string => engines.current.redactUrl(url);
+      const site = originOf(initiator) ?? 'unknown';
+      log.record({ ...plainDecision('block', 'shield'), site, channel, incognito, destination });
+    },
+  });
+  const verdicts = new Verdicts(base);
+  const delivery = new Delivery({ ...base, floor, verdicts });
+  const checkpoint = new Checkpoint({ ...base, verdicts, delivery });
+  const answers = new Answers({ ...base, delivery });
+  const approvalWindow = new ApprovalWindow({ waiting, answers });
+  const parts = { ...base, floor, floorTest, verdicts, delivery, checkpoint, answers, approvalWindow };
+  const intake = new Intake(parts);
+  const status = new Status(parts);
+  const toolbar = new Toolbar({ ...base, status });
+  // It rejects when none of the extension's pages is open.
+  const broadcast = throttle(() => browser.runtime.sendMessage(CHANGED).catch(() => undefined), 200);
+  const loaded = Promise.all(
+    [settings, memory, engines, pause, conversations, waiting, stopped, answers].map((part) => part.ready),
+  );
+  return {
+    ...parts,
+    status,
+    router: new Router(ready),
+    scripts: new PageScripts(base, !floor.holdsRequests),
+    announce: () => {
+      toolbar.update();
+      broadcast();
+    },
+  };
+}

@@ -1,0 +1,193 @@
+import browser from 'webextension-polyfill';
+import { originOf } from '../../policy/address';
+import { belonging } from '../../policy/belonging';
+import { isShielded } from '../../policy/shield';
+import type { Site } from '../../policy/site';
+import type { Gap } from '../../protocol/overview';
+import { RecentMap } from '../recent-map';
+import { SessionSlot } from '../storage/session-slot';
+import { readState, writeState } from '../storage/state-database';
+import { serially } from '../throttle';
+import { replaceRules } from './chromium-dnr';
+import { ChromiumReleases } from './chromium-releases';
+import { hostOf, pauseRules, shieldRules, siteRules, workerRules } from './chromium-rules';
+import { isSibling, isUnder, siblingPageRules, siblingWorkerRules, tabRules } from './chromium-siblings';
+import { leaveErrorPage, reloadStopped } from './chromium-tabs';
+import { channelOf, convertRequest, type ReportedBody, type RequestDetails } from './convert-request';
+import type { Floor, FloorHost, Interception, Release } from './floor';
+
+type Details = RequestDetails & { initiator?: string; error?: string; requestBody?: ReportedBody };
+
+const EVERYWHERE = { urls: ['<all_urls>'] };
+const WITH_BODY: browser.WebRequest.ResourceType[] = ['main_frame', 'sub_frame', 'xmlhttprequest', 'ping'];
+const WORKERS_RECORD = 'sites-with-workers';
+
+/** Rules in the browser stop the requests. This class installs them, and hears afterwards what they stopped. */
+export class ChromiumFloor implements Floor {
+  readonly holdsRequests = false;
+  private readonly releases = new ChromiumReleases();
+  private readonly bodies = new RecentMap<string, ReportedBody>(100);
+  /** When a tab last repeated a navigation. Another extension's block looks the same, and would loop. */
+  private readonly repeats = new RecentMap<string, number>(100);
+  private tabsBeforeRules = new Set<number>();
+  private readonly tabSlot = new SessionSlot('tabs-before-rules', () => [...this.tabsBeforeRules]);
+  /** The protected origins that have been seen with a service worker. */
+  private withWorkers = new Set<string>();
+  private hasTabRules = true;
+  private readonly inTurn = serially();
+  private readonly loaded = this.load();
+
+  constructor(private readonly host: FloorHost) {
+    browser.webRequest.onErrorOccurred.addListener((details: Details) => {
+      if (details.error === 'net::ERR_BLOCKED_BY_CLIENT') void this.onStopped(details);
+    }, EVERYWHERE);
+    this.watchBodies(true);
+    browser.webNavigation.onCommitted.addListener(({ tabId, frameId, url }) => {
+      if (frameId === 0) void this.releases.endLasting(tabId);
+      void this.onTabChanged(tabId, frameId === 0, url);
+    });
+    browser.tabs.onRemoved.addListener((tabId) => void this.releases.endLasting(tabId));
+  }
+
+  apply(): Promise<void> {
+    return this.inTurn(async () => {
+      await this.loaded;
+      const { sites, shieldedPorts } = this.host.settings.effective;
+      const rules = [
+        ...sites.flatMap(siteRules),
+        ...siblingPageRules(sites),
+        ...shieldedPorts.flatMap((port) => shieldRules(port, browser.runtime.id)),
+      ];
+      if (await replaceRules('Dynamic', rules)) {
+        this.tabsBeforeRules = new Set((await browser.tabs.query({})).flatMap((tab) => tab.id ?? []));
+        this.tabSlot.save();
+      }
+      await this.applySessionRules();
+      this.watchBodies(sites.length > 0);
+      browser.webRequest.onSendHeaders.removeListener(this.onSentInPause);
+      if (this.host.isPaused()) browser.webRequest.onSendHeaders.addListener(this.onSentInPause, EVERYWHERE);
+    });
+  }
+
+  release(release: Release): Promise<void> {
+    return this.releases.add(release);
+  }
+
+  async resumeNavigation(tabId: number, url: string): Promise<void> {
+    const key = `${tabId} ${url}`;
+    const recent = this.repeats.get(key) ?? 0;
+    if (recent >= 3) return;
+    this.repeats.set(key, recent + 1);
+    setTimeout(() => this.repeats.delete(key), 2_000);
+    await reloadStopped(tabId, url);
+  }
+
+  abandonNavigation(tabId: number, url: string): Promise<void> {
+    return leaveErrorPage(tabId, url);
+  }
+
+  async noteServiceWorker({ origin }: Site): Promise<void> {
+    await this.loaded;
+    if (this.withWorkers.has(origin)) return;
+    this.withWorkers.add(origin);
+    await this.inTurn(() => this.applySessionRules());
+    await writeState(WORKERS_RECORD, { version: 1, origins: [...this.withWorkers] });
+  }
+
+  gaps(site: Site, embedded: boolean): Gap[] {
+    const { sites } = this.host.settings.effective;
+    const gaps: Gap[] = ['body-swap', 'frame-popups'];
+    if (sites.some((other) => other.origin !== site.origin && isUnder(site.origin, hostOf(other))))
+      gaps.push('shared-host');
+    if (this.withWorkers.has(site.origin)) gaps.push('sibling-workers');
+    if (embedded) gaps.push('embedded');
+    return gaps;
+  }
+
+  private async load(): Promise<void> {
+    this.tabsBeforeRules = new Set(await this.tabSlot.load());
+    const record = (await readState(WORKERS_RECORD).catch(() => undefined)) as
+      | Record<string, unknown>
+      | undefined;
+    if (Array.isArray(record?.origins)) this.withWorkers = new Set(record.origins);
+  }
+
+  private async applySessionRules(): Promise<void> {
+    const { sites } = this.host.settings.effective;
+    const open = sites.length > 0 ? await browser.tabs.query({}) : [];
+    const tabs = await Promise.all(
+      open.map(async ({ id: tabId = -1 }) => ({
+        ...(await this.host.tabs.info(tabId)),
+        tabId,
+        predatesRules: this.tabsBeforeRules.has(tabId),
+      })),
+    );
+    const forTabs = tabs.flatMap((tab) => tabRules(tab, sites));
+    this.hasTabRules = forTabs.length > 0;
+    await replaceRules('Session', [
+      ...forTabs,
+      ...sites.flatMap(workerRules),
+      ...siblingWorkerRules(sites, (site) => this.withWorkers.has(site.origin)),
+      ...(this.host.isPaused() ? pauseRules() : []),
+    ]);
+  }
+
+  private async onTabChanged(tabId: number, replaced: boolean, url?: string): Promise<void> {
+    await this.host.ready();
+    if (replaced && this.tabsBeforeRules.delete(tabId)) this.tabSlot.save();
+    const { sites } = this.host.settings.effective;
+    const matters = this.hasTabRules || sites.some((site) => isUnder(originOf(url), hostOf(site)));
+    if (matters) await this.inTurn(() => this.applySessionRules());
+  }
+
+  /** Only `onBeforeRequest` has the body, and only `onErrorOccurred` says that the request was stopped. */
+  private watchBodies(on: boolean): void {
+    const event = browser.webRequest.onBeforeRequest;
+    if (!on) event.removeListener(this.keepBody);
+    else if (!event.hasListener(this.keepBody)) {
+      event.addListener(this.keepBody, { ...EVERYWHERE, types: WITH_BODY }, ['requestBody']);
+    }
+  }
+
+  private readonly keepBody = ({ requestId, requestBody, initiator, url }: Details): undefined => {
+    if (!requestBody || initiator === originOf(url)) return;
+    this.bodies.set(requestId, requestBody);
+    setTimeout(() => this.bodies.delete(requestId), 5_000);
+  };
+
+  private readonly onSentInPause = async (details: Details): Promise<void> => {
+    const found = await this.attribute(details);
+    if (found && belonging(found.site, found.request)?.scored !== false) this.host.passedInPause(found);
+  };
+
+  private async onStopped(details: Details): Promise<void> {
+    await this.host.ready();
+    const { url, method, tabId, initiator } = details;
+    const topLevel = details.type === 'main_frame';
+    const { sites, shieldedPorts } = this.host.settings.effective;
+    if (isShielded(shieldedPorts, { url, method, topLevel, initiator })) {
+      const { incognito } = await this.host.tabs.info(tabId);
+      return this.host.shielded({ url, channel: channelOf(details), initiator, incognito });
+    }
+    const interception = await this.attribute(details);
+    if (interception) return void (await this.host.intercept(interception));
+    // The rules are coarser than the policy. What they stopped from outside any protected site goes on.
+    const meant =
+      isSibling(initiator, sites) ||
+      (this.tabsBeforeRules.has(tabId) && sites.some((site) => site.origin === originOf(url))) ||
+      shieldedPorts.includes(Number(new URL(url).port));
+    if (!topLevel || !meant || tabId < 0) return;
+    await this.onTabChanged(tabId, true);
+    await this.release({ url, method, tabId, channel: 'navigation' });
+    await this.resumeNavigation(tabId, url);
+  }
+
+  private async attribute(details: Details): Promise<Interception | undefined> {
+    const { tabs, trail } = this.host;
+    const converted = convertRequest(details, this.bodies.get(details.requestId), trail);
+    const site = converted.topLevel
+      ? tabs.among([originOf(details.initiator)])
+      : await tabs.ofFrame(details.tabId, converted.frameId, details.initiator);
+    return site && { ...converted, site, incognito: (await tabs.info(details.tabId)).incognito };
+  }
+}

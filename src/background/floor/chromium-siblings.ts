@@ -1,0 +1,125 @@
+import { parseUrl } from '../../policy/address';
+import type { Site } from '../../policy/site';
+import { ancestry, type TabInfo } from '../tab-sites';
+import {
+  escapeRegex,
+  hostOf,
+  type Rule,
+  rule,
+  SUBRESOURCES,
+  startingWith,
+  TOP_LEVEL,
+} from './chromium-rules';
+
+const DIGITS = [...'0123456789'];
+
+/** Whether Chromium's domain conditions for `host` match this origin. */
+export function isUnder(origin: string | undefined, host: string): boolean {
+  const name = origin === undefined ? undefined : parseUrl(origin)?.hostname;
+  return name === host || !!name?.endsWith(`.${host}`);
+}
+
+/** Whether an unprotected origin is caught by the floor of a protected one. */
+export function isSibling(origin: string | undefined, sites: readonly Site[]): boolean {
+  return sites.some((site) => isUnder(origin, hostOf(site))) && !sites.some((site) => site.origin === origin);
+}
+
+/**
+ * Patterns for `:port` that together match every port but the given ones, where "" is the default port.
+ * RE2 has no negation and Chromium allows only small patterns, so there is one for each shared start: all
+ * ports but 20 are `:[013-9]\d*`, `:2`, `:2[1-9]\d*` and `:20\d+`.
+ */
+export function otherPortPatterns(ports: readonly string[]): string[] {
+  const starts = new Set(['', ...ports.flatMap((port) => [...port].map((_, end) => port.slice(0, end + 1)))]);
+  const patterns = [...starts].flatMap((start) => {
+    const turns = DIGITS.filter((digit) => !starts.has(start + digit)).join('');
+    const ends = start !== '' && !ports.includes(start);
+    if (!turns) return ends ? [`:${start}`] : [];
+    return [`:${start}(?:[${turns}]\\d*)${ends ? '?' : ''}`];
+  });
+  return ports.includes('') ? patterns : ['', ...patterns];
+}
+
+/** Frees everything that a sibling's page loads. These hold with the background stopped. */
+export function siblingPageRules(sites: readonly Site[]): Rule[] {
+  const hosts = [...new Set(sites.map(hostOf))];
+  return hosts.flatMap((host) => {
+    const free = (regexFilter: string, excludedRequestDomains?: string[]): Rule =>
+      rule('allowAllRequests', 'siblingPage', {
+        ...TOP_LEVEL,
+        regexFilter,
+        requestDomains: [host],
+        excludedRequestDomains,
+      });
+    const name = escapeRegex(host);
+    const otherPorts = ['http:', 'https:'].flatMap((protocol) => {
+      const urls = sites.map((site) => new URL(site.origin));
+      const ports = urls
+        .filter((url) => url.hostname === host && url.protocol === protocol)
+        .map((url) => url.port);
+      return otherPortPatterns(ports).map((port) => free(`^${protocol}//${name}${port}/`));
+    });
+    if (/^[\d.]+$|^\[/.test(host)) return otherPorts;
+    const below = hosts.filter((other) => other.endsWith(`.${host}`));
+    // More labels than the host has: `requestDomains` has matched its end, and a long name would not fit.
+    const subdomain = `^https?://(?:[^/@.]+\\.){${host.split('.').length}}`;
+    return [...otherPorts, free(`${subdomain}[^/@]+/`, below.length > 0 ? below : undefined)];
+  });
+}
+
+export interface OpenTab extends TabInfo {
+  tabId: number;
+  /** Its page loaded before the rules for siblings existed, so they do not cover it. */
+  predatesRules: boolean;
+}
+
+/** The rules that depend on what a tab shows. They only add to what holds without them, but for siblings. */
+export function tabRules(tab: OpenTab, sites: readonly Site[]): Rule[] {
+  const tabIds = [tab.tabId];
+  const top = tab.frames.get(0)?.origin;
+  const isProtected = (origin: string | undefined): boolean => sites.some((site) => site.origin === origin);
+  const others = sites.filter((site) => site.origin !== top);
+
+  if (isProtected(top)) {
+    // Two protected sites on one host name have each other's standing rules.
+    return others
+      .filter((site) => isUnder(top, hostOf(site)))
+      .flatMap(({ origin }) => [origin, origin.replace(/^http/, 'ws')])
+      .flatMap((origin) => [
+        rule('block', 'scoredAnyway', { ...startingWith(`${origin}/`), ...SUBRESOURCES, tabIds }),
+      ]);
+  }
+
+  const rules: Rule[] = [];
+  const sibling = isSibling(top, sites);
+  const outside = [...tab.frames].filter(([frameId]) => !ancestry(tab, frameId).some(isProtected));
+  if (outside.length < tab.frames.size) {
+    // An embedded chat's own nested frames name neither it nor the top site, so all that is unknown is stopped.
+    const origins = [...new Set(outside.flatMap(([, frame]) => frame.origin ?? []))];
+    const apart = origins.filter((origin) => !isSibling(origin, sites)).map((origin) => hostOf({ origin }));
+    const excludedInitiatorDomains = apart.length > 0 ? apart : undefined;
+    rules.push(rule('block', 'tabFloor', { ...SUBRESOURCES, tabIds, excludedInitiatorDomains }));
+    if (sibling) rules.push(rule('allow', 'standing', { ...startingWith(`${top}/`), tabIds }));
+  } else if (sibling) {
+    rules.push(rule('allow', 'siblingTab', { ...TOP_LEVEL, tabIds }));
+    if (tab.predatesRules) {
+      rules.push(rule('allow', 'siblingTab', { ...SUBRESOURCES, tabIds }));
+      // No protected page may load in this tab until the rule above is gone.
+      for (const { origin } of sites) {
+        rules.push(rule('block', 'scoredAnyway', { ...startingWith(`${origin}/`), ...TOP_LEVEL, tabIds }));
+      }
+    }
+  }
+  return rules;
+}
+
+/**
+ * Frees the service workers of siblings. A worker's request has no tab and so no port to go by, which makes
+ * this safe only on a host name whose protected sites have no worker of their own.
+ */
+export function siblingWorkerRules(sites: readonly Site[], mayHaveWorker: (site: Site) => boolean): Rule[] {
+  const hosts = [...new Set(sites.map(hostOf))];
+  return hosts
+    .filter((host) => !sites.some((site) => isUnder(site.origin, host) && mayHaveWorker(site)))
+    .map((host) => rule('allow', 'siblingPage', { ...SUBRESOURCES, tabIds: [-1], initiatorDomains: [host] }));
+}

@@ -1,0 +1,95 @@
+import type * as v from 'valibot';
+import { parseUrl } from '../../policy/address';
+import type { Attempt } from '../../policy/judge';
+import type { Site } from '../../policy/site';
+import {
+  hello,
+  type ProposalSchema,
+  propose,
+  reportEvents,
+  review,
+  withdraw,
+} from '../../protocol/content-routes';
+import type { Outcome } from '../../protocol/frame-messages';
+import type { Case } from '../asking/checkpoint';
+import type { Sender } from '../router';
+import type { Services } from '../services';
+
+export interface SendingFrame {
+  site?: Site;
+  tabId: number;
+  frameId: number;
+  incognito: boolean;
+}
+
+/** Who sent a message, by the browser's word and not the message's. */
+export async function frameOf(sender: Sender, { tabs }: Pick<Services, 'tabs'>): Promise<SendingFrame> {
+  const { tab, frameId = 0, url, origin } = sender as Sender & { origin?: string };
+  const tabId = tab?.id ?? -1;
+  const site = await tabs.ofFrame(tabId, frameId, origin && origin !== 'null' ? origin : url);
+  return { site, tabId, frameId, incognito: tab?.incognito ?? false };
+}
+
+export function handleContent(services: Services): void {
+  const { router, scripts, floor, conversations, checkpoint, waiting, approvalWindow, settings } = services;
+
+  router.on(hello, async ({ hasServiceWorker, loading }, sender) => {
+    const { site, tabId, frameId } = await frameOf(sender, services);
+    if (site && hasServiceWorker) await floor.noteServiceWorker(site);
+    if (site && loading && frameId === 0)
+      conversations.current(site.origin, tabId).conversation.budget.replay();
+    return scripts.config(site);
+  });
+
+  router.on(propose, async ({ proposal, intent }, sender) => {
+    const { site, ...frame } = await frameOf(sender, services);
+    if (!site) throw new Error('This frame is not part of a protected site.');
+    const each: Case = {
+      ...frame,
+      site,
+      request: attemptOf(proposal),
+      resume: intent === 'new-tab' ? intent : 'page',
+    };
+    if (intent === 'press') return checkpoint.press(each);
+    if (intent === 'message') return checkpoint.message(each);
+    return (await checkpoint.run([each]))[0] as Outcome;
+  });
+
+  router.on(withdraw, ({ key }, sender) => {
+    const entry = waiting.get(key);
+    if (entry?.resume === 'page' && entry.item.tabId === sender.tab?.id && --entry.waiters <= 0)
+      waiting.take(key);
+  });
+
+  router.on(review, async ({ key, byPerson }, sender) => {
+    if (waiting.get(key)?.item.tabId !== sender.tab?.id) return false;
+    await (byPerson ? approvalWindow.show(key, true) : approvalWindow.showOnce(key, false));
+    return true;
+  });
+
+  // Not async: events count in the order in which they came.
+  router.on(reportEvents, ({ events }, sender) => {
+    const site = settings.site(parseUrl(sender.url ?? '')?.origin);
+    if (!site || sender.tab?.id === undefined) throw new Error('This frame is not a protected site.');
+    // A frame inside the chat may be the model's own work, so it can add private text but never a source.
+    const believed = events.filter(
+      (event) => sender.frameId === 0 || event.type === 'typed' || event.type === 'user',
+    );
+    conversations.record(site.origin, sender.tab.id, believed);
+  });
+}
+
+function attemptOf({ url, channel, method, headers, body }: v.InferOutput<typeof ProposalSchema>): Attempt {
+  return {
+    // The floor matches the exact text, as the browser writes it.
+    url: parseUrl(url)?.href ?? url,
+    channel,
+    method: method.toUpperCase(),
+    headers: headers && Object.keys(headers).length > 0 ? headers : undefined,
+    body: body && {
+      type: body.type,
+      truncated: body.truncated,
+      data: Uint8Array.from(body.bytes, (character) => character.charCodeAt(0)),
+    },
+  };
+}

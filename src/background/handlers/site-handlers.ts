@@ -1,0 +1,117 @@
+import * as v from 'valibot';
+import browser from 'webextension-polyfill';
+import { originOf, parseSiteAddress } from '../../policy/address';
+import { belonging } from '../../policy/belonging';
+import { GRANT_MS } from '../../policy/grant';
+import { profileAt } from '../../policy/profiles';
+import { type Dependency, type Site, SiteSchema, sameDependency } from '../../policy/site';
+import { allowStoppedHost, protectSite, unprotectSite, updateSite } from '../../protocol/ui-routes';
+import { withGrants } from '../asking/answers';
+import { standingDependencies } from '../asking/stopped-hosts';
+import type { Services } from '../services';
+
+export function handleSites(services: Services): void {
+  const { router, settings, problems, waiting, delivery, memory, conversations, stopped, tabs } = services;
+
+  const refuseIfManaged = (origin: string): void => {
+    if (settings.effective.restrictions.sites.includes(origin)) {
+      throw new Error(`Your organisation manages ${origin}. You can only make its mode stricter.`);
+    }
+  };
+  const checkProfile = (id: string | null | undefined): void => {
+    if (id && !settings.effective.knownProfiles.some((profile) => profile.id === id)) {
+      throw new Error(`There is no site profile "${id}".`);
+    }
+  };
+  /** `change` gets a new site in standard mode when there is none yet. */
+  const putSite = (origin: string, change: (site: Site) => Site): Promise<void> =>
+    settings.update((stored) => {
+      const sites = new Map(stored.sites.map((site) => [site.origin, site]));
+      sites.set(origin, change(sites.get(origin) ?? v.parse(SiteSchema, { origin, mode: 'standard' })));
+      return { ...stored, sites: [...sites.values()] };
+    });
+
+  router.on(protectSite, async ({ address, mode, profile, dependencies }) => {
+    const origin = parseSiteAddress(address);
+    checkProfile(profile);
+    const known = settings.site(origin);
+    await putSite(origin, (site) => ({
+      ...site,
+      mode: known ? site.mode : mode,
+      profile: profile ?? site.profile ?? profileAt(origin, settings.effective.knownProfiles)?.id,
+      dependencies: withDependencies(site.dependencies, dependencies),
+    }));
+    const failure = problems.list().find((problem) => problem.code === 'floor');
+    if (failure && !known) {
+      await settings.update((stored) => ({
+        ...stored,
+        sites: stored.sites.filter((site) => site.origin !== origin),
+      }));
+      throw new Error(`${origin} is not protected. ${failure.detail}`);
+    }
+    return settings.site(origin) as Site;
+  });
+
+  router.on(unprotectSite, async ({ origin }) => {
+    refuseIfManaged(origin);
+    await settings.update((stored) => ({
+      ...stored,
+      sites: stored.sites.filter((site) => site.origin !== origin),
+      grants: stored.grants.filter((grant) => grant.site !== origin),
+    }));
+    // What was stopped stays unsent until the page asks for it again.
+    for (const entry of waiting.entries()) {
+      if (entry.item.site !== origin || entry.resume === 'caller') continue;
+      waiting.take(entry.item.key);
+      delivery.refuse(entry, 'person');
+    }
+    waiting.resetOverflow((_tabId, site) => site === origin);
+    memory.forget((answer) => answer.site === origin);
+    await conversations.forgetSite(origin);
+  });
+
+  router.on(updateSite, ({ origin, mode, profile, dependencies, allowWebRtc }) => {
+    if (!settings.site(origin)) throw new Error(`${origin} is not protected.`);
+    if ([profile, dependencies, allowWebRtc].some((field) => field !== undefined)) refuseIfManaged(origin);
+    checkProfile(profile);
+    return putSite(origin, (site) => ({
+      ...site,
+      mode: mode ?? site.mode,
+      profile: profile === null ? undefined : (profile ?? site.profile),
+      dependencies: dependencies ?? site.dependencies,
+      allowWebRtc: allowWebRtc ?? site.allowWebRtc,
+    }));
+  });
+
+  router.on(allowStoppedHost, async ({ tabId, host }) => {
+    const found = await tabs.ofTab(tabId);
+    const samples = stopped.samples(tabId, host);
+    if (!found || samples.length === 0) throw new Error(`Nothing to ${host} has been stopped on this page.`);
+    if ((await tabs.info(tabId)).incognito)
+      throw new Error('A private window leaves no record, so it cannot grant a host.');
+    const { origin } = found.site;
+    const dependencies = standingDependencies(samples);
+    if (dependencies.length > 0) refuseIfManaged(origin);
+    const grants = samples
+      .filter((sample) => !belonging({ ...found.site, dependencies }, sample))
+      .map(({ url, channel }) => ({
+        ...{ id: crypto.randomUUID(), site: origin, channel },
+        origin: originOf(url) as string,
+        expiresAt: Date.now() + GRANT_MS,
+      }));
+    await settings.update((stored) => ({
+      ...stored,
+      grants: withGrants(stored.grants, grants),
+      sites: stored.sites.map((site) =>
+        site.origin === origin
+          ? { ...site, dependencies: withDependencies(site.dependencies, dependencies) }
+          : site,
+      ),
+    }));
+    await browser.tabs.reload(tabId);
+  });
+}
+
+function withDependencies(known: readonly Dependency[], added: readonly Dependency[]): Dependency[] {
+  return [...known, ...added.filter((each) => !known.some((other) => sameDependency(each, other)))];
+}

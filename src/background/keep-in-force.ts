@@ -1,0 +1,92 @@
+import browser from 'webextension-polyfill';
+import { messageOf } from '../policy/explain-issues';
+import { applyPrediction } from './prediction';
+import type { Services } from './services';
+import { serially, throttle } from './throttle';
+
+/** Keeps the browser, the open tabs and the queue in line with the settings, and reports it when it cannot. */
+export function keepInForce(services: Services): void {
+  const { settings, pause, problems, floor, scripts, waiting, answers, checkpoint, conversations, activity } =
+    services;
+  const inTurn = serially();
+
+  const attempt = (source: string, what: string, step: () => Promise<void>): Promise<void> =>
+    step().then(
+      () => problems.clear(source),
+      (error) => problems.report(source, 'floor', `${what}: ${messageOf(error)}`),
+    );
+  const apply = (): Promise<void> =>
+    inTurn(async () => {
+      await Promise.all([settings.ready, pause.ready]);
+      await attempt('floor', "The browser refused Sluice's network rules", () => floor.apply());
+      await Promise.all([
+        attempt('scripts', "The browser refused Sluice's page scripts", () => scripts.apply()),
+        attempt('prediction', 'Network prediction could not be switched off', () =>
+          applyPrediction(settings.effective),
+        ),
+      ]);
+      services.announce();
+    });
+
+  const checkPermission = async (): Promise<void> => {
+    if (await browser.permissions.contains({ origins: ['<all_urls>'] })) problems.clear('permission');
+    else
+      problems.report(
+        'permission',
+        'permission',
+        'Sluice lacks access to all sites, and cannot see or stop requests without it.',
+      );
+  };
+
+  settings.changed.add(apply);
+  pause.changed.add(apply);
+  settings.changed.add(async () => {
+    if (settings.effective.lockdown) {
+      answers.deny(() => true, 'lockdown');
+      waiting.resetOverflow(() => true);
+    }
+    // New rules reach the engine a moment after the settings.
+    await services.engines.settled();
+    await checkpoint.reconsider(() => true);
+  });
+
+  const reconsiderComposed = throttle(
+    () => checkpoint.reconsider(({ item }) => item.basis === 'composed'),
+    300,
+  );
+  conversations.recorded.add((event) => {
+    if (event.type === 'sources' || event.type === 'private' || event.history) reconsiderComposed();
+  });
+
+  const leavePage = async (tabId: number, closed: boolean): Promise<void> => {
+    const leftAt = Date.now();
+    await services.ready();
+    for (const { item, resume } of waiting.entries()) {
+      const outdated = item.tabId === tabId && resume !== 'caller' && (closed || item.changedAt <= leftAt);
+      if (outdated) waiting.take(item.key);
+    }
+    waiting.resetOverflow((each) => each === tabId);
+    services.stopped.clear(tabId);
+  };
+  browser.tabs.onRemoved.addListener((tabId) => leavePage(tabId, true));
+  browser.webNavigation.onCommitted.addListener(({ tabId, frameId, url }) => {
+    if (frameId === 0 && url !== 'about:blank') void leavePage(tabId, false);
+  });
+
+  for (const signal of [waiting.changed, problems.changed]) signal.add(services.announce);
+  activity.onError((error) =>
+    problems.report('activity', 'storage', `The activity log cannot be written: ${messageOf(error)}`),
+  );
+  activity.onWritten(() => problems.clear('activity'));
+  for (const event of [browser.permissions.onAdded, browser.permissions.onRemoved])
+    event.addListener(checkPermission);
+  browser.privacy.network.networkPredictionEnabled.onChange?.addListener(services.announce);
+  // Session rules and icons are gone after a restart, so the background has to run once.
+  browser.runtime.onStartup.addListener(() => undefined);
+
+  void checkPermission();
+  void apply();
+  services
+    .ready()
+    .catch((error) => problems.report('start', 'start', `Sluice could not start: ${messageOf(error)}`));
+}

@@ -1,0 +1,73 @@
+import browser from 'webextension-polyfill';
+import { originOf } from '../policy/address';
+import type { Site } from '../policy/site';
+import type { Gap, Overview, TabStatus, ToolAlert } from '../protocol/overview';
+import { predictionState } from './prediction';
+import type { Services } from './services';
+import { tellFrame } from './tell-frame';
+
+const REPORT_PATIENCE_MS = 500;
+
+type Needs = Pick<
+  Services,
+  'settings' | 'problems' | 'waiting' | 'answers' | 'pause' | 'tabs' | 'floor' | 'conversations' | 'stopped'
+>;
+
+/** What the popup shows. It claims nothing that it has not just checked. */
+export class Status {
+  /** Set by the part that watches server-side tool calls. */
+  alerts: () => ToolAlert[] = () => [];
+  /** Set by the link to the gate. */
+  isGated: (site: Site) => boolean = () => false;
+
+  constructor(private readonly needs: Needs) {}
+
+  async overview(tabId: number | undefined): Promise<Overview> {
+    const { settings, problems, waiting, answers, pause } = this.needs;
+    const prediction = await predictionState(settings.effective);
+    const tab = tabId === undefined ? undefined : await this.ofTab(tabId, prediction);
+    const { sites, lockdown, restrictions } = settings.effective;
+    return {
+      ...{ sites, lockdown, restrictions, prediction, tab },
+      problems: problems.list(),
+      items: waiting.items(),
+      overflow: waiting.overflow(),
+      alerts: this.alerts(),
+      recent: answers.recent,
+      pausedUntil: pause.until,
+    };
+  }
+
+  private async ofTab(tabId: number, prediction: Overview['prediction']): Promise<TabStatus> {
+    const { tabs, settings, floor, conversations, stopped } = this.needs;
+    const origin = originOf((await browser.tabs.get(tabId).catch(() => undefined))?.url);
+    const found = await tabs.ofTab(tabId);
+    const status: TabStatus = {
+      ...{ tabId, origin, gaps: [], stopped: [] },
+      conversation: 'typed-only',
+      conversationOverflowed: false,
+      serverTools: 'invisible',
+    };
+    if (!found) return status;
+    const { site, frameId } = found;
+    const report = await tellFrame({ tabId, frameId }, 'report', null, REPORT_PATIENCE_MS);
+    const gaps: (Gap | false)[] = [
+      prediction === 'kept' && 'prediction-kept',
+      prediction === 'controlled' && 'prediction-controlled',
+      site.allowWebRtc && 'webrtc',
+      (report?.late ?? true) && 'needs-reload',
+      ...floor.gaps(site, frameId !== 0),
+    ];
+    const watched = report?.following === 'stream';
+    return {
+      ...status,
+      site,
+      appName: settings.profileOf(site)?.name,
+      conversation: report?.following ?? 'typed-only',
+      conversationOverflowed: conversations.current(site.origin, tabId).conversation.overflowed,
+      serverTools: this.isGated(site) ? 'gated' : watched ? 'watched' : 'invisible',
+      gaps: gaps.filter((gap) => gap !== false),
+      stopped: stopped.list(tabId),
+    };
+  }
+}
