@@ -1,5 +1,6 @@
 import browser from 'webextension-polyfill';
 import { defineBackground } from 'wxt/utils/define-background';
+import { startApps } from '../src/background/apps/start-apps';
 import { createServices } from '../src/background/create-services';
 import { ChromiumFloor } from '../src/background/floor/chromium-floor';
 import { FirefoxFloor } from '../src/background/floor/firefox-floor';
@@ -16,6 +17,7 @@ export default defineBackground(() => {
   handleContent(services);
   handleSites(services);
   handlePopup(services);
+  startApps(services);
 
   browser.runtime.onInstalled.addListener(({ reason }) => {
     if (reason === 'install') void browser.tabs.create({ url: '/welcome.html' });

@@ -10,5 +10,5 @@ export const recognisePage = route(
   'content',
   'recognise-page',
   v.object({ reader: v.optional(v.picklist(READERS)) }),
-  returns<Profile | undefined>(),
+  returns<Profile | null>(),
 );

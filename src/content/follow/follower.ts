@@ -19,7 +19,6 @@ export class Follower {
   private stopWatching?: () => void;
   private streamUnderstood = false;
   private address?: string;
-  private awaitingTurn = false;
 
   constructor(private readonly queue: EventQueue) {
     this.shown = new ShownThread((event) => queue.add(event));
@@ -57,7 +56,8 @@ export class Follower {
       this.queue.add({ type: 'model', thread: this.shown.id, text: `\n${answer}\n` });
     }
     this.shown.typed(text);
-    this.awaitingTurn = true;
+    // With no stream to say so, a new answer starts here.
+    if (!this.streamUnderstood) this.queue.add({ type: 'user', thread: this.shown.id, text });
     this.queue.send();
   }
 
@@ -113,8 +113,7 @@ export class Follower {
   private readUserTurns(): void {
     this.checkAddress();
     for (const text of this.page?.newUserTurns() ?? []) {
-      this.queue.add({ type: 'user', thread: this.shown.id, text, history: !this.awaitingTurn });
-      this.awaitingTurn = false;
+      this.queue.add({ type: 'user', thread: this.shown.id, text, history: true });
     }
     this.queue.send();
   }

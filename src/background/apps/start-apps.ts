@@ -1,0 +1,39 @@
+import { originOf } from '../../policy/address';
+import { listProfiles, recognisePage } from '../../protocol/app-routes';
+import { dismissAlert, stopRun } from '../../protocol/ui-routes';
+import type { Services } from '../services';
+import { recogniseTab } from './recognise-tab';
+import { ToolWatch } from './tool-watch';
+
+export function startApps(services: Services): void {
+  const { router, settings, status } = services;
+  const watch = new ToolWatch(services);
+  status.alerts = () => watch.alerts();
+  router.on(stopRun, ({ alertId }) => watch.stopRun(alertId));
+  router.on(dismissAlert, ({ alertId }) => watch.dismiss(alertId));
+  router.on(listProfiles, () => settings.effective.knownProfiles);
+
+  // A site that was protected by its address gets its profile once its page is seen.
+  router.on(recognisePage, async ({ reader }, { tab, frameId, url }) => {
+    const site = settings.site(originOf(url));
+    if (!site || tab?.id === undefined || frameId !== 0) return null;
+    const { knownProfiles } = settings.effective;
+    const known = settings.profileOf(site);
+    if (known) return known;
+    const profile = await recogniseTab(tab.id, knownProfiles);
+    // Traffic alone is enough to read a stream, but not to give the site another app's dependencies.
+    if (!profile) return knownProfiles.find((each) => reader && each.reader === reader) ?? null;
+    if (settings.stored.sites.some((each) => each.origin === site.origin && !each.profile)) {
+      // Not awaited: the page's history is waiting to be read, and its images to be judged.
+      settings
+        .update((stored) => ({
+          ...stored,
+          sites: stored.sites.map((each) =>
+            each.origin === site.origin ? { ...each, profile: each.profile ?? profile.id } : each,
+          ),
+        }))
+        .catch(console.error);
+    }
+    return profile;
+  });
+}
