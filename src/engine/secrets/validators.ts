@@ -19,10 +19,17 @@ function isNotWords(value: string): boolean {
   return !pieces.every((piece) => word.test(piece));
 }
 
-function isAwsKeyId(value: string, { text, start, end }: Surroundings): boolean {
-  // Without a digit, and inside a longer run of capitals or starting with a continent, it is a headline.
-  const inCapitals = /[A-Z]/.test(text[start - 1] ?? '') && /[A-Z]/.test(text[end] ?? '');
-  return /\d/.test(value) || (value.startsWith('AKIA') && !inCapitals) || !/(?:[aeiou].*){7}/i.test(value);
+/** A headline in capitals may hold one of the prefixes too, but has no digit and many vowels. */
+function isAwsKeyId(value: string, { text, start }: Surroundings): boolean {
+  const startsWord = value.startsWith('AKIA') && !/[A-Z]/.test(text[start - 1] ?? '');
+  return /\d/.test(value) || startsWord || !/(?:[aeiou].*){7}/i.test(value);
+}
+
+function isKeyValue(value: string): boolean {
+  // `pk` marks a publishable key.
+  if (/^pk(?:[._-]|eyJ|live|test)|^your|^(.)\1+$/i.test(value)) return false;
+  const caseChanges = value.match(/[a-z][A-Z]/g)?.length ?? 0;
+  return (/\d/.test(value) || caseChanges > 3) && isNotWords(value);
 }
 
 function decodeSegment(segment = ''): string {
@@ -60,6 +67,5 @@ export const SECRET_VALIDATORS: Readonly<Record<string, Validator>> = {
   jwt: isCredentialJwt,
   password: isPassword,
   'url-password': isUrlPassword,
-  // `pk` marks a publishable key.
-  'key-value': (value) => !/^pk[._-]|^your|^(.)\1+$/i.test(value) && isNotWords(value),
+  'key-value': isKeyValue,
 };

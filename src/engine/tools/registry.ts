@@ -24,6 +24,7 @@ function hitOf(signal: ToolSignal): ToolHit {
 }
 
 export const TOOL_REGISTRY: Registry = {
+  describeCall: analyseCall,
   toolDetectors: Object.fromEntries(
     TOOL_DETECTORS.map((name) => [
       name,
