@@ -5,6 +5,9 @@ import { visibleLines } from './visible';
 
 /** Only the command that was named is loaded, so none pays for another's imports. */
 const COMMANDS: Record<string, () => Promise<Command>> = {
+  check: async () => (await import('./commands/check')).checkCommand(),
+  scan: async () => (await import('./commands/scan')).scanCommand(),
+  rules: async () => (await import('./commands/rules')).rulesCommand(),
   audit: async () => (await import('./commands/audit')).auditCommand(),
   demo: async () => (await import('./commands/demo')).demoCommand(),
   path: async () => (await import('./commands/path')).pathCommand(),

@@ -9,6 +9,8 @@ test('the built file runs by itself', () => {
 
 test.each([
   [[], 'Usage: sluice'],
+  [['check'], 'give either URLs, --command or --jsonl'],
+  [['check', '--site', 'chat', 'https://example.net/'], 'such as https://chat.example'],
   [['pth'], 'Did you mean path?'],
   [['path', '--browser', 'lynx'], 'chrome, firefox'],
 ])('wrong usage %j exits with 2 and says why', (args, message) => {
