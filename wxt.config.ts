@@ -1,8 +1,11 @@
 import { defineConfig } from 'wxt';
 import { manifestFor } from './scripts/build/manifest';
 import { mergedMessages } from './scripts/build/messages';
+import { gatherNotices, NOTICES_FILE } from './scripts/build/notices';
 import { enginePlugins } from './scripts/build/plugins';
 import { writeRe2Wasm } from './scripts/build/re2-plugin';
+
+const notices = gatherNotices();
 
 export default defineConfig({
   imports: false,
@@ -11,11 +14,12 @@ export default defineConfig({
   hooks: {
     'build:publicAssets': (wxt, files) => {
       files.push({ relativeDest: 're2.wasm', absoluteSrc: writeRe2Wasm(wxt.config.wxtDir) });
+      files.push({ relativeDest: NOTICES_FILE, contents: notices.text() });
       files.push({ relativeDest: '_locales/en/messages.json', contents: JSON.stringify(mergedMessages()) });
     },
   },
   vite: () => ({
-    plugins: enginePlugins(),
+    plugins: [...enginePlugins(), notices.plugin],
     oxc: { jsx: { runtime: 'automatic', importSource: 'preact' } },
   }),
 });

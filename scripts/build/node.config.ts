@@ -3,7 +3,10 @@ import { chmodSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync 
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { defineConfig, type Plugin } from 'vite';
+import { gatherNotices, NOTICES_FILE } from './notices';
 import { enginePlugins } from './plugins';
+
+const notices = gatherNotices();
 
 const RELATIVE_IMPORT = /(from |import\()(['"])(\.{1,2}\/[^'"]+)\2/g;
 
@@ -27,6 +30,7 @@ function finishPackage(): Plugin {
     name: 'sluice:finish-package',
     writeBundle({ dir = 'dist' }) {
       chmodSync(join(dir, 'cli.js'), 0o755);
+      writeFileSync(join(dir, NOTICES_FILE), notices.text());
       const emitted = mkdtempSync(join(tmpdir(), 'sluice-types-'));
       try {
         const tsc = ['node_modules/typescript/bin/tsc', '-p', 'scripts/build/tsconfig.types.json'];
@@ -41,7 +45,7 @@ function finishPackage(): Plugin {
 
 /** Bundles the command and the library. Only what package.json lists under `dependencies` stays outside. */
 export default defineConfig({
-  plugins: [...enginePlugins(), finishPackage()],
+  plugins: [...enginePlugins(), notices.plugin, finishPackage()],
   publicDir: false,
   logLevel: 'warn',
   ssr: {
@@ -52,7 +56,7 @@ export default defineConfig({
     ssr: true,
     target: 'node20',
     outDir: 'dist',
-    license: { fileName: 'THIRD-PARTY-NOTICES.md' },
+
     rolldownOptions: {
       input: { cli: 'src/node/cli.ts', index: 'src/index.ts' },
       // Chunks sit beside the entries, so `import.meta.url` is one level below the package in all of them.
