@@ -4,6 +4,7 @@ import { startApps } from '../src/background/apps/start-apps';
 import { createServices } from '../src/background/create-services';
 import { ChromiumFloor } from '../src/background/floor/chromium-floor';
 import { FirefoxFloor } from '../src/background/floor/firefox-floor';
+import { linkGate } from '../src/background/gate/link-gate';
 import { handleContent } from '../src/background/handlers/content-handlers';
 import { handlePopup } from '../src/background/handlers/popup-handlers';
 import { handleSites } from '../src/background/handlers/site-handlers';
@@ -17,6 +18,7 @@ export default defineBackground(() => {
   handleContent(services);
   handleSites(services);
   handlePopup(services);
+  linkGate(services);
   startApps(services);
 
   browser.runtime.onInstalled.addListener(({ reason }) => {

@@ -22,7 +22,7 @@ export function manifestFor(browser: string): UserManifest {
         gecko: {
           id: '{6f0d5c1e-51c3-4b7a-9a55-0c2f7e3b8d14}',
           strict_min_version: '147.0',
-          data_collection_permissions: { required: ['none'] },
+          data_collection_permissions: { required: ['none'], optional: ['websiteContent'] },
         },
       },
     };

@@ -10,6 +10,7 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   rules: async () => (await import('./commands/rules')).rulesCommand(),
   audit: async () => (await import('./commands/audit')).auditCommand(),
   demo: async () => (await import('./commands/demo')).demoCommand(),
+  gate: async () => (await import('./commands/gate')).gateCommand(),
   path: async () => (await import('./commands/path')).pathCommand(),
 };
 

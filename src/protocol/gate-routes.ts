@@ -1,9 +1,6 @@
 import * as v from 'valibot';
 import { returns, route } from './route';
 
-/** What Firefox wants the person to agree to before anything is sent to a local program. */
-export const GATE_DATA_COLLECTION = ['websiteContent', 'browsingActivity'];
-
 export type GateStatus =
   | { state: 'unpaired' }
   /**

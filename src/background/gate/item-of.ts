@@ -1,0 +1,31 @@
+import { originOf } from '../../policy/address';
+import type { PendingItem, PendingSubject } from '../../policy/pending-item';
+import type { GateCall } from '../../protocol/gate-call';
+import { hostOf } from '../asking/entry-of';
+import type { Ruling } from './ruling';
+
+export type NewItem = Omit<PendingItem, 'id' | 'key' | 'changedAt'>;
+
+/** The call as the popup shows it. Nothing is cut short, since an approval covers all of it. */
+export function itemOf(call: GateCall, { decision, site, incognito }: Ruling): NewItem {
+  const { tool, url, urls, channel } = call.case;
+  const { basis, score, findings, views, error, unvouched, innerUrls } = decision;
+  const named = urls ?? (url === undefined ? [] : [url]);
+  const [destination] = [...named, ...unvouched, ...innerUrls];
+  const verdict = decision.verdict === 'block' ? 'block' : 'ask';
+  const origins = [...named, ...unvouched].flatMap((each) => originOf(each) ?? []);
+  return {
+    ...{ site, incognito, verdict, basis, score, findings, views, error },
+    group: call.group,
+    subject: subjectOf(call),
+    channel: tool === undefined ? channel : 'tool',
+    host: destination === undefined ? (tool ?? '') : hostOf(destination),
+    grantOrigins: verdict === 'block' ? [] : [...new Set(origins)],
+  };
+}
+
+function subjectOf({ case: { tool, args, url, urls, method = 'GET', body } }: GateCall): PendingSubject {
+  if (tool !== undefined) return { kind: 'tool', tool, args: JSON.stringify(args ?? {}) };
+  if (url !== undefined) return { kind: 'request', url, method, body };
+  return { kind: 'tool', tool: method, args: JSON.stringify({ urls, body }) };
+}

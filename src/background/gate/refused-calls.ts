@@ -1,0 +1,61 @@
+import type { GateCall } from '../../protocol/gate-call';
+import type { Services } from '../services';
+import type { NewItem } from './item-of';
+
+const KEEP_MS = 10 * 60_000;
+const MAX_SHOWN = 20;
+
+interface Refused {
+  key: string;
+  timer: ReturnType<typeof setTimeout>;
+}
+
+/**
+ * A blocked call is refused at once, so that the agent is not kept waiting, and is then shown with its
+ * evidence. "Allow anyway" lets the very same call through once, if the agent makes it again soon.
+ */
+export class RefusedCalls {
+  private readonly shown = new Map<string, Refused>();
+  /** When each pass runs out. */
+  private readonly passes = new Map<string, number>();
+
+  constructor(private readonly needs: Pick<Services, 'waiting' | 'memory'>) {}
+
+  show(call: GateCall, item: NewItem): void {
+    const hash = this.hashOf(call);
+    if (this.shown.has(hash)) return;
+    const [oldest] = this.shown.keys();
+    if (oldest && this.shown.size >= MAX_SHOWN) this.withdraw(oldest);
+    const key = this.needs.waiting.putForCaller(item, (allowed) => {
+      this.withdraw(hash);
+      if (allowed) this.passes.set(hash, Date.now() + KEEP_MS);
+    });
+    if (key) this.shown.set(hash, { key, timer: setTimeout(() => this.withdraw(hash), KEEP_MS) });
+  }
+
+  /** Uses up the pass for this call, if there is one. */
+  takePass(call: GateCall): boolean {
+    if (this.passes.size === 0) return false;
+    const hash = this.hashOf(call);
+    const end = this.passes.get(hash) ?? 0;
+    this.passes.delete(hash);
+    return end > Date.now();
+  }
+
+  clear(): void {
+    for (const hash of [...this.shown.keys()]) this.withdraw(hash);
+    this.passes.clear();
+  }
+
+  private withdraw(hash: string): void {
+    const refused = this.shown.get(hash);
+    if (!refused) return;
+    clearTimeout(refused.timer);
+    this.needs.waiting.take(refused.key);
+    this.shown.delete(hash);
+  }
+
+  private hashOf({ app, thread, case: { conversation, ...call } }: GateCall): string {
+    return this.needs.memory.hash(JSON.stringify([app, thread, call]));
+  }
+}

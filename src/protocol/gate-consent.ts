@@ -1,0 +1,20 @@
+import browser from 'webextension-polyfill';
+
+/**
+ * Mozilla counts data that goes to a local program as collected. What the gate gets is a verdict on each of
+ * its calls and the person's answer, which both derive from the content of a page.
+ */
+const CONSENT = { data_collection: ['websiteContent'] } as browser.Permissions.Permissions;
+
+function isNeeded(): boolean {
+  return browser.runtime.getURL('').startsWith('moz-extension:');
+}
+
+export async function hasConsent(): Promise<boolean> {
+  return !isNeeded() || browser.permissions.contains(CONSENT);
+}
+
+/** Must be called straight from a click or a key press. */
+export async function requestConsent(): Promise<boolean> {
+  return !isNeeded() || browser.permissions.request(CONSENT);
+}
