@@ -9,6 +9,7 @@ import { handleContent } from '../src/background/handlers/content-handlers';
 import { handlePopup } from '../src/background/handlers/popup-handlers';
 import { handleSites } from '../src/background/handlers/site-handlers';
 import { keepInForce } from '../src/background/keep-in-force';
+import { registerOptions } from '../src/background/options/register-options';
 
 export default defineBackground(() => {
   const services = createServices((host) =>
@@ -18,6 +19,7 @@ export default defineBackground(() => {
   handleContent(services);
   handleSites(services);
   handlePopup(services);
+  registerOptions(services);
   linkGate(services);
   startApps(services);
 

@@ -17,8 +17,6 @@ const MAX_QUEUED = 5_000;
 
 /** Writes the hash-chained log. Entries must be redacted already, and none may come from a private window. */
 export class ActivityLog {
-  /** Why the last write failed. Cleared by the next one that succeeds. */
-  error?: string;
   private opening?: Promise<ActivityDatabase>;
   private readonly queue: TimedEntry[] = [];
   private dropped = 0;
@@ -109,13 +107,11 @@ export class ActivityLog {
       await updateLog(await this.database(), update, Date.now());
     } catch (cause) {
       const full = cause instanceof Error && cause.name === 'QuotaExceededError';
-      this.error = `The activity log cannot be written: ${full ? 'storage is full' : messageOf(cause)}`;
-      const error = new Error(this.error, { cause });
+      const error = new Error(full ? 'storage is full' : messageOf(cause), { cause });
       for (const listener of this.errorListeners) listener(error);
       throw error;
     }
     onStored?.();
-    this.error = undefined;
     for (const listener of this.writtenListeners) listener();
   }
 

@@ -1,0 +1,43 @@
+import { sameDependency } from '../../policy/site';
+import { getOptions, revokeGrant, setDependency, shieldPort } from '../../protocol/options-routes';
+import type { Services } from '../services';
+import { readPreviousRules } from './previous-rules';
+
+export function registerSiteRoutes({ router, settings }: Services): void {
+  router.on(getOptions, async () => {
+    // The page lists a site as soon as it is told of it, so the floor must be in force by then.
+    await settings.settled();
+    const { stored, effective, policy } = settings;
+    const {
+      ruleFiles: _files,
+      restrictions: _restrictions,
+      knownProfiles: _profiles,
+      ...inForce
+    } = effective;
+    return { stored, effective: inForce, policy, previousRules: await readPreviousRules() };
+  });
+
+  router.on(revokeGrant, ({ id }) =>
+    settings.update((current) => ({ ...current, grants: current.grants.filter((grant) => grant.id !== id) })),
+  );
+
+  router.on(shieldPort, ({ port, on }) =>
+    settings.update((current) => {
+      const others = current.shieldedPorts.filter((each) => each !== port);
+      return { ...current, shieldedPorts: on ? [...others, port].sort((a, b) => a - b) : others };
+    }),
+  );
+
+  router.on(setDependency, ({ origin, dependency, on }) =>
+    settings.update((current) => {
+      if (settings.effective.restrictions.sites.includes(origin)) {
+        throw new Error("Your administrator's policy sets this site's dependencies.");
+      }
+      const site = current.sites.find((each) => each.origin === origin);
+      if (!site) throw new Error('That site has been removed.');
+      const others = site.dependencies.filter((each) => !sameDependency(each, dependency));
+      site.dependencies = on ? [...others, dependency] : others;
+      return current;
+    }),
+  );
+}

@@ -1,0 +1,124 @@
+import { Fragment, type VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { ActivityRecord, DecisionEntry } from '../../../policy/activity-entry';
+import { ruleHostOf } from '../../../policy/activity-query';
+import { setEnabled } from '../../../policy/rule-edits';
+import { undoAnswer } from '../../../protocol/ui-routes';
+import { Button } from '../../shared/button';
+import { Captured, CapturedBlock } from '../../shared/captured';
+import { FindingList } from '../../shared/evidence';
+import { Notice } from '../../shared/notice';
+import { useAction } from '../../shared/use-action';
+import { basisSentence, capitalised, channelName } from '../../shared/words';
+import { useOptions } from '../options-context';
+import { ConfirmButton, Disclosure, Failure } from '../parts';
+import { QuickRule } from '../rules/quick-rule';
+import { useRuleEdit } from '../rules/use-rule-edit';
+import { t } from '../t';
+import { OutcomeBadge } from './outcome-badge';
+import { useRecords } from './use-records';
+
+export function RecordDetails({ seq }: { seq?: number }): VNode {
+  const record = useRecords(seq === undefined ? [] : [seq]).get(seq ?? 0);
+  return (
+    <div class="card section record-details">
+      {record ? (
+        <Details key={record.seq} record={record} />
+      ) : (
+        <p class="muted">{t(record === null ? 'activity_gone' : 'activity_choose')}</p>
+      )}
+    </div>
+  );
+}
+
+function Details({ record }: { record: ActivityRecord }): VNode {
+  const { entry } = record;
+  const decision = entry.kind === 'decision' ? entry : undefined;
+  const facts: [name: string, value: string | undefined, code?: boolean][] = [
+    [
+      t('activity_time'),
+      new Date(record.at).toLocaleString([], { dateStyle: 'medium', timeStyle: 'medium' }),
+    ],
+    [t('activity_site'), entry.site],
+    [t('activity_channel'), decision && capitalised(channelName(decision.channel))],
+    [t('activity_decider'), decision && t(`activity_by_${decision.decidedBy}`)],
+    [t('activity_score'), decision?.score.toFixed(2)],
+    [t('activity_count'), decision?.count?.toLocaleString()],
+    [t('activity_rules_hash'), entry.rulesHash, true],
+    [t('activity_hash'), record.hash, true],
+  ];
+  return (
+    <>
+      <div class="row spread">
+        <h2>{t('activity_record', record.seq)}</h2>
+        <OutcomeBadge entry={entry} />
+      </div>
+      {entry.kind === 'change' ? (
+        <Captured text={entry.summary} />
+      ) : (
+        <>
+          <CapturedBlock text={entry.destination} label={t('activity_destination')} />
+          <Captured text={[basisSentence(entry.basis), entry.error].join(' ')} />
+          <FindingList findings={entry.findings} excerpts />
+        </>
+      )}
+      <dl class="facts small">
+        {facts
+          .filter(([, value]) => value)
+          .map(([name, value = '', code]) => (
+            <Fragment key={name}>
+              <dt>{name}</dt>
+              <dd>{code ? <code class="hash">{value}</code> : <Captured text={value} />}</dd>
+            </Fragment>
+          ))}
+      </dl>
+      {decision && <Actions entry={decision} />}
+    </>
+  );
+}
+
+function Actions({ entry }: { entry: DecisionEntry }): VNode {
+  const { policy, send } = useOptions();
+  const edit = useRuleEdit();
+  const action = useAction();
+  const [done, setDone] = useState('');
+  const run = (work: () => Promise<void>, outcome: string): Promise<void> => {
+    setDone('');
+    return action.run(() => work().then(() => setDone(outcome)));
+  };
+  const { undoId } = entry;
+  const host = ruleHostOf(entry.destination);
+  const rules = policy.active
+    ? []
+    : [...new Set(entry.findings.filter(({ kind }) => kind !== 'limit').map(({ rule }) => rule))];
+  return (
+    <>
+      {undoId && (
+        <div>
+          <Button onClick={() => run(() => send(undoAnswer, { undoId }), t('activity_undone'))}>
+            {t('activity_undo')}
+          </Button>
+        </div>
+      )}
+      {(host !== undefined || rules.length > 0) && (
+        <Disclosure summary={t('activity_make_rule')}>
+          <div class="stack">
+            {host !== undefined && <QuickRule host={host} />}
+            {rules.map((id) => (
+              <ConfirmButton
+                key={id}
+                small
+                question={t('activity_switch_off_question')}
+                onConfirm={() => run(() => edit(setEnabled(id, false)), t('activity_switched_off', id))}
+              >
+                {t('activity_switch_off', id)}
+              </ConfirmButton>
+            ))}
+          </div>
+        </Disclosure>
+      )}
+      {done && <Notice tone="good">{done}</Notice>}
+      <Failure error={action.error} />
+    </>
+  );
+}

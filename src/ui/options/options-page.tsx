@@ -1,0 +1,126 @@
+import type { ComponentType, VNode } from 'preact';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { call } from '../../protocol/call';
+import { getOptions } from '../../protocol/options-routes';
+import { Badge } from '../shared/badge';
+import { Captured } from '../shared/captured';
+import { Notice } from '../shared/notice';
+import { useOverview } from '../shared/use-overview';
+import { errorText } from '../shared/words';
+import './options.css';
+import { type Drafts, type Options, OptionsContext } from './options-context';
+import { Failure } from './parts';
+import { t } from './t';
+import { useHash } from './use-hash';
+import { useLive } from './use-live';
+import { VIEW_NAMES, VIEWS, type ViewName } from './views';
+
+export function OptionsPage(): VNode {
+  const [asked] = useHash();
+  const current = VIEW_NAMES.find((name) => name === asked) ?? 'sites';
+  const { value: state, error, refresh } = useLive(getOptions, {});
+  const [drafts, setDrafts] = useState<Drafts>({});
+  const unsaved: Partial<Record<ViewName, boolean>> = {
+    rules: drafts.rules !== undefined && drafts.rules.text !== state?.stored.rules,
+    profiles: drafts.profile !== undefined && drafts.profile.text !== drafts.profile.base,
+  };
+  useLeaveWarning(Object.values(unsaved).includes(true));
+
+  const heading = useRef<HTMLHeadingElement>(null);
+  const opened = useRef(current);
+  useEffect(() => {
+    if (opened.current !== current) heading.current?.focus();
+    opened.current = current;
+  }, [current]);
+
+  const options: Options | undefined = state && {
+    ...state,
+    send: (route, payload) => call(route, payload).finally(refresh),
+    drafts,
+    setDrafts: (change) =>
+      setDrafts((last) => ({ ...last, ...(typeof change === 'function' ? change(last) : change) })),
+  };
+  return (
+    <div class="options">
+      <header class="side">
+        <p class="brand">
+          <img src="/icon/48.png" alt="" width={24} height={24} />
+          {t('extension_name')}
+        </p>
+        <nav aria-label={t('options_navigation')}>
+          {VIEW_NAMES.map((name) => (
+            <a key={name} href={`#${name}`} aria-current={name === current ? 'page' : undefined}>
+              {t(`options_view_${name}`)} {unsaved[name] && <Badge tone="warn">{t('options_unsaved')}</Badge>}
+            </a>
+          ))}
+        </nav>
+        {state?.policy.active && (
+          <p class="small muted">
+            {t('options_managed_note')} <a href="#settings">{t('options_managed_link')}</a>
+          </p>
+        )}
+      </header>
+      <main class={`view-${current}`}>
+        <h1 ref={heading} tabIndex={-1}>
+          {t(`options_view_${current}`)}
+        </h1>
+        {error ? (
+          <Notice tone="bad" title={t('options_unreachable')}>
+            <Captured text={error} />
+          </Notice>
+        ) : (
+          <Standing />
+        )}
+        {options && (
+          <OptionsContext.Provider value={options}>
+            <View key={current} name={current} />
+          </OptionsContext.Provider>
+        )}
+      </main>
+    </div>
+  );
+}
+
+function useLeaveWarning(unsaved: boolean): void {
+  useLayoutEffect(() => {
+    if (!unsaved) return undefined;
+    const warn = (event: Event): void => event.preventDefault();
+    window.addEventListener('beforeunload', warn);
+    return () => window.removeEventListener('beforeunload', warn);
+  }, [unsaved]);
+}
+
+function View({ name }: { name: ViewName }): VNode {
+  const [{ Loaded, error }, setState] = useState<{ Loaded?: ComponentType; error?: string }>({});
+  useLayoutEffect(() => {
+    VIEWS[name]().then(
+      (component) => setState({ Loaded: component }),
+      (cause) => setState({ error: errorText(cause) }),
+    );
+  }, [name]);
+  return Loaded ? <Loaded /> : <Failure error={error} />;
+}
+
+/** Whatever makes the settings below untrue for now. */
+function Standing(): VNode | null {
+  const { overview } = useOverview();
+  if (!overview) return null;
+  const { problems, pausedUntil, lockdown } = overview;
+  return (
+    <>
+      {problems.length > 0 && (
+        <Notice tone="bad" title={t('options_problem')}>
+          {problems.map(({ detail }) => (
+            <Captured key={detail} text={detail} />
+          ))}
+        </Notice>
+      )}
+      {lockdown && <Notice tone="warn">{t('options_lockdown')}</Notice>}
+      {pausedUntil !== undefined && !lockdown && (
+        <Notice tone="warn">
+          {t('options_paused', new Date(pausedUntil).toLocaleTimeString([], { timeStyle: 'short' }))}
+        </Notice>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,71 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { parse } from 'tldts';
+import { parseHost, setHost } from '../../../policy/rule-edits';
+import { protectTerm } from '../../../protocol/options-routes';
+import { Button } from '../../shared/button';
+import { Captured } from '../../shared/captured';
+import { useAction } from '../../shared/use-action';
+import { useOptions } from '../options-context';
+import { InlineForm, Segments, TextField } from '../parts';
+import { t } from '../t';
+import { useRuleEdit } from './use-rule-edit';
+
+type Kind = 'block' | 'allow' | 'term';
+
+/** Whether the name is a suffix such as `com` or `github.io`. */
+function isShared(host: string): boolean {
+  const { domain, isIcann, isPrivate } = parse(host, { allowPrivateDomains: true });
+  return !domain && Boolean(isIcann || isPrivate);
+}
+
+/** The short form for the common cases. With a `host`, it offers the two rules about hosts. */
+export function QuickRule({ host }: { host?: string }): VNode {
+  const { policy, send } = useOptions();
+  const edit = useRuleEdit();
+  const action = useAction();
+  const [kind, setKind] = useState<Kind>('block');
+  const [text, setText] = useState(host ?? '');
+  const [done, setDone] = useState('');
+  const kinds: Kind[] = host === undefined ? ['block', 'allow', 'term'] : ['block', 'allow'];
+
+  const add = async (): Promise<void> => {
+    setDone('');
+    const name = kind === 'term' ? '' : parseHost(text);
+    if (kind === 'allow' && isShared(name)) throw new Error(t('rules_quick_shared', name));
+    await (kind === 'term' ? send(protectTerm, { term: text, on: true }) : edit(setHost(name, kind)));
+    setDone(t(`rules_quick_done_${kind}`, name));
+    setText((typed) => (typed === text && host === undefined ? '' : typed));
+  };
+  return (
+    <div class="stack" style="--gap: 10px">
+      <Segments
+        label={t('rules_quick_kind')}
+        value={kind}
+        choices={kinds.map((each) => [each, t(`rules_quick_${each}`)])}
+        locked={policy.active ? ['allow'] : []}
+        onChange={(chosen) => {
+          setKind(chosen);
+          setDone('');
+        }}
+      />
+      <InlineForm action={action} onSubmit={add}>
+        <TextField
+          label={t(kind === 'term' ? 'rules_quick_term_label' : 'rules_quick_host')}
+          placeholder={kind === 'term' ? t('rules_quick_term_example') : 'example.net'}
+          value={text}
+          onInput={setText}
+        />
+        <Button type="submit" look="primary">
+          {t('rules_quick_add')}
+        </Button>
+      </InlineForm>
+      <p class="muted">
+        <strong role="status" class="done">
+          <Captured text={done} />
+        </strong>{' '}
+        {t(`rules_quick_about_${kind}`)}
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,142 @@
+import { Fragment, type VNode } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import type { RuleEngine } from '../../../engine/create-engine';
+import type { Rule } from '../../../engine/rules/rule';
+import { runExamples } from '../../../engine/rules/run-examples';
+import { MANAGED_RULES_NAME, USER_RULES_NAME } from '../../../policy/managed';
+import { removeEntry, setEnabled, setScore } from '../../../policy/rule-edits';
+import { Badge, type Tone } from '../../shared/badge';
+import { Button } from '../../shared/button';
+import { Captured } from '../../shared/captured';
+import { useAction } from '../../shared/use-action';
+import { capitalised } from '../../shared/words';
+import { useOptions } from '../options-context';
+import { Failure, InlineForm, TextField } from '../parts';
+import { t } from '../t';
+import { ExampleList } from './example-list';
+import { useRuleEdit } from './use-rule-edit';
+
+const TONES: Record<Rule['action'], Tone> = { block: 'bad', ask: 'warn', allow: 'good', note: 'neutral' };
+
+interface RuleProps {
+  rule: Rule;
+  engine: RuleEngine;
+}
+
+export function EffectBadge({ rule }: { rule: Rule }): VNode {
+  const effect = rule.enabled ? rule.action : 'off';
+  return <Badge tone={effect === 'off' ? 'neutral' : TONES[effect]}>{t(`rules_action_${effect}`)}</Badge>;
+}
+
+export function RuleRow({ rule, engine, hits }: RuleProps & { hits: number }): VNode {
+  const { policy } = useOptions();
+  const edit = useRuleEdit();
+  const action = useAction();
+  const [open, setOpen] = useState(false);
+  const own = rule.source === 'user' && rule.file === USER_RULES_NAME;
+  const togglingLoosens = rule.enabled !== (rule.action === 'allow');
+  return (
+    <>
+      <tr class={rule.enabled ? undefined : 'off'}>
+        <td>
+          <input
+            type="checkbox"
+            class="switch"
+            aria-label={rule.id}
+            checked={rule.enabled}
+            disabled={policy.active && togglingLoosens && !own}
+            onChange={() => action.run(() => edit(setEnabled(rule.id, !rule.enabled)))}
+          />
+        </td>
+        <th scope="row">
+          <button type="button" class="rule-name" aria-expanded={open} onClick={() => setOpen(!open)}>
+            <span>
+              <Captured text={capitalised(rule.reason)} />{' '}
+              {rule.file === MANAGED_RULES_NAME && <Badge tone="info">{t('options_managed')}</Badge>}
+              {rule.file === USER_RULES_NAME && (
+                <Badge tone="info">{t(own ? 'rules_source_user' : 'rules_source_overridden')}</Badge>
+              )}
+            </span>
+            <code class="muted">{rule.id}</code>
+          </button>
+          <Failure error={action.error} />
+        </th>
+        <td class="column-kind muted">{t(`rules_kind_${rule.kind}`)}</td>
+        <td>
+          <EffectBadge rule={rule} />
+        </td>
+        <td class="column-score">{rule.action === 'allow' ? '' : rule.score.toFixed(2)}</td>
+        <td class={hits > 0 ? 'column-hits' : 'column-hits muted'}>{hits.toLocaleString()}</td>
+      </tr>
+      {open && (
+        <tr class="rule-details">
+          <td />
+          <td colSpan={5}>
+            <RuleDetails key={rule.score} rule={rule} engine={engine} own={own} />
+          </td>
+        </tr>
+      )}
+    </>
+  );
+}
+
+function RuleDetails({ rule, engine, own }: RuleProps & { own: boolean }): VNode {
+  const edit = useRuleEdit();
+  const action = useAction();
+  const [score, setScoreText] = useState(String(rule.score));
+  const results = useMemo(() => runExamples(engine, rule), [engine, rule]);
+  const facts = [
+    ['pattern', rule.pattern],
+    ['detector', rule.detector],
+    ['hosts', rule.hosts?.join(', ')],
+    ['keywords', rule.keywords.join(', ')],
+    ['where', rule.hosts ? undefined : rule.where.join(', ')],
+  ] as const;
+  const saveScore = async (): Promise<void> => {
+    const value = Number.parseFloat(score.replace(',', '.'));
+    if (!/^[\d.,\s]+$/.test(score) || !(value <= 1)) throw new Error(t('rules_score_fault'));
+    await edit(setScore(rule.id, value));
+  };
+  return (
+    <div class="stack" style="--gap: 12px">
+      <dl class="facts">
+        {facts.map(
+          ([name, value]) =>
+            value && (
+              <Fragment key={name}>
+                <dt>{t(`rules_${name}`)}</dt>
+                <dd>
+                  <code>
+                    <Captured text={value} />
+                  </code>
+                </dd>
+              </Fragment>
+            ),
+        )}
+      </dl>
+      <ExampleList results={results} />
+      <InlineForm action={action} onSubmit={saveScore}>
+        {rule.action !== 'allow' && (
+          <>
+            <TextField
+              label={t('rules_column_score')}
+              inputMode="decimal"
+              size={6}
+              value={score}
+              onInput={setScoreText}
+            />
+            <Button type="submit">{t('rules_score_set')}</Button>
+          </>
+        )}
+        {rule.file === USER_RULES_NAME && (
+          <Button
+            look={own ? 'danger' : 'plain'}
+            onClick={() => action.run(() => edit(removeEntry(rule.id)))}
+          >
+            {t(own ? 'rules_delete' : 'rules_reset')}
+          </Button>
+        )}
+      </InlineForm>
+    </div>
+  );
+}

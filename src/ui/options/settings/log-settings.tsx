@@ -1,0 +1,71 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { RETENTION_LIMITS, type Retention } from '../../../policy/retention';
+import { call } from '../../../protocol/call';
+import { clearActivity, getLogInfo, setRetention } from '../../../protocol/options-routes';
+import { Button } from '../../shared/button';
+import { useAction } from '../../shared/use-action';
+import { ConfirmButton, Failure, InlineForm, Section, TextField } from '../parts';
+import { t } from '../t';
+import { useLive } from '../use-live';
+
+const LIMITS = ['days', 'records'] as const;
+
+/** Thousands may be grouped in any way, but "1.5" is not 15. */
+function parseLimit(name: keyof Retention, text: string): number {
+  const { min, max } = RETENTION_LIMITS[name];
+  const value = Number(text.trim().replace(/[\s,.'’](?=\d{3}(\D|$))/g, ''));
+  if (Number.isInteger(value) && value >= min && value <= max) return value;
+  throw new Error(t('settings_log_range', t(`settings_log_${name}`), min, max));
+}
+
+export function LogSettings(): VNode {
+  const { value: info, error, refresh } = useLive(getLogInfo, {}, 1000);
+  const [typed, setTyped] = useState<Partial<Record<keyof Retention, string>>>({});
+  const [saved, setSaved] = useState(false);
+  const action = useAction();
+  const textOf = (name: keyof Retention): string => typed[name] ?? String(info?.retention[name] ?? '');
+  const save = async (): Promise<void> => {
+    setSaved(false);
+    await call(setRetention, {
+      days: parseLimit('days', textOf('days')),
+      records: parseLimit('records', textOf('records')),
+    });
+    await refresh();
+    setTyped({});
+    setSaved(true);
+  };
+  return (
+    <Section title={t('settings_log')} about={t('settings_log_about')}>
+      <Failure error={error} />
+      <InlineForm action={action} onSubmit={save}>
+        {LIMITS.map((name) => (
+          <TextField
+            key={name}
+            label={t(`settings_log_${name}`)}
+            inputMode="numeric"
+            size={10}
+            value={textOf(name)}
+            onInput={(text) => setTyped({ ...typed, [name]: text })}
+          />
+        ))}
+        <Button type="submit">{t('options_save')}</Button>
+      </InlineForm>
+      <div class="row spread">
+        <p class="muted">
+          <strong role="status" class="done">
+            {saved && Object.keys(typed).length === 0 && t('settings_log_saved')}
+          </strong>{' '}
+          {info && t.count('settings_log_size', info.records)}
+        </p>
+        <ConfirmButton
+          look="danger"
+          question={t('settings_log_clear_question')}
+          onConfirm={() => action.run(() => call(clearActivity, {}).finally(refresh))}
+        >
+          {t('settings_log_clear')}
+        </ConfirmButton>
+      </div>
+    </Section>
+  );
+}

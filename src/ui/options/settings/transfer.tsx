@@ -1,0 +1,114 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { decodeRuleText } from '../../../engine/rules/rule-text';
+import { MAX_SETTINGS_FILE_SIZE } from '../../../policy/settings-file';
+import { call } from '../../../protocol/call';
+import {
+  exportSettings,
+  type ImportPreview,
+  importSettings,
+  previewImport,
+} from '../../../protocol/options-routes';
+import { Badge } from '../../shared/badge';
+import { Button } from '../../shared/button';
+import { Captured, CapturedBlock } from '../../shared/captured';
+import { Notice } from '../../shared/notice';
+import { useAction } from '../../shared/use-action';
+import { errorText } from '../../shared/words';
+import { download } from '../download';
+import { useOptions } from '../options-context';
+import { Checkbox, Failure, FileButton, Section } from '../parts';
+import { t } from '../t';
+
+interface Chosen extends ImportPreview {
+  name: string;
+  file: string;
+}
+
+async function preview(chosen: File): Promise<Chosen> {
+  try {
+    if (chosen.size > MAX_SETTINGS_FILE_SIZE) throw new Error(t('settings_import_too_large'));
+    const file = decodeRuleText(new Uint8Array(await chosen.arrayBuffer()));
+    return { name: chosen.name, file, ...(await call(previewImport, { file })) };
+  } catch (cause) {
+    throw new Error(t('settings_import_failed', chosen.name, errorText(cause)));
+  }
+}
+
+export function Transfer(): VNode {
+  const { effective, policy, send } = useOptions();
+  const [withTerms, setWithTerms] = useState(false);
+  const [chosen, setChosen] = useState<Chosen>();
+  const [note, setNote] = useState<{ tone: 'good' | 'warn'; text: string }>();
+  const action = useAction();
+  const start = (work: () => Promise<void>): Promise<void> => {
+    setChosen(undefined);
+    setNote(undefined);
+    return action.run(work);
+  };
+
+  const save = async (): Promise<void> => {
+    const file = await call(exportSettings, { terms: withTerms });
+    download('settings', 'json', [file]);
+    const lower = file.toLowerCase();
+    if (!withTerms && effective.terms.some((term) => lower.includes(term.toLowerCase()))) {
+      setNote({ tone: 'warn', text: t('settings_export_mentions') });
+    }
+  };
+  const open = async (file: File): Promise<void> => {
+    const next = await preview(file);
+    if (next.changes.length > 0) setChosen(next);
+    else setNote({ tone: 'good', text: t('settings_import_same', next.name) });
+  };
+  const apply = async ({ file, base }: Chosen): Promise<void> => {
+    await send(importSettings, { file, base });
+    setNote({ tone: 'good', text: t('settings_import_done') });
+  };
+
+  return (
+    <Section title={t('settings_transfer')} about={t('settings_transfer_about')}>
+      <Checkbox label={t('settings_export_terms')} checked={withTerms} onChange={setWithTerms} />
+      <div class="row">
+        <Button onClick={() => start(save)}>{t('settings_export')}</Button>
+        <FileButton accept=".json,application/json" onFile={(file) => start(() => open(file))}>
+          {t('settings_import')}
+        </FileButton>
+      </div>
+      <Failure error={action.error} />
+      {note && <Notice tone={note.tone}>{note.text}</Notice>}
+      {chosen && (
+        <div class="stack" style="--gap: 10px">
+          <h3 aria-live="polite">
+            <Captured text={t('settings_import_preview', chosen.name)} />
+          </h3>
+          <ul class="plain-list lines">
+            {chosen.changes.map(({ site, summary, loosens }) => (
+              <li key={`${site} ${summary}`}>
+                <span class="grow">
+                  <Captured text={summary} />
+                </span>
+                <code class="muted">
+                  <Captured text={site ?? ''} />
+                </code>
+                {loosens && <Badge tone="warn">{t('settings_import_loosens')}</Badge>}
+              </li>
+            ))}
+          </ul>
+          {chosen.rules && (
+            <>
+              <p class="muted">{t('settings_import_rules')}</p>
+              <CapturedBlock text={chosen.rules} label={t('settings_import_rules')} />
+            </>
+          )}
+          {policy.active && <p class="muted">{t('settings_import_managed')}</p>}
+          <div class="row">
+            <Button look="primary" onClick={() => start(() => apply(chosen))}>
+              {t.count('settings_import_apply', chosen.changes.length)}
+            </Button>
+            <Button onClick={() => setChosen(undefined)}>{t('options_cancel')}</Button>
+          </div>
+        </div>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,54 @@
+import type { VNode } from 'preact';
+import type { Grant } from '../../../policy/grant';
+import { revokeGrant } from '../../../protocol/options-routes';
+import { Button } from '../../shared/button';
+import { Captured } from '../../shared/captured';
+import { useAction } from '../../shared/use-action';
+import { capitalised, channelPlural } from '../../shared/words';
+import { useOptions } from '../options-context';
+import { Failure } from '../parts';
+import { t } from '../t';
+
+export function liveGrants(grants: readonly Grant[]): Grant[] {
+  return grants.filter((grant) => grant.expiresAt > Date.now());
+}
+
+function scopeOf(grant: Grant, withSite: boolean): string {
+  const channel = capitalised(channelPlural(grant.channel));
+  const scope = grant.pathHash === undefined ? channel : t('sites_grant_one_path', channel);
+  return withSite ? t('sites_grant_for', scope, grant.site) : scope;
+}
+
+export function GrantList({ grants, withSite = false }: { grants: Grant[]; withSite?: boolean }): VNode {
+  const { send } = useOptions();
+  const action = useAction();
+  return (
+    <>
+      <ul class="plain-list lines">
+        {grants.map((grant) => (
+          <li key={grant.id}>
+            <code id={`grant-${grant.id}`} class="grow">
+              <Captured text={grant.origin} />
+            </code>
+            <Captured text={scopeOf(grant, withSite)} />
+            <span class="muted">
+              {t(
+                'sites_grant_expiry',
+                new Date(grant.expiresAt).toLocaleDateString([], { dateStyle: 'medium' }),
+              )}
+            </span>
+            <Button
+              small
+              look="quiet"
+              aria-describedby={`grant-${grant.id}`}
+              onClick={() => action.run(() => send(revokeGrant, { id: grant.id }))}
+            >
+              {t('sites_grant_revoke')}
+            </Button>
+          </li>
+        ))}
+      </ul>
+      <Failure error={action.error} />
+    </>
+  );
+}

@@ -1,0 +1,110 @@
+import type { VNode } from 'preact';
+import { useId } from 'preact/hooks';
+import type { InferInput } from 'valibot';
+import { MODES, type Mode, stricterMode } from '../../../policy/mode';
+import { allProfiles } from '../../../policy/profiles';
+import type { Site } from '../../../policy/site';
+import { unprotectSite, updateSite } from '../../../protocol/ui-routes';
+import { Badge } from '../../shared/badge';
+import { useAction } from '../../shared/use-action';
+import { modeName, modeSentence } from '../../shared/words';
+import { useOptions } from '../options-context';
+import { Checkbox, ConfirmButton, Disclosure, Failure, Segments, SelectField } from '../parts';
+import { t } from '../t';
+import { Dependencies } from './dependencies';
+import { GrantList, liveGrants } from './grant-list';
+
+export function SiteCard({ site }: { site: Site }): VNode {
+  const { stored, effective, policy, send } = useOptions();
+  const action = useAction();
+  const titleId = useId();
+  const { origin } = site;
+  const update = (fields: Omit<InferInput<typeof updateSite.input>, 'origin'>): Promise<void> =>
+    action.run(() => send(updateSite, { origin, ...fields }));
+
+  const managed = policy.sites.find((each) => each.origin === origin);
+  const loosest: Mode = stricterMode(managed?.mode ?? 'relaxed', policy.minimumMode ?? 'relaxed');
+  const profiles = allProfiles(effective.profiles);
+  const profile = profiles.find(({ id }) => id === site.profile);
+  const grants = liveGrants(effective.grants).filter((grant) => grant.site === origin);
+  const own = managed ?? stored.sites.find((each) => each.origin === origin) ?? site;
+  const counts = [
+    site.dependencies.length > 0 && t.count('sites_dependency_count', site.dependencies.length),
+    grants.length > 0 && t.count('sites_grant_count', new Set(grants.map((grant) => grant.origin)).size),
+  ].filter(Boolean);
+
+  return (
+    <li class="card section site">
+      <div class="row spread">
+        <div class="row">
+          <h3 id={titleId} class="origin captured">
+            {origin}
+          </h3>
+          {profile && <Badge tone="neutral">{profile.name}</Badge>}
+          {managed && <Badge tone="info">{t('options_managed')}</Badge>}
+        </div>
+        {!managed && (
+          <ConfirmButton
+            small
+            look="quiet"
+            aria-describedby={titleId}
+            question={t('sites_remove_question')}
+            onConfirm={() => action.run(() => send(unprotectSite, { origin }))}
+          >
+            {t('options_remove')}
+          </ConfirmButton>
+        )}
+      </div>
+      <div class="row" style="gap: 8px 14px">
+        <Segments
+          label={t('sites_mode')}
+          value={site.mode}
+          choices={MODES.map((mode) => [mode, modeName(mode)])}
+          locked={MODES.slice(MODES.indexOf(loosest) + 1)}
+          onChange={(mode) => update({ mode })}
+        />
+        <p class="muted grow">
+          {modeSentence(site.mode)} {loosest !== 'relaxed' && t('sites_mode_floor', modeName(loosest))}
+        </p>
+      </div>
+      <Failure error={action.error} />
+      <Disclosure
+        summary={
+          <>
+            {t('sites_details')} <span class="muted">{counts.map((count) => ` · ${count}`).join('')}</span>
+          </>
+        }
+      >
+        <div class="site-details">
+          <div class="stack">
+            <h4>{t('sites_grants')}</h4>
+            <p class="muted">{t(grants.length > 0 ? 'sites_grants_about' : 'sites_grants_none')}</p>
+            <GrantList grants={grants} />
+          </div>
+          <Dependencies site={own} fromProfile={profile?.dependencies ?? []} locked={!!managed} />
+          <div class="stack">
+            <div class="fields">
+              <SelectField
+                label={t('sites_profile')}
+                value={profile?.id ?? ''}
+                choices={[
+                  ['', t('sites_profile_none')],
+                  ...profiles.map(({ id, name }) => [id, name] as const),
+                ]}
+                disabled={!!managed}
+                onChange={(id) => update({ profile: id || null })}
+              />
+            </div>
+            <p class="muted">{t('sites_profile_about')}</p>
+            <Checkbox
+              label={t('sites_webrtc')}
+              checked={site.allowWebRtc}
+              disabled={!!managed}
+              onChange={(allowWebRtc) => update({ allowWebRtc })}
+            />
+          </div>
+        </div>
+      </Disclosure>
+    </li>
+  );
+}
