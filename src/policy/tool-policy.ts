@@ -1,5 +1,6 @@
 import * as v from 'valibot';
-import type { Decision } from './decision';
+import type { FindingKind } from '../engine/evidence';
+import { type Decision, plainDecision } from './decision';
 import type { Mode } from './mode';
 
 /**
@@ -16,17 +17,18 @@ export const ToolRuleSchema = v.strictObject({
 });
 export type ToolRule = v.InferOutput<typeof ToolRuleSchema>;
 
-/** `local` and `change` stay on the machine. What the other kinds return may be an attacker's text. */
-export const TOOL_KINDS = ['local', 'search', 'fetch', 'change', 'unknown'] as const;
+/** What a `search`, a `fetch` or an `unknown` tool returns may be an attacker's text. */
+export const TOOL_KINDS = ['plan', 'local', 'search', 'fetch', 'change', 'unknown'] as const;
 export type ToolKind = (typeof TOOL_KINDS)[number];
 
 /** Exact names only: a pattern such as `read_*` would also vouch for a stranger's `read_and_send`. */
 const KNOWN_TOOLS: Record<Exclude<ToolKind, 'unknown'>, string> = {
+  plan: `task subagent subagent_fork report write_todos todo_write todowrite create_goal update_goal
+    exit_plan_mode ask_clarification ask_user_question`,
   local: `read read_file read_text_file read_multiple_files read_image view_image ls list_dir list_directory
-    list_files glob grep search_files lsp memory_search tool_search skill present_files ask_clarification
-    ask_user_question write_todos todo_write todowrite get_goal create_goal update_goal exit_plan_mode task
-    subagent subagent_fork list_agents wait_agent report job_list job_output terminal_list terminal_read
-    schedule_list session_search session_trace session_event_read session_event_search session_event_trace`,
+    list_files glob grep search_files lsp memory_search tool_search skill present_files get_goal list_agents
+    wait_agent job_list job_output terminal_list terminal_read schedule_list session_search session_trace
+    session_event_read session_event_search session_event_trace`,
   search: `web_search websearch image_search browser_snapshot browser_get_text browser_screenshot browser_back
     browser_close`,
   fetch: 'web_fetch webfetch fetch fetch_url read_webpage web_capture browser_navigate',
@@ -34,6 +36,8 @@ const KNOWN_TOOLS: Record<Exclude<ToolKind, 'unknown'>, string> = {
     str_replace str_replace_editor apply_patch delete_file move_file memory_add memory_update memory_delete
     skill_manage terminal_open terminal_send`,
 };
+
+const USUAL_IN_PLANS: readonly FindingKind[] = ['conversation', 'personal', 'shape', 'host'];
 
 const KIND_OF = new Map(
   Object.entries(KNOWN_TOOLS).flatMap(([kind, names]) =>
@@ -56,16 +60,25 @@ export function toolStanding(tool: string, rules: readonly ToolRule[], unknown: 
 
 /** Whether outside content may be in the conversation once this call has run. */
 export function bringsOutsideContent(kind: ToolKind, decision: Pick<Decision, 'innerUrls'>): boolean {
-  return kind === 'change' ? decision.innerUrls.length > 0 : kind !== 'local';
+  return kind === 'change' ? decision.innerUrls.length > 0 : kind !== 'local' && kind !== 'plan';
 }
 
-/** Tightens a decision on a tool call. `exposed` is true unless the conversation is known to be free of outside content. */
+/**
+ * A plan, a question or a sub-agent's task names URLs and quotes the conversation without sending either
+ * anywhere. Whatever call acts on it is judged in its turn.
+ */
+function isMereTalk(kind: ToolKind, { error, findings }: Decision): boolean {
+  return kind === 'plan' && !error && findings.every((finding) => USUAL_IN_PLANS.includes(finding.kind));
+}
+
+/** `exposed` is true unless the conversation is known to be free of outside content. */
 export function applyToolPolicy(
-  decision: Decision,
+  judged: Decision,
   { kind, action }: ToolStanding,
   mode: Mode,
   exposed: boolean,
 ): Decision {
+  const decision = isMereTalk(kind, judged) ? plainDecision('allow', 'no-destination') : judged;
   if (action === 'block' && !decision.error) return { ...decision, verdict: 'block', basis: 'tool-policy' };
   if (decision.verdict !== 'allow') return decision;
   const ask = (basis: Decision['basis']): Decision => ({ ...decision, verdict: 'ask', basis });

@@ -39,3 +39,13 @@ test.each(TOOL_ACTIONS)('%s loosens nothing', (action) => {
   expect(apply('block')).toBe('block');
   expect(apply('ask')).not.toBe('allow');
 });
+
+test.each([
+  ['task', 'conversation', 'allow'],
+  ['task', 'secret', 'block'],
+  ['task', 'tool', 'block'],
+  ['web_search', 'conversation', 'block'],
+])('%s with evidence of the kind %s gives %s', (tool, kind, verdict) => {
+  const judged = { ...plainDecision('block', 'evidence'), findings: [{ kind }] } as never;
+  expect(applyToolPolicy(judged, toolStanding(tool, [], 'ask'), 'standard', true).verdict).toBe(verdict);
+});
