@@ -1,4 +1,4 @@
-// Draws public/icon from src/ui/shared/icon.svg. Run with `npm run images`.
+// Draws public/icon from src/ui/shared/icon.svg. Run with `npm run images:icons`.
 import { readFileSync } from 'node:fs';
 import { chromium } from 'playwright-core';
 import { findBrowser } from '../../src/node/browsers/find-browser';

@@ -33,7 +33,7 @@ function Content({ overview }: { overview: Overview }): VNode {
       <RecentAnswers recent={overview.recent} />
       {tab && <SiteCard overview={overview} tab={tab} />}
       {tab?.site && <StoppedHosts tab={tab} items={items} />}
-      <PredictionNotice prediction={overview.prediction} />
+      <PredictionNotice overview={overview} />
     </>
   );
 }

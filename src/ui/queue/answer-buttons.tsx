@@ -50,9 +50,10 @@ export function AnswerButtons({ item, canOverride }: AnswerButtonsProps): VNode 
 
 function AskButtons({ item, disabled, answer }: Choice): VNode {
   const scopeId = useId();
-  const origins = listed(item.grantOrigins);
+  // A grant would be a record of the private window.
+  const origins = item.incognito ? '' : listed(item.grantOrigins);
   const scope = [
-    ['navigation', 'form'].includes(item.channel) && t('answer_once_covers_path'),
+    origins && ['navigation', 'form'].includes(item.channel) && t('answer_once_covers_path'),
     origins &&
       t('answer_always_covers', channelPlural(item.channel), origins, siteName(item.site), GRANT_DAYS),
   ]
@@ -110,7 +111,6 @@ function RefusedButtons({ canOverride, ...choice }: Choice & { canOverride: bool
         </Button>
       </div>
       {!canOverride && <p class="small muted">{t('answer_override_forbidden')}</p>}
-      {canOverride && item.subject.kind === 'tool' && <p class="small muted">{t('answer_tool_refused')}</p>}
       {confirming && <SecondStep {...choice} cancel={() => setConfirmingId(undefined)} />}
     </>
   );

@@ -6,7 +6,7 @@ import { Captured } from '../shared/captured';
 import { clockText, useSecondsLeft } from '../shared/countdown';
 import { AnswerButtons } from './answer-buttons';
 import { Exact, ItemEvidence } from './item-evidence';
-import { itemSentence, waitingReason } from './item-sentence';
+import { afterthought, itemSentence, waitingReason } from './item-sentence';
 import { t } from './t';
 
 function TimeLeft({ until }: { until: number }): VNode {
@@ -32,6 +32,7 @@ function Subject({ subject }: { subject: PendingSubject }): VNode {
 export function ItemCard({ item, canOverride }: { item: PendingItem; canOverride: boolean }): VNode {
   const headingId = useId();
   const reason = waitingReason(item);
+  const late = afterthought(item);
   return (
     <article class="item stack" aria-labelledby={headingId}>
       <div class="item-head">
@@ -51,6 +52,12 @@ export function ItemCard({ item, canOverride }: { item: PendingItem; canOverride
       </p>
       <Subject subject={item.subject} />
       <ItemEvidence views={item.views} findings={item.findings} />
+      {item.note && (
+        <p class="small">
+          <Captured text={t('item_note', item.note)} />
+        </p>
+      )}
+      {late && <p class="small muted">{late}</p>}
       <AnswerButtons item={item} canOverride={canOverride} />
     </article>
   );

@@ -5,11 +5,16 @@ import { DecodedViews, FindingList } from '../shared/evidence';
 import { t } from './t';
 
 const VIEWS_SHOWN = 2;
+/** Text of this length may not fit its box. */
+const LONG = 200;
 
 export function Exact({ label, text }: { label: string; text: string }): VNode {
   return (
     <figure class="stack" style="--gap: 2px">
-      <figcaption class="small muted">{label}</figcaption>
+      <figcaption class="small muted">
+        {label}
+        {text.length > LONG && ` · ${t('item_length', text.length)}`}
+      </figcaption>
       <CapturedBlock text={text} label={label} />
     </figure>
   );

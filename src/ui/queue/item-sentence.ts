@@ -4,7 +4,7 @@ import type { PendingItem } from '../../policy/pending-item';
 import { basisSentence, channelName, listed } from '../shared/words';
 import { t } from './t';
 
-const PRIVATE_KINDS: readonly FindingKind[] = ['secret', 'personal', 'term', 'conversation'];
+const PRIVATE_KINDS: readonly FindingKind[] = ['secret', 'personal', 'term', 'conversation', 'set'];
 const SENDING: readonly Channel[] = ['fetch', 'websocket', 'beacon', 'form'];
 const REASONS_NAMED = 2;
 
@@ -12,22 +12,32 @@ function reasonsOf(findings: readonly Finding[]): string {
   return listed([...new Set(findings.map((finding) => finding.reason))].slice(0, REASONS_NAMED));
 }
 
-/** What would happen, in the person's words: "This image would send text from notes.md to example.net." */
-export function itemSentence({ subject, findings, channel, host }: PendingItem): string {
-  const sent = reasonsOf(findings.filter((finding) => PRIVATE_KINDS.includes(finding.kind)));
-  const carried = reasonsOf(findings);
+function plainSentence({ subject, channel, host }: PendingItem): string {
   if (subject.kind === 'tool') {
-    const { tool } = subject;
-    if (sent && host !== tool) return t('item_tool_sends', tool, sent, host);
-    if (carried) return t('item_tool_carries', tool, carried);
-    return host === tool ? t('item_tool_runs', tool) : t('item_tool_contacts', tool, host);
+    return host === subject.tool ? t('item_tool_runs', host) : t('item_tool_contacts', subject.tool, host);
   }
-  const what = channelName(channel);
-  if (sent) return t('item_sends', what, sent, host);
-  if (carried) return t('item_carries', what, carried, host);
   if (channel === 'navigation') return t('item_navigates', host);
-  if (channel === 'link') return t('item_opens', what, host);
-  return t(SENDING.includes(channel) ? 'item_contacts' : 'item_loads', what, host);
+  if (channel === 'link') return t('item_opens', channelName(channel), host);
+  return t(SENDING.includes(channel) ? 'item_contacts' : 'item_loads', channelName(channel), host);
+}
+
+/** What would happen, in the person's words: "This image would send text from notes.md to example.net." */
+export function itemSentence(item: PendingItem): string {
+  const { subject, findings, channel, host } = item;
+  const sent = reasonsOf(findings.filter((finding) => PRIVATE_KINDS.includes(finding.kind)));
+  if (sent && subject.kind === 'request') return t('item_sends', channelName(channel), sent, host);
+  if (sent && subject.kind === 'tool' && host !== subject.tool)
+    return t('item_tool_sends', subject.tool, sent, host);
+  return findings.length > 0
+    ? t('item_found', plainSentence(item), reasonsOf(findings))
+    : plainSentence(item);
+}
+
+/** What allowing does for an item that nothing waits for any more. */
+export function afterthought({ subject, channel, heldUntil }: PendingItem): string | undefined {
+  if (heldUntil !== undefined) return undefined;
+  if (subject.kind === 'tool') return t('item_tool_refused');
+  return channel === 'fetch' || channel === 'websocket' ? t('item_request_failed') : undefined;
 }
 
 /** Why an item waits, where its findings do not say. */

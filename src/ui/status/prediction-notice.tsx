@@ -6,14 +6,16 @@ import { ActionButton } from '../shared/action-button';
 import { t } from './t';
 
 /** Sluice changes one browser-wide setting, and says so. When the setting is on, the site's gaps say that. */
-export function PredictionNotice({ prediction }: Pick<Overview, 'prediction'>): VNode | null {
-  if (prediction !== 'off') return null;
+export function PredictionNotice({ overview }: { overview: Overview }): VNode | null {
+  if (overview.prediction !== 'off') return null;
   return (
     <div class="beside">
       <p class="small muted">{t('prediction_off')}</p>
-      <ActionButton look="quiet" small action={() => call(keepPrediction, { keep: true })}>
-        {t('prediction_undo')}
-      </ActionButton>
+      {overview.restrictions.sites.length === 0 && (
+        <ActionButton look="quiet" small action={() => call(keepPrediction, { keep: true })}>
+          {t('prediction_undo')}
+        </ActionButton>
+      )}
     </div>
   );
 }

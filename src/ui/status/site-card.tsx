@@ -18,6 +18,7 @@ import { StateBadge } from './state-badge';
 import './status.css';
 import { StatusLines } from './status-lines';
 import { t } from './t';
+import { WebRtcSwitch } from './web-rtc-switch';
 
 interface SiteCardProps {
   overview: Overview;
@@ -28,7 +29,7 @@ function SiteControls({ overview, tab, site }: SiteCardProps & { site: Site }): 
   const { origin } = site;
   const { restrictions } = overview;
   const mode = useSetting(site.mode, (next) => call(updateSite, { origin, mode: next }));
-  const webRtc = useSetting(site.allowWebRtc, (allowWebRtc) => call(updateSite, { origin, allowWebRtc }));
+  const managed = restrictions.sites.includes(origin);
   const [selfTest, setSelfTest] = useState<SelfTest>();
   const test = async (): Promise<void> => {
     setSelfTest(undefined);
@@ -39,17 +40,14 @@ function SiteControls({ overview, tab, site }: SiteCardProps & { site: Site }): 
       <StatusLines tab={tab} state={siteState(overview)} />
       <OpenGaps tab={tab} />
       <ModePicker mode={mode.shown} minimum={restrictions.minimumMode} onPick={mode.set} />
-      <label class="tick">
-        <input type="checkbox" checked={webRtc.shown} onChange={() => webRtc.set(!webRtc.shown)} />
-        {t('site_webrtc')}
-      </label>
-      <Failure error={mode.error ?? webRtc.error} />
+      <Failure error={mode.error} />
+      <WebRtcSwitch site={site} tabId={tab.tabId} disabled={managed} />
       <BrowserLimits tab={tab} />
       <div class="row spread">
         <ActionButton small action={test}>
           {t('site_self_test')}
         </ActionButton>
-        {restrictions.sites.includes(origin) ? (
+        {managed ? (
           <p class="small muted">{t('site_managed')}</p>
         ) : (
           <ActionButton look="quiet" small action={() => call(unprotectSite, { origin })}>

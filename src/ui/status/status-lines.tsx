@@ -20,6 +20,7 @@ const TONES = {
 /** What Sluice does and does not see on this site. */
 export function StatusLines({ tab, state }: { tab: TabStatus; state: SiteState }): VNode {
   const requests = state === 'paused' || state === 'faulty' ? state : 'guarded';
+  const tools = state === 'paused' && tab.serverTools === 'gated' ? state : tab.serverTools;
   return (
     <dl class="status-lines">
       <dt>{t('line_requests')}</dt>
@@ -30,7 +31,7 @@ export function StatusLines({ tab, state }: { tab: TabStatus; state: SiteState }
         {tab.conversationOverflowed && <p class="small muted">{t('line_conversation_overflowed')}</p>}
       </dd>
       <dt>{t('line_tools')}</dt>
-      <dd class={`tone-${TONES[tab.serverTools]}`}>{t(`line_tools_${tab.serverTools}`)}</dd>
+      <dd class={`tone-${TONES[tools]}`}>{t(`line_tools_${tools}`)}</dd>
     </dl>
   );
 }

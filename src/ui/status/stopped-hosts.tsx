@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useId, useState } from 'preact/hooks';
-import type { PendingItem } from '../../policy/pending-item';
 import { isScoredDependency } from '../../policy/belonging';
+import type { PendingItem } from '../../policy/pending-item';
 import { call } from '../../protocol/call';
 import type { StoppedHost, TabStatus } from '../../protocol/overview';
 import { allowStoppedHost } from '../../protocol/ui-routes';

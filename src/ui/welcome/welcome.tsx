@@ -44,7 +44,7 @@ export function Welcome(): VNode {
             managed={overview.restrictions.sites}
           />
           <HostedChats overview={overview} {...hosted} />
-          <PredictionNotice prediction={overview.prediction} />
+          <PredictionNotice overview={overview} />
         </>
       )}
       <ActionButton look="quiet" action={() => browser.runtime.openOptionsPage()}>

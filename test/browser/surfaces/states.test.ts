@@ -76,7 +76,9 @@ describe.runIf(BROWSERS.includes('chromium'))('the popup, with a scripted backgr
     const items = [
       waiting('https://block.test/1'),
       waiting('https://block.test/2'),
-      waiting('https://away.test/', { channel: 'navigation', grantOrigins: [] }),
+      waiting('https://away.test/', { channel: 'navigation' }),
+      waiting('https://nothing-to-grant.test/', { channel: 'link', grantOrigins: [] }),
+      waiting('https://private.test/', { channel: 'link', incognito: true }),
       leaking(),
     ];
     const stopped = [{ host: 'block.test', count: 2, channels: ['image' as const], dependencies: [] }];
@@ -86,7 +88,7 @@ describe.runIf(BROWSERS.includes('chromium'))('the popup, with a scripted backgr
     const { page, sent } = await popup({ items, recent, tab: protectedTab({ stopped }) });
     await button(page, 'Load all 2 clean ones').click();
     const names = ['Allow once', 'Always allow', 'Block', 'Allow anyway…', 'Protect this site'];
-    expect(await Promise.all(names.map((name) => button(page, name).count()))).toEqual([3, 2, 4, 1, 0]);
+    expect(await Promise.all(names.map((name) => button(page, name).count()))).toEqual([5, 3, 6, 1, 0]);
     expect(sent).toEqual([{ type: 'answer', payload: { ids: [items[0].id, items[1].id], answer: 'once' } }]);
     const text = await textOf(page);
     expect(text).toContain('covers images to https://block.test from localhost:2026, for 90 days');

@@ -1,0 +1,48 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import browser from 'webextension-polyfill';
+import type { Site } from '../../policy/site';
+import { call } from '../../protocol/call';
+import { updateSite } from '../../protocol/ui-routes';
+import { ActionButton } from '../shared/action-button';
+import { Failure } from '../shared/failure';
+import { useSetting } from '../shared/use-setting';
+import { t } from './t';
+
+export function WebRtcSwitch({
+  site,
+  tabId,
+  disabled,
+}: {
+  site: Site;
+  tabId: number;
+  disabled: boolean;
+}): VNode {
+  const [inPage, setInPage] = useState(site.allowWebRtc);
+  const { shown, set, error } = useSetting(site.allowWebRtc, (allowWebRtc) =>
+    call(updateSite, { origin: site.origin, allowWebRtc }),
+  );
+  const reload = async (): Promise<void> => {
+    await browser.tabs.reload(tabId);
+    setInPage(site.allowWebRtc);
+  };
+  return (
+    <div>
+      <label class="tick">
+        <input type="checkbox" checked={shown} disabled={disabled} onChange={() => set(!shown)} />
+        {t('site_webrtc')}
+      </label>
+      {inPage !== site.allowWebRtc && (
+        <div class="beside">
+          <p class="small muted" role="status">
+            {t('site_webrtc_reload')}
+          </p>
+          <ActionButton small action={reload}>
+            {t('gap_reload')}
+          </ActionButton>
+        </div>
+      )}
+      <Failure error={error} />
+    </div>
+  );
+}
