@@ -30,6 +30,8 @@ export interface Following {
   /** Stops the run of this thread, or of the one shown. Rejects with a sentence for the person. */
   stopRun(thread?: string): Promise<void>;
   following(): TabStatus['conversation'];
+  /** Resolves once all that the page has shown so far, but for the model's words, has gone to `report`. */
+  catchUp(): Promise<void>;
 }
 
 /** Follows the conversation of the top frame. */
@@ -39,7 +41,7 @@ export function followConversation({ profile, report, command }: FollowOptions):
   /** Traffic that came before the app was known. */
   let held: TapPart[] | undefined = profile ? undefined : [];
   let timers: ReturnType<typeof setTimeout>[] = [];
-  const asked = new Set<ReaderName>();
+  const asked = new Map<ReaderName, Promise<void>>();
 
   async function recognise(reader?: ReaderName): Promise<void> {
     const found = held && (await call(recognisePage, { reader }).catch(() => undefined));
@@ -59,9 +61,7 @@ export function followConversation({ profile, report, command }: FollowOptions):
     for (const part of parts) {
       if (list.length < MAX_HELD_PARTS) list.push(part);
       const reader = part.type === 'open' ? tappedRoute(part.path)?.reader : undefined;
-      if (!reader || asked.has(reader)) continue;
-      asked.add(reader);
-      void recognise(reader);
+      if (reader && !asked.has(reader)) asked.set(reader, recognise(reader));
     }
   }
 
@@ -93,5 +93,9 @@ export function followConversation({ profile, report, command }: FollowOptions):
     },
     stopRun: (thread) => follower.stopRun(thread, appLink(command)),
     following: () => follower.following(),
+    async catchUp() {
+      await Promise.all(asked.values());
+      follower.readPage();
+    },
   };
 }

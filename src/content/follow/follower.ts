@@ -31,7 +31,7 @@ export class Follower {
     if (profile?.reader) this.traffic = new Traffic(profile.reader, (event) => this.onStreamEvent(event));
     this.checkAddress();
     if (profile) this.page = new PageReader(profile);
-    if (profile?.selectors.user) this.stopWatching = watchPage(() => this.readUserTurns());
+    if (profile?.selectors.user) this.stopWatching = watchPage(() => this.readPage());
     const selection = profile?.reader === 'dsh' && storedValue(DSH_SELECTION_KEY);
     if (selection) this.read([{ type: 'stored', key: DSH_SELECTION_KEY, value: selection }]);
     this.queue.send();
@@ -58,6 +58,14 @@ export class Follower {
     this.shown.typed(text);
     // With no stream to say so, a new answer starts here.
     if (!this.streamUnderstood) this.queue.add({ type: 'user', thread: this.shown.id, text });
+    this.queue.send();
+  }
+
+  readPage(): void {
+    this.checkAddress();
+    for (const text of (!this.streamUnderstood && this.page?.newUserTurns()) || []) {
+      this.queue.add({ type: 'user', thread: this.shown.id, text, history: true });
+    }
     this.queue.send();
   }
 
@@ -108,14 +116,6 @@ export class Follower {
       this.stopWatching?.();
     }
     this.queue.add(event);
-  }
-
-  private readUserTurns(): void {
-    this.checkAddress();
-    for (const text of this.page?.newUserTurns() ?? []) {
-      this.queue.add({ type: 'user', thread: this.shown.id, text, history: true });
-    }
-    this.queue.send();
   }
 }
 

@@ -15,10 +15,6 @@ export class ShownThread {
 
   constructor(private readonly emit: (event: ConversationEvent) => void) {}
 
-  get isDraft(): boolean {
-    return this.draft;
-  }
-
   /** Returns whether a draft has just become this thread. */
   show(thread: string | undefined, appNamesThreads = true): boolean {
     if (this.opened && (thread ? thread === this.id : this.draft)) return false;
