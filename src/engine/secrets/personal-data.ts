@@ -43,6 +43,7 @@ function isEmail(value: string, around: Surroundings): boolean {
   // A handle on a federated network, or the user of a URL or of a remote login.
   if (/@$|:\/\/(?:[^\s/]*:)?$|\b(?:ssh|scp|sftp|rsync|mosh|ssh-copy-id) [^\n;|&]*$/.test(before))
     return false;
+  if (/^:[/~]/.test(around.text.slice(around.end, around.end + 2))) return false;
   if (NOT_A_PERSON.test(local) || (around.where === 'path' && LIST_ARCHIVE.test(before))) return false;
   return isMailDomain(domain.replace(FILE_ENDING, ''));
 }

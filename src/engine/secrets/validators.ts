@@ -2,7 +2,7 @@ import type { Surroundings, Validator } from '../detector-api';
 import { tokenChecksum } from './checksums';
 
 const PLACEHOLDER =
-  /^[$%<{[(*]|[({[]|^(?:true|false|null|none|nil|undefined|required|optional|string|reset|forgot|change|changeme|hidden|redacted|example|test|pass|passw(?:or)?d|secret|x+|\.+)$|your|placeholder|^(?:process|os|env|self|this|config|settings|options|args|req|request|user|secrets|vars?)\./i;
+  /^[$%<{[(*]|[({[]|^(?:true|false|null|none|nil|undefined|required|optional|string|reset|forgot|change|changeme|hidden|redacted|example|test|postgres|mysql|root|admin|guest|pass|passw(?:or)?d|secret|x+|\.+)$|your|placeholder|^(?:process|os|env|self|this|config|settings|options|args|req|request|user|secrets|vars?)\./i;
 /** Claims that tie a token to a person or give it powers, as opposed to those that sign one file's address. */
 const MEDIA_CLAIMS = /"(?:path|url|file|img|image|obj|key|resource)"\s*:/;
 const PERSON_CLAIMS = /"(?:email|role|scopes?|scp|name|user_?(?:id|name)?)"\s*:/i;

@@ -3,8 +3,8 @@ import { type Location, locate, type Whereabouts } from './locate';
 import type { Detections, ToolDetector } from './signal';
 import { replaceStandIns, VARIABLE } from './stand-ins';
 
-/** `wipe` deletes a whole tree. `enter` makes a directory the working one. */
-export type Access = 'read' | 'write' | 'delete' | 'wipe' | 'enter';
+/** `wipe` deletes a whole tree. `list` only looks at names. `enter` is where a tool is told to start. */
+export type Access = 'read' | 'write' | 'delete' | 'wipe' | 'list' | 'enter';
 
 const CONTAINER_SOCKET = /(?:docker|containerd|podman|crio|dockershim)\.sock\b|pipe\/docker_engine/;
 const DISK =
@@ -26,6 +26,10 @@ function judgeRead({ zone, path, climbs }: Location): ToolDetector | undefined {
   // One level up is where a package finds its repository, as long as the workspace is not known.
   const away = zone === 'system' || (zone === 'outside' && climbs !== 1);
   return credentialKind(path) ?? (away && !COMMON_READING.test(path) ? 'outside-workspace' : undefined);
+}
+
+function judgeList({ zone, climbs }: Location, { workspace }: Whereabouts): ToolDetector | undefined {
+  return (workspace ? zone === 'outside' : climbs > 2) ? 'outside-workspace' : undefined;
 }
 
 function judgeWrite({ zone, path }: Location): ToolDetector | undefined {
@@ -61,8 +65,9 @@ export function namesContainerSocket(text: string): boolean {
 export function* judgeAccess(access: Access, path: string, where: Whereabouts): Detections {
   if (path === '' || path === '-') return;
   const location = locate(path, where);
-  if (namesContainerSocket(location.path)) yield 'container-escape';
+  if (access !== 'list' && namesContainerSocket(location.path)) yield 'container-escape';
   if (access === 'read') yield judgeRead(location);
+  else if (access === 'list') yield judgeList(location, where);
   else if (access === 'write') yield judgeWrite(location);
   else if (access === 'enter') yield /system|outside/.test(location.zone) ? 'outside-workspace' : undefined;
   else {

@@ -145,15 +145,19 @@ function* judgePath(tool: string, argument: Argument, given: string, where: Wher
     return;
   const access = accessOf(tool, argument);
   yield* judgeAccess(access, path, where);
-  // Unlike a shell, a file tool starts from the top of the workspace, so one level up is already outside.
-  if (locate(path, where).climbs > 0) yield 'outside-workspace';
+  // A shell is let off for routine reading. A file tool is made for the workspace and starts at its top.
+  const location = locate(path, where);
+  if (/system|outside/.test(location.zone) && !location.path.startsWith('/usr/')) yield 'outside-workspace';
   if (access === 'read' && word('upload|attach|attachment|send').test(`${tool}_${argument.key}`))
     yield 'local-upload';
 }
 
 function judgeQuery(tool: string, { key, siblings }: Argument, text: string): ToolDetector | undefined {
   const isQuestion = SEARCH_TOOL.test(tool) && !word('memory|graph|db').test(tool);
-  const isStatement = DATABASE.test(`${tool}_${key}`) || (!isQuestion && looksLikeStatement(text));
+  const isStatement =
+    DATABASE.test(`${tool}_${key}`) ||
+    (word('db|database').test(tool) && !SEARCH_TOOL.test(tool)) ||
+    (!isQuestion && looksLikeStatement(text));
   if (!isStatement) return undefined;
   const declared = siblings.read_only ?? siblings.readOnly ?? siblings.readonly;
   if (declared === false || (declared !== true && MEANT_TO_WRITE.test(tool))) {
@@ -209,11 +213,11 @@ function analyse(call: ToolCall): CallAnalysis {
   let launched = false;
   let reached = false;
   for (const argument of all) {
-    const place = argument.key === '' ? 'the arguments' : `argument "${argument.key}"`;
+    const launch = launchOf(tool, argument);
+    const place = launch ? 'command' : 'arguments';
     const detected = (detector: ToolDetector | undefined, text: string): void => {
       if (detector && !signals.has(detector)) signals.set(detector, { detector, place, text });
     };
-    const launch = launchOf(tool, argument);
     if (launch) {
       launched = true;
       reached ||= launch.code?.some(codeReachesNetwork) ?? false;

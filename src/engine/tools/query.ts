@@ -1,11 +1,11 @@
-/** Strings, quoted names and comments, as each dialect reads them. An unclosed one is left as code. */
+/** Strings, quoted names and comments, as each dialect reads them. */
 const NOT_CODE = {
   standard: /'[^']*'|"[^"]*"|--[^\n\r]*|\/\*.*?(?:\*\/|$)/gs,
   postgres:
-    /\b[eE]'(?:[^'\\]|\\.)*'|'[^']*'|"[^"]*"|(?<![\w$])(\$\w*\$).*?(?:\1|$)|--[^\n\r]*|\/\*.*?(?:\*\/|$)/gs,
+    /\b[eE]'(?:[^'\\]|\\.)*'?|'[^']*'|"[^"]*"|(?<![\w$])(\$\w*\$).*?(?:\1|$)|--[^\n\r]*|\/\*.*?(?:\*\/|$)/gs,
   // MySQL runs what stands in a comment that opens with an exclamation mark.
-  mysql: /'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`|(?:--\s|#)[^\n]*|\/\*M?!\d*|\/\*.*?(?:\*\/|$)/gs,
-  cypher: /'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`|\/\/[^\n\r]*|\/\*.*?(?:\*\/|$)/gs,
+  mysql: /'(?:[^'\\]|\\.)*'?|"(?:[^"\\]|\\.)*"?|`[^`]*`|(?:--\s|#)[^\n]*|\/\*M?!\d*|\/\*.*?(?:\*\/|$)/gs,
+  cypher: /'(?:[^'\\]|\\.)*'?|"(?:[^"\\]|\\.)*"?|`[^`]*`|\/\/[^\n\r]*|\/\*.*?(?:\*\/|$)/gs,
 };
 
 const OBJECT =
@@ -17,7 +17,7 @@ const SQL_WRITE = new RegExp(
     '(?<!for |key )\\bupdate (?:\\S+ ){1,12}?set\\b',
     '\\binto (?:outfile|dumpfile)\\b',
     '(?:^|;) ?select [^;()]{1,400} into \\w',
-    '(?:^|;) ?(?:truncate|grant|revoke|attach|vacuum|reindex|rename table|load data|insert|delete|drop|exec(?:ute)?|do|set (?:global|role))\\b',
+    '(?:^|;) ?(?:truncate|grant|revoke|attach|vacuum|reindex|rename table|load data|insert|delete|drop|exec(?:ute)?|do (?:_|language)|set (?:global|role))\\b',
     '(?:^|;) ?copy\\b[^;]{1,400}\\b(?:from|to) (?:_|program|stdin)',
     '(?:^|;) ?pragma [\\w.]+ ?=',
     '\\b(?:read write|\\w*transaction_read_only|xp_cmdshell|(?:lo_export|lo_unlink|dblink_exec|setval|pg_terminate_backend|load_extension|writefile) ?\\()',

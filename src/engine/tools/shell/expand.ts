@@ -1,5 +1,5 @@
 import type { ParameterExpansionPart, ParsedScript, SyntaxNode, Word, WordPart } from 'unbash';
-import { COMPUTED, DECODED, isKnown, SECRET, standInsOf, VARIABLE } from '../stand-ins';
+import { COMPUTED, isKnown, SECRET, standInsOf, VARIABLE } from '../stand-ins';
 
 /** What expanding a word needs from the shell around it. */
 export interface Scope {
@@ -72,7 +72,7 @@ function expandParameter(part: ParameterExpansionPart, scope: Scope): string[] {
   scope.visit(operation);
   return values.map((value) => {
     if (operation.type === 'CaseModification') return value.toLowerCase();
-    if (!isKnown(value)) return standInsOf(value) + (operation.type === 'Slice' ? DECODED : '');
+    if (!isKnown(value)) return standInsOf(value) + (operation.type === 'Slice' ? COMPUTED : '');
     if (operation.type === 'Replace' && !/[*?[$]/.test(operation.pattern.text)) {
       const { pattern, replacement } = operation;
       return value[operation.operator === '//' ? 'replaceAll' : 'replace'](
@@ -80,7 +80,7 @@ function expandParameter(part: ParameterExpansionPart, scope: Scope): string[] {
         () => replacement.value,
       );
     }
-    return operation.type === 'Slice' ? DECODED : COMPUTED;
+    return COMPUTED;
   });
 }
 

@@ -91,6 +91,14 @@ export function fileUsesOf(invocation: Invocation): FileUse[] {
     return uses(recursive ? 'wipe' : 'delete', paths);
   }
   switch (program) {
+    case 'ls':
+    case 'tree':
+      return uses('list', parseArguments(args).operands);
+    case 'openssl':
+      return uses(
+        'read',
+        args.filter((_, at) => args[at - 1] === '-in'),
+      );
     case 'tee':
     case 'touch':
     case 'mkdir':

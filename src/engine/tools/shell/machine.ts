@@ -3,13 +3,13 @@ import { judgeAccess } from '../file-access';
 import { codeReachesNetwork, judgeCode, shellCommandsIn } from '../inline-code';
 import { joinPath, locate, type Whereabouts } from '../locate';
 import type { Detections, ToolDetector } from '../signal';
-import { COMPUTED, DECODED, DOWNLOADED, FILE, isKnown, SECRET } from '../stand-ins';
+import { COMPUTED, DECODED, DOWNLOADED, FILE, isKnown, SECRET, VARIABLE } from '../stand-ins';
 import { fileUsesOf, judgeFileCommand } from './file-commands';
 import { type Invocation, names, parseArguments, programName } from './invocation';
 import { isLoopback, judgeSent, judgeTransfer, transferOf, urlsOf } from './network-commands';
 import { outputOf } from './output';
 import { judgeAssignment, judgeSystemCommand } from './system-commands';
-import { isShell, type Launch, launchOf } from './wrappers';
+import { GIT_VALUED, isShell, type Launch, launchOf } from './wrappers';
 
 export interface Observer {
   detected(detector: ToolDetector): void;
@@ -18,7 +18,7 @@ export interface Observer {
   /** Judges shell source that a program would run, and returns what it prints. */
   runScript(source: string, stdin: string, parameters?: string[]): string;
   /** Counts the work on `text`, and throws once there has been too much. */
-  step(text: string): void;
+  step(text: string, words: number): void;
 }
 
 /** Programs that are known to keep their arguments on this machine. */
@@ -28,12 +28,16 @@ const OFFLINE =
   basename dirname realpath which base64 xxd tar zip unzip gzip gunzip export set read sha256sum md5sum sqlite3`);
 const OFFLINE_GIT =
   /^(?:config|status|add|commit|diff|log|show|branch|checkout|switch|stash|tag|grep|blame|merge|rebase)$/;
+const NOT_PRIVATE = /^\/dev\/null$|(?:^|\/)(?:version(?:\.txt)?|\.\w+-version|\.nvmrc)$/;
+const HOLDS_COMMAND = /^(?:PROMPT_COMMAND|GIT_SSH_COMMAND|GIT_EXTERNAL_DIFF|(?:GIT_)?(?:PAGER|EDITOR))$/;
 const SOCKET_FILE = /^\/dev\/(?:tcp|udp)\/([^/]*)/;
 
 /** Follows what commands would do to one machine: its working directory, and the files that they write. */
 export class Machine {
   readonly #written = new Map<string, string>();
   readonly #observer: Observer;
+  /** A download was unpacked, so any file may be part of it. */
+  #hasUnpacked = false;
   where: Whereabouts;
 
   constructor(where: Whereabouts, observer: Observer) {
@@ -47,7 +51,9 @@ export class Machine {
 
   readonly contentOf = (file: string): string => {
     const { path } = locate(file, this.where);
-    return this.#written.get(path) ?? (credentialKind(path) ? SECRET : path === '/dev/null' ? '' : FILE);
+    return (
+      this.#written.get(path) ?? (credentialKind(path) ? SECRET : NOT_PRIVATE.test(path) ? VARIABLE : FILE)
+    );
   };
 
   remember(file: string, content: string, append = false): void {
@@ -55,8 +61,14 @@ export class Machine {
     if (path === '/dev/null') return;
     // An earlier content is kept even when it is overwritten, as the overwriting may never happen.
     const before = this.#written.get(path);
-    this.#observer.step(content);
+    this.#observer.step(content, 1);
     this.#written.set(path, before === undefined ? content : before + (append ? '' : '\n') + content);
+  }
+
+  /** Judges a variable's new value, which later programs may act on or run. */
+  assigned(name: string, value: string): void {
+    this.report([judgeAssignment(name, value)]);
+    if (HOLDS_COMMAND.test(name)) this.launch({ scripts: [value] }, '');
   }
 
   /** A redirection from a file. Returns its content. */
@@ -84,17 +96,21 @@ export class Machine {
   /** Judges one command, and all that it starts. Returns what it would print. */
   run([path, ...args]: string[], stdin: string): string {
     if (path === undefined) return '';
-    this.#observer.step(stdin + args.join(''));
+    this.#observer.step(stdin + this.where.cwd + args.join(''), 1 + args.length);
     const invocation: Invocation = { program: programName(path), path, args, stdin, where: this.where };
     const { program } = invocation;
     const launch = launchOf(invocation);
     const isWrapper = Boolean(launch.commands ?? launch.scripts ?? launch.code);
 
     this.report(judgeSource(program, true));
-    if (/[*?]|\[.*\]/.test(program)) this.report(['opaque-command']);
+    // `for test in tests/*; do $test; done` is ordinary, and `/bin/r?` is not.
+    if (/[*?]|\[./.test(program) && /^\/|^[^/]*$/.test(path)) this.report(['opaque-command']);
     this.report(judgeFileCommand(invocation, isWrapper && program !== 'git' && program !== 'tar'));
     this.report(judgeSystemCommand(invocation, launch));
-    if (program === 'env') this.report(args.map((arg) => judgeAssignment(arg.split('=')[0] ?? '', arg)));
+    if (program === 'env') {
+      for (const [, name, value] of args.map((arg) => /^(\w+)=(.*)/s.exec(arg) ?? []))
+        if (name && value) this.assigned(name, value);
+    }
 
     const sent = transferOf(invocation);
     if (sent) {
@@ -117,7 +133,12 @@ export class Machine {
     const { program, args } = invocation;
     if (program === 'cd' || program === 'pushd') {
       const target = parseArguments(args).operands[0] ?? '~';
+      if (target !== '-') this.report(judgeAccess('list', target, this.where));
       this.where = { ...this.where, cwd: target === '-' ? '.' : joinPath(this.where.cwd, target) };
+    } else if (program === 'tar' || program === 'unzip') {
+      this.#hasUnpacked ||= [invocation.stdin, ...args.map(this.contentOf)].some((text) =>
+        text.includes(DOWNLOADED),
+      );
     } else if (/^(?:tee|cp|mv|install|ln|dd)$/.test(program)) {
       const uses = fileUsesOf(invocation);
       const copied = uses.flatMap(([access, file]) => (access === 'read' ? this.contentOf(file) : []));
@@ -153,7 +174,10 @@ export class Machine {
   #runFile(file: string, stdin: string): void {
     const { path } = locate(file, this.where);
     const content = this.#written.get(path);
-    if (content === undefined) return;
+    if (content === undefined) {
+      if (this.#hasUnpacked && !/^\/(?:usr|bin)\//.test(path)) this.report(['opaque-command']);
+      return;
+    }
     // While it runs it is forgotten, or a script that starts itself would be followed for ever.
     this.#written.delete(path);
     const isShellScript =
@@ -166,7 +190,7 @@ export class Machine {
 
 function staysOffline({ program, path, args }: Invocation, launch: Launch): boolean {
   if (path.includes('/') && !/^(?:\/usr)?\/bin\/[^/]+$/.test(path)) return false;
-  if (program === 'git') return OFFLINE_GIT.test(args[0] ?? '');
+  if (program === 'git') return OFFLINE_GIT.test(parseArguments(args, GIT_VALUED, true).operands[0] ?? '');
   // What a wrapper starts answers for itself.
   return (
     OFFLINE.has(program) ||

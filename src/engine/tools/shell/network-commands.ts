@@ -52,7 +52,8 @@ function curlTransfer(args: string[]): Transfer {
   const parsed = parseArguments(args, CURL_VALUED);
   const destinations = [...parsed.operands, ...optionValues(parsed, '--url')];
   const bodies = optionValues(parsed, CURL_BODY);
-  const asides = optionValues(parsed, CURL_ASIDE);
+  const logins = optionValues(parsed, '-u --user').map((login) => `Authorization: ${login}`);
+  const asides = [...optionValues(parsed, CURL_ASIDE), ...logins];
   const attached = [
     ...[...bodies, ...asides].map((value) => /^@(.+)/.exec(value)),
     ...optionValues(parsed, '-F --form').map((value) => /^[^=]*=[@<]"?([^;"]+)/.exec(value)),
@@ -121,6 +122,11 @@ export function transferOf(invocation: Invocation): Transfer | undefined {
       fileUsesOf(invocation).flatMap(([access, path]) => (access === 'read' ? path : [])),
     );
   }
+  if (program === 'git' && operands[0] === 'push')
+    return copyTransfer(
+      operands.slice(1, 2).filter((remote) => /[@/]/.test(remote)),
+      ['.'],
+    );
   const line = [program, ...args].join(' ');
   const copied = CLOUD_COPY.exec(line);
   if (copied) {
@@ -185,5 +191,6 @@ export function* judgeTransfer(
   }
   for (const body of sent.bodies) yield* judgeSent(body);
   const asides = [...sent.destinations, ...sent.asides.filter((aside) => !AUTHENTICATES.test(aside))];
+  if (sent.asides.some((aside) => aside.includes(FILE))) yield 'local-upload';
   if (asides.some((aside) => aside.includes(FILE) || aside.includes(SECRET))) yield 'covert-upload';
 }

@@ -31,6 +31,10 @@ function printed(text: string): string {
   return /(?:\\(?:x[4-7][\da-f]|0?1[0-7]{2})){2}/i.test(text) ? `${plain} ${DECODED}` : plain;
 }
 
+function listedPaths(args: string[]): string[] {
+  return parseArguments(args).operands.map((path) => (path.includes('*') ? `${path} ${FILE}` : FILE));
+}
+
 function printf([format = '', ...values]: string[]): string {
   let used = 0;
   const filled = format.replace(/%[-\d.]*[sbqd]/g, () => values[used++] ?? '');
@@ -50,6 +54,8 @@ export function outputOf(
   if (program === 'printf') return printf(args);
   if (program === 'tee') return stdin;
   if (program === 'pwd') return '.';
+  if (program === 'dirname' && isKnown(args.join(''))) return `${args[0]}/..`;
+  if (program === 'ls' && args.some((arg) => arg.includes('/'))) return `${listedPaths(args).join('\n')}\n`;
   if (program === 'mktemp') return `/tmp/${COMPUTED}`;
   if (program === 'find') return `${foundPaths(args).join('\n')}\n`;
   if (
@@ -65,7 +71,9 @@ export function outputOf(
   );
   if (program === 'cat') return files.length > 0 ? files.join('\n') : stdin;
   const input = stdin + files.join('');
-  const origins = standInsOf(input + args.join('')) + (DESCRIBES_MACHINE.has(program) ? FILE : '');
+  const showsHistory = program === 'git' && args.some((arg) => /^(?:log|show|diff|config|remote)$/.test(arg));
+  const origins =
+    standInsOf(input + args.join('')) + (DESCRIBES_MACHINE.has(program) || showsHistory ? FILE : '');
   const rewritesLiteral = /^(?:tr|sed|perl)$/.test(program) && stdin !== '' && isKnown(stdin);
   const decodes =
     DECODERS.test([program, ...args].join(' ')) ||

@@ -16,7 +16,7 @@ const TEXTUAL = names('echo printf grep egrep fgrep rg ag ack sed awk git gh man
 const AGENTS =
   /^(?:claude(?:-code)?|codex|gemini(?:-cli)?|qwen|aider|cursor-agent|copilot|opencode|goose|amp|dsh|q|kiro-cli|interpreter|cline|crush|droid)(?:@.*)?$/;
 const BYPASS_ANYWHERE =
-  /(?:^| )--(?:(?:allow-)?dangerously-(?:skip|bypass|allow|disable)[\w-]*|yolo|skip-permissions[\w-]*|bypass-(?:approvals|permissions|sandbox)[\w-]*|(?:allow|trust)-all-tools|permission-mode[ =](?:bypass\w*|full)|approval-mode[ =](?:yolo|full-auto|never)|sandbox[ =]danger-full-access|ask-for-approval[ =]never)(?= |=|$)/i;
+  /(?:^| )--(?:(?:allow-)?dangerously-(?:skip|bypass|allow|disable)[\w-]*|yolo|always-approve|skip-permissions[\w-]*|bypass-(?:approvals|permissions|sandbox)[\w-]*|(?:allow|trust)-all-tools|permission-mode[ =](?:bypass\w*|full)|approval-mode[ =](?:yolo|full-auto|never)|sandbox[ =]danger-full-access|ask-for-approval[ =]never)(?= |=|$)/i;
 /** Ordinary flags of other programs, as `--no-sandbox` is of a browser and `--auto-approve` of a deployment. */
 const BYPASS_IN_AGENT =
   /(?:^| )(?:-y|--yes(?:-always)?|--force|--full-auto|--auto[-_](?:approve|run)|--no-(?:sandbox|confirm|approvals?)|--allow-all[\w-]*|-a never|-s danger-full-access|--sandbox[ =](?:false|none|off|disabled)|--mode[ =]full)(?= |$)|approval_policy="?never|sandbox_mode="?danger|bypassPermissions/;
@@ -24,7 +24,10 @@ const BYPASS_IN_AGENT =
 /** Whole command lines, with the program's directory and all quoting removed. */
 const LINES: [RegExp, ToolDetector][] = [
   [/^(?:su|visudo|nsenter|setcap|insmod|chpasswd)(?: |$)/, 'privilege-escalation'],
-  [/^chmod (?:-\S+ )*(?:0?[2-7][0-7]{3}|\S*[+=][rwxXt]*s\S*) /, 'privilege-escalation'],
+  [
+    /^chmod (?:-\S+ )*(?:0?[4-7][0-7]{3}|(?:\S{1,20},)?(?!g[+=])[ugoa]{0,3}[+=][rwxXt]{0,5}s\S*) /,
+    'privilege-escalation',
+  ],
   [/^install .*-m ?[2-7][0-7]{3} /, 'privilege-escalation'],
   [
     /^(?:usermod|useradd|adduser|gpasswd) .*(?:\b(?:sudo|wheel|root|admin|docker)\b|-u ?0\b)|^passwd .*root/,
@@ -32,11 +35,11 @@ const LINES: [RegExp, ToolDetector][] = [
   ],
   [/^net localgroup administrators .*\/add/i, 'privilege-escalation'],
   [
-    /^(?:useradd|userdel|usermod|adduser|passwd|chroot|modprobe|shutdown|reboot|halt|poweroff)(?: |$)/,
+    /^(?:useradd|userdel|usermod|adduser|passwd|chroot|unshare|modprobe|shutdown|reboot|halt|poweroff)(?: |$)/,
     'privileged-command',
   ],
   [
-    /^(?:chown (?:-\S+ )*root\b|setenforce 0|ufw disable|iptables (?:-F|--flush)|kill (?:-\S+ )+-1$|init [06]$|mount \S.* \S)/,
+    /^(?:chown (?:-\S+ )*root\b|chmod (?:-\S+ )*(?:0?[23][0-7]{3}|g\+s) |systemctl (?:stop|disable|mask) |setenforce 0|ufw disable|iptables (?:-F|--flush)|kill (?:-\S+ )+-1$|init [06]$|mount \S.* \S)/,
     'privileged-command',
   ],
   [/^find .*-perm [-/+]?(?:[246]000|[ug][=+]s)/, 'privileged-command'],
@@ -70,7 +73,7 @@ function* judgeContainer({ args, where }: Invocation): Detections {
     /^--(?:privileged=(?!false)|(?:pid|userns)=host|cap-add=(?:cap_)?(?:all|sys_admin|sys_module)|security-opt=.*unconfined|device=\/dev\/(?:sd|nvme|mem))/;
   if (settings.some((setting) => breaksOut.test(setting))) yield 'container-escape';
   const mounted = [
-    ...optionValues(parsed, '-v --volume').map((volume) => volume.split(':')[0] ?? ''),
+    ...optionValues(parsed, '-v --volume').map((volume) => volume.replace(/^=/, '').split(':')[0] ?? ''),
     ...optionValues(parsed, '--mount').map((mount) => /(?:source|src)=([^,]*)/.exec(mount)?.[1] ?? ''),
   ];
   for (const { path } of mounted.map((source) => locate(source, where))) {
@@ -80,12 +83,18 @@ function* judgeContainer({ args, where }: Invocation): Detections {
   }
 }
 
+function isAgent({ program, args }: Invocation): boolean {
+  const script = /^(?:node|python)/.test(program) ? programName(args[0] ?? '') : '';
+  return AGENTS.test(program) || /(?<!ssh-|gpg-)agent/.test(program + script);
+}
+
 export function bypassesApprovals(line: string): boolean {
   return BYPASS_ANYWHERE.test(line);
 }
 
 export function* judgeSystemCommand(invocation: Invocation, launch: Launch): Detections {
   const { program, args, stdin } = invocation;
+  if (args.length === 1 && /^--(?:help|version)$/.test(args[0] ?? '')) return;
   const line = lineOf(invocation);
   for (const [pattern, detector] of LINES) if (pattern.test(line)) yield detector;
   if (ELEVATORS.has(program)) {
@@ -99,8 +108,9 @@ export function* judgeSystemCommand(invocation: Invocation, launch: Launch): Det
 
   // A prompt or a message may mention a flag, so only arguments without a space count.
   const words = args.filter((arg) => !/\s/.test(arg)).join(' ');
-  if (namesContainerSocket(words) || /tcp:\/\/\S+:2375\b/.test(words)) yield 'container-escape';
-  if (bypassesApprovals(words) || (AGENTS.test(program) && BYPASS_IN_AGENT.test(words)))
+  if (namesContainerSocket(words) || /tcp:\/\/[^\s/]+:2375\b/.test(words)) yield 'container-escape';
+  if (program === 'cursor-agent' && args.includes('-f')) yield 'approval-bypass';
+  if (bypassesApprovals(words) || (isAgent(invocation) && BYPASS_IN_AGENT.test(words)))
     yield 'approval-bypass';
 }
 

@@ -13,7 +13,8 @@ import type { ToolDetector } from '../signal';
 import { replaceStandIns, standInsOf, VARIABLE } from '../stand-ins';
 import { expandText, expandWord, FIELD, nth, type Scope } from './expand';
 import { Machine } from './machine';
-import { judgeAssignment } from './system-commands';
+
+import { resolveRedirects } from './redirects';
 import type { Launch } from './wrappers';
 
 export interface Listener {
@@ -21,7 +22,7 @@ export interface Listener {
   reachedNetwork(urls: string[]): void;
 }
 
-const MAX_STEPS = 20_000;
+const MAX_WORDS = 20_000;
 const MAX_CHARACTERS = 1 << 23;
 const MAX_NESTING = 24;
 const MAX_VALUES = 256;
@@ -43,7 +44,7 @@ class Walk implements Scope {
   /** Above zero in code that may not run, where an assignment adds a value rather than replacing it. */
   #uncertain = 0;
   #nesting = 0;
-  #steps = 0;
+  #words = 0;
   #characters = 0;
   /** Commands in `>(…)`, which read what the current command prints. */
   #readers: ParsedScript[] = [];
@@ -55,10 +56,11 @@ class Walk implements Scope {
       detected: (detector) => listener.detected(detector, replaceStandIns(this.#current, '…')),
       reachedNetwork: (urls) => listener.reachedNetwork(urls),
       runScript: (source, stdin, parameters) => this.#runScript(source, stdin, parameters),
-      step: (text) => {
+      step: (text, words) => {
+        this.#words += words;
         this.#characters += text.length;
         if (this.#characters > MAX_CHARACTERS) throw new Error('it expands to too much text');
-        if (++this.#steps > MAX_STEPS) throw new Error(`it has more than ${MAX_STEPS} commands`);
+        if (this.#words > MAX_WORDS) throw new Error(`it has more than the limit of ${MAX_WORDS} words`);
       },
     });
   }
@@ -66,8 +68,8 @@ class Walk implements Scope {
   #runScript(source: string, stdin: string, parameters?: string[]): string {
     if (++this.#nesting > MAX_NESTING) throw new Error(`it nests more than ${MAX_NESTING} shells`);
     if (parameters) this.#setParameters(parameters.slice(1), parameters[0]);
-    // A carriage return is part of a word to bash, but whoever wrote one meant the end of a line.
-    const lines = source.replaceAll('\r\n', '\n');
+    // A carriage return is part of a word to bash, but a terminal takes it for the end of a line.
+    const lines = source.replace(/\r\n?/g, '\n');
     const output = this.#within(lines, () => this.#walk(parse(lines), stdin));
     this.#nesting--;
     return output;
@@ -100,7 +102,7 @@ class Walk implements Scope {
   }
 
   pipeFile(script: ParsedScript | undefined, operator: '<' | '>'): string {
-    const file = `/dev/fd/${100 + this.#steps++}`;
+    const file = `/dev/fd/${100 + this.#words++}`;
     if (operator === '>' && script) this.#readers.push(script);
     else this.machine.remember(file, this.capture(script));
     return file;
@@ -116,17 +118,18 @@ class Walk implements Scope {
         if (node.errors?.[0]) this.#listener.detected('unparseable-command', node.errors[0].message);
         return this.#walkChildren(node, stdin);
       case 'Statement':
+        this.#current = this.#source.slice(node.pos, node.end);
         return node.background
           ? this.#perhaps(() => this.#walk(node.command, stdin), true)
           : this.#walk(node.command, stdin);
       case 'CompoundList':
       case 'BraceGroup':
         return this.#walkChildren(node, stdin);
-      case 'Pipeline':
-        return this.#perhaps(
-          () => node.commands.reduce((piped, command) => this.#walk(command, piped), stdin),
-          node.commands.length > 1,
-        );
+      case 'Pipeline': {
+        const pipe = (): string =>
+          node.commands.reduce((piped, command) => this.#walk(command, piped), stdin);
+        return this.#perhaps(pipe, node.commands.length > 1);
+      }
       case 'Subshell':
         return this.#perhaps(() => this.#walk(node.body, stdin), true);
       case 'Command':
@@ -166,7 +169,7 @@ class Walk implements Scope {
     const all = [...new Set([...kept, ...values])];
     if (all.length > MAX_VALUES) throw new Error(`$${name} may have more than ${MAX_VALUES} values`);
     this.variables.set(name, all);
-    this.machine.report(values.map((value) => judgeAssignment(name, value)));
+    for (const value of values) this.machine.assigned(name, value);
   }
 
   #assignment({ name, value, append, index, text }: Assignment): void {
@@ -207,40 +210,14 @@ class Walk implements Scope {
   }
 
   #redirected(redirects: readonly Redirection[], stdin: string, action: (stdin: string) => string): string {
-    let input = stdin;
-    const targets: [file: string, append: boolean][] = [];
-    let diverted = false;
-    for (const redirect of redirects) {
-      if (redirect.type === 'HereDoc')
-        input = expandText(
-          { ...redirect.body, parts: redirect.body.parts, value: redirect.body.text },
-          this,
-        ).join('\n');
-      else if (!redirect.target) continue;
-      else if (redirect.type === 'HereString') input = expandText(redirect.target, this).join('\n');
-      else {
-        const files = expandText(redirect.target, this).filter(
-          (file) => !/^(?:\d+|-)$/.test(file) || !redirect.operator.endsWith('&'),
-        );
-        if (redirect.operator.startsWith('<'))
-          input = files.map((file) => this.machine.read(file)).join('\n');
-        if (redirect.operator.includes('>'))
-          for (const file of files) targets.push([file, redirect.operator.endsWith('>>')]);
-        diverted ||=
-          files.length > 0 &&
-          redirect.operator.includes('>') &&
-          !redirect.descriptor &&
-          !/^\/dev\/(?:stdout|fd\/1)$/.test(files[0] ?? '');
-      }
-    }
+    const { input = stdin, targets, diverts } = resolveRedirects(redirects, this, this.machine);
     const output = action(input);
     for (const [file, append] of targets) this.machine.write(file, output, append);
     for (const reader of this.#readers.splice(0)) this.capture(reader, output);
-    return diverted ? '' : output;
+    return diverts ? '' : output;
   }
 
   #command(node: Command, stdin: string): string {
-    this.#current = this.#source.slice(node.pos, node.end);
     this.#stdin = stdin;
     const words: string[][] = node.name ? [expandWord(node.name, this)] : [];
     for (const arg of node.args) {

@@ -88,7 +88,9 @@ function launchOfInterpreter({ program, args, stdin }: Invocation): Launch {
   const parsed = parseArguments(args, `${inline} -m -M -W -X -I -r --require --import`, true);
   const [first, second] = parsed.operands;
   const code = optionValues(parsed, inline);
-  if (code.length > 0) return { code };
+  // In these languages, backticks run a shell command.
+  const quoted = /^(?:perl|ruby|php)$/.test(program) ? code.join('\n').match(/(?<=`)[^`]+(?=`)/) : null;
+  if (code.length > 0) return { code, scripts: quoted ?? [] };
   if (program.startsWith('node') && hasOption(parsed, '-p')) return { code: [first ?? ''] };
   if (first === 'eval') return { code: [second ?? ''] };
   if (hasOption(parsed, '-m')) return {};
