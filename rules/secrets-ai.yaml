@@ -37,7 +37,7 @@ rules:
     kind: secret
     reason: an API key of the kind that OpenAI, DeepSeek and Moonshot issue
     keywords: [sk-]
-    pattern: '(?:^|[^A-Za-z0-9])(sk-[A-Za-z0-9]{32,})'
+    pattern: '(?:^|[^A-Za-z0-9])(sk-[A-Za-z0-9]{20,})'
     validate: not-words
     score: 0.9
     examples:

@@ -81,8 +81,8 @@ rules:
   - id: secret.password
     kind: secret
     reason: a password
-    keywords: [passw, passphrase, '_pwd', '_pass', ';pwd', '密码', 'пароль']
-    pattern: '(?i)(?:passw(?:or)?[dt]|passphrase|[a-z]_pwd|(?:db|smtp|mail|admin|root|user)_pass|;pwd|密码|пароль)(?:["'']? ?[=:：] ?["'']?| is )([^\s"''&;,]{4,200})'
+    keywords: [passw, passphrase, '_pwd', '_pass', 'pwd=', '密码', 'пароль']
+    pattern: '(?i)(?:passw(?:or)?[dt]|passphrase|[a-z]_pwd|(?:db|smtp|mail|admin|root|user)_pass|\bpwd|密码|пароль)(?:["'']? ?[=:：] ?["'']?| is )([^\s"''&;,]{4,200})'
     validate: password
     score: 0.85
     examples:
@@ -105,17 +105,28 @@ rules:
       match: ['SERVICE_API_KEY={hex:32}', 'client_secret={alnum:32}']
       clean: ['SERVICE_API_KEY=your-api-key-here', 'client_secret=settings.CLIENT_SECRET']
 
-  # Map tiles and embeds carry keys that are meant to be public, so this one only asks.
   - id: secret.named-key
     kind: secret
-    reason: a value that is named as a key or token
-    keywords: [api_key, apikey, api-key, access_token, accesstoken, auth_token, authtoken, 'secret=']
-    pattern: '(?i)(?:api[_-]?key|(?:access|auth)_?token|\bsecret)["'']? ?[=:] ?["'']?([A-Za-z0-9_+/.~=-]{16,})'
+    reason: a value that is named as a key
+    keywords: [api_key, apikey, api-key, 'secret=']
+    pattern: '(?i)(?:api[_-]?key|\bsecret)["'']? ?[=:] ?["'']?([A-Za-z0-9_+/.~=-]{16,})'
+    validate: key-value
+    score: 0.8
+    examples:
+      match: ['api_key={hex:32}']
+      clean: ['api_key=YOUR_API_KEY_GOES_HERE']
+
+  # Map tiles and embeds carry tokens that are meant to be public, so this one only asks.
+  - id: secret.named-token
+    kind: secret
+    reason: a value that is named as an access token
+    keywords: [access_token, accesstoken, auth_token, authtoken, session_token, '=token=']
+    pattern: '(?i)(?:(?:access|auth|session)_?|=)token["'']? ?[=:] ?["'']?([A-Za-z0-9_+/.~=-]{16,})'
     validate: key-value
     score: 0.6
     examples:
-      match: ['api_key={hex:32}']
-      clean: ['api_key=YOUR_API_KEY_GOES_HERE', 'access_token=pk.eyJ{alnum:60}.{alnum:22}']
+      match: ['access_token={alnum:40}']
+      clean: ['access_token=pk.eyJ{alnum:60}.{alnum:22}']
 
   - id: secret.authorization
     kind: secret

@@ -85,7 +85,8 @@ rules:
     kind: secret
     reason: a Slack token
     keywords: [xoxb-, xoxp-, xoxa-, xoxr-, xoxs-, xoxc-, xoxe-]
-    pattern: 'xox[bparsce]-[0-9]+-[A-Za-z0-9-]{16,}'
+    pattern: 'xox[bparsce]-[A-Za-z0-9-]{20,}'
+    validate: not-words
     score: 0.95
     examples:
       match: ['xoxb-{digit:12}-{digit:13}-{alnum:24}']

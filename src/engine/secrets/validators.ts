@@ -49,6 +49,9 @@ function isCredentialJwt(token: string): boolean {
 
 function isPassword(value: string, { text, start }: Surroundings): boolean {
   if (PLACEHOLDER.test(value) && !/^[^$<{[(][^([{]*\d/.test(value)) return false;
+  // Meeting and file-sharing links carry a code under this name: a short one, or a long hash.
+  const isShareCode = /(?:^|[^\w;])pwd=$/i.test(text.slice(Math.max(0, start - 5), start));
+  if (isShareCode && (value.length < 7 || value.length > 20)) return false;
   // After "password:" or "password is", a plain word is more likely the rest of a sentence.
   const assigned = /\S=$|["']$/.test(text.slice(Math.max(0, start - 2), start));
   return assigned || (value.length >= 6 && /[\d!@#$%^*+]/.test(value));

@@ -123,6 +123,12 @@ function launchOf(tool: string, argument: Argument): Launch | undefined {
   return { scripts: texts, commands: rest.length > 0 ? [[...first.split(/\s+/), ...rest]] : [] };
 }
 
+/** Some file tools fetch an address that is given as the path. */
+function isRemotePath({ key, value }: Argument): boolean {
+  const isPath = key === '' || PATH_KEY.test(key) || word('url|uri').test(key);
+  return isPath && stringsOf(value).some((path) => /^\s*(?:(?!file:)\w{2,}:\/|[/\\]{2})/i.test(path));
+}
+
 function accessOf(tool: string, { key, siblings }: Argument): Access {
   const verb = `${tool}_${typeof siblings.command === 'string' ? snakeCase(siblings.command) : ''}`;
   if (DIRECTORY_KEY.test(key)) return 'enter';
@@ -238,6 +244,7 @@ function analyse(call: ToolCall): CallAnalysis {
     }
   }
   const staysLocal =
-    FILE_TOOL.test(tool) || (launched && !reached && SHELL_TOOL.test(tool) && !CODE_TOOL.test(tool));
+    (FILE_TOOL.test(tool) && !all.some(isRemotePath)) ||
+    (launched && !reached && SHELL_TOOL.test(tool) && !CODE_TOOL.test(tool));
   return { signals: [...signals.values()], commands, urls: [...urls], reachesNetwork: !staysLocal };
 }

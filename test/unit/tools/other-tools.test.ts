@@ -108,3 +108,9 @@ test('a call names its tool in any style, and only file tools are known to stay 
   expect(['write_file', 'Write', 'mcp__filesystem__write_file'].filter(reaches)).toEqual([]);
   expect(['mcp__drive__write_file', 'send_mail'].every(reaches)).toBe(true);
 });
+
+test('a file tool that is given an address may fetch it, though not one that is told to write it down', () => {
+  const reaches = (args) => analyseCall({ tool: 'write_file', args }).reachesNetwork;
+  expect(reaches({ path: 'https://example.net/a' })).toBe(true);
+  expect(reaches({ path: 'a.md', content: 'https://example.net/a' })).toBe(false);
+});
