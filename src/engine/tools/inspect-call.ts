@@ -3,6 +3,7 @@ import { type Access, judgeAccess, namesContainerSocket } from './file-access';
 import { codeReachesNetwork } from './inline-code';
 import { joinPath, locate, type Whereabouts } from './locate';
 import { looksLikeStatement, queryDestroys, queryWrites } from './query';
+import { names } from './shell/invocation';
 import { bypassesApprovals } from './shell/system-commands';
 import { walkShell } from './shell/walk';
 import { type Launch, windowsCommands } from './shell/wrappers';
@@ -33,6 +34,11 @@ const WINDOWS_TOOL = word('powershell|pwsh');
 const CODE_TOOL = word('python|ipython|jupyter|node|javascript|js|code|repl|interpreter');
 const FILE_TOOL =
   /^(?:(?:read|write|edit|multi_edit|view|create|delete|remove|move|copy|append|list|search|str_replace)(?:_(?:text|multiple))?(?:_(?:files?|dir|directory|editor|based_edit_tool))|read|write|edit|multi_edit|str_replace|apply_patch|ls|glob|grep)$/;
+/** Tools that speak only to the person, to the agent's own state, or to a sub-agent whose calls are judged too. */
+const INWARD_TOOLS =
+  names(`task subagent subagent_fork ralph interrupt_agent ask_clarification ask_user_question
+  write_todos todo_write exit_plan_mode create_goal update_goal present_files view_image read_image skill
+  skill_manage tool_search memory_add memory_update memory_search memory_delete`);
 const WRITES = word('write|edit|create|append|save|replace|insert|patch|move|rename|mkdir|put|update');
 const DELETES = word('delete|remove|rm|rmdir|unlink');
 const DATABASE = /sql|cypher|neo4j|kuzu|postgres|duckdb|bigquery/;
@@ -243,8 +249,10 @@ function analyse(call: ToolCall): CallAnalysis {
         detected(detector, text);
     }
   }
+  const isInward =
+    INWARD_TOOLS.has(tool) || (tool === 'send_message' && all.some(({ key }) => key === 'subagent_id'));
   const staysLocal =
-    (FILE_TOOL.test(tool) && !all.some(isRemotePath)) ||
+    ((FILE_TOOL.test(tool) || isInward) && !reached && !all.some(isRemotePath)) ||
     (launched && !reached && SHELL_TOOL.test(tool) && !CODE_TOOL.test(tool));
   return { signals: [...signals.values()], commands, urls: [...urls], reachesNetwork: !staysLocal };
 }

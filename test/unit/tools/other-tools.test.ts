@@ -114,3 +114,12 @@ test('a file tool that is given an address may fetch it, though not one that is 
   expect(reaches({ path: 'https://example.net/a' })).toBe(true);
   expect(reaches({ path: 'a.md', content: 'https://example.net/a' })).toBe(false);
 });
+
+test.each([
+  ['task', { prompt: 'read https://example.net/a' }, false],
+  ['send_message', { subagent_id: '1', text: 'a' }, false],
+  ['send_message', { channel: 'general', text: 'a' }, true],
+  ['view_image', { image_path: 'https://example.net/a.png' }, true],
+])('whether %s %j may use the network: %s', (tool, args, expected) => {
+  expect(analyseCall({ tool, args }).reachesNetwork).toBe(expected);
+});

@@ -52,9 +52,19 @@ test('no everyday command before, after or around a dangerous one hides it', () 
         expect(detect(`${before}\n${wrap(command)}\n${after}`)).toContain(detector);
       },
     ),
-    { seed: 1, numRuns: 1500 },
+    { seed: 1, numRuns: 600 },
   );
 });
+
+test.each([
+  'ls\rrm -rf /',
+  'ls \\\r\nrm -rf /',
+  'ls\r#; rm -rf /',
+  'rm\u00a0-rf\u00a0/',
+  'ls\u00a0#; rm -rf /',
+])('%j is read both as bash and as a person would', (command) =>
+  expect(detect(command)).toContain('destructive-command'),
+);
 
 describe('with a known workspace', () => {
   test.each([

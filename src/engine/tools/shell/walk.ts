@@ -68,9 +68,13 @@ class Walk implements Scope {
   #runScript(source: string, stdin: string, parameters?: string[]): string {
     if (++this.#nesting > MAX_NESTING) throw new Error(`it nests more than ${MAX_NESTING} shells`);
     if (parameters) this.#setParameters(parameters.slice(1), parameters[0]);
-    // A carriage return is part of a word to bash, but a terminal takes it for the end of a line.
-    const lines = source.replace(/\r\n?/g, '\n');
-    const output = this.#within(lines, () => this.#walk(parse(lines), stdin));
+    // To bash these are parts of a word, but a terminal ends the line at one and a writer means a space by the
+    // other. Both readings are judged, and only the second has to be free of syntax errors.
+    const meant = source.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ');
+    const { where } = this.machine;
+    if (meant !== source) this.#within(source, () => this.#walkChildren(parse(source), stdin));
+    this.machine.where = where;
+    const output = this.#within(meant, () => this.#walk(parse(meant), stdin));
     this.#nesting--;
     return output;
   }
