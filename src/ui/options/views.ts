@@ -8,6 +8,7 @@ export const VIEWS = {
   check: async () => (await import('./check/check-view')).CheckView,
   activity: async () => (await import('./activity/activity-view')).ActivityView,
   profiles: async () => (await import('./profiles/profiles-view')).ProfilesView,
+  gate: async () => (await import('./gate/gate-view')).GateView,
   settings: async () => (await import('./settings/settings-view')).SettingsView,
 } satisfies Record<string, () => Promise<ComponentType>>;
 

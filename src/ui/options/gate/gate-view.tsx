@@ -1,0 +1,107 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { call } from '../../../protocol/call';
+import { requestConsent } from '../../../protocol/gate-consent';
+import { type GateStatus, getGateStatus, pairGate, unpairGate } from '../../../protocol/gate-routes';
+import { Badge, type Tone } from '../../shared/badge';
+import { Button } from '../../shared/button';
+import { translator } from '../../shared/i18n';
+import { useAction } from '../../shared/use-action';
+import { snake } from '../../shared/words';
+import { ConfirmButton, Failure, InlineForm, Section, TextField } from '../parts';
+import { useLive } from '../use-live';
+import type messages from './messages.json';
+
+const t = translator<typeof messages>();
+
+type Paired = Exclude<GateStatus, { state: 'unpaired' }>;
+
+const TONES: Record<Paired['state'], Tone> = {
+  connected: 'good',
+  connecting: 'neutral',
+  unreachable: 'warn',
+  refused: 'bad',
+  'no-consent': 'warn',
+};
+
+const STEPS = [
+  ['gate_step_start', 'sluice gate'],
+  ['gate_step_hook', 'sluice gate setup deerflow'],
+  ['gate_step_code', 'sluice gate pair'],
+] as const;
+
+export function GateView(): VNode {
+  const { value: status, error, refresh } = useLive(getGateStatus, {});
+  const paired = status?.state === 'unpaired' ? undefined : status;
+  return (
+    <>
+      <p class="muted prose">{t('gate_about')}</p>
+      <Failure error={error} />
+      {paired && <PairedGate status={paired} refresh={refresh} />}
+      {status && <PairingForm again={!!paired} refresh={refresh} />}
+    </>
+  );
+}
+
+function PairedGate({ status, refresh }: { status: Paired; refresh: () => Promise<void> }): VNode {
+  const action = useAction();
+  const state = snake(status.state);
+  return (
+    <Section title={t('gate_status_title', String(status.port))}>
+      <div class="stack" role="status">
+        <p>
+          <Badge tone={TONES[status.state]}>{t(`gate_state_${state}`)}</Badge>
+        </p>
+        <p class="prose">{t(`gate_meaning_${state}`)}</p>
+      </div>
+      <div class="row">
+        {status.state === 'no-consent' && (
+          <Button look="primary" onClick={() => action.run(requestConsent)}>
+            {t('gate_consent')}
+          </Button>
+        )}
+        <ConfirmButton
+          question={t('gate_unpair_question')}
+          onConfirm={() => action.run(() => call(unpairGate, {}).then(refresh))}
+        >
+          {t('gate_unpair')}
+        </ConfirmButton>
+      </div>
+      <Failure error={action.error} />
+    </Section>
+  );
+}
+
+function PairingForm({ again, refresh }: { again: boolean; refresh: () => Promise<void> }): VNode {
+  const [code, setCode] = useState('');
+  const action = useAction();
+  const pair = async (): Promise<void> => {
+    // The background names the cause if the answer is no.
+    await requestConsent();
+    await call(pairGate, { code });
+    setCode('');
+    await refresh();
+  };
+  return (
+    <Section title={t(again ? 'gate_pair_again_title' : 'gate_pair_title')} about={t('gate_privacy')}>
+      <ol class="stack">
+        {STEPS.map(([text, command]) => (
+          <li key={text}>
+            {t(text)} <code>{command}</code>
+          </li>
+        ))}
+      </ol>
+      <InlineForm action={action} onSubmit={pair}>
+        <TextField
+          label={t('gate_code')}
+          placeholder="7583-XXXX-XXXX-XXXX-XXXX"
+          value={code}
+          onInput={setCode}
+        />
+        <Button type="submit" look={again ? 'plain' : 'primary'}>
+          {t('gate_pair')}
+        </Button>
+      </InlineForm>
+    </Section>
+  );
+}
