@@ -93,8 +93,7 @@ function situationFor(
 ): Situation {
   const conversation = new Conversation(engine);
   if (texts.typed) conversation.record({ type: 'typed', text: texts.typed });
-  if (texts.private)
-    conversation.record({ type: 'private', text: texts.private, origin: 'your private text' });
+  if (texts.private) conversation.record({ type: 'private', text: texts.private, origin: 'your notes' });
   if (texts.sources) conversation.record({ type: 'sources', urls: urlsIn(texts.sources), from: 'search' });
   // The key for grants of a single path stays in the background, so those never match here.
   const hashPath = (): string => '';

@@ -58,7 +58,7 @@ export function LogExport({ filter }: { filter: ActivityFilter }): VNode {
       <dl class="facts">
         <dt>{t('activity_fingerprint')}</dt>
         <dd>
-          <code class="hash fingerprint">{info?.fingerprint}</code>
+          <code class="fingerprint">{info?.fingerprint}</code>
         </dd>
       </dl>
     </Section>

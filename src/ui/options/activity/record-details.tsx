@@ -68,7 +68,15 @@ function Details({ record }: { record: ActivityRecord }): VNode {
           .map(([name, value = '', code]) => (
             <Fragment key={name}>
               <dt>{name}</dt>
-              <dd>{code ? <code class="hash">{value}</code> : <Captured text={value} />}</dd>
+              <dd>
+                {code ? (
+                  <code class="hash clipped" title={value}>
+                    {value}
+                  </code>
+                ) : (
+                  <Captured text={value} />
+                )}
+              </dd>
             </Fragment>
           ))}
       </dl>

@@ -116,17 +116,17 @@ export function CheckView(): VNode {
                 onChange={(site) => change({ site, mode: siteAt(site)?.mode ?? form.mode })}
               />
             )}
+            <Segments<Form['rules']>
+              label={t('check_rules')}
+              value={draft ? 'draft' : 'saved'}
+              choices={[
+                ['saved', t('check_rules_saved')],
+                ['draft', t('check_rules_draft')],
+              ]}
+              locked={drafts.rules ? [] : ['draft']}
+              onChange={(rules) => change({ rules })}
+            />
           </div>
-          <Segments<Form['rules']>
-            label={t('check_rules')}
-            value={draft ? 'draft' : 'saved'}
-            choices={[
-              ['saved', t('check_rules_saved')],
-              ['draft', t('check_rules_draft')],
-            ]}
-            locked={drafts.rules ? [] : ['draft']}
-            onChange={(rules) => change({ rules })}
-          />
           <h2 class="check-conversation">{t('check_conversation')}</h2>
           {CONVERSATION.map((name) => area(name, t(`check_conversation_${name}`), 2))}
         </div>

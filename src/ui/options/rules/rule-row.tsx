@@ -51,7 +51,7 @@ export function RuleRow({ rule, engine, hits }: RuleProps & { hits: number }): V
         <th scope="row">
           <button type="button" class="rule-name" aria-expanded={open} onClick={() => setOpen(!open)}>
             <span>
-              <Captured text={capitalised(rule.reason)} />{' '}
+              <Captured text={capitalised(rule.reason.replace('{origin}', t('rules_origin')))} />{' '}
               {rule.file === MANAGED_RULES_NAME && <Badge tone="info">{t('options_managed')}</Badge>}
               {rule.file === USER_RULES_NAME && (
                 <Badge tone="info">{t(own ? 'rules_source_user' : 'rules_source_overridden')}</Badge>

@@ -84,12 +84,14 @@ export function Transfer(): VNode {
           <ul class="plain-list lines">
             {chosen.changes.map(({ site, summary, loosens }) => (
               <li key={`${site} ${summary}`}>
-                <span class="grow">
+                <div class="grow">
                   <Captured text={summary} />
-                </span>
-                <code class="muted">
-                  <Captured text={site ?? ''} />
-                </code>
+                  {site && (
+                    <p class="small muted">
+                      <Captured text={site} />
+                    </p>
+                  )}
+                </div>
                 {loosens && <Badge tone="warn">{t('settings_import_loosens')}</Badge>}
               </li>
             ))}
