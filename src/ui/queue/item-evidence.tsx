@@ -22,7 +22,11 @@ export function Exact({ label, text }: { label: string; text: string }): VNode {
 
 /** The decoded data, with the views that hold evidence first, and then the rules. */
 export function ItemEvidence({ views, findings }: { views: View[]; findings: Finding[] }): VNode {
-  const marked = views.filter((view) => view.marks.length > 0);
+  // The host is the item's heading already.
+  const hostRules = findings.filter((finding) => finding.kind === 'host').map((finding) => finding.rule);
+  const marked = views.filter((view) =>
+    view.marks.some((mark) => view.decodings.length > 0 || !hostRules.includes(mark.rule)),
+  );
   const decoded = views.filter((view) => view.marks.length === 0 && view.decodings.length > 0);
   const shown = (marked.length > 0 ? marked : decoded).slice(0, VIEWS_SHOWN);
   const folded = [...marked, ...decoded].slice(shown.length);

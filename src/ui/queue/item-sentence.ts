@@ -4,7 +4,7 @@ import type { PendingItem } from '../../policy/pending-item';
 import { basisSentence, channelName, listed } from '../shared/words';
 import { t } from './t';
 
-const PRIVATE_KINDS: readonly FindingKind[] = ['secret', 'personal', 'term', 'conversation', 'set'];
+const PRIVATE_KINDS: readonly FindingKind[] = ['secret', 'personal', 'term', 'conversation'];
 const SENDING: readonly Channel[] = ['fetch', 'websocket', 'beacon', 'form'];
 const REASONS_NAMED = 2;
 
