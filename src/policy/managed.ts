@@ -131,7 +131,12 @@ export function applyManaged(settings: Settings, policy: ManagedPolicy): Managed
     if (first) managed.set(site.origin, { ...first, mode: stricterMode(first.mode, site.mode) });
     else if (policy.sites.includes(site)) managed.set(site.origin, site);
   }
-  const sites = [...managed.values(), ...settings.sites.filter((site) => !managed.has(site.origin))];
+  const own = settings.sites
+    .filter((site) => !managed.has(site.origin))
+    .map((site) =>
+      lendsToManaged(site.origin, policy) ? withoutDependencies(site, settings.profiles) : site,
+    );
+  const sites = [...managed.values(), ...own];
   const { minimumMode, forbidOverrides } = policy;
   return {
     settings: {
@@ -147,6 +152,17 @@ export function applyManaged(settings: Settings, policy: ManagedPolicy): Managed
     ruleFiles: ruleFilesFor(settings.rules, policy),
     restrictions: { sites: [...managed.keys()], minimumMode, forbidOverrides },
   };
+}
+
+/** Chromium's rules ignore ports and include subdomains, so such a site's dependencies would hold for a managed one. */
+export function lendsToManaged(origin: string, policy: ManagedPolicy): boolean {
+  const { hostname } = new URL(origin);
+  return policy.sites.some((site) => `.${new URL(site.origin).hostname}`.endsWith(`.${hostname}`));
+}
+
+function withoutDependencies(site: Site, userProfiles: readonly string[]): Site {
+  const profile = allProfiles(userProfiles).find(({ id }) => id === site.profile);
+  return { ...site, dependencies: [], profile: profile?.dependencies.length === 0 ? profile.id : undefined };
 }
 
 /** What the engine lays over the shipped rules. Under a policy, of the person's rules only what tightens. */

@@ -5,7 +5,7 @@ import type { RuleEntry, RuleFileData } from '../engine/rules/rule-schema';
 import { SHIPPED_FILES } from '../engine/rules/shipped-rules';
 import { canonicalJson } from './audit-chain';
 
-const CAUSE = "your administrator's policy lets you tighten the rules, but not loosen them";
+const CAUSE = "your organisation's policy lets you tighten the rules, but not loosen them";
 
 /** How a rule stands under the shipped and the managed files. */
 interface Standing {

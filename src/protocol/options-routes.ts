@@ -4,7 +4,7 @@ import { ActivityFilterSchema, type ActivitySummary, type Run } from '../policy/
 import type { ManagedPolicy } from '../policy/managed';
 import { type Retention, RetentionSchema } from '../policy/retention';
 import { PortSchema, type Settings } from '../policy/settings';
-import { DependencySchema } from '../policy/site';
+import { DependencySchema, OriginSchema } from '../policy/site';
 import { returns, route } from './route';
 
 const nothing = v.object({});
@@ -27,7 +27,7 @@ export const revokeGrant = route('ui', 'revoke-grant', v.object({ id: v.string()
 export const setDependency = route(
   'ui',
   'set-dependency',
-  v.object({ origin: v.string(), dependency: DependencySchema, on: v.boolean() }),
+  v.object({ origin: OriginSchema, dependency: DependencySchema, on: v.boolean() }),
 );
 
 export const shieldPort = route('ui', 'shield-port', v.object({ port: PortSchema, on: v.boolean() }));

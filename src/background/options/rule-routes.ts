@@ -54,7 +54,7 @@ export function registerRuleRoutes(services: Services): void {
         throw new Error(`You already have a profile with the id "${id}".`);
       }
       if (settings.policy.sites.some((site) => site.profile === id)) {
-        throw new Error(`Your administrator's policy uses the profile "${id}", so it cannot be replaced.`);
+        throw new Error(`Your organisation's policy uses the profile "${id}", so it cannot be replaced.`);
       }
       return { ...current, profiles: [...others, yaml] };
     }),

@@ -1,3 +1,4 @@
+import { lendsToManaged } from '../../policy/managed';
 import { sameDependency } from '../../policy/site';
 import { getOptions, revokeGrant, setDependency, shieldPort } from '../../protocol/options-routes';
 import type { Services } from '../services';
@@ -30,8 +31,8 @@ export function registerSiteRoutes({ router, settings }: Services): void {
 
   router.on(setDependency, ({ origin, dependency, on }) =>
     settings.update((current) => {
-      if (settings.effective.restrictions.sites.includes(origin)) {
-        throw new Error("Your administrator's policy sets this site's dependencies.");
+      if (on && lendsToManaged(origin, settings.policy)) {
+        throw new Error("Your organisation's policy sets the dependencies of every site on this host name.");
       }
       const site = current.sites.find((each) => each.origin === origin);
       if (!site) throw new Error('That site has been removed.');

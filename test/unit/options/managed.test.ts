@@ -81,6 +81,24 @@ test('nothing that the person set opens a way out of a managed site', () => {
   expect(applied.restrictions.sites).toEqual([CHAT]);
 });
 
+test('nor can a site that shares its host name lend it a dependency', () => {
+  const dependencies = [{ origin: 'https://paste.example', path: '/', type: 'fetch' }];
+  const origins = ['https://chat.corp.example:8443', 'https://corp.example', 'https://hat.corp.example'];
+  const own = settings({
+    sites: origins.map((origin) => site({ origin, dependencies, profile: 'mine' })),
+    profiles: [JSON.stringify({ version: 1, id: 'mine', name: 'Mine', dependencies })],
+  });
+  const { sites } = applyManaged(
+    own,
+    parseManagedPolicy({ sites: [{ address: 'chat.corp.example' }] }),
+  ).settings;
+  expect(sites.slice(1).map((each) => [each.dependencies.length, each.profile])).toEqual([
+    [0, undefined],
+    [0, undefined],
+    [1, 'mine'],
+  ]);
+});
+
 test.each([
   [{ minimumMode: 'strcit' }, 'minimumMode'],
   [{ forbidOverrides: 'yes' }, 'forbidOverrides'],

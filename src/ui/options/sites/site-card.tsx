@@ -15,7 +15,7 @@ import { Dependencies } from './dependencies';
 import { GrantList, liveGrants } from './grant-list';
 
 export function SiteCard({ site }: { site: Site }): VNode {
-  const { stored, effective, policy, send } = useOptions();
+  const { effective, policy, send } = useOptions();
   const action = useAction();
   const titleId = useId();
   const { origin } = site;
@@ -27,7 +27,9 @@ export function SiteCard({ site }: { site: Site }): VNode {
   const profiles = allProfiles(effective.profiles);
   const profile = profiles.find(({ id }) => id === site.profile);
   const grants = liveGrants(effective.grants).filter((grant) => grant.site === origin);
-  const own = managed ?? stored.sites.find((each) => each.origin === origin) ?? site;
+  // The site in force lists its profile's dependencies before its own.
+  const fromProfile = profile?.dependencies ?? [];
+  const own = { ...site, dependencies: site.dependencies.slice(fromProfile.length) };
   const counts = [
     site.dependencies.length > 0 && t.count('sites_dependency_count', site.dependencies.length),
     grants.length > 0 && t.count('sites_grant_count', new Set(grants.map((grant) => grant.origin)).size),
@@ -81,7 +83,7 @@ export function SiteCard({ site }: { site: Site }): VNode {
             <p class="muted">{t(grants.length > 0 ? 'sites_grants_about' : 'sites_grants_none')}</p>
             <GrantList grants={grants} />
           </div>
-          <Dependencies site={own} fromProfile={profile?.dependencies ?? []} locked={!!managed} />
+          <Dependencies site={own} fromProfile={fromProfile} locked={!!managed} />
           <div class="stack">
             <div class="fields">
               <SelectField
