@@ -1,4 +1,5 @@
-import type { Finding, Verdict } from '../engine/evidence';
+import * as v from 'valibot';
+import { type Finding, VERDICTS, type Verdict } from '../engine/evidence';
 import type { Channel } from '../engine/request';
 import type { AuditRecord } from './audit-chain';
 import type { Basis } from './decision';
@@ -39,6 +40,27 @@ export interface ChangeEntry {
 
 export type ActivityEntry = DecisionEntry | ChangeEntry;
 export type ActivityRecord = AuditRecord<ActivityEntry>;
+
+const ReadableSchema = v.object({
+  at: v.pipe(v.string(), v.isoTimestamp()),
+  entry: v.variant('kind', [
+    v.object({ kind: v.literal('change'), summary: v.string() }),
+    v.object({
+      kind: v.literal('decision'),
+      destination: v.string(),
+      channel: v.string(),
+      verdict: v.picklist(VERDICTS),
+      basis: v.string(),
+      score: v.number(),
+      findings: v.array(v.object({ rule: v.string(), reason: v.string() })),
+    }),
+  ]),
+});
+
+/** One damaged record must not take the view of all the others with it. A signed export still holds it. */
+export function isReadable(record: ActivityRecord | undefined): record is ActivityRecord {
+  return v.is(ReadableSchema, record);
+}
 
 export function decidedBy(basis: Basis): DecidedBy {
   if (basis === 'lockdown' || basis === 'paused') return 'person';

@@ -1,6 +1,6 @@
 import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB } from 'idb';
 import * as v from 'valibot';
-import type { ActivityEntry, ActivityRecord } from '../../policy/activity-entry';
+import { type ActivityEntry, type ActivityRecord, isReadable } from '../../policy/activity-entry';
 import { CHAIN_START, type Link, linkOf, nextRecord } from '../../policy/audit-chain';
 import { LinkSchema } from '../../policy/audit-verifier';
 import { DEFAULT_RETENTION, type Retention, RetentionSchema } from '../../policy/retention';
@@ -107,7 +107,7 @@ export async function readLog(
 
 export async function readRecords(database: ActivityDatabase, seqs: number[]): Promise<ActivityRecord[]> {
   const { store } = database.transaction('records');
-  return (await Promise.all(seqs.map((seq) => store.get(seq)))).filter((record) => record !== undefined);
+  return (await Promise.all(seqs.map((seq) => store.get(seq)))).filter(isReadable);
 }
 
 async function readState(transaction: Transaction<'readonly' | 'readwrite'>): Promise<LogState> {

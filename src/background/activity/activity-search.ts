@@ -1,3 +1,4 @@
+import { isReadable } from '../../policy/activity-entry';
 import {
   type ActivityFilter,
   type ActivityRow,
@@ -19,6 +20,7 @@ const FORGET_AFTER_MS = 5 * 60_000;
 /** Filters the log through an index in memory, which exists only while someone is looking. */
 export class ActivitySearch {
   private rows: ActivityRow[] = [];
+  private lastRead = 0;
   private catchingUp: Promise<unknown> = Promise.resolve();
   private forgetting?: ReturnType<typeof setTimeout>;
 
@@ -42,29 +44,32 @@ export class ActivitySearch {
 
   private async matching(filter: ActivityFilter): Promise<ActivityRow[]> {
     clearTimeout(this.forgetting);
-    this.forgetting = setTimeout(() => {
-      this.rows = [];
-    }, FORGET_AFTER_MS);
+    this.forgetting = setTimeout(() => this.forget(), FORGET_AFTER_MS);
     const current = this.catchingUp.then(() => this.catchUp());
     this.catchingUp = current.catch(() => undefined);
     await current;
     return this.rows.filter(matcherFor(filter, Date.now()));
   }
 
+  private forget(): void {
+    this.rows = [];
+    this.lastRead = 0;
+  }
+
   private async catchUp(): Promise<void> {
     await this.log.flush();
     const database = await this.log.database();
-    for (;;) {
-      const known = this.rows.at(-1)?.seq ?? 0;
-      const { state, records } = await readLog(database, known + 1, READ_AT_ONCE);
+    for (let first = true; ; first = false) {
+      const { state, records } = await readLog(database, this.lastRead + 1, READ_AT_ONCE);
       // The database was deleted and begun again.
-      if (state.head.seq < known && records.length === 0 && state.after.seq === 0) {
-        this.rows = [];
+      if (first && state.head.seq < this.lastRead) {
+        this.forget();
         continue;
       }
       const kept = this.rows.findIndex((row) => row.seq > state.after.seq);
       this.rows.splice(0, kept < 0 ? this.rows.length : kept);
-      for (const record of records) this.rows.push(rowOf(record));
+      for (const record of records) if (isReadable(record)) this.rows.push(rowOf(record));
+      this.lastRead = records.at(-1)?.seq ?? this.lastRead;
       if (records.length < READ_AT_ONCE) return;
     }
   }

@@ -97,6 +97,17 @@ test('a damaged state does not restart the numbers', async () => {
   expect((await verifiedExport()).head.seq).toBe(4);
 });
 
+test('a damaged record hides no other, and fails the export', async () => {
+  await write(3);
+  const { records } = await read();
+  await (await log.database()).put('records', { ...records[1], entry: null });
+  expect(await new ActivitySearch(log).find({ search: 'example' })).toEqual([
+    [3, 3],
+    [1, 1],
+  ]);
+  await expect(verifiedExport()).rejects.toThrow('record 2 was edited');
+});
+
 test('only known fields are stored, and long texts are cut', async () => {
   await write(1, { views: [{ text: 'in the clear' }], destination: 'x'.repeat(100_000) });
   const stored = JSON.stringify((await read()).records);

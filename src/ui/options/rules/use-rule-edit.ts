@@ -1,11 +1,14 @@
 import type { RuleEdit } from '../../../policy/rule-edits';
-import { saveRules } from '../../../protocol/options-routes';
+import { call } from '../../../protocol/call';
+import { getOptions, saveRules } from '../../../protocol/options-routes';
 import { useOptions } from '../options-context';
 
 /** Saves a change to the rule file at once, and makes the same change to an unsaved draft of it. */
 export function useRuleEdit(): (edit: RuleEdit) => Promise<void> {
-  const { stored, drafts, send, setDrafts } = useOptions();
+  const { drafts, send, setDrafts } = useOptions();
   return async (edit) => {
+    // The page may not yet show a switch that was flipped a moment ago.
+    const { stored } = await call(getOptions, {});
     const rules = edit(stored.rules);
     await send(saveRules, { rules, base: stored.rules });
     if (drafts.rules?.base !== stored.rules) return;
