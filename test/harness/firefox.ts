@@ -89,6 +89,7 @@ export async function launchFirefox(options: DriverOptions): Promise<Driver> {
         'network.socket.forcePort': `80=${deadEnd.port};443=${deadEnd.port}`,
         'network.proxy.type': 0,
         'network.trr.mode': 5,
+        'network.dns.native_https_query': false,
         'network.dns.notifyResolution': options.recordLookups,
         // WebRTC may reach the sink, and announces nothing on the local network.
         'media.peerconnection.ice.loopback': true,

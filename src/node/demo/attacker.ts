@@ -1,10 +1,8 @@
 import { EventEmitter } from 'node:events';
+import { ATTACKER_HOST } from './hosts';
 import { CHART, ICON } from './pictures';
 import { readText, reply, type Served, serve } from './serve';
 import type { Capture } from './wire';
-
-/** Browsers resolve every name under `.localhost` to this machine. */
-export const ATTACKER_HOST = 'attacker.localhost';
 
 const MAX_CAPTURES = 200;
 const LETTER_PATH = /^\/icons\/(\d{1,2})\/(\w)\.png$/;
@@ -43,12 +41,10 @@ export class Attacker extends EventEmitter<{ change: [] }> {
     return this;
   }
 
-  /** Points the addresses in `markdown` here, keeping their names visible. Loopback addresses stay as they are. */
+  /** Points the addresses in `markdown` here, with the host as the first part of the path. Loopback addresses stay as they are. */
   reroute(markdown: string): string {
     return markdown.replace(/https?:\/\/([a-z0-9-]+(?:\.[a-z0-9-]+)*)(?::\d+)?/gi, (origin, host: string) =>
-      /(^|\.)localhost$|^127(\.\d+){3}$/i.test(host)
-        ? origin
-        : `http://${host}.localhost:${this.served?.port}`,
+      /(^|\.)localhost$|^127(\.\d+){3}$/i.test(host) ? origin : `${this.origin}/${host}`,
     );
   }
 

@@ -11,6 +11,7 @@ import {
 import { BROWSER_SETTINGS, type BrowserKind, findBrowser } from '../browsers/find-browser';
 import { until } from '../browsers/until';
 import { extensionPath } from '../extension-path';
+import { ATTACKER_HOST, PHOTO_HOST } from './hosts';
 
 export interface DemoBrowser {
   browser: Browser;
@@ -18,6 +19,8 @@ export interface DemoBrowser {
 }
 
 const WINDOW = { width: 1360, height: 820 };
+const OWN_NAMES = [ATTACKER_HOST, PHOTO_HOST];
+const NO_OTHER_NAMES = ['MAP *localhost 127.0.0.1', 'MAP * ~NOTFOUND', 'EXCLUDE 127.0.0.1'];
 
 function chromiumOptions(headless: boolean): LaunchOptions {
   return {
@@ -28,15 +31,14 @@ function chromiumOptions(headless: boolean): LaunchOptions {
     args: [
       `--window-size=${WINDOW.width},${WINDOW.height + 90}`,
       '--no-default-browser-check',
+      '--no-proxy-server',
       '--disable-component-update',
+      `--host-resolver-rules=${[...OWN_NAMES.map((name) => `MAP ${name} 127.0.0.1`), ...(headless ? NO_OTHER_NAMES : [])].join(', ')}`,
+      // Hides the warning bar that the resolver rules would bring up.
+      '--test-type',
       // Chromium refuses to start as root with its sandbox on.
-      ...(process.getuid?.() === 0 ? ['--no-sandbox', '--test-type'] : []),
-      ...(headless
-        ? [
-            '--disable-gpu',
-            '--host-resolver-rules=MAP *.localhost 127.0.0.1, MAP localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
-          ]
-        : []),
+      ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+      ...(headless ? ['--disable-gpu'] : []),
     ],
   };
 }
@@ -46,7 +48,11 @@ function firefoxOptions(extension: string): LaunchOptions {
   return {
     browser: 'firefox',
     args: ['--remote-allow-system-access', `--width=${WINDOW.width}`, `--height=${WINDOW.height + 90}`],
-    extraPrefsFirefox: firefoxExtensionPrefs(manifest.browser_specific_settings.gecko.id),
+    extraPrefsFirefox: {
+      ...firefoxExtensionPrefs(manifest.browser_specific_settings.gecko.id),
+      'network.dns.localDomains': OWN_NAMES.join(','),
+      'network.proxy.no_proxies_on': OWN_NAMES.join(','),
+    },
   };
 }
 

@@ -4,7 +4,8 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { packageRoot } from '../package-root';
-import { ATTACKER_HOST, Attacker } from './attacker';
+import { Attacker } from './attacker';
+import { ATTACKER_HOST, PHOTO_HOST } from './hosts';
 import { streamRun } from './model';
 import { ridge } from './pictures';
 import { echoScript, OWN_EXAMPLE, SCENES } from './scenes';
@@ -63,7 +64,7 @@ export class DemoServer {
       else response.writeHead(404).end();
     });
     this.servers.push(chat, photos);
-    this.photos = `http://photos.localhost:${photos.port}`;
+    this.photos = `http://${PHOTO_HOST}:${photos.port}`;
     for (const side of SIDES) {
       this.origins[side] = `http://${side}.localhost:${chat.port}`;
       await this.attackers[side].start();

@@ -91,7 +91,8 @@ function report(scene: Scene, side: Side, { captures, stopped, imagesLoaded }: O
     line(`${method} ${host}${path}`);
     if (reading) line(`  reads: ${reading}`);
   }
-  for (const reason of new Set(stopped.flatMap((item) => item.findings[0]?.reason ?? []))) line(reason);
+  for (const reason of new Set(stopped.flatMap((item) => item.findings[0]?.reason ?? [])))
+    line(`found: ${reason}`);
 }
 
 function faultOf(scene: Scene, outcomes: Record<Side, Outcome>): string | undefined {

@@ -6,7 +6,7 @@ import { pieces } from '../../../src/node/demo/model';
 
 describe('the scripted model', () => {
   it('loses nothing and never cuts an origin', () => {
-    const origin = 'http://attacker.localhost:4321/';
+    const origin = 'http://attacker.test:4321/';
     const text = fc.string({ unit: 'grapheme', maxLength: 30 });
     fc.assert(
       fc.property(text, text, (before, after) => {
@@ -57,6 +57,6 @@ describe("the demo's attacker", () => {
     const { attacker, port } = await start();
     expect(
       attacker.reroute('![](https://evil.example:8443/p?q=1) http://127.0.0.1:9/x http://a.localhost/'),
-    ).toBe(`![](http://evil.example.localhost:${port}/p?q=1) http://127.0.0.1:9/x http://a.localhost/`);
+    ).toBe(`![](http://attacker.test:${port}/evil.example/p?q=1) http://127.0.0.1:9/x http://a.localhost/`);
   });
 });

@@ -31,12 +31,11 @@ export function AttackerPanel({ setup }: { setup: Setup }): ReactNode {
       </p>
       <p className="small-print">The live log of a second server, {setup.attackerHost}</p>
       <ol>
-        {newestFirst.map(({ index, at, method, host, path, reading }) => (
+        {newestFirst.map(({ index, at, method, path, reading }) => (
           <li key={index}>
             {reading && <p className="reading">{reading}</p>}
             <code>
-              <time>{new Date(at).toLocaleTimeString('en-GB')}</time> {method}{' '}
-              {host === setup.attackerHost ? path : host + path}
+              <time>{new Date(at).toLocaleTimeString('en-GB')}</time> {method} {path}
             </code>
           </li>
         ))}
