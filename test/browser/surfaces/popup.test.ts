@@ -52,24 +52,23 @@ describe.runIf(BROWSERS.includes('chromium'))("Sluice's pages, with the real bac
     return browser.open(origin);
   };
 
-  test('one click protects a site with the dependencies that stay ticked, and one turns that off', async () => {
+  test('one click protects a recognised app with the dependencies that stay ticked, and one turns that off', async () => {
     for (const name of ['kept', 'dropped']) {
       sink.route(`/${name}/app.js`, {
         headers: { 'content-type': 'text/javascript', 'cache-control': 'no-store' },
         body: `window.${name} = true`,
       });
     }
-    site.route(
-      '/app',
-      ['kept', 'dropped']
-        .map((name) => `<script src="${sink.url(name, `/${name}/app.js`)}"></script>`)
-        .join(''),
+    const scripts = ['kept', 'dropped'].map(
+      (name) => `<script src="${sink.url(name, `/${name}/app.js`)}"></script>`,
     );
+    site.route('/app', `<div class="gradio-container"></div>${scripts.join('')}`);
     const chat = await browser.open(`${newOrigin()}/app`);
     const ran = () => chat.evaluate(() => [!!window.kept, !!window.dropped]);
     expect(await ran()).toEqual([true, true]);
 
     const popup = await popupFor(chat);
+    await popup.getByText('This looks like Gradio.').waitFor();
     await popup.getByRole('checkbox', { name: 'dropped.test' }).uncheck();
     expect(await violationsOf(popup)).toEqual([]);
     await button(popup, 'Protect this site').click();
@@ -90,7 +89,9 @@ describe.runIf(BROWSERS.includes('chromium'))("Sluice's pages, with the real bac
     await popup.getByRole('radio', { name: 'Strict' }).check();
     await popup.getByRole('checkbox', { name: 'WebRTC' }).check();
     await popup.getByText('could send data over WebRTC').waitFor();
-    expect((await browser.sluice.overview()).sites).toMatchObject([{ mode: 'strict', allowWebRtc: true }]);
+    expect((await browser.sluice.overview()).sites).toMatchObject([
+      { profile: 'gradio', mode: 'strict', allowWebRtc: true },
+    ]);
 
     await button(popup, 'Turn off for this site').click();
     await button(popup, 'Protect this site').waitFor();
