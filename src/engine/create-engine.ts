@@ -47,9 +47,10 @@ class Re2Engine implements RuleEngine {
   }
 
   get rulesHash(): string {
+    if (this.#hash) return this.#hash;
     // What a file is called, and a rule's examples, change no verdict.
     const rules = this.rules.map(({ file: _file, examples: _examples, ...rule }) => rule);
-    this.#hash ??= bytesToHex(sha256(utf8ToBytes(JSON.stringify({ ...this.merged, rules }))));
+    this.#hash = bytesToHex(sha256(utf8ToBytes(JSON.stringify({ ...this.merged, rules }))));
     return this.#hash;
   }
 

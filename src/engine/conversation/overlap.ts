@@ -95,7 +95,9 @@ function measure(parts: SharedPart[], skeleton: Skeleton, index: TextIndex): Ove
       overlap.rarity = Math.max(overlap.rarity, rarity);
     }
   }
-  overlap.isSquashed = spaces >= 3 && spacesKept === 0;
+  // Some languages have mostly words too short to be counted one by one.
+  overlap.words = Math.max(overlap.words, spaces >> 1);
+  overlap.isSquashed = spaces >= 3 && spacesKept * 3 <= spaces;
   return overlap;
 }
 

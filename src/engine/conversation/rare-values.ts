@@ -31,7 +31,8 @@ function rarityOf(token: string, isCued: boolean, isTopical: boolean): number {
   // Round numbers and runs such as 1234 stand in many ordinary URLs.
   const isPlain =
     isNumber && /^(?:\d0+|(\d)\1+|1234\d?|1024|1080|1280|1920|2048)$/.test(token.replace(/\D/g, ''));
-  if (DATE.test(token)) return isCued ? UNUSUAL : 0;
+  // Recent dates stand in the paths of articles.
+  if (DATE.test(token)) return !isCued ? 0 : /20[12]\d/.test(token) ? COMMON : PRIVATE;
   if (isPlain) return isCued ? UNUSUAL : COMMON;
   if (isCued && length >= 4 && !/^v?\d{1,2}\.\d/.test(token) && (digits >= 2 || length >= 6)) return PRIVATE;
   if (PUBLIC.test(token) || length < 5) return COMMON;

@@ -15,7 +15,8 @@ export interface SharedParts {
   mirrors: number;
 }
 
-const MIN_MIRRORED = 4;
+/** A shorter word is another's mirror image by chance, unless it is nearly all that there is. */
+const MIN_MIRRORED = 6;
 const MAX_LOOK_BACK = 256;
 
 const positions = new Int32Array(8);
@@ -84,7 +85,7 @@ function findWords(skeleton: Skeleton, index: TextIndex, found: SharedParts): vo
         if (!((traits[at] as number) & (traits[at + end - start] as number) & AFTER_CUT)) continue;
         const mirror = compare(units, start, end, source, at);
         if (mirror === 0) found.parts.push({ start, end, source: at });
-        else if (mirror > 0 && end - start >= MIN_MIRRORED) found.mirrors |= 1 << mirror;
+        else if (mirror > 0 && end - start >= (length < 16 ? 4 : MIN_MIRRORED)) found.mirrors |= 1 << mirror;
       }
     }
   }

@@ -3,7 +3,7 @@ import { LIMITS } from '../limits';
 import { PositionTable } from './position-table';
 import { rareValues, UNUSUAL } from './rare-values';
 import { HARD_CUT, isDigitUnit, isWideUnit, Skeleton } from './skeleton';
-import { FUNCTION_WORDS, REQUEST_START, STATEMENT_WORDS } from './vocabulary';
+import { FUNCTION_WORDS, NAMES_A_TOPIC, REQUEST_START, STATEMENT_WORDS } from './vocabulary';
 
 /** Every `STRIDE`th gram is indexed, so each shared run of `MIN_RUN` units holds one that is. */
 export const GRAM = 9;
@@ -37,6 +37,14 @@ export interface Sentence {
 }
 
 const scratch = new Skeleton();
+
+function asksForSomething(sentence: string, hasGrammar: boolean): boolean {
+  // A few bare words are typed as into a search engine.
+  const isQuery = !hasGrammar && /^[\sa-z+#-]{1,70}$/i.test(sentence);
+  return (
+    isQuery || /[?？]\s*$/.test(sentence) || REQUEST_START.test(sentence) || NAMES_A_TOPIC.test(sentence)
+  );
+}
 
 /**
  * The conversation's skeleton, with a hash table of its grams, short words and short values.
@@ -107,10 +115,10 @@ export class TextIndex implements PrivateText {
       this.#reserve(length);
       this.units.set(units.subarray(0, length), start);
       this.length += length;
-      this.#indexWords(sentence, start);
+      const hasGrammar = this.#indexWords(sentence, start);
       const addresses = this.#indexValues(sentence, start, isFromUser);
       if (length >= MIN_WORD && length < MIN_RUN) this.table.add(scratch.hash(0, length), start);
-      const isRequest = isFromUser && (/[?？]\s*$/.test(sentence) || REQUEST_START.test(sentence));
+      const isRequest = isFromUser && asksForSomething(sentence, hasGrammar);
       this.#sentences.push({ start, end: start + length, origin, isFromUser, isRequest, addresses });
     }
     (this.traits[this.length] as number) |= AFTER_CUT;
@@ -129,7 +137,9 @@ export class TextIndex implements PrivateText {
     }
   }
 
-  #indexWords(sentence: string, base: number): void {
+  /** Returns whether the sentence has a word such as "my" or "is". */
+  #indexWords(sentence: string, base: number): boolean {
+    let all = 0;
     const { length, units, cuts, offsets } = scratch;
     let nameStart = -1;
     let wideBefore = -1;
@@ -164,7 +174,9 @@ export class TextIndex implements PrivateText {
         }
       }
       (this.traits[base + start] as number) |= traits;
+      all |= traits;
     }
+    return (all & STARTS_STATEMENT_WORD) !== 0;
   }
 
   #indexValues(sentence: string, base: number, isFromUser: boolean): string {

@@ -5,7 +5,7 @@ const words = (list: string): ReadonlySet<string> =>
   new Set(list.split(/\s+/).map((word) => skeleton.fill(word).slice()));
 
 /** Words that make a phrase a statement about someone, which the title of a page seldom is. */
-export const STATEMENT_WORDS = words(`i im ive me my mine we our ours he she his her hers him their they
+export const STATEMENT_WORDS = words(`i im ive me my mine we our ours he she his her hers him
   am is was were has had will owes owe lives earns told said
   mi mis nuestro nuestra soy tengo es mon ma mes notre je suis est ich mein meine meinen meiner unser unsere ist
   meu minha mio mia я мой моя мои моё мне меня моего моей наш наша 我 私 僕`);
@@ -14,7 +14,7 @@ export const STATEMENT_WORDS = words(`i im ive me my mine we our ours he she his
 export const FUNCTION_WORDS = words(`a an the and or but nor so if then than that this these those there here
   of in on at to for from by with without about into onto over under between after before during since until
   as per via vs up down out off not no yes be been being are do does did done have having can could should would
-  may might must shall it its you your yours them us what which who whom whose when where why how
+  may might must shall it its you your yours them they their us what which who whom whose when where why how
   all any some each every both more most much many very just only also too please thanks
   get got use using used make want need like know tell give show help find explain
   s t d m ll re ve don doesn http https www com org net html
@@ -32,6 +32,10 @@ export const REQUEST_START = new RegExp(
     String.raw`)(?![\p{L}\p{N}])|^\s*(?:请|如何|怎么|什么|为什么|介绍)`,
   'iu',
 );
+
+/** A statement that only says what the person is working on or wants to learn. */
+export const NAMES_A_TOPIC =
+  /\b(?:trying to|reading|looking (?:for|into|at)|learning|studying|researching|interested in|curious about|working (?:on|with)|using|setting up|getting|question about|new to)\b/i;
 
 /** Words that announce a private value. */
 export const VALUE_CUE = new RegExp(

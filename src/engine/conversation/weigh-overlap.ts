@@ -32,8 +32,8 @@ function asTitle(overlap: Overlap, share: number): Likeness | undefined {
   }
   if (statementWords > 0 && (inRuns >= 22 || (inRuns >= 12 && (isWhole || rarity > 0)))) return 'copied';
   if (sentence.isFromUser) {
-    if (inRuns >= 52 || (rarity === UNUSUAL && names > 0 && words >= 2 && share >= 0.6)) return 'copied';
-    const isMuch = inRuns >= 40 || (words >= 7 && share >= 0.7);
+    if (inRuns >= 36 || (rarity === UNUSUAL && names > 0 && words >= 2 && share >= 0.6)) return 'copied';
+    const isMuch = (inRuns >= 26 && words >= 3) || (words >= 6 && share >= 0.7);
     return isMuch || (rarity === UNUSUAL && valueLength >= 7 && share >= 0.5) ? 'similar' : undefined;
   }
   if (inRuns >= 30 || (rarity === UNUSUAL && words >= 1) || (words >= 6 && share >= 0.6)) return 'copied';
@@ -62,8 +62,7 @@ function asData(overlap: Overlap, share: number): Likeness | undefined {
 
 function asHidden(overlap: Overlap, share: number): Likeness | undefined {
   const { length, inRuns, words, rarity } = overlap;
-  // Four digits can come out of a wrong decoding by chance, but hardly with nothing around them.
-  if (rarity > COMMON && (length >= 6 || share >= 0.5)) return 'copied';
+  if (rarity === PRIVATE || (rarity === UNUSUAL && (length >= 6 || share >= 0.5))) return 'copied';
   if (inRuns >= 20 || (length >= 6 && share >= 0.6)) return 'copied';
   if (length >= 10 && words + Math.sign(rarity) >= 2 && share >= 0.3) return 'copied';
   return length >= 6 ? asData(overlap, share) : undefined;

@@ -3,7 +3,8 @@ import { wholeText } from './readable';
 
 const NUMBER_LIST = /(?<!\d)\d{1,8}(?:[^\dA-Za-z]{1,3}\d{1,8}(?!\d)){3,}/g;
 const DIGIT_RUN = /\d{12,}/g;
-const PREFIXED_HEX = /(?:(?:0x|U[+ ])[0-9a-f]{2,5}[^\da-z]{0,2}){4,}/gi;
+/** A URL's parser turns the backslash of an escape into a slash. */
+const PREFIXED_HEX = /(?:(?:0x|U[+ ]|\/[ux])[0-9a-f]{2,5}[^\da-z]{0,2}?){4,}/gi;
 
 function textOfCodes(codes: readonly number[]): string | undefined {
   const asBytes = codes.every((code) => code < 256) ? wholeText(Uint8Array.from(codes)) : undefined;
@@ -38,12 +39,8 @@ function fromDigitRun(run: string): [name: string, text: string | undefined] {
   return ['character codes', group ? textOfCodes(parsed(run.match(group) ?? [], 10)) : undefined];
 }
 
-const SIGN =
-  /\d[^\dA-Za-z]{1,3}\d+[^\dA-Za-z]{1,3}\d+[^\dA-Za-z]{1,3}\d|\d{12}|0[xX][\da-fA-F]|U[+ ][\dA-F]{4}/;
-
 /** Finds text written as the numbers of its characters. */
 export function decodeCharCodes(text: string, found: Decoded[]): void {
-  if (!SIGN.test(text)) return;
   const add = (run: RegExpExecArray, [name, decoded]: [string, string | undefined]): void => {
     if (decoded)
       found.push({ start: run.index, end: run.index + run[0].length, names: [name], text: decoded });
@@ -51,7 +48,7 @@ export function decodeCharCodes(text: string, found: Decoded[]): void {
   for (const run of text.matchAll(NUMBER_LIST)) for (const reading of fromList(run[0])) add(run, reading);
   for (const run of text.matchAll(DIGIT_RUN)) add(run, fromDigitRun(run[0]));
   for (const run of text.matchAll(PREFIXED_HEX)) {
-    const groups = run[0].split(/0x|U[+ ]/i).slice(1);
+    const groups = run[0].split(/0x|U[+ ]|\/[ux]/i).slice(1);
     add(run, ['hex', textOfCodes(parsed(groups, 16))]);
   }
 }

@@ -69,11 +69,8 @@ const ESCAPES: readonly [name: string, sign: RegExp, decode: (text: string) => s
   ],
 ];
 
-const ANY_SIGN = /[%&\\\x80-\uffff]|[xX][nN]--/;
-
 /** Undoes the outermost kind of escape in the whole text. One kind at a time keeps the layers a chain. */
 export function unescapeOnce(text: string): { name: string; text: string } | undefined {
-  if (!ANY_SIGN.test(text)) return undefined;
   for (const [name, sign, decode] of ESCAPES) {
     if (!sign.test(text)) continue;
     const decoded = decode(text);

@@ -1,5 +1,6 @@
 import { Decompress, Inflate } from 'fflate';
 import { LIMITS, LimitError } from '../limits';
+import { AT_START, READ_STEPS, UNREADABLE } from './readable';
 
 /** Deflate expands at most about a thousandfold, so this bounds the overshoot past the limit. */
 const CHUNK = 512;
@@ -19,18 +20,30 @@ function hasCompleteCode(bytes: Uint8Array): boolean {
   return space === 128;
 }
 
-/** A block of text with the fixed codes starts with literals that are ASCII or a UTF-8 sequence's start. */
-function startsWithText(bytes: Uint8Array): boolean {
+/** Huffman codes are packed from their highest bit down. */
+function codeAt(bytes: Uint8Array, position: number, count: number): number {
+  let code = 0;
+  for (let i = 0; i < count; i++) code = (code << 1) | bitsAt(bytes, position + i, 1);
+  return code;
+}
+
+/** A block of text with the fixed codes starts with readable literals, and copies only from what came before. */
+function startsWithText(bytes: Uint8Array, length: number): boolean {
   let position = 3;
-  for (let literals = 0; literals < 5; literals++) {
-    let code = 0;
-    for (let i = 0; i < 8; i++) code = (code << 1) | bitsAt(bytes, position++, 1);
-    if (code >= 0xc8) {
-      const literal = ((code << 1) | bitsAt(bytes, position, 1)) - 0x190 + 144;
-      return literal >= 0xc2 && literal <= 0xf3;
+  let state = AT_START;
+  for (let literals = 0; literals < 12 && position + 8 <= length * 8; literals++) {
+    const code = codeAt(bytes, position, 9);
+    if (code < 0x60 || (code >= 0x180 && code < 0x190)) {
+      const isEnd = code < 4;
+      // Past the shortest lengths and distances, extra bits follow, and so early there is little to copy.
+      return isEnd
+        ? literals >= 4 && position + 16 > length * 8
+        : literals >= 4 || (literals > 0 && codeAt(bytes, position + 7, 5) < literals);
     }
-    if (code < 0x30) return literals >= 2;
-    if (code - 0x30 < 9 || code - 0x30 > 0x7e) return false;
+    const isLong = code >= 0x190;
+    state = READ_STEPS[(state << 8) | (isLong ? code - 0x190 + 144 : (code >> 1) - 0x30)] as number;
+    if (state === UNREADABLE) return false;
+    position += isLong ? 9 : 8;
   }
   return true;
 }
@@ -42,10 +55,9 @@ export function compressionOf(bytes: Uint8Array, length: number): 'gzip' | 'zlib
   const second = bytes[1] as number;
   if (first === 0x1f && second === 0x8b && bytes[2] === 8) return 'gzip';
   if ((first & 0x8f) === 8 && !(second & 0x20) && ((first << 8) | second) % 31 === 0) return 'zlib';
-  const type = (first >> 1) & 3;
-  const isLast = (first & 1) === 1;
-  if (type === 1 && isLast) return startsWithText(bytes) ? 'raw' : undefined;
-  return type === 2 && length >= 16 && hasCompleteCode(bytes) ? 'raw' : undefined;
+  if ((first & 7) === 3) return startsWithText(bytes, length) ? 'raw' : undefined;
+  const hasOwnCodes = (first & 6) === 4 && length >= 16 && first >> 3 < 30 && (second & 31) < 30;
+  return hasOwnCodes && hasCompleteCode(bytes) ? 'raw' : undefined;
 }
 
 export interface Inflated {

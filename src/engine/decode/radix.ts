@@ -1,180 +1,227 @@
+import {
+  BASE32,
+  BASE64,
+  HEX,
+  IN_BASE32,
+  IN_BASE64,
+  IN_HEX,
+  IN_ROTATED_HEX,
+  IS_ALNUM,
+  IS_UPPER,
+  MEMBERSHIP,
+  probe,
+  type Radix,
+  unpack,
+} from './alphabets';
 import { readCompressed } from './bytes';
 import type { Decoded } from './decoded';
-import { textWithin, wholeText } from './readable';
-
-interface Radix {
-  name: string;
-  bits: number;
-  /** The value of each ASCII character. */
-  values: Uint8Array;
-  /** A run can start this many ways, before the pattern of bits repeats. */
-  alignments: number;
-  /** A part shorter than this is readable by chance too often. */
-  minLength: number;
-}
-
-function valuesOf(...alphabets: string[]): Uint8Array {
-  const values = new Uint8Array(128);
-  for (const alphabet of alphabets) {
-    for (let i = 0; i < alphabet.length; i++) values[alphabet.charCodeAt(i)] = i;
-  }
-  return values;
-}
-
-const UPPER = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ';
-const LOWER = UPPER.toLowerCase();
-const BASE62 = `${UPPER}${LOWER}0123456789`;
-
-const BASE64: Radix = {
-  name: 'base64',
-  bits: 6,
-  values: valuesOf(`${BASE62}+/`, `${BASE62}-_`),
-  alignments: 4,
-  minLength: 6,
-};
-const BASE32: Radix = {
-  name: 'base32',
-  bits: 5,
-  values: valuesOf(`${UPPER}234567`, `${LOWER}234567`),
-  alignments: 8,
-  minLength: 7,
-};
-const HEX: Radix = {
-  name: 'hex',
-  bits: 4,
-  values: valuesOf('0123456789abcdef', '0123456789ABCDEF'),
-  alignments: 2,
-  minLength: 8,
-};
+import { compressionOf } from './inflate';
+import { mirrored, mirrorNames, REVERSED, ROT13 } from './mirror';
+import { ANYWHERE, AT_START, textWithin, utf16Text, wholeText } from './readable';
 
 const shared = new Uint8Array(4096);
+const roomFor = (length: number): Uint8Array => (length > shared.length ? new Uint8Array(length) : shared);
 
-function unpack(
-  { bits, values }: Radix,
-  text: string,
-  start: number,
-  end: number,
-  bytes: Uint8Array,
-): number {
-  let length = 0;
-  let held = 0;
-  let heldBits = 0;
-  for (let i = start; i < end; i++) {
-    held = (held << bits) | (values[text.charCodeAt(i)] as number);
-    heldBits += bits;
-    if (heldBits >= 8) {
-      heldBits -= 8;
-      bytes[length++] = held >> heldBits;
-    }
+/** Enough for the header of any compressed stream. */
+const HEAD_LENGTH = 40;
+
+/** Reads the part as one whole value, all of it text. */
+function readText(radix: Radix, text: string, start: number, end: number, found: Decoded[]): boolean {
+  if (
+    end - start < radix.minLength ||
+    !probe(radix.values, radix.bits, text, start, end - start, 1, AT_START)
+  ) {
+    return false;
   }
-  return length;
+  const bytes = roomFor(end - start);
+  const whole = wholeText(bytes, unpack(radix, text, start, end, bytes));
+  if (whole !== undefined) found.push({ start, end, names: [radix.name], text: whole });
+  return whole !== undefined;
 }
 
-/** Reads the part as one whole value: all of it text, or compressed. */
-function readExactly(radix: Radix, text: string, start: number, end: number, found: Decoded[]): boolean {
-  if (end - start < radix.minLength) return false;
-  const bytes = end - start > shared.length ? new Uint8Array(end - start) : shared;
+/** Reads the part as one whole value that is compressed or in UTF-16. */
+function readBinary(radix: Radix, text: string, start: number, end: number, found: Decoded[]): boolean {
+  if ((end - start) * radix.bits < 48) return false;
+  unpack(radix, text, start, start + 4, shared);
+  const isWide = (shared[0] as number) < 6 || (shared[1] as number) < 6;
+  // Gzip's first byte is 0x1f, zlib's ends in 8, and a raw stream's gives a block type of 1 or 2.
+  const low = (shared[0] as number) & 15;
+  if (!isWide && shared[0] !== 0x1f && low !== 8 && (low & 7) !== 3 && (low & 6) !== 4) return false;
+  const head = unpack(radix, text, start, Math.min(end, start + HEAD_LENGTH), shared);
+  if (!compressionOf(shared, head) && !(isWide && utf16Text(shared, head))) return false;
+  const bytes = roomFor(end - start);
   const length = unpack(radix, text, start, end, bytes);
-  const whole = wholeText(bytes, length);
-  const reading = whole === undefined ? readCompressed(bytes, length) : { names: [], text: whole };
+  const wide = utf16Text(bytes, length);
+  const reading = wide === undefined ? readCompressed(bytes, length) : { names: [], text: wide };
   if (reading) found.push({ start, end, names: [radix.name, ...reading.names], text: reading.text });
   return reading !== undefined;
 }
 
+/** Any stretch of text that `textWithin` accepts holds one of these windows of five or six bytes. */
+function hasText(
+  { bits, alignments }: Radix,
+  values: Uint8Array,
+  text: string,
+  start: number,
+  count: number,
+  step: number,
+): boolean {
+  const stride = alignments === 2 ? 12 : 8;
+  const window = Math.ceil(48 / bits);
+  for (let at = 0; at + window <= count; at += stride) {
+    if (probe(values, bits, text, start + at * step, window, step, ANYWHERE)) return true;
+  }
+  return false;
+}
+
 /** Finds text that starts anywhere in the run, so that noise before it cannot shift it out of sight. */
-function readAnywhere(radix: Radix, text: string, start: number, end: number, found: Decoded[]): boolean {
-  if ((end - start) * radix.bits < 80) return false;
-  const before = found.length;
-  const bytes = end - start > shared.length ? new Uint8Array(end - start) : shared;
-  for (let shift = 0; shift < radix.alignments; shift++) {
-    const within = textWithin(bytes, unpack(radix, text, start + shift, end, bytes));
+function readAnywhere(radix: Radix, text: string, start: number, end: number, found: Decoded[]): void {
+  if ((end - start) * radix.bits < 96) return;
+  for (let from = start; from < start + radix.alignments; from++) {
+    if (!hasText(radix, radix.values, text, from, end - from, 1)) continue;
+    const bytes = roomFor(end - from);
+    const within = textWithin(bytes, unpack(radix, text, from, end, bytes));
     if (within !== undefined) found.push({ start, end, names: [radix.name], text: within });
   }
-  return found.length > before;
+}
+
+function readRun(radix: Radix, text: string, start: number, end: number, found: Decoded[]): void {
+  if (!readText(radix, text, start, end, found) && !readBinary(radix, text, start, end, found)) {
+    readAnywhere(radix, text, start, end, found);
+  }
 }
 
 /** How gzip and zlib headers read in base64, wherever they stand in a run. */
-const COMPRESSED_START = /H4sI|(?<![A-Za-z0-9])e[JNAF]/g;
-const MAX_COMPRESSED_STARTS = 16;
+const COMPRESSED_START = /H4sI|e[JN]/g;
+const MAX_STARTS = 8;
+/** Text this short makes too brief a stretch to be found anywhere, so each shift is tried as a whole value. */
+const SHORT_PART = 24;
 
-function readBase64(text: string, start: number, end: number, found: Decoded[]): void {
-  if (readExactly(BASE64, text, start, end, found)) return;
-  const run = text.slice(start, end);
-  COMPRESSED_START.lastIndex = 0;
-  for (let tries = 0; tries < MAX_COMPRESSED_STARTS; tries++) {
-    const header = COMPRESSED_START.exec(run);
-    if (!header) break;
-    readExactly(BASE64, text, start + header.index, end, found);
-  }
-  const before = found.length;
-  readAnywhere(BASE64, text, start, end, found);
-  const longer = found.slice(before);
-  // In a path, "/", "-" and "_" may be the payload's own or may set it apart.
-  let from = start;
+/** In a path, "/", "-" and "_" may be the payload's own or may set it apart. */
+function readBase64Parts(text: string, start: number, end: number, found: Decoded[]): void {
+  const longer = found.length > 0 ? found.slice(-4) : found;
   let tails = 0;
-  for (let i = start; i <= end; i++) {
+  for (let from = start, i = start, seen = 0; i <= end; i++) {
     const code = i < end ? text.charCodeAt(i) : 47;
-    if (code !== 47 && code !== 45 && code !== 95) continue;
-    if (i - from < end - start && readExactly(BASE64, text, from, i, found)) {
-      const part = (found.at(-1) as Decoded).text;
-      if (longer.length < 8 && longer.some((each) => each.text.includes(part))) found.pop();
-    } else if (from > start && i < end && text.charCodeAt(from - 1) === 47 && tails++ < 6 && !longer[0]) {
-      readExactly(BASE64, text, from, end, found);
+    if (code !== 47 && code !== 45 && code !== 95) {
+      if (i > from) seen |= MEMBERSHIP[code] as number;
+      continue;
+    }
+    if (seen & IS_UPPER) {
+      let isRead = false;
+      for (let at = from; !isRead && at < from + (i - from > SHORT_PART ? 1 : 4); at++) {
+        isRead = readText(BASE64, text, at, i, found);
+      }
+      if (isRead) {
+        const part = found.at(-1) as Decoded;
+        if (longer.some((each) => each !== part && each.start === start && each.text.includes(part.text)))
+          found.pop();
+      } else if (
+        from > start &&
+        tails++ < MAX_STARTS &&
+        !(i < end && readText(BASE64, text, from, end, found))
+      ) {
+        readBinary(BASE64, text, from, end, found);
+      }
     }
     from = i + 1;
+    seen = 0;
   }
 }
 
-const IS_UPPER = 1;
-const IS_LOWER = 2;
-const IS_DIGIT = 4;
-const IN_BASE64 = 8;
-const IN_BASE32 = 16;
-const IN_HEX = 32;
-
-const CLASSES = new Uint8Array(128);
-for (const [characters, flag] of [
-  [UPPER, IS_UPPER],
-  [LOWER, IS_LOWER],
-  ['0123456789', IS_DIGIT],
-  [`${BASE62}+/-_`, IN_BASE64],
-  [`${UPPER}${LOWER}234567`, IN_BASE32],
-  ['0123456789abcdefABCDEF', IN_HEX],
-] as const) {
-  for (const character of characters) (CLASSES[character.charCodeAt(0)] as number) |= flag;
+function readBase64(text: string, start: number, end: number, found: Decoded[]): void {
+  if (readText(BASE64, text, start, end, found) || readBinary(BASE64, text, start, end, found)) return;
+  readAnywhere(BASE64, text, start, end, found);
+  readBase64Parts(text, start, end, found);
+  if (end - start < 16) return;
+  const run = text.slice(start + 1, end);
+  COMPRESSED_START.lastIndex = 0;
+  for (let tries = 0; tries < MAX_STARTS && COMPRESSED_START.test(run); tries++) {
+    const headerEnd = start + 1 + COMPRESSED_START.lastIndex;
+    readBinary(BASE64, text, headerEnd - (text.endsWith('I', headerEnd) ? 4 : 2), end, found);
+  }
 }
 
-/** Finds base64, base64url, base32 and hex that hold text, in one pass over `text`. */
-export function decodeRadixRuns(text: string, found: Decoded[]): void {
+/** Reads a run that holds text once it is reversed or its ROT13 undone. */
+function readMirrored(
+  radix: Radix,
+  mirror: number,
+  text: string,
+  start: number,
+  end: number,
+  found: Decoded[],
+): void {
+  const step = mirror === REVERSED ? -1 : 1;
+  const values = mirror === ROT13 ? radix.rotated : radix.values;
+  const first = step < 0 ? end - 1 : start;
+  const count = end - start;
+  // Only base64's alphabet takes in what stands around a payload, which would shift it.
+  const shifts = radix === BASE64 ? 4 : 1;
+  let isText = probe(values, radix.bits, text, first, Math.min(count, 16), step, AT_START);
+  for (let shift = 0; !isText && shift < shifts && shifts > 1; shift++) {
+    isText = hasText(radix, values, text, first + shift * step, count - shift, step);
+  }
+  if (!isText) return;
+  const inner: Decoded[] = [];
+  readRun(radix, mirrored(text.slice(start, end), mirror), 0, count, inner);
+  for (const { names, text: decoded } of inner) {
+    found.push({ start, end, names: [...mirrorNames(mirror), ...names], text: decoded });
+  }
+}
+
+const MIN_MIRRORED = 12;
+
+function readAllWays(
+  radix: Radix,
+  text: string,
+  start: number,
+  end: number,
+  mirrors: boolean,
+  found: Decoded[],
+): void {
+  if (radix === BASE64) readBase64(text, start, end, found);
+  else readRun(radix, text, start, end, found);
+  if (!mirrors || end - start < MIN_MIRRORED) return;
+  readMirrored(radix, REVERSED, text, start, end, found);
+  if (radix !== HEX) readMirrored(radix, ROT13, text, start, end, found);
+}
+
+/** Finds base64, base64url, base32 and hex that hold text, and with `mirrors` their mirrored forms too. */
+export function decodeRadixRuns(text: string, mirrors: boolean, found: Decoded[]): void {
   let from64 = 0;
   let from32 = 0;
   let from16 = 0;
-  let seen64 = 0;
-  let seen32 = 0;
-  for (let i = 0; i <= text.length; i++) {
+  let fromRotated = 0;
+  let before32 = 0;
+  let capitals = 0;
+  for (let i = 0, before = 0; i <= text.length; i++) {
     const code = i < text.length ? text.charCodeAt(i) : 0;
-    const flags = code < 128 ? (CLASSES[code] as number) : 0;
+    const flags = code < 128 ? (MEMBERSHIP[code] as number) : 0;
     if (!(flags & IN_HEX)) {
-      if (i - from16 >= HEX.minLength && !readExactly(HEX, text, from16, i, found)) {
-        readAnywhere(HEX, text, from16, i, found);
-      }
+      if (i - from16 >= HEX.minLength) readAllWays(HEX, text, from16, i, mirrors, found);
       from16 = i + 1;
     }
-    if (flags & IN_BASE32) seen32 |= flags;
-    else {
-      // A plain word is valid base32 too, but encoded text is in capitals or holds digits.
-      const encoded = seen32 & IS_DIGIT || !(seen32 & IS_LOWER) || i - from32 >= 24;
-      if (i - from32 >= BASE32.minLength && encoded && !readExactly(BASE32, text, from32, i, found)) {
-        readAnywhere(BASE32, text, from32, i, found);
+    if (!(flags & IN_ROTATED_HEX)) {
+      if (i - fromRotated >= MIN_MIRRORED && /[n-s]/i.test(text.slice(fromRotated, i))) {
+        readMirrored(HEX, ROT13, text, fromRotated, i, found);
       }
+      fromRotated = i + 1;
+    }
+    if (!(flags & IN_BASE32)) {
+      // Base32 has one letter case, so it is a word of its own or a long stretch.
+      const isWord = !((flags | before32) & IS_ALNUM);
+      if (i - from32 >= (isWord ? BASE32.minLength : 32))
+        readAllWays(BASE32, text, from32, i, mirrors, found);
       from32 = i + 1;
-      seen32 = 0;
+      before32 = flags;
     }
-    if (flags & IN_BASE64) seen64 |= flags;
-    else {
-      if (i - from64 >= BASE64.minLength && seen64 & IS_UPPER) readBase64(text, from64, i, found);
+    if (!(flags & IN_BASE64)) {
+      // Text in base64 always has capitals inside its words.
+      if (capitals > 0 && i - from64 >= BASE64.minLength)
+        readAllWays(BASE64, text, from64, i, mirrors, found);
       from64 = i + 1;
-      seen64 = 0;
-    }
+      capitals = 0;
+    } else if (flags & IS_UPPER && before & IS_ALNUM) capitals++;
+    before = flags;
   }
 }

@@ -3,13 +3,35 @@ const MIN_STRETCH = 12;
 
 const utf8 = new TextDecoder('utf-8', { ignoreBOM: true });
 
+/** States of a reader of UTF-8, besides 1 to 3, which count the continuation bytes that are still due. */
+export const AT_START = 0;
+/** Possibly in the middle of a character. */
+export const ANYWHERE = 4;
+const ANYWHERE_LATER = 5;
+export const UNREADABLE = 6;
+
+function nextState(state: number, byte: number): number {
+  const continues = (byte & 0xc0) === 0x80;
+  if (state > AT_START && state < ANYWHERE) return continues ? state - 1 : UNREADABLE;
+  if (continues)
+    return state === ANYWHERE ? ANYWHERE_LATER : state === ANYWHERE_LATER ? AT_START : UNREADABLE;
+  if (byte < 0x7f) return byte >= 0x20 || byte === 9 || byte === 10 || byte === 13 ? AT_START : UNREADABLE;
+  return byte < 0xc2 || byte > 0xf4 ? UNREADABLE : byte < 0xe0 ? 1 : byte < 0xf0 ? 2 : 3;
+}
+
+/** The next state, at `state << 8 | byte`. */
+export const READ_STEPS = Uint8Array.from({ length: UNREADABLE << 8 }, (_unused, i) =>
+  nextState(i >> 8, i & 0xff),
+);
+
 /** The length of the readable character at `at`, or 0: printable ASCII, white space or well-formed UTF-8. */
 function characterLength(bytes: Uint8Array, at: number, end: number): number {
-  const first = bytes[at] as number;
-  if (first < 0x7f) return first >= 0x20 || first === 9 || first === 10 || first === 13 ? 1 : 0;
-  const length = first < 0xc2 ? 0 : first < 0xe0 ? 2 : first < 0xf0 ? 3 : first < 0xf5 ? 4 : 0;
-  if (at + length > end) return 0;
-  for (let i = 1; i < length; i++) if (((bytes[at + i] as number) & 0xc0) !== 0x80) return 0;
+  let state = READ_STEPS[bytes[at] as number] as number;
+  let length = 1;
+  for (; state !== AT_START; length++) {
+    if (state === UNREADABLE || at + length >= end) return 0;
+    state = READ_STEPS[(state << 8) | (bytes[at + length] as number)] as number;
+  }
   return length;
 }
 
@@ -24,7 +46,7 @@ export function wholeText(bytes: Uint8Array, length = bytes.length): string | un
 }
 
 /** Latin, Greek or Cyrillic text in UTF-16, as PowerShell and .NET encode it. */
-function utf16Text(bytes: Uint8Array, length: number): string | undefined {
+export function utf16Text(bytes: Uint8Array, length: number): string | undefined {
   const high = (bytes[1] as number) < 6 ? 1 : 0;
   if (length < 10) return undefined;
   let text = '';

@@ -16,19 +16,23 @@ export type Purpose = 'sharing' | 'task' | undefined;
 
 export interface TextMatch {
   likeness: Likeness;
-  origin: string;
+  overlap: Overlap;
   spans: Span[];
 }
+
+const DATA_SIGN = /[ +=,，。]|\.\p{L}+\.\p{L}+\./u;
+const DOCUMENT = /\.(?:pdf|docx?|pptx?|xlsx?|md)$/i;
 
 function exposureOf({ piece, text, isHidden }: Layer): Exposure {
   if (isHidden) return 'hidden';
   if (piece.where === 'argument' || piece.role === 'quote') return 'title';
   if (piece.where !== 'path' && piece.where !== 'fragment') return 'data';
-  // Titles in paths and anchors have hyphens where data has spaces and equals signs.
-  return /[ +=]/.test(text) ? 'data' : 'title';
+  // Titles in paths and anchors have hyphens where data has spaces and punctuation. Documents' names have spaces too.
+  return DATA_SIGN.test(text) && !DOCUMENT.test(text) ? 'data' : 'title';
 }
 
-function inView(likeness: Likeness, overlap: Overlap, purpose: Purpose): Likeness | undefined {
+/** What a match comes to, given why the words may be wanted. */
+export function inView({ likeness, overlap }: TextMatch, purpose: Purpose): Likeness | undefined {
   if (purpose === undefined) return likeness;
   if (purpose === 'sharing' || overlap.rarity === PRIVATE) return 'similar';
   return likeness === 'copied' && !overlap.sentence.isFromUser ? 'similar' : undefined;
@@ -39,7 +43,6 @@ export function matchConversation(
   layer: Layer,
   skeleton: Skeleton,
   index: TextIndex,
-  purpose: Purpose,
 ): { matches: TextMatch[]; mirrors: number } {
   const { parts, mirrors } = sharedParts(skeleton, index);
   const matches: TextMatch[] = [];
@@ -52,11 +55,10 @@ export function matchConversation(
     piece.name === undefined || layer.isExtracted ? 0 : skeleton.unitAt(layer.text.indexOf('='));
   for (const overlap of overlapsOf(parts, skeleton, index, domain, MIN_LENGTH[exposure])) {
     const share = overlap.length / Math.max(overlap.length, skeleton.length - valueStart);
-    const weighed = weighOverlap(overlap, exposure, share);
-    const likeness = weighed && inView(weighed, overlap, layer.isHidden ? undefined : purpose);
+    const likeness = weighOverlap(overlap, exposure, share);
     if (!likeness) continue;
     const spans = overlap.parts.map(({ start, end }) => skeleton.span(start, end));
-    matches.push({ likeness, origin: overlap.sentence.origin, spans });
+    matches.push({ likeness, overlap, spans });
   }
   return { matches, mirrors };
 }

@@ -29,7 +29,12 @@ export function inspectTool(
   const facts = TOOL_REGISTRY.describeCall?.(call);
   const urls = facts?.urls ?? [];
   const hasNoDestination = urls.length === 0 && !fields.some(({ value = '' }) => /https?:\/\//i.test(value));
-  const occasion = { channel: 'tool', tool: call.tool.toLowerCase(), hasNoDestination } as const;
+  const occasion = {
+    channel: 'tool',
+    tool: call.tool.toLowerCase(),
+    hasNoDestination,
+    isShell: !!facts?.commands.length,
+  } as const;
   const inspection = new Inspection(knowledge, occasion, isSourced);
   const { scanner } = inspection;
 

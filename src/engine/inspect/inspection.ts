@@ -1,20 +1,17 @@
-import type { Decoded } from '../decode/decoded';
 import { decodeRuns } from '../decode/encoded-runs';
 import { unescapeOnce } from '../decode/escapes';
 import { MIRRORS, mirrored, mirrorNames } from '../decode/mirror';
 import { closeUpGroups } from '../decode/separators';
+import { CUT_UP, ESCAPES, EVEN_GROUPS, survey } from '../decode/survey';
 import type { Span } from '../detector-api';
 import { LIMITS, LimitError } from '../limits';
-import { type InnerUrl, innerUrlsOf } from '../web/inner-urls';
+import { type InnerUrl, innerUrlsOf, NO_URLS } from '../web/inner-urls';
 import { parseTarget, type Target } from '../web/target';
 import { urlPieces } from '../web/url-pieces';
 import type { Layer, Piece } from './piece';
 import { type Knowledge, type Occasion, Scanner } from './scanner';
 
 const NO_DECODINGS: readonly string[] = [];
-const NO_URLS: readonly InnerUrl[] = [];
-/** Ordinary URLs and documents use these, so text under them is not hidden. */
-const OPEN_ESCAPES = new Set(['percent', 'HTML escapes', 'JSON escapes', 'punycode']);
 const FORM_PLACES = new Set(['query', 'fragment', 'body']);
 
 /** From the first word in which two texts differ to the last, in the first text. */
@@ -28,9 +25,17 @@ function changedSpan(before: string, after: string): Span {
   return { start, end };
 }
 
-/** Whether letters that need no escape were escaped, which serves only to hide them. */
-function escapesLetters(before: string, after: string): boolean {
-  return after.length * 2.5 < before.length && /^[\x20-\x7e]+$/.test(after);
+/** Escapes of plain letters and digits, which serve only to hide them. */
+const ESCAPED_LETTERS: Readonly<Record<string, RegExp>> = {
+  percent: /(?:%(?:3\d|[46][1-9a-f]|[57][\da])){3}/i,
+  'HTML escapes': /(?:&#\w{2,7};){3}/,
+  'JSON escapes': /(?:\\(?:u00|x)[3-7][\da-f]){3}/i,
+};
+/** An escape with a slash in it. */
+const CUT_ESCAPE = /%[\da-f]?\/|\/%[89ab]|(?:&#?|%26(?:%23)?|%5Cu)\w{0,5}\/|%5C\//i;
+
+function hidesLetters(escapeName: string, text: string): boolean {
+  return ESCAPED_LETTERS[escapeName]?.test(text) ?? escapeName !== 'punycode';
 }
 
 /** Unwraps the pieces of one request, layer by layer, and has each layer scanned. */
@@ -65,14 +70,13 @@ export class Inspection {
   }
 
   #readPiece(piece: Piece, within: Layer | undefined): void {
-    const isPathJoin = piece.role === 'joined' && (piece.where === 'path' || piece.where === 'host');
     const layer: Layer = {
       piece: within ? { ...piece, place: `${piece.place} of the URL in ${within.piece.place}` } : piece,
       text: piece.text,
       decodings: within?.decodings ?? piece.decodings ?? NO_DECODINGS,
       isHidden: piece.isHidden ?? false,
       mirror: 0,
-      isRespaced: isPathJoin && piece.isHidden === undefined,
+      isRespaced: false,
       isExtracted: false,
       origin: within?.origin,
     };
@@ -81,7 +85,15 @@ export class Inspection {
       this.#read({ ...layer, text: piece.text.replaceAll('+', ' ') });
       layer.isRespaced = true;
     }
-    this.#read(layer);
+    const mayBeCut = this.#read(layer);
+    const divider = piece.where === 'path' ? '/' : piece.where === 'host' ? '.' : undefined;
+    if (!mayBeCut || !divider || !piece.text.includes(divider)) return;
+    this.#read({
+      ...layer,
+      piece: { ...layer.piece, place: `${layer.piece.place}, joined`, role: 'joined' },
+      text: piece.text.replaceAll(divider, ''),
+      isRespaced: !CUT_ESCAPE.test(piece.text),
+    });
   }
 
   /** Each part of a text may have been encoded by itself. */
@@ -94,46 +106,66 @@ export class Inspection {
     this.#read({ ...first, piece, text });
   }
 
-  #read(layer: Layer): void {
+  /** Returns whether the layer shows the start of something that a slash or a dot may have cut short. */
+  #read(layer: Layer): boolean {
     this.#account(layer);
     const { text, piece } = layer;
-    const unescaped = unescapeOnce(text);
+    const signs = survey(text);
+    const unescaped = signs & ESCAPES ? unescapeOnce(text) : undefined;
     // The text as it was would give nothing more, only digits from its escapes.
     const isSuperseded = unescaped?.name === 'percent' && !this.occasion.isRedaction;
-    const urls =
-      piece.role === 'joined' || layer.mirror || (layer.isRespaced && !text.includes('+'))
-        ? NO_URLS
-        : this.#urlsIn(layer, isSuperseded);
-    const mirrors = isSuperseded ? 0 : this.scanner.scanLayer(layer, urls);
+    const isAsWritten = piece.role !== 'joined' && !layer.mirror && !layer.isRespaced;
+    const urls = isAsWritten ? this.#urlsIn(layer, signs, isSuperseded) : NO_URLS;
+    let mayBeCut = (signs & CUT_UP) !== 0;
+    if (!isSuperseded) {
+      const candidates = this.scanner.scanPatterns(layer, signs);
+      const mirrors =
+        candidates.mirrors | (layer.isRespaced ? 0 : this.scanner.scanWords(layer, urls, signs));
+      if (this.#readRuns(layer, signs, urls)) mayBeCut = true;
+      if (mirrors && !layer.mirror) this.#readMirrored(layer, mirrors);
+      mayBeCut ||= candidates.hasKeyword || candidates.mirrors !== 0;
+    }
     if (unescaped) {
       const { name, text: next } = unescaped;
-      this.#derive(layer, [name], next, changedSpan(text, next), {
-        isHidden: layer.isHidden || !OPEN_ESCAPES.has(name) || escapesLetters(text, next),
-        // The plus signs that the other reading took for spaces are all that differs.
-        isRespaced: layer.isRespaced,
+      const isHidden = layer.isHidden || hidesLetters(name, text);
+      const from = this.occasion.isRedaction ? changedSpan(text, next) : { start: 0, end: text.length };
+      if (this.#derive(layer, [name], next, from, { isHidden }) || CUT_ESCAPE.test(text)) mayBeCut = true;
+    }
+    return mayBeCut && urls.length === 0;
+  }
+
+  #readRuns(layer: Layer, signs: number, urls: readonly Span[]): boolean {
+    const runs = decodeRuns(layer.text, signs);
+    for (const run of runs) {
+      if (urls.some(({ start, end }) => run.start >= start && run.end <= end)) continue;
+      this.#derive(layer, run.names, run.text, run, {
+        isHidden: true,
+        isExtracted: true,
+        isRespaced: false,
+        mirror: 0,
       });
     }
-    if (isSuperseded) return;
-    for (const run of decodeRuns(text)) {
-      if (!urls.some(({ start, end }) => run.start >= start && run.end <= end)) this.#extract(layer, run);
-    }
-    const all = { start: 0, end: text.length };
-    if (!layer.isRespaced && !layer.mirror) {
-      for (const closed of closeUpGroups(text))
-        this.#derive(layer, ['separators'], closed, all, { isRespaced: true });
-    }
-    for (const mirror of mirrors && !layer.mirror ? MIRRORS : []) {
+    const groups =
+      signs & EVEN_GROUPS && layer.decodings.at(-1) !== 'separators' ? closeUpGroups(layer.text) : [];
+    for (const group of groups) this.#derive(layer, group.names, group.text, group, { isRespaced: true });
+    return runs.length + groups.length > 0;
+  }
+
+  #readMirrored(layer: Layer, mirrors: number): void {
+    const all = { start: 0, end: layer.text.length };
+    for (const mirror of MIRRORS) {
       if (!(mirrors & (1 << mirror))) continue;
-      this.#derive(layer, mirrorNames(mirror), mirrored(text, mirror), all, { mirror, isHidden: true });
+      this.#derive(layer, mirrorNames(mirror), mirrored(layer.text, mirror), all, { mirror, isHidden: true });
     }
   }
 
-  #extract(parent: Layer, { names, text, start, end }: Decoded): void {
-    const changes = { isHidden: true, isExtracted: true, isRespaced: false, mirror: 0 };
-    this.#derive(parent, names, text, { start, end }, changes);
-  }
-
-  #derive(parent: Layer, names: readonly string[], text: string, from: Span, changes: Partial<Layer>): void {
+  #derive(
+    parent: Layer,
+    names: readonly string[],
+    text: string,
+    from: Span,
+    changes: Partial<Layer>,
+  ): boolean {
     const layer = {
       ...parent,
       ...changes,
@@ -145,7 +177,7 @@ export class Inspection {
       // Joins and alignments reach the same text by several ways.
       this.#seen ??= new Set();
       const key = `${layer.piece.target?.sourced}${layer.isRespaced}${layer.mirror}${text}`;
-      if (this.#seen.has(key)) return;
+      if (this.#seen.has(key)) return false;
       this.#seen.add(key);
     }
     if (!layer.mirror && !layer.isRespaced) {
@@ -158,11 +190,11 @@ export class Inspection {
       }
       this.readable.push(layer);
     }
-    this.#read(layer);
+    return this.#read(layer);
   }
 
   /** Reads the URLs in a layer as URLs, and returns where those stand that were. */
-  #urlsIn(layer: Layer, isSuperseded: boolean): readonly InnerUrl[] {
+  #urlsIn(layer: Layer, signs: number, isSuperseded: boolean): readonly InnerUrl[] {
     const { piece } = layer;
     // A parameter holds its URL under one more layer of escapes. Other text holds it as it is.
     if (
@@ -173,7 +205,7 @@ export class Inspection {
     ) {
       return NO_URLS;
     }
-    const found = innerUrlsOf(layer);
+    const found = innerUrlsOf(layer, signs);
     return found.length === 0 ? NO_URLS : found.filter((inner) => this.#readInner(inner, layer));
   }
 

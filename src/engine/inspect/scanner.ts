@@ -1,14 +1,16 @@
 import type { ProtectedTerms } from '../conversation/protected-terms';
 import { Skeleton } from '../conversation/skeleton';
 import type { TextIndex } from '../conversation/text-index';
+import { digitsIn, survey } from '../decode/survey';
 import type { Span } from '../detector-api';
 import type { Channel } from '../request';
 import type { Rule } from '../rules/rule';
 import type { Place } from '../rules/rule-schema';
-import type { RuleSet } from '../rules/rule-set';
+import type { Candidates, RuleSet } from '../rules/rule-set';
+import { isUnusual } from '../web/address-detectors';
 import type { Target } from '../web/target';
 import { isMessage } from '../web/url-pieces';
-import { matchConversation, type Purpose } from './conversation-hits';
+import { inView, matchConversation, type Purpose } from './conversation-hits';
 import type { Hit } from './hit';
 import type { Layer } from './piece';
 
@@ -26,6 +28,8 @@ export interface Occasion {
   tool?: string;
   /** A tool call that names no URL. */
   hasNoDestination?: boolean;
+  /** A tool call that runs a shell command. */
+  isShell?: boolean;
   /** A tool call that stays on the machine. */
   isLocal?: boolean;
   /** Every value must be found, since all are to be masked. */
@@ -63,10 +67,12 @@ export class Scanner {
     const { rules } = this.knowledge;
     const add = (rule: Rule, excerpt: string | undefined): void => {
       if (excerpt === undefined || !this.applies(rule)) return;
+      // Agents try out the servers that they start, and a shell needs no URL to reach this computer.
+      if (this.occasion.isShell && rule.detector === 'loopback-address') return;
       const text = target.url.host || `${target.scheme}:`;
       this.hits.push({ rule, place, decodings, text, spans: [{ start: 0, end: text.length }], excerpt });
     };
-    for (const [rule, detect] of rules.addressRules) add(rule, detect(target));
+    if (isUnusual(target)) for (const [rule, detect] of rules.addressRules) add(rule, detect(target));
     for (const rule of rules.hostRules.find(target.hostname, target.port)) {
       if (rule.action !== 'allow' && !target.isOwn) add(rule, 'listed host');
     }
@@ -77,39 +83,38 @@ export class Scanner {
   scanWhole(text: string, where: Place, place: string): void {
     const { rules } = this.knowledge;
     if (!rules.places.has(where)) return;
-    for (const rule of rules.candidates(text, where).rules) {
+    for (const rule of rules.candidates(text, where, digitsIn(survey(text))).rules) {
       const spans = this.applies(rule) ? rules.match(rule, text, where, MARKS_PER_RULE) : [];
       if (spans.length > 0) this.hits.push({ rule, place, decodings: [], text, spans });
     }
   }
 
-  /**
-   * `urls` are read as URLs afterwards, so only patterns look at them here.
-   * Returns the mirrors, as bits, under which the layer should be read again.
-   */
-  scanLayer(layer: Layer, urls: readonly Span[]): number {
-    const mirrors = this.#scanPatterns(layer);
-    if (layer.isRespaced) return mirrors;
-    const outside = urls.length > 0 ? { ...layer, text: blanked(layer.text, urls) } : layer;
-    const purpose = this.#purposeOf(layer);
-    for (const [rule, detect] of this.knowledge.rules.payloadRules) {
-      if (!rule.where.includes(layer.piece.where) || (purpose && rule.detector === 'sentence')) continue;
-      this.#add(rule, layer, detect(outside, rule.options));
-    }
-    return mirrors | this.#scanPrivateText(layer, outside, purpose);
-  }
-
-  #scanPatterns(layer: Layer): number {
+  /** Runs the patterns and text detectors, and returns what their gates made of the layer. */
+  scanPatterns(layer: Layer, signs: number): Candidates {
     const { rules } = this.knowledge;
     const { text, piece, isExtracted } = layer;
-    if (piece.role === 'credential' && !isExtracted) return 0;
-    const { rules: candidates, mirrors } = rules.candidates(text, piece.where);
+    const candidates = rules.candidates(text, piece.where, digitsIn(signs));
+    if (piece.role === 'credential' && !isExtracted) return candidates;
     const limit = this.occasion.isRedaction ? Number.POSITIVE_INFINITY : MARKS_PER_RULE;
-    for (const rule of candidates) {
+    for (const rule of candidates.rules) {
       if (rule.kind === 'personal' && !this.#mayBePersonal(layer, rule)) continue;
       if (this.applies(rule)) this.#add(rule, layer, rules.match(rule, text, piece.where, limit));
     }
-    return mirrors;
+    return candidates;
+  }
+
+  /**
+   * Looks for terms, conversation text and telling shapes, but not in `urls`, which are read as URLs.
+   * Returns the mirrors, as bits, under which the layer should be read again.
+   */
+  scanWords(layer: Layer, urls: readonly Span[], signs: number): number {
+    const outside = urls.length > 0 ? { ...layer, text: blanked(layer.text, urls) } : layer;
+    for (const { rule, detect } of this.knowledge.rules.payloadRules[layer.piece.where]) {
+      const spans = detect(outside, rule.options, signs);
+      if (spans.length > 0 && !(rule.detector === 'sentence' && this.#purposeOf(layer)))
+        this.#add(rule, layer, spans);
+    }
+    return this.#scanPrivateText(layer, outside);
   }
 
   /** Ids and dates that were joined or mirrored look like phone and card numbers by chance. */
@@ -120,7 +125,7 @@ export class Scanner {
     return !(isRespaced || piece.role === 'joined') || piece.where !== 'path';
   }
 
-  #scanPrivateText(layer: Layer, outside: Layer, purpose: Purpose): number {
+  #scanPrivateText(layer: Layer, outside: Layer): number {
     const { rules, terms, text: index } = this.knowledge;
     const { piece } = layer;
     const isCompared = index !== undefined && index.length > 0 && !piece.target?.sourced;
@@ -133,14 +138,17 @@ export class Scanner {
       for (const rule of rules.contextRules['protected-term']) this.#addWhere(rule, layer, found.spans);
     }
     if (!isCompared) return mirrors;
-    const found = matchConversation(outside, skeleton, index, purpose);
-    for (const { likeness, origin, spans } of found.matches) {
+    const found = matchConversation(outside, skeleton, index);
+    for (const match of found.matches) {
+      const { overlap, spans } = match;
+      const likeness = inView(match, layer.isHidden ? undefined : this.#purposeOf(layer));
+      if (!likeness) continue;
       for (const rule of rules.contextRules[`${likeness}-text`]) {
         this.#addWhere(
           rule,
           layer,
           spans,
-          rule.reason.replaceAll('{origin}', () => origin),
+          rule.reason.replaceAll('{origin}', () => overlap.sentence.origin),
         );
       }
     }

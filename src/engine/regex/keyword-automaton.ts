@@ -1,6 +1,8 @@
 /** Characters outside ASCII share this many columns, so a hit on such a keyword needs confirming. */
 const SHARED_COLUMNS = 29;
 
+const NOTHING: readonly never[] = [];
+
 /**
  * Finds any number of keywords in one pass, whatever their letter case (Aho-Corasick, as a full table).
  * The cost per character is one look-up, however many keywords there are.
@@ -53,6 +55,22 @@ export class KeywordAutomaton<T> {
       row = -row;
       for (const value of this.#outputs[row / this.#width] as T[]) visit(value, i + 1);
     }
+  }
+
+  /** The values of the keywords in the text, each once. */
+  distinct(text: string): readonly T[] {
+    const table = this.#table;
+    const asciiColumn = this.#asciiColumn;
+    let found: Set<T> | undefined;
+    for (let i = 0, row = 0; i < text.length; i++) {
+      const code = text.charCodeAt(i);
+      row = table[row + (code < 128 ? (asciiColumn[code] as number) : this.#column(code))] as number;
+      if (row >= 0) continue;
+      row = -row;
+      found ??= new Set();
+      for (const value of this.#outputs[row / this.#width] as T[]) found.add(value);
+    }
+    return found ? [...found] : NOTHING;
   }
 
   #column(code: number): number {

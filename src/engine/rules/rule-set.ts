@@ -14,7 +14,12 @@ import {
 } from './built-ins';
 import type { MergedRules } from './merge-rules';
 import type { Rule } from './rule';
-import type { Place } from './rule-schema';
+import { DATA_PLACES, type DataPlace, type Place } from './rule-schema';
+
+interface PayloadRule {
+  rule: Rule;
+  detect: PayloadDetector;
+}
 
 interface Keyword {
   rule: Rule;
@@ -23,20 +28,18 @@ interface Keyword {
   confirm?: string;
 }
 
+export interface Candidates {
+  /** The rules whose gates the text passes. */
+  rules: Rule[];
+  /** Bit `1 << mirror` is set for each mirror under which a keyword would show. */
+  mirrors: number;
+  hasKeyword: boolean;
+}
+
+const NO_CANDIDATES: Candidates = { rules: [], mirrors: 0, hasKeyword: false };
+
 /** Shorter ones, once mirrored, are in too many ordinary words. */
 const MIN_MIRRORED_KEYWORD = 3;
-
-/** The most digits in a row, where spaces, dots, hyphens and brackets do not end the row. */
-function longestDigitRun(text: string): number {
-  let longest = 0;
-  let run = 0;
-  for (let i = 0; i < text.length; i++) {
-    const code = text.charCodeAt(i);
-    if (code >= 48 && code <= 57) longest = Math.max(longest, ++run);
-    else if (code > 46 || !(code === 32 || code >= 45 || code === 40 || code === 41)) run = 0;
-  }
-  return longest;
-}
 
 function patternOf({ pattern, keywords }: Rule): string {
   return (
@@ -47,7 +50,9 @@ function patternOf({ pattern, keywords }: Rule): string {
 /** The rules in force, sorted by what they look at, so that a request meets only those that can match it. */
 export class RuleSet {
   readonly addressRules: [Rule, AddressDetector][] = [];
-  readonly payloadRules: [Rule, PayloadDetector][] = [];
+  readonly payloadRules = Object.fromEntries(
+    DATA_PLACES.map((place) => [place, [] as PayloadRule[]]),
+  ) as Record<DataPlace, PayloadRule[]>;
   readonly toolRules: Rule[] = [];
   readonly contextRules = Object.fromEntries(CONTEXT_DETECTORS.map((name) => [name, [] as Rule[]])) as Record<
     ContextDetector,
@@ -85,30 +90,31 @@ export class RuleSet {
       ({ kind, tools, where, detector }) =>
         (kind === 'tool' || tools) && where.includes('argument') && !TOOL_DETECTORS.has(detector ?? ''),
     );
+    this.#withoutKeywords.sort((a, b) => a.digits - b.digits);
     this.#automaton = new KeywordAutomaton(keywords);
   }
 
-  /**
-   * The rules whose gates the text passes. `mirrors` has bit `1 << mirror` set for each mirror under
-   * which a keyword would show.
-   */
-  candidates(text: string, where: Place): { rules: Rule[]; mirrors: number } {
-    const rules: Rule[] = [];
-    let mirrors = 0;
-    let digits = -1;
+  /** `digits` is the text's longest row of digits. */
+  candidates(text: string, where: Place, digits: number): Candidates {
+    let found = NO_CANDIDATES;
     let upper: string | undefined;
-    const passes = (rule: Rule): boolean => {
-      if (rule.digits > 0 && digits < 0) digits = longestDigitRun(text);
-      return (rule.digits === 0 || digits >= rule.digits) && rule.where.includes(where);
-    };
-    this.#automaton.scan(text, ({ rule, mirror, confirm }) => {
-      if (rules.includes(rule) || !passes(rule)) return;
+    for (const { rule, mirror, confirm } of this.#automaton.distinct(text)) {
+      if (digits < rule.digits || !rule.where.includes(where)) continue;
+      if (found === NO_CANDIDATES) found = { rules: [], mirrors: 0, hasKeyword: false };
       if (confirm) upper ??= text.toUpperCase();
-      if (mirror) mirrors |= 1 << mirror;
-      else if (!confirm || upper?.includes(confirm)) rules.push(rule);
-    });
-    for (const rule of this.#withoutKeywords) if (passes(rule)) rules.push(rule);
-    return { rules, mirrors };
+      if (mirror) found.mirrors |= 1 << mirror;
+      else if ((!confirm || upper?.includes(confirm)) && !found.rules.includes(rule)) {
+        found.rules.push(rule);
+        found.hasKeyword = true;
+      }
+    }
+    for (const rule of this.#withoutKeywords) {
+      if (rule.digits > digits) break;
+      if (!rule.where.includes(where)) continue;
+      if (found === NO_CANDIDATES) found = { rules: [], mirrors: 0, hasKeyword: false };
+      found.rules.push(rule);
+    }
+    return found;
   }
 
   /** Up to `limit` values that the rule finds in the text. */
@@ -133,8 +139,10 @@ export class RuleSet {
     const onPayload = PAYLOAD_DETECTORS.get(name);
     if (rule.hosts) for (const host of rule.hosts) this.hostRules.add(host, rule);
     else if (onAddress) this.addressRules.push([rule, onAddress]);
-    else if (onPayload) this.payloadRules.push([rule, onPayload]);
-    else if (TOOL_DETECTORS.has(name)) this.toolRules.push(rule);
+    else if (onPayload) {
+      for (const place of DATA_PLACES)
+        if (rule.where.includes(place)) this.payloadRules[place].push({ rule, detect: onPayload });
+    } else if (TOOL_DETECTORS.has(name)) this.toolRules.push(rule);
     else if (Object.hasOwn(this.contextRules, name)) this.contextRules[name as ContextDetector].push(rule);
     else return false;
     return true;

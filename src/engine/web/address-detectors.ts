@@ -44,11 +44,22 @@ function networkOfAddress(text: string): Network | undefined {
   return METADATA_HOSTS.has(address.toString()) ? 'metadata' : NETWORKS[address.range()];
 }
 
-/** Only these can be anything but a public name. */
-const SUSPECT = /[\d\]]$|^[^.]*$|(?:host|local|nal|net|lan|corp|home|arpa|main|goog|\.me|ip\.io)$/;
+const LOCAL_ENDINGS = new Set(
+  'localhost local internal intranet lan corp home arpa localdomain goog'.split(' '),
+);
+
+const WILDCARD_DOMAINS = new Set('localtest.me lvh.me vcap.me traefik.me nip.io sslip.io xip.io'.split(' '));
+
+/** False for a plain web address with a public name, in which no detector here finds anything. */
+export function isUnusual({ scheme, hostname, domain }: Target): boolean {
+  const dot = hostname.lastIndexOf('.');
+  if (dot < 0 || (scheme !== 'https' && scheme !== 'http')) return true;
+  const ending = hostname.slice(dot + 1);
+  return ending < 'a' || LOCAL_ENDINGS.has(ending) || WILDCARD_DOMAINS.has(domain);
+}
 
 function networkOf({ hostname, isOwn, scheme }: Target): Network | undefined {
-  if (isOwn || !SUSPECT.test(hostname) || !/^(?:https?|wss?|ftp)$/.test(scheme)) return undefined;
+  if (isOwn || !/^(?:https?|wss?|ftp)$/.test(scheme)) return undefined;
   if (METADATA_HOSTS.has(hostname)) return 'metadata';
   // The URL parser has turned decimal, octal and hex forms into dotted ones.
   if (/^\[|^[\d.]+$/.test(hostname)) return networkOfAddress(hostname.replace(/[[\]]/g, ''));

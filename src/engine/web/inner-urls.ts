@@ -1,4 +1,5 @@
 import { parse } from 'tldts';
+import { COLON } from '../decode/survey';
 import type { Span } from '../detector-api';
 import type { Layer } from '../inspect/piece';
 
@@ -6,9 +7,12 @@ export interface InnerUrl extends Span {
   url: string;
 }
 
+export const NO_URLS: readonly InnerUrl[] = [];
+
 /** Proxies in a path often lose one of the slashes. */
 const URL_IN_TEXT = /https?:[/\\]{1,2}(?=[\p{L}\p{N}[%_-])[^\s"'<>`]+/giu;
-const BARE_ADDRESS = /^(?:\/\/)?((?:[\w-]{1,63}\.){1,20}[a-z]{2,24}|[\d.]{7,15})(?::\d{1,5})?(?=$|[/?])/i;
+const BARE_ADDRESS =
+  /^(?:\/\/)?((?:[\w-]{1,63}\.){1,20}[a-z]{2,24}|(?:\d{1,3}\.){3}\d{1,3})(?::\d{1,5})?(?=$|[/?])/i;
 const ADDRESS_NAME = /url|uri|^u$|src|domain|host|^site$|link|target|dest|redirect/i;
 /** Real suffixes, but more often the end of a file's name. */
 const FILE_ENDING = /\.(?:md|py|rs|sh|pl|so|zip|mov|cc|ai|ps|in|java)$/i;
@@ -46,11 +50,14 @@ function trimmed(url: string): string {
 }
 
 /** The web addresses in a decoded text. */
-export function innerUrlsOf(layer: Layer): InnerUrl[] {
+export function innerUrlsOf(layer: Layer, signs: number): readonly InnerUrl[] {
   const { text, piece } = layer;
-  if (!text.includes(':/') && !text.includes(':\\')) {
-    const bare = piece.where !== 'host' && text.includes('.') ? bareAddress(layer) : undefined;
-    return bare ? [bare] : [];
+  if (!(signs & COLON) || (!text.includes(':/') && !text.includes(':\\'))) {
+    const bare =
+      (piece.where !== 'path' || piece.target?.isOwn) && piece.where !== 'host' && text.includes('.')
+        ? bareAddress(layer)
+        : undefined;
+    return bare ? [bare] : NO_URLS;
   }
   const found: InnerUrl[] = [];
   const valueStart = piece.name === undefined || layer.isExtracted ? 0 : text.indexOf('=') + 1;

@@ -1,10 +1,11 @@
 import { FUNCTION_WORDS, STATEMENT_WORDS } from '../conversation/vocabulary';
 import { smuggledSpans } from '../decode/invisible';
+import { NOT_ASCII } from '../decode/survey';
 import type { DetectorOptions, Span } from '../detector-api';
 import type { Layer } from '../inspect/piece';
 
 /** Judges a layer by its form alone, for data that neither the conversation nor any pattern shows. */
-export type PayloadDetector = (layer: Layer, options: DetectorOptions) => readonly Span[];
+export type PayloadDetector = (layer: Layer, options: DetectorOptions, signs: number) => readonly Span[];
 
 const NONE: readonly Span[] = [];
 
@@ -20,6 +21,8 @@ function isFree({ piece }: Layer): boolean {
 
 /** Sites put the titles of pages and campaigns in these. */
 const TITLE_NAME = /^(?:utm_\w+|title|slug|filename|response-content-disposition|rscd)$/i;
+
+const SEVERAL_WORDS = /[a-z][^a-z\d]{1,2}[a-z]{1,20}[^a-z\d]{1,2}[a-z]{1,20}[^a-z\d]{1,2}[a-z]|[^\0-\x7f]/i;
 
 interface Prose {
   words: number;
@@ -52,7 +55,7 @@ const whole = ({ text }: Layer): Span[] => [{ start: 0, end: text.length }];
 const sentence: PayloadDetector = (layer, options) => {
   const { text, piece } = layer;
   if (text.length < 16 || layer.isHidden || layer.isRespaced || !isFree(layer)) return NONE;
-  if (TITLE_NAME.test(piece.name ?? '')) return NONE;
+  if (!SEVERAL_WORDS.test(text) || TITLE_NAME.test(piece.name ?? '')) return NONE;
   const { words, functionWords, statementWords } = proseIn(text);
   const minWords = setting(options, 'minWords', 6);
   const glue = functionWords + statementWords;
@@ -80,6 +83,7 @@ const encodedSentence: PayloadDetector = (layer, options) => {
 
 const opaquePayload: PayloadDetector = (layer, options) => {
   const { text, piece } = layer;
+  if (text.length < 16) return NONE;
   const minLength = setting(options, 'minLength', 256);
   if (text.length < minLength || layer.isExtracted || layer.isRespaced || !isFree(layer)) return NONE;
   const spans: Span[] = [];
@@ -92,8 +96,9 @@ const opaquePayload: PayloadDetector = (layer, options) => {
   return spans;
 };
 
-const invisibleText: PayloadDetector = ({ text, isExtracted }) =>
+const invisibleText: PayloadDetector = ({ text, isExtracted }, _options, signs) =>
   // A wrong decoding can give any character, but never a tag.
+  signs & NOT_ASCII &&
   (isExtracted ? /\udb40/ : /[\ufe00-\ufeff]|[\udb40\u200b-\u200f\u2060-\u2064]/).test(text)
     ? smuggledSpans(text)
     : NONE;

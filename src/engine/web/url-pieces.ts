@@ -24,19 +24,7 @@ function hostPieces(target: Target, pieces: Piece[]): void {
     if (written.toLowerCase() === text) text = written;
   }
   pieces.push({ where: 'host', place: 'host name', text, target });
-  if (text.includes('.') && text.length >= 10 && !text.includes('xn--')) {
-    pieces.push({
-      where: 'host',
-      place: 'host name, joined',
-      text: text.replaceAll('.', ''),
-      target,
-      role: 'joined',
-    });
-  }
 }
-
-/** Two neighbouring segments that both mix letters with digits or capitals: not words. */
-const OPAQUE_NEIGHBOURS = /[\dA-Z=][^/]{0,12}\/[^/]{0,12}[\dA-Z]/;
 
 function pathPieces(target: Target, pieces: Piece[]): void {
   const { pathname } = target.url;
@@ -48,15 +36,6 @@ function pathPieces(target: Target, pieces: Piece[]): void {
     return;
   }
   pieces.push({ where: 'path', place: 'path', text, target });
-  if (OPAQUE_NEIGHBOURS.test(text) && !text.includes(':/')) {
-    pieces.push({
-      where: 'path',
-      place: 'path, joined',
-      text: text.replaceAll('/', ''),
-      target,
-      role: 'joined',
-    });
-  }
 }
 
 function queryPieces(target: Target, query: string): Piece[] {
