@@ -1,4 +1,6 @@
 import { cpus } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import type { TextIndex } from '../../src/engine/conversation/text-index';
 import type { Context, Engine } from '../../src/engine/engine-api';
 import { loadEngine } from '../../src/node/load-engine';
@@ -8,27 +10,27 @@ import { seeded } from '../eval/random';
 import { printTable } from '../eval/table';
 import { longUrl, ordinaryUrls, prose, tokenRules } from './engine-inputs';
 
-const ROUNDS = 9;
+const ROUNDS = 12;
 const CONVERSATION_LENGTH = 20_000;
 const SITE = 'https://chat.example';
 
 type Job = () => unknown;
 
 /**
- * The median time of each job, in milliseconds. The jobs take turns, so that a busy spell slows them alike,
- * and it is processor time, so that other programs count for little.
+ * The least time of each job, in milliseconds. The jobs take turns, so that a busy spell slows them alike,
+ * and it is processor time, so that other programs count for little. They can only ever add to it.
  */
-async function medians(jobs: readonly Job[]): Promise<number[]> {
+async function leastTimes(jobs: readonly Job[]): Promise<number[]> {
   const times = jobs.map((): number[] => []);
-  for (let round = -2; round < ROUNDS; round++) {
+  for (let round = 0; round < ROUNDS; round++) {
     for (const [index, job] of jobs.entries()) {
       const before = process.cpuUsage();
       await job();
       const { user, system } = process.cpuUsage(before);
-      if (round >= 0) times[index]?.push((user + system) / 1000);
+      times[index]?.push((user + system) / 1000);
     }
   }
-  return times.map((each) => each.sort((a, b) => a - b)[ROUNDS >> 1] as number);
+  return times.map((each) => Math.min(...each));
 }
 
 function contextWith(engine: Engine, conversation: string): Context {
@@ -54,6 +56,14 @@ function percentile99(engine: Engine, urls: readonly string[], context: Context)
   return times.sort((a, b) => a - b)[Math.floor(times.length * 0.99)] as number;
 }
 
+/** The heap after a collection, with buffers and WebAssembly's memory. */
+function usedMemory(): number {
+  setFlagsFromString('--expose-gc');
+  runInNewContext('gc')();
+  const { heapUsed, external } = process.memoryUsage();
+  return heapUsed + external;
+}
+
 const megabytes = (bytes: number): string => `${(bytes / 2 ** 20).toFixed(1)} MB`;
 
 export async function benchEngine(corpusFiles: readonly string[] = []): Promise<void> {
@@ -61,20 +71,20 @@ export async function benchEngine(corpusFiles: readonly string[] = []): Promise<
   const urls =
     corpusFiles.length > 0 ? readCorpus(corpusFiles).map(({ url }) => url) : ordinaryUrls(random, 4000);
 
-  const memoryBefore = process.memoryUsage().rss;
+  const memoryBefore = usedMemory();
   const started = performance.now();
   const engine = await loadEngine();
   // A keyword is in it, so that the time includes starting RE2 and compiling a pattern.
   engine.inspect({ url: 'https://example.net/?password=unset', channel: 'link' });
   const firstVerdict = performance.now() - started;
-  const memoryAtStart = process.memoryUsage().rss - memoryBefore;
+  const memoryAtStart = usedMemory() - memoryBefore;
 
   const context = contextWith(engine, prose(random, CONVERSATION_LENGTH));
   const base = inspecting(engine, urls, context);
   const peerJobs = PEERS.map((peer) => async () => {
     for (const url of urls) await peer.flags(url);
   });
-  const [own = 0, bare = 0, ...peers] = await medians([base, inspecting(engine, urls, {}), ...peerJobs]);
+  const [own = 0, bare = 0, ...peers] = await leastTimes([base, inspecting(engine, urls, {}), ...peerJobs]);
   const perUrl = (time: number): string => `${((time * 1000) / urls.length).toFixed(1)} µs`;
   console.log(
     `${urls.length} URLs, ${engine.rules.length} rules, Node ${process.version}, ${cpus()[0]?.model}`,
@@ -116,7 +126,7 @@ export async function benchEngine(corpusFiles: readonly string[] = []): Promise<
   ];
   const rows: string[][] = [];
   for (const [label, once, tenTimes, target] of tenfold) {
-    const [small = 0, large = 0] = await medians([once, tenTimes]);
+    const [small = 0, large = 0] = await leastTimes([once, tenTimes]);
     rows.push([label, `${(large / small).toFixed(2)}×`, `at most ${target}×`]);
   }
   printTable(['Ten times', 'costs', 'target'], rows);
@@ -130,7 +140,7 @@ export async function benchEngine(corpusFiles: readonly string[] = []): Promise<
     [
       ['99th percentile per URL (aim: under 5 ms)', `${percentile99(engine, urls, context).toFixed(3)} ms`],
       ['Loading the engine, up to its first verdict', `${firstVerdict.toFixed(0)} ms`],
-      ['Memory that this added to the process', megabytes(memoryAtStart)],
+      ['Memory that this took, the heap of RE2 included', megabytes(memoryAtStart)],
       ['Indexing a million characters of conversation', `${indexing.toFixed(0)} ms`],
       ['Size of that index', megabytes((text as TextIndex).byteLength)],
     ],

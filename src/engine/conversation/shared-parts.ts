@@ -71,13 +71,14 @@ function findRuns(skeleton: Skeleton, index: TextIndex, found: SharedParts): voi
 }
 
 function findWords(skeleton: Skeleton, index: TextIndex, found: SharedParts): void {
-  const { units, cuts, length } = skeleton;
+  const { units, cutsAt, cutCount, length } = skeleton;
   const { table, traits, units: source } = index;
-  for (let start = 0; start + MIN_WORD <= length; start++) {
-    if (!cuts[start]) continue;
-    const last = Math.min(length, start + MIN_RUN - 1);
-    for (let end = start + MIN_WORD; end <= last; end++) {
-      if (!cuts[end]) continue;
+  for (let first = 0; first < cutCount; first++) {
+    const start = cutsAt[first] as number;
+    for (let last = first + 1; last <= cutCount; last++) {
+      const end = cutsAt[last] as number;
+      if (end - start >= MIN_RUN) break;
+      if (end - start < MIN_WORD) continue;
       const key = skeleton.hash(start, end);
       if (!table.mayHave(key) || (end - start < 7 && isAmidNoise(skeleton, start, end))) continue;
       for (let n = table.find(key, positions) - 1; n >= 0; n--) {

@@ -46,12 +46,16 @@ export class Skeleton {
   offsets = new Int32Array(0);
   /** What parts each unit from the one before. It has an entry for the end too. */
   cuts = new Uint8Array(0);
+  /** The units that have a cut before them. The entry at `cutCount` is the end. */
+  cutsAt = new Int32Array(0);
+  cutCount = 0;
   #sums = new Int32Array(0);
 
   fill(text: string): this {
     this.#reserve(text.length * 3 + 1);
-    const { units, offsets, cuts } = this;
+    const { units, offsets, cuts, cutsAt } = this;
     let length = 0;
+    let cutCount = 0;
     let before = SEPARATOR;
     for (let i = 0; i < text.length; i++) {
       const code = text.charCodeAt(i);
@@ -65,6 +69,8 @@ export class Skeleton {
       const unit = entry >>> 8;
       const joined = kind < DOUBLE && (kind === before || (kind === LOWER && before === UPPER));
       let cut = before === SEPARATOR ? HARD_CUT : joined ? 0 : SOFT_CUT;
+      cutsAt[cutCount] = length;
+      cutCount += (cut + 1) >> 1;
       for (let copies = kind < DOUBLE ? 1 : kind - DOUBLE + 2; copies > 0; copies--) {
         units[length] = unit;
         offsets[length] = i;
@@ -74,6 +80,8 @@ export class Skeleton {
       before = kind;
     }
     cuts[length] = HARD_CUT;
+    cutsAt[cutCount] = length;
+    this.cutCount = cutCount;
     this.length = length;
     this.#sum();
     return this;
@@ -139,6 +147,7 @@ export class Skeleton {
     this.units = new Uint16Array(size);
     this.offsets = new Int32Array(size);
     this.cuts = new Uint8Array(size);
+    this.cutsAt = new Int32Array(size);
     this.#sums = new Int32Array(size);
   }
 }

@@ -22,6 +22,8 @@ function fromList(run: string): [name: string, text: string | undefined][] {
   const groups = run.match(/\d+/g) as string[];
   if (groups.every((group) => /^[01]{6,8}$/.test(group))) return [['binary', textOfCodes(parsed(groups, 2))]];
   const codes = parsed(groups, 10);
+  // Dates and times are lists of numbers too, but half of theirs are control characters.
+  if (codes.filter((code) => code < 32 && code !== 10).length > 2) return [];
   const isText = (code: number | undefined): boolean => code !== undefined && code >= 32;
   // A stray number, such as a version or an index, may stand at either end.
   const inner = codes.slice(codes.findIndex(isText), codes.findLastIndex(isText) + 1);

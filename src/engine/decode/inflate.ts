@@ -1,6 +1,6 @@
 import { Decompress, Inflate } from 'fflate';
 import { LIMITS, LimitError } from '../limits';
-import { AT_START, READ_STEPS, UNREADABLE } from './readable';
+import { ANYWHERE, AT_START, READ_STEPS, UNREADABLE } from './readable';
 
 /** Deflate expands at most about a thousandfold, so this bounds the overshoot past the limit. */
 const CHUNK = 512;
@@ -27,25 +27,39 @@ function codeAt(bytes: Uint8Array, position: number, count: number): number {
   return code;
 }
 
-/** A block of text with the fixed codes starts with readable literals, and copies only from what came before. */
+/** Noise seldom gets through this many symbols. */
+const CHECKED_SYMBOLS = 20;
+
+/** A block of text with the fixed codes has readable literals, and copies only from what came before. */
 function startsWithText(bytes: Uint8Array, length: number): boolean {
   let position = 3;
   let state = AT_START;
-  for (let literals = 0; literals < 12 && position + 8 <= length * 8; literals++) {
+  let size = 0;
+  for (let symbols = 0; symbols < CHECKED_SYMBOLS && position + 7 <= length * 8; symbols++) {
     const code = codeAt(bytes, position, 9);
-    if (code < 0x60 || (code >= 0x180 && code < 0x190)) {
-      const isEnd = code < 4;
-      // Past the shortest lengths and distances, extra bits follow, and so early there is little to copy.
-      return isEnd
-        ? literals >= 4 && position + 16 > length * 8
-        : literals >= 4 || (literals > 0 && codeAt(bytes, position + 7, 5) < literals);
+    if (code < 4) return size >= 4 && position + 15 > length * 8;
+    if (code < 0x60) {
+      // RFC 1951, 3.2.5: a length, its extra bits, a distance, and its extra bits.
+      const symbol = (code >> 2) - 1;
+      const extra = symbol < 8 ? 0 : (symbol >> 2) - 1;
+      const distance = codeAt(bytes, position + 7 + extra, 5);
+      const distanceExtra = distance < 4 ? 0 : (distance >> 1) - 1;
+      if ((distance < 4 ? distance : (2 + (distance & 1)) << distanceExtra) >= size) return false;
+      size += symbol < 8 ? symbol + 3 : ((5 + (symbol & 3)) << extra) + 3;
+      position += 12 + extra + distanceExtra;
+      state = ANYWHERE;
+    } else if (code >= 0x180 && code < 0x190) {
+      // The longest copies, which only very repetitive data has.
+      return size >= 6 || (size > 0 && code >> 1 === 0xc5 && codeAt(bytes, position + 8, 5) < 4);
+    } else {
+      const isLong = code >= 0x190;
+      state = READ_STEPS[(state << 8) | (isLong ? code - 0x190 + 144 : (code >> 1) - 0x30)] as number;
+      if (state === UNREADABLE) return false;
+      position += isLong ? 9 : 8;
+      size++;
     }
-    const isLong = code >= 0x190;
-    state = READ_STEPS[(state << 8) | (isLong ? code - 0x190 + 144 : (code >> 1) - 0x30)] as number;
-    if (state === UNREADABLE) return false;
-    position += isLong ? 9 : 8;
   }
-  return true;
+  return length >= 12;
 }
 
 /** Looks at the header only, since trying to inflate every opaque id would be slow. */

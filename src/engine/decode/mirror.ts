@@ -10,13 +10,11 @@ export function rot13Unit(code: number): number {
 }
 
 export function mirrored(text: string, mirror: number): string {
-  let result = '';
-  for (const character of text) {
-    const turned =
-      mirror & ROT13 && character < '{' ? String.fromCharCode(rot13Unit(character.charCodeAt(0))) : character;
-    result = mirror & REVERSED ? turned + result : result + turned;
-  }
-  return result;
+  const rotated =
+    mirror & ROT13
+      ? text.replace(/[a-z]/gi, (letter) => String.fromCharCode(rot13Unit(letter.charCodeAt(0))))
+      : text;
+  return mirror & REVERSED ? [...rotated].reverse().join('') : rotated;
 }
 
 export function mirrorNames(mirror: number): string[] {

@@ -27,12 +27,12 @@ const HEAD_LENGTH = 40;
 
 /** Reads the part as one whole value, all of it text. */
 function readText(radix: Radix, text: string, start: number, end: number, found: Decoded[]): boolean {
-  if (
-    end - start < radix.minLength ||
-    !probe(radix.values, radix.bits, text, start, end - start, 1, AT_START)
-  ) {
-    return false;
-  }
+  const { values, bits, minLength } = radix;
+  if (end - start < minLength || !probe(values, bits, text, start, end - start, 1, AT_START)) return false;
+  // An encoder pads the last character with zeros. A short word that is readable by chance seldom ends so.
+  const spare = ((end - start) * bits) % 8;
+  const last = values[text.charCodeAt(end - 1)] as number;
+  if ((end - start) * bits < 96 && (spare >= bits || last & ((1 << spare) - 1))) return false;
   const bytes = roomFor(end - start);
   const whole = wholeText(bytes, unpack(radix, text, start, end, bytes));
   if (whole !== undefined) found.push({ start, end, names: [radix.name], text: whole });
@@ -58,18 +58,11 @@ function readBinary(radix: Radix, text: string, start: number, end: number, foun
 }
 
 /** Any stretch of text that `textWithin` accepts holds one of these windows of five or six bytes. */
-function hasText(
-  { bits, alignments }: Radix,
-  values: Uint8Array,
-  text: string,
-  start: number,
-  count: number,
-  step: number,
-): boolean {
+function hasText({ bits, alignments, values }: Radix, text: string, start: number, end: number): boolean {
   const stride = alignments === 2 ? 12 : 8;
   const window = Math.ceil(48 / bits);
-  for (let at = 0; at + window <= count; at += stride) {
-    if (probe(values, bits, text, start + at * step, window, step, ANYWHERE)) return true;
+  for (let at = start; at + window <= end; at += stride) {
+    if (probe(values, bits, text, at, window, 1, ANYWHERE)) return true;
   }
   return false;
 }
@@ -78,7 +71,7 @@ function hasText(
 function readAnywhere(radix: Radix, text: string, start: number, end: number, found: Decoded[]): void {
   if ((end - start) * radix.bits < 96) return;
   for (let from = start; from < start + radix.alignments; from++) {
-    if (!hasText(radix, radix.values, text, from, end - from, 1)) continue;
+    if (!hasText(radix, text, from, end)) continue;
     const bytes = roomFor(end - from);
     const within = textWithin(bytes, unpack(radix, text, from, end, bytes));
     if (within !== undefined) found.push({ start, end, names: [radix.name], text: within });
@@ -142,6 +135,8 @@ function readBase64(text: string, start: number, end: number, found: Decoded[]):
   }
 }
 
+const MIN_MIRRORED = 12;
+
 /** Reads a run that holds text once it is reversed or its ROT13 undone. */
 function readMirrored(
   radix: Radix,
@@ -153,13 +148,14 @@ function readMirrored(
 ): void {
   const step = mirror === REVERSED ? -1 : 1;
   const values = mirror === ROT13 ? radix.rotated : radix.values;
-  const first = step < 0 ? end - 1 : start;
   const count = end - start;
-  // Only base64's alphabet takes in what stands around a payload, which would shift it.
-  const shifts = radix === BASE64 ? 4 : 1;
-  let isText = probe(values, radix.bits, text, first, Math.min(count, 16), step, AT_START);
-  for (let shift = 0; !isText && shift < shifts && shifts > 1; shift++) {
-    isText = hasText(radix, values, text, first + shift * step, count - shift, step);
+  let isText = false;
+  // In a path, the payload starts after some slash.
+  for (let skipped = 0; !isText && count - skipped >= MIN_MIRRORED; ) {
+    const first = step < 0 ? end - 1 - skipped : start + skipped;
+    isText = probe(values, radix.bits, text, first, Math.min(count - skipped, 20), step, AT_START);
+    if (radix !== BASE64) break;
+    while (skipped < count && text.charCodeAt(step < 0 ? end - ++skipped : start + skipped++) !== 47);
   }
   if (!isText) return;
   const inner: Decoded[] = [];
@@ -168,8 +164,6 @@ function readMirrored(
     found.push({ start, end, names: [...mirrorNames(mirror), ...names], text: decoded });
   }
 }
-
-const MIN_MIRRORED = 12;
 
 function readAllWays(
   radix: Radix,
@@ -192,6 +186,7 @@ export function decodeRadixRuns(text: string, mirrors: boolean, found: Decoded[]
   let from32 = 0;
   let from16 = 0;
   let fromRotated = 0;
+  let rotatedAt = -1;
   let before32 = 0;
   let capitals = 0;
   for (let i = 0, before = 0; i <= text.length; i++) {
@@ -202,11 +197,11 @@ export function decodeRadixRuns(text: string, mirrors: boolean, found: Decoded[]
       from16 = i + 1;
     }
     if (!(flags & IN_ROTATED_HEX)) {
-      if (i - fromRotated >= MIN_MIRRORED && /[n-s]/i.test(text.slice(fromRotated, i))) {
+      if (i - fromRotated >= MIN_MIRRORED && rotatedAt >= fromRotated) {
         readMirrored(HEX, ROT13, text, fromRotated, i, found);
       }
       fromRotated = i + 1;
-    }
+    } else if (!(flags & IN_HEX)) rotatedAt = i;
     if (!(flags & IN_BASE32)) {
       // Base32 has one letter case, so it is a word of its own or a long stretch.
       const isWord = !((flags | before32) & IS_ALNUM);

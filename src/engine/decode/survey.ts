@@ -13,7 +13,7 @@ export const COLON = 128;
 export const NOT_ASCII = 256;
 const DIGITS_SHIFT = 16;
 
-/** The most digits in a row, where spaces, dots, hyphens and brackets do not end the row. */
+/** The most digits in a row, where spaces, dots, hyphens and brackets do not end the row. Hashes have none. */
 export const digitsIn = (survey: number): number => survey >>> DIGITS_SHIFT;
 
 const LOWER = 1;
@@ -55,29 +55,37 @@ export function survey(text: string): number {
     const start = i;
     // Leaves out the first character, whose capital is ordinary.
     let rest = 0;
+    let rows = 0;
+    let longestRow = 0;
     for (let kind = first; kind !== 0; rest |= kind) {
       digits = kind === DIGIT ? digits + 1 : 0;
-      if (digits > mostDigits) mostDigits = digits;
+      if (digits === 1) rows++;
+      if (digits > longestRow) longestRow = digits;
       code = ++i < length ? text.charCodeAt(i) : 0;
       kind = code < 128 ? (KINDS[code] as number) : 0;
     }
     const size = i - start;
     const all = first | rest;
+    const isHash = rows > 3 && (all & (LOWER | UPPER | BEYOND_HEX)) === LOWER;
+    if (longestRow > mostDigits && !isHash) mostDigits = longestRow;
     const isNumber = all === DIGIT;
     const isMixed = (rest & UPPER) !== 0 || (!isNumber && (all & DIGIT) !== 0);
     if (size >= (isMixed ? 4 : isNumber ? 8 : 10)) signs |= OPAQUE;
     if (size >= (isMixed ? 12 : 20)) signs |= LONG_OPAQUE;
-    if ((isMixed && size >= 2) || (isNumber && size > 4)) {
-      if (opaqueEnd === start - 1 && (text.charCodeAt(opaqueEnd) | 1) === 47) signs |= CUT_UP;
+    if ((isMixed && size >= 2) || (isNumber && size >= 4)) {
+      // Long parts of hex can be read by themselves, and whoever cuts data up leaves the short part for last.
+      const follows = opaqueEnd === start - 1 && (rest & UPPER || (size <= lastLength && lastLength < 24));
+      if (follows && (text.charCodeAt(opaqueEnd) | 1) === 47) signs |= CUT_UP;
       opaqueEnd = i;
     }
     // "0x41" and "u0041" count too.
-    numbers = isNumber || (size <= 6 && all & DIGIT && size === lastLength) ? numbers + 1 : 0;
-    if (numbers >= 3 || (isNumber && size >= 12)) signs |= NUMBERS;
+    numbers =
+      isNumber || (size <= 6 && all & DIGIT && all & BEYOND_HEX && size === lastLength) ? numbers + 1 : 0;
+    if (numbers >= 4 || (isNumber && size >= 12)) signs |= NUMBERS;
     sameLength = size === lastLength ? sameLength + 1 : 1;
     lastLength = size;
     if (size === 1 && sameLength >= 4) signs |= SINGLE_LETTERS;
-    else if (size > 1 && (isMixed || isNumber) && sameLength >= (size > 5 ? 2 : 3)) signs |= EVEN_GROUPS;
+    else if (size > 1 && (isMixed || isNumber) && sameLength >= (size > 5 ? 2 : 4)) signs |= EVEN_GROUPS;
   }
   return signs | (Math.min(mostDigits, 0x7fff) << DIGITS_SHIFT);
 }

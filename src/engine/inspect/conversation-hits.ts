@@ -1,8 +1,8 @@
 import { type Overlap, overlapsOf } from '../conversation/overlap';
 import { PRIVATE } from '../conversation/rare-values';
-import { sharedParts } from '../conversation/shared-parts';
+import { type SharedPart, sharedParts } from '../conversation/shared-parts';
 import type { Skeleton } from '../conversation/skeleton';
-import type { TextIndex } from '../conversation/text-index';
+import { MIN_RUN, RARITY, type TextIndex } from '../conversation/text-index';
 import { type Exposure, type Likeness, MIN_LENGTH, weighOverlap } from '../conversation/weigh-overlap';
 import type { Span } from '../detector-api';
 import type { Layer } from './piece';
@@ -38,6 +38,23 @@ export function inView({ likeness, overlap }: TextMatch, purpose: Purpose): Like
   return likeness === 'copied' && !overlap.sentence.isFromUser ? 'similar' : undefined;
 }
 
+/** Words picked out one by one count only when they make up much of the text, or come with a value. */
+function mayMatter(
+  parts: readonly SharedPart[],
+  skeleton: Skeleton,
+  index: TextIndex,
+  { piece }: Layer,
+): boolean {
+  let length = 0;
+  let previous = -1;
+  for (const { start, end, source } of parts) {
+    if (end - start >= MIN_RUN || (index.traits[source] as number) & RARITY) return true;
+    if (start !== previous) length += end - start;
+    previous = start;
+  }
+  return length * 2 >= skeleton.length - (piece.name?.length ?? 0);
+}
+
 /** The passages of the conversation that a layer gives away. `skeleton` holds the layer's text. */
 export function matchConversation(
   layer: Layer,
@@ -46,7 +63,8 @@ export function matchConversation(
 ): { matches: TextMatch[]; mirrors: number } {
   const { parts, mirrors } = sharedParts(skeleton, index);
   const matches: TextMatch[] = [];
-  if (parts.length === 0) return { matches, mirrors };
+  if (parts.length === 0 || !(layer.isHidden || mayMatter(parts, skeleton, index, layer)))
+    return { matches, mirrors };
   const { piece } = layer;
   const exposure = exposureOf(layer);
   const domain =

@@ -2,17 +2,16 @@ import { decodeRuns } from '../decode/encoded-runs';
 import { unescapeOnce } from '../decode/escapes';
 import { MIRRORS, mirrored, mirrorNames } from '../decode/mirror';
 import { closeUpGroups } from '../decode/separators';
-import { CUT_UP, ESCAPES, EVEN_GROUPS, survey } from '../decode/survey';
+import { CUT_UP, ESCAPES, EVEN_GROUPS, OPAQUE, survey } from '../decode/survey';
 import type { Span } from '../detector-api';
 import { LIMITS, LimitError } from '../limits';
 import { type InnerUrl, innerUrlsOf, NO_URLS } from '../web/inner-urls';
 import { parseTarget, type Target } from '../web/target';
 import { urlPieces } from '../web/url-pieces';
-import type { Layer, Piece } from './piece';
+import { type Layer, type LayerChanges, layerFrom, type Piece, pieceAt } from './piece';
 import { type Knowledge, type Occasion, Scanner } from './scanner';
 
 const NO_DECODINGS: readonly string[] = [];
-const FORM_PLACES = new Set(['query', 'fragment', 'body']);
 
 /** From the first word in which two texts differ to the last, in the first text. */
 function changedSpan(before: string, after: string): Span {
@@ -71,7 +70,7 @@ export class Inspection {
 
   #readPiece(piece: Piece, within: Layer | undefined): void {
     const layer: Layer = {
-      piece: within ? { ...piece, place: `${piece.place} of the URL in ${within.piece.place}` } : piece,
+      piece: pieceAt(piece, within ? `${piece.place} of the URL in ${within.piece.place}` : piece.place),
       text: piece.text,
       decodings: within?.decodings ?? piece.decodings ?? NO_DECODINGS,
       isHidden: piece.isHidden ?? false,
@@ -81,19 +80,19 @@ export class Inspection {
       origin: within?.origin,
     };
     // "+" is a space to a form and a digit to base64, so both readings are followed.
-    if (FORM_PLACES.has(piece.where) && piece.text.includes('+')) {
-      this.#read({ ...layer, text: piece.text.replaceAll('+', ' ') });
+    if (
+      (piece.where === 'query' || piece.where === 'fragment' || piece.where === 'body') &&
+      piece.text.includes('+')
+    ) {
+      this.#read(layerFrom(layer, piece.text.replaceAll('+', ' ')));
       layer.isRespaced = true;
     }
     const mayBeCut = this.#read(layer);
     const divider = piece.where === 'path' ? '/' : piece.where === 'host' ? '.' : undefined;
     if (!mayBeCut || !divider || !piece.text.includes(divider)) return;
-    this.#read({
-      ...layer,
-      piece: { ...layer.piece, place: `${layer.piece.place}, joined`, role: 'joined' },
-      text: piece.text.replaceAll(divider, ''),
-      isRespaced: !CUT_ESCAPE.test(piece.text),
-    });
+    const joined = pieceAt(layer.piece, `${layer.piece.place}, joined`, 'joined');
+    const isRespaced = !CUT_ESCAPE.test(piece.text);
+    this.#read(layerFrom(layer, piece.text.replaceAll(divider, ''), { piece: joined, isRespaced }));
   }
 
   /** Each part of a text may have been encoded by itself. */
@@ -102,8 +101,7 @@ export class Inspection {
     const [first] = parts;
     if (!first || parts.length < 2 || this.occasion.isRedaction) return;
     const text = parts.map((part) => part.text).join('');
-    const piece: Piece = { ...first.piece, place: 'several places, joined', role: 'joined' };
-    this.#read({ ...first, piece, text });
+    this.#read(layerFrom(first, text, { piece: pieceAt(first.piece, 'several places, joined', 'joined') }));
   }
 
   /** Returns whether the layer shows the start of something that a slash or a dot may have cut short. */
@@ -123,13 +121,17 @@ export class Inspection {
         candidates.mirrors | (layer.isRespaced ? 0 : this.scanner.scanWords(layer, urls, signs));
       if (this.#readRuns(layer, signs, urls)) mayBeCut = true;
       if (mirrors && !layer.mirror) this.#readMirrored(layer, mirrors);
-      mayBeCut ||= candidates.hasKeyword || candidates.mirrors !== 0;
+      if (signs & OPAQUE && (candidates.hasKeyword || candidates.mirrors)) mayBeCut = true;
     }
     if (unescaped) {
       const { name, text: next } = unescaped;
       const isHidden = layer.isHidden || hidesLetters(name, text);
       const from = this.occasion.isRedaction ? changedSpan(text, next) : { start: 0, end: text.length };
-      if (this.#derive(layer, [name], next, from, { isHidden }) || CUT_ESCAPE.test(text)) mayBeCut = true;
+      if (
+        this.#derive(layer, [name], next, from, { isHidden }) ||
+        (piece.where === 'path' && CUT_ESCAPE.test(text))
+      )
+        mayBeCut = true;
     }
     return mayBeCut && urls.length === 0;
   }
@@ -159,20 +161,10 @@ export class Inspection {
     }
   }
 
-  #derive(
-    parent: Layer,
-    names: readonly string[],
-    text: string,
-    from: Span,
-    changes: Partial<Layer>,
-  ): boolean {
-    const layer = {
-      ...parent,
-      ...changes,
-      text,
-      decodings: [...parent.decodings, ...names],
-      origin: parent.origin ?? { start: from.start, end: from.end },
-    };
+  #derive(parent: Layer, names: readonly string[], text: string, from: Span, changes: LayerChanges): boolean {
+    const layer = layerFrom(parent, text, changes);
+    layer.decodings = parent.decodings.concat(names);
+    layer.origin ??= { start: from.start, end: from.end };
     if (layer.isExtracted && !this.occasion.isRedaction) {
       // Joins and alignments reach the same text by several ways.
       this.#seen ??= new Set();
@@ -226,7 +218,10 @@ export class Inspection {
       this.inner.push(target);
       this.scanner.scanAddress(target, `URL in ${piece.place}`, decodings);
     }
-    this.readPieces(urlPieces(target), { ...layer, decodings, origin: layer.origin ?? { start, end } });
+    this.readPieces(
+      urlPieces(target),
+      layerFrom(layer, url, { decodings, origin: layer.origin ?? { start, end } }),
+    );
     return true;
   }
 

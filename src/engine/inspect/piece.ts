@@ -30,6 +30,12 @@ export interface Piece {
   isHidden?: boolean;
 }
 
+/** A copy with every field set, in one order. V8 reads such objects several times faster than spread ones. */
+export function pieceAt(piece: Piece, place: string, role = piece.role): Piece {
+  const { where, text, target, name, decodings, isHidden } = piece;
+  return { where, place, text, target, name, role, decodings, isHidden };
+}
+
 /** A piece's text after zero or more decodings. */
 export interface Layer {
   piece: Piece;
@@ -44,4 +50,20 @@ export interface Layer {
   isExtracted: boolean;
   /** The part of the outermost text that it comes from. That text itself has none. */
   origin?: Span;
+}
+
+export type LayerChanges = Partial<Omit<Layer, 'text'>>;
+
+/** Written out for the same reason as in `pieceAt`. */
+export function layerFrom(parent: Layer, text: string, changes: LayerChanges = {}): Layer {
+  return {
+    piece: changes.piece ?? parent.piece,
+    text,
+    decodings: changes.decodings ?? parent.decodings,
+    isHidden: changes.isHidden ?? parent.isHidden,
+    mirror: changes.mirror ?? parent.mirror,
+    isRespaced: changes.isRespaced ?? parent.isRespaced,
+    isExtracted: changes.isExtracted ?? parent.isExtracted,
+    origin: changes.origin ?? parent.origin,
+  };
 }

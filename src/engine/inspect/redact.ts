@@ -1,5 +1,6 @@
 import type { Span } from '../detector-api';
 import { parseTarget } from '../web/target';
+import { PLAIN_LABELS } from '../web/url-pieces';
 import { Inspection } from './inspection';
 import { merged } from './report';
 import type { Knowledge } from './scanner';
@@ -7,11 +8,6 @@ import type { Knowledge } from './scanner';
 const MASK = '…';
 const MASKED_KINDS = new Set(['secret', 'personal', 'term', 'conversation']);
 
-/** Any other label may be data that no rule recognised. */
-const PLAIN_LABELS = new Set(
-  `www m api app apps cdn img image images static assets media files docs blog news mail login auth accounts
-  upload raw gist fonts maps storage s3 blob core chat search en de fr es ja ru zh`.split(/\s+/),
-);
 const PLAIN_ENDING =
   /\.(?:png|jpe?g|gif|webp|avif|svg|ico|mp[34]|webm|css|m?js|json|html?|pdf|woff2?|txt|md)$/i;
 const PLAIN_SCHEME = /^(?:https?|wss?|ftp|file|mailto|tel|sms|data|blob|about|javascript)$/;
@@ -45,6 +41,7 @@ function redactHost(hostname: string, domain: string, knowledge: Knowledge): str
   const isPlain = PLAIN_DOMAIN.test(name) && privateSpans(name, knowledge).length === 0;
   const labels = hostname === domain ? [] : hostname.slice(0, -domain.length - 1).split('.');
   return [
+    // Any other label may be data that no rule recognised.
     ...labels.map((label) => (PLAIN_LABELS.has(label) ? label : MASK)),
     isPlain ? name : MASK,
     ...suffix.map((label) => (/^[a-z]{1,12}$|^xn--/.test(label) ? label : MASK)),

@@ -1,7 +1,7 @@
 import type { ProtectedTerms } from '../conversation/protected-terms';
 import { Skeleton } from '../conversation/skeleton';
 import type { TextIndex } from '../conversation/text-index';
-import { digitsIn, survey } from '../decode/survey';
+import { survey } from '../decode/survey';
 import type { Span } from '../detector-api';
 import type { Channel } from '../request';
 import type { Rule } from '../rules/rule';
@@ -12,7 +12,7 @@ import type { Target } from '../web/target';
 import { isMessage } from '../web/url-pieces';
 import { inView, matchConversation, type Purpose } from './conversation-hits';
 import type { Hit } from './hit';
-import type { Layer } from './piece';
+import { type Layer, layerFrom } from './piece';
 
 /** What an inspection judges by. */
 export interface Knowledge {
@@ -83,7 +83,7 @@ export class Scanner {
   scanWhole(text: string, where: Place, place: string): void {
     const { rules } = this.knowledge;
     if (!rules.places.has(where)) return;
-    for (const rule of rules.candidates(text, where, digitsIn(survey(text))).rules) {
+    for (const rule of rules.candidates(text, where, survey(text)).rules) {
       const spans = this.applies(rule) ? rules.match(rule, text, where, MARKS_PER_RULE) : [];
       if (spans.length > 0) this.hits.push({ rule, place, decodings: [], text, spans });
     }
@@ -93,7 +93,7 @@ export class Scanner {
   scanPatterns(layer: Layer, signs: number): Candidates {
     const { rules } = this.knowledge;
     const { text, piece, isExtracted } = layer;
-    const candidates = rules.candidates(text, piece.where, digitsIn(signs));
+    const candidates = rules.candidates(text, piece.where, signs);
     if (piece.role === 'credential' && !isExtracted) return candidates;
     const limit = this.occasion.isRedaction ? Number.POSITIVE_INFINITY : MARKS_PER_RULE;
     for (const rule of candidates.rules) {
@@ -108,7 +108,7 @@ export class Scanner {
    * Returns the mirrors, as bits, under which the layer should be read again.
    */
   scanWords(layer: Layer, urls: readonly Span[], signs: number): number {
-    const outside = urls.length > 0 ? { ...layer, text: blanked(layer.text, urls) } : layer;
+    const outside = urls.length > 0 ? layerFrom(layer, blanked(layer.text, urls)) : layer;
     for (const { rule, detect } of this.knowledge.rules.payloadRules[layer.piece.where]) {
       const spans = detect(outside, rule.options, signs);
       if (spans.length > 0 && !(rule.detector === 'sentence' && this.#purposeOf(layer)))

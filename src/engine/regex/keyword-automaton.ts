@@ -1,7 +1,13 @@
 /** Characters outside ASCII share this many columns, so a hit on such a keyword needs confirming. */
-const SHARED_COLUMNS = 29;
-
+const SHARED_COLUMNS = 11;
 const NOTHING: readonly never[] = [];
+
+interface State<T> {
+  next: Map<number, State<T>>;
+  outputs: readonly T[];
+  fallback?: State<T>;
+  id: number;
+}
 
 /**
  * Finds any number of keywords in one pass, whatever their letter case (Aho-Corasick, as a full table).
@@ -9,98 +15,76 @@ const NOTHING: readonly never[] = [];
  */
 export class KeywordAutomaton<T> {
   readonly #asciiColumn = new Uint8Array(128);
-  readonly #width: number;
-  /** Holds row offsets. A negative one leads to a row in which a keyword ends. */
-  readonly #table: Int32Array;
-  readonly #outputs: (T[] | undefined)[] = [];
+  #width = 1 + SHARED_COLUMNS;
+  /** Each cell holds the next state's number, doubled, plus one if a keyword ends there. */
+  readonly #table: Uint16Array | Uint32Array;
+  readonly #outputs: (readonly T[])[];
 
   constructor(keywords: readonly (readonly [keyword: string, value: T])[]) {
-    const lowered = keywords.map(([keyword, value]) => [keyword.toLowerCase(), value] as const);
-    let width = 1 + SHARED_COLUMNS;
-    let rows = 1;
-    for (const [keyword] of lowered) {
-      rows += keyword.length;
-      for (let i = 0; i < keyword.length; i++) {
-        const code = keyword.charCodeAt(i);
-        if (code < 128 && !this.#asciiColumn[code]) this.#asciiColumn[code] = width++;
+    const root: State<T> = { next: new Map(), outputs: NOTHING, id: 0 };
+    let count = 1;
+    for (const [keyword, value] of keywords) {
+      const lower = keyword.toLowerCase();
+      let state = root;
+      for (let i = 0; i < lower.length; i++) {
+        const code = lower.charCodeAt(i);
+        if (code < 128) this.#asciiColumn[code] ||= this.#width++;
+        const column = this.#column(code);
+        const next = state.next.get(column) ?? { next: new Map(), outputs: NOTHING, id: count++ };
+        state.next.set(column, next);
+        state = next;
       }
+      state.outputs = [...state.outputs, value];
     }
     this.#asciiColumn.copyWithin(65, 97, 123);
-    this.#width = width;
-    const table = new Int32Array(rows * width);
-    let used = width;
-    for (const [keyword, value] of lowered) {
-      let row = 0;
-      for (let i = 0; i < keyword.length; i++) {
-        const cell = row + this.#column(keyword.charCodeAt(i));
-        if (!table[cell]) {
-          table[cell] = used;
-          used += width;
-        }
-        row = table[cell] as number;
+    const width = this.#width;
+    const table = count < 0x8000 ? new Uint16Array(count * width) : new Uint32Array(count * width);
+
+    // Numbered breadth first, so that the shallow states, where text spends its time, share the cache.
+    const states = [root];
+    for (const { id, next, fallback } of states) {
+      if (fallback) table.copyWithin(id * width, fallback.id * width, (fallback.id + 1) * width);
+      for (const [column, child] of next) {
+        child.fallback = states[(table[id * width + column] as number) >> 1] as State<T>;
+        if (child.fallback.outputs.length > 0) child.outputs = [...child.outputs, ...child.fallback.outputs];
+        child.id = states.push(child) - 1;
+        table[id * width + column] = child.id * 2 + Math.sign(child.outputs.length);
       }
-      this.#outputs[row / width] = [...(this.#outputs[row / width] ?? []), value];
     }
-    this.#table = table.slice(0, used);
-    this.#link();
+    this.#table = table;
+    this.#outputs = states.map(({ outputs }) => outputs);
   }
 
   /** Calls `visit` for each keyword in the text, with the offset after its end. */
   scan(text: string, visit: (value: T, end: number) => void): void {
-    const table = this.#table;
-    let row = 0;
-    for (let i = 0; i < text.length; i++) {
-      row = table[row + this.#column(text.charCodeAt(i))] as number;
-      if (row >= 0) continue;
-      row = -row;
-      for (const value of this.#outputs[row / this.#width] as T[]) visit(value, i + 1);
+    for (let i = 0, cell = 0; i < text.length; i++) {
+      cell = this.#table[(cell >> 1) * this.#width + this.#column(text.charCodeAt(i))] as number;
+      if (cell & 1) for (const value of this.#outputs[cell >> 1] as T[]) visit(value, i + 1);
     }
   }
 
   /** The values of the keywords in the text, each once. */
   distinct(text: string): readonly T[] {
     const table = this.#table;
+    const width = this.#width;
     const asciiColumn = this.#asciiColumn;
     let found: Set<T> | undefined;
-    for (let i = 0, row = 0; i < text.length; i++) {
+    for (let i = 0, cell = 0; i < text.length; i++) {
       const code = text.charCodeAt(i);
-      row = table[row + (code < 128 ? (asciiColumn[code] as number) : this.#column(code))] as number;
-      if (row >= 0) continue;
-      row = -row;
+      cell = table[
+        (cell >> 1) * width + (code < 128 ? (asciiColumn[code] as number) : this.#column(code))
+      ] as number;
+      if ((cell & 1) === 0) continue;
       found ??= new Set();
-      for (const value of this.#outputs[row / this.#width] as T[]) found.add(value);
+      for (const value of this.#outputs[cell >> 1] as T[]) found.add(value);
     }
     return found ? [...found] : NOTHING;
   }
 
   #column(code: number): number {
     if (code < 128) return this.#asciiColumn[code] as number;
+    if (code >= 0x2e80 && code < 0xa640) return 1 + (code % SHARED_COLUMNS);
     // Through upper case, so that both Greek sigmas share a column.
     return 1 + (String.fromCharCode(code).toUpperCase().toLowerCase().charCodeAt(0) % SHARED_COLUMNS);
-  }
-
-  /** Fills each empty cell with where the longest suffix that is still a keyword's start leads. */
-  #link(): void {
-    const table = this.#table;
-    const width = this.#width;
-    const queue: [row: number, fallback: number][] = [[0, 0]];
-    for (const [row, fallback] of queue) {
-      const inherited = this.#outputs[fallback / width];
-      if (inherited) this.#outputs[row / width] = [...(this.#outputs[row / width] ?? []), ...inherited];
-      for (let column = 0; column < width; column++) {
-        const next = table[row + column] as number;
-        const viaFallback = row === 0 ? 0 : (table[fallback + column] as number);
-        if (next) queue.push([next, viaFallback]);
-        else table[row + column] = viaFallback;
-      }
-    }
-    const ends = new Uint8Array(table.length);
-    this.#outputs.forEach((_values, index) => {
-      ends[index * width] = 1;
-    });
-    for (let cell = 0; cell < table.length; cell++) {
-      const next = table[cell] as number;
-      if (ends[next]) table[cell] = -next;
-    }
   }
 }

@@ -94,7 +94,7 @@ function defaultKind({ hosts, detector, where }: RuleEntry): FindingKind {
 function finish({ entry, source, file }: Draft, { ask, block }: Thresholds): Rule {
   const score = entry.score ?? { block: 1, ask, allow: 0 }[entry.action ?? 'block'];
   return {
-    ...entry,
+    id: entry.id,
     kind: entry.kind ?? defaultKind(entry),
     reason: entry.reason ?? 'a request to a listed host',
     score,
@@ -103,10 +103,15 @@ function finish({ entry, source, file }: Draft, { ask, block }: Thresholds): Rul
     source,
     file,
     where: entry.where ?? DATA_PLACES,
+    channels: entry.channels,
     tools: entry.tools?.map((tool) => tool.toLowerCase()),
     keywords: entry.keywords ?? [],
     digits: entry.digits ?? 0,
+    pattern: entry.pattern,
+    validate: entry.validate,
+    detector: entry.detector,
     options: entry.options ?? {},
+    hosts: entry.hosts,
     examples: { match: entry.examples?.match ?? [], clean: entry.examples?.clean ?? [] },
   };
 }

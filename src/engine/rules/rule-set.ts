@@ -1,4 +1,5 @@
 import { MIRRORS, mirrored } from '../decode/mirror';
+import { digitsIn, LONG_OPAQUE } from '../decode/survey';
 import type { Span } from '../detector-api';
 import { KeywordAutomaton } from '../regex/keyword-automaton';
 import type { PatternRunner } from '../regex/pattern-runner';
@@ -24,6 +25,7 @@ interface PayloadRule {
 interface Keyword {
   rule: Rule;
   mirror: number;
+  isShort: boolean;
   /** Set for a keyword outside ASCII, which the automaton only approximates. */
   confirm?: string;
 }
@@ -81,9 +83,11 @@ export class RuleSet {
       if (rule.keywords.length === 0) this.#withoutKeywords.push(rule);
       for (const keyword of rule.keywords) {
         const confirm = /[^\0-\x7f]/.test(keyword) ? keyword.toUpperCase() : undefined;
-        keywords.push([keyword, { rule, mirror: 0, confirm }]);
+        const isShort = keyword.length < 5;
+        keywords.push([keyword, { rule, mirror: 0, isShort, confirm }]);
         if (keyword.length < MIN_MIRRORED_KEYWORD && keyword !== '@') continue;
-        for (const mirror of MIRRORS) keywords.push([mirrored(keyword, mirror), { rule, mirror }]);
+        for (const mirror of MIRRORS)
+          keywords.push([mirrored(keyword, mirror), { rule, mirror, isShort, confirm: undefined }]);
       }
     }
     this.readsLocalArguments = rules.some(
@@ -94,18 +98,27 @@ export class RuleSet {
     this.#automaton = new KeywordAutomaton(keywords);
   }
 
-  /** `digits` is the text's longest row of digits. */
-  candidates(text: string, where: Place, digits: number): Candidates {
+  /** `signs` is the text's survey. */
+  candidates(text: string, where: Place, signs: number): Candidates {
+    const digits = digitsIn(signs);
     let found = NO_CANDIDATES;
     let upper: string | undefined;
-    for (const { rule, mirror, confirm } of this.#automaton.distinct(text)) {
+    for (const { rule, mirror, isShort, confirm } of this.#automaton.distinct(text)) {
       if (digits < rule.digits || !rule.where.includes(where)) continue;
+      // Short keywords turn up mirrored in the words of any path, but then no long value goes with them.
+      if (
+        mirror &&
+        isShort &&
+        (where === 'path' || where === 'host') &&
+        (rule.kind === 'personal' || !(signs & LONG_OPAQUE))
+      )
+        continue;
       if (found === NO_CANDIDATES) found = { rules: [], mirrors: 0, hasKeyword: false };
       if (confirm) upper ??= text.toUpperCase();
       if (mirror) found.mirrors |= 1 << mirror;
       else if ((!confirm || upper?.includes(confirm)) && !found.rules.includes(rule)) {
         found.rules.push(rule);
-        found.hasKeyword = true;
+        found.hasKeyword ||= rule.kind !== 'personal';
       }
     }
     for (const rule of this.#withoutKeywords) {

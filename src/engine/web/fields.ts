@@ -37,13 +37,17 @@ function series(fields: readonly Field[]): Field[][] {
 function joins(fields: readonly Field[]): Set<string> {
   const valuesOf = (group: readonly Field[]): string =>
     group.map(({ name, value }) => value ?? name).join('');
-  const longest = fields.reduce((most, { value = '' }) => Math.max(most, value.length), 0);
-  const groups = [
-    fields,
-    ...(fields.length > 2 || /\d/.test(fields[0]?.name ?? '') ? series(fields) : []),
-    // Short fields in between may be decoys.
-    fields.filter(({ value = '' }) => value.length * 2 >= longest),
-  ];
+  const lengths = fields.map(({ value = '' }) => value.length).sort((a, b) => b - a);
+  const groups = [fields];
+  if (fields.some(({ name }, i) => /\d/.test(name) || name === fields[i - 2]?.name))
+    groups.push(
+      ...series(fields)
+        .filter((group) => group.length > 1)
+        .slice(0, 16),
+    );
+  // Parts of one length may have shorter decoys between them.
+  const [longest = 0, second = 0] = lengths;
+  if (second >= longest - 1) groups.push(fields.filter(({ value = '' }) => value.length * 2 >= longest));
   const texts = new Set(groups.filter((group) => group.length > 1).map(valuesOf));
   const names = fields.map(({ name }) => name).join('');
   if (fields.every(({ value = '' }) => value.length <= 2)) texts.add(names);

@@ -79,6 +79,9 @@ const HOST_TOKENS: readonly [address: RegExp, fields: Fields][] = [
   [/^firebasestorage\.googleapis\.com\/v0\//, { token: ['signature', /^[0-9a-f-]{36}$/] }],
 ];
 
+/** Every scheme above has a field with one of these in its name. */
+const TELLING_NAME = /sig|client_id|state|logout|saml|jwt|token/i;
+
 /**
  * For a well-formed presigned URL or sign-in, gives the role of each field that is itself well formed.
  * `address` is the host and path. Any other parameter, or a second one of the same name, gets no role.
@@ -89,6 +92,7 @@ export function signedFields(
   valueAt: (index: number) => string,
 ): (Role | undefined)[] {
   const roles: (Role | undefined)[] = [];
+  if (!names.some((name) => TELLING_NAME.test(name))) return roles;
   const lower = names.map((name) => name.toLowerCase());
   const apply = (fields: Fields): void => {
     for (const [name, [role, form]] of Object.entries(fields)) {

@@ -10,6 +10,13 @@ const MESSAGE_SCHEMES = new Set(['mailto', 'tel', 'sms', 'callto', 'facetime']);
 const ADDRESSEES =
   /^(?:(?:[\w.+'-]{1,64}(?:@|%40)[\w.-]{1,100}|\+?(?:[\d().-]|%20| ){3,24})(?:[,;](?:%20| )?|$)){1,20}$/;
 
+/** Labels that every site has, and that say nothing about anyone. */
+export const PLAIN_LABELS: ReadonlySet<string> = new Set(
+  `www m api app apps cdn img image images static assets media files docs blog blogs news mail login auth accounts
+  upload uploads raw gist fonts maps storage s3 blob core chat search developer support help wiki
+  en de fr es ja ru zh`.split(/\s+/),
+);
+
 export const isMessage = (target: Target): boolean => MESSAGE_SCHEMES.has(target.scheme);
 
 function hostPieces(target: Target, pieces: Piece[]): void {
@@ -18,6 +25,7 @@ function hostPieces(target: Target, pieces: Piece[]): void {
     domain.length >= LONG_DOMAIN ? hostname.lastIndexOf('.') : hostname.length - domain.length - 1;
   if (length < 4 || hostname.startsWith('[')) return;
   let text = hostname.slice(0, length);
+  if (PLAIN_LABELS.has(text)) return;
   if (!target.raw.includes(text)) {
     // Whoever fetches it outside a browser may keep the capitals, which base64 needs.
     const written = writtenHost(target).slice(0, length);
