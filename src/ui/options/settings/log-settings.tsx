@@ -38,19 +38,21 @@ export function LogSettings(): VNode {
   return (
     <Section title={t('settings_log')} about={t('settings_log_about')}>
       <Failure error={error} />
-      <InlineForm action={action} onSubmit={save}>
-        {LIMITS.map((name) => (
-          <TextField
-            key={name}
-            label={t(`settings_log_${name}`)}
-            inputMode="numeric"
-            size={10}
-            value={textOf(name)}
-            onInput={(text) => setTyped({ ...typed, [name]: text })}
-          />
-        ))}
-        <Button type="submit">{t('options_save')}</Button>
-      </InlineForm>
+      {info && (
+        <InlineForm action={action} onSubmit={save}>
+          {LIMITS.map((name) => (
+            <TextField
+              key={name}
+              label={t(`settings_log_${name}`)}
+              inputMode="numeric"
+              size={10}
+              value={textOf(name)}
+              onInput={(text) => setTyped({ ...typed, [name]: text })}
+            />
+          ))}
+          <Button type="submit">{t('options_save')}</Button>
+        </InlineForm>
+      )}
       <div class="row spread">
         <p class="muted">
           <strong role="status" class="done">
