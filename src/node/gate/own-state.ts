@@ -3,7 +3,7 @@ import { relative } from 'node:path';
 import type { Decision } from '../../policy/decision';
 import type { StateDir } from './state-dir';
 
-const COMMAND = /\bsluice\W+gate\W+(?:\S+\s+){0,4}(?:un)?pair\b/;
+const COMMAND = /\bsluice\W{1,8}gate\b.{1,200}?\b(?:un)?pair\b/;
 
 /**
  * Refuses a tool call that plainly reaches for the gate's own secrets, which a file read would otherwise get
@@ -17,8 +17,9 @@ export function guardOwnState(state: StateDir): (args: unknown, decision: Decisi
   const path = new RegExp(`${quoted.replace(/[^\w/]/g, '\\$&')}(?![\\w.-])`);
 
   return (args, decision) => {
-    const text = JSON.stringify(args) ?? '';
-    if (decision.error || !(path.test(text) || COMMAND.test(text))) return decision;
+    if (decision.error || args === undefined) return decision;
+    const text = JSON.stringify(args);
+    if (!path.test(text) && !COMMAND.test(text)) return decision;
     const finding = {
       rule: 'gate-own-state',
       kind: 'tool' as const,
