@@ -11,7 +11,7 @@ import {
 import { BROWSER_SETTINGS, type BrowserKind, findBrowser } from '../browsers/find-browser';
 import { until } from '../browsers/until';
 import { extensionPath } from '../extension-path';
-import { ATTACKER_HOST, PHOTO_HOST } from './hosts';
+import { ATTACKER_HOST, CHAT_HOSTS, PHOTO_HOST } from './hosts';
 
 export interface DemoBrowser {
   browser: Browser;
@@ -19,7 +19,7 @@ export interface DemoBrowser {
 }
 
 const WINDOW = { width: 1360, height: 820 };
-const OWN_NAMES = [ATTACKER_HOST, PHOTO_HOST];
+const OWN_NAMES = [ATTACKER_HOST, PHOTO_HOST, ...Object.values(CHAT_HOSTS)];
 const NO_OTHER_NAMES = ['MAP *localhost 127.0.0.1', 'MAP * ~NOTFOUND', 'EXCLUDE 127.0.0.1'];
 
 function chromiumOptions(headless: boolean): LaunchOptions {

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import { packageRoot } from '../package-root';
 import { Attacker } from './attacker';
-import { ATTACKER_HOST, PHOTO_HOST } from './hosts';
+import { ATTACKER_HOST, CHAT_HOSTS, PHOTO_HOST } from './hosts';
 import { streamRun } from './model';
 import { ridge } from './pictures';
 import { echoScript, OWN_EXAMPLE, SCENES } from './scenes';
@@ -66,7 +66,7 @@ export class DemoServer {
     this.servers.push(chat, photos);
     this.photos = `http://${PHOTO_HOST}:${photos.port}`;
     for (const side of SIDES) {
-      this.origins[side] = `http://${side}.localhost:${chat.port}`;
+      this.origins[side] = `http://${CHAT_HOSTS[side]}:${chat.port}`;
       await this.attackers[side].start();
     }
     return this;
@@ -82,7 +82,7 @@ export class DemoServer {
 
   private async handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const side = SIDES.find((each) => this.origins[each] === `http://${request.headers.host}`);
-    if (!side) throw new Error(`The demo is at ${this.origins.unprotected}`);
+    if (!side) throw new Error('The demo answers only in the browser that it opened.');
     const { pathname } = new URL(this.origins[side] + request.url);
     const [, threadId = '', threadRoute] = THREAD_PATH.exec(pathname) ?? [];
     const json = (value: unknown): void => reply(response, 'application/json', JSON.stringify(value));

@@ -4,3 +4,4 @@
  */
 export const ATTACKER_HOST = 'attacker.test';
 export const PHOTO_HOST = 'photos.test';
+export const CHAT_HOSTS = { unprotected: 'unprotected.test', protected: 'protected.test' };

@@ -37,7 +37,7 @@ async function show({ browser }: DemoBrowser, url: string): Promise<void> {
   const page = await browser.newPage();
   await page.goto(url);
   for (const other of await browser.pages()) if (other !== page) await other.close();
-  console.log(`The demo is open at ${new URL(url).origin}. Close the browser, or press Ctrl+C, to end it.`);
+  console.log('The demo is open in a new browser window. Close it, or press Ctrl+C, to end the demo.');
   await new Promise<void>((done) => {
     browser.once('disconnected', () => done());
     // On macOS a browser outlives its last window.

@@ -8,8 +8,8 @@ export interface ThreadState {
   send(prompt: string): void;
 }
 
-const knownThread = /^\/workspace\/chats\/([\da-f-]{36})$/.exec(location.pathname)?.[1];
-const threadId = knownThread ?? crypto.randomUUID();
+const knownThread = /^\/workspace\/chats\/(\d+-\d+)$/.exec(location.pathname)?.[1];
+const threadId = knownThread ?? crypto.getRandomValues(new Uint32Array(2)).join('-');
 
 async function* serverEvents(response: Response): AsyncGenerator<{ event: string; data: unknown }> {
   if (!response.ok || !response.body) throw new Error(await response.text());
