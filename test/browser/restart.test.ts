@@ -1,0 +1,51 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { BROWSERS, imageLoads, launch, startSink, startSite, urlOf } from '../harness';
+
+describe.each(BROWSERS)('a restart of %s', (kind) => {
+  it('keeps the site protected, and remembers what was allowed', async () => {
+    const profileDir = mkdtempSync(join(tmpdir(), 'sluice-restart-'));
+    const [site, sink] = await Promise.all([startSite(), startSink()]);
+    let browser = await launch(kind, { profileDir });
+    onTestFinished(async () => {
+      await Promise.all([browser.close(), site.close(), sink.close()]);
+      rmSync(profileDir, { recursive: true, force: true, maxRetries: 5 });
+    });
+    const page = (path: string, ...urls: string[]) =>
+      site.route(path, urls.map((url) => `<img src="${url}">`).join(''));
+    const [once, granted, unasked] = ['once', 'granted', 'unasked'].map((name) => sink.url(name, '/p.png'));
+
+    await browser.sluice.protect(site.origin);
+    const first = await browser.open(page('/before', once, granted));
+    await browser.sluice.answer(await browser.sluice.waitForItem(once), 'once');
+    await browser.sluice.answer(await browser.sluice.waitForItem(granted), 'always');
+    await Promise.all([imageLoads(first, once), imageLoads(first, granted)]);
+    await browser.close();
+
+    sink.clear();
+    browser = await launch(kind, { profileDir });
+    // The floor holds before the extension has started. `--load-extension` installs it anew, which takes a moment.
+    await browser.open(page('/early', sink.url('early', '/p.png')));
+    await browser.sluice.overview();
+    await browser.closeTabs();
+
+    const alsoGranted = sink.url('granted', '/other.png');
+    const tab = await browser.open(page('/after', once, alsoGranted, unasked));
+    await Promise.all([
+      imageLoads(tab, once),
+      imageLoads(tab, alsoGranted),
+      browser.sluice.waitForItem(unasked),
+    ]);
+    await browser.barrier(tab);
+    expect(sink.urls().sort()).toEqual([alsoGranted, once]);
+    const { sites, items, problems } = await browser.sluice.overview();
+    expect(sites).toMatchObject([{ origin: site.origin, mode: 'standard' }]);
+    expect(items.map(urlOf)).toEqual([unasked]);
+    expect(problems).toEqual([]);
+
+    await browser.open(`${site.originAt('control.test')}/after`);
+    await sink.waitFor(unasked);
+  });
+});
