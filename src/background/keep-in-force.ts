@@ -38,6 +38,16 @@ export function keepInForce(services: Services): void {
       );
   };
 
+  let origins: string[] = [];
+  const noteSites = (): void => {
+    const before = origins;
+    origins = settings.effective.sites.map((site) => site.origin);
+    for (const origin of before) if (!origins.includes(origin)) void forgetSite(services, origin);
+  };
+  void settings.ready.then(noteSites);
+
+  settings.changed.add(noteSites);
+  settings.changed.add(() => settings.effective.restrictions.forbidOverrides && pause.until && pause.set(0));
   settings.changed.add(apply);
   pause.changed.add(apply);
   settings.changed.add(async () => {
@@ -89,4 +99,19 @@ export function keepInForce(services: Services): void {
   services
     .ready()
     .catch((error) => problems.report('start', 'start', `Sluice could not start: ${messageOf(error)}`));
+}
+
+/** What was stopped stays unsent until the page asks for it again. */
+async function forgetSite(
+  { waiting, delivery, memory, conversations }: Services,
+  origin: string,
+): Promise<void> {
+  for (const entry of waiting.entries()) {
+    if (entry.item.site !== origin || entry.resume === 'caller') continue;
+    waiting.take(entry.item.key);
+    delivery.refuse(entry, 'person');
+  }
+  waiting.resetOverflow((_tabId, site) => site === origin);
+  memory.forget((answer) => answer.site === origin);
+  await conversations.forgetSite(origin);
 }

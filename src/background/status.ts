@@ -54,7 +54,7 @@ export class Status {
     const gaps: (Gap | false)[] = [
       prediction === 'kept' && 'prediction-kept',
       prediction === 'controlled' && 'prediction-controlled',
-      site.allowWebRtc && 'webrtc',
+      site.allowWebRtc ? 'webrtc' : 'frame-webrtc',
       (report?.late ?? true) && 'needs-reload',
       ...floor.gaps(site, frameId !== 0),
     ];

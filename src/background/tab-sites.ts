@@ -7,6 +7,7 @@ import type { SettingsStore } from './storage/settings-store';
 export interface FrameInfo {
   origin?: string;
   parentId: number;
+  documentId?: string;
 }
 
 export interface TabInfo {
@@ -44,6 +45,13 @@ export class TabSites {
     return this.among([originOf(initiator), ...ancestry(info, frameId), info.frames.get(0)?.origin]);
   }
 
+  /** Whether the document that made a request is still there. Without its id, whether the tab is. */
+  async isAlive(tabId: number, documentId: string | undefined): Promise<boolean> {
+    const holds = ({ frames }: TabInfo): boolean =>
+      [...frames.values()].some((frame) => !documentId || frame.documentId === documentId);
+    return tabId < 0 || holds(await this.info(tabId)) || holds(await this.info(tabId, true));
+  }
+
   /** The tab's own site, or else that of a chat embedded in it. */
   async ofTab(tabId: number): Promise<{ site: Site; frameId: number } | undefined> {
     const { frames } = await this.info(tabId);
@@ -58,7 +66,7 @@ export class TabSites {
   async showing(origin: string): Promise<number[]> {
     const tabs = await browser.tabs.query({});
     return tabs
-      .filter((tab) => originOf(tab.url) === origin)
+      .filter((tab) => originOf(tab.pendingUrl ?? tab.url) === origin)
       .sort((a, b) => (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0))
       .flatMap((tab) => tab.id ?? []);
   }
@@ -83,7 +91,11 @@ async function readTab(tabId: number): Promise<TabInfo> {
     frames: new Map(
       (frames ?? []).map((frame) => [
         frame.frameId,
-        { origin: originOf(frame.url), parentId: frame.parentFrameId },
+        {
+          origin: originOf(frame.url),
+          parentId: frame.parentFrameId,
+          documentId: (frame as { documentId?: string }).documentId,
+        },
       ]),
     ),
   };

@@ -29,7 +29,7 @@ export function guardForms(frame: Frame, proposals: Proposals, navigations: Navi
     const fields = new FormData(form, submitter);
     let target = setting('target') || '_self';
     // By the time of an answer, the page may no longer open a window.
-    if (target === '_blank') target = crypto.getRandomValues(new Uint32Array(2)).join('');
+    if (target === '_blank') target = `form-${Math.random()}`;
     const opened = target.startsWith('_') ? null : window.open('', target);
     if (opened && setting('target') === '_blank' && !form.relList.contains('opener')) opened.opener = null;
     const posts = method === 'POST';

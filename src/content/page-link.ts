@@ -16,18 +16,12 @@ export interface PageLinkParts {
   frame: Frame;
   proposals: Proposals;
   elements: StoppedElements;
-  onServiceWorker(): void;
+  onWorker(): Promise<void>;
   onTap(message: unknown): void;
 }
 
 /** Answers the wrappers in the page's world. */
-export function linkToPage({
-  frame,
-  proposals,
-  elements,
-  onServiceWorker,
-  onTap,
-}: PageLinkParts): Bridge<ToPage> {
+export function linkToPage({ frame, proposals, elements, onWorker, onTap }: PageLinkParts): Bridge<ToPage> {
   const open = new Map<number, AbortController>();
 
   async function judge({ id, proposal, message }: Extract<FromPage, { type: 'propose' }>): Promise<boolean> {
@@ -65,8 +59,8 @@ export function linkToPage({
           .awaitRelease(String(message.url))
           .then((url) => reply({ type: 'verdict', id: message.id, released: url !== undefined, url }));
         break;
-      case 'service-worker':
-        onServiceWorker();
+      case 'worker':
+        void onWorker().then(() => reply({ type: 'verdict', id: message.id, released: true }));
         break;
       case 'tap':
         onTap(message.message);

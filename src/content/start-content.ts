@@ -37,19 +37,25 @@ export function startContent(): void {
   guardLinks(frame, proposals, navigations);
   guardForms(frame, proposals, navigations);
 
-  const greet = async (hasServiceWorker: boolean, loading = false): Promise<void> => {
-    const config = await call(hello, { hasServiceWorker, loading }).catch(() => undefined);
+  const greet = async (hasWorker: boolean, loading = false): Promise<void> => {
+    const config = await call(hello, { hasWorker, loading }).catch(() => undefined);
     if (config) frame.configure(config);
-    else if (browser.runtime?.id) setTimeout(() => greet(hasServiceWorker, loading), RETRY_MS);
+    else if (browser.runtime?.id) setTimeout(() => greet(hasWorker, loading), RETRY_MS);
   };
-  const report = (events: ConversationEvent[]): void =>
-    void call(reportEvents, { events }).catch(() => undefined);
+  let reported: Promise<unknown> | undefined;
+  const report = (events: ConversationEvent[]): void => {
+    reported = call(reportEvents, { events }).catch(() => undefined);
+  };
+  let hadWebRtc = false;
+  frame.onConfig(({ site }) => {
+    hadWebRtc ||= site?.allowWebRtc ?? true;
+  });
 
   let following: Following | undefined;
   const earlyTaps: unknown[] = [];
   const page = linkToPage({
     ...{ frame, proposals, elements },
-    onServiceWorker: () => void greet(true),
+    onWorker: () => greet(true),
     onTap: (message) => {
       if (following) following.onTap(message);
       else if (earlyTaps.length < MAX_EARLY_TAPS) earlyTaps.push(message);
@@ -83,7 +89,15 @@ export function startContent(): void {
     probe: (url) => {
       document.createElement('img').src = url;
     },
-    report: () => ({ following: following?.following() ?? 'typed-only', late }),
+    'catch-up': async () => {
+      await frame.configured;
+      await following?.catchUp();
+      await reported;
+    },
+    report: () => ({
+      following: following?.following() ?? 'typed-only',
+      late: late || (hadWebRtc && !frame.config?.site?.allowWebRtc),
+    }),
     'stop-run': ({ thread }) =>
       following?.stopRun(thread).then(() => null, messageOf) ?? 'This page is not followed.',
   };

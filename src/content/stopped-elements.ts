@@ -120,7 +120,9 @@ export class StoppedElements {
     const patience = wasRetried(holder) || outcome?.state === 'passed' ? HOP_MS : VERDICT_MS;
     this.withheld.set(target, { url: holder.url, timer: setTimeout(() => this.giveBack(target), patience) });
     if (target instanceof HTMLImageElement) this.covers.veil(target);
-    if (outcome && !isOut(outcome)) this.show(holder, outcome);
+    // The browser may request an image before its element exists, and so before it could be retried.
+    const missedRelease = outcome?.state === 'released' && !wasRetried(holder);
+    if (outcome && (missedRelease || !isOut(outcome))) this.show(holder, outcome);
   };
 
   private readonly onLoad = ({ target }: Event): void => {

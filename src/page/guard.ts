@@ -49,6 +49,11 @@ export class Guard {
     return (await this.exchange({ type: 'image-failed', id: ++this.lastId, url }))?.url;
   }
 
+  /** Resolves once the floor knows that this site has a worker. */
+  announceWorker(): Promise<unknown> {
+    return this.exchange({ type: 'worker', id: ++this.lastId });
+  }
+
   private exchange(message: Extract<FromPage, { id: number }>): Promise<Verdict | undefined> {
     return new Promise((resolve) => {
       if (this.send(message)) this.waiters.set(message.id, resolve);

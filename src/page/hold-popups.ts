@@ -1,4 +1,3 @@
-import { SCRIPTED_SUBMIT } from '../protocol/bridge-messages';
 import type { Guard } from './guard';
 
 /** `open` has to return a window at once, so it opens an empty one, which loads when its address is released. */
@@ -22,17 +21,6 @@ export function holdPopups(guard: Guard): void {
         else if (isNew) opened.close();
       });
       return detached ? null : opened;
-    },
-  });
-}
-
-/** `submit()` fires no event, so the content script would not hear of it. */
-export function announceSubmits(): void {
-  const { prototype } = HTMLFormElement;
-  prototype.submit = new Proxy(prototype.submit, {
-    apply(submit, form: HTMLFormElement): void {
-      const event = new Event(SCRIPTED_SUBMIT, { cancelable: true, composed: true });
-      if (Reflect.apply(EventTarget.prototype.dispatchEvent, form, [event])) Reflect.apply(submit, form, []);
     },
   });
 }

@@ -1,9 +1,10 @@
+import { announceSubmits } from './announce-submits';
 import { announceWorkers } from './announce-workers';
 import { Guard } from './guard';
 import { holdBeacon } from './hold-beacon';
 import { holdFetch } from './hold-fetch';
 import { holdImages } from './hold-images';
-import { announceSubmits, holdPopups } from './hold-popups';
+import { holdPopups } from './hold-popups';
 import { holdWebSocket } from './hold-websocket';
 import { holdXhr } from './hold-xhr';
 import { lockWebRtc } from './lock-webrtc';

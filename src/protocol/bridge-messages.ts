@@ -6,7 +6,7 @@ export type FromPage =
   | { type: 'propose'; id: number; proposal: Proposal; message?: boolean }
   | { type: 'withdraw'; id: number }
   | { type: 'image-failed'; id: number; url: string }
-  | { type: 'service-worker' }
+  | { type: 'worker'; id: number }
   | { type: 'tap'; message: unknown };
 
 /** From the content script to the page's world. */

@@ -25,7 +25,7 @@ export type Proposal = v.InferInput<typeof ProposalSchema>;
 export const hello = route(
   'content',
   'hello',
-  v.object({ hasServiceWorker: v.boolean(), loading: v.boolean() }),
+  v.object({ hasWorker: v.boolean(), loading: v.boolean() }),
   returns<FrameConfig>(),
 );
 

@@ -33,7 +33,7 @@ export interface Outcome {
 
 export interface FrameReport {
   following: TabStatus['conversation'];
-  /** The page ran before Sluice's scripts did. */
+  /** The page ran for a while without the guards that it has now, and may have kept connections open. */
   late: boolean;
 }
 
@@ -48,6 +48,8 @@ export interface FrameMessages {
   locate: { payload: string[]; reply: [string, Channel][] };
   /** Tries to load this URL as the page would. */
   probe: { payload: string; reply: undefined };
+  /** Replies once all that the page knows of its conversation has reached the background. */
+  'catch-up': { payload: null; reply: undefined };
   report: { payload: null; reply: FrameReport };
   /** Replies with the cause of a failure, or null. */
   'stop-run': { payload: { thread?: string }; reply: string | null };

@@ -17,16 +17,22 @@ export type Gap =
   | 'prediction-controlled'
   /** The person allowed WebRTC on this site. */
   | 'webrtc'
+  /** A script can take an unlocked WebRTC constructor from a frame that is still loading. */
+  | 'frame-webrtc'
+  /** Firefox: a preconnect hint or a press on a link still sends the host's name to the resolver. */
+  | 'name-lookups'
   /** The page loaded before Sluice guarded it: its open connections go on until a reload. */
   | 'needs-reload'
   /** Chromium: a script could swap the body of a request within the seconds of its release. */
   | 'body-swap'
-  /** Chromium: a script in a sandboxed or third-party frame that may open windows can get past the floor. */
+  /** A script in a sandboxed frame that may navigate the tab, or on Chromium open windows, gets past the floor. */
   | 'frame-popups'
   /** Chromium: another protected site has the same host name, and the two share their dependencies. */
   | 'shared-host'
   /** Chromium: this site has a service worker, so those of other apps on its host name stay offline. */
   | 'sibling-workers'
+  /** Chromium: while another app on this host name is open, a shared worker that a script hides can get out. */
+  | 'sibling-open'
   /** Chromium: the chat is a frame of another site, where its own nested frames are less well covered. */
   | 'embedded';
 

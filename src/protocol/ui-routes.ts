@@ -51,6 +51,9 @@ export const answerItems = route(
   v.object({ ids: v.pipe(v.array(v.string()), v.minLength(1)), answer: v.picklist(ANSWERS) }),
 );
 
+/** The approval window has nothing left to show. The background closes it, unless something has just come. */
+export const closeApproval = route('ui', 'close-approval', v.object({}));
+
 export const undoAnswer = route('ui', 'undo', v.object({ undoId: v.string() }));
 
 export const allowStoppedHost = route('ui', 'allow-stopped-host', v.object({ tabId, host: v.string() }));

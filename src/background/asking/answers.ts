@@ -146,7 +146,11 @@ export class Answers {
       delivery.refuse(entry, 'person');
     }
     if (lifetime > 0 && entry.hash) {
-      memory.remember(entry.hash, { site, verdict, undoId, expiresAt: Date.now() + lifetime }, incognito);
+      memory.remember(
+        entry.hash,
+        { site, verdict: answer === 'override' ? answer : verdict, undoId, expiresAt: Date.now() + lifetime },
+        incognito,
+      );
     }
     this.record(entry, verdict, 'person', lifetime > 0 || answer === 'always' ? undoId : undefined);
   }

@@ -32,6 +32,16 @@ export class ApprovalWindow {
     });
   }
 
+  /** Closes a window that has nothing left to show. Unlike the person's closing it, this denies nothing. */
+  closeIfDone(tabId: number): Promise<void> {
+    return this.inTurn(async () => {
+      if (this.needs.waiting.items().some((item) => item.heldUntil !== undefined)) return;
+      if (tabId === this.open.tabId) this.open = {};
+      this.slot.save();
+      await browser.tabs.remove(tabId);
+    });
+  }
+
   /** For a held item. An open window lists every held item already. */
   async showOnce(key: string, focused: boolean): Promise<void> {
     const entry = this.needs.waiting.get(key);

@@ -100,12 +100,6 @@ export class Delivery {
 }
 
 async function openBeside(tabId: number, url: string): Promise<void> {
-  const { windowId, index, cookieStoreId } = await browser.tabs.get(tabId);
-  await browser.tabs.create({
-    url,
-    windowId,
-    index: index + 1,
-    openerTabId: tabId,
-    ...(cookieStoreId && { cookieStoreId }),
-  });
+  const { windowId, index } = await browser.tabs.get(tabId);
+  await browser.tabs.create({ url, windowId, index: index + 1, openerTabId: tabId });
 }

@@ -57,9 +57,20 @@ export class Intake {
     });
   }
 
-  private async judge(arrivals: readonly Arrival[]): Promise<void> {
+  /** Nobody is left to answer for a page that has gone. */
+  private async dropOrphans(arrivals: readonly Arrival[]): Promise<Arrival[]> {
+    const alive = new Map<string | undefined, boolean>();
+    for (const { tabId, documentId, topLevel } of arrivals.map(({ each }) => each)) {
+      if (!alive.has(documentId))
+        alive.set(documentId, topLevel || (await this.needs.tabs.isAlive(tabId, documentId)));
+    }
+    return arrivals.filter(({ each }) => alive.get(each.documentId));
+  }
+
+  private async judge(all: readonly Arrival[]): Promise<void> {
     const { checkpoint, delivery, floor, approvalWindow } = this.needs;
     try {
+      const arrivals = await this.dropOrphans(all);
       const outcomes = await checkpoint.run(
         arrivals.map(({ each }) => each),
         floor.holdsRequests,
@@ -75,7 +86,7 @@ export class Intake {
     } catch (error) {
       console.error(error);
     } finally {
-      for (const { done } of arrivals) done(false);
+      for (const { done } of all) done(false);
     }
   }
 
@@ -103,6 +114,8 @@ export class Intake {
     const [first] = settled;
     if (!first) return [];
     const { tabId, site } = first.each;
+    // On a page that has just loaded, the history may be on its way still.
+    await tellFrame({ tabId, frameId: 0 }, 'catch-up', null);
     const { conversation } = conversations.current(site.origin, tabId);
     const queued = waiting
       .entries()

@@ -56,13 +56,16 @@ export class Verdicts {
 
   /** One decision for each interception. They all come from one site and conversation. */
   decide(interceptions: readonly Interception[], situation: Situation): Decision[] {
-    const known = interceptions.map((interception) => this.foregone(interception));
+    const known = interceptions.map((interception) => this.foregone(interception, situation));
     const open = interceptions.filter((_, index) => !known[index]).map(({ request }) => request);
     const judged = judgeRequests(open, situation).values();
     return known.map((decision) => decision ?? judged.next().value ?? failedDecision('it was not judged'));
   }
 
-  private foregone({ site, request, incognito, topLevel }: Interception): Decision | undefined {
+  private foregone(
+    { site, request, incognito, topLevel }: Interception,
+    situation: Situation,
+  ): Decision | undefined {
     const { settings, memory, pause } = this.needs;
     const { url, method = 'GET', channel } = request;
     if (settings.effective.lockdown) return plainDecision('block', 'lockdown');
@@ -75,10 +78,15 @@ export class Verdicts {
     if (isShielded(settings.effective.shieldedPorts, approach)) return plainDecision('block', 'shield');
     if (pause.until) return plainDecision('allow', 'paused');
     const answer = memory.recall(this.hashOf(site.origin, request), incognito);
-    if (answer) return plainDecision(answer.verdict === 'block' ? 'block' : 'allow', 'person');
+    if (answer?.verdict === 'block') return plainDecision('block', 'person');
     // A page keeps its initiator for ever, so Reload, Back and a restored session all meet the floor again.
-    const returning =
-      topLevel && method === 'GET' && memory.recall(this.visitHash(site.origin, url), incognito);
-    return returning ? plainDecision('allow', 'clicked') : undefined;
+    const visit = topLevel && method === 'GET' && memory.recall(this.visitHash(site.origin, url), incognito);
+    if (!answer && !visit) return undefined;
+    const overridden = answer?.verdict === 'override' && !settings.effective.restrictions.forbidOverrides;
+    // The URL has gone out once, so the conversation is no evidence against it. A newer rule or term is.
+    const subject = { ...request, sourced: true };
+    if (!overridden && situation.engine.inspect(subject, { site: site.origin }).verdict === 'block')
+      return undefined;
+    return plainDecision('allow', answer ? 'person' : 'clicked');
   }
 }

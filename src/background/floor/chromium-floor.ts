@@ -11,8 +11,15 @@ import { serially } from '../throttle';
 import { replaceRules } from './chromium-dnr';
 import { ChromiumReleases } from './chromium-releases';
 import { hostOf, pauseRules, shieldRules, siteRules, workerRules } from './chromium-rules';
-import { isSibling, isUnder, siblingPageRules, siblingWorkerRules, tabRules } from './chromium-siblings';
-import { leaveErrorPage, reloadStopped } from './chromium-tabs';
+import {
+  freeWorkersRule,
+  hostsWithFreeWorkers,
+  isSibling,
+  isUnder,
+  siblingPageRules,
+  tabRules,
+} from './chromium-siblings';
+import { errorPageOf, leaveErrorPage, reloadStopped } from './chromium-tabs';
 import { channelOf, convertRequest, type ReportedBody, type RequestDetails } from './convert-request';
 import type { Floor, FloorHost, Interception, Release } from './floor';
 
@@ -33,6 +40,8 @@ export class ChromiumFloor implements Floor {
   private readonly tabSlot = new SessionSlot('tabs-before-rules', () => [...this.tabsBeforeRules]);
   /** The protected origins that have been seen with a service worker. */
   private withWorkers = new Set<string>();
+  private openOrigins: (string | undefined)[] = [];
+  private freeWorkerHosts: string[] = [];
   private hasTabRules = true;
   private readonly inTurn = serially();
   private readonly loaded = this.load();
@@ -46,7 +55,13 @@ export class ChromiumFloor implements Floor {
       if (frameId === 0) void this.releases.endLasting(tabId);
       void this.onTabChanged(tabId, frameId === 0, url);
     });
-    browser.tabs.onRemoved.addListener((tabId) => void this.releases.endLasting(tabId));
+    browser.webNavigation.onBeforeNavigate.addListener(({ tabId, frameId, url }) => {
+      if (frameId === 0) void this.onTabChanged(tabId, false, url);
+    });
+    browser.tabs.onRemoved.addListener((tabId) => {
+      void this.releases.endLasting(tabId);
+      void this.onTabChanged(tabId, true);
+    });
   }
 
   apply(): Promise<void> {
@@ -86,7 +101,7 @@ export class ChromiumFloor implements Floor {
     return leaveErrorPage(tabId, url);
   }
 
-  async noteServiceWorker({ origin }: Site): Promise<void> {
+  async noteWorker({ origin }: Site): Promise<void> {
     await this.loaded;
     if (this.withWorkers.has(origin)) return;
     this.withWorkers.add(origin);
@@ -99,7 +114,11 @@ export class ChromiumFloor implements Floor {
     const gaps: Gap[] = ['body-swap', 'frame-popups'];
     if (sites.some((other) => other.origin !== site.origin && isUnder(site.origin, hostOf(other))))
       gaps.push('shared-host');
-    if (this.withWorkers.has(site.origin)) gaps.push('sibling-workers');
+    const hasSibling = this.openOrigins.some(
+      (origin) => isUnder(origin, hostOf(site)) && isSibling(origin, sites),
+    );
+    if (hasSibling)
+      gaps.push(this.freeWorkerHosts.includes(hostOf(site)) ? 'sibling-open' : 'sibling-workers');
     if (embedded) gaps.push('embedded');
     return gaps;
   }
@@ -123,11 +142,14 @@ export class ChromiumFloor implements Floor {
       })),
     );
     const forTabs = tabs.flatMap((tab) => tabRules(tab, sites));
-    this.hasTabRules = forTabs.length > 0;
+    const origins = open.flatMap((tab) => [tab.url, tab.pendingUrl].map(originOf));
+    this.openOrigins = origins;
+    this.freeWorkerHosts = hostsWithFreeWorkers(sites, origins, this.withWorkers);
+    this.hasTabRules = forTabs.length + this.freeWorkerHosts.length > 0;
     await replaceRules('Session', [
       ...forTabs,
       ...sites.flatMap(workerRules),
-      ...siblingWorkerRules(sites, (site) => this.withWorkers.has(site.origin)),
+      ...this.freeWorkerHosts.map(freeWorkersRule),
       ...(this.host.isPaused() ? pauseRules() : []),
     ]);
   }
@@ -176,10 +198,21 @@ export class ChromiumFloor implements Floor {
       isSibling(initiator, sites) ||
       (this.tabsBeforeRules.has(tabId) && sites.some((site) => site.origin === originOf(url))) ||
       shieldedPorts.includes(Number(new URL(url).port));
-    if (!topLevel || !meant || tabId < 0) return;
+    if (meant && tabId < 0 && initiator) return this.wakeSibling(initiator);
+    if (!topLevel || !meant) return;
     await this.onTabChanged(tabId, true);
     await this.release({ url, method, tabId, channel: 'navigation' });
     await this.resumeNavigation(tabId, url);
+  }
+
+  /** A sibling's service worker fetched its page before the background, which was stopped, had freed it. */
+  private async wakeSibling(origin: string): Promise<void> {
+    await this.inTurn(() => this.applySessionRules());
+    if (!this.freeWorkerHosts.some((host) => isUnder(origin, host))) return;
+    for (const tabId of await this.host.tabs.showing(origin)) {
+      const url = await errorPageOf(tabId);
+      if (url) await this.resumeNavigation(tabId, url);
+    }
   }
 
   private async attribute(details: Details): Promise<Interception | undefined> {

@@ -45,12 +45,12 @@ export class ChromiumReleases {
     if (!browser.webRequest.onSendHeaders.hasListener(this.onSent)) {
       browser.webRequest.onSendHeaders.addListener(this.onSent, { urls: ['<all_urls>'] });
     }
-    try {
-      await live.installed;
-    } finally {
-      clearTimeout(live.timer);
-      live.timer = setTimeout(() => this.end(key, live), RELEASE_MS);
-    }
+    await live.installed.catch((error) => {
+      this.end(key, live);
+      throw error;
+    });
+    clearTimeout(live.timer);
+    live.timer = setTimeout(() => this.end(key, live), RELEASE_MS);
   }
 
   async endLasting(tabId: number): Promise<void> {

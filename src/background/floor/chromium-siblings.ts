@@ -114,12 +114,27 @@ export function tabRules(tab: OpenTab, sites: readonly Site[]): Rule[] {
 }
 
 /**
- * Frees the service workers of siblings. A worker's request has no tab and so no port to go by, which makes
- * this safe only on a host name whose protected sites have no worker of their own.
+ * The host names on which the service workers of siblings are freed. A worker's request has no tab and so no
+ * port to go by, which makes this safe only where the protected sites have no worker of their own. It is done
+ * only while a sibling is open.
  */
-export function siblingWorkerRules(sites: readonly Site[], mayHaveWorker: (site: Site) => boolean): Rule[] {
-  const hosts = [...new Set(sites.map(hostOf))];
-  return hosts
-    .filter((host) => !sites.some((site) => isUnder(site.origin, host) && mayHaveWorker(site)))
-    .map((host) => rule('allow', 'siblingPage', { ...SUBRESOURCES, tabIds: [-1], initiatorDomains: [host] }));
+export function hostsWithFreeWorkers(
+  sites: readonly Site[],
+  openOrigins: readonly (string | undefined)[],
+  withWorkers: ReadonlySet<string>,
+): string[] {
+  const siblings = openOrigins.filter((origin) => isSibling(origin, sites));
+  return [...new Set(sites.map(hostOf))].filter(
+    (host) =>
+      siblings.some((origin) => isUnder(origin, host)) &&
+      !sites.some(({ origin }) => isUnder(origin, host) && withWorkers.has(origin)),
+  );
+}
+
+export function freeWorkersRule(host: string): Rule {
+  return rule('allow', 'siblingPage', {
+    resourceTypes: ['xmlhttprequest', 'script'],
+    tabIds: [-1],
+    initiatorDomains: [host],
+  });
 }

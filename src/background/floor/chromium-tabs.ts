@@ -28,10 +28,15 @@ export async function reloadStopped(tabId: number, url: string): Promise<void> {
   await browser.tabs.reload(tabId);
 }
 
-export async function leaveErrorPage(tabId: number, url: string): Promise<void> {
+/** The URL that failed, if the tab shows an error page. */
+export async function errorPageOf(tabId: number): Promise<string | undefined> {
   await settled(tabId);
   const frame = await browser.webNavigation.getFrame({ tabId, frameId: 0 });
-  if (!frame?.errorOccurred || frame.url !== url) return;
+  return frame?.errorOccurred ? frame.url : undefined;
+}
+
+export async function leaveErrorPage(tabId: number, url: string): Promise<void> {
+  if ((await errorPageOf(tabId)) !== url) return;
   await browser.tabs.goBack(tabId).catch(async () => {
     // The tab was opened for this navigation.
     if ((await browser.tabs.get(tabId)).openerTabId !== undefined) await browser.tabs.remove(tabId);

@@ -29,6 +29,8 @@ export interface RequestDetails {
   tabId: number;
   frameId: number;
   parentFrameId: number;
+  documentId?: string;
+  parentDocumentId?: string;
 }
 
 export type ReportedBody = browser.WebRequest.OnBeforeRequestDetailsTypeRequestBodyType;
@@ -54,7 +56,15 @@ export function convertRequest(
     redirected: hop?.from?.vouchesForHops,
   };
   const frameId = details.type === 'sub_frame' ? details.parentFrameId : details.frameId;
-  return { tabId: details.tabId, frameId, request, firstUrl: hop?.firstUrl, topLevel };
+  const documentId = details.type === 'sub_frame' ? details.parentDocumentId : details.documentId;
+  return {
+    tabId: details.tabId,
+    frameId,
+    documentId: topLevel ? undefined : documentId,
+    request,
+    firstUrl: hop?.firstUrl,
+    topLevel,
+  };
 }
 
 export function convertBody(body: ReportedBody | undefined): RequestBody | undefined {

@@ -61,10 +61,10 @@ export class FirefoxFloor implements Floor {
   async abandonNavigation(): Promise<void> {}
 
   /** Every request names its origin, port included, so workers need no special care. */
-  async noteServiceWorker(): Promise<void> {}
+  async noteWorker(): Promise<void> {}
 
   gaps(): Gap[] {
-    return [];
+    return ['name-lookups', 'frame-popups'];
   }
 
   private listen(): void {
@@ -116,14 +116,23 @@ export class FirefoxFloor implements Floor {
       const named = originOf(documentUrl) || details.frameAncestors?.length;
       return named ? undefined : tabs.ofTab(tabId).then((found) => found?.site);
     }
+    if (/^(moz-extension:|about:(?!blank|srcdoc))/.test(originUrl ?? '')) return undefined;
+    return this.siteBehindNavigation(tabId, originUrl);
+  }
+
+  private async siteBehindNavigation(
+    tabId: number,
+    originUrl: string | undefined,
+  ): Promise<Site | undefined> {
+    const { tabs } = this.host;
+    // This round trip also lets the news of a new tab's opener arrive.
+    const info = await tabs.info(tabId, true);
     const opener = this.openers.get(tabId);
-    if (opener && originUrl) return tabs.ofFrame(opener.tabId, opener.frameId);
-    if (!originUrl || /^(moz-extension:|about:(?!blank|srcdoc))/.test(originUrl)) return undefined;
+    if (opener) return tabs.ofFrame(opener.tabId, opener.frameId);
+    if (!originUrl) return undefined;
     // A frame inside a protected site may navigate the whole tab.
-    return tabs.info(tabId).then((info) => {
-      const senders = [...info.frames].filter(([, frame]) => frame.origin === originOf(originUrl));
-      return tabs.among(senders.flatMap(([frameId]) => ancestry(info, frameId)));
-    });
+    const senders = [...info.frames].filter(([, frame]) => frame.origin === originOf(originUrl));
+    return tabs.among(senders.flatMap(([frameId]) => ancestry(info, frameId)));
   }
 
   private guard(site: Site, details: Details): Response | Promise<Response> {

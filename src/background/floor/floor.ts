@@ -13,6 +13,7 @@ export interface Interception {
   tabId: number;
   /** The frame whose document holds the element. */
   frameId: number;
+  documentId?: string;
   incognito: boolean;
   request: Attempt;
   /** The URL that the page asked for, when this is a later hop. */
@@ -58,6 +59,6 @@ export interface Floor {
   resumeNavigation(tabId: number, url: string): Promise<void>;
   /** Returns a tab to where it was before a navigation that is refused. */
   abandonNavigation(tabId: number, url: string): Promise<void>;
-  noteServiceWorker(site: Site): Promise<void>;
+  noteWorker(site: Site): Promise<void>;
   gaps(site: Site, embedded: boolean): Gap[];
 }

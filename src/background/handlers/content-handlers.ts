@@ -33,9 +33,9 @@ export async function frameOf(sender: Sender, { tabs }: Pick<Services, 'tabs'>):
 export function handleContent(services: Services): void {
   const { router, scripts, floor, conversations, checkpoint, waiting, approvalWindow, settings } = services;
 
-  router.on(hello, async ({ hasServiceWorker, loading }, sender) => {
+  router.on(hello, async ({ hasWorker, loading }, sender) => {
     const { site, tabId, frameId } = await frameOf(sender, services);
-    if (site && hasServiceWorker) await floor.noteServiceWorker(site);
+    if (site && hasWorker) await floor.noteWorker(site);
     if (site && loading && frameId === 0)
       conversations.current(site.origin, tabId).conversation.budget.replay();
     return scripts.config(site);

@@ -10,12 +10,14 @@ export function handlePopup({
   pause,
   activity,
   floorTest,
+  approvalWindow,
   announce,
 }: Services): void {
   router.on(routes.getOverview, ({ tabId }) => status.overview(tabId));
   router.on(routes.surveyTab, ({ tabId }) => survey(tabId, settings));
   router.on(routes.runSelfTest, ({ tabId }) => floorTest.run(tabId));
   router.on(routes.answerItems, ({ ids, answer }) => answers.answer(ids, answer).finally(announce));
+  router.on(routes.closeApproval, (_input, sender) => approvalWindow.closeIfDone(sender.tab?.id ?? -1));
   router.on(routes.undoAnswer, ({ undoId }) => answers.undo(undoId).finally(announce));
 
   router.on(routes.pause, async ({ minutes }) => {

@@ -3,6 +3,7 @@ import browser from 'webextension-polyfill';
 import { originOf, parseSiteAddress } from '../../policy/address';
 import { belonging } from '../../policy/belonging';
 import { GRANT_MS } from '../../policy/grant';
+import { lendsToManaged } from '../../policy/managed';
 import { profileAt } from '../../policy/profiles';
 import { type Dependency, type Site, SiteSchema, sameDependency } from '../../policy/site';
 import { allowStoppedHost, protectSite, unprotectSite, updateSite } from '../../protocol/ui-routes';
@@ -11,7 +12,7 @@ import { standingDependencies } from '../asking/stopped-hosts';
 import type { Services } from '../services';
 
 export function handleSites(services: Services): void {
-  const { router, settings, problems, waiting, delivery, memory, conversations, stopped, tabs } = services;
+  const { router, settings, problems, stopped, tabs } = services;
 
   const refuseIfManaged = (origin: string): void => {
     if (settings.effective.restrictions.sites.includes(origin)) {
@@ -59,15 +60,6 @@ export function handleSites(services: Services): void {
       sites: stored.sites.filter((site) => site.origin !== origin),
       grants: stored.grants.filter((grant) => grant.site !== origin),
     }));
-    // What was stopped stays unsent until the page asks for it again.
-    for (const entry of waiting.entries()) {
-      if (entry.item.site !== origin || entry.resume === 'caller') continue;
-      waiting.take(entry.item.key);
-      delivery.refuse(entry, 'person');
-    }
-    waiting.resetOverflow((_tabId, site) => site === origin);
-    memory.forget((answer) => answer.site === origin);
-    await conversations.forgetSite(origin);
   });
 
   router.on(updateSite, ({ origin, mode, profile, dependencies, allowWebRtc }) => {
@@ -91,7 +83,9 @@ export function handleSites(services: Services): void {
       throw new Error('A private window leaves no record, so it cannot grant a host.');
     const { origin } = found.site;
     const dependencies = standingDependencies(samples);
-    if (dependencies.length > 0) refuseIfManaged(origin);
+    if (dependencies.length > 0 && lendsToManaged(origin, settings.policy)) {
+      throw new Error('Your organisation manages a site on this host name, so it can get no new dependency.');
+    }
     const grants = samples
       .filter((sample) => !belonging({ ...found.site, dependencies }, sample))
       .map(({ url, channel }) => ({

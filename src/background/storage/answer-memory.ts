@@ -12,7 +12,7 @@ const CAPACITY = 5_000;
 const RememberedSchema = v.object({
   site: v.string(),
   /** `visited` marks a page that was let out, so that Back, Forward and Reload can return to it. */
-  verdict: v.picklist(['allow', 'block', 'visited']),
+  verdict: v.picklist(['allow', 'override', 'block', 'visited']),
   expiresAt: v.number(),
   undoId: v.optional(v.string()),
 });

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import browser from 'webextension-polyfill';
+import { call } from '../../protocol/call';
+import { closeApproval } from '../../protocol/ui-routes';
 import { groupKey, isHeld } from '../queue/grouping';
 import { Queue } from '../queue/queue';
 import { Logo } from '../shared/logo';
@@ -8,12 +9,6 @@ import { useOverview } from '../shared/use-overview';
 import { Problems } from '../status/problems';
 import './approval.css';
 import { t } from './t';
-
-/** Unlike `window.close`, this works however the page was opened. */
-async function closeWindow(): Promise<void> {
-  const tab = await browser.tabs.getCurrent();
-  if (tab?.id !== undefined) await browser.tabs.remove(tab.id);
-}
 
 /** Shows one item first, then the rest of its group and whatever else is held. Closes when none is left. */
 export function Approval({ itemKey }: { itemKey?: string }): VNode {
@@ -26,7 +21,7 @@ export function Approval({ itemKey }: { itemKey?: string }): VNode {
   const items = overview?.items.filter((item) => isHeld(item) || groupKey(item) === group.current);
   const finished = items?.length === 0;
   useEffect(() => {
-    if (finished) void closeWindow();
+    if (finished) void call(closeApproval, {});
   }, [finished]);
   return (
     <main class="stack approval">
