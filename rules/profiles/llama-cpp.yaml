@@ -6,10 +6,10 @@ verified: run
 verifiedWith: llama.cpp b9222
 recognise:
   - ['[aria-label="Assistant message with actions"]']
-  - ['[data-slot="chat-form"] textarea']
+  - ['.conversation-chat-form [data-slot="input-area"] textarea']
 selectors:
   user: '[aria-label="User message with actions"]'
   assistant: '[aria-label="Assistant message with actions"]'
-  composer: '[data-slot="chat-form"] textarea'
+  composer: '[data-slot="input-area"] textarea'
 threads:
   - /#/chat/{thread}

@@ -4,8 +4,8 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { listen } from '../../harness/loopback';
 import { until } from '../../harness';
+import { listen } from '../../harness/loopback';
 
 const START_MS = 180_000;
 
