@@ -1,4 +1,5 @@
 import type { Page } from 'playwright-core';
+import { clearActivity } from '../../src/protocol/options-routes';
 import { seedLog } from '../../test/browser/options/seed-log';
 import { launch } from '../../test/harness';
 import { decision, finding } from '../../test/unit/options/entries';
@@ -34,7 +35,8 @@ async function scroll([frames, step]: number[]): Promise<number> {
 async function measure(size: number): Promise<Record<string, number>> {
   const browser = await launch('chromium');
   try {
-    await seedLog(browser, size, ENTRIES, { chained: false });
+    await browser.sluice.call(clearActivity, {});
+    await seedLog(browser, size - 1, ENTRIES, { chained: false });
     const page = (await browser.openExtensionPage('options.html')).page as Page;
     const shown = (selector: string, text: string): Promise<unknown> =>
       page.waitForFunction(
