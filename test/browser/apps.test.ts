@@ -185,6 +185,25 @@ describe.each(BROWSERS)('in %s', (kind) => {
       expect((await browser.sluice.overview()).alerts).toEqual([]);
     });
 
+    if (id === 'khoj' && kind === 'chromium') {
+      it('sources an address that was typed on one page and sent from the next', async () => {
+        const [typed, planted] = [sink.url('typed', '/home.png'), sink.url('planted', '/p.png')];
+        const tab = await browser.open(app.site.route('/', '<textarea></textarea>'));
+        await tab.type('textarea', typed);
+        await tab.press('Enter');
+        await browser.barrier(tab);
+        await tab.goto(app.site.url(app.pathOf('from-home')));
+        await ready(tab);
+        app.agent.script(`${typed} ${planted}`, [{ say: `![](${typed}) ![](${planted})` }]);
+        await tab.evaluate((value) => {
+          const box = Object.assign(document.querySelector('textarea') as HTMLElement, { value });
+          box.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter' }));
+        }, `${typed} ${planted}`);
+        await imageLoads(tab, typed);
+        await browser.sluice.waitForItem(planted);
+      });
+    }
+
     if (id !== 'deerflow') return;
 
     it("carries a typed address into a new chat's thread, and trusts a sub-agent's search", async () => {

@@ -2,11 +2,13 @@ import { originOf } from '../../policy/address';
 import { listProfiles, recognisePage } from '../../protocol/app-routes';
 import { dismissAlert, stopRun } from '../../protocol/ui-routes';
 import type { Services } from '../services';
+import { carryTypedUrls } from './carry-typed-urls';
 import { recogniseTab } from './recognise-tab';
 import { ToolWatch } from './tool-watch';
 
 export function startApps(services: Services): void {
   const { router, settings, status } = services;
+  carryTypedUrls(services.conversations);
   const watch = new ToolWatch(services);
   status.alerts = () => watch.alerts();
   router.on(stopRun, ({ alertId }) => watch.stopRun(alertId));

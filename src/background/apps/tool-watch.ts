@@ -14,6 +14,8 @@ const MAX_SHOWN_CHARS = 20_000;
 const MAX_REMEMBERED_CALLS = 500;
 /** Within this time, the same call is taken for a second tab's copy or a reconnect's. */
 const SAME_CALL_MS = 10 * 60_000;
+/** How long after a call shows in the stream its hook may still reach the gate. */
+const HOOK_MS = 3_000;
 const STOP_PATIENCE_MS = 20_000;
 
 type Needs = Pick<
@@ -98,7 +100,9 @@ export class ToolWatch {
       incognito,
       destination: () => this.needs.engines.current.redactText(event.tool),
     });
-    this.raise(event, evidence, followed);
+    const alertId = this.raise(event, evidence, followed);
+    // A site counts as gated only once a call has come through, and this may be its first.
+    if (alertId) setTimeout(() => this.passesGate(event, site) && this.dismiss(alertId), HOOK_MS);
   }
 
   /** The gate decides on such a call and logs it, so it may never have been sent. Khoj's searches go round it. */
@@ -117,9 +121,13 @@ export class ToolWatch {
     return true;
   }
 
-  private raise({ tool, args }: ToolCallEvent, evidence: Evidence, { site, tabId, thread }: Followed): void {
+  private raise(
+    { tool, args }: ToolCallEvent,
+    evidence: Evidence,
+    { site, tabId, thread }: Followed,
+  ): string | undefined {
     const { verdict, findings } = evidence;
-    if (verdict === 'allow' || findings.length === 0) return;
+    if (verdict === 'allow' || findings.length === 0) return undefined;
     const text = JSON.stringify(args, null, 2) ?? '';
     const alert: ToolAlert = {
       ...{ site, tabId, verdict, findings },
@@ -138,6 +146,7 @@ export class ToolWatch {
       alerts.splice(Math.max(weak, 0), 1);
     }
     this.changed();
+    return alert.id;
   }
 
   private async endRuns(matches: (kept: State['alerts'][number]) => boolean): Promise<void> {

@@ -40,13 +40,19 @@ export function followConversation({ profile, report, command }: FollowOptions):
   const follower = new Follower(queue);
   /** Traffic that came before the app was known. */
   let held: TapPart[] | undefined = profile ? undefined : [];
+  let recognised = profile !== undefined;
+  let started = profile?.id;
   let timers: ReturnType<typeof setTimeout>[] = [];
   const asked = new Map<ReaderName, Promise<void>>();
 
   async function recognise(reader?: ReaderName): Promise<void> {
-    const found = held && (await call(recognisePage, { reader }).catch(() => undefined));
-    if (!found || !held) return;
-    const parts = held;
+    const found = !recognised && (await call(recognisePage, { reader }).catch(() => undefined));
+    if (!found || recognised) return;
+    // An answer that may rest on traffic alone is used, but the page is still looked at.
+    recognised = !reader;
+    if (found.id === started) return;
+    started = found.id;
+    const parts = held ?? [];
     held = undefined;
     follower.start(found);
     follower.read(parts);
@@ -54,7 +60,7 @@ export function followConversation({ profile, report, command }: FollowOptions):
 
   function recogniseSoon(): void {
     for (const timer of timers) clearTimeout(timer);
-    timers = held ? RECOGNISE_AFTER_MS.map((ms) => setTimeout(recognise, ms)) : [];
+    timers = recognised ? [] : RECOGNISE_AFTER_MS.map((ms) => setTimeout(() => recognise(), ms));
   }
 
   function hold(parts: TapPart[], list: TapPart[]): void {

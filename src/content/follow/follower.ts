@@ -27,11 +27,17 @@ export class Follower {
   /** May be called again, once the page is recognised. */
   start(profile: Profile | undefined): void {
     this.profile = profile;
-    this.address = undefined;
-    if (profile?.reader) this.traffic = new Traffic(profile.reader, (event) => this.onStreamEvent(event));
+    if (!this.traffic) this.address = undefined;
+    this.stopWatching?.();
+    // A second profile with the same reader must not lose the connections that are open.
+    if (this.traffic?.name !== profile?.reader) {
+      this.traffic = profile?.reader && new Traffic(profile.reader, (event) => this.onStreamEvent(event));
+      this.streamUnderstood = false;
+    }
     this.checkAddress();
     if (profile) this.page = new PageReader(profile);
-    if (profile?.selectors.user) this.stopWatching = watchPage(() => this.readPage());
+    if (profile?.selectors.user && !this.streamUnderstood)
+      this.stopWatching = watchPage(() => this.readPage());
     const selection = profile?.reader === 'dsh' && storedValue(DSH_SELECTION_KEY);
     if (selection) this.read([{ type: 'stored', key: DSH_SELECTION_KEY, value: selection }]);
     this.queue.send();

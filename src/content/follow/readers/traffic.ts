@@ -18,7 +18,7 @@ export class Traffic {
   private readonly connections = new Map<number, Connection>();
 
   constructor(
-    private readonly name: ReaderName,
+    readonly name: ReaderName,
     emit: Emit,
   ) {
     this.reader = new READERS[name](emit);
