@@ -27,7 +27,7 @@ export class Follower {
   /** May be called again, once the page is recognised. */
   start(profile: Profile | undefined): void {
     this.profile = profile;
-    if (!this.traffic) this.address = undefined;
+    this.address = undefined;
     this.stopWatching?.();
     // A second profile with the same reader must not lose the connections that are open.
     if (this.traffic?.name !== profile?.reader) {
@@ -85,7 +85,7 @@ export class Follower {
     this.address = location.href;
     const { threads = [], reader } = this.profile ?? {};
     // An app with a stream and no such addresses tells its reader what it shows.
-    if (reader && threads.length === 0 && !isFirst) return;
+    if (reader && threads.length === 0 && (!isFirst || this.shown.id)) return;
     const thread = threadAt(this.address, threads);
     if (this.shown.show(thread, threads.length > 0)) this.page?.forget();
     this.queue.send();
