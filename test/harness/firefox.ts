@@ -77,6 +77,8 @@ export async function launchFirefox(options: DriverOptions): Promise<Driver> {
       userDataDir: profileDir,
       headless: options.headless,
       defaultViewport: null,
+      // Reporting each request to the driver would cost more than the request.
+      networkEnabled: false,
       timeout: 3 * PATIENCE_MS,
       args: [
         '--remote-allow-system-access',
