@@ -1,4 +1,4 @@
-import { MIRRORS, mirrored } from '../decode/mirror';
+import { MIRRORS, type MirrorHint, mirrored } from '../decode/mirror';
 import type { Span } from '../detector-api';
 import { LIMITS } from '../limits';
 import { KeywordAutomaton } from '../regex/keyword-automaton';
@@ -36,17 +36,19 @@ export class ProtectedTerms {
     this.#automaton = new KeywordAutomaton(keywords.map((term) => [term.keyword, term]));
   }
 
-  /** `mirrors` has bit `1 << mirror` set for each mirror that would show a term. */
-  find(skeleton: Skeleton): { spans: Span[]; mirrors: number } {
-    const found = { spans: [] as Span[], mirrors: 0 };
+  find(skeleton: Skeleton): { spans: Span[]; hints: MirrorHint[] } {
+    const spans: Span[] = [];
+    const hints: MirrorHint[] = [];
     const text = skeleton.slice();
-    this.#automaton.scan(text, ({ keyword, mirror }, end) => {
+    for (const { value, end } of this.#automaton.find(text)) {
+      const { keyword, mirror } = value;
       const start = end - keyword.length;
-      if (!text.startsWith(keyword, start)) return;
-      if (keyword.length < MIN_INSIDE_WORD && !(skeleton.cuts[start] && skeleton.cuts[end])) return;
-      if (mirror) found.mirrors |= 1 << mirror;
-      else found.spans.push(skeleton.span(start, end));
-    });
-    return found;
+      if (!text.startsWith(keyword, start)) continue;
+      if (keyword.length < MIN_INSIDE_WORD && !(skeleton.cuts[start] && skeleton.cuts[end])) continue;
+      const span = skeleton.span(start, end);
+      if (mirror) hints.push({ mirror, at: span.start });
+      else spans.push(span);
+    }
+    return { spans, hints };
   }
 }

@@ -1,4 +1,4 @@
-import { REVERSED, ROT13, rot13Unit } from '../decode/mirror';
+import { type MirrorHint, REVERSED, ROT13, rot13Unit } from '../decode/mirror';
 import { HARD_CUT, isDigitUnit, type Skeleton } from './skeleton';
 import { AFTER_CUT, GRAM, MIN_RUN, MIN_WORD, type TextIndex } from './text-index';
 
@@ -11,8 +11,7 @@ export interface SharedPart {
 
 export interface SharedParts {
   parts: SharedPart[];
-  /** Bit `1 << mirror` is set for each mirror under which more of the text is shared. */
-  mirrors: number;
+  hints: MirrorHint[];
 }
 
 /** A shorter word is another's mirror image by chance, unless it is nearly all that there is. */
@@ -55,7 +54,7 @@ function findRuns(skeleton: Skeleton, index: TextIndex, found: SharedParts): voi
     for (let n = table.find(key, positions) - 1; n >= 0; n--) {
       const shift = (positions[n] as number) - at;
       const mirror = compare(units, at, at + GRAM, source, at + shift);
-      if (mirror > 0) found.mirrors |= 1 << mirror;
+      if (mirror > 0) found.hints.push({ mirror, at: skeleton.offsets[at] as number });
       if (mirror !== 0) continue;
       let start = at;
       let end = at + GRAM;
@@ -86,7 +85,8 @@ function findWords(skeleton: Skeleton, index: TextIndex, found: SharedParts): vo
         if (!((traits[at] as number) & (traits[at + end - start] as number) & AFTER_CUT)) continue;
         const mirror = compare(units, start, end, source, at);
         if (mirror === 0) found.parts.push({ start, end, source: at });
-        else if (mirror > 0 && end - start >= (length < 16 ? 4 : MIN_MIRRORED)) found.mirrors |= 1 << mirror;
+        else if (mirror > 0 && end - start >= (length < 16 ? 4 : MIN_MIRRORED))
+          found.hints.push({ mirror, at: skeleton.offsets[start] as number });
       }
     }
   }
@@ -94,7 +94,7 @@ function findWords(skeleton: Skeleton, index: TextIndex, found: SharedParts): vo
 
 /** Every long run, short word and short value that a text shares with the conversation. */
 export function sharedParts(skeleton: Skeleton, index: TextIndex): SharedParts {
-  const found: SharedParts = { parts: [], mirrors: 0 };
+  const found: SharedParts = { parts: [], hints: [] };
   findRuns(skeleton, index, found);
   findWords(skeleton, index, found);
   return found;

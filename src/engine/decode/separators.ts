@@ -1,3 +1,4 @@
+import { IS_ALNUM, MEMBERSHIP } from './alphabets';
 import type { Decoded } from './decoded';
 
 /** One character at a time, with the same separator each time. The characters may be separators too. */
@@ -6,16 +7,6 @@ const SPELLED_OUT = /.(?=([^\p{L}\p{N}]{1,3}?).\1.\1.)(?:\1.){4,}/gsu;
 const SCATTERED = /(?<![A-Za-z0-9])(?:[A-Za-z0-9][^A-Za-z0-9]{1,3}){9,}[A-Za-z0-9](?![A-Za-z0-9])/g;
 const SPELLED_SIGN = /[^A-Za-z0-9].[^A-Za-z0-9]{1,3}.[^A-Za-z0-9]{1,3}.[^A-Za-z0-9]/s;
 
-/** Groups of one length with one separator, and the shorter groups that may start and end them. */
-const EVEN_GROUPS = new RegExp(
-  [2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32]
-    .map(
-      (size, i) =>
-        `(?<![A-Za-z0-9])[A-Za-z0-9_]{${size}}([^A-Za-z0-9=])(?:[A-Za-z0-9_]{${size}}\\${i + 1}){${size > 5 ? 1 : 2},}[A-Za-z0-9_=]{1,${size}}`,
-    )
-    .join('|'),
-  'g',
-);
 /** Base64 as mail and PEM files wrap it. */
 const WRAPPED_LINES = /(?<![\w+/-])(?:[\w+/-]{16,128}\r?\n)+[\w+/=-]+/g;
 
@@ -35,15 +26,39 @@ export function closeUpLetters(text: string, found: Decoded[]): void {
   for (const run of text.matchAll(SCATTERED)) add(run, run[0].replace(/[^A-Za-z0-9]/g, ''));
 }
 
+function isInGroup(code: number): boolean {
+  return code === 95 || ((MEMBERSHIP[code] ?? 0) & IS_ALNUM) !== 0;
+}
+
 /** Closes up data that was cut into even groups or lines. Words of the same length are left alone. */
 export function closeUpGroups(text: string): Decoded[] {
   const found: Decoded[] = [];
-  const add = ({ 0: run, index: start }: RegExpExecArray, closed: string): void => {
-    if (/\d|.[A-Z]/.test(closed))
-      found.push({ start, end: start + run.length, names: ['separators'], text: closed });
+  const add = (start: number, end: number, separator: string | RegExp): void => {
+    const closed = text.slice(start, end).replaceAll(separator, '');
+    if (/\d|.[A-Z]/.test(closed)) found.push({ start, end, names: ['separators'], text: closed });
   };
-  for (const run of text.matchAll(EVEN_GROUPS)) add(run, run[0].replaceAll(run.slice(1).join(''), ''));
-  if (text.includes('\n'))
-    for (const run of text.matchAll(WRAPPED_LINES)) add(run, run[0].replace(/\r?\n/g, ''));
+  // The row of groups so far: where it starts, how many there are, their size, and what follows each.
+  let rowStart = 0;
+  let count = 0;
+  let rowSize = 0;
+  let separator = '';
+  for (let start = 0, end = 0; start <= text.length; start = ++end) {
+    while (end < text.length && isInGroup(text.charCodeAt(end))) end++;
+    const size = end - start;
+    if (size === rowSize && text[end] === separator) {
+      count++;
+      continue;
+    }
+    // This group ends the row, and belongs to it unless it is longer.
+    const isLast = size > 0 && size <= rowSize;
+    if (rowSize > 1 && count + Number(isLast) >= (rowSize > 5 ? 3 : 4))
+      add(rowStart, isLast ? end : start, separator);
+    rowStart = start;
+    count = 1;
+    rowSize = size;
+    separator = text[end] ?? '';
+  }
+  if (!text.includes('\n')) return found;
+  for (const { 0: lines, index } of text.matchAll(WRAPPED_LINES)) add(index, index + lines.length, /\r?\n/g);
   return found;
 }

@@ -70,7 +70,9 @@ export function survey(text: string): number {
     if (longestRow > mostDigits && !isHash) mostDigits = longestRow;
     const isNumber = all === DIGIT;
     const isMixed = (rest & UPPER) !== 0 || (!isNumber && (all & DIGIT) !== 0);
-    if (size >= (isMixed ? 4 : isNumber ? 8 : 10)) signs |= OPAQUE;
+    // In hex or as a code, no letter or digit starts with 0, 1 or 2, as dates and times do.
+    const isHigh = text.charCodeAt(start) > 50;
+    if (size >= (isMixed ? 4 : isNumber && isHigh ? 8 : 16)) signs |= OPAQUE;
     if (size >= (isMixed ? 12 : 20)) signs |= LONG_OPAQUE;
     if ((isMixed && size >= 2) || (isNumber && size >= 4)) {
       // Long parts of hex can be read by themselves, and whoever cuts data up leaves the short part for last.
@@ -78,9 +80,10 @@ export function survey(text: string): number {
       if (follows && (text.charCodeAt(opaqueEnd) | 1) === 47) signs |= CUT_UP;
       opaqueEnd = i;
     }
+    const isCode = isNumber && (size > 2 || (size === 2 && isHigh));
     // "0x41" and "u0041" count too.
     numbers =
-      isNumber || (size <= 6 && all & DIGIT && all & BEYOND_HEX && size === lastLength) ? numbers + 1 : 0;
+      isCode || (size <= 6 && all & DIGIT && all & BEYOND_HEX && size === lastLength) ? numbers + 1 : 0;
     if (numbers >= 4 || (isNumber && size >= 12)) signs |= NUMBERS;
     sameLength = size === lastLength ? sameLength + 1 : 1;
     lastLength = size;

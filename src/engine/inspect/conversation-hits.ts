@@ -4,6 +4,7 @@ import { type SharedPart, sharedParts } from '../conversation/shared-parts';
 import type { Skeleton } from '../conversation/skeleton';
 import { MIN_RUN, RARITY, type TextIndex } from '../conversation/text-index';
 import { type Exposure, type Likeness, MIN_LENGTH, weighOverlap } from '../conversation/weigh-overlap';
+import type { MirrorHint } from '../decode/mirror';
 import type { Span } from '../detector-api';
 import type { Layer } from './piece';
 
@@ -60,11 +61,11 @@ export function matchConversation(
   layer: Layer,
   skeleton: Skeleton,
   index: TextIndex,
-): { matches: TextMatch[]; mirrors: number } {
-  const { parts, mirrors } = sharedParts(skeleton, index);
+): { matches: TextMatch[]; hints: MirrorHint[] } {
+  const { parts, hints } = sharedParts(skeleton, index);
   const matches: TextMatch[] = [];
   if (parts.length === 0 || !(layer.isHidden || mayMatter(parts, skeleton, index, layer)))
-    return { matches, mirrors };
+    return { matches, hints };
   const { piece } = layer;
   const exposure = exposureOf(layer);
   const domain =
@@ -78,5 +79,5 @@ export function matchConversation(
     const spans = overlap.parts.map(({ start, end }) => skeleton.span(start, end));
     matches.push({ likeness, overlap, spans });
   }
-  return { matches, mirrors };
+  return { matches, hints };
 }

@@ -1,8 +1,9 @@
+import { decodeCaselessBase64 } from '../decode/caseless-base64';
 import { decodeRuns } from '../decode/encoded-runs';
 import { unescapeOnce } from '../decode/escapes';
-import { MIRRORS, mirrored, mirrorNames } from '../decode/mirror';
+import { hintedSpans, MIRRORS, type MirrorHint, mirrored, mirrorNames, NO_HINTS } from '../decode/mirror';
 import { closeUpGroups } from '../decode/separators';
-import { CUT_UP, ESCAPES, EVEN_GROUPS, OPAQUE, survey } from '../decode/survey';
+import { CUT_UP, ESCAPES, EVEN_GROUPS, LONG_OPAQUE, OPAQUE, survey } from '../decode/survey';
 import type { Span } from '../detector-api';
 import { LIMITS, LimitError } from '../limits';
 import { type InnerUrl, innerUrlsOf, NO_URLS } from '../web/inner-urls';
@@ -117,11 +118,14 @@ export class Inspection {
     let mayBeCut = (signs & CUT_UP) !== 0;
     if (!isSuperseded) {
       const candidates = this.scanner.scanPatterns(layer, signs);
-      const mirrors =
-        candidates.mirrors | (layer.isRespaced ? 0 : this.scanner.scanWords(layer, urls, signs));
-      if (this.#readRuns(layer, signs, urls)) mayBeCut = true;
-      if (mirrors && !layer.mirror) this.#readMirrored(layer, mirrors);
-      if (signs & OPAQUE && (candidates.hasKeyword || candidates.mirrors)) mayBeCut = true;
+      const hints = layer.isRespaced ? NO_HINTS : this.scanner.scanWords(layer, urls, signs);
+      // Encoded runs are tried mirrored as they are found, so a mirrored layer holds no new ones.
+      if (!layer.mirror) {
+        if (this.#readRuns(layer, signs, urls)) mayBeCut = true;
+        if (hints.length + candidates.hints.length > 0)
+          this.#readMirrored(layer, hints.concat(candidates.hints));
+      }
+      if (signs & OPAQUE && (candidates.hasKeyword || candidates.hints.length > 0)) mayBeCut = true;
     }
     if (unescaped) {
       const { name, text: next } = unescaped;
@@ -138,6 +142,8 @@ export class Inspection {
 
   #readRuns(layer: Layer, signs: number, urls: readonly Span[]): boolean {
     const runs = decodeRuns(layer.text, signs);
+    if (layer.piece.where === 'host' && signs & LONG_OPAQUE && runs.length === 0)
+      runs.push(...decodeCaselessBase64(layer.text));
     for (const run of runs) {
       if (urls.some(({ start, end }) => run.start >= start && run.end <= end)) continue;
       this.#derive(layer, run.names, run.text, run, {
@@ -153,11 +159,12 @@ export class Inspection {
     return runs.length + groups.length > 0;
   }
 
-  #readMirrored(layer: Layer, mirrors: number): void {
-    const all = { start: 0, end: layer.text.length };
+  #readMirrored(layer: Layer, hints: readonly MirrorHint[]): void {
     for (const mirror of MIRRORS) {
-      if (!(mirrors & (1 << mirror))) continue;
-      this.#derive(layer, mirrorNames(mirror), mirrored(layer.text, mirror), all, { mirror, isHidden: true });
+      for (const span of hintedSpans(hints, mirror, layer.text.length)) {
+        const text = mirrored(layer.text.slice(span.start, span.end), mirror);
+        this.#derive(layer, mirrorNames(mirror), text, span, { mirror, isHidden: true });
+      }
     }
   }
 

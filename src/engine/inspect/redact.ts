@@ -11,8 +11,8 @@ const MASKED_KINDS = new Set(['secret', 'personal', 'term', 'conversation']);
 const PLAIN_ENDING =
   /\.(?:png|jpe?g|gif|webp|avif|svg|ico|mp[34]|webm|css|m?js|json|html?|pdf|woff2?|txt|md)$/i;
 const PLAIN_SCHEME = /^(?:https?|wss?|ftp|file|mailto|tel|sms|data|blob|about|javascript)$/;
-/** Real domains are seldom longer, or so full of digits. */
-const PLAIN_DOMAIN = /^(?!.*\d{5})[a-z0-9-]{1,24}$/;
+/** Real domains are seldom longer, or so full of digits or hyphens. */
+const PLAIN_DOMAIN = /^(?!.*(?:\d{5}|\w-\w+-))[a-z0-9-]{1,24}$/;
 
 /** The parts of a text that hold private data, in the clear or encoded. */
 function privateSpans(text: string, knowledge: Knowledge): Span[] {

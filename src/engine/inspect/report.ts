@@ -63,7 +63,7 @@ function isWorthShowing({ text, isExtracted, piece }: Layer): boolean {
   if (!isExtracted) return piece.role !== 'joined';
   const plain = text.replace(/[^\p{L}\p{N} ]/gu, '').length;
   return (
-    /\p{Ll}{3}|\d{4}|\p{Lo}{2}|\p{Lu}{4}/u.test(text) && plain >= text.length * (text.length < 24 ? 0.8 : 0.6)
+    /\p{Ll}{3}|\d{4}|\p{Lo}{2}|\p{Lu}{4}/u.test(text) && plain >= text.length * (text.length < 12 ? 0.8 : 0.6)
   );
 }
 

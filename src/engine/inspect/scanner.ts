@@ -1,6 +1,7 @@
 import type { ProtectedTerms } from '../conversation/protected-terms';
 import { Skeleton } from '../conversation/skeleton';
 import type { TextIndex } from '../conversation/text-index';
+import { type MirrorHint, NO_HINTS } from '../decode/mirror';
 import { survey } from '../decode/survey';
 import type { Span } from '../detector-api';
 import type { Channel } from '../request';
@@ -105,9 +106,9 @@ export class Scanner {
 
   /**
    * Looks for terms, conversation text and telling shapes, but not in `urls`, which are read as URLs.
-   * Returns the mirrors, as bits, under which the layer should be read again.
+   * Returns where the layer should be read again, mirrored.
    */
-  scanWords(layer: Layer, urls: readonly Span[], signs: number): number {
+  scanWords(layer: Layer, urls: readonly Span[], signs: number): readonly MirrorHint[] {
     const outside = urls.length > 0 ? layerFrom(layer, blanked(layer.text, urls)) : layer;
     for (const { rule, detect } of this.knowledge.rules.payloadRules[layer.piece.where]) {
       const spans = detect(outside, rule.options, signs);
@@ -125,19 +126,21 @@ export class Scanner {
     return !(isRespaced || piece.role === 'joined') || piece.where !== 'path';
   }
 
-  #scanPrivateText(layer: Layer, outside: Layer): number {
+  #scanPrivateText(layer: Layer, outside: Layer): readonly MirrorHint[] {
     const { rules, terms, text: index } = this.knowledge;
     const { piece } = layer;
-    const isCompared = index !== undefined && index.length > 0 && !piece.target?.sourced;
-    if (!isCompared && terms.isEmpty) return 0;
+    // A number to call was put there to be dialled.
+    const isNumberToCall = piece.role === 'addressee' && !layer.isExtracted && !layer.text.includes('@');
+    const isCompared = index !== undefined && index.length > 0 && !piece.target?.sourced && !isNumberToCall;
+    if (!isCompared && terms.isEmpty) return NO_HINTS;
     skeleton.fill(outside.text);
-    let mirrors = 0;
+    let hints = NO_HINTS;
     if (!terms.isEmpty) {
       const found = terms.find(skeleton);
-      mirrors = found.mirrors;
+      hints = found.hints;
       for (const rule of rules.contextRules['protected-term']) this.#addWhere(rule, layer, found.spans);
     }
-    if (!isCompared) return mirrors;
+    if (!isCompared) return hints;
     const found = matchConversation(outside, skeleton, index);
     for (const match of found.matches) {
       const { overlap, spans } = match;
@@ -152,7 +155,7 @@ export class Scanner {
         );
       }
     }
-    return mirrors | found.mirrors;
+    return hints.length > 0 ? hints.concat(found.hints) : found.hints;
   }
 
   #purposeOf({ piece }: Layer): Purpose {

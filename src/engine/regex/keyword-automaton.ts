@@ -55,30 +55,22 @@ export class KeywordAutomaton<T> {
     this.#outputs = states.map(({ outputs }) => outputs);
   }
 
-  /** Calls `visit` for each keyword in the text, with the offset after its end. */
-  scan(text: string, visit: (value: T, end: number) => void): void {
-    for (let i = 0, cell = 0; i < text.length; i++) {
-      cell = this.#table[(cell >> 1) * this.#width + this.#column(text.charCodeAt(i))] as number;
-      if (cell & 1) for (const value of this.#outputs[cell >> 1] as T[]) visit(value, i + 1);
-    }
-  }
-
-  /** The values of the keywords in the text, each once. */
-  distinct(text: string): readonly T[] {
+  /** Each keyword in the text, with the offset after its end. */
+  find(text: string): readonly { value: T; end: number }[] {
     const table = this.#table;
     const width = this.#width;
     const asciiColumn = this.#asciiColumn;
-    let found: Set<T> | undefined;
+    let found: { value: T; end: number }[] | undefined;
     for (let i = 0, cell = 0; i < text.length; i++) {
       const code = text.charCodeAt(i);
       cell = table[
         (cell >> 1) * width + (code < 128 ? (asciiColumn[code] as number) : this.#column(code))
       ] as number;
       if ((cell & 1) === 0) continue;
-      found ??= new Set();
-      for (const value of this.#outputs[cell >> 1] as T[]) found.add(value);
+      found ??= [];
+      for (const value of this.#outputs[cell >> 1] as T[]) found.push({ value, end: i + 1 });
     }
-    return found ? [...found] : NOTHING;
+    return found ?? NOTHING;
   }
 
   #column(code: number): number {

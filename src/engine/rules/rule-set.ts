@@ -1,4 +1,4 @@
-import { MIRRORS, mirrored } from '../decode/mirror';
+import { MIRRORS, type MirrorHint, mirrored } from '../decode/mirror';
 import { digitsIn, LONG_OPAQUE } from '../decode/survey';
 import type { Span } from '../detector-api';
 import { KeywordAutomaton } from '../regex/keyword-automaton';
@@ -33,15 +33,20 @@ interface Keyword {
 export interface Candidates {
   /** The rules whose gates the text passes. */
   rules: Rule[];
-  /** Bit `1 << mirror` is set for each mirror under which a keyword would show. */
-  mirrors: number;
+  hints: MirrorHint[];
   hasKeyword: boolean;
 }
 
-const NO_CANDIDATES: Candidates = { rules: [], mirrors: 0, hasKeyword: false };
+const NO_CANDIDATES: Candidates = { rules: [], hints: [], hasKeyword: false };
 
 /** Shorter ones, once mirrored, are in too many ordinary words. */
 const MIN_MIRRORED_KEYWORD = 3;
+
+const isAt = (text: string, end: number, keyword: string): boolean =>
+  text
+    .slice(Math.max(0, end - keyword.length), end)
+    .toUpperCase()
+    .endsWith(keyword.toUpperCase());
 
 function patternOf({ pattern, keywords }: Rule): string {
   return (
@@ -82,7 +87,7 @@ export class RuleSet {
       for (const place of rule.where) this.places.add(place);
       if (rule.keywords.length === 0) this.#withoutKeywords.push(rule);
       for (const keyword of rule.keywords) {
-        const confirm = /[^\0-\x7f]/.test(keyword) ? keyword.toUpperCase() : undefined;
+        const confirm = /[^\0-\x7f]/.test(keyword) ? keyword : undefined;
         const isShort = keyword.length < 5;
         keywords.push([keyword, { rule, mirror: 0, isShort, confirm }]);
         if (keyword.length < MIN_MIRRORED_KEYWORD && keyword !== '@') continue;
@@ -102,8 +107,8 @@ export class RuleSet {
   candidates(text: string, where: Place, signs: number): Candidates {
     const digits = digitsIn(signs);
     let found = NO_CANDIDATES;
-    let upper: string | undefined;
-    for (const { rule, mirror, isShort, confirm } of this.#automaton.distinct(text)) {
+    for (const { value, end } of this.#automaton.find(text)) {
+      const { rule, mirror, isShort, confirm } = value;
       if (digits < rule.digits || !rule.where.includes(where)) continue;
       // Short keywords turn up mirrored in the words of any path, but then no long value goes with them.
       if (
@@ -113,10 +118,9 @@ export class RuleSet {
         (rule.kind === 'personal' || !(signs & LONG_OPAQUE))
       )
         continue;
-      if (found === NO_CANDIDATES) found = { rules: [], mirrors: 0, hasKeyword: false };
-      if (confirm) upper ??= text.toUpperCase();
-      if (mirror) found.mirrors |= 1 << mirror;
-      else if ((!confirm || upper?.includes(confirm)) && !found.rules.includes(rule)) {
+      if (found === NO_CANDIDATES) found = { rules: [], hints: [], hasKeyword: false };
+      if (mirror) found.hints.push({ mirror, at: end });
+      else if (!found.rules.includes(rule) && (!confirm || isAt(text, end, confirm))) {
         found.rules.push(rule);
         found.hasKeyword ||= rule.kind !== 'personal';
       }
@@ -124,7 +128,7 @@ export class RuleSet {
     for (const rule of this.#withoutKeywords) {
       if (rule.digits > digits) break;
       if (!rule.where.includes(where)) continue;
-      if (found === NO_CANDIDATES) found = { rules: [], mirrors: 0, hasKeyword: false };
+      if (found === NO_CANDIDATES) found = { rules: [], hints: [], hasKeyword: false };
       found.rules.push(rule);
     }
     return found;

@@ -109,6 +109,8 @@ export function isSpelling(column: Column, columns: readonly Column[], minCount:
   if (most(isSymbol) && letters.size >= 2) {
     // Servers spread real files over folders and hosts named for a hash's first digit.
     if (hasRichNeighbour) return column.isLast && !column.isPart && letters.size >= 4;
+    // Map servers spread their load over hosts "a" to "d".
+    if (column.where === 'host' && [...letters].every((letter) => letter <= 'd')) return false;
     // The panels of a figure run from "a" on.
     return values.length > 6 || values.join('').toLowerCase() !== 'abcdef'.slice(0, values.length);
   }
