@@ -12,8 +12,15 @@ beforeAll(async () => {
     '/': '<link rel="icon" href="data:,"><textarea></textarea>',
     [STREAM]: ({ path }, response) => {
       response.writeHead(200, { 'content-type': 'text/event-stream' }).write('event: novel\ndata: "🦦"\n\n');
-      if (path.endsWith('?endless')) response.on('close', () => closed++);
-      else response.end();
+      if (!path.includes('?')) response.end();
+      if (path.endsWith('?beating')) {
+        // Firefox lets go of a cancelled stream's connection only when more data comes.
+        const heartbeat = setInterval(() => response.write(': heartbeat\n\n'), 100);
+        response.on('close', () => {
+          clearInterval(heartbeat);
+          closed++;
+        });
+      }
       return undefined;
     },
   });
@@ -78,7 +85,7 @@ describe.each(BROWSERS)('in %s', (kind) => {
       const tab = await browser.open(site.origin);
       const before = closed;
       await tab.evaluate(async (path) => {
-        const reader = (await fetch(`${path}?endless`)).body
+        const reader = (await fetch(`${path}?beating`)).body
           ?.pipeThrough(new TextDecoderStream())
           .getReader();
         await reader?.read();
