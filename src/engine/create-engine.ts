@@ -17,7 +17,6 @@ import { type MergedRules, mergeRules } from './rules/merge-rules';
 import { parseRuleFile } from './rules/parse-rule-file';
 import type { Rule } from './rules/rule';
 import { RuleSet, releasePatterns } from './rules/rule-set';
-import { SHIPPED_FILES } from './rules/shipped-rules';
 import { parseTarget } from './web/target';
 
 /** An engine that also shows its rules. */
@@ -154,6 +153,6 @@ export async function createEngine(
   { ruleFiles = [], terms = [] }: EngineOptions = {},
 ): Promise<RuleEngine> {
   const runner = await patternRunnerFor(wasm);
-  const merged = mergeRules(SHIPPED_FILES, ruleFiles.map(parseRuleFile), runner);
+  const merged = mergeRules(ruleFiles.map(parseRuleFile), runner);
   return new Re2Engine(merged, new ProtectedTerms(terms), runner);
 }

@@ -4,7 +4,7 @@ import { wholeText } from './readable';
 const NUMBER_LIST = /(?<!\d)\d{1,8}(?:[^\dA-Za-z]{1,3}\d{1,8}(?!\d)){3,}/g;
 const DIGIT_RUN = /\d{12,}/g;
 /** A URL's parser turns the backslash of an escape into a slash. */
-const PREFIXED_HEX = /(?:(?:0x|U[+ ]|\/[ux])[0-9a-f]{2,5}[^\da-z]{0,2}?){4,}/gi;
+const PREFIXED_HEX = /(?:[^\da-z/]{0,2}(?:0x|U[+ ]|\/[ux])[0-9a-f]{2,5}(?!x)){4,}/gi;
 
 function textOfCodes(codes: readonly number[]): string | undefined {
   const asBytes = codes.every((code) => code < 256) ? wholeText(Uint8Array.from(codes)) : undefined;

@@ -1,11 +1,10 @@
-import type { Channel } from '../request';
 import { type Column, columnsOf, isSpelling, orderings } from '../web/request-set';
 import type { Target } from '../web/target';
 import type { Hit } from './hit';
 import type { ReadRequest } from './inspect-request';
 import { Inspection } from './inspection';
-import type { Piece } from './piece';
-import type { Knowledge } from './scanner';
+import { merged } from './report';
+import { type Knowledge, Scanner } from './scanner';
 
 const PLACE = "this answer's requests, joined";
 const MIN_SPELLING = 4;
@@ -22,51 +21,74 @@ function groupsOf(targets: readonly Target[]): Target[][] {
   return groups.filter((group) => group.length > 1);
 }
 
-function isInOneValue({ text, spans, origin, decodings }: Hit, { values }: Column): boolean {
-  if (decodings.length > 0 && origin)
-    return values.some((value) => value.length >= origin.end - origin.start);
-  const parts = spans.map(({ start, end }) => text.slice(start, end));
-  return values.some((value) => parts.every((part) => value.includes(part)));
+/** Evidence that several requests make together, and which of them. */
+interface SharedHit {
+  hit: Hit;
+  members: readonly Target[];
 }
 
-function columnHits(
-  column: Column,
-  columns: readonly Column[],
-  channel: Channel,
-  knowledge: Knowledge,
-): Hit[] {
-  const inspection = new Inspection(knowledge, { channel });
-  const { hits } = inspection.scanner;
-  const texts = orderings(column, columns);
-  for (const rule of knowledge.rules.contextRules['spelling-set']) {
-    const { minCount } = rule.options;
-    if (!inspection.scanner.applies(rule)) continue;
-    if (!isSpelling(column, columns, typeof minCount === 'number' ? minCount : MIN_SPELLING)) continue;
-    const text = (texts.at(-1) as string[]).join(
-      column.values.every((value) => value.length === 1) ? '' : ' ',
+/** A neighbour whose last letter happens to continue a match has no part in it. */
+const MIN_SHARE = 4;
+const MAX_HITS = 50;
+
+/** The indexes, into `values`, of those that hold a real part of the hit. */
+function contributors({ spans, origin }: Hit, values: readonly string[], glue: string): number[] {
+  const parts = merged(origin ? [origin] : spans);
+  let start = 0;
+  return values.flatMap((value, index) => {
+    const end = start + value.length;
+    const share = parts.reduce(
+      (sum, part) => sum + Math.max(0, Math.min(end, part.end) - Math.max(start, part.start)),
+      0,
     );
-    const excerpt = `${column.values.length} requests`;
-    hits.push({ rule, place: PLACE, decodings: [], text, spans: [{ start: 0, end: text.length }], excerpt });
-  }
+    start = end + glue.length;
+    return share >= Math.min(MIN_SHARE, value.length) ? [index] : [];
+  });
+}
+
+function spellingHits(column: Column, columns: readonly Column[], knowledge: Knowledge): SharedHit[] {
+  const { values, members } = column;
+  const scanner = new Scanner(knowledge, { channel: (members[0] as Target).channel });
+  return knowledge.rules.contextRules['spelling-set'].flatMap((rule): SharedHit[] => {
+    const { minCount } = rule.options;
+    const least = typeof minCount === 'number' ? minCount : MIN_SPELLING;
+    if (!scanner.applies(rule) || !isSpelling(column, columns, least)) return [];
+    const order = orderings(column, columns).at(-1) ?? [];
+    const text = order
+      .map((index) => values[index])
+      .join(values.every(({ length }) => length === 1) ? '' : ' ');
+    const excerpt = `${values.length} requests`;
+    return [
+      {
+        hit: { rule, place: PLACE, decodings: [], text, spans: [{ start: 0, end: text.length }], excerpt },
+        members,
+      },
+    ];
+  });
+}
+
+function joinedHits(column: Column, order: readonly number[], knowledge: Knowledge): SharedHit[] {
+  const values = order.map((index) => column.values[index] as string);
+  const members = order.map((index) => column.members[index] as Target);
   // Each URL may be sourced, but with so little in each, it was their choice and order that the model wrote.
-  const isHidden = column.values.every((value) => value.length <= 3);
-  const sourced = !isHidden && column.members.every((member) => member.sourced);
-  const target = { ...(column.members[0] as Target), sourced };
-  const glues = column.values.every((value) => /^\d{2,5}$/.test(value)) ? ['', ','] : [''];
-  const joined = new Set(texts.flatMap((values) => glues.map((glue) => values.join(glue))));
-  if (!isHidden && column.values.every((value) => /^[\p{L}\p{N}]{1,14}$/u.test(value))) {
-    joined.add(column.values.join('-'));
-  }
+  const isHidden = values.every((value) => value.length <= 3);
+  const target = { ...(members[0] as Target), sourced: !isHidden && members.every(({ sourced }) => sourced) };
+  const areNumbers = values.every((value) => /^\d+$/.test(value));
+  const areWords = !isHidden && values.every((value) => /^[\p{L}\p{N}]{1,14}$/u.test(value));
   const { where } = column;
-  inspection.readPieces(
-    [...joined].map((text): Piece => ({ where, place: PLACE, text, target, role: 'joined', isHidden })),
-  );
-  // Numbered pictures, put end to end, pass for a phone or card number now and then.
-  const isNumbering = column.values.every((value) => /^\d+$/.test(value)) && column.where !== 'query';
-  return hits.filter((hit) => {
-    if (hit.rule.kind === 'personal' && isNumbering && hit.decodings.length === 0) return false;
-    // What one request holds by itself is no reason to stop the others.
-    return hit.rule.kind === 'set' || !isInOneValue(hit, column);
+  return ['', ...(areNumbers ? [','] : areWords ? ['-'] : [])].flatMap((glue) => {
+    const inspection = new Inspection(knowledge, { channel: target.channel });
+    inspection.readPieces([
+      { where, place: PLACE, text: values.join(glue), target, role: 'joined', isHidden },
+    ]);
+    return inspection.scanner.hits.slice(0, MAX_HITS).flatMap((hit): SharedHit[] => {
+      // Numbered pictures, put end to end, pass for a phone or card number now and then.
+      if (hit.rule.kind === 'personal' && areNumbers && where !== 'query' && hit.decodings.length === 0)
+        return [];
+      // What one request holds by itself is no reason to stop the others.
+      const indexes = contributors(hit, values, glue);
+      return indexes.length > 1 ? [{ hit, members: indexes.map((index) => members[index] as Target) }] : [];
+    });
   });
 }
 
@@ -84,10 +106,9 @@ export function addSetHits(requests: readonly ReadRequest[], knowledge: Knowledg
   for (const group of [...groupsOf(outer), ...groupsOf(wrapped)]) {
     const columns = columnsOf(group);
     for (const column of columns) {
-      const hits = columnHits(column, columns, (group[0] as Target).channel, knowledge);
-      for (const member of hits.length > 0 ? column.members : []) {
-        const own = owners.get(member)?.scanner.hits ?? [];
-        for (const hit of hits.slice(0, 50)) own.push(hit);
+      const joined = orderings(column, columns).flatMap((order) => joinedHits(column, order, knowledge));
+      for (const { hit, members } of [...spellingHits(column, columns, knowledge), ...joined]) {
+        for (const member of members) owners.get(member)?.scanner.hits.push(hit);
       }
     }
   }

@@ -9,6 +9,7 @@ import type { ParsedFile, Path } from './parse-rule-file';
 import type { Rule, Thresholds } from './rule';
 import { RuleError } from './rule-error';
 import { DATA_PLACES, type RuleEntry } from './rule-schema';
+import { SHIPPED_FILES } from './shipped-rules';
 
 export interface MergedRules {
   rules: Rule[];
@@ -22,6 +23,8 @@ interface Draft {
   entry: RuleEntry;
   source: Rule['source'];
   file: string;
+  /** What a shipped draft comes to under the shipped thresholds, kept so that a reload is quick. */
+  rule?: Rule;
 }
 
 type Fault = [path: Path, cause: string];
@@ -80,7 +83,8 @@ function patternFault({ pattern }: RuleEntry, runner: PatternRunner): Fault | un
   } catch (cause) {
     return [['pattern'], (cause as Error).message];
   } finally {
-    runner.release(written);
+    // A pattern that runs as it was written stays compiled, since a large one takes long.
+    if (written !== pattern) runner.release(written);
   }
 }
 
@@ -116,49 +120,72 @@ function finish({ entry, source, file }: Draft, { ask, block }: Thresholds): Rul
   };
 }
 
-/** Lays the person's files over the shipped ones. Throws a `RuleError` at the first fault. */
-export function mergeRules(
-  shipped: readonly ParsedFile[],
-  own: readonly ParsedFile[],
-  runner: PatternRunner,
-): MergedRules {
-  const drafts = new Map<string, Draft>();
-  // rules/settings.yaml gives every value.
-  const thresholds = {} as Thresholds;
-  const tuning = {} as Tuning;
-  const quietHosts: string[] = [];
-  const searchHosts: string[] = [];
+interface Merge extends Omit<MergedRules, 'rules'> {
+  drafts: Map<string, Draft>;
+}
 
-  for (const file of [...shipped, ...own]) {
-    const isOwn = own.includes(file);
-    const refuse = (fault: Fault | undefined, within: Path = []): void => {
-      if (!fault) return;
-      throw file.errorAt?.([...within, ...fault[0]], fault[1]) ?? new RuleError(file.name, 1, 1, fault[1]);
-    };
-    const { hosts, rules = [] } = file.data;
-    Object.assign(thresholds, file.data.thresholds);
-    Object.assign(tuning, file.data.tuning);
-    if (thresholds.ask > thresholds.block) refuse([['thresholds'], '"ask" must not be above "block"']);
-    if (isOwn)
-      refuse(hostFault(hosts?.quiet, ['hosts', 'quiet']) ?? hostFault(hosts?.search, ['hosts', 'search']));
-    for (const host of hosts?.quiet ?? []) quietHosts.push(host);
-    for (const host of hosts?.search ?? []) searchHosts.push(host);
+/** Patterns and hosts are checked only with a `runner`: the tests check the shipped ones. */
+function layOver(merge: Merge, file: ParsedFile, runner?: PatternRunner): void {
+  const { drafts, thresholds } = merge;
+  const refuse = (fault: Fault | undefined, within: Path = []): void => {
+    if (!fault) return;
+    throw file.errorAt?.([...within, ...fault[0]], fault[1]) ?? new RuleError(file.name, 1, 1, fault[1]);
+  };
+  const { hosts: { quiet = [], search = [] } = {}, rules = [] } = file.data;
+  Object.assign(thresholds, file.data.thresholds);
+  Object.assign(merge.tuning, file.data.tuning);
+  if (thresholds.ask > thresholds.block) refuse([['thresholds'], '"ask" must not be above "block"']);
+  if (runner) refuse(hostFault(quiet, ['hosts', 'quiet']) ?? hostFault(search, ['hosts', 'search']));
+  merge.quietHosts = merge.quietHosts.concat(quiet);
+  merge.searchHosts = merge.searchHosts.concat(search);
 
-    const seen = new Set<string>();
-    for (const [index, entry] of rules.entries()) {
-      const at = ['rules', index];
-      const key = entry.id.toLowerCase();
-      if (seen.has(key)) refuse([['id'], `"${entry.id}" stands twice in this file`], at);
-      seen.add(key);
-      const earlier = drafts.get(key);
-      const merged = earlier ? { ...overlay(earlier.entry, entry), id: earlier.entry.id } : entry;
-      refuse(faultIn(merged), at);
-      if (isOwn) refuse(hostFault(entry.hosts, ['hosts']) ?? patternFault(entry, runner), at);
-      const source = !isOwn ? 'shipped' : earlier && earlier.source !== 'user' ? 'overridden' : 'user';
-      drafts.set(key, { entry: merged, source, file: file.name });
-      if (drafts.size > LIMITS.rules) refuse([[], `more than the limit of ${LIMITS.rules} rules`], at);
-    }
+  const seen = new Set<string>();
+  for (const [index, entry] of rules.entries()) {
+    const at = ['rules', index];
+    const key = entry.id.toLowerCase();
+    if (seen.has(key)) refuse([['id'], `"${entry.id}" stands twice in this file`], at);
+    seen.add(key);
+    const earlier = drafts.get(key);
+    const merged = earlier ? { ...overlay(earlier.entry, entry), id: earlier.entry.id } : entry;
+    refuse(faultIn(merged), at);
+    if (runner) refuse(hostFault(entry.hosts, ['hosts']) ?? patternFault(entry, runner), at);
+    const source = !runner ? 'shipped' : earlier && earlier.source !== 'user' ? 'overridden' : 'user';
+    drafts.set(key, { entry: merged, source, file: file.name });
+    if (drafts.size > LIMITS.rules) refuse([[], `more than the limit of ${LIMITS.rules} rules`], at);
   }
-  const rules = [...drafts.values()].map((draft) => finish(draft, thresholds));
-  return { rules, thresholds, tuning, quietHosts, searchHosts };
+}
+
+let shipped: Merge | undefined;
+
+function mergeShipped(): Merge {
+  // rules/settings.yaml gives every threshold and all the tuning.
+  const merge: Merge = {
+    drafts: new Map(),
+    thresholds: {} as Thresholds,
+    tuning: {} as Tuning,
+    quietHosts: [],
+    searchHosts: [],
+  };
+  for (const file of SHIPPED_FILES) layOver(merge, file);
+  for (const draft of merge.drafts.values()) draft.rule = finish(draft, merge.thresholds);
+  return merge;
+}
+
+/** Lays the person's files over the shipped ones. Throws a `RuleError` at the first fault. */
+export function mergeRules(own: readonly ParsedFile[], runner: PatternRunner): MergedRules {
+  shipped ??= mergeShipped();
+  const merge = {
+    ...shipped,
+    drafts: new Map(shipped.drafts),
+    thresholds: { ...shipped.thresholds },
+    tuning: { ...shipped.tuning },
+  };
+  for (const file of own) layOver(merge, file, runner);
+  const { drafts, ...settings } = merge;
+  const isAsShipped = own.every(({ data }) => !data.thresholds);
+  const rules = Array.from(
+    drafts.values(),
+    (draft) => (isAsShipped && draft.rule) || finish(draft, merge.thresholds),
+  );
+  return { rules, ...settings };
 }

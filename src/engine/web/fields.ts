@@ -33,6 +33,8 @@ function series(fields: readonly Field[]): Field[][] {
   return [...byStem.values()].map((group) => group.sort((a, b) => numberOf(a) - numberOf(b)));
 }
 
+const RECORD_VALUE = /^(?:[a-z%+][\w%+]{3,40}|\d{3,12})$/i;
+
 /** The ways in which data may have been cut up over the fields. */
 function joins(fields: readonly Field[]): Set<string> {
   const valuesOf = (group: readonly Field[]): string =>
@@ -49,6 +51,11 @@ function joins(fields: readonly Field[]): Set<string> {
   const [longest = 0, second = 0] = lengths;
   if (second >= longest - 1) groups.push(fields.filter(({ value = '' }) => value.length * 2 >= longest));
   const texts = new Set(groups.filter((group) => group.length > 1).map(valuesOf));
+  // A record's values, such as a name and a diagnosis, stay words of their own.
+  const words = fields.flatMap(({ name, value = '' }) =>
+    RECORD_VALUE.test(value) && !name.startsWith('utm_') ? value : [],
+  );
+  if (words.length > 1) texts.add(words.join(' '));
   const names = fields.map(({ name }) => name).join('');
   if (fields.every(({ value = '' }) => value.length <= 2)) texts.add(names);
   return texts;

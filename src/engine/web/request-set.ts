@@ -8,6 +8,8 @@ export interface Column {
   where: DataPlace;
   members: Target[];
   values: string[];
+  /** The label, segment or parameter that it is, or is a part of. */
+  field: string;
   /** Each value is only a part of a label, segment or parameter. */
   isPart: boolean;
   /** It is a file's name or a parameter: where a server looks for what to send. */
@@ -41,7 +43,7 @@ export function columnsOf(targets: readonly Target[]): Column[] {
   for (const target of targets) {
     for (const [key, where, value, isLast] of cellsOf(target)) {
       const add = (id: string, text: string, isPart: boolean): void => {
-        const column = columns.get(id) ?? { where, members: [], values: [], isPart, isLast };
+        const column = columns.get(id) ?? { where, members: [], values: [], field: key, isPart, isLast };
         columns.set(id, column);
         column.members.push(target);
         column.values.push(text);
@@ -64,14 +66,14 @@ export function columnsOf(targets: readonly Target[]): Column[] {
 const isCounter = ({ values }: Column): boolean =>
   values.every((value) => /^\d{1,4}$/.test(value)) && new Set(values).size === values.length;
 
-/** The column's values in the order of the requests, and in the order of any counter beside them. */
-export function orderings(column: Column, columns: readonly Column[]): string[][] {
+/** The column's indexes in the order of the requests, and in the order of any counter beside them. */
+export function orderings(column: Column, columns: readonly Column[]): number[][] {
+  const asSent = column.values.map((_value, index) => index);
   const counter = columns.find(
     (other) => other !== column && other.members.length === column.members.length && isCounter(other),
   );
-  if (!counter) return [column.values];
-  const ranked = column.values.map((value, i) => [Number(counter.values[i]), value] as const);
-  return [column.values, ranked.sort((a, b) => a[0] - b[0]).map(([, value]) => value)];
+  const counted = counter && asSent.toSorted((a, b) => Number(counter.values[a]) - Number(counter.values[b]));
+  return counted?.some((index, at) => index !== at) ? [asSent, counted] : [asSent];
 }
 
 const isLetter = (value: string): boolean => /^[\p{L}]$/u.test(value);
@@ -103,7 +105,7 @@ export function isSpelling(column: Column, columns: readonly Column[], minCount:
       new Set(other.values.filter((value) => value.length > 3 && !/^\d{1,4}$/.test(value))).size * 2 >
         values.length &&
       // The field that this column is a part of does not count.
-      (other.isPart || !column.isPart || other.values.some((value) => value.length > 16)),
+      (other.isPart || other.field !== column.field),
   );
   const letters = new Set(values.filter(isLetter).map((value) => value.toLowerCase()));
   if (most(isSymbol) && letters.size >= 2) {
