@@ -2,18 +2,8 @@ import browser from 'webextension-polyfill';
 import { originOf } from '../policy/address';
 import { stricterMode } from '../policy/mode';
 import type { Site } from '../policy/site';
+import { ancestry, type TabInfo } from './frame-tree';
 import type { SettingsStore } from './storage/settings-store';
-
-export interface FrameInfo {
-  origin?: string;
-  parentId: number;
-  documentId?: string;
-}
-
-export interface TabInfo {
-  incognito: boolean;
-  frames: Map<number, FrameInfo>;
-}
 
 /** Tells which protected site a frame belongs to. */
 export class TabSites {
@@ -70,13 +60,6 @@ export class TabSites {
       .sort((a, b) => (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0))
       .flatMap((tab) => tab.id ?? []);
   }
-}
-
-/** The origins of a frame and its parents, innermost first. */
-export function ancestry({ frames }: TabInfo, frameId: number): (string | undefined)[] {
-  const origins: (string | undefined)[] = [];
-  for (let frame = frames.get(frameId); frame; frame = frames.get(frame.parentId)) origins.push(frame.origin);
-  return origins;
 }
 
 async function readTab(tabId: number): Promise<TabInfo> {

@@ -6,6 +6,9 @@ import type { Frame } from './frame';
 import { type NavigationGuard, opensOtherProgram } from './navigation-guard';
 import type { Proposals } from './proposals';
 
+/** In Firefox, a blank window that a content script opens belongs to no site, and cannot be steered. */
+const pageWindow = (): Window => (window as { wrappedJSObject?: Window }).wrappedJSObject ?? window;
+
 /** Holds a form that posts elsewhere until it has been judged with its fields. */
 export function guardForms(frame: Frame, proposals: Proposals, navigations: NavigationGuard): void {
   async function hold(event: Event, form: HTMLFormElement, submitter: HTMLElement | null): Promise<void> {
@@ -30,7 +33,7 @@ export function guardForms(frame: Frame, proposals: Proposals, navigations: Navi
     let target = setting('target') || '_self';
     // By the time of an answer, the page may no longer open a window.
     if (target === '_blank') target = `form-${Math.random()}`;
-    const opened = target.startsWith('_') ? null : window.open('', target);
+    const opened = target.startsWith('_') ? null : pageWindow().open('', target);
     if (opened && setting('target') === '_blank' && !form.relList.contains('opener')) opened.opener = null;
     const posts = method === 'POST';
     if (!posts) action.search = queryOf(fields);

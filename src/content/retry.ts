@@ -28,7 +28,9 @@ export function retry({ element, attribute, url }: Holder, hop?: string): void {
     if (hop && element.parentElement?.localName === 'picture') {
       for (const source of element.parentElement.querySelectorAll('source')) source.srcset = hop;
     }
-    element.setAttribute(attribute, value ?? element.currentSrc);
+    if (hop && attribute === 'srcset') element.srcset = hop;
+    // Firefox tries a failed `srcset` candidate again only when `src` is set.
+    element.src = hop ?? element.getAttribute('src') ?? element.currentSrc;
   } else if (value === null) {
     return;
   } else if (element instanceof HTMLScriptElement) {

@@ -1,6 +1,6 @@
 import { parseUrl } from '../../policy/address';
 import type { Site } from '../../policy/site';
-import { ancestry, type TabInfo } from '../tab-sites';
+import { ancestry, type TabInfo } from '../frame-tree';
 import {
   escapeRegex,
   hostOf,

@@ -4,8 +4,8 @@ import { belonging, passesFromWorker } from '../../policy/belonging';
 import { isShielded } from '../../policy/shield';
 import type { Site } from '../../policy/site';
 import type { Gap } from '../../protocol/overview';
+import { ancestry } from '../frame-tree';
 import { RecentMap } from '../recent-map';
-import { ancestry } from '../tab-sites';
 import { channelOf, convertRequest } from './convert-request';
 import { type Floor, type FloorHost, RELEASE_MS, type Release } from './floor';
 
