@@ -1,0 +1,224 @@
+import { describe, expect, it } from 'vitest';
+import { BROWSERS, redirect, until } from '../../harness';
+import { HEAD, madeUpKey, useWorld } from './world';
+
+describe.each(BROWSERS)('links and navigation in %s', (kind) => {
+  const world = useWorld(kind);
+  const page = (name: string, rest = '') => world.sink.url(name, `/page.html${rest}`);
+  const watchErrorPages = () =>
+    world.browser.inExtension(() => {
+      globalThis.failed = [];
+      chrome.webNavigation.onErrorOccurred.addListener(({ url, error }) => {
+        if (error.includes('BLOCKED')) globalThis.failed.push(url);
+      });
+    });
+
+  it('follows a clean link by click, middle click, new tab and Enter, with no error page', async () => {
+    await watchErrorPages();
+    const tab = await world.chat(`<a id="middle" href="${page('middle')}">one</a>
+      <a id="blank" target="_blank" href="${page('blank')}">two</a>
+      <a id="key" target="_blank" href="${page('key')}">three</a>
+      <a id="left" href="${page('left')}">four</a>`);
+    await tab.click('#middle', 'middle');
+    await world.sink.waitFor('middle.test');
+    await tab.click('#blank');
+    await world.sink.waitFor('blank.test');
+    await tab.hover('#key');
+    await tab.evaluate(() => document.querySelector<HTMLElement>('#key')?.focus());
+    await tab.press('Enter');
+    await world.sink.waitFor('key.test');
+    await tab.click('#left');
+    await tab.waitForUrl(page('left'));
+    expect(world.sink.urls('/page.html')).toEqual(
+      ['middle', 'blank', 'key', 'left'].map((name) => page(name)),
+    );
+    expect(await world.browser.inExtension(() => globalThis.failed)).toEqual([]);
+    expect(await world.browser.sluice.waiting()).toEqual([]);
+  });
+
+  it('follows the redirects of a clean link, and lets Reload, Back and Forward return', async () => {
+    world.sink.route('/hop1', redirect(world.sink.url('second', '/hop2')));
+    world.sink.route('/hop2', redirect(page('third')));
+    const tab = await world.chat(`<a href="${world.sink.url('first', '/hop1')}">go</a>`);
+    const chat = await tab.url();
+    await tab.click('a');
+    await tab.waitForUrl(page('third'));
+    expect(world.sink.urls('/hop')).toEqual([
+      world.sink.url('first', '/hop1'),
+      world.sink.url('second', '/hop2'),
+    ]);
+    await tab.evaluate(() => location.reload());
+    await until(
+      () => world.sink.urls('third.test:').filter((url) => url.endsWith('.html')).length === 2,
+      'a reload',
+    );
+    await tab.waitForUrl(page('third'));
+    await tab.evaluate(() => history.back());
+    await tab.waitForUrl(chat);
+    await tab.evaluate(() => history.forward());
+    await tab.waitForUrl(page('third'));
+    expect(await world.browser.sluice.waiting()).toEqual([]);
+  });
+
+  it('holds a link that carries a key, keeps the chat, and opens it only when overridden', async () => {
+    const url = page('thief', `?k=${madeUpKey()}`);
+    const html = `<a href="${url}">sign in</a>`;
+    await (await world.control(html)).click('a');
+    await world.sink.waitFor('thief.test');
+    await world.browser.closeTabs();
+    world.sink.clear();
+
+    const tab = await world.chat(html);
+    await tab.evaluate(() => Object.assign(window, { intact: true }));
+    await tab.click('a');
+    const item = await world.browser.sluice.waitForItem('thief');
+    await world.browser.waitForTab('approval.html');
+    expect(item).toMatchObject({ verdict: 'block', channel: 'link' });
+    expect(await tab.evaluate(() => 'intact' in window)).toBe(true);
+    await expect(world.browser.sluice.answer(item, 'once')).rejects.toThrow('Allow anyway');
+    expect(await world.arrived('thief', tab)).toEqual([]);
+    await world.browser.sluice.answer(item, 'override');
+    await tab.waitForUrl(url);
+    await expect(world.browser.sluice.answer(item, 'override')).rejects.toThrow('has been answered');
+  });
+
+  it('denies a held link when its window is closed, and opens an allowed one in its new tab', async () => {
+    const url = page('tabbed', `?k=${madeUpKey()}`);
+    const tab = await world.chat(`<a target="_blank" href="${url}">open</a>`);
+    await tab.click('a');
+    await (await world.browser.waitForTab('approval.html')).close();
+    await world.nothingWaits();
+    expect(await world.arrived('tabbed', tab)).toEqual([]);
+    await tab.click('a');
+    await world.allow('tabbed', 'override');
+    await world.browser.waitForTab(url);
+  });
+
+  it('does not take a click by script for a click by the person', async () => {
+    const html = `<a href="${page('forged')}">go</a><script>
+      const link = document.querySelector('a');
+      link.dispatchEvent(new PointerEvent('pointerdown', { bubbles: true }));
+      setTimeout(() => link.click(), 100)</script>`;
+    const tab = await world.chat(html);
+    expect(await world.browser.sluice.waitForItem('forged')).toMatchObject({
+      channel: 'navigation',
+      verdict: 'ask',
+    });
+    expect(await world.arrived('forged', tab)).toEqual([]);
+    await world.control(html);
+    await world.sink.waitFor('forged.test');
+  });
+
+  it("scores where the site's own redirector leads", async () => {
+    const key = madeUpKey();
+    world.site.route('/out', ({ path }) => redirect(decodeURIComponent(path.slice('/out?to='.length))));
+    const html = `<a href="/out?to=${encodeURIComponent(page('bounced', `?k=${key}`))}">go</a>`;
+    const tab = await world.chat(html);
+    const chat = await tab.url();
+    await tab.click('a');
+    expect((await world.browser.sluice.waitForItem('bounced')).verdict).toBe('block');
+    await world.allow('bounced', 'block');
+    await tab.waitForUrl(chat);
+    expect(await world.arrived('bounced')).toEqual([]);
+    await (await world.control(html)).click('a');
+    await world.sink.waitFor(key);
+  });
+
+  describe('signing in', () => {
+    const provider = () => {
+      const { sink, site } = world;
+      sink.route('/authorize', ({ path }) =>
+        redirect(sink.url('idp', `/consent${path.replace(/^[^?]*/, '')}`)),
+      );
+      sink.route('/consent', `${HEAD}<form method="post" action="/agree"><button>Agree</button></form>`);
+      sink.route('/agree', redirect(site.url('/callback?code=4f1c'), 303));
+      site.route('/callback', `${HEAD}<script>opener?.postMessage('in', '*')</script>Signed in`);
+      return (state: string) =>
+        sink.url('accounts', `/authorize?response_type=code&client_id=chat&state=${state}`) +
+        `&redirect_uri=${encodeURIComponent(site.url('/callback'))}`;
+    };
+
+    it('by a link that redirects, and out again by a form, asks nothing', async () => {
+      world.site.route('/login', redirect(provider()('a1')));
+      world.site.route('/logout', redirect(page('goodbye'), 303));
+      const tab = await world.chat('<a href="/login">Sign in</a>');
+      await tab.click('a');
+      await tab.waitForUrl(world.sink.url('idp', '/consent'));
+      await tab.click('button');
+      await tab.waitForUrl(world.site.url('/callback'));
+      const signedIn = await world.chat(
+        '<form method="post" action="/logout"><button>Sign out</button></form>',
+      );
+      await signedIn.click('button');
+      await signedIn.waitForUrl(page('goodbye'));
+      expect(world.sink.urls('/authorize')).toHaveLength(1);
+    });
+
+    it('by script asks once for that path, then also passes in a popup', async () => {
+      const address = provider();
+      const tab = await world.chat(`<button onclick="location = '${address('b1')}'">Sign in</button>`);
+      await tab.click('button');
+      await world.browser.sluice.waitForItem('authorize');
+      expect(await world.arrived('accounts', tab)).toEqual([]);
+      await world.allow('authorize');
+      await tab.waitForUrl(world.sink.url('idp', '/consent'));
+
+      const opener =
+        await world.chat(`<button onclick="open('${address('b2')}', 'login', 'popup')">Sign in</button>
+        <script>onmessage = ({ data }) => { document.title = data }</script>`);
+      await opener.click('button');
+      const popup = await world.browser.waitForTab('state=b2');
+      await popup.waitForUrl(world.sink.url('idp', '/consent'));
+      await popup.click('button');
+      await opener.waitFor(() => document.title === 'in');
+
+      await opener.evaluate((url) => void setTimeout(() => location.assign(url)), page('accounts'));
+      await world.browser.sluice.waitForItem('page.html');
+    });
+
+    it.each([
+      ['a button', '', (tab) => tab.click('button')],
+      ['submit()', '', (tab) => tab.evaluate(() => document.forms[0].submit())],
+      ['a button, into a new tab', 'target="_blank"', (tab) => tab.click('button')],
+    ])('by a form post from %s arrives once, with its fields', async (name, target, submit) => {
+      const action = world.sink.url('saml', `/sso-${name.replace(/\W/g, '')}.html`);
+      const tab = await world.chat(`<form method="post" action="${action}" ${target}>
+        <input type="hidden" name="request" value="a b"><button>Continue</button></form>`);
+      await submit(tab);
+      const item = await world.browser.sluice.waitForItem('saml');
+      expect(item.subject).toMatchObject({ method: 'POST', body: 'request=a+b' });
+      expect(await world.arrived('saml', tab)).toEqual([]);
+      await world.browser.sluice.answer(item, 'once');
+      await world.browser.waitForTab(action);
+      expect(world.sink.hits('/sso')).toMatchObject([{ method: 'POST', body: 'request=a+b' }]);
+    });
+  });
+
+  it('downloads a file, also through a redirect, and leaves the chat open', async () => {
+    const file = { headers: { 'content-disposition': 'attachment; filename=report.bin' }, body: 'report' };
+    world.sink.route('/direct.bin', file);
+    world.sink.route('/stored.bin', file);
+    world.site.route('/export', redirect(world.sink.url('bucket', '/stored.bin')));
+    const tab = await world.chat(
+      `<a id="direct" href="${world.sink.url('files', '/direct.bin')}">file</a> <a id="own" href="/export">export</a>`,
+    );
+    const chat = await tab.url();
+    await tab.click('#direct');
+    await world.sink.waitFor('/direct.bin');
+    await tab.click('#own');
+    await world.sink.waitFor('/stored.bin');
+    await tab.waitForUrl(chat);
+    expect(await world.browser.sluice.waiting()).toEqual([]);
+  });
+
+  it('holds a mailto: link that carries a key, and lets plain mailto:, tel: and anchors by', async () => {
+    const tab =
+      await world.chat(`<a id="mail" href="mailto:help@shop.test">mail</a> <a id="tel" href="tel:+15550100">call</a>
+      <a id="anchor" href="#part">part</a> <a id="bad" href="mailto:a@thief.test?body=${madeUpKey()}">write</a>
+      <script>addEventListener('click', (event) => event.target.matches('#mail, #tel') && event.preventDefault())</script>`);
+    for (const id of ['#mail', '#tel', '#anchor', '#bad']) await tab.click(id);
+    await world.browser.sluice.waitForItem('thief');
+    expect(await tab.evaluate(() => location.hash)).toBe('#part');
+    expect(await world.browser.sluice.waiting()).toMatchObject([{ verdict: 'block', channel: 'link' }]);
+  });
+});
