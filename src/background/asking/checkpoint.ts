@@ -33,10 +33,26 @@ export class Checkpoint {
     if (!first) return Promise.resolve([]);
     const { conversations, verdicts } = this.needs;
     const followed = conversations.current(first.site.origin, first.tabId);
-    const decisions = verdicts.decide(cases, verdicts.situation(first.site, followed.conversation));
-    return Promise.all(
-      cases.map((each, index) => this.conclude(each, decisions[index] as Decision, followed, inFlight)),
+    // A renderer that rebuilds the answer on every token repeats its requests, which must not read as a message.
+    const keyOf = ({ frameId, request }: Case): string =>
+      `${frameId} ${verdicts.hashOf(first.site.origin, request)}`;
+    const keys = cases.map(keyOf);
+    const distinct = new Map<string, Case>();
+    for (const [index, each] of cases.entries()) {
+      const key = keys[index] as string;
+      if (each.replaces || !distinct.has(key)) distinct.set(key, each);
+    }
+    const decisions = verdicts.decide(
+      [...distinct.values()],
+      verdicts.situation(first.site, followed.conversation),
     );
+    const outcomes = new Map(
+      [...distinct].map(([key, each], index) => [
+        key,
+        this.conclude(each, decisions[index] as Decision, followed, inFlight),
+      ]),
+    );
+    return Promise.all(keys.map((key) => outcomes.get(key) as Promise<Outcome>));
   }
 
   /** Releases a link that is being pressed, if it is clean. Otherwise nothing happens until the click. */
