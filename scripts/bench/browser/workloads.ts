@@ -1,0 +1,179 @@
+import { createHash } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { reactBundle } from '../../../test/browser/renderers/scripts';
+import { IMAGE, type Route, type Sink, type Site, type TestBrowser } from '../../../test/harness';
+import { type Comparison, comparePairs, type Side } from './pairs';
+import { injectedScripts, mainThreadClock } from './probes';
+
+export interface Rig {
+  browsers: Record<Side, TestBrowser>;
+  /** Protected in the browser that has Sluice, with the DeerFlow profile. */
+  chat: Site;
+  other: Site;
+  sink: Sink;
+}
+
+const times = <T>(count: number, make: (index: number) => T): T[] =>
+  Array.from({ length: count }, (_, index) => make(index));
+
+const CHAT_FRAME =
+  '<!doctype html><meta charset="utf-8"><title>Chat</title><body><textarea name="message"></textarea>';
+
+/** An article with 30 subresources, a third of them from another host, on a site that is not protected. */
+export async function pageLoad({ browsers, other, sink }: Rig): Promise<Comparison & { injected: number }> {
+  other.route('/assets/*', ({ path }) => (path.endsWith('.png') ? { body: IMAGE } : '/* empty */'));
+  const url = other.route(
+    '/article',
+    [
+      '<!doctype html><title>Article</title><link rel="icon" href="data:,">',
+      ...times(
+        5,
+        (index) =>
+          `<link rel="stylesheet" href="/assets/${index}.css"><script src="/assets/${index}.js"></script>`,
+      ),
+      ...times(
+        10,
+        (index) => `<img src="/assets/${index}.png"><img src="${sink.url('cdn', `/${index}.png`)}">`,
+      ),
+      ...times(
+        200,
+        (index) => `<p>Paragraph ${index} of an ordinary article, with <a href="#${index}">a link</a>.</p>`,
+      ),
+    ].join('\n'),
+  );
+  const tabs = { plain: await browsers.plain.open(), sluice: await browsers.sluice.open() };
+  const result = await comparePairs({ pairs: 100, warmUp: 10 }, async (side, round) => {
+    await tabs[side].goto(`${url}?${round}`);
+    const time = await tabs[side].waitFor(() => performance.getEntriesByType('navigation')[0]?.duration);
+    // What this load left to do must not be charged to the other browser.
+    await sleep(50);
+    return time;
+  });
+  return { ...result, injected: await injectedScripts(browsers.sluice, tabs.sluice) };
+}
+
+export const TOKENS = 10_000;
+export const TOKENS_PER_RENDER = 10;
+
+const WORDS =
+  'the river rose through spring and every gate along its bank was opened in turn by keepers'.split(' ');
+
+function token(index: number): string {
+  const word = WORDS[(index * 7 + (index >> 4)) % WORDS.length];
+  if (index % 400 === 0) return `\n\n## ${word}`;
+  if (index % 80 === 8) return `\n\n${word}`;
+  return index % 23 === 0 ? ` **${word}**` : ` ${word}`;
+}
+
+const streamTokens: Route = async (request, response) => {
+  const send = (event: string, data: unknown): boolean =>
+    response.write(`event: ${event}\ndata: ${JSON.stringify(data)}\n\n`);
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  send('metadata', { run_id: 'run', thread_id: request.path.split('/')[4] });
+  for (let index = 0; index < TOKENS; index++) {
+    send('messages', [
+      { type: 'AIMessageChunk', id: 'answer', content: token(index) },
+      { langgraph_node: 'model' },
+    ]);
+    await sleep(1);
+  }
+  send('end', null);
+  response.end();
+};
+
+/** Both sides do the same rendering, however the network groups the events. */
+const STREAMING_PAGE = `${CHAT_FRAME}<script src="/react.js"></script><script>
+  const show = streamdown();
+  Object.assign(document.body.lastElementChild, { className: 'is-assistant' }).dataset.testid = 'main-message-list';
+  const rendered = () => new Promise((done) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = done;
+    port2.postMessage(0);
+  });
+  async function run(thread) {
+    const response = await fetch('/api/langgraph/threads/' + thread + '/runs/stream', { method: 'POST', body: '{}' });
+    let [text, rest, count] = ['', '', 0];
+    for await (const chunk of response.body.pipeThrough(new TextDecoderStream())) {
+      const events = (rest + chunk).split('\\n\\n');
+      rest = events.pop();
+      for (const event of events.filter((each) => each.startsWith('event: messages'))) {
+        text += JSON.parse(event.slice(event.indexOf('data: ') + 6))[0].content;
+        if (++count % ${TOKENS_PER_RENDER} === 0) await rendered(show(text));
+      }
+    }
+    window.count = count;
+  }
+</script>`;
+
+/** Main-thread CPU time for one long DeerFlow answer, rendered by Streamdown. */
+export async function streaming({ browsers, chat }: Rig): Promise<Comparison> {
+  chat.route('/react.js', await reactBundle());
+  chat.route('/workspace/chats/stream-*', STREAMING_PAGE);
+  chat.route('/api/langgraph/*', streamTokens);
+  return comparePairs({ pairs: 4, warmUp: 0 }, async (side, round) => {
+    const browser = browsers[side];
+    const tab = await browser.open(chat.url(`/workspace/chats/stream-${round}`));
+    await browser.barrier(tab);
+    await tab.page.bringToFront();
+    const elapsed = await mainThreadClock(browser, tab);
+    await tab.page.evaluate(`run('stream-${round}')`);
+    const time = await elapsed();
+    if ((await tab.page.evaluate('count')) !== TOKENS)
+      throw new Error('The page did not get the whole answer.');
+    if (side === 'sluice' && (await browser.sluice.overview(tab)).tab?.conversation !== 'stream') {
+      throw new Error('Sluice did not follow the stream, so its cost was not measured.');
+    }
+    await tab.close();
+    return time;
+  });
+}
+
+export const IMAGES = 50;
+/** Five hosts, so that no host's budget of unasked loads runs out. */
+const IMAGE_HOSTS = ['albums', 'snapshots', 'wildlife', 'museum', 'travel'];
+
+/** Names as a photo site has them. Ones that differ in a single character would look like spelling. */
+const fileName = (seed: string): string => createHash('sha256').update(seed).digest('hex').slice(0, 12);
+
+/** Has the person answer "Always allow" for each host. */
+export async function grantImageHosts({ browsers: { sluice: browser }, chat, sink }: Rig): Promise<void> {
+  const urls = IMAGE_HOSTS.map((host) => sink.url(host, '/first.png'));
+  const tab = await browser.open(chat.route('/grant', urls.map((url) => `<img src="${url}">`).join('')));
+  for (const url of urls) await browser.sluice.answer(await browser.sluice.waitForItem(url), 'always');
+  await tab.close();
+}
+
+/** From adding images of granted hosts to the page until the last has loaded. The server waits `latency` ms. */
+export function allowedImages({ browsers, chat, sink }: Rig, latency: number): Promise<Comparison> {
+  chat.route('/workspace/chats/images-*', CHAT_FRAME);
+  sink.route('/gallery/*', async () => {
+    if (latency > 0) await sleep(latency);
+    return { body: IMAGE };
+  });
+  return comparePairs({ pairs: 15, warmUp: 2 }, async (side, round) => {
+    const thread = `images-${latency}-${round}`;
+    const tab = await browsers[side].open(chat.url(`/workspace/chats/${thread}`));
+    await browsers[side].barrier(tab);
+    await sleep(200);
+    const urls = times(IMAGES, (index) =>
+      sink.url(
+        IMAGE_HOSTS[index % IMAGE_HOSTS.length] as string,
+        `/gallery/${fileName(`${thread} ${index}`)}.png`,
+      ),
+    );
+    const time = await tab.evaluate(async (sources) => {
+      const start = performance.now();
+      const loads = sources.map(
+        (src) =>
+          new Promise((onload, fail) => {
+            document.body.append(Object.assign(new Image(), { src, onload }));
+            setTimeout(() => fail(new Error(`${src} did not load`)), 20_000);
+          }),
+      );
+      await Promise.all(loads);
+      return performance.now() - start;
+    }, urls);
+    await tab.close();
+    return time;
+  });
+}
