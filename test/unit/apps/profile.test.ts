@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { toJsonSchema } from '@valibot/to-json-schema';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
@@ -30,6 +30,15 @@ describe("a person's profiles", () => {
     const profiles = allProfiles([HEAD, 'version: 1\nid: khoj\nname: My Khoj']);
     expect(profiles.slice(0, 2).map((profile) => profile.name)).toEqual(['Mine', 'My Khoj']);
     expect(profiles).toHaveLength(allProfiles([]).length + 1);
+  });
+
+  it('may be saved as Windows editors save them', () => {
+    expect(parseProfile(`\ufeff${HEAD.replaceAll('\n', '\r\n')}`)).toEqual(parseProfile(HEAD));
+  });
+
+  it("can start from the manual's example", () => {
+    const [, example] = /```yaml\n(.*?)```/s.exec(readFileSync('docs/apps.md', 'utf8')) ?? [];
+    expect(parseProfile(example)).toMatchObject({ id: 'team-chat', reader: 'deerflow' });
   });
 
   it('are left out when they cannot be read', () => {
