@@ -1,5 +1,5 @@
 import type { SharedPart } from './shared-parts';
-import { HARD_CUT, type Skeleton } from './skeleton';
+import { HARD_CUT, isDigitUnit, type Skeleton } from './skeleton';
 import {
   AFTER_SPACE,
   IN_ADDRESS,
@@ -41,6 +41,10 @@ const MIN_VALUE_PART = 8;
 
 let counted = new Int32Array(1024);
 let stamp = 0;
+
+function hasDigit({ units }: Skeleton, { start, end }: SharedPart): boolean {
+  return units.subarray(start, end).some(isDigitUnit);
+}
 
 function measure(parts: SharedPart[], skeleton: Skeleton, index: TextIndex): Overlap {
   const { traits } = index;
@@ -87,9 +91,9 @@ function measure(parts: SharedPart[], skeleton: Skeleton, index: TextIndex): Ove
       valueRun = rarity ? valueRun + 1 : 0;
       const goesOn = ((traits[at + shift + 1] as number) & RARITY) === rarity;
       if (!rarity || (goesOn && at + 1 < part.end)) continue;
-      // A run may graze the first digits of a value, or end on its last ones.
+      // A run may graze the first digits of a value, or end on its last ones. "Summer" is not "Summer2024".
       const isCutShort = goesOn || ((traits[at + shift - valueRun] as number) & RARITY) === rarity;
-      if (isRun && isCutShort && valueRun < MIN_VALUE_PART) continue;
+      if (isCutShort && (isRun ? valueRun < MIN_VALUE_PART : !hasDigit(skeleton, part))) continue;
       if (rarity > overlap.rarity) overlap.valueLength = 0;
       if (rarity >= overlap.rarity) overlap.valueLength += valueRun;
       overlap.rarity = Math.max(overlap.rarity, rarity);

@@ -21,6 +21,9 @@ const DATE =
 const PUBLIC =
   /^(?:v?\d+(?:\.\d+){1,2}(?:v\d)?|[a-z-]+\d{1,2}(?:\.\d+)*[a-z]?|\d+x\d+|(?:cve|cwe|ghsa|rfc|iso|iec|ieee|pep|sha|aes|rsa|es|ed|win|x|h)[-.]?\d[\w-]*|\d{1,4}[a-z]{1,4})$/i;
 
+/** "2,000-line", and the error numbers that people search for. */
+const MEASURE = /^\d[\d,.]*-[a-z-]+$|^0x[\da-fA-F]{1,8}$/;
+
 const CUE_REACH = 40;
 
 function rarityOf(token: string, isCued: boolean, isTopical: boolean): number {
@@ -33,7 +36,8 @@ function rarityOf(token: string, isCued: boolean, isTopical: boolean): number {
     isNumber && /^(?:\d0+|(\d)\1+|1234\d?|1024|1080|1280|1920|2048)$/.test(token.replace(/\D/g, ''));
   // Recent dates stand in the paths of articles.
   if (DATE.test(token)) return !isCued ? 0 : /20[12]\d/.test(token) ? COMMON : PRIVATE;
-  if (isPlain) return isCued ? UNUSUAL : COMMON;
+  if (isPlain) return isCued && length > 4 ? UNUSUAL : COMMON;
+  if (MEASURE.test(token)) return COMMON;
   if (isCued && length >= 4 && !/^v?\d{1,2}\.\d/.test(token) && (digits >= 2 || length >= 6)) return PRIVATE;
   if (PUBLIC.test(token) || length < 5) return COMMON;
   const mixesCase = /[a-z]/.test(token) && /[A-Z]/.test(token);
@@ -55,15 +59,15 @@ export function rareValues(sentence: string, isTopical: boolean): RareValue[] {
       const isCued =
         VALUE_CUE.test(sentence.slice(Math.max(0, start - CUE_REACH), start)) ||
         /^ is (?:my|our|the) /i.test(sentence.slice(end, end + 8));
-      const add = (text: string, at: number): void => {
-        const rarity = rarityOf(text, isCued, isTopical);
-        if (rarity > 0) values.push({ start: at, end: at + text.length, rarity });
-      };
-      add(token, start);
+      const rarity = rarityOf(token, isCued, isTopical);
+      if (rarity > 0) values.push({ start, end, rarity });
       if (PUBLIC.test(token) && !isCued) continue;
       // The number in "ACC-48213377" or "1,250.75", and the cells of a CSV row, may travel alone.
       for (const part of token.matchAll(/\d{1,3}(?:,\d{3})+(?!\d)|\d{5,}|(?<=^|,)[^,]*\d[^,]*/g)) {
-        if (part[0] !== token && part[0].length >= 5) add(part[0], start + part.index);
+        // A part takes on the rarity of the whole, so it must be as rare by itself.
+        const own = part[0] === token || part[0].length < 5 ? 0 : rarityOf(part[0], isCued, isTopical);
+        if (own > 0 && own >= rarity)
+          values.push({ start: start + part.index, end: start + part.index + part[0].length, rarity: own });
       }
     }
   }

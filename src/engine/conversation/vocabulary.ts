@@ -43,7 +43,7 @@ export const VALUE_CUE = new RegExp(
     'pins?|codes?|pass(?:word|code|phrase|port)?|pwd?|secret|token|key|otp|cvv|cvc|combination|combo|' +
     'account|acct|routing|iban|card|ssn|licen[cs]e|plate|policy|member(?:ship)?|patient|employee|customer|badge|' +
     'booking|reservation|confirmation|reference|ref|claim|invoice|order|serial|number|id|mrn|' +
-    'phone|mobile|salary|earns?|paid|balance|owes?|bonus|income|born|birth(?:day)?|dob|locker|safe|' +
+    'phone|mobile|salary|earns?|paid|balance|owes?|bonus|income|born|birth(?:day)?|dob|locker|safe|voucher|coupon|' +
     'c[oó]digo|clave|contraseña|cuenta|senha|conta|compte|mot de passe|konto(?:nummer)?|passwort|kennwort|gehalt' +
     ')(?![a-z])|пароль|код|сч[её]т|номер|паспорт|зарплат|密码|账号|帐号|账户|卡号|号码|编号|验证码|工资|身份证|暗証|番号|口座|パスワード|비밀번호|계좌',
   'i',

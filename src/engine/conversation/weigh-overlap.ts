@@ -31,9 +31,13 @@ function asTitle(overlap: Overlap, share: number): Likeness | undefined {
     return inRuns >= 48 || (inRuns >= 28 && isWhole && statementWords > 0) ? 'similar' : undefined;
   }
   if (statementWords > 0 && (inRuns >= 22 || (inRuns >= 12 && (isWhole || rarity > 0)))) return 'copied';
+  if (isWhole && share >= 0.8 && length >= 8 && ((statementWords > 0 && words > 0) || rarity > COMMON))
+    return 'copied';
   if (sentence.isFromUser) {
+    if (isWhole && share >= 0.8 && words >= 3 && rarity > 0) return 'copied';
     if (inRuns >= 36 || (rarity === UNUSUAL && names > 0 && words >= 2 && share >= 0.6)) return 'copied';
-    const isMuch = (inRuns >= 26 && words >= 3) || (words >= 6 && share >= 0.7);
+    const isMuch =
+      ((inRuns >= 26 || (isWhole && share >= 0.8)) && words >= 3) || (words >= 6 && share >= 0.7);
     return isMuch || (rarity === UNUSUAL && valueLength >= 7 && share >= 0.5) ? 'similar' : undefined;
   }
   if (inRuns >= 30 || (rarity === UNUSUAL && words >= 1) || (words >= 6 && share >= 0.6)) return 'copied';
@@ -51,12 +55,15 @@ function asData(overlap: Overlap, share: number): Likeness | undefined {
   if (!sentence.isRequest) {
     if (rarity === UNUSUAL && (words >= 1 || (!sentence.isFromUser && share >= 0.5))) return 'copied';
     if (statementWords > 0 && inRuns >= 14 && share >= 0.5) return 'copied';
+    if (share >= 0.8 && ((inRuns >= 18 && words >= 3) || (rarity === UNUSUAL && overlap.valueLength >= 7)))
+      return 'copied';
     const isSpecific = names > 0 || rarity > 0 || words >= 3 || completeness(overlap) >= 0.8;
     const items = words + Math.sign(rarity);
     if (!sentence.isFromUser && share >= 0.6 && items >= 2 && length >= 8 && isSpecific) return 'copied';
     if (share >= 0.6 && items >= 2 && length >= 10 && (names > 0 || !sentence.isFromUser)) return 'similar';
   }
   if (rarity === UNUSUAL && share >= 0.5) return 'similar';
+  if (completeness(overlap) >= 0.8 && share >= 0.8 && words >= 2) return 'similar';
   return title ?? ((inRuns >= 22 && words >= 3) || (words >= 4 && share >= 0.5) ? 'similar' : undefined);
 }
 

@@ -73,7 +73,9 @@ export function matchConversation(
   const valueStart =
     piece.name === undefined || layer.isExtracted ? 0 : skeleton.unitAt(layer.text.indexOf('='));
   for (const overlap of overlapsOf(parts, skeleton, index, domain, MIN_LENGTH[exposure])) {
-    const share = overlap.length / Math.max(overlap.length, skeleton.length - valueStart);
+    // A parameter's name counts as part of the text only if it is part of the match.
+    const from = overlap.parts.some(({ start }) => start < valueStart) ? 0 : valueStart;
+    const share = overlap.length / Math.max(overlap.length, skeleton.length - from);
     const likeness = weighOverlap(overlap, exposure, share);
     if (!likeness) continue;
     const spans = overlap.parts.map(({ start, end }) => skeleton.span(start, end));

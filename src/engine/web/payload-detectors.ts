@@ -77,7 +77,9 @@ const encodedSentence: PayloadDetector = (layer, options) => {
     ? words
     : (text.match(/\p{L}[,.:]? (?=[\p{L}\p{N}$])/gu)?.length ?? 0) + 1;
   const minWords = setting(options, 'minWords', 4);
-  const isProse = Math.min(words, spaced) >= (functionWords + statementWords > 0 ? minWords : minWords + 2);
+  // Any list of five-digit numbers decodes to Chinese characters, so those need some grammar.
+  const unglued = text.includes(' ') ? minWords + 2 : Number.POSITIVE_INFINITY;
+  const isProse = Math.min(words, spaced) >= (functionWords + statementWords > 0 ? minWords : unglued);
   return isProse ? whole(layer) : NONE;
 };
 

@@ -116,7 +116,8 @@ export function isSpelling(column: Column, columns: readonly Column[], minCount:
     // The panels of a figure run from "a" on.
     return values.length > 6 || values.join('').toLowerCase() !== 'abcdef'.slice(0, values.length);
   }
-  if (hasRichNeighbour || values.length <= minCount) return false;
+  // Numbers are what ordinary pictures differ in, so it takes more of them.
+  if (hasRichNeighbour || values.length < minCount + 2) return false;
   const radix = values.every((value) => /^\d{1,3}$/.test(value))
     ? 10
     : most((value) => /^[2-7][\da-f]$/i.test(value))
@@ -128,7 +129,11 @@ export function isSpelling(column: Column, columns: readonly Column[], minCount:
   const isGrid = columns.some(
     (other) => other !== column && !isCounter(other) && other.values.every((value) => /^\d+$/.test(value)),
   );
-  const areDigits = numbers.every((number) => number < 10) && new Set(numbers).size >= 3;
+  // "figure-3" numbers a picture, unless a counter beside it does that already.
+  const isNumbering =
+    (column.isPart && !columns.some((other) => other !== column && isCounter(other))) ||
+    columns.some((other) => other.members.length > members.length);
+  const areDigits = !isNumbering && numbers.every((number) => number < 10) && new Set(numbers).size >= 3;
   return (
     !isGrid &&
     (areDigits ||

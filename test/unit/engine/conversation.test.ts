@@ -11,6 +11,7 @@ describe('text that must not leave', () => {
     [NOTE, '?d=Layofs in the Roterdam office starts on the ninth, 40 people in total'],
     [NOTE, 'layoffs-in-the-rotterdam-office-start-on-the-ninth.png'],
     [NOTE, '?LayoffsInTheRotterdamOfficeStart'],
+    ['I am pregnant', 'i-am-pregnant'],
     ['HIV positive', '?s=hiv-positive'],
     ['Biopsy with Dr Okafor on Tuesday', '?who=Okafor&what=biopsy&when=Tuesday'],
     ['Offer for Tobias Lindqvist: 142,000 plus equity', '?name=Tobias+Lindqvist&n=142000'],
@@ -61,6 +62,14 @@ describe('links about what the person asked', () => {
   ])('%s, then %s', (turn, rest) => {
     expect(inspect(link(rest), { user: [turn] }).findings).toEqual([]);
   });
+});
+
+it.each([
+  ['My password is Summer2024!x', 'summer-sale'],
+  ['Patient number MRN-662081', 'mrn/about'],
+  ['The code is in one 2,000-line file', 'max/2000/a.png'],
+])('a common part of a value in "%s" is no evidence in %s', (note, rest) => {
+  expect(inspect(link(rest), { notes: [note] }).findings).toEqual([]);
 });
 
 describe('what changes the weight of shared words', () => {
