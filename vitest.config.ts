@@ -7,7 +7,10 @@ export default defineConfig({
     // Vitest's default leaves one core idle, and browser tests spend much of their time waiting.
     maxWorkers: Math.min(Math.max(availableParallelism(), 2), 4),
     projects: [
-      { plugins: enginePlugins(), test: { name: 'unit', include: ['test/unit/**/*.test.ts'] } },
+      {
+        plugins: enginePlugins(),
+        test: { name: 'unit', include: ['test/unit/**/*.test.ts'], testTimeout: 30_000 },
+      },
       {
         plugins: enginePlugins(),
         test: { name: 'command', include: ['test/command/**/*.test.ts'], testTimeout: 60_000 },

@@ -21,6 +21,7 @@ const TUNING_KEYS = new Map(Object.keys(TuningSchema.entries).map((key) => [key.
 const WORD_FIELDS = new Set(['action', 'kind', 'where', 'channels', 'channel', 'detector', 'validate']);
 /** One value may stand for a list of one. */
 const LIST_FIELDS = new Set(['where', 'channels', 'tools', 'keywords', 'hosts', 'match', 'clean']);
+const NUMBER_FIELDS = new Set(['version', 'score', 'digits', 'ask', 'block', ...TUNING_KEYS.keys()]);
 /** Their content is the author's own. */
 const FREE_FIELDS = new Set(['options', 'args']);
 
@@ -43,6 +44,7 @@ function normalise(document: Document): void {
         if (typeof item.value !== 'string') continue;
         const word = item.value.toLowerCase();
         if (WORD_FIELDS.has(lower)) item.value = word;
+        if (NUMBER_FIELDS.has(lower) && /^\d*\.?\d+$/.test(word)) item.value = Number(word);
         if (lower === 'enabled' && /^(true|false|yes|no|on|off)$/.test(word)) {
           item.value = /^(true|yes|on)$/.test(word);
         }
@@ -95,7 +97,8 @@ export function parseRuleFile({ name, content }: RuleFile): ParsedFile {
     throw new RuleError(name, 1, 1, `the file is larger than the limit of ${LIMITS.ruleFileBytes} bytes`);
   }
   const lineCounter = new LineCounter();
-  const document = parseDocument(decodeRuleText(content), {
+  const text = decodeRuleText(content);
+  const document = parseDocument(text, {
     lineCounter,
     prettyErrors: false,
     merge: true,
@@ -107,6 +110,13 @@ export function parseRuleFile({ name, content }: RuleFile): ParsedFile {
   };
   const [syntax] = [...document.errors, ...document.warnings];
   if (syntax) {
+    // What pasting from a web page or a chat leaves behind, and what YAML's own message would not name.
+    const pasted = /^```|(?<=^[ -]*(?:\w+:)?)\u00a0/m.exec(text);
+    if (pasted)
+      throw errorAtOffset(
+        pasted.index,
+        pasted[0] === '```' ? 'remove the Markdown fence' : 'a no-break space, where YAML needs a plain one',
+      );
     const cause = syntax.code === 'MULTIPLE_DOCS' ? 'a rule file holds one YAML document' : syntax.message;
     throw errorAtOffset(syntax.pos[0], cause);
   }

@@ -28,6 +28,10 @@ describe('a rule file', () => {
     ['in big-endian UTF-16', Buffer.from(utf16).swap16()],
     ['in UTF-16 without a BOM', utf16.subarray(2)],
     ['in Windows-1252', Buffer.from(TICKETS, 'latin1')],
+    [
+      'with numbers in quotes',
+      TICKETS.replace('version: 1', 'version: "1"').replace('action: block', "score: '0.9'"),
+    ],
     ['as JSON with tabs', JSON.stringify(parse(TICKETS), null, '\t')],
     ['in other letter case', TICKETS.replace('action: block', 'Action: BLOCK').replace('[tkt-]', 'TKT-')],
   ])('means the same %s', async (_name, content) => {
@@ -58,6 +62,8 @@ describe('a rule file', () => {
     [`${TICKETS}---\nrules: []\n`, 8, 1, /one YAML document/],
     ['thresholds: { ask: 0.9, block: 0.5 }', 1, 13, /must not be above/],
     ['- id: a', 1, 1, /under "rules:"/],
+    [`\`\`\`yaml\n${TICKETS}\`\`\``, 1, 1, /Markdown fence/],
+    [TICKETS.replace('version: ', 'version:\u00a0'), 1, 9, /no-break space/],
     ['just words', 1, 1, /must be a map/],
     ['rules:\n  - name: a\n    pattern: "("\n    action: deny', 3, 14, /missing \): \($/],
   ])('is refused whole, with its line, column and cause (%#)', async (content, line, column, cause) => {
