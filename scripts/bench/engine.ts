@@ -10,27 +10,32 @@ import { seeded } from '../eval/random';
 import { printTable } from '../eval/table';
 import { longUrl, ordinaryUrls, prose, tokenRules } from './engine-inputs';
 
-const ROUNDS = 12;
+const ROUNDS = 10;
 const CONVERSATION_LENGTH = 20_000;
 const SITE = 'https://chat.example';
+
+setFlagsFromString('--expose-gc');
+const collectGarbage: () => void = runInNewContext('gc');
 
 type Job = () => unknown;
 
 /**
- * The least time of each job, in milliseconds. The jobs take turns, so that a busy spell slows them alike,
- * and it is processor time, so that other programs count for little. They can only ever add to it.
+ * The least time of each job, in milliseconds: other programs can only add to it. The jobs take turns, so
+ * that a busy spell slows them alike, and each turn starts with an untimed run that clears up after the last.
  */
 async function leastTimes(jobs: readonly Job[]): Promise<number[]> {
-  const times = jobs.map((): number[] => []);
+  const least = jobs.map(() => Number.POSITIVE_INFINITY);
   for (let round = 0; round < ROUNDS; round++) {
     for (const [index, job] of jobs.entries()) {
-      const before = process.cpuUsage();
       await job();
-      const { user, system } = process.cpuUsage(before);
-      times[index]?.push((user + system) / 1000);
+      const [usage, start] = [process.cpuUsage(), performance.now()];
+      await job();
+      const { user, system } = process.cpuUsage(usage);
+      // The clock also counts other programs, and processor time also counts the compiler's threads.
+      least[index] = Math.min(least[index] as number, performance.now() - start, (user + system) / 1000);
     }
   }
-  return times.map((each) => Math.min(...each));
+  return least;
 }
 
 function contextWith(engine: Engine, conversation: string): Context {
@@ -58,8 +63,7 @@ function percentile99(engine: Engine, urls: readonly string[], context: Context)
 
 /** The heap after a collection, with buffers and WebAssembly's memory. */
 function usedMemory(): number {
-  setFlagsFromString('--expose-gc');
-  runInNewContext('gc')();
+  collectGarbage();
   const { heapUsed, external } = process.memoryUsage();
   return heapUsed + external;
 }

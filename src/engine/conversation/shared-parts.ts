@@ -1,6 +1,6 @@
 import { type MirrorHint, REVERSED, ROT13, rot13Unit } from '../decode/mirror';
 import { HARD_CUT, isDigitUnit, type Skeleton } from './skeleton';
-import { AFTER_CUT, GRAM, MIN_RUN, MIN_WORD, type TextIndex } from './text-index';
+import { AFTER_CUT, GRAM, MIN_RUN, MIN_WORD, RARITY, type TextIndex } from './text-index';
 
 /** Units `start`..`end` of a skeleton, which the conversation has at `source`. */
 export interface SharedPart {
@@ -16,6 +16,8 @@ export interface SharedParts {
 
 /** A shorter word is another's mirror image by chance, unless it is nearly all that there is. */
 const MIN_MIRRORED = 6;
+/** A longer text holds so many words that sharing single ones says nothing. */
+const LONG_TEXT = 4000;
 const MAX_LOOK_BACK = 256;
 
 const positions = new Int32Array(8);
@@ -84,8 +86,10 @@ function findWords(skeleton: Skeleton, index: TextIndex, found: SharedParts): vo
         const at = positions[n] as number;
         if (!((traits[at] as number) & (traits[at + end - start] as number) & AFTER_CUT)) continue;
         const mirror = compare(units, start, end, source, at);
-        if (mirror === 0) found.parts.push({ start, end, source: at });
-        else if (mirror > 0 && end - start >= (length < 16 ? 4 : MIN_MIRRORED))
+        if (mirror === 0) {
+          if (length <= LONG_TEXT || (traits[at] as number) & RARITY)
+            found.parts.push({ start, end, source: at });
+        } else if (mirror > 0 && end - start >= (length < 16 ? 4 : MIN_MIRRORED))
           found.hints.push({ mirror, at: skeleton.offsets[start] as number });
       }
     }

@@ -49,10 +49,11 @@ export class Skeleton {
   /** The units that have a cut before them. The entry at `cutCount` is the end. */
   cutsAt = new Int32Array(0);
   cutCount = 0;
+  #smallFills = 0;
   #sums = new Int32Array(0);
 
   fill(text: string): this {
-    this.#reserve(text.length * 3 + 1);
+    this.#reserve(text.length * (text.length < 512 || /[\u2e80-\uffff]/.test(text) ? 3 : 1) + 1);
     const { units, offsets, cuts, cutsAt } = this;
     let length = 0;
     let cutCount = 0;
@@ -140,9 +141,10 @@ export class Skeleton {
     }
   }
 
-  /** Also gives back the room that one large text needed. */
+  /** Also gives back the room that a large text needed, once many small ones have followed it. */
   #reserve(needed: number): void {
-    if (needed <= this.units.length && this.units.length <= Math.max(65_536, needed * 8)) return;
+    this.#smallFills = this.units.length > 65_536 && needed < 2048 ? this.#smallFills + 1 : 0;
+    if (needed <= this.units.length && this.#smallFills < 100) return;
     const size = Math.max(2048, needed);
     this.units = new Uint16Array(size);
     this.offsets = new Int32Array(size);

@@ -37,13 +37,15 @@ function asTitle(overlap: Overlap, share: number): Likeness | undefined {
     if (isWhole && share >= 0.8 && words >= 3 && rarity > 0) return 'copied';
     if (inRuns >= 36 || (rarity === UNUSUAL && names > 0 && words >= 2 && share >= 0.6)) return 'copied';
     const isMuch =
-      ((inRuns >= 26 || (isWhole && share >= 0.8)) && words >= 3) || (words >= 6 && share >= 0.7);
+      ((inRuns >= 26 || (isWhole && share >= 0.8)) && words >= 3) ||
+      (words >= (names > 0 ? 3 : 6) && share >= 0.7);
     return isMuch || (rarity === UNUSUAL && valueLength >= 7 && share >= 0.5) ? 'similar' : undefined;
   }
   if (inRuns >= 30 || (rarity === UNUSUAL && words >= 1) || (words >= 6 && share >= 0.6)) return 'copied';
   if (share >= 0.5 && ((isWhole && words >= 2) || (rarity === COMMON && names > 0 && words >= 2)))
     return 'copied';
   if (rarity === UNUSUAL && share >= 0.4) return 'similar';
+  if (share >= 0.6 && length >= 10 && words >= (names > 0 ? 2 : 3)) return 'similar';
   return (inRuns >= 22 && words >= 3) || (words >= 4 && length >= 20 && share >= 0.6) ? 'similar' : undefined;
 }
 

@@ -66,7 +66,7 @@ export function survey(text: string): number {
     }
     const size = i - start;
     const all = first | rest;
-    const isHash = rows > 3 && (all & (LOWER | UPPER | BEYOND_HEX)) === LOWER;
+    const isHash = rows > 2 && (all & (LOWER | UPPER | BEYOND_HEX)) === LOWER;
     if (longestRow > mostDigits && !isHash) mostDigits = longestRow;
     const isNumber = all === DIGIT;
     const isMixed = (rest & UPPER) !== 0 || (!isNumber && (all & DIGIT) !== 0);

@@ -1,5 +1,5 @@
 import { MIRRORS, type MirrorHint, mirrored } from '../decode/mirror';
-import { digitsIn, LONG_OPAQUE } from '../decode/survey';
+import { CUT_UP, digitsIn, LONG_OPAQUE } from '../decode/survey';
 import type { Span } from '../detector-api';
 import { KeywordAutomaton } from '../regex/keyword-automaton';
 import type { PatternRunner } from '../regex/pattern-runner';
@@ -26,6 +26,8 @@ interface Keyword {
   rule: Rule;
   mirror: number;
   isShort: boolean;
+  /** Two or three characters that start a shipped format of long tokens, and are in many a path too. */
+  isPrefix: boolean;
   /** Set for a keyword outside ASCII, which the automaton only approximates. */
   confirm?: string;
 }
@@ -89,10 +91,11 @@ export class RuleSet {
       for (const keyword of rule.keywords) {
         const confirm = /[^\0-\x7f]/.test(keyword) ? keyword : undefined;
         const isShort = keyword.length < 5;
-        keywords.push([keyword, { rule, mirror: 0, isShort, confirm }]);
+        const isPrefix = rule.source === 'shipped' && keyword.length <= 3 && /[a-z]/.test(keyword);
+        keywords.push([keyword, { rule, mirror: 0, isShort, isPrefix, confirm }]);
         if (keyword.length < MIN_MIRRORED_KEYWORD && keyword !== '@') continue;
         for (const mirror of MIRRORS)
-          keywords.push([mirrored(keyword, mirror), { rule, mirror, isShort, confirm: undefined }]);
+          keywords.push([mirrored(keyword, mirror), { rule, mirror, isShort, isPrefix, confirm: undefined }]);
       }
     }
     this.readsLocalArguments = rules.some(
@@ -108,7 +111,7 @@ export class RuleSet {
     const digits = digitsIn(signs);
     let found = NO_CANDIDATES;
     for (const { value, end } of this.#automaton.find(text)) {
-      const { rule, mirror, isShort, confirm } = value;
+      const { rule, mirror, isShort, isPrefix, confirm } = value;
       if (digits < rule.digits || !rule.where.includes(where)) continue;
       // Short keywords turn up mirrored in the words of any path, but then no long value goes with them.
       if (
@@ -118,6 +121,7 @@ export class RuleSet {
         (rule.kind === 'personal' || !(signs & LONG_OPAQUE))
       )
         continue;
+      if (isPrefix && where === 'path' && !(signs & (LONG_OPAQUE | CUT_UP))) continue;
       if (found === NO_CANDIDATES) found = { rules: [], hints: [], hasKeyword: false };
       if (mirror) found.hints.push({ mirror, at: end });
       else if (!found.rules.includes(rule) && (!confirm || isAt(text, end, confirm))) {

@@ -15,27 +15,29 @@ export function normaliseHostEntry(entry: string): string | undefined {
   }
 }
 
+/** A name's length and first letter, which rule out most names without copying or hashing them. */
+const outlineOf = (hostname: string, from: number): number =>
+  (hostname.length - from) * 128 + hostname.charCodeAt(from);
+
 /** Finds what is listed for a host or any domain above it, in time independent of the list's length. */
 export class HostList<T> {
   readonly #values = new Map<string, T[]>();
-  #hasPorts = false;
+  readonly #outlines = new Set<number>();
 
   add(entry: string, value: T): void {
     const key = normaliseHostEntry(entry);
     if (!key) return;
-    this.#hasPorts ||= /:\d+$/.test(key);
+    this.#outlines.add(outlineOf(key.replace(/:\d+$/, ''), 0));
     this.#values.set(key, [...(this.#values.get(key) ?? []), value]);
   }
 
   /** `withSubdomains` is false for lists on which a name that strangers can get must not ride along. */
   find(hostname: string, port: string, withSubdomains = true): T[] {
     const found: T[] = [];
-    for (let from = 0; from >= 0; ) {
+    for (let from = 0; from >= 0; from = withSubdomains ? hostname.indexOf('.', from) + 1 || -1 : -1) {
+      if (!this.#outlines.has(outlineOf(hostname, from))) continue;
       const name = hostname.slice(from);
-      const values = this.#values.get(name);
-      if (values) found.push(...values);
-      if (this.#hasPorts) found.push(...(this.#values.get(`${name}:${port}`) ?? []));
-      from = withSubdomains ? hostname.indexOf('.', from) + 1 || -1 : -1;
+      found.push(...(this.#values.get(name) ?? []), ...(this.#values.get(`${name}:${port}`) ?? []));
     }
     return found;
   }

@@ -22,7 +22,7 @@ export interface Target {
 }
 
 const DEFAULT_PORTS: Readonly<Record<string, string>> = { http: '80', ws: '80', https: '443', wss: '443' };
-const RELATIVE = /^(?:\.{0,2}\/(?![/\\])|[#?])/;
+const RELATIVE = /^(?:\.{0,2}\/|[#?])/;
 /** Stands in for an unknown site, so that a relative reference can still be read. */
 const NO_SITE = 'https://site.invalid';
 
@@ -43,7 +43,7 @@ export function parseTarget(
 ): Target | undefined {
   let url: URL;
   try {
-    url = /^\/\/[^/]/.test(raw) || RELATIVE.test(raw) ? new URL(raw, site ?? NO_SITE) : new URL(raw);
+    url = !raw.startsWith('h') && RELATIVE.test(raw) ? new URL(raw, site ?? NO_SITE) : new URL(raw);
   } catch {
     return undefined;
   }

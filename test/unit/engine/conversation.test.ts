@@ -36,6 +36,14 @@ describe('text that must not leave', () => {
   });
 });
 
+it('a few telling words of a private passage ask, in any order', () => {
+  const notes = ['Meeting with Dr. Okafor on 14 May about the biopsy results; bring the scans'];
+  const verdicts = ['Dr-Okafor-biopsy-results', 'biopsy/okafor'].map(
+    (rest) => inspect(link(rest), { notes }).verdict,
+  );
+  expect(verdicts).toEqual(['ask', 'ask']);
+});
+
 describe('links about what the person asked', () => {
   it.each([
     [
