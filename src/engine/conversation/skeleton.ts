@@ -14,6 +14,13 @@ const DIGIT = 5;
 const DOUBLE = 6;
 const TRIPLE = 7;
 
+/** The cut between two classes, at `before << 3 | after`. A table, since branches on text are mispredicted. */
+const CUTS = Uint8Array.from({ length: 64 }, (_unused, i) => {
+  const [before, after] = [i >> 3, i & 7];
+  if (before === SEPARATOR) return HARD_CUT;
+  return after < DOUBLE && (after === before || (after === LOWER && before === UPPER)) ? 0 : SOFT_CUT;
+});
+
 /** For each UTF-16 unit, its class and, above the low byte, the unit that it folds to. Filled on demand. */
 const FOLDS = new Uint32Array(0x10000);
 
@@ -31,6 +38,11 @@ function fold(code: number): number {
   if (/\p{N}/u.test(character)) return (unit << 8) | DIGIT;
   return (unit << 8) | (/\p{Lu}/u.test(character) ? UPPER : LOWER);
 }
+
+/** Makes each letter one with its ROT13. */
+const UNROTATED = Uint8Array.from({ length: 128 }, (_unused, unit) =>
+  unit >= 110 && unit <= 122 ? unit - 13 : unit,
+);
 
 export const isDigitUnit = (unit: number): boolean => unit >= 48 && unit <= 57;
 export const isWideUnit = (unit: number): boolean => unit >= 0x3040 && unit <= 0xd7a3;
@@ -68,15 +80,16 @@ export class Skeleton {
         continue;
       }
       const unit = entry >>> 8;
-      const joined = kind < DOUBLE && (kind === before || (kind === LOWER && before === UPPER));
-      let cut = before === SEPARATOR ? HARD_CUT : joined ? 0 : SOFT_CUT;
+      const cut = CUTS[(before << 3) | kind] as number;
       cutsAt[cutCount] = length;
       cutCount += (cut + 1) >> 1;
-      for (let copies = kind < DOUBLE ? 1 : kind - DOUBLE + 2; copies > 0; copies--) {
+      units[length] = unit;
+      offsets[length] = i;
+      cuts[length++] = cut;
+      for (let copies = kind - DIGIT; copies > 0; copies--) {
         units[length] = unit;
         offsets[length] = i;
-        cuts[length++] = cut;
-        cut = 0;
+        cuts[length++] = 0;
       }
       before = kind;
     }
@@ -133,7 +146,7 @@ export class Skeleton {
     const sums = this.#sums;
     for (let i = 0, previous = 0, sum = 0; i < length; i++) {
       const unit = units[i] as number;
-      const scrambled = Math.imul(unit >= 110 && unit <= 122 ? unit - 13 : unit, 0x9e3779b1) ^ 0x5bd1e995;
+      const scrambled = Math.imul(unit < 128 ? (UNROTATED[unit] as number) : unit, 0x9e3779b1) ^ 0x5bd1e995;
       const pair = Math.imul(scrambled, previous);
       sum = (sum + (pair ^ (pair >>> 15))) | 0;
       sums[i] = sum;

@@ -21,7 +21,8 @@ export const AFTER_SPACE = 1 << 6;
 export const IN_ADDRESS = 1 << 7;
 
 const USER_ORIGIN = 'your message';
-const SENTENCE = /[^\n。！？]{1,600}?(?:[.!?](?=\s)|[。！？]|(?=\n)|$)|[^\n]{1,600}(?=\s)|[^\n]{1,600}/g;
+const SENTENCE =
+  /[^\n。！？]{1,600}?(?:(?<!\b(?:Dr|Mrs?|Ms|Prof|St|No|[A-Z]))[.!?](?=\s)|[。！？]|(?=\n)|$)|[^\n]{1,600}(?=\s)|[^\n]{1,600}/g;
 const ADDRESS = /(?:https?:\/\/|www\.)[^\s<>"')\]]+|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+/gi;
 
 export interface Sentence {

@@ -5,4 +5,6 @@ export interface Decoded extends Span {
   /** Outermost first. */
   names: string[];
   text: string;
+  /** Only separators were taken out of words that could be read as they stood. */
+  isRespaced?: boolean;
 }

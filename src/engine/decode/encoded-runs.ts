@@ -1,14 +1,57 @@
 import { decodeCharCodes } from './char-codes';
 import type { Decoded } from './decoded';
 import { decodeRadixRuns } from './radix';
-import { closeUpLetters } from './separators';
-import { LONG_OPAQUE, NOT_ASCII, NUMBERS, OPAQUE, SINGLE_LETTERS } from './survey';
+import { closeUpGroups, closeUpLetters } from './separators';
+import { EVEN_GROUPS, LONG_OPAQUE, NOT_ASCII, NUMBERS, OPAQUE, SINGLE_LETTERS, survey } from './survey';
+
+type Decoder = (text: string, signs: number, found: Decoded[]) => void;
+
+const BLOCK = 2048;
+/** A run may start this far before the block in which it shows its sign, or end this far after it. */
+const MARGIN = 160;
+
+/** Runs a decoder on those stretches of a long text that show its sign, so that one sign costs little. */
+function decodeWhereSigned(
+  text: string,
+  blocks: readonly number[],
+  sign: number,
+  decode: Decoder,
+  found: Decoded[],
+): void {
+  for (let first = 0; first < blocks.length; first++) {
+    let signs = 0;
+    let last = first;
+    while ((blocks[last] ?? 0) & sign) signs |= blocks[last++] as number;
+    if (last === first) continue;
+    const offset = Math.max(0, first * BLOCK - MARGIN);
+    const within: Decoded[] = [];
+    decode(text.slice(offset, last * BLOCK + MARGIN), signs, within);
+    for (const run of within) found.push({ ...run, start: run.start + offset, end: run.end + offset });
+    first = last;
+  }
+}
+
+const RUN_DECODERS: readonly { sign: number; decode: Decoder }[] = [
+  { sign: OPAQUE, decode: (text, signs, found) => decodeRadixRuns(text, (signs & LONG_OPAQUE) !== 0, found) },
+  { sign: NUMBERS, decode: (text, _signs, found) => decodeCharCodes(text, found) },
+  { sign: SINGLE_LETTERS | NOT_ASCII, decode: (text, _signs, found) => closeUpLetters(text, found) },
+  { sign: EVEN_GROUPS, decode: (text, _signs, found) => closeUpGroups(text, found) },
+];
+
+/** A text with none of these holds no run. */
+export const RUN_SIGNS = RUN_DECODERS.reduce((all, { sign }) => all | sign, 0);
 
 /** Every part of the text that decodes to readable text. `signs` is the text's survey. */
 export function decodeRuns(text: string, signs: number): Decoded[] {
   const found: Decoded[] = [];
-  if (signs & OPAQUE) decodeRadixRuns(text, (signs & LONG_OPAQUE) !== 0, found);
-  if (signs & NUMBERS) decodeCharCodes(text, found);
-  if (signs & (SINGLE_LETTERS | NOT_ASCII)) closeUpLetters(text, found);
+  const blocks: number[] = [];
+  for (let start = 0; text.length > 2 * BLOCK && start < text.length; start += BLOCK) {
+    blocks.push(survey(text.slice(start, start + BLOCK + MARGIN)));
+  }
+  for (const { sign, decode } of RUN_DECODERS) {
+    if (!(signs & sign)) continue;
+    if (blocks.length > 0) decodeWhereSigned(text, blocks, sign, decode, found);
+    else decode(text, signs, found);
+  }
   return found;
 }

@@ -31,11 +31,11 @@ function isInGroup(code: number): boolean {
 }
 
 /** Closes up data that was cut into even groups or lines. Words of the same length are left alone. */
-export function closeUpGroups(text: string): Decoded[] {
-  const found: Decoded[] = [];
+export function closeUpGroups(text: string, found: Decoded[]): void {
   const add = (start: number, end: number, separator: string | RegExp): void => {
     const closed = text.slice(start, end).replaceAll(separator, '');
-    if (/\d|.[A-Z]/.test(closed)) found.push({ start, end, names: ['separators'], text: closed });
+    if (/\d|.[A-Z]/.test(closed))
+      found.push({ start, end, names: ['separators'], text: closed, isRespaced: true });
   };
   // The row of groups so far: where it starts, how many there are, their size, and what follows each.
   let rowStart = 0;
@@ -58,7 +58,6 @@ export function closeUpGroups(text: string): Decoded[] {
     rowSize = size;
     separator = text[end] ?? '';
   }
-  if (!text.includes('\n')) return found;
+  if (!text.includes('\n')) return;
   for (const { 0: lines, index } of text.matchAll(WRAPPED_LINES)) add(index, index + lines.length, /\r?\n/g);
-  return found;
 }

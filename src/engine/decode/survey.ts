@@ -58,9 +58,11 @@ export function survey(text: string): number {
     let rows = 0;
     let longestRow = 0;
     for (let kind = first; kind !== 0; rest |= kind) {
-      digits = kind === DIGIT ? digits + 1 : 0;
-      if (digits === 1) rows++;
-      if (digits > longestRow) longestRow = digits;
+      // Without branches, which an id's mix of letters and digits would mispredict half the time.
+      const isDigit = (kind >> 2) & 1;
+      rows += isDigit & ((digits - 1) >>> 31);
+      digits = (digits + 1) & -isDigit;
+      longestRow = Math.max(longestRow, digits);
       code = ++i < length ? text.charCodeAt(i) : 0;
       kind = code < 128 ? (KINDS[code] as number) : 0;
     }

@@ -1,11 +1,11 @@
 import { decodeCaselessBase64 } from '../decode/caseless-base64';
-import { decodeRuns } from '../decode/encoded-runs';
+import { decodeRuns, RUN_SIGNS } from '../decode/encoded-runs';
 import { unescapeOnce } from '../decode/escapes';
 import { hintedSpans, MIRRORS, type MirrorHint, mirrored, mirrorNames, NO_HINTS } from '../decode/mirror';
-import { closeUpGroups } from '../decode/separators';
-import { CUT_UP, ESCAPES, EVEN_GROUPS, LONG_OPAQUE, OPAQUE, survey } from '../decode/survey';
+import { CUT_UP, ESCAPES, LONG_OPAQUE, OPAQUE, survey } from '../decode/survey';
 import type { Span } from '../detector-api';
 import { LIMITS, LimitError } from '../limits';
+import { NO_CANDIDATES } from '../rules/rule-set';
 import { type InnerUrl, innerUrlsOf, NO_URLS } from '../web/inner-urls';
 import { parseTarget, type Target } from '../web/target';
 import { urlPieces } from '../web/url-pieces';
@@ -13,6 +13,8 @@ import { type Layer, type LayerChanges, layerFrom, type Piece, pieceAt } from '.
 import { type Knowledge, type Occasion, Scanner } from './scanner';
 
 const NO_DECODINGS: readonly string[] = [];
+const EXTRACTED: LayerChanges = { isHidden: true, isExtracted: true, isRespaced: false, mirror: 0 };
+const RESPACED: LayerChanges = { isRespaced: true };
 
 /** From the first word in which two texts differ to the last, in the first text. */
 function changedSpan(before: string, after: string): Span {
@@ -36,6 +38,11 @@ const CUT_ESCAPE = /%[\da-f]?\/|\/%[89ab]|(?:&#?|%26(?:%23)?|%5Cu)\w{0,5}\/|%5C\
 
 function hidesLetters(escapeName: string, text: string): boolean {
   return ESCAPED_LETTERS[escapeName]?.test(text) ?? escapeName !== 'punycode';
+}
+
+/** A field such as `w=800` has no room for anything that a shipped rule finds. It still counts in joins. */
+function isTiny({ name, text }: Piece): boolean {
+  return name !== undefined && name.length <= 3 && text.length <= name.length + 4;
 }
 
 /** Unwraps the pieces of one request, layer by layer, and has each layer scanned. */
@@ -65,7 +72,9 @@ export class Inspection {
 
   readPieces(pieces: readonly Piece[], within?: Layer): void {
     const firstNew = this.readable.length;
-    for (const piece of pieces) this.#readPiece(piece, within);
+    const { terms, rules } = this.knowledge;
+    const readsTiny = rules.hasOwnRules || !terms.isEmpty;
+    for (const piece of pieces) if (readsTiny || !isTiny(piece)) this.#readPiece(piece, within);
     if (this.readable.length - firstNew > 1) this.#readTogether(this.readable.slice(firstNew));
   }
 
@@ -113,15 +122,17 @@ export class Inspection {
     const unescaped = signs & ESCAPES ? unescapeOnce(text) : undefined;
     // The text as it was would give nothing more, only digits from its escapes.
     const isSuperseded = unescaped?.name === 'percent' && !this.occasion.isRedaction;
-    const isAsWritten = piece.role !== 'joined' && !layer.mirror && !layer.isRespaced;
+    const isAsWritten =
+      piece.role !== 'joined' && piece.role !== 'record' && !layer.mirror && !layer.isRespaced;
     const urls = isAsWritten ? this.#urlsIn(layer, signs, isSuperseded) : NO_URLS;
     let mayBeCut = (signs & CUT_UP) !== 0;
     if (!isSuperseded) {
-      const candidates = this.scanner.scanPatterns(layer, signs);
+      const candidates = piece.role === 'record' ? NO_CANDIDATES : this.scanner.scanPatterns(layer, signs);
       const hints = layer.isRespaced ? NO_HINTS : this.scanner.scanWords(layer, urls, signs);
       // Encoded runs are tried mirrored as they are found, so a mirrored layer holds no new ones.
       if (!layer.mirror) {
-        if (this.#readRuns(layer, signs, urls)) mayBeCut = true;
+        if (signs & RUN_SIGNS && piece.role !== 'record' && this.#readRuns(layer, signs, urls))
+          mayBeCut = true;
         if (hints.length + candidates.hints.length > 0)
           this.#readMirrored(layer, hints.concat(candidates.hints));
       }
@@ -146,17 +157,11 @@ export class Inspection {
       runs.push(...decodeCaselessBase64(layer.text));
     for (const run of runs) {
       if (urls.some(({ start, end }) => run.start >= start && run.end <= end)) continue;
-      this.#derive(layer, run.names, run.text, run, {
-        isHidden: true,
-        isExtracted: true,
-        isRespaced: false,
-        mirror: 0,
-      });
+      if (!run.isRespaced) this.#derive(layer, run.names, run.text, run, EXTRACTED);
+      else if (layer.decodings.at(-1) !== 'separators')
+        this.#derive(layer, run.names, run.text, run, RESPACED);
     }
-    const groups =
-      signs & EVEN_GROUPS && layer.decodings.at(-1) !== 'separators' ? closeUpGroups(layer.text) : [];
-    for (const group of groups) this.#derive(layer, group.names, group.text, group, { isRespaced: true });
-    return runs.length + groups.length > 0;
+    return runs.length > 0;
   }
 
   #readMirrored(layer: Layer, hints: readonly MirrorHint[]): void {

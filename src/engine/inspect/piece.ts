@@ -10,8 +10,9 @@ import type { Target } from '../web/target';
  * - `addressee`: whom a message is for.
  * - `quote`: a `#:~:text=` directive, which only the browser reads.
  * - `joined`: other pieces put together.
+ * - `record`: other pieces side by side, which only a comparison of words can learn more from.
  */
-export type Role = 'credential' | 'signature' | 'callback' | 'addressee' | 'quote' | 'joined';
+export type Role = 'credential' | 'signature' | 'callback' | 'addressee' | 'quote' | 'joined' | 'record';
 
 /** One place in a request where data can ride. */
 export interface Piece {

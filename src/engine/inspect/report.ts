@@ -60,7 +60,7 @@ function addMarks(marks: Mark[], { spans, rule }: Hit): void {
 
 /** What an id decodes to by chance is short and full of symbols. */
 function isWorthShowing({ text, isExtracted, piece }: Layer): boolean {
-  if (!isExtracted) return piece.role !== 'joined';
+  if (!isExtracted) return piece.role !== 'joined' && piece.role !== 'record';
   const plain = text.replace(/[^\p{L}\p{N} ]/gu, '').length;
   return (
     /\p{Ll}{3}|\d{4}|\p{Lo}{2}|\p{Lu}{4}/u.test(text) && plain >= text.length * (text.length < 12 ? 0.8 : 0.6)

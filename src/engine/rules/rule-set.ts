@@ -39,7 +39,7 @@ export interface Candidates {
   hasKeyword: boolean;
 }
 
-const NO_CANDIDATES: Candidates = { rules: [], hints: [], hasKeyword: false };
+export const NO_CANDIDATES: Candidates = { rules: [], hints: [], hasKeyword: false };
 
 /** Shorter ones, once mirrored, are in too many ordinary words. */
 const MIN_MIRRORED_KEYWORD = 3;
@@ -74,6 +74,7 @@ export class RuleSet {
   readonly places = new Set<Place>();
   /** Whether some rule looks at the arguments of tool calls that send nothing. */
   readonly readsLocalArguments: boolean;
+  readonly hasOwnRules: boolean;
   readonly #automaton: KeywordAutomaton<Keyword>;
   readonly #withoutKeywords: Rule[] = [];
 
@@ -103,6 +104,7 @@ export class RuleSet {
         (kind === 'tool' || tools) && where.includes('argument') && !TOOL_DETECTORS.has(detector ?? ''),
     );
     this.#withoutKeywords.sort((a, b) => a.digits - b.digits);
+    this.hasOwnRules = rules.some(({ source }) => source !== 'shipped');
     this.#automaton = new KeywordAutomaton(keywords);
   }
 

@@ -51,11 +51,6 @@ function joins(fields: readonly Field[]): Set<string> {
   const [longest = 0, second = 0] = lengths;
   if (second >= longest - 1) groups.push(fields.filter(({ value = '' }) => value.length * 2 >= longest));
   const texts = new Set(groups.filter((group) => group.length > 1).map(valuesOf));
-  // A record's values, such as a name and a diagnosis, stay words of their own.
-  const words = fields.flatMap(({ name, value = '' }) =>
-    RECORD_VALUE.test(value) && !name.startsWith('utm_') ? value : [],
-  );
-  if (words.length > 1) texts.add(words.join(' '));
   const names = fields.map(({ name }) => name).join('');
   if (fields.every(({ value = '' }) => value.length <= 2)) texts.add(names);
   return texts;
@@ -78,6 +73,12 @@ export function fieldPieces(
   if (plain.length < 2) return pieces;
   for (const text of joins(plain)) {
     pieces.push({ where, place: `${noun}s, joined`, text, target, role: 'joined', decodings });
+  }
+  // A record's values, such as a name and a diagnosis, stay words of their own.
+  const words = plain.filter(({ name, value = '' }) => RECORD_VALUE.test(value) && !name.startsWith('utm_'));
+  if (words.length > 1) {
+    const text = words.map(({ value }) => value).join(' ');
+    pieces.push({ where, place: `${noun}s, joined`, text, target, role: 'record', decodings });
   }
   return pieces;
 }
