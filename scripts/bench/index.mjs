@@ -7,11 +7,12 @@ const PARTS = {
   gate: async () => (await importSource('scripts/bench/gate.ts')).benchGate(),
   browser: async () => (await importSource('scripts/bench/browser.ts')).benchBrowser(),
   activity: async () => (await importSource('scripts/bench/activity.ts')).benchActivity(),
+  soak: async () => (await importSource('scripts/bench/soak.ts')).benchSoak(),
 };
 
 const USAGE = `Usage: npm run bench -- [${Object.keys(PARTS).join('] [')}] [CORPUS.jsonl ...]
 
-Runs the parts named, or all. The gate, browser and activity parts need "npm run build" first.
+Runs the parts named, or all. All but the engine part need "npm run build" first.
 The engine part times the URLs in the corpus files, or generated ones. No URL is requested.`;
 
 const args = process.argv.slice(2);
