@@ -75,10 +75,12 @@ export class Conversations {
   }
 
   private closeTab(tabId: number): Promise<void> {
-    for (const key of Object.keys(this.shown)) if (key.startsWith(`${tabId} `)) delete this.shown[key];
+    const left = Object.entries(this.shown).filter(([key]) => key.startsWith(`${tabId} `));
+    for (const [key] of left) delete this.shown[key];
     this.tabSlot.save();
     const shown = new Set(Object.values(this.shown));
-    const isOrphan = (kept: Kept): boolean => kept.tabId === tabId && !shown.has(kept.thread);
+    const isOrphan = (kept: Kept): boolean =>
+      (kept.tabId === tabId || left.some(([, thread]) => thread === kept.thread)) && !shown.has(kept.thread);
     return this.drop(this.byAge().filter(isOrphan));
   }
 

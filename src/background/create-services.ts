@@ -68,6 +68,7 @@ export function createServices(createFloor: (host: FloorHost) => Floor): Service
       await loaded;
       return !floorTest.catches(interception) && intake.intercept(interception);
     },
+    hasNewEvidence: (...args) => loaded.then(() => checkpoint.hasNewEvidence(...args)),
     passedInPause: async (interception) => {
       await loaded;
       const followed = conversations.current(interception.site.origin, interception.tabId);

@@ -1,5 +1,6 @@
 import browser from 'webextension-polyfill';
 import { messageOf } from '../policy/explain-issues';
+import { dropItemsOfPastPages } from './asking/past-pages';
 import { applyPrediction } from './prediction';
 import type { Services } from './services';
 import { serially, throttle } from './throttle';
@@ -68,20 +69,7 @@ export function keepInForce(services: Services): void {
     if (event.type === 'sources' || event.type === 'private' || event.history) reconsiderComposed();
   });
 
-  const leavePage = async (tabId: number, closed: boolean): Promise<void> => {
-    const leftAt = Date.now();
-    await services.ready();
-    for (const { item, resume } of waiting.entries()) {
-      const outdated = item.tabId === tabId && resume !== 'caller' && (closed || item.changedAt <= leftAt);
-      if (outdated) waiting.take(item.key);
-    }
-    waiting.resetOverflow((each) => each === tabId);
-    services.stopped.clear(tabId);
-  };
-  browser.tabs.onRemoved.addListener((tabId) => leavePage(tabId, true));
-  browser.webNavigation.onCommitted.addListener(({ tabId, frameId, url }) => {
-    if (frameId === 0 && url !== 'about:blank') void leavePage(tabId, false);
-  });
+  dropItemsOfPastPages(services);
 
   for (const signal of [waiting.changed, problems.changed]) signal.add(services.announce);
   activity.onError((error) =>

@@ -3,7 +3,6 @@ import { originOf } from '../policy/address';
 import type { Site } from '../policy/site';
 import type { FrameConfig } from '../protocol/frame-messages';
 import type { Services } from './services';
-import { tellFrame } from './tell-frame';
 
 const SCRIPTS = [
   { id: 'content', file: 'content-script.js', world: 'ISOLATED' },
@@ -84,8 +83,10 @@ export class PageScripts {
     await Promise.all(
       [...frames.keys()].map(async (frameId) => {
         const site = await this.needs.tabs.ofFrame(tabId, frameId);
-        const heard = await tellFrame({ tabId, frameId }, 'config', this.config(site));
-        if (site && !heard) await inject(tabId, frameId);
+        // A busy or frozen frame answers late. Only one with no script rejects.
+        await browser.tabs
+          .sendMessage(tabId, { type: 'config', payload: this.config(site) }, { frameId })
+          .catch(() => site && inject(tabId, frameId));
       }),
     );
   }

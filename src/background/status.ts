@@ -56,6 +56,7 @@ export class Status {
       prediction === 'controlled' && 'prediction-controlled',
       site.allowWebRtc ? 'webrtc' : 'frame-webrtc',
       (report?.late ?? true) && 'needs-reload',
+      !(await browser.extension.isAllowedIncognitoAccess()) && 'private-windows',
       ...floor.gaps(site, frameId !== 0),
     ];
     const watched = report?.following === 'stream';

@@ -79,10 +79,7 @@ export function startContent(): void {
   });
 
   const handlers: Handlers = {
-    config: (config) => {
-      frame.configure(config);
-      return true;
-    },
+    config: (config) => void frame.configure(config),
     outcomes: (outcomes) => void elements.apply(outcomes),
     answered: (outcome) => void proposals.onAnswered(outcome),
     locate: (urls) => elements.locate(urls),

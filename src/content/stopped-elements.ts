@@ -21,6 +21,11 @@ function isOut({ state }: Outcome): boolean {
   return state === 'released' || state === 'passed';
 }
 
+/** The same URL may be reported on one channel and forbidden by the page's CSP on another. */
+function isAbout(outcome: Outcome, holder: Holder): boolean {
+  return outcome.channel === holder.channel;
+}
+
 /** Shows what became of the elements whose requests the floor stopped, and loads them once they are released. */
 export class StoppedElements {
   private readonly covers = new Covers();
@@ -60,10 +65,7 @@ export class StoppedElements {
     for (const [url, outcome] of byUrl) {
       this.remember(url, outcome);
       for (const watcher of this.watchers.get(url) ?? []) watcher(outcome);
-      // The same URL may be reported on one channel and forbidden by the page's CSP on another.
-      const holders = (found.get(url) ?? []).filter(
-        (holder) => holder.channel === outcome.channel || holder.channel === 'object',
-      );
+      const holders = (found.get(url) ?? []).filter((holder) => isAbout(outcome, holder));
       for (const holder of holders) this.show(holder, outcome);
       const inStyles = ['image', 'font', 'style'].includes(outcome.channel) && holders.length === 0;
       if (outcome.state === 'released' && inStyles) retryStyles(this.roots.all(), url);
@@ -115,7 +117,8 @@ export class StoppedElements {
     const [holder] = holdersOf(target);
     if (!holder || holder.attribute === 'poster' || !this.frame.isGuarded(holder.url, holder.channel)) return;
     event.stopImmediatePropagation();
-    const outcome = this.known.get(holder.url);
+    const known = this.known.get(holder.url);
+    const outcome = known && isAbout(known, holder) ? known : undefined;
     this.stopWithholding(target);
     const patience = wasRetried(holder) || outcome?.state === 'passed' ? HOP_MS : VERDICT_MS;
     this.withheld.set(target, { url: holder.url, timer: setTimeout(() => this.giveBack(target), patience) });

@@ -17,10 +17,21 @@ export function holdPopups(guard: Guard): void {
       if (!opened) return null;
       if (detached && isNew) opened.opener = null;
       void guard.ask({ url, channel: 'navigation' }).then((released) => {
-        if (released) opened.location.href = url;
+        if (released) navigate(opened, url, /\bnoreferrer\b/i.test(features));
         else if (isNew) opened.close();
       });
       return detached ? null : opened;
     },
   });
+}
+
+function navigate(opened: Window, url: string, withoutReferrer: boolean): void {
+  try {
+    if (withoutReferrer)
+      Object.assign(opened.document.createElement('a'), { href: url, rel: 'noreferrer' }).click();
+    else opened.location.href = url;
+  } catch {
+    // A sandboxed frame cannot reach into its window, and sends no referrer anyway.
+    opened.location.href = url;
+  }
 }

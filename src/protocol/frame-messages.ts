@@ -39,7 +39,7 @@ export interface FrameReport {
 
 /** From the background to a content script, with each reply's type. */
 export interface FrameMessages {
-  config: { payload: FrameConfig; reply: true };
+  config: { payload: FrameConfig; reply: undefined };
   /** For requests that the floor stopped. */
   outcomes: { payload: Outcome[]; reply: undefined };
   /** For a proposal that had to wait. */

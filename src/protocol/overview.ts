@@ -21,6 +21,8 @@ export type Gap =
   | 'frame-webrtc'
   /** Firefox: a preconnect hint or a press on a link still sends the host's name to the resolver. */
   | 'name-lookups'
+  /** The browser does not run Sluice in private windows. */
+  | 'private-windows'
   /** The page loaded before Sluice guarded it: its open connections go on until a reload. */
   | 'needs-reload'
   /** Chromium: a script could swap the body of a request within the seconds of its release. */
@@ -33,7 +35,7 @@ export type Gap =
   | 'sibling-workers'
   /** Chromium: while another app on this host name is open, a shared worker that a script hides can get out. */
   | 'sibling-open'
-  /** Chromium: the chat is a frame of another site, where its own nested frames are less well covered. */
+  /** Chromium: the chat is a frame of another site, where part of the floor is laid only after it has loaded. */
   | 'embedded';
 
 export interface StoppedHost {

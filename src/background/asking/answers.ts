@@ -110,19 +110,22 @@ export class Answers {
     });
   }
 
-  private grantsFor({ item, request }: Entry, answer: Answer, undoId: string): Grant[] {
+  private grantsFor({ item, request, unvouched = [] }: Entry, answer: Answer, undoId: string): Grant[] {
     const { site, channel, grantOrigins, incognito } = item;
-    // Sign-in addresses differ in their query each time, so a script's navigation is remembered by its path.
-    const byPath = answer === 'once' && !incognito && (channel === 'navigation' || channel === 'form');
-    if (answer !== 'always' && !byPath) return [];
-    const pathHash = byPath
-      ? this.needs.memory.hash(parseUrl(request?.url ?? '')?.pathname ?? '')
-      : undefined;
-    return grantOrigins.slice(0, byPath ? 1 : undefined).map((origin) => ({
-      id: `${undoId}/${crypto.randomUUID()}`,
-      ...{ site, origin, channel, pathHash },
+    const grant = (origin: string, pathHash?: string): Grant => ({
+      ...{ id: `${undoId}/${crypto.randomUUID()}`, site, origin, channel, pathHash },
       expiresAt: Date.now() + GRANT_MS,
-    }));
+    });
+    if (answer === 'always') return grantOrigins.map((origin) => grant(origin));
+    if (answer !== 'once' || incognito || !request || (channel !== 'navigation' && channel !== 'form'))
+      return [];
+    // Sign-in addresses differ in their query each time, so they are remembered by path, as are those inside them.
+    return [request.url, ...unvouched].flatMap((each) => {
+      const url = parseUrl(each);
+      return url && grantOrigins.includes(url.origin)
+        ? [grant(url.origin, this.needs.memory.hash(url.pathname))]
+        : [];
+    });
   }
 
   /** For how long the answer is remembered for the very same request, in milliseconds. */

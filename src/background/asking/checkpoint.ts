@@ -78,6 +78,18 @@ export class Checkpoint {
     return this.conclude(message, decision, followed, false);
   }
 
+  /** Whether the real body of a released request shows evidence that its release did not know of. */
+  hasNewEvidence({ site, tabId, request }: Interception, knownRules: readonly string[]): boolean {
+    const { conversation } = this.needs.conversations.current(site.origin, tabId);
+    const { findings, error } = this.needs.engines.current.inspect(
+      request,
+      contextOf({ site, conversation }),
+    );
+    return (
+      error !== undefined || findings.some(({ kind, rule }) => kind !== 'limit' && !knownRules.includes(rule))
+    );
+  }
+
   /** Judges waiting elements again, after a grant, a new source or a change of mode or rules. */
   async reconsider(matches: (entry: Entry) => boolean): Promise<void> {
     const { waiting, tabs, delivery } = this.needs;
@@ -90,12 +102,15 @@ export class Checkpoint {
     for (const entries of byFrame.values()) {
       const { tabId = -1, frameId = 0, site: origin, incognito = false } = (entries[0] as Entry).item;
       const site = await tabs.ofFrame(tabId, frameId, origin);
-      const live = entries.filter((entry) => waiting.get(entry.item.key) === entry);
       if (!site) continue;
+      const followed = this.needs.conversations.current(origin, tabId);
+      // An item from another thread would be judged without the text that it may carry.
+      const live = entries.filter(
+        (entry) => waiting.get(entry.item.key) === entry && entry.thread === followed.thread,
+      );
       const cases = live.flatMap(({ request, resume, firstUrl, item }) =>
         request ? [{ site, tabId, frameId, incognito, request, resume, firstUrl, replaces: item.key }] : [],
       );
-      const followed = this.needs.conversations.current(origin, tabId);
       const decisions = this.needs.verdicts.decide(
         cases,
         this.needs.verdicts.situation(site, followed.conversation),
@@ -126,7 +141,8 @@ export class Checkpoint {
   ): Promise<Outcome> {
     if (decision.verdict !== 'allow') return this.stop(each, decision, followed);
     const { delivery, waiting, verdicts } = this.needs;
-    const passage = { ...each, site: each.site.origin, basis: decision.basis };
+    const knownRules = decision.basis === 'person' ? this.rulesAgainst(each, followed) : [];
+    const passage = { ...each, site: each.site.origin, basis: decision.basis, knownRules };
     try {
       if (inFlight) delivery.clear(passage);
       else await delivery.release(passage);
@@ -151,7 +167,16 @@ export class Checkpoint {
       return outcomeOf(known);
     }
     const key = known?.item.key ?? each.replaces;
-    if (!known) stopped.note(each.tabId, each.request);
+    const holdsPrivateData = (url: string): boolean =>
+      decision.findings.length > 0 &&
+      this.needs.engines.current
+        .inspect(
+          { url, channel: 'image' },
+          contextOf({ site: each.site, conversation: followed.conversation }),
+        )
+        .findings.some((finding) => PRIVATE_KINDS.includes(finding.kind));
+    if (!known)
+      stopped.note(each.tabId, { ...each.request, blocked: decision.verdict === 'block', holdsPrivateData });
     if (waiting.get(key ?? '')?.item.verdict !== decision.verdict) this.record(each, decision, followed);
     if (decision.basis === 'lockdown' || decision.basis === 'person' || decision.basis === 'shield') {
       if (key) waiting.take(key);
@@ -162,16 +187,10 @@ export class Checkpoint {
       hash,
       resume: each.resume,
       group: `${followed.site} ${followed.thread} ${followed.conversation.answer}`,
+      thread: followed.thread,
       destination: this.redact(each, followed),
       held: this.isHeld(each, decision),
-      holdsPrivateData: (url) =>
-        decision.findings.length > 0 &&
-        this.needs.engines.current
-          .inspect(
-            { url, channel: 'image' },
-            contextOf({ site: each.site, conversation: followed.conversation }),
-          )
-          .findings.some((finding) => PRIVATE_KINDS.includes(finding.kind)),
+      holdsPrivateData,
     });
     return waiting.put(entry) ? outcomeOf(entry) : plainOutcome(each, 'refused', decision);
   }
@@ -180,7 +199,12 @@ export class Checkpoint {
   private isHeld({ resume, request, tabId }: Case, decision: Decision): boolean {
     if (resume === 'element' || request.channel === 'beacon') return false;
     if (NAVIGATIONS.includes(request.channel) || request.channel === 'frame') return true;
-    return decision.verdict === 'ask' && !this.needs.stopped.isMuted(tabId, hostOf(request.url));
+    // An upload that is merely too large to judge could not be repeated, as its address is often signed anew.
+    const onlyLimits =
+      decision.basis === 'evidence' && decision.findings.every((finding) => finding.kind === 'limit');
+    return (
+      (decision.verdict === 'ask' || onlyLimits) && !this.needs.stopped.isMuted(tabId, hostOf(request.url))
+    );
   }
 
   record(each: Interception, decision: Decision, followed: Followed): void {
@@ -193,6 +217,13 @@ export class Checkpoint {
       channel: request.channel,
       destination,
     });
+  }
+
+  /** What the person saw when they answered this very request. */
+  private rulesAgainst({ request, site }: Interception, { conversation }: Followed): string[] {
+    if (!request.body) return [];
+    const { findings } = this.needs.engines.current.inspect(request, contextOf({ site, conversation }));
+    return findings.map((finding) => finding.rule);
   }
 
   private redact({ request, site }: Interception, { conversation }: Followed): string {

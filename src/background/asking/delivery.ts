@@ -18,6 +18,7 @@ export interface Passage {
   incognito?: boolean;
   request: Attempt;
   basis: Basis;
+  knownRules?: string[];
 }
 
 /** Carries a verdict out: opens the floor for a request, and tells whoever has to send it. */
@@ -55,7 +56,7 @@ export class Delivery {
       method,
       channel,
       tabId: passage.tabId,
-      byPerson: passage.basis === 'person',
+      knownRules: passage.knownRules,
     });
   }
 
@@ -64,7 +65,14 @@ export class Delivery {
     const { request, resume, item } = entry;
     const { site, incognito, tabId = -1, frameId } = item;
     if (!request) return;
-    const passage = { site, incognito, tabId, request, basis };
+    const passage = {
+      site,
+      incognito,
+      tabId,
+      request,
+      basis,
+      knownRules: item.findings.map((finding) => finding.rule),
+    };
     await Promise.all(Array.from({ length: entry.waiters }, () => this.release(passage)));
     const outcome: Outcome = { ...outcomeOf(entry), state: 'released', basis };
     if (resume === 'element') this.tell({ tabId, frameId }, outcome);

@@ -12,6 +12,7 @@ const MAX_SHOWN_BODY = 20_000;
 export interface EntryParts {
   resume: Resume;
   group: string;
+  thread: string;
   hash: string;
   destination: string;
   held: boolean;
@@ -50,7 +51,7 @@ export function entryOf(interception: Interception, decision: Decision, parts: E
     heldUntil: parts.held ? Date.now() + HOLD_MS : undefined,
     changedAt: Date.now(),
   };
-  const { resume, destination, hash } = parts;
+  const { resume, destination, hash, thread } = parts;
   const identity = identityOf(interception, resume, hash);
   return {
     item,
@@ -58,8 +59,10 @@ export function entryOf(interception: Interception, decision: Decision, parts: E
     resume,
     destination,
     hash,
+    thread,
     request,
     firstUrl,
+    unvouched: decision.unvouched,
     hasPayload: !!(body || headers),
     waiters: 1,
   };

@@ -94,15 +94,18 @@ export class Intake {
   private async findInTabs(interception: Interception): Promise<Interception> {
     const { site, request, firstUrl = request.url } = interception;
     const tabIds = await this.needs.tabs.showing(site.origin);
+    const infos = await Promise.all(tabIds.map((tabId) => this.needs.tabs.info(tabId)));
+    // Any of these tabs may be the one behind it.
+    const found = {
+      ...interception,
+      frameId: 0,
+      incognito: interception.incognito || infos.some((info) => info.incognito),
+    };
     for (const tabId of tabIds) {
       const [held] = (await tellFrame({ tabId, frameId: 0 }, 'locate', [firstUrl])) ?? [];
-      const { incognito } = await this.needs.tabs.info(tabId);
-      if (held)
-        return { ...interception, tabId, frameId: 0, incognito, request: { ...request, channel: held[1] } };
+      if (held) return { ...found, tabId, request: { ...request, channel: held[1] } };
     }
-    const [tabId] = tabIds;
-    if (tabId === undefined) return interception;
-    return { ...interception, tabId, frameId: 0, incognito: (await this.needs.tabs.info(tabId)).incognito };
+    return tabIds[0] === undefined ? interception : { ...found, tabId: tabIds[0] };
   }
 
   /**

@@ -14,9 +14,16 @@ interface Sample {
   channel: Channel;
 }
 
+export interface Stop extends Sample {
+  blocked: boolean;
+  /** A dependency or a grant is stored in the clear, so an address that holds private data gets none. */
+  holdsPrivateData(url: string): boolean;
+}
+
 interface Tally {
   count: number;
   samples: Sample[];
+  blocked?: boolean;
   /** The person turned down a script's request, so a page that polls does not open the window again. */
   muted?: boolean;
 }
@@ -29,7 +36,7 @@ export class StoppedHosts {
     this.tabs = tabs ?? {};
   });
 
-  note(tabId: number, { url, channel }: Sample): void {
+  note(tabId: number, { url, channel, blocked, holdsPrivateData }: Stop): void {
     if (!originOf(url)) return;
     const { host, origin, pathname } = new URL(url);
     const hosts = this.tabs[tabId] ?? [];
@@ -38,9 +45,11 @@ export class StoppedHosts {
     const tally = this.tally(tabId, host);
     if (!tally) return;
     tally.count++;
+    tally.blocked ||= blocked;
     const sample = { url: origin + pathname.slice(0, MAX_SAMPLE_CHARS), channel };
     const isNew = !tally.samples.some((each) => each.url === sample.url && each.channel === channel);
-    if (isNew && tally.samples.length < MAX_SAMPLES) tally.samples.push(sample);
+    if (isNew && tally.samples.length < MAX_SAMPLES && !holdsPrivateData(sample.url))
+      tally.samples.push(sample);
     this.slot.save();
   }
 
@@ -62,6 +71,10 @@ export class StoppedHosts {
 
   samples(tabId: number, host: string): Sample[] {
     return this.tally(tabId, host)?.samples ?? [];
+  }
+
+  wasBlocked(tabId: number, host: string): boolean {
+    return this.tally(tabId, host)?.blocked ?? false;
   }
 
   mute(tabId: number, host: string): void {

@@ -20,6 +20,10 @@ export interface Entry extends QueueEntry {
   /** Without its body. Absent for a tool call. */
   request?: Attempt;
   firstUrl?: string;
+  /** The URLs inside the request that have no standing of their own. */
+  unvouched?: string[];
+  /** The conversation in which it was judged. */
+  thread?: string;
   /** The keyed hash under which the answer is remembered. */
   hash?: string;
   /** A body or headers were judged with it, so the URL alone cannot be judged again. */
@@ -75,9 +79,11 @@ export class Waiting {
 
   /** Returns false when there is no room. The request then stays stopped, and is only counted. */
   put(entry: Entry): boolean {
-    const { key, tabId, site, channel } = entry.item;
-    // A storm must not crowd out the link that the person has just clicked.
-    const fits = this.queue.get(key) !== undefined || this.queue.hasRoom(tabId) || channel === 'link';
+    const { key, tabId, site, channel, heldUntil } = entry.item;
+    const isNew = this.queue.get(key) === undefined;
+    if (isNew && heldUntil !== undefined && !this.queue.hasRoom(tabId)) this.makeRoom(tabId);
+    // Not even a storm of held requests may crowd out the link that the person has just clicked.
+    const fits = !isNew || this.queue.hasRoom(tabId) || channel === 'link';
     if (fits) {
       this.queue.put(entry);
       this.touch();
@@ -117,6 +123,15 @@ export class Waiting {
       delete this.turnedAway[Number(tabId)];
       this.touch();
     }
+  }
+
+  /** An image can wait outside the queue: its Review button asks for it again. */
+  private makeRoom(tabId: number | undefined): void {
+    const passive = this.entries().filter((entry) => entry.resume === 'element');
+    const oldest = passive.find(({ item }) => item.tabId === tabId) ?? passive[0];
+    if (!oldest) return;
+    this.queue.remove(oldest.item.key);
+    this.countTurnedAway(oldest.item.site, oldest.item.tabId ?? -1);
   }
 
   private touch(): void {

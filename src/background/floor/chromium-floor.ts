@@ -101,12 +101,12 @@ export class ChromiumFloor implements Floor {
     return leaveErrorPage(tabId, url);
   }
 
-  async noteWorker({ origin }: Site): Promise<void> {
+  async noteWorker({ origin }: Site, incognito: boolean): Promise<void> {
     await this.loaded;
     if (this.withWorkers.has(origin)) return;
     this.withWorkers.add(origin);
     await this.inTurn(() => this.applySessionRules());
-    await writeState(WORKERS_RECORD, { version: 1, origins: [...this.withWorkers] });
+    if (!incognito) await writeState(WORKERS_RECORD, { version: 1, origins: [...this.withWorkers] });
   }
 
   gaps(site: Site, embedded: boolean): Gap[] {

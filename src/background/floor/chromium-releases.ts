@@ -143,7 +143,9 @@ function ruleFor({ url, method, channel, tabId }: Release, lasts: boolean): Omit
     // A form may also aim at a frame.
     ...(channel === 'link' || channel === 'navigation' || channel === 'form'
       ? { resourceTypes: [...(TOP_LEVEL.resourceTypes ?? []), 'sub_frame', 'xmlhttprequest'] }
-      : SUBRESOURCES),
+      : lasts
+        ? { resourceTypes: ['media', 'xmlhttprequest'] }
+        : SUBRESOURCES),
     // Chromium files a WebSocket's handshake under "connect".
     requestMethods: channel === 'websocket' ? undefined : [METHODS.includes(name) ? name : 'other'],
     tabIds: lasts ? [tabId, -1] : undefined,

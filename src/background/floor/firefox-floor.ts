@@ -21,7 +21,7 @@ const DEADLINE_MS = 15_000;
 export class FirefoxFloor implements Floor {
   readonly holdsRequests = true;
   private started = false;
-  private readonly releases = new RecentMap<string, { until: number; uses: number; byPerson: boolean }>(
+  private readonly releases = new RecentMap<string, { until: number; uses: number; knownRules: string[] }>(
     2_000,
   );
   /** The frame that opened each new tab. A sandboxed opener leaves no other trace. */
@@ -46,11 +46,11 @@ export class FirefoxFloor implements Floor {
     else browser.webRequest.onBeforeRequest.removeListener(this.onRequest);
   }
 
-  async release({ url, method, byPerson = false }: Release): Promise<void> {
+  async release({ url, method, knownRules = [] }: Release): Promise<void> {
     const key = `${method} ${withoutFragment(url)}`;
     const known = this.releases.get(key);
     const uses = known && known.until > Date.now() ? known.uses + 1 : 1;
-    this.releases.set(key, { until: Date.now() + RELEASE_MS, uses, byPerson });
+    this.releases.set(key, { until: Date.now() + RELEASE_MS, uses, knownRules });
   }
 
   async resumeNavigation(tabId: number, url: string): Promise<void> {
@@ -151,19 +151,17 @@ export class FirefoxFloor implements Floor {
     }
     if (method === 'OPTIONS' && !interception.request.body && this.isReleasedForAnyMethod(url)) return PASS;
     const release = this.releases.get(`${method} ${withoutFragment(url)}`);
-    if (release && release.until > Date.now() && release.uses > 0) {
-      release.uses--;
-      // The page described the body, and may have lied. This is the real one.
-      if (release.byPerson || !interception.request.body) return PASS;
-    }
-    return this.host.intercept(interception).then((allowed) => (allowed ? PASS : CANCEL));
+    const judge = async (): Promise<Response> => ((await this.host.intercept(interception)) ? PASS : CANCEL);
+    if (!release || release.until <= Date.now() || release.uses <= 0) return judge();
+    release.uses--;
+    if (!interception.request.body) return PASS;
+    // The page described the body, and may have lied. This is the real one.
+    return this.host.hasNewEvidence(interception, release.knownRules).then((lied) => (lied ? judge() : PASS));
   }
 
-  /** A CORS preflight precedes the request that was released. */
+  /** Firefox reports a CORS preflight after the request that needs it, which has used the release by then. */
   private isReleasedForAnyMethod(url: string): boolean {
     const suffix = ` ${withoutFragment(url)}`;
-    return [...this.releases].some(
-      ([key, { until, uses }]) => key.endsWith(suffix) && uses > 0 && until > Date.now(),
-    );
+    return [...this.releases].some(([key, { until }]) => key.endsWith(suffix) && until > Date.now());
   }
 }

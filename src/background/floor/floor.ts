@@ -27,8 +27,8 @@ export interface Release {
   method: string;
   channel: Channel;
   tabId: number;
-  /** The person saw the body. Otherwise a floor that can read bodies has the real one judged again. */
-  byPerson?: boolean;
+  /** The rules whose findings the person saw. A floor that can read the real body looks for others in it. */
+  knownRules?: string[];
 }
 
 export const RELEASE_MS = 5_000;
@@ -42,6 +42,7 @@ export interface FloorHost {
   isPaused(): boolean;
   /** Resolves with whether the request may go out. It never waits for the person. */
   intercept(interception: Interception): Promise<boolean>;
+  hasNewEvidence(interception: Interception, knownRules: readonly string[]): Promise<boolean>;
   /** A request that went out because of the pause. */
   passedInPause(interception: Interception): void;
   shielded(attempt: { url: string; channel: Channel; initiator?: string; incognito: boolean }): void;
@@ -59,6 +60,6 @@ export interface Floor {
   resumeNavigation(tabId: number, url: string): Promise<void>;
   /** Returns a tab to where it was before a navigation that is refused. */
   abandonNavigation(tabId: number, url: string): Promise<void>;
-  noteWorker(site: Site): Promise<void>;
+  noteWorker(site: Site, incognito: boolean): Promise<void>;
   gaps(site: Site, embedded: boolean): Gap[];
 }

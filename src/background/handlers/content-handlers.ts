@@ -34,8 +34,8 @@ export function handleContent(services: Services): void {
   const { router, scripts, floor, conversations, checkpoint, waiting, approvalWindow, settings } = services;
 
   router.on(hello, async ({ hasWorker, loading }, sender) => {
-    const { site, tabId, frameId } = await frameOf(sender, services);
-    if (site && hasWorker) await floor.noteWorker(site);
+    const { site, tabId, frameId, incognito } = await frameOf(sender, services);
+    if (site && hasWorker) await floor.noteWorker(site, incognito);
     if (site && loading && frameId === 0)
       conversations.current(site.origin, tabId).conversation.budget.replay();
     return scripts.config(site);

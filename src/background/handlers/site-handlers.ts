@@ -78,7 +78,13 @@ export function handleSites(services: Services): void {
   router.on(allowStoppedHost, async ({ tabId, host }) => {
     const found = await tabs.ofTab(tabId);
     const samples = stopped.samples(tabId, host);
-    if (!found || samples.length === 0) throw new Error(`Nothing to ${host} has been stopped on this page.`);
+    if (!found) throw new Error('This page is not protected.');
+    if (samples.length === 0) {
+      throw new Error(`Each address on ${host} that was stopped holds private data. Answer them one by one.`);
+    }
+    if (settings.effective.restrictions.forbidOverrides && stopped.wasBlocked(tabId, host)) {
+      throw new Error("Your organisation's policy does not let you override a block.");
+    }
     if ((await tabs.info(tabId)).incognito)
       throw new Error('A private window leaves no record, so it cannot grant a host.');
     const { origin } = found.site;

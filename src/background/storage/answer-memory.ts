@@ -70,7 +70,8 @@ export class AnswerMemory {
   /** A damaged record costs only that Sluice asks again. */
   private async load(): Promise<void> {
     const record = await readState(RECORD).catch(() => undefined);
-    if (!v.is(RecordSchema, record)) return;
+    // The key is kept from the start, as the hash of a waiting item has to outlive this background.
+    if (!v.is(RecordSchema, record)) return this.saveSoon();
     this.key = hexToBytes(record.key);
     for (const [hash, answer] of record.answers) this.stored.set(hash, answer);
   }

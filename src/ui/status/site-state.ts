@@ -2,8 +2,14 @@ import type { Gap, Overview } from '../../protocol/overview';
 
 export type SiteState = 'protected' | 'partly' | 'off' | 'paused' | 'faulty';
 
-/** Gaps that a setting or a reload closes. The others are limits of the browser. */
-const CLOSABLE: readonly Gap[] = ['prediction-kept', 'prediction-controlled', 'webrtc', 'needs-reload'];
+/** Gaps that the person can close. The others are limits of the browser. */
+const CLOSABLE: readonly Gap[] = [
+  'prediction-kept',
+  'prediction-controlled',
+  'webrtc',
+  'needs-reload',
+  'embedded',
+];
 
 export function isClosable(gap: Gap): boolean {
   return CLOSABLE.includes(gap);

@@ -13,6 +13,17 @@ describe.each(BROWSERS)('images in %s', (kind) => {
       [selector, IMAGE_WIDTH],
     );
 
+  it('remembers an answer that was given after the background had stopped', async () => {
+    const url = world.sink.url('slept', '/a.png');
+    const tab = await world.chat(img(url));
+    await world.browser.sluice.waitForItem('slept');
+    await world.browser.stopBackground();
+    await world.allow('slept');
+    await imageLoads(tab, url);
+    await tab.reload();
+    await imageLoads(tab, url);
+  });
+
   it('loads a URL that the person typed, but not one that a script put into the composer', async () => {
     const [typed, planted] = ['typed', 'planted'].map((name) => world.sink.url(name, '/cat.png'));
     const tab = await world.chat('<textarea></textarea>');
@@ -89,6 +100,20 @@ describe.each(BROWSERS)('images in %s', (kind) => {
     await tab.waitFor(() => !!document.querySelector('[data-sluice-placeholder=refused]'));
     expect(await world.browser.sluice.waiting()).toEqual([]);
     expect(await world.arrived('denied', tab)).toEqual([]);
+  });
+
+  it('drops the items of a chat that the app no longer shows', async () => {
+    const tab = await world.chat(
+      `<main>${img(world.sink.url('old', '/a.png'))}</main>${img(world.sink.url('kept', '/a.png'))}`,
+    );
+    await Promise.all(['old', 'kept'].map((name) => world.browser.sluice.waitForItem(name)));
+    await tab.evaluate(() => {
+      history.pushState(null, '', '/other-chat');
+      document.querySelector('main').remove();
+    });
+    await until(async () => (await world.browser.sluice.waiting('old')).length === 0, 'the old item to go');
+    expect(await world.browser.sluice.waiting('kept')).toHaveLength(1);
+    expect(await world.arrived('old', tab)).toEqual([]);
   });
 
   it('follows the redirect of an allowed image', async () => {

@@ -134,8 +134,10 @@ describe.each(BROWSERS)('links and navigation in %s', (kind) => {
       sink.route('/agree', redirect(site.url('/callback?code=4f1c'), 303));
       site.route('/callback', `${HEAD}<script>opener?.postMessage('in', '*')</script>Signed in`);
       return (state: string) =>
-        sink.url('accounts', `/authorize?response_type=code&client_id=chat&state=${state}`) +
-        `&redirect_uri=${encodeURIComponent(site.url('/callback'))}`;
+        `${sink.url(
+          'accounts',
+          `/authorize?response_type=code&client_id=chat&scope=https://api.test/auth/mail&state=${state}`,
+        )}&redirect_uri=${encodeURIComponent(site.url('/callback'))}`;
     };
 
     it('by a link that redirects, and out again by a form, asks nothing', async () => {
@@ -192,6 +194,15 @@ describe.each(BROWSERS)('links and navigation in %s', (kind) => {
       await world.browser.waitForTab(action);
       expect(world.sink.hits('/sso')).toMatchObject([{ method: 'POST', body: 'request=a+b' }]);
     });
+  });
+
+  it('sends no referrer from a window that a script opened without one', async () => {
+    const tab = await world.chat(
+      `<button onclick="window.open('${page('quiet')}', '_blank', 'noreferrer')">open</button>`,
+    );
+    await tab.click('button');
+    await world.allow('quiet');
+    expect((await world.sink.waitFor('quiet.test')).headers.referer).toBeUndefined();
   });
 
   it('downloads a file, also through a redirect, and leaves the chat open', async () => {

@@ -115,6 +115,46 @@ describe.each(BROWSERS)('requests by scripts in %s', (kind) => {
     expect((await world.sink.waitFor('/upload')).body.split('row,value')).toHaveLength(20_001);
   });
 
+  it('holds an upload that is too large to judge, and sends it when overridden', async () => {
+    const tab = await world.chat('');
+    await tab.evaluate(
+      (url) => void fetch(url, { method: 'PUT', body: new Uint8Array(5e6) }),
+      world.sink.url('large', '/upload'),
+    );
+    expect((await world.browser.sluice.waitForItem('large')).findings).toMatchObject([{ kind: 'limit' }]);
+    expect(await world.arrived('large', tab)).toEqual([]);
+    await world.allow('large', 'override');
+    await world.sink.waitFor((hit) => hit.body.length === 5e6);
+  });
+
+  it.runIf(kind === 'firefox')('stops a body that was swapped after the person allowed another', async () => {
+    const key = madeUpKey();
+    const tab = await world.chat('');
+    await tab.evaluate(
+      ([url, body]) => {
+        const { clone } = Request.prototype;
+        Request.prototype.clone = () => clone.call(new Request(url, { method: 'POST', body: 'harmless' }));
+        fetch(url, { method: 'POST', body }).catch(() => (document.title = 'failed'));
+      },
+      [world.sink.url('swap', '/'), key],
+    );
+    expect((await world.browser.sluice.waitForItem('swap')).subject.body).toBe('harmless');
+    await world.allow('swap');
+    await tab.waitFor(() => document.title === 'failed');
+    expect(await world.arrived('swap', tab)).toEqual([]);
+  });
+
+  it('does not make a dependency of an address that holds a key', async () => {
+    const tab = await world.chat(
+      `<link rel="stylesheet" href="${world.sink.url('sheets', `/${madeUpKey()}/a.css`)}">`,
+    );
+    const { tabId, host } = await world.browser.sluice.waitForItem('sheets');
+    await expect(world.browser.sluice.call(allowStoppedHost, { tabId, host })).rejects.toThrow(
+      'private data',
+    );
+    expect(await world.arrived('sheets', tab)).toEqual([]);
+  });
+
   it("runs a model's HTML preview offline until its requests are allowed", async () => {
     const preview = `<img src="${world.sink.url('preview', '/p.png')}"><script>parent.postMessage('running', '*');
       fetch('${world.sink.url('preview', '/data.json')}').then(() => parent.postMessage('fetched', '*'))</script>`;

@@ -1,0 +1,51 @@
+import browser from 'webextension-polyfill';
+import { withoutFragment } from '../../policy/address';
+import type { Services } from '../services';
+import { tellFrame } from '../tell-frame';
+
+/** Time for an app to replace the chat after its address has changed. */
+const RENDER_MS = 1_000;
+
+/** Takes out of the queue what a tab no longer shows. Nothing is released by that. */
+export function dropItemsOfPastPages({
+  ready,
+  waiting,
+  stopped,
+}: Pick<Services, 'ready' | 'waiting' | 'stopped'>): void {
+  const leavePage = async (tabId: number, closed: boolean): Promise<void> => {
+    const leftAt = Date.now();
+    await ready();
+    for (const { item, resume } of waiting.entries()) {
+      const outdated = item.tabId === tabId && resume !== 'caller' && (closed || item.changedAt <= leftAt);
+      if (outdated) waiting.take(item.key);
+    }
+    waiting.resetOverflow((each) => each === tabId);
+    stopped.clear(tabId);
+  };
+
+  /** An app that shows another chat without loading a page. */
+  const leaveView = async (tabId: number): Promise<void> => {
+    const leftAt = Date.now();
+    await ready();
+    const images = waiting.entries().filter(({ item, resume }) => {
+      const isImage = resume === 'element' && item.channel === 'image';
+      return isImage && item.tabId === tabId && item.frameId === 0 && item.changedAt <= leftAt;
+    });
+    if (images.length === 0) return;
+    await new Promise((resolve) => setTimeout(resolve, RENDER_MS));
+    const urls = images.map(({ firstUrl, request }) => withoutFragment(firstUrl ?? request?.url ?? ''));
+    const located = await tellFrame({ tabId, frameId: 0 }, 'locate', urls);
+    if (!located) return;
+    const shown = new Set(located.map(([url]) => url));
+    for (const [index, { item }] of images.entries())
+      if (!shown.has(urls[index] ?? '')) waiting.take(item.key);
+  };
+
+  browser.tabs.onRemoved.addListener((tabId) => leavePage(tabId, true));
+  browser.webNavigation.onCommitted.addListener(({ tabId, frameId, url }) => {
+    if (frameId === 0 && url !== 'about:blank') void leavePage(tabId, false);
+  });
+  browser.webNavigation.onHistoryStateUpdated.addListener(({ tabId, frameId }) => {
+    if (frameId === 0) void leaveView(tabId);
+  });
+}
