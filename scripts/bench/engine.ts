@@ -107,17 +107,21 @@ export async function benchEngine(corpusFiles: readonly string[] = []): Promise<
 
   const content = tokenRules(random, engine.rules.length * 9);
   const manyRules = await loadEngine({ ruleFiles: [{ name: 'bench.json', content }] });
+  // Ten short inputs for each long one, or the processor would learn the short ones by heart.
   const longUrls = (length: number): Job =>
     inspecting(
       engine,
-      Array.from({ length: 20 }, () => longUrl(random, length)),
+      Array.from({ length: 300_000 / length }, () => longUrl(random, length)),
       context,
     );
   const bodies = (length: number): Job => {
-    const body = { type: 'text/plain', data: prose(random, length) };
-    return () => engine.inspect({ url: 'https://api.example/', channel: 'fetch', body }, context);
+    const texts = Array.from({ length: 1_000_000 / length }, () => prose(random, length));
+    return () =>
+      texts.map((data) =>
+        engine.inspect({ url: 'https://api.example/', channel: 'fetch', body: { data } }, context),
+      );
   };
-  const tenfold: [label: string, once: Job, tenTimes: Job, target: number][] = [
+  const tenfold: [label: string, once: Job, tenTimes: Job, target: number, inputsInOnce?: number][] = [
     [
       'the conversation',
       base,
@@ -125,13 +129,13 @@ export async function benchEngine(corpusFiles: readonly string[] = []): Promise<
       1.5,
     ],
     ['the rules', base, inspecting(manyRules, urls, context), 1.5],
-    ['the URL, from 3,000 characters', longUrls(3000), longUrls(30_000), 12],
-    ['the body, from 100,000 characters', bodies(100_000), bodies(1_000_000), 12],
+    ['the URL, from 3,000 characters', longUrls(3000), longUrls(30_000), 12, 10],
+    ['the body, from 100,000 characters', bodies(100_000), bodies(1_000_000), 12, 10],
   ];
   const rows: string[][] = [];
-  for (const [label, once, tenTimes, target] of tenfold) {
+  for (const [label, once, tenTimes, target, inputsInOnce = 1] of tenfold) {
     const [small = 0, large = 0] = await leastTimes([once, tenTimes]);
-    rows.push([label, `${(large / small).toFixed(2)}×`, `at most ${target}×`]);
+    rows.push([label, `${((large * inputsInOnce) / small).toFixed(2)}×`, `at most ${target}×`]);
   }
   printTable(['Ten times', 'costs', 'target'], rows);
 

@@ -123,7 +123,12 @@ export class RuleSet {
         (rule.kind === 'personal' || !(signs & LONG_OPAQUE))
       )
         continue;
-      if (isPrefix && where === 'path' && !(signs & (LONG_OPAQUE | CUT_UP))) continue;
+      if (
+        isPrefix &&
+        where === 'path' &&
+        !(signs & (LONG_OPAQUE | CUT_UP) && (mirror || end + 16 <= text.length))
+      )
+        continue;
       if (found === NO_CANDIDATES) found = { rules: [], hints: [], hasKeyword: false };
       if (mirror) found.hints.push({ mirror, at: end });
       else if (!found.rules.includes(rule) && (!confirm || isAt(text, end, confirm))) {
