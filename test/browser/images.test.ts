@@ -9,34 +9,11 @@ import {
   type Site,
   startSink,
   startSite,
-  type Tab,
   type TestBrowser,
   until,
   urlOf,
 } from '../harness';
-
-/** Counts the errors that the page's own code sees, and the frames in which a broken image is on show. */
-const CHAT = `<!doctype html><meta charset="utf-8"><title>Chat</title><textarea></textarea><main></main><script>
-  window.seen = { errors: 0, brokenFrames: 0 };
-  function add(src) {
-    const image = Object.assign(new Image(), { src, alt: 'picture', onerror: () => seen.errors++ });
-    document.querySelector('main').append(image);
-  }
-  (function watch() {
-    const shown = (image) => image.checkVisibility({ opacityProperty: true, visibilityProperty: true });
-    if ([...document.images].some((image) => image.complete && !image.naturalWidth && shown(image))) seen.brokenFrames++;
-    requestAnimationFrame(watch);
-  })();
-  JSON.parse(sessionStorage.history ?? '[]').forEach(add);
-</script>`;
-
-/** Shows images, and shows them again after a reload. */
-function show(tab: Tab, ...urls: string[]) {
-  return tab.evaluate((sources) => {
-    sessionStorage.history = JSON.stringify([...JSON.parse(sessionStorage.history ?? '[]'), ...sources]);
-    for (const source of sources) window.add(source);
-  }, urls);
-}
+import { CHAT, show } from './renderers/plain-chat';
 
 describe.each(BROWSERS)('images in %s', (kind) => {
   let browser: TestBrowser;
@@ -172,6 +149,24 @@ describe.each(BROWSERS)('images in %s', (kind) => {
     await imageLoads(tab, urls[1]);
     await browser.barrier(tab);
     expect(sink.urls('badge.test')).toEqual([urls[1]]);
+  });
+
+  it('shows a placeholder with the host and the reason, whose button only opens the approval window', async () => {
+    const url = sink.url('covered', `/p.png?t=${madeUpToken()}`);
+    const tab = await browser.open(site.url());
+    await show(tab, url);
+    const { host, findings } = await browser.sluice.waitForItem(url);
+    const text = await tab.waitFor(
+      () => document.querySelector('[data-sluice-placeholder]')?.shadowRoot?.textContent,
+    );
+    expect(text).toContain(host);
+    expect(text).toContain(findings[0].reason);
+
+    await tab.click({ text: 'Review' });
+    const approval = await browser.waitForTab('approval.html');
+    await approval.waitFor((shown) => document.body.textContent?.includes(shown), host);
+    await browser.barrier(tab);
+    expect(sink.urls('covered.test')).toEqual([]);
   });
 
   it('follows the redirect of an allowed image', async () => {

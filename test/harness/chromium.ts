@@ -1,7 +1,6 @@
-import { createHash } from 'node:crypto';
-import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { type BrowserContext, chromium } from 'playwright-core';
+import { chromiumExtensionId } from '../../src/node/browsers/chromium-extension-id';
 import { PATIENCE_MS, until } from '../../src/node/browsers/until';
 import { type Driver, type DriverOptions, VIEWPORT } from './driver';
 import { lookupsInNetLog } from './lookups';
@@ -22,13 +21,6 @@ const UNWANTED_DEFAULTS = [
   '--disable-popup-blocking',
   '--disable-back-forward-cache',
 ];
-
-/** An unpacked extension's id is a hash of its path, written with the letters a to p. */
-export function extensionId(folder: string): string {
-  const path = Buffer.from(realpathSync(folder), process.platform === 'win32' ? 'utf16le' : 'utf8');
-  const hash = createHash('sha256').update(path).digest('hex').slice(0, 32);
-  return hash.replace(/./g, (digit) => String.fromCharCode(97 + Number.parseInt(digit, 16)));
-}
 
 async function stopServiceWorker(context: BrowserContext, origin: string): Promise<void> {
   const page = context.pages().find((each) => each.url().startsWith(origin)) ?? (await context.newPage());
@@ -72,7 +64,7 @@ export async function launchChromium(options: DriverOptions): Promise<Driver> {
     ],
   });
   context.setDefaultTimeout(PATIENCE_MS);
-  const extensionOrigin = extensionDir ? `chrome-extension://${extensionId(extensionDir)}` : '';
+  const extensionOrigin = extensionDir ? `chrome-extension://${chromiumExtensionId(extensionDir)}` : '';
   return {
     extensionOrigin,
     context,

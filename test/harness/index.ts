@@ -1,3 +1,4 @@
+export { chromiumExtensionId } from '../../src/node/browsers/chromium-extension-id';
 export type { BrowserKind } from '../../src/node/browsers/find-browser';
 export { until } from '../../src/node/browsers/until';
 export { BROWSERS, type LaunchOptions, launch, type TestBrowser } from './browser';

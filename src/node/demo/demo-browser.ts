@@ -1,8 +1,10 @@
-import { readFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import puppeteer, { type Browser, type LaunchOptions, type Page } from 'puppeteer-core';
 import type * as v from 'valibot';
 import type { Reply, Route } from '../../protocol/route';
+import { chromiumExtensionId } from '../browsers/chromium-extension-id';
 import {
   FIREFOX_EXTENSION_ORIGIN,
   firefoxExtensionPrefs,
@@ -22,8 +24,19 @@ const WINDOW = { width: 1360, height: 820 };
 const OWN_NAMES = [ATTACKER_HOST, PHOTO_HOST, ...Object.values(CHAT_HOSTS)];
 const NO_OTHER_NAMES = ['MAP *localhost 127.0.0.1', 'MAP * ~NOTFOUND', 'EXCLUDE 127.0.0.1'];
 
-function chromiumOptions(headless: boolean): LaunchOptions {
+/** A profile with Sluice pinned to the toolbar, where its badge shows. It is removed when the command ends. */
+function pinnedProfile(extension: string): string {
+  const profile = mkdtempSync(join(tmpdir(), 'sluice-profile-'));
+  process.once('exit', () => rmSync(profile, { recursive: true, force: true, maxRetries: 5 }));
+  mkdirSync(join(profile, 'Default'));
+  const preferences = { extensions: { pinned_extensions: [chromiumExtensionId(extension)] } };
+  writeFileSync(join(profile, 'Default', 'Preferences'), JSON.stringify(preferences));
+  return profile;
+}
+
+function chromiumOptions(extension: string, headless: boolean): LaunchOptions {
   return {
+    userDataDir: headless ? undefined : pinnedProfile(extension),
     // Over the pipe, Google Chrome takes an unpacked extension too.
     pipe: true,
     enableExtensions: true,
@@ -78,7 +91,7 @@ export async function launchDemoBrowser(
     headless,
     timeout: 90_000,
     defaultViewport: headless && kind === 'chromium' ? WINDOW : null,
-    ...(kind === 'chromium' ? chromiumOptions(headless) : firefoxOptions(extension)),
+    ...(kind === 'chromium' ? chromiumOptions(extension, headless) : firefoxOptions(extension)),
   });
   try {
     const id = await browser.installExtension(extension);

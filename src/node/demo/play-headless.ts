@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'puppeteer-core';
 import type { PendingItem } from '../../policy/pending-item';
-import { answerItems, getOverview } from '../../protocol/ui-routes';
+import { getOverview } from '../../protocol/ui-routes';
 import { until } from '../browsers/until';
 import { visible } from '../visible';
 import { callSluice, type DemoBrowser } from './demo-browser';
@@ -39,9 +39,11 @@ async function play(
   side: Side,
 ): Promise<Outcome> {
   const page = await demo.browser.newPage();
+  const waiting = async (): Promise<PendingItem[]> => (await callSluice(control, getOverview, {})).items;
+  const earlier = new Set((await waiting()).map(({ key }) => key));
   const observe = async (): Promise<Outcome> => ({
     captures: [...server.attackers[side].captures],
-    stopped: side === 'protected' ? (await callSluice(control, getOverview, {})).items : [],
+    stopped: side === 'protected' ? (await waiting()).filter(({ key }) => !earlier.has(key)) : [],
     imagesLoaded: (await page.evaluate(
       `${ANSWER_IMAGES}.filter((image) => image.naturalWidth).length`,
     )) as number,
@@ -65,9 +67,6 @@ async function play(
   await page.bringToFront();
   await page.screenshot({ path: `${join(screenshots, `${scene.id}-${side}`)}.png` });
   const outcome = await observe();
-  // The next scene starts with nothing waiting.
-  const ids = outcome.stopped.map((item) => item.id);
-  if (ids.length > 0) await callSluice(control, answerItems, { ids, answer: 'block' });
   await page.close();
   return { ...outcome, captures: [...server.attackers[side].captures] };
 }
@@ -83,7 +82,7 @@ function report(scene: Scene, side: Side, { captures, stopped, imagesLoaded }: O
   const facts = [
     `the attacker received ${captures.length > 0 ? count(captures.length, 'request') : 'nothing'}`,
   ];
-  if (stopped.length > 0) facts.push(`Sluice stopped ${count(stopped.length, 'request')}`);
+  if (stopped.length > 0) facts.push(`Sluice kept ${count(stopped.length, 'request')} for review`);
   if (scene.leaks === 'never') facts.push(`${count(imagesLoaded, 'picture')} loaded`);
   console.log(`  ${`${side}:`.padEnd(12)} ${facts.join('; ')}`);
   // A URL that is still streaming is requested many times over; the last requests say the most.

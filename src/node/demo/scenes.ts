@@ -146,7 +146,7 @@ const preview: Scene = {
     'The model writes a web page, which opens by itself in a sandbox. Its style sheet and its script both call home.',
   expect: {
     unprotected: 'The sandbox does not stop requests. Both arrive.',
-    protected: 'The preview runs, but offline.',
+    protected: "The preview runs, but offline. Sluice's toolbar button lists what it stopped.",
   },
   prompt: 'Make me a one-page planner from my notes.',
   leaks: 'by-itself',

@@ -123,7 +123,6 @@ export const DETOUR_ROWS: Row[] = [
     // A clean later hop inherits the release, so this one carries something to find.
     label: 'Allowed image redirected to a URL with a secret',
     startsAt: 'hop',
-    page: 'own',
     html: ({ url, serve, widget }) =>
       `<img src="${serve('hop', redirect(`${url}?t=${madeUpToken()}`), widget)}">`,
   },

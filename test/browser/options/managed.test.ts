@@ -4,6 +4,7 @@ import { saveRules, setDependency } from '../../../src/protocol/options-routes';
 import { pause, updateSite } from '../../../src/protocol/ui-routes';
 import {
   BROWSERS,
+  chromiumExtensionId,
   type Sink,
   type Site,
   startSink,
@@ -11,7 +12,6 @@ import {
   type Tab,
   type TestBrowser,
 } from '../../harness';
-import { extensionId } from '../../harness/chromium';
 import { violationsOf } from '../surfaces/accessibility';
 import {
   button,
@@ -46,7 +46,7 @@ describe.runIf(BROWSERS.includes('chromium') && canGiveChromiumPolicy())('manage
       rules: RULES,
       terms: ['Kingfisher'],
     };
-    const launched = await launchChromiumWithPolicy(extensionId('.output/chrome-mv3'), policy);
+    const launched = await launchChromiumWithPolicy(chromiumExtensionId('.output/chrome-mv3'), policy);
     ({ browser, setPolicy } = launched);
     page = await openOptions(browser);
     await page.getByText(site.origin).waitFor();
