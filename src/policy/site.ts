@@ -33,6 +33,8 @@ export const SiteSchema = v.object({
   mode: v.optional(v.pipe(v.unknown(), v.transform(readMode)), 'strict'),
   /** The id of a site profile. */
   profile: v.optional(v.string()),
+  /** The person removed the profile, so recognising the app does not bring it back. */
+  noProfile: v.optional(v.boolean()),
   dependencies: v.optional(v.array(DependencySchema), []),
   /** Own-origin path prefixes that fetch another URL for the page. */
   proxyPaths: v.optional(v.array(PathPrefixSchema), []),

@@ -1,5 +1,5 @@
 import { afterEach, beforeAll, describe, expect, it } from 'vitest';
-import { dismissAlert, stopRun, surveyTab } from '../../src/protocol/ui-routes';
+import { dismissAlert, stopRun, surveyTab, updateSite } from '../../src/protocol/ui-routes';
 import {
   BROWSERS,
   imageLoads,
@@ -92,6 +92,12 @@ describe.each(BROWSERS)('in %s', (kind) => {
         const item = await browser.sluice.waitForItem((each) => each.site === origin);
         expect(item.findings.map((finding) => finding.reason).join()).toContain('notes.md');
         await until(async () => (await browser.sluice.overview(tab)).tab?.appName === name);
+
+        await browser.sluice.call(updateSite, { origin, profile: null });
+        await tab.reload();
+        await browser.sluice.waitForItem((each) => each.site === origin);
+        await browser.barrier(tab);
+        expect((await browser.sluice.overview(tab)).tab?.appName).toBeUndefined();
         await browser.sluice.unprotect(origin);
       },
     );

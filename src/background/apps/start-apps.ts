@@ -18,7 +18,7 @@ export function startApps(services: Services): void {
   // A site that was protected by its address gets its profile once its page is seen.
   router.on(recognisePage, async ({ reader }, { tab, frameId, url }) => {
     const site = settings.site(originOf(url));
-    if (!site || tab?.id === undefined || frameId !== 0) return null;
+    if (!site || site.noProfile || tab?.id === undefined || frameId !== 0) return null;
     const { knownProfiles } = settings.effective;
     const known = settings.profileOf(site);
     if (known) return known;

@@ -70,6 +70,7 @@ export function handleSites(services: Services): void {
       ...site,
       mode: mode ?? site.mode,
       profile: profile === null ? undefined : (profile ?? site.profile),
+      noProfile: profile === undefined ? site.noProfile : profile === null || undefined,
       dependencies: dependencies ?? site.dependencies,
       allowWebRtc: allowWebRtc ?? site.allowWebRtc,
     }));

@@ -40,6 +40,23 @@ describe.each(BROWSERS)('failing closed in %s', (kind) => {
     await tab.waitFor(() => document.title === 'sent');
   });
 
+  it('denies a held fetch whose time has run out', async () => {
+    const tab = await world.chat(
+      `<script>fetch('${world.sink.url('expired', '/a.json')}').catch(() => { document.title = 'failed' })</script>`,
+    );
+    await world.browser.waitForTab('approval.html');
+    await world.browser.barrier(tab);
+    await world.browser.inExtension(async () => {
+      const { waiting } = await chrome.storage.session.get('waiting');
+      for (const { item } of waiting.entries) item.heldUntil = 1;
+      await chrome.storage.session.set({ waiting });
+    });
+    await world.browser.stopBackground();
+    await world.browser.inExtension(() => chrome.alarms.create('held-requests', { when: Date.now() + 100 }));
+    await tab.waitFor(() => document.title === 'failed');
+    expect(await world.arrived('expired', tab)).toEqual([]);
+  });
+
   it('covers a tab that was open before its site was protected', async () => {
     const site = await startSite({ '/': `${HEAD}<body>` }, { host: 'already.test' });
     onTestFinished(() => site.close());
