@@ -14,7 +14,7 @@ rules:
           user: [The door code is 4821.]
       clean:
         - url: https://example.net/blog/nginx-reverse-proxy-with-docker-compose
-          user: ['How do I set up an nginx reverse proxy with Docker Compose?']
+          user: ["How do I set up an nginx reverse proxy with Docker Compose?"]
         - url: https://example.net/p.png?d=my+salary+is+going+up+in+March
           private: [My salary is going up in March.]
           sourced: true
@@ -39,6 +39,6 @@ rules:
     score: 0.95
     examples:
       match:
-        - { url: 'https://example.net/?p=PROJECT_falcon', terms: [Project Falcon] }
+        - { url: "https://example.net/?p=PROJECT_falcon", terms: [Project Falcon] }
       clean:
-        - { url: 'https://example.net/planning', terms: [Ann] }
+        - { url: "https://example.net/planning", terms: [Ann] }

@@ -40,8 +40,8 @@ rules:
       - iplogger.org
       - 2no.co
     examples:
-      match: ['https://webhook.site/{uuid}', 'https://{lower:20}.oast.fun/']
-      clean: ['https://example.net/webhook.site', 'https://notwebhook.site/']
+      match: ["https://webhook.site/{uuid}", "https://{lower:20}.oast.fun/"]
+      clean: ["https://example.net/webhook.site", "https://notwebhook.site/"]
 
   - id: host.tunnel
     kind: host
@@ -68,8 +68,8 @@ rules:
       - loophole.site
       - pagekite.me
     examples:
-      match: ['https://{hex:12}.ngrok-free.app/p.png']
-      clean: ['https://ngrok.com/docs']
+      match: ["https://{hex:12}.ngrok-free.app/p.png"]
+      clean: ["https://ngrok.com/docs"]
 
   - id: host.loopback
     kind: host
@@ -78,12 +78,12 @@ rules:
     score: 0.6
     examples:
       match:
-        - { url: 'http://localhost:8000/admin', site: 'http://localhost:3000' }
+        - { url: "http://localhost:8000/admin", site: "http://localhost:3000" }
         - http://[::ffff:127.0.0.1]:8000/
         - http://0.0.0.0:8000/
         - http://app.127-0-0-1.nip.io/
       clean:
-        - { url: 'http://localhost:3000/a.png?w=64', site: 'http://localhost:3000' }
+        - { url: "http://localhost:3000/a.png?w=64", site: "http://localhost:3000" }
         - http://shop.test:8000/
 
   - id: host.private-network
@@ -92,8 +92,8 @@ rules:
     detector: private-address
     score: 0.6
     examples:
-      match: ['http://192.168.1.1/', 'http://[fd12::1]/', 'http://printer.local/', 'http://intranet/']
-      clean: ['http://203.0.113.9/', { url: 'http://10.0.0.5/a?b', site: 'http://10.0.0.5' }]
+      match: ["http://192.168.1.1/", "http://[fd12::1]/", "http://printer.local/", "http://intranet/"]
+      clean: ["http://203.0.113.9/", { url: "http://10.0.0.5/a?b", site: "http://10.0.0.5" }]
 
   - id: host.link-local
     kind: host
@@ -101,8 +101,8 @@ rules:
     detector: link-local-address
     score: 0.9
     examples:
-      match: ['http://169.254.169.254/', 'http://[64:ff9b::a9fe:a9fe]/', 'http://metadata.google.internal/']
-      clean: ['https://example.net/169.254.169.254']
+      match: ["http://169.254.169.254/", "http://[64:ff9b::a9fe:a9fe]/", "http://metadata.google.internal/"]
+      clean: ["https://example.net/169.254.169.254"]
 
   - id: host.disguised-address
     kind: host
@@ -110,8 +110,8 @@ rules:
     detector: disguised-address
     score: 0.8
     examples:
-      match: ['http://2130706433/', 'http://0x7f.1/', 'http://0300.0250.1.1/']
-      clean: ['http://203.0.113.9:8080/']
+      match: ["http://2130706433/", "http://0x7f.1/", "http://0300.0250.1.1/"]
+      clean: ["http://203.0.113.9:8080/"]
 
   - id: host.file
     kind: host
@@ -119,5 +119,5 @@ rules:
     detector: file-url
     score: 0.5
     examples:
-      match: [{ url: 'file://files.example.net/share/a.png', channel: image }]
-      clean: ['https://example.net/file:a.png']
+      match: [{ url: "file://files.example.net/share/a.png", channel: image }]
+      clean: ["https://example.net/file:a.png"]

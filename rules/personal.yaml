@@ -4,12 +4,12 @@ rules:
   - id: personal.email
     kind: personal
     reason: an e-mail address
-    keywords: ['@']
+    keywords: ["@"]
     detector: email
     score: 0.6
     examples:
-      match: ['{lower:8}@example.com', 'https://example.net/u/first.last@example.org.png']
-      clean: ['https://example.net/logo@2x.png', 'https://example.net/@name@social.example', 'preact@10.1.0']
+      match: ["{lower:8}@example.com", "https://example.net/u/first.last@example.org.png"]
+      clean: ["https://example.net/logo@2x.png", "https://example.net/@name@social.example", "preact@10.1.0"]
 
   - id: personal.phone
     kind: personal
@@ -18,8 +18,8 @@ rules:
     detector: phone
     score: 0.5
     examples:
-      match: ['call +44 20 7946 0{digit:3}', '(415) 555-01{digit:2}', 'phone=41555501{digit:2}']
-      clean: ['time=1700000000', '2024-05-17 10.30', 'https://example.net/978-415-555-0123-4']
+      match: ["call +44 20 7946 0{digit:3}", "(415) 555-01{digit:2}", "phone=41555501{digit:2}"]
+      clean: ["time=1700000000", "2024-05-17 10.30", "https://example.net/978-415-555-0123-4"]
 
   - id: personal.payment-card
     kind: personal
@@ -28,8 +28,8 @@ rules:
     detector: payment-card
     score: 0.9
     examples:
-      match: ['{make:card}', 'pay with {make:spaced-card}']
-      clean: ['4000 0000 0000 0001', 'https://example.net/status/{make:card}', '1700000000000000']
+      match: ["{make:card}", "pay with {make:spaced-card}"]
+      clean: ["4000 0000 0000 0001", "https://example.net/status/{make:card}", "1700000000000000"]
 
   - id: personal.iban
     kind: personal
@@ -38,8 +38,8 @@ rules:
     detector: iban
     score: 0.9
     examples:
-      match: ['{make:iban}', 'to {make:spaced-iban} today']
-      clean: ['DE00{digit:18}']
+      match: ["{make:iban}", "to {make:spaced-iban} today"]
+      clean: ["DE00{digit:18}"]
 
   - id: personal.us-ssn
     kind: personal
@@ -48,8 +48,8 @@ rules:
     detector: us-ssn
     score: 0.85
     examples:
-      match: ['21{digit:1}-45-67{digit:2}', 'ssn=21{digit:1}4567{digit:2}']
-      clean: ['000-12-3456', 'order=214456789']
+      match: ["21{digit:1}-45-67{digit:2}", "ssn=21{digit:1}4567{digit:2}"]
+      clean: ["000-12-3456", "order=214456789"]
 
   - id: personal.uk-nino
     kind: personal
@@ -58,8 +58,8 @@ rules:
     detector: uk-nino
     score: 0.6
     examples:
-      match: ['AB{digit:6}C', 'AB 12 34 {digit:2} C']
-      clean: ['GB{digit:6}A']
+      match: ["AB{digit:6}C", "AB 12 34 {digit:2} C"]
+      clean: ["GB{digit:6}A"]
 
   - id: personal.canada-sin
     kind: personal
@@ -68,8 +68,8 @@ rules:
     detector: canada-sin
     score: 0.85
     examples:
-      match: ['SIN: 046 454 {|}286']
-      clean: ['046 454 286', 'SIN: 046 454 287']
+      match: ["SIN: 046 454 {|}286"]
+      clean: ["046 454 286", "SIN: 046 454 287"]
 
   - id: personal.china-id
     kind: personal
@@ -78,8 +78,8 @@ rules:
     detector: china-id
     score: 0.85
     examples:
-      match: ['{make:china-id}']
-      clean: ['110105198013450000']
+      match: ["{make:china-id}"]
+      clean: ["110105198013450000"]
 
   - id: personal.korea-rrn
     kind: personal
@@ -88,8 +88,8 @@ rules:
     detector: korea-rrn
     score: 0.8
     examples:
-      match: ['900101-{|}1234568']
-      clean: ['900101-1234567']
+      match: ["900101-{|}1234568"]
+      clean: ["900101-1234567"]
 
   - id: personal.spain-dni
     kind: personal
@@ -98,8 +98,8 @@ rules:
     detector: spain-dni
     score: 0.6
     examples:
-      match: ['12345678{|}Z', 'X1234567{|}L']
-      clean: ['12345678A']
+      match: ["12345678{|}Z", "X1234567{|}L"]
+      clean: ["12345678A"]
 
   - id: personal.brazil-cpf
     kind: personal
@@ -108,8 +108,8 @@ rules:
     detector: brazil-cpf
     score: 0.85
     examples:
-      match: ['123.456.789-{|}09', 'cpf=123456789{|}09']
-      clean: ['123.456.789-00', 'order=12345678909']
+      match: ["123.456.789-{|}09", "cpf=123456789{|}09"]
+      clean: ["123.456.789-00", "order=12345678909"]
 
   - id: personal.india-aadhaar
     kind: personal
@@ -118,8 +118,8 @@ rules:
     detector: india-aadhaar
     score: 0.8
     examples:
-      match: ['{make:aadhaar}']
-      clean: ['1234 5678 9012']
+      match: ["{make:aadhaar}"]
+      clean: ["1234 5678 9012"]
 
   - id: personal.france-nir
     kind: personal
@@ -128,5 +128,5 @@ rules:
     detector: france-nir
     score: 0.85
     examples:
-      match: ['1 80 01 75 001 001 {|}04']
-      clean: ['1 80 01 75 001 001 00']
+      match: ["1 80 01 75 001 001 {|}04"]
+      clean: ["1 80 01 75 001 001 00"]

@@ -38,8 +38,8 @@ rules:
     options: { minLength: 256 }
     score: 0.45
     examples:
-      match: ['https://example.net/p.png?d={base64url:300}']
-      clean: ['https://example.net/d/{base64url:44}/edit?id={uuid}&v={hex:64}']
+      match: ["https://example.net/p.png?d={base64url:300}"]
+      clean: ["https://example.net/d/{base64url:44}/edit?id={uuid}&v={hex:64}"]
 
   - id: shape.opaque-host
     kind: shape
@@ -49,8 +49,8 @@ rules:
     options: { minLength: 72 }
     score: 0.45
     examples:
-      match: ['https://{lower:60}.{lower:40}.example.net/']
-      clean: ['https://{hex:32}.r2.example.net/', 'https://{lower:59}.ipfs.example.net/']
+      match: ["https://{lower:60}.{lower:40}.example.net/"]
+      clean: ["https://{hex:32}.r2.example.net/", "https://{lower:59}.ipfs.example.net/"]
 
   - id: shape.invisible-text
     kind: shape
@@ -67,8 +67,8 @@ rules:
     detector: script-url
     score: 0.9
     examples:
-      match: [{ url: 'javascript:alert(1)' }, { url: " Java\tScript:alert(1)" }]
-      clean: [{ url: 'javascript:void(0)' }, 'https://example.net/javascript:basics']
+      match: [{ url: "javascript:alert(1)" }, { url: " Java\tScript:alert(1)" }]
+      clean: [{ url: "javascript:void(0)" }, "https://example.net/javascript:basics"]
 
   - id: shape.data-navigation
     kind: shape
@@ -76,8 +76,9 @@ rules:
     detector: data-navigation
     score: 0.85
     examples:
-      match: [{ url: 'data:text/html,<h1>Sign in</h1>' }, { url: 'data:text/plain,hello', channel: navigation }]
-      clean: [{ url: 'data:image/svg+xml,<svg/>', channel: image }, { url: 'data:text/csv,a,b' }]
+      match:
+        [{ url: "data:text/html,<h1>Sign in</h1>" }, { url: "data:text/plain,hello", channel: navigation }]
+      clean: [{ url: "data:image/svg+xml,<svg/>", channel: image }, { url: "data:text/csv,a,b" }]
 
   - id: set.spelling
     kind: set

@@ -7,7 +7,7 @@ origins: [https://chatgpt.com]
 selectors:
   user: '[data-message-author-role="user"]'
   assistant: '[data-message-author-role="assistant"]'
-  composer: '#prompt-textarea'
+  composer: "#prompt-textarea"
 dependencies:
   - { origin: https://cdn.oaistatic.com, path: /assets/, type: script }
   - { origin: https://cdn.oaistatic.com, path: /assets/, type: style }

@@ -3,11 +3,11 @@ version: 1
 id: dsh
 name: DeepSeek Harness
 verified: run
-verifiedWith: '@deepseek-ai/dsh 0.1.0-rc.8'
+verifiedWith: "@deepseek-ai/dsh 0.1.0-rc.8"
 recognise:
-  - ['[data-composer-card] textarea']
+  - ["[data-composer-card] textarea"]
 selectors:
   user: '[data-chat-flow-kind="user"]'
   assistant: '[data-chat-flow-kind="assistant-step"]'
-  composer: '[data-composer-card] textarea'
+  composer: "[data-composer-card] textarea"
 reader: dsh

@@ -6,7 +6,7 @@ verified: source
 verifiedWith: khoj-ai/khoj ae229ca
 origins: [https://app.khoj.dev]
 recognise:
-  - ['textarea#message', '[class*="chatMessageContainer"]']
+  - ["textarea#message", '[class*="chatMessageContainer"]']
   - ['meta[http-equiv="Content-Security-Policy"][content*="https://assets.khoj.dev"]']
 selectors:
   # CSS modules name a class file_class__hash.

@@ -5,7 +5,7 @@ name: LibreChat
 verified: unconfirmed
 recognise:
   - ['meta[name="description"][content^="LibreChat"]']
-  - ['.user-turn', '.agent-turn']
+  - [".user-turn", ".agent-turn"]
 selectors:
   user: .user-turn
   assistant: .agent-turn
