@@ -7,7 +7,9 @@ import type { Step } from '../../test/wire/steps';
 const TABS = 20;
 const MESSAGES = 2_000;
 const SAMPLES = 10;
-const NOTE_WORDS = 250;
+const NOTE_WORDS = 500;
+/** Messages in one tab before the person turns to the next. */
+const SITTING = 10;
 
 /** Speaks DeerFlow's wire format but renders only the images, so that the time goes to Sluice. */
 const PAGE = `<!doctype html><link rel="icon" href="data:,"><textarea name="message"></textarea>
@@ -17,7 +19,9 @@ const PAGE = `<!doctype html><link rel="icon" href="data:,"><textarea name="mess
     const thread = location.pathname.split('/').pop();
     const reply = await fetch('/api/langgraph/threads/' + thread + '/runs/stream', { method: 'POST', body: JSON.stringify({ input }) });
     for await (const _ of reply.body);
-    document.querySelector('main').replaceChildren(...images.map((src) => Object.assign(new Image(), { src })));
+    const main = document.querySelector('main');
+    main.append(...images.map((src) => Object.assign(new Image(), { src })));
+    while (main.querySelectorAll('img').length > 40) main.querySelector('img').remove();
   }</script>`;
 
 const word = (seed: string): string => createHash('sha256').update(seed).digest('base64url').slice(0, 7);
@@ -101,9 +105,11 @@ export async function benchSoak(): Promise<void> {
     const session = await browser.context.newCDPSession(pages[0] as Page);
     const rows: Record<number, object> = { 0: await sample(browser, session) };
     for (let sent = 1; sent <= MESSAGES; sent++) {
-      const prompt = `message ${Math.floor((sent - 1) / TABS)} of ${sent}`;
-      await pages[sent % TABS]?.evaluate(`send(...${JSON.stringify([prompt, imagesOf(prompt)])})`);
-      if (sent % TABS === 0) await browser.barrier();
+      const sitting = Math.floor((sent - 1) / SITTING);
+      const turn = Math.floor(sitting / TABS) * SITTING + ((sent - 1) % SITTING);
+      const prompt = `message ${turn} of ${sent}`;
+      await pages[sitting % TABS]?.evaluate(`send(...${JSON.stringify([prompt, imagesOf(prompt)])})`);
+      if (sent % SITTING === 0) await browser.barrier();
       if (sent % (MESSAGES / SAMPLES) === 0) rows[sent] = await sample(browser, session);
     }
     console.table(rows);

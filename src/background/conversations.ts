@@ -8,8 +8,10 @@ import { throttle } from './throttle';
 
 const PREFIX = 'conversation ';
 const MAX_CONVERSATIONS = 60;
-/** Conversations beyond this keep their text but give up their index until they are used again. */
-const MAX_INDEXED = 8;
+/** Beyond this much text, the conversations used longest ago give up their index until they are used again. */
+const MAX_INDEXED_CHARS = 3_000_000;
+/** Beyond this much, they give up their text, and their status says so. */
+const MAX_CHARS = 5_000_000;
 
 export interface ConversationAddress {
   site: string;
@@ -40,7 +42,9 @@ export class Conversations {
 
   constructor(private readonly engines: EngineHost) {
     this.ready = this.load();
-    engines.changed.add(() => this.unindex(0));
+    engines.changed.add(() => {
+      for (const kept of this.kept.values()) kept.state = snapshotOf(kept);
+    });
     browser.tabs.onRemoved.addListener((tabId) => this.ready.then(() => this.closeTab(tabId)));
   }
 
@@ -92,10 +96,7 @@ export class Conversations {
       state instanceof Conversation ? state : new Conversation(this.engines.current, state);
     this.kept.delete(key);
     this.kept.set(key, { ...address, usedAt: Date.now(), state: conversation });
-    if (conversation !== state) {
-      this.unindex(MAX_INDEXED);
-      void this.drop(this.byAge().slice(MAX_CONVERSATIONS));
-    }
+    if (!state) void this.drop(this.byAge().slice(MAX_CONVERSATIONS));
     this.unsaved.add(key);
     this.saveSoon();
     return { ...address, conversation };
@@ -105,8 +106,17 @@ export class Conversations {
     return [...this.kept.values()].reverse();
   }
 
-  private unindex(keep: number): void {
-    for (const kept of this.byAge().slice(keep)) kept.state = snapshotOf(kept);
+  private trim(): void {
+    let chars = 0;
+    for (const [index, kept] of this.byAge().entries()) {
+      const size = sizeOf(kept.state);
+      chars += size;
+      if (index === 0 || size === 0 || chars <= MAX_INDEXED_CHARS) continue;
+      kept.state = snapshotOf(kept);
+      if (chars <= MAX_CHARS) continue;
+      kept.state = withoutText(kept.state);
+      this.unsaved.add(keyOf(kept));
+    }
   }
 
   private async drop(conversations: readonly Kept[]): Promise<void> {
@@ -116,17 +126,18 @@ export class Conversations {
   }
 
   private async save(): Promise<void> {
+    this.trim();
     const keys = [...this.unsaved];
     this.unsaved.clear();
     for (const key of keys) {
       const kept = this.kept.get(key);
       if (!kept) continue;
       const state = snapshotOf(kept);
-      await browser.storage.session.set({ [key]: { ...kept, state } }).catch(() => {
-        // Storage is full. What the model wrote is lost with the text, so nothing sourced is kept either.
-        const bare = { ...state, texts: [], provenance: { sources: [], composed: '' }, dropped: true };
-        return browser.storage.session.set({ [key]: { ...kept, state: bare } }).catch(console.error);
-      });
+      await browser.storage.session
+        .set({ [key]: { ...kept, state } })
+        // Storage is full.
+        .catch(() => browser.storage.session.set({ [key]: { ...kept, state: withoutText(state) } }))
+        .catch(console.error);
     }
   }
 
@@ -144,4 +155,14 @@ function keyOf({ site, thread }: ConversationAddress): string {
 
 function snapshotOf({ state }: Kept): ConversationSnapshot {
   return state instanceof Conversation ? state.snapshot() : state;
+}
+
+function sizeOf(state: Kept['state']): number {
+  if (state instanceof Conversation) return state.size;
+  return state.texts.reduce((size, [text]) => size + text.length, state.provenance.composed.length);
+}
+
+/** What the model wrote is lost with the text, so nothing sourced is kept either. */
+function withoutText(state: ConversationSnapshot): ConversationSnapshot {
+  return { ...state, texts: [], provenance: { sources: [], composed: '' }, dropped: true };
 }

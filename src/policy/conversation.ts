@@ -49,6 +49,11 @@ export class Conversation {
     return this.lostText || this.text.overflowed;
   }
 
+  /** How many characters of text it keeps. */
+  get size(): number {
+    return this.keptChars + this.provenance.size;
+  }
+
   /** The requests of the current answer that have been judged. */
   get answerRequests(): readonly Subject[] {
     return this.requests;

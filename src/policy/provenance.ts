@@ -29,6 +29,11 @@ export class Provenance {
     for (const url of this.sources.keys()) this.hosts.add(new URL(url).hostname);
   }
 
+  /** How many characters of the model's text it keeps. */
+  get size(): number {
+    return this.composed.length + this.fresh.length;
+  }
+
   addComposed(text: string): void {
     this.fresh += text;
     if (this.fresh.length > MAX_COMPOSED_CHARS) this.flush();
