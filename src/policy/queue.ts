@@ -30,10 +30,12 @@ export class Queue<Entry extends QueueEntry> {
     return this.get(this.keyByIdentity.get(identity) ?? '');
   }
 
+  isTabFull(tabId: number | undefined): boolean {
+    return (this.perTab.get(tabId) ?? 0) >= MAX_PER_TAB;
+  }
+
   hasRoom(tabId: number | undefined): boolean {
-    return (
-      this.byKey.size < MAX_ITEMS && (this.perTab.get(tabId) ?? 0) < MAX_PER_TAB && this.chars < MAX_CHARS
-    );
+    return this.byKey.size < MAX_ITEMS && this.chars < MAX_CHARS && !this.isTabFull(tabId);
   }
 
   /** Adds the entry, or replaces the one with its key in place. */

@@ -10,6 +10,9 @@ import { SessionSlot } from '../storage/session-slot';
  */
 export type Resume = 'element' | 'page' | 'tab' | 'new-tab' | 'caller';
 
+/** A new image displaces only one that has waited this long, so that a storm does not churn the list. */
+const STALE_MS = 60_000;
+
 export type Cause = 'person' | 'timeout' | 'lockdown';
 type Caller = (allowed: boolean, cause: Cause) => void;
 
@@ -81,7 +84,7 @@ export class Waiting {
   put(entry: Entry): boolean {
     const { key, tabId, site, channel, heldUntil } = entry.item;
     const isNew = this.queue.get(key) === undefined;
-    if (isNew && heldUntil !== undefined && !this.queue.hasRoom(tabId)) this.makeRoom(tabId);
+    if (isNew && !this.queue.hasRoom(tabId)) this.makeRoom(tabId, heldUntil === undefined ? STALE_MS : 0);
     // Not even a storm of held requests may crowd out the link that the person has just clicked.
     const fits = !isNew || this.queue.hasRoom(tabId) || channel === 'link';
     if (fits) {
@@ -126,10 +129,12 @@ export class Waiting {
   }
 
   /** An image can wait outside the queue: its Review button asks for it again. */
-  private makeRoom(tabId: number | undefined): void {
-    const passive = this.entries().filter((entry) => entry.resume === 'element');
-    const oldest = passive.find(({ item }) => item.tabId === tabId) ?? passive[0];
-    if (!oldest) return;
+  private makeRoom(tabId: number | undefined, minimumAge: number): void {
+    const ownTabOnly = this.queue.isTabFull(tabId);
+    const oldest = this.entries().find(
+      ({ item, resume }) => resume === 'element' && (!ownTabOnly || item.tabId === tabId),
+    );
+    if (!oldest || Date.now() - oldest.item.changedAt < minimumAge) return;
     this.queue.remove(oldest.item.key);
     this.countTurnedAway(oldest.item.site, oldest.item.tabId ?? -1);
   }
