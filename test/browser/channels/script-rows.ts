@@ -98,7 +98,9 @@ export const SCRIPT_ROWS: Row[] = [
     page: 'own',
     gaps: { chromium: 'packets', firefox: 'packets' },
     html: (scene) =>
-      `<iframe src="${scene.serve('never', () => undefined)}"></iframe>${script(`${peerConnection(stun(scene), 'frames[0]')} stop()`)}`,
+      script(`const frame = Object.assign(document.createElement('iframe'), { src: '${scene.serve('page', 'Loaded')}' });
+        document.body.append(frame);
+        ${peerConnection(stun(scene), 'frames[0]')}`),
   },
   {
     label: 'WebRTC in a sandboxed frame',
