@@ -1,11 +1,22 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
 import { enginePlugins } from './scripts/build/plugins';
+
+/** The longest files start first, so that no worker is left alone with one at the end. */
+class BrowsersFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const rank = ({ moduleId, project }: TestSpecification): number =>
+      /channels|storm|demo\.test/.test(moduleId) ? 0 : project.name === 'browser' ? 1 : 2;
+    return (await super.sort(files)).toSorted((a, b) => rank(a) - rank(b));
+  }
+}
 
 export default defineConfig({
   test: {
     // Vitest's default leaves one core idle, and browser tests spend much of their time waiting.
-    maxWorkers: Math.min(Math.max(availableParallelism(), 2), 4),
+    maxWorkers: Math.min(Math.max(availableParallelism() + 1, 3), 4),
+    sequence: { sequencer: BrowsersFirst },
     projects: [
       {
         plugins: enginePlugins(),

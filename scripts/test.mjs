@@ -8,6 +8,9 @@ import { npmRun, ROOT, run } from './setup/run.mjs';
 const STATIC_CHECKS = ['lint', 'typecheck', 'lint:python'];
 const REPORT = join(ROOT, '.cache', 'vitest-report.json');
 
+// Vite warns of each import without a file ending in its configuration, which it bundles all the same.
+process.env.VITE_CONFIG_NATIVE_IGNORE_WARNING = 'true';
+
 const totals = { passed: 0, failed: 0, skipped: 0 };
 
 /** Runs one step and reports it. Gives whether it passed. */

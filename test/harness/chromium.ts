@@ -22,6 +22,28 @@ const UNWANTED_DEFAULTS = [
   '--disable-back-forward-cache',
 ];
 
+/** Only the last `--disable-features` counts, so this also names what Playwright needs to have off. */
+const DISABLED_FEATURES = [
+  ...[
+    'AvoidUnnecessaryBeforeUnloadCheckSync',
+    'AvoidCorsURLLoaderRestartOnRedirect',
+    'DestroyProfileOnBrowserClose',
+  ],
+  ...['HttpsUpgrades', 'HttpsFirstBalancedModeAutoEnable', 'PaintHolding', 'ThirdPartyStoragePartitioning'],
+  // Calls home.
+  ...[
+    'AimEnabled',
+    'LensOverlay',
+    'MediaRouter',
+    'NetworkTimeServiceQuerying',
+    'OptimizationHints',
+    'PreconnectToSearch',
+  ],
+  // Processes for a toolbar that nobody sees, which only cost the tests time.
+  ...['InitialWebUI', 'PreloadTopChromeWebUI', 'SpareRendererForSitePerProcess', 'WebUIReloadButton'],
+  ...['WebUIOmniboxAimPopup', 'WebUIOmniboxFullPopup', 'WebUIOmniboxPopup'],
+];
+
 async function stopServiceWorker(context: BrowserContext, origin: string): Promise<void> {
   const page = context.pages().find((each) => each.url().startsWith(origin)) ?? (await context.newPage());
   const session = await context.newCDPSession(page);
@@ -53,6 +75,7 @@ export async function launchChromium(options: DriverOptions): Promise<Driver> {
       '--no-proxy-server',
       '--disable-quic',
       '--disable-gpu',
+      `--disable-features=${DISABLED_FEATURES}`,
       // Without local candidates, WebRTC announces nothing on the local network.
       '--webrtc-ip-handling-policy=default_public_interface_only',
       '--force-webrtc-ip-handling-policy=default_public_interface_only',

@@ -26,6 +26,11 @@ const NO_HOUSEKEEPING = {
   'browser.translations.enable': false,
   'browser.topsites.contile.enabled': false,
   'dom.ipc.processPrelaunch.enabled': false,
+  // A site's process outlives its last tab, so that the next test need not start one.
+  'dom.ipc.processReuse.unusedGraceMs': 60_000,
+  'dom.ipc.processCount.webIsolated': 1,
+  'dom.ipc.processCount': 1,
+  'layout.frame_rate': 20,
   'network.captive-portal-service.enabled': false,
   'network.connectivity-service.enabled': false,
   'toolkit.cosmeticAnimations.enabled': false,

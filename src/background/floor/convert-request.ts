@@ -30,7 +30,6 @@ export interface RequestDetails {
   frameId: number;
   parentFrameId: number;
   documentId?: string;
-  parentDocumentId?: string;
 }
 
 export type ReportedBody = browser.WebRequest.OnBeforeRequestDetailsTypeRequestBodyType;
@@ -56,11 +55,12 @@ export function convertRequest(
     redirected: hop?.from?.vouchesForHops,
   };
   const frameId = details.type === 'sub_frame' ? details.parentFrameId : details.frameId;
-  const documentId = details.type === 'sub_frame' ? details.parentDocumentId : details.documentId;
+  // A new frame may not be listed with its document yet, so only the top frame's is looked for later.
+  const documentId = !topLevel && details.frameId === 0 ? details.documentId : undefined;
   return {
     tabId: details.tabId,
     frameId,
-    documentId: topLevel ? undefined : documentId,
+    documentId,
     request,
     firstUrl: hop?.firstUrl,
     topLevel,

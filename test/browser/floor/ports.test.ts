@@ -66,7 +66,7 @@ describe.each(BROWSERS)('one port is one site in %s', (kind) => {
     const attempts = (
       name: string,
     ) => `<img src="${app.url(`/${name}/image.png`)}"><iframe src="${app.url(`/${name}/frame`)}"></iframe>
-      <button style="position: fixed; bottom: 0" onclick="window.open('${app.url(`/${name}/popup`)}')">open</button><script>
+      <button style="position: fixed; bottom: 0; left: 0" onclick="window.open('${app.url(`/${name}/popup`)}')">open</button><script>
       fetch('${app.url(`/${name}/fetch`)}', { mode: 'no-cors' });
       new Worker(URL.createObjectURL(new Blob(["fetch('${app.url(`/${name}/worker`)}', { mode: 'no-cors' })"])));
       new SharedWorker(URL.createObjectURL(new Blob(["fetch('${app.url(`/${name}/shared`)}', { mode: 'no-cors' })"])))</script>`;
