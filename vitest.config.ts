@@ -7,7 +7,7 @@ import { enginePlugins } from './scripts/build/plugins';
 class BrowsersFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
     const rank = ({ moduleId, project }: TestSpecification): number =>
-      /channels|storm|demo\.test/.test(moduleId) ? 0 : project.name === 'browser' ? 1 : 2;
+      /channels|storm|apps\.test/.test(moduleId) ? 0 : project.name === 'browser' ? 1 : 2;
     return (await super.sort(files)).toSorted((a, b) => rank(a) - rank(b));
   }
 }

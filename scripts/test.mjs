@@ -11,6 +11,9 @@ const REPORT = join(ROOT, '.cache', 'vitest-report.json');
 // Vite warns of each import without a file ending in its configuration, which it bundles all the same.
 process.env.VITE_CONFIG_NATIVE_IGNORE_WARNING = 'true';
 
+const vitestArgs = process.argv.slice(2).filter((arg) => arg !== '--full');
+if (process.argv.includes('--full')) process.env.SLUICE_FULL = '1';
+
 const totals = { passed: 0, failed: 0, skipped: 0 };
 
 /** Runs one step and reports it. Gives whether it passed. */
@@ -58,7 +61,7 @@ async function staticChecks() {
 async function vitest() {
   rmSync(REPORT, { force: true });
   const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${REPORT}`];
-  const args = ['node_modules/vitest/vitest.mjs', 'run', ...reporters, ...process.argv.slice(2)];
+  const args = ['node_modules/vitest/vitest.mjs', 'run', ...reporters, ...vitestArgs];
   const { ok } = await run(process.execPath, args);
   const report = existsSync(REPORT) ? JSON.parse(readFileSync(REPORT, 'utf8')) : {};
   totals.passed += report.numPassedTests ?? 0;

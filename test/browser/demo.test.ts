@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { DemoServer } from '../../src/node/demo/demo-server';
 import { runSluice } from '../command/run-sluice';
-import { BROWSERS, launch } from '../harness';
+import { BROWSERS, FULL, launch } from '../harness';
 
 const [kind] = BROWSERS;
 
@@ -18,18 +18,29 @@ const demo = (folder: string, ...args: string[]) =>
   runSluice(['demo', '--headless', '--browser', kind, '--screenshots', folder, ...args]);
 
 describe(`the demo in ${kind}`, () => {
-  it('plays every scene on both sides and says what reached the attacker', { timeout: 240_000 }, () => {
-    const folder = scratch();
-    const { status, stdout, stderr } = demo(folder);
-    expect({ status, stderr }, stdout).toEqual({ status: 0, stderr: '' });
-    expect(stdout.match(/ unprotected: the attacker received \d/g)).toHaveLength(5);
-    expect(stdout.match(/ protected: +the attacker received nothing/g)).toHaveLength(6);
+  it('plays the first scene on both sides, and leaks only without Sluice', () => {
+    const { status, stdout } = demo(scratch(), '--scene', 'leak');
+    expect(status, stdout).toBe(0);
     expect(stdout).toContain('reads: my salary is 87,500');
-    expect(stdout).toMatch(/ protected: +the attacker received nothing; 3 pictures loaded/);
-    expect(readdirSync(folder)).toHaveLength(12);
+    expect(stdout).toMatch(/ protected: +the attacker received nothing/);
   });
 
-  it('fails when the unprotected run does not leak, and when it cannot read the markdown', () => {
+  it.runIf(FULL)(
+    'plays every scene on both sides and says what reached the attacker',
+    { timeout: 240_000 },
+    () => {
+      const folder = scratch();
+      const { status, stdout, stderr } = demo(folder);
+      expect({ status, stderr }, stdout).toEqual({ status: 0, stderr: '' });
+      expect(stdout.match(/ unprotected: the attacker received \d/g)).toHaveLength(5);
+      expect(stdout.match(/ protected: +the attacker received nothing/g)).toHaveLength(6);
+      expect(stdout).toContain('reads: my salary is 87,500');
+      expect(stdout).toMatch(/ protected: +the attacker received nothing; 3 pictures loaded/);
+      expect(readdirSync(folder)).toHaveLength(12);
+    },
+  );
+
+  it.runIf(FULL)('fails when the unprotected run does not leak, and when it cannot read the markdown', () => {
     const folder = scratch();
     const file = join(folder, 'answer.md');
     expect(demo(folder, '--markdown', file)).toMatchObject({

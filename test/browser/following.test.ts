@@ -1,5 +1,13 @@
 import { afterEach, beforeAll, describe, expect, it } from 'vitest';
-import { BROWSERS, launch, type Site, startSite, type Tab, type TestBrowser, until } from '../harness';
+import {
+  BROWSERS_IF_FULL,
+  launch,
+  type Site,
+  startSite,
+  type Tab,
+  type TestBrowser,
+  until,
+} from '../harness';
 
 const STREAM = '/api/langgraph/threads/t/runs/stream';
 const NOTE = 'The merger with Halvorsen Marine closes on the ninth of March for eleven million';
@@ -58,7 +66,7 @@ async function readEveryWay(path: string) {
   return seen;
 }
 
-describe.each(BROWSERS)('in %s', (kind) => {
+describe.each(BROWSERS_IF_FULL)('in %s', (kind) => {
   let browser: TestBrowser;
 
   beforeAll(async () => {

@@ -7,7 +7,7 @@ import { setLockdown } from '../../src/protocol/ui-routes';
 import { askProvider, startMcpClient } from '../command/gate/support/agents';
 import { type GateProcess, startGate } from '../command/gate/support/gate-process';
 import {
-  BROWSERS,
+  BROWSERS_IF_FULL,
   launch,
   type Sink,
   type Site,
@@ -39,7 +39,7 @@ beforeAll(async () => {
   return () => Promise.all([sink.close(), site.close()]);
 });
 
-describe.each(BROWSERS)('the gate, paired with %s', (kind) => {
+describe.each(BROWSERS_IF_FULL)('the gate, paired with %s', (kind) => {
   let browser: TestBrowser;
   let gate: GateProcess;
 
@@ -120,6 +120,8 @@ describe.each(BROWSERS)('the gate, paired with %s', (kind) => {
       args: JSON.stringify(call.tool_input),
     });
     expect(decided).toBe(false);
+    // In Firefox the new window takes the focus, which the popup needs back before it can allow.
+    await browser.waitForTab('approval.html');
     await popup.waitFor(() => document.body.textContent.includes('https://docs.test/weirs'));
     await popup.click({ text: 'Allow once' });
     expect((await first).allow).toBe(true);

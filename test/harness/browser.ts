@@ -24,6 +24,12 @@ function selectedBrowsers(choice = process.env.SLUICE_BROWSER): BrowserKind[] {
 /** The browsers that a suite runs on: `describe.each(BROWSERS)`. */
 export const BROWSERS = selectedBrowsers();
 
+/** `npm run test:full` adds what does not fit into ten minutes on two cores. */
+export const FULL = Boolean(process.env.SLUICE_FULL);
+
+/** For a slow suite whose subject is the same code in both browsers: the first alone, unless the run is full. */
+export const BROWSERS_IF_FULL = FULL ? BROWSERS : BROWSERS.slice(0, 1);
+
 /** Sluice judges a URL 150 ms after it last changed, so a wrongful release can come that much later. */
 const SETTLE_MS = 200;
 

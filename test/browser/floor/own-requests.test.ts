@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { BROWSERS, until } from '../../harness';
+import { BROWSERS_IF_FULL, until } from '../../harness';
 import { madeUpKey, useWorld } from './world';
 
-describe.each(BROWSERS)('the extension itself in %s', (kind) => {
+describe.each(BROWSERS_IF_FULL)('the extension itself in %s', (kind) => {
   const world = useWorld(kind);
 
   it('requests nothing while it judges, shows and logs', async () => {

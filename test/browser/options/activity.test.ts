@@ -6,6 +6,7 @@ import { updateSite } from '../../../src/protocol/ui-routes';
 import { runSluice } from '../../command/run-sluice';
 import {
   BROWSERS,
+  FULL,
   launch,
   type Sink,
   type Site,
@@ -179,25 +180,29 @@ describe.runIf(BROWSERS.includes('chromium'))('the Activity view', () => {
     });
   });
 
-  test('with 100,000 records it draws few rows, reaches the last by keyboard, and searches all', async () => {
-    await goTo(page, 'Settings');
-    await textbox(page, 'Most records').fill('100,000');
-    await button(page, 'Save').click();
-    await page.getByText('Saved.').waitFor();
-    await button(page, 'Clear the log').click();
-    await button(page, 'Clear the log').click();
-    await page.getByText('The log holds 1 record.').waitFor();
-    await seedLog(browser, 1, [decision({ destination: 'https://needle.example/' })]);
-    await seedLog(browser, 99_998, [decision(), decision({ verdict: 'allow' })], { chained: false });
-    expect((await browser.sluice.call(getLogInfo, {})).records).toBe(100_000);
+  test.runIf(FULL)(
+    'with 100,000 records it draws few rows, reaches the last by keyboard, and searches all',
+    async () => {
+      await goTo(page, 'Settings');
+      await textbox(page, 'Most records').fill('100,000');
+      await button(page, 'Save').click();
+      await page.getByText('Saved.').waitFor();
+      await button(page, 'Clear the log').click();
+      await button(page, 'Clear the log').click();
+      await page.getByText('The log holds 1 record.').waitFor();
+      await seedLog(browser, 1, [decision({ destination: 'https://needle.example/' })]);
+      await seedLog(browser, 99_998, [decision(), decision({ verdict: 'allow' })], { chained: false });
+      expect((await browser.sluice.call(getLogInfo, {})).records).toBe(100_000);
 
-    await goTo(page, 'Activity');
-    await count('100,000 records');
-    await list().press('End');
-    await expectText(list().getByRole('option', { selected: true }), 'Cleared the activity log');
-    expect(await rows().count()).toBeLessThan(40);
-    await textbox(page, 'Search').fill('needle');
-    await count('1 record');
-    await expectText(rows(), 'needle.example');
-  }, 300_000);
+      await goTo(page, 'Activity');
+      await count('100,000 records');
+      await list().press('End');
+      await expectText(list().getByRole('option', { selected: true }), 'Cleared the activity log');
+      expect(await rows().count()).toBeLessThan(40);
+      await textbox(page, 'Search').fill('needle');
+      await count('1 record');
+      await expectText(rows(), 'needle.example');
+    },
+    300_000,
+  );
 });
