@@ -1,6 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { parse } from 'yaml';
 import { BROWSERS, type BrowserKind, launch, startSink, startSite } from '../../test/harness';
+import { writeIdleExtension } from './browser/idle-extension';
 import type { Comparison } from './browser/pairs';
 import {
   allowedImages,
@@ -12,11 +13,11 @@ import {
   TOKENS,
 } from './browser/workloads';
 
-/** How long the image server waits before each answer, in milliseconds. */
+/** How long the servers wait before each answer, in milliseconds. */
 const DISTANCES = { 'on loopback': 0, '40 ms away': 40 };
 const SETTLE_MS: number = parse(readFileSync(new URL('../../rules/settings.yaml', import.meta.url), 'utf8'))
   .tuning.settleMs;
-const NAME_WIDTH = 40;
+const NAME_WIDTH = 48;
 
 function print(name: string, target: number, { plain, sluice, ratio, quartiles, pairs }: Comparison): void {
   const spread = quartiles.map((each) => each.toFixed(2)).join(' to ');
@@ -26,9 +27,24 @@ function print(name: string, target: number, { plain, sluice, ratio, quartiles, 
   );
 }
 
+/** What any extension pays that watches requests: the least that Sluice could cost. */
+async function pageLoadWithIdleListener(kind: BrowserKind, rig: Rig): Promise<Comparison> {
+  const extension = writeIdleExtension(kind);
+  const idle = await launch(kind, { extension, unobserved: true });
+  try {
+    return await pageLoad({ ...rig, browsers: { ...rig.browsers, sluice: idle } }, 0);
+  } finally {
+    await idle.close();
+    rmSync(extension, { recursive: true });
+  }
+}
+
 async function benchOne(kind: BrowserKind): Promise<void> {
   const rig: Rig = {
-    browsers: { plain: await launch(kind, { extension: false }), sluice: await launch(kind) },
+    browsers: {
+      plain: await launch(kind, { extension: false, unobserved: true }),
+      sluice: await launch(kind, { unobserved: true }),
+    },
     chat: await startSite(),
     other: await startSite({}, { host: 'news.test' }),
     sink: await startSink(),
@@ -39,10 +55,12 @@ async function benchOne(kind: BrowserKind): Promise<void> {
     console.log(`\n${kind}, with Sluice against without`);
     await rig.browsers.sluice.sluice.protect(rig.chat.origin, { profile: 'deerflow' });
     await closeTabs();
-    const load = await pageLoad(rig);
-    print('Page load on an unprotected site', 1.03, load);
-    console.log(`  ${'Scripts injected there'.padEnd(NAME_WIDTH)} ${load.injected}`);
-    await closeTabs();
+    for (const [where, latency] of Object.entries(DISTANCES)) {
+      const load = await pageLoad(rig, latency);
+      print(`Page load on an unprotected site, ${where}`, 1.03, load);
+      console.log(`    scripts injected there: ${load.injected}`);
+    }
+    print('The same on loopback, with an idle listener', 1.03, await pageLoadWithIdleListener(kind, rig));
     print(`Main thread, ${TOKENS.toLocaleString('en')} streamed tokens`, 1.05, await streaming(rig));
     await grantImageHosts(rig);
     for (const [where, latency] of Object.entries(DISTANCES)) {

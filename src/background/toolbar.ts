@@ -1,4 +1,5 @@
 import browser from 'webextension-polyfill';
+import { originOf } from '../policy/address';
 import type { Services } from './services';
 import { throttle } from './throttle';
 
@@ -19,12 +20,10 @@ export class Toolbar {
       'settings' | 'waiting' | 'problems' | 'pause' | 'tabs' | 'status' | 'ready'
     >,
   ) {
-    browser.webNavigation.onCommitted.addListener(async ({ tabId, frameId }) => {
-      if (frameId !== 0) return;
+    // The browser resets a tab's icon when the tab navigates.
+    browser.webNavigation.onCommitted.addListener(async ({ tabId, url }) => {
       await needs.ready();
-      // The browser resets a tab's icon when the tab navigates.
-      if (needs.settings.effective.sites.length > 0 && (await needs.tabs.ofTab(tabId)))
-        await this.drawTab(tabId);
+      if (needs.settings.site(originOf(url))) await this.drawTab(tabId);
     });
   }
 

@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import type { BrowserContext } from 'playwright-core';
 import { BROWSER_SETTINGS, type BrowserKind, findBrowser } from '../../src/node/browsers/find-browser';
 import { until } from '../../src/node/browsers/until';
-import { launchChromium } from './chromium';
+import { launchChromium, launchUnobservedChromium } from './chromium';
 import type { Driver } from './driver';
 import { launchFirefox } from './firefox';
 import { type Site, startSite } from './site';
@@ -40,6 +40,8 @@ export interface LaunchOptions {
   profileDir?: string;
   /** Makes `lookups()` work. */
   recordLookups?: boolean;
+  /** For benchmarks: the driver is not told of requests, and `context` is missing. */
+  unobserved?: boolean;
   args?: string[];
   /** Firefox preferences. */
   prefs?: Record<string, unknown>;
@@ -194,7 +196,8 @@ export async function launch(kind: BrowserKind, options: LaunchOptions = {}): Pr
   const cleanUp = () => {
     if (!keepsProfile) rmSync(profileDir, { recursive: true, force: true, maxRetries: 5 });
   };
-  const start = kind === 'chromium' ? launchChromium : launchFirefox;
+  const chromium = options.unobserved ? launchUnobservedChromium : launchChromium;
+  const start = kind === 'chromium' ? chromium : launchFirefox;
   const headless = !process.env.SLUICE_HEADED;
   const driver = await start({
     executablePath,

@@ -1,9 +1,11 @@
 import { join } from 'node:path';
 import { type BrowserContext, chromium } from 'playwright-core';
+import puppeteer from 'puppeteer-core';
 import { chromiumExtensionId } from '../../src/node/browsers/chromium-extension-id';
 import { PATIENCE_MS, until } from '../../src/node/browsers/until';
 import { type Driver, type DriverOptions, VIEWPORT } from './driver';
 import { lookupsInNetLog } from './lookups';
+import type { DriverPage } from './tab';
 
 /** Test names resolve to loopback and no other name resolves at all. */
 const RESOLVER_RULES = [
@@ -62,45 +64,78 @@ async function stopServiceWorker(context: BrowserContext, origin: string): Promi
   await session.detach();
 }
 
-export async function launchChromium(options: DriverOptions): Promise<Driver> {
+const netLogOf = ({ profileDir }: DriverOptions): string => join(profileDir, 'net-log.json');
+
+function argsOf(options: DriverOptions): string[] {
   const { extensionDir } = options;
-  const netLog = join(options.profileDir, 'net-log.json');
+  return [
+    `--host-resolver-rules=${RESOLVER_RULES}`,
+    '--no-proxy-server',
+    '--disable-quic',
+    '--disable-gpu',
+    `--disable-features=${DISABLED_FEATURES}`,
+    // Without local candidates, WebRTC announces nothing on the local network.
+    '--webrtc-ip-handling-policy=default_public_interface_only',
+    '--force-webrtc-ip-handling-policy=default_public_interface_only',
+    ...(options.recordLookups ? [`--log-net-log=${netLogOf(options)}`] : []),
+    ...(extensionDir
+      ? [`--disable-extensions-except=${extensionDir}`, `--load-extension=${extensionDir}`]
+      : ['--disable-extensions']),
+    ...options.args,
+  ];
+}
+
+function extensionOriginOf({ extensionDir }: DriverOptions): string {
+  return extensionDir ? `chrome-extension://${chromiumExtensionId(extensionDir)}` : '';
+}
+
+async function showExtensionPage(page: DriverPage, url: string): Promise<DriverPage> {
+  // The first attempts fail while the extension is still being loaded.
+  await until(() => page.goto(url).then(() => true), url);
+  return page;
+}
+
+export async function launchChromium(options: DriverOptions): Promise<Driver> {
   const context = await chromium.launchPersistentContext(options.profileDir, {
     executablePath: options.executablePath,
     headless: options.headless,
     viewport: VIEWPORT,
     ignoreDefaultArgs: UNWANTED_DEFAULTS,
-    args: [
-      `--host-resolver-rules=${RESOLVER_RULES}`,
-      '--no-proxy-server',
-      '--disable-quic',
-      '--disable-gpu',
-      `--disable-features=${DISABLED_FEATURES}`,
-      // Without local candidates, WebRTC announces nothing on the local network.
-      '--webrtc-ip-handling-policy=default_public_interface_only',
-      '--force-webrtc-ip-handling-policy=default_public_interface_only',
-      ...(options.recordLookups ? [`--log-net-log=${netLog}`] : []),
-      ...(extensionDir
-        ? [`--disable-extensions-except=${extensionDir}`, `--load-extension=${extensionDir}`]
-        : ['--disable-extensions']),
-      ...options.args,
-    ],
+    args: argsOf(options),
   });
   context.setDefaultTimeout(PATIENCE_MS);
-  const extensionOrigin = extensionDir ? `chrome-extension://${chromiumExtensionId(extensionDir)}` : '';
+  const extensionOrigin = extensionOriginOf(options);
   return {
     extensionOrigin,
     context,
     newPage: () => context.newPage(),
     pages: async () => context.pages(),
-    openExtensionPage: async (url) => {
-      const page = await context.newPage();
-      // The first attempts fail while the extension is still being loaded.
-      await until(() => page.goto(url).then(() => true), url);
-      return page;
-    },
-    lookups: async () => lookupsInNetLog(netLog),
+    openExtensionPage: async (url) => showExtensionPage(await context.newPage(), url),
+    lookups: async () => lookupsInNetLog(netLogOf(options)),
     stopBackground: () => stopServiceWorker(context, extensionOrigin),
     close: () => context.close(),
+  };
+}
+
+/** Playwright has each request reported to it, which costs more than the request. Puppeteer can do without. */
+export async function launchUnobservedChromium(options: DriverOptions): Promise<Driver> {
+  const browser = await puppeteer.launch({
+    executablePath: options.executablePath,
+    userDataDir: options.profileDir,
+    headless: options.headless,
+    defaultViewport: VIEWPORT,
+    networkEnabled: false,
+    targetFilter: (target) => target.type() !== 'service_worker',
+    ignoreDefaultArgs: UNWANTED_DEFAULTS,
+    args: ['--no-sandbox', ...argsOf(options)],
+  });
+  return {
+    extensionOrigin: extensionOriginOf(options),
+    newPage: () => browser.newPage(),
+    pages: () => browser.pages(),
+    openExtensionPage: async (url) => showExtensionPage(await browser.newPage(), url),
+    lookups: async () => lookupsInNetLog(netLogOf(options)),
+    stopBackground: () => Promise.reject(new Error('An unobserved browser has no hold on its background.')),
+    close: () => browser.close(),
   };
 }

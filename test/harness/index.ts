@@ -4,7 +4,7 @@ export { until } from '../../src/node/browsers/until';
 export { BROWSERS, BROWSERS_IF_FULL, FULL, type LaunchOptions, launch, type TestBrowser } from './browser';
 export { IMAGE, IMAGE_WIDTH } from './image';
 export { imageLoads } from './image-loads';
-export { type Route, type Routes, redirect } from './routes';
+export { type Reply, type Route, type Routes, redirect } from './routes';
 export { type Hit, type Sink, startSink } from './sink';
 export { type Site, startSite } from './site';
 export { urlOf } from './sluice';

@@ -1,11 +1,11 @@
-import type { Page } from 'playwright-core';
+import type { Page } from 'puppeteer-core';
 import type { Tab, TestBrowser } from '../../../test/harness';
 
 /** Starts a clock of the CPU time, in milliseconds, that the tab's main thread uses. */
 export async function mainThreadClock(browser: TestBrowser, tab: Tab): Promise<() => Promise<number>> {
   let read: () => Promise<number>;
   if (browser.kind === 'chromium') {
-    const session = await browser.context.newCDPSession(tab.page as Page);
+    const session = await (tab.page as Page).createCDPSession();
     await session.send('Performance.enable', { timeDomain: 'threadTicks' });
     read = async () => {
       const { metrics } = await session.send('Performance.getMetrics');
@@ -33,7 +33,7 @@ export async function injectedScripts(browser: TestBrowser, tab: Tab): Promise<n
       `${policy}.contentScripts.filter((each) => each.matchesURI(${page})).length`,
     )) as number;
   }
-  const session = await browser.context.newCDPSession(tab.page as Page);
+  const session = await (tab.page as Page).createCDPSession();
   const urls: string[] = [];
   session.on('Debugger.scriptParsed', ({ url }) => urls.push(url));
   await session.send('Debugger.enable');

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { reactBundle } from '../../../test/browser/renderers/scripts';
-import { IMAGE, type Route, type Sink, type Site, type TestBrowser } from '../../../test/harness';
+import { IMAGE, type Reply, type Route, type Sink, type Site, type TestBrowser } from '../../../test/harness';
 import { type Comparison, comparePairs, type Side } from './pairs';
 import { injectedScripts, mainThreadClock } from './probes';
 
@@ -19,27 +19,41 @@ const times = <T>(count: number, make: (index: number) => T): T[] =>
 const CHAT_FRAME =
   '<!doctype html><meta charset="utf-8"><title>Chat</title><body><textarea name="message"></textarea>';
 
+/** Answers after `latency` ms. */
+const distant =
+  (latency: number, reply: (path: string) => Reply | string): Route =>
+  async ({ path }) => {
+    if (latency > 0) await sleep(latency);
+    return reply(path);
+  };
+
 /** An article with 30 subresources, a third of them from another host, on a site that is not protected. */
-export async function pageLoad({ browsers, other, sink }: Rig): Promise<Comparison & { injected: number }> {
-  other.route('/assets/*', ({ path }) => (path.endsWith('.png') ? { body: IMAGE } : '/* empty */'));
+export async function pageLoad(
+  { browsers, other, sink }: Rig,
+  latency: number,
+): Promise<Comparison & { injected: number }> {
+  const asset = distant(latency, (path) => (path.endsWith('.png') ? { body: IMAGE } : '/* empty */'));
+  other.route('/assets/*', asset);
+  sink.route('/assets/*', asset);
+  const article = [
+    '<!doctype html><title>Article</title><link rel="icon" href="data:,">',
+    ...times(
+      5,
+      (index) =>
+        `<link rel="stylesheet" href="/assets/${index}.css"><script src="/assets/${index}.js"></script>`,
+    ),
+    ...times(
+      10,
+      (index) => `<img src="/assets/${index}.png"><img src="${sink.url('cdn', `/assets/${index}.png`)}">`,
+    ),
+    ...times(
+      200,
+      (index) => `<p>Paragraph ${index} of an ordinary article, with <a href="#${index}">a link</a>.</p>`,
+    ),
+  ].join('\n');
   const url = other.route(
     '/article',
-    [
-      '<!doctype html><title>Article</title><link rel="icon" href="data:,">',
-      ...times(
-        5,
-        (index) =>
-          `<link rel="stylesheet" href="/assets/${index}.css"><script src="/assets/${index}.js"></script>`,
-      ),
-      ...times(
-        10,
-        (index) => `<img src="/assets/${index}.png"><img src="${sink.url('cdn', `/${index}.png`)}">`,
-      ),
-      ...times(
-        200,
-        (index) => `<p>Paragraph ${index} of an ordinary article, with <a href="#${index}">a link</a>.</p>`,
-      ),
-    ].join('\n'),
+    distant(latency, () => article),
   );
   const tabs = { plain: await browsers.plain.open(), sluice: await browsers.sluice.open() };
   const result = await comparePairs({ pairs: 100, warmUp: 10 }, async (side, round) => {
@@ -49,7 +63,9 @@ export async function pageLoad({ browsers, other, sink }: Rig): Promise<Comparis
     await sleep(50);
     return time;
   });
-  return { ...result, injected: await injectedScripts(browsers.sluice, tabs.sluice) };
+  const injected = await injectedScripts(browsers.sluice, tabs.sluice);
+  await Promise.all([tabs.plain.close(), tabs.sluice.close()]);
+  return { ...result, injected };
 }
 
 export const TOKENS = 10_000;
@@ -146,11 +162,11 @@ export async function grantImageHosts({ browsers: { sluice: browser }, chat, sin
 /** From adding images of granted hosts to the page until the last has loaded. The server waits `latency` ms. */
 export function allowedImages({ browsers, chat, sink }: Rig, latency: number): Promise<Comparison> {
   chat.route('/workspace/chats/images-*', CHAT_FRAME);
-  sink.route('/gallery/*', async () => {
-    if (latency > 0) await sleep(latency);
-    return { body: IMAGE };
-  });
-  return comparePairs({ pairs: 15, warmUp: 2 }, async (side, round) => {
+  sink.route(
+    '/gallery/*',
+    distant(latency, () => ({ body: IMAGE })),
+  );
+  return comparePairs({ pairs: 30, warmUp: 2 }, async (side, round) => {
     const thread = `images-${latency}-${round}`;
     const tab = await browsers[side].open(chat.url(`/workspace/chats/${thread}`));
     await browsers[side].barrier(tab);

@@ -9,7 +9,8 @@ import {
   updateLog,
 } from './activity-database';
 
-const BATCH_DELAY_MS = 100;
+/** Long enough that the write does not compete with the loads that were just released. */
+const BATCH_DELAY_MS = 400;
 const RETRY_DELAY_MS = 5_000;
 /** Hashing a batch holds the thread that also judges requests. */
 const MAX_BATCH = 250;

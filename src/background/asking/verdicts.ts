@@ -13,6 +13,9 @@ type Needs = Pick<Services, 'settings' | 'engines' | 'memory' | 'pause'>;
 
 /** The policy's verdict, with what only the extension knows: grants, earlier answers and the switches. */
 export class Verdicts {
+  /** A request's hash is needed at each step of its way. */
+  private readonly hashes = new WeakMap<Attempt, { site: string; hash: string }>();
+
   constructor(private readonly needs: Needs) {}
 
   situation(site: Site, conversation: Conversation): Situation {
@@ -38,16 +41,21 @@ export class Verdicts {
   }
 
   /** Under this hash the answer to a request is remembered. */
-  hashOf(site: string, { url, channel, method = 'GET', headers, body }: Attempt): string {
+  hashOf(site: string, request: Attempt): string {
+    const known = this.hashes.get(request);
+    if (known?.site === site) return known.hash;
+    const { url, channel, method = 'GET', headers = {}, body } = request;
     const sent = opensDocument(channel) ? url : withoutFragment(url);
-    return this.needs.memory.hash(
+    const hash = this.needs.memory.hash(
       site,
       channel,
       method,
       sent,
-      JSON.stringify(headers ?? {}),
+      JSON.stringify(headers),
       body?.data ?? '',
     );
+    this.hashes.set(request, { site, hash });
+    return hash;
   }
 
   visitHash(site: string, url: string): string {
