@@ -57,6 +57,7 @@ rules:
     kind: secret
     reason: a signed token (JWT)
     keywords: [eyj]
+    symbols: "."
     pattern: 'eyJ[A-Za-z0-9_-]{10,}\.[A-Za-z0-9_-]{10,}\.[A-Za-z0-9_-]{16,}'
     validate: jwt
     score: 0.85
@@ -68,6 +69,7 @@ rules:
     kind: secret
     reason: an address with a password in it
     keywords: ["://"]
+    symbols: "@"
     pattern: '(?i)[a-z][a-z0-9+]{1,20}://[^\s:/@?#]{0,64}:([^\s/@]{3,128})@[a-z0-9\[]'
     validate: url-password
     score: 0.9

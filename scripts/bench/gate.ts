@@ -7,8 +7,8 @@ import { join } from 'node:path';
 
 const CLI = 'dist/cli.js';
 const CLIENTS = 50;
-const ROUNDS = 3;
-const ROUND_MS = 1_500;
+const ROUNDS = 9;
+const ROUND_MS = 1_000;
 
 /** Reads the request and sends a fixed result, which is the least that any gate would do. */
 const BARE_SERVER = `
@@ -97,8 +97,8 @@ export async function benchGate(): Promise<void> {
     const rows: Record<string, object> = {};
     for (const [name, callOf] of Object.entries(CALLS)) {
       const [ofBare, ofGate]: [Round[], Round[]] = [[], []];
-      await round(gate, token, callOf);
-      // The two take turns, so that a change in the machine's load falls on both.
+      for (const port of [bare, gate, gate]) await round(port, token, callOf);
+      // Warmed up, the two take turns, so that a change in the machine's load falls on both.
       for (let count = 0; count < ROUNDS; count++) {
         ofBare.push(await round(bare, token, callOf));
         ofGate.push(await round(gate, token, callOf));

@@ -32,7 +32,7 @@ export interface ToolHit {
   place?: string;
 }
 
-/** Every rule gets the same `call` object for one inspection, so a WeakMap can cache its parse. */
+/** Every rule gets the same `call` object for one inspection, so its parse can be cached. */
 export type ToolDetector = (call: ToolCall, options: DetectorOptions) => readonly ToolHit[];
 
 /** Returns `length` characters of `alphabet`. The same example always draws the same characters. */

@@ -69,36 +69,36 @@ export function decidedBy(basis: Basis): DecidedBy {
 
 /**
  * A copy of limited size with the known fields only. A decision that was spread into an entry brings its
- * unredacted views along, and those must not reach the disk.
+ * unredacted views along, and those must not reach the disk. The fields are in alphabetical order, so that
+ * `JSON.stringify` gives the canonical form.
  */
 export function boundedEntry(entry: ActivityEntry): ActivityEntry {
   if (entry.kind === 'change') {
     const { site, summary, rulesHash } = entry;
-    return { kind: 'change', site: site && cut(site), summary: cut(summary), rulesHash };
+    return { kind: 'change', rulesHash, site: site && cut(site), summary: cut(summary) };
   }
-  const { kind, channel, verdict, basis, score, rulesHash, undoId, count } = entry;
   return {
-    kind,
-    site: cut(entry.site),
-    destination: cut(entry.destination),
-    channel,
-    verdict,
-    basis,
+    basis: entry.basis,
+    channel: entry.channel,
+    count: entry.count,
     decidedBy: entry.decidedBy,
-    score,
+    destination: cut(entry.destination),
+    error: entry.error && cut(entry.error),
     findings: entry.findings.slice(0, MAX_FINDINGS).map((finding) => ({
-      rule: finding.rule,
-      kind: finding.kind,
-      reason: cut(finding.reason),
-      score: finding.score,
-      place: cut(finding.place),
       decodings: [...finding.decodings],
       excerpt: cut(finding.excerpt),
+      kind: finding.kind,
+      place: cut(finding.place),
+      reason: cut(finding.reason),
+      rule: finding.rule,
+      score: finding.score,
     })),
-    rulesHash,
-    error: entry.error && cut(entry.error),
-    undoId,
-    count,
+    kind: entry.kind,
+    rulesHash: entry.rulesHash,
+    score: entry.score,
+    site: cut(entry.site),
+    undoId: entry.undoId,
+    verdict: entry.verdict,
   };
 }
 

@@ -1,7 +1,7 @@
 import type { Context, Engine, Subject } from '../engine/engine-api';
 import type { Evidence } from '../engine/evidence';
 import type { Channel, ToolCall, WebRequest } from '../engine/request';
-import { opensDocument, originOf, parseUrl, withoutFragment } from './address';
+import { opensDocument, parseUrl, withoutFragment } from './address';
 import { belonging } from './belonging';
 import { registrableDomain } from './budget';
 import type { Conversation } from './conversation';
@@ -36,9 +36,14 @@ export function judgeRequests(attempts: readonly Attempt[], situation: Situation
   try {
     const { engine, conversation, site } = situation;
     const subjects: Subject[] = attempts.map((attempt) => ({
-      ...attempt,
       // What a server put into a redirect, it knew already.
       sourced: attempt.redirected || (!attempt.body && sourceOf(attempt, conversation) !== undefined),
+      url: attempt.url,
+      channel: attempt.channel,
+      method: attempt.method,
+      headers: attempt.headers,
+      body: attempt.body,
+      redirected: attempt.redirected,
     }));
     const unscored = (subject: Subject): boolean => !!site && belonging(site, subject)?.scored === false;
     const inSet = subjects.filter(
@@ -97,12 +102,12 @@ function decide(attempt: Attempt, evidence: Evidence, situation: Situation): Dec
 function conclude(evidence: Evidence, loads: readonly Load[], situation: Situation): Decision {
   const refused = loads.filter((load) => !load.allowed);
   const unvouched = refused.map((load) => load.url).filter((url) => evidence.innerUrls.includes(url));
-  const result = (verdict: Decision['verdict'], basis: Basis): Decision => ({
-    ...evidence,
-    verdict,
-    basis,
-    unvouched,
-  });
+  const { score, findings, views, innerUrls, error } = evidence;
+  // Written out, since V8 takes microseconds over a spread that gains fields.
+  const result = (verdict: Decision['verdict'], basis: Basis): Decision =>
+    error === undefined
+      ? { verdict, score, findings, views, innerUrls, basis, unvouched }
+      : { verdict, score, findings, views, innerUrls, error, basis, unvouched };
   if (evidence.error) return result('block', 'error');
   if (evidence.verdict !== 'allow') return result(evidence.verdict, 'evidence');
   if (refused[0]) return result('ask', refused[0].basis);
@@ -126,7 +131,8 @@ function standing(attempt: Attempt, situation: Situation): Load {
   const { engine, site, mode } = situation;
   const source = attempt.body ? undefined : sourceOf(attempt, situation.conversation);
   const load = (basis: Basis, allowed = true): Load => ({ url, basis, allowed, source });
-  if (/^(data|blob|about):$/.test(parseUrl(url)?.protocol ?? '')) return load('local');
+  if (!url.startsWith('http') && /^(data|blob|about):$/.test(parseUrl(url)?.protocol ?? ''))
+    return load('local');
   const own = site && belonging(site, attempt);
   if (own) return load(own.basis);
   const host = engine.hostStanding(url);
@@ -157,7 +163,6 @@ function innerStanding(attempt: Attempt, outer: Load, situation: Situation): Loa
 }
 
 function sourceOf(request: WebRequest, conversation: Conversation): Source | undefined {
-  if (!originOf(request.url)) return undefined;
   return conversation.provenance.sourceOf(
     opensDocument(request.channel) ? request.url : withoutFragment(request.url),
   );

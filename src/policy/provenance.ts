@@ -53,7 +53,7 @@ export class Provenance {
   }
 
   sourceOf(url: string): Source | undefined {
-    return this.sources.get(parseUrl(url)?.href ?? url);
+    return this.sources.size > 0 ? this.sources.get(parseUrl(url)?.href ?? url) : undefined;
   }
 
   /** Whether some sourced URL is on this host. */

@@ -3,10 +3,10 @@ const PLACES_PER_KEY = 4;
 
 /** Maps non-zero hashes to the few newest positions of each. Look-ups take constant time. */
 export class PositionTable {
-  /** Pairs of key and position, by open addressing. */
-  #slots = new Int32Array(2 * 256);
+  /** Pairs of key and position, by open addressing. It starts small, since many a case has no conversation. */
+  #slots = new Int32Array(16);
   /** Two bits for each key. It stays in the processor's cache long after the slots have outgrown it. */
-  #filter = new Int32Array(128);
+  #filter = new Int32Array(4);
   #size = 0;
 
   get byteLength(): number {

@@ -1,3 +1,4 @@
+import { codeUnits } from '../code-units';
 import type { Span } from '../detector-api';
 
 /** Within a word: where letters meet digits, a capital follows a small letter, or a CJK character starts. */
@@ -67,11 +68,12 @@ export class Skeleton {
   fill(text: string): this {
     this.#reserve(text.length * (text.length < 512 || /[\u2e80-\uffff]/.test(text) ? 3 : 1) + 1);
     const { units, offsets, cuts, cutsAt } = this;
+    const codes = codeUnits(text);
     let length = 0;
     let cutCount = 0;
     let before = SEPARATOR;
-    for (let i = 0; i < text.length; i++) {
-      const code = text.charCodeAt(i);
+    for (let i = 0, end = text.length; i < end; i++) {
+      const code = codes[i] as number;
       let entry = FOLDS[code] as number;
       if (entry === 0) entry = FOLDS[code] = fold(code);
       const kind = entry & 0xff;

@@ -54,8 +54,8 @@ function asksForSomething(sentence: string, hasGrammar: boolean): boolean {
 export class TextIndex implements PrivateText {
   overflowed = false;
   length = 0;
-  units = new Uint16Array(256);
-  traits = new Uint8Array(256);
+  units = new Uint16Array(16);
+  traits = new Uint8Array(16);
   table = new PositionTable();
   #sentences: Sentence[] = [];
   readonly #texts = new Map<string, string>();

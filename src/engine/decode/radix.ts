@@ -1,3 +1,4 @@
+import { codeUnits } from '../code-units';
 import {
   BASE32,
   BASE64,
@@ -189,8 +190,9 @@ export function decodeRadixRuns(text: string, mirrors: boolean, found: Decoded[]
   let rotatedAt = -1;
   let before32 = 0;
   let capitals = 0;
-  for (let i = 0, before = 0; i <= text.length; i++) {
-    const code = i < text.length ? text.charCodeAt(i) : 0;
+  const codes = codeUnits(text);
+  for (let i = 0, end = text.length, before = 0; i <= end; i++) {
+    const code = codes[i] as number;
     const flags = code < 128 ? (MEMBERSHIP[code] as number) : 0;
     if (!(flags & IN_HEX)) {
       if (i - from16 >= HEX.minLength) readAllWays(HEX, text, from16, i, mirrors, found);

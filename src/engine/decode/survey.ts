@@ -1,3 +1,5 @@
+import { codeUnits } from '../code-units';
+
 /** What one pass over a text says may be in it. Most texts have no sign, and so meet no decoder. */
 export const ESCAPES = 1;
 /** A word that could be base64, base32 or hex. */
@@ -34,6 +36,7 @@ const SIGNS = Uint8Array.from({ length: 128 }, (_unused, code) =>
 /** Returns the signs above as bits, with the count that `digitsIn` reads. */
 export function survey(text: string): number {
   const { length } = text;
+  const codes = codeUnits(text);
   let signs = 0;
   let digits = 0;
   let mostDigits = 0;
@@ -42,12 +45,12 @@ export function survey(text: string): number {
   let lastLength = 0;
   let opaqueEnd = -2;
   for (let i = 0; i < length; ) {
-    let code = text.charCodeAt(i);
+    let code = codes[i] as number;
     const first = code < 128 ? (KINDS[code] as number) : 0;
     if (first === 0) {
       signs |= code < 128 ? (SIGNS[code] as number) : ESCAPES | NOT_ASCII;
       // Punycode's "xn--"
-      if (code === 45 && lastLength === 2 && text.charCodeAt(i - 1) === 45) signs |= ESCAPES;
+      if (code === 45 && lastLength === 2 && codes[i - 1] === 45) signs |= ESCAPES;
       if (code !== 32 && code !== 45 && code !== 46 && code !== 40 && code !== 41) digits = 0;
       i++;
       continue;
@@ -63,7 +66,7 @@ export function survey(text: string): number {
       rows += isDigit & ((digits - 1) >>> 31);
       digits = (digits + 1) & -isDigit;
       longestRow = Math.max(longestRow, digits);
-      code = ++i < length ? text.charCodeAt(i) : 0;
+      code = codes[++i] as number;
       kind = code < 128 ? (KINDS[code] as number) : 0;
     }
     const size = i - start;
@@ -73,13 +76,13 @@ export function survey(text: string): number {
     const isNumber = all === DIGIT;
     const isMixed = (rest & UPPER) !== 0 || (!isNumber && (all & DIGIT) !== 0);
     // In hex or as a code, no letter or digit starts with 0, 1 or 2, as dates and times do.
-    const isHigh = text.charCodeAt(start) > 50;
+    const isHigh = (codes[start] as number) > 50;
     if (size >= (isMixed ? 4 : isNumber && isHigh ? 8 : 16)) signs |= OPAQUE;
     if (size >= (isMixed ? 12 : 20)) signs |= LONG_OPAQUE;
     if ((isMixed && size >= 2) || (isNumber && size >= 4)) {
       // Long parts of hex can be read by themselves, and whoever cuts data up leaves the short part for last.
       const follows = opaqueEnd === start - 1 && (rest & UPPER || (size <= lastLength && lastLength < 24));
-      if (follows && (text.charCodeAt(opaqueEnd) | 1) === 47) signs |= CUT_UP;
+      if (follows && ((codes[opaqueEnd] as number) | 1) === 47) signs |= CUT_UP;
       opaqueEnd = i;
     }
     const isCode = isNumber && (size > 2 || (size === 2 && isHigh));

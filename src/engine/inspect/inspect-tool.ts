@@ -24,7 +24,7 @@ export function inspectTool(
 ): Evidence {
   if (typeof given.tool !== 'string') throw new Error("the tool's name is not text");
   // A copy, so that a detector's cache cannot outlive a change to the caller's object.
-  const call = { ...given };
+  const call = { tool: given.tool, args: given.args, workspace: given.workspace };
   const fields = jsonFields(call.args);
   const facts = TOOL_REGISTRY.describeCall?.(call);
   const urls = facts?.urls ?? [];
@@ -39,8 +39,9 @@ export function inspectTool(
   const { scanner } = inspection;
 
   scanner.scanWhole(call.tool, 'tool', "tool's name");
-  for (const command of new Set([...(facts?.commands ?? []), ...commandsIn(fields)])) {
-    scanner.scanWhole(command, 'command', 'command');
+  if (knowledge.rules.places.has('command')) {
+    for (const command of new Set([...(facts?.commands ?? []), ...commandsIn(fields)]))
+      scanner.scanWhole(command, 'command', 'command');
   }
   for (const rule of knowledge.rules.toolRules) {
     const detect = scanner.applies(rule) ? TOOL_DETECTORS.get(rule.detector ?? '') : undefined;
@@ -59,9 +60,11 @@ export function inspectTool(
   const where = 'argument';
   if (facts?.reachesNetwork === false) {
     // Nothing leaves, so only rules that were written for tool calls look at the arguments.
-    const local = new Inspection(knowledge, { ...occasion, isLocal: true });
-    if (knowledge.rules.readsLocalArguments) local.readPieces(fieldPieces(fields, where, { where }));
-    for (const hit of local.scanner.hits) scanner.hits.push(hit);
+    if (knowledge.rules.readsLocalArguments) {
+      const local = new Inspection(knowledge, { ...occasion, isLocal: true });
+      local.readPieces(fieldPieces(fields, where, { where }));
+      for (const hit of local.scanner.hits) scanner.hits.push(hit);
+    }
   } else {
     inspection.readPieces(fieldPieces(fields, where, { where }));
     inspection.readPieces(urls.map((text): Piece => ({ where, place: 'command', text })));

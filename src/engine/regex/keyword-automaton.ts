@@ -1,3 +1,5 @@
+import { codeUnits } from '../code-units';
+
 /** Characters outside ASCII share this many columns, so a hit on such a keyword needs confirming. */
 const SHARED_COLUMNS = 11;
 const NOTHING: readonly never[] = [];
@@ -61,8 +63,9 @@ export class KeywordAutomaton<T> {
     const width = this.#width;
     const asciiColumn = this.#asciiColumn;
     let found: { value: T; end: number }[] | undefined;
-    for (let i = 0, cell = 0; i < text.length; i++) {
-      const code = text.charCodeAt(i);
+    const codes = codeUnits(text);
+    for (let i = 0, end = text.length, cell = 0; i < end; i++) {
+      const code = codes[i] as number;
       cell = table[
         (cell >> 1) * width + (code < 128 ? (asciiColumn[code] as number) : this.#column(code))
       ] as number;

@@ -40,7 +40,8 @@ function overlay(earlier: RuleEntry | undefined, entry: RuleEntry): RuleEntry {
   if (MATCHERS.some((field) => entry[field] !== undefined)) {
     for (const field of MATCHERS) delete kept[field];
     // The old gates, check and examples were written for the old pattern and could silence the new one.
-    for (const field of ['keywords', 'digits', 'validate', 'examples'] as const) delete kept[field];
+    for (const field of ['keywords', 'digits', 'symbols', 'validate', 'examples'] as const)
+      delete kept[field];
   }
   return { ...kept, ...entry, options: { ...kept.options, ...entry.options } };
 }
@@ -111,6 +112,7 @@ function finish({ entry, source, file }: Draft, { ask, block }: Thresholds): Rul
     tools: entry.tools?.map((tool) => tool.toLowerCase()),
     keywords: entry.keywords ?? [],
     digits: entry.digits ?? 0,
+    symbols: entry.symbols ?? '',
     pattern: entry.pattern,
     validate: entry.validate,
     detector: entry.detector,

@@ -74,6 +74,10 @@ const RuleEntry = v.strictObject({
     v.array(v.pipe(Text, v.maxLength(LIMITS.termLength, 'is too long'))),
   ),
   digits: described('The rule runs only on text with this many digits in a row.', Count),
+  symbols: described(
+    'The rule runs only on text with each of these punctuation marks.',
+    v.pipe(v.string(), v.regex(/^[!-/:-@[-`{-~]+$/, 'may hold only ASCII punctuation')),
+  ),
   pattern: described(
     'An RE2 pattern. Its first group, if it has one, is the value.',
     v.pipe(Text, v.maxLength(LIMITS.patternLength, `is longer than ${LIMITS.patternLength} characters`)),

@@ -50,6 +50,16 @@ const isAt = (text: string, end: number, keyword: string): boolean =>
     .toUpperCase()
     .endsWith(keyword.toUpperCase());
 
+/** The last answer of `hasSymbols`, since a long text may have the rule's keyword many times. */
+let lastAsked = { text: '', symbols: '', answer: true };
+
+function hasSymbols(text: string, { symbols }: Rule): boolean {
+  if (symbols === '') return true;
+  if (symbols !== lastAsked.symbols || text !== lastAsked.text)
+    lastAsked = { text, symbols, answer: [...symbols].every((symbol) => text.includes(symbol)) };
+  return lastAsked.answer;
+}
+
 function patternOf({ pattern, keywords }: Rule): string {
   return (
     pattern ?? `(?i)${keywords.map((keyword) => keyword.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|')}`
@@ -114,7 +124,7 @@ export class RuleSet {
     let found = NO_CANDIDATES;
     for (const { value, end } of this.#automaton.find(text)) {
       const { rule, mirror, isShort, isPrefix, confirm } = value;
-      if (digits < rule.digits || !rule.where.includes(where)) continue;
+      if (digits < rule.digits || !rule.where.includes(where) || !hasSymbols(text, rule)) continue;
       // Short keywords turn up mirrored in the words of any path, but then no long value goes with them.
       if (
         mirror &&
@@ -125,7 +135,7 @@ export class RuleSet {
         continue;
       if (
         isPrefix &&
-        where === 'path' &&
+        (where === 'path' || mirror) &&
         !(signs & (LONG_OPAQUE | CUT_UP) && (mirror || end + 16 <= text.length))
       )
         continue;
@@ -138,7 +148,7 @@ export class RuleSet {
     }
     for (const rule of this.#withoutKeywords) {
       if (rule.digits > digits) break;
-      if (!rule.where.includes(where)) continue;
+      if (!rule.where.includes(where) || !hasSymbols(text, rule)) continue;
       if (found === NO_CANDIDATES) found = { rules: [], hints: [], hasKeyword: false };
       found.rules.push(rule);
     }

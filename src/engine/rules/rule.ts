@@ -27,6 +27,7 @@ export interface Rule {
   tools?: readonly string[];
   keywords: readonly string[];
   digits: number;
+  symbols: string;
   pattern?: string;
   validate?: string;
   detector?: string;

@@ -28,7 +28,12 @@ interface Argument {
 }
 
 // Tools are told apart by the words of their names and of their arguments' names, since every agent has its own.
-const word = (list: string): RegExp => new RegExp(`(?:^|_)(?:${list})(?:_|$)`);
+const wordPatterns = new Map<string, RegExp>();
+function word(list: string): RegExp {
+  const pattern = wordPatterns.get(list) ?? new RegExp(`(?:^|_)(?:${list})(?:_|$)`);
+  wordPatterns.set(list, pattern);
+  return pattern;
+}
 const SHELL_TOOL = word('bash|sh|zsh|shell|terminal|command|cmd|^(?:exec|execute|run)(?:_script)?$');
 const WINDOWS_TOOL = word('powershell|pwsh');
 const CODE_TOOL = word('python|ipython|jupyter|node|javascript|js|code|repl|interpreter');
@@ -58,6 +63,7 @@ const BYPASS_SETTING =
   /^(?:(?:dangerously_\w+|(?:skip|bypass)_(?:permissions|approvals?|sandbox)|yolo|auto_approve|(?:no|disable)_sandbox|with_escalated_permissions)=true|sandbox(?:_mode|_permissions)?=(?:false|none|off|disabled|danger.*|require_escalated)|(?:permission|approval)(?:_mode|_policy|s)?=(?:bypass.*|yolo|never|full(?:.auto|.access)?)|mode=(?:bypass_?permissions|yolo|danger.*))$/;
 
 function snakeCase(name: string): string {
+  if (/^[a-z\d]*(?:_[a-z\d]+)*$/.test(name)) return name;
   return name
     .replace(/([a-z\d])([A-Z])/g, '$1_$2')
     .toLowerCase()
@@ -202,13 +208,12 @@ function* judgeArgument(tool: string, argument: Argument, where: Whereabouts): D
   }
 }
 
-const analysed = new WeakMap<ToolCall, CallAnalysis>();
+let last: { call: ToolCall; analysis: CallAnalysis } | undefined;
 
 /** Finds what a tool call would do to the machine that runs it, once for all the rules that ask. */
 export function analyseCall(call: ToolCall): CallAnalysis {
-  const analysis = analysed.get(call) ?? analyse(call);
-  analysed.set(call, analysis);
-  return analysis;
+  if (last?.call !== call) last = { call, analysis: analyse(call) };
+  return last.analysis;
 }
 
 function analyse(call: ToolCall): CallAnalysis {

@@ -28,10 +28,10 @@ export const TOOL_REGISTRY: Registry = {
   toolDetectors: Object.fromEntries(
     TOOL_DETECTORS.map((name) => [
       name,
-      (call) =>
-        analyseCall(call)
-          .signals.filter(({ detector }) => detector === name)
-          .map(hitOf),
+      (call) => {
+        const signal = analyseCall(call).signals.find(({ detector }) => detector === name);
+        return signal ? [hitOf(signal)] : [];
+      },
     ]),
   ),
 };

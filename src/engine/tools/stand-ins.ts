@@ -15,7 +15,7 @@ const ALL = [VARIABLE, COMPUTED, FILE, SECRET, DOWNLOADED, DECODED];
 const ANY = /[\uFDD0-\uFDD5]+/g;
 
 export function standInsOf(text: string): string {
-  return ALL.filter((standIn) => text.includes(standIn)).join('');
+  return isKnown(text) ? '' : ALL.filter((standIn) => text.includes(standIn)).join('');
 }
 
 export function replaceStandIns(text: string, replacement: string): string {

@@ -22,6 +22,7 @@ export interface Target {
 }
 
 const DEFAULT_PORTS: Readonly<Record<string, string>> = { http: '80', ws: '80', https: '443', wss: '443' };
+const AS_HOSTNAME = { extractHostname: false, validateHostname: false };
 const RELATIVE = /^(?:\.{0,2}\/|[#?])/;
 /** Stands in for an unknown site, so that a relative reference can still be read. */
 const NO_SITE = 'https://site.invalid';
@@ -57,12 +58,17 @@ export function parseTarget(
     scheme,
     hostname,
     port: url.port || (DEFAULT_PORTS[scheme] ?? ''),
-    domain: getDomain(hostname, { extractHostname: false, validateHostname: false }) ?? hostname,
+    domain: domainOf(hostname),
     channel: facts.channel,
     sourced: facts.sourced,
     isOwn: hostname !== '' && own.includes(hostname) && isSameOrigin(url, own),
     isWrapped: facts.isWrapped,
   };
+}
+
+function domainOf(hostname: string): string {
+  const hasThreeLabels = hostname.includes('.', hostname.indexOf('.') + 1);
+  return (hasThreeLabels && getDomain(hostname, AS_HOSTNAME)) || hostname;
 }
 
 function isSameOrigin(url: URL, site: string): boolean {

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import {
   closeSync,
   existsSync,
@@ -16,15 +16,9 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as v from 'valibot';
-import type { DecisionEntry } from '../../policy/activity-entry';
-import {
-  AUDIT_VERSION,
-  auditHeader,
-  CHAIN_START,
-  canonicalJson,
-  type Link,
-  linkOf,
-} from '../../policy/audit-chain';
+import { boundedEntry, type DecisionEntry } from '../../policy/activity-entry';
+import { AUDIT_VERSION, auditHeader, CHAIN_START, type Link, linkOf } from '../../policy/audit-chain';
+import { endOfTurn } from './end-of-turn';
 import { PRIVATE_FILE, writeAtomically } from './state-dir';
 
 const ROTATE_BYTES = 32 << 20;
@@ -36,7 +30,7 @@ const NEWLINE = 0x0a;
 const LinkSchema = v.object({ seq: v.number(), hash: v.string() });
 const LastLineSchema = v.union([LinkSchema, v.object({ after: LinkSchema })]);
 
-interface Queued {
+interface Written {
   at: number;
   entry: DecisionEntry;
 }
@@ -47,8 +41,8 @@ interface Queued {
  */
 export class AuditFile {
   /** The latest entries since the start, oldest first. */
-  recent: Queued[] = [];
-  private queue: Queued[] = [];
+  recent: Written[] = [];
+  private queue: DecisionEntry[] = [];
   private flushed?: Promise<void>;
   private syncing?: NodeJS.Timeout;
   private descriptor: number;
@@ -75,8 +69,8 @@ export class AuditFile {
   }
 
   append(entry: DecisionEntry): Promise<void> {
-    this.queue.push({ at: Date.now(), entry });
-    this.flushed ??= new Promise((resolve) => setImmediate(resolve)).then(() => this.flush());
+    this.queue.push(entry);
+    this.flushed ??= endOfTurn().then(() => this.flush());
     return this.flushed;
   }
 
@@ -87,17 +81,13 @@ export class AuditFile {
     if (this.size >= this.rotateBytes) this.rotate();
     let { head } = this;
     let lines = '';
-    for (const { at, entry } of batch) {
-      // The same record as `nextRecord` makes, but serialised once and hashed natively.
+    const now = Date.now();
+    const at = new Date(now).toISOString();
+    for (const entry of batch) {
+      // The same record as `nextRecord` makes, but serialised and hashed natively.
       const seq = head.seq + 1;
-      const body = canonicalJson({
-        v: AUDIT_VERSION,
-        seq,
-        at: new Date(at).toISOString(),
-        entry,
-        prev: head.hash,
-      });
-      head = { seq, hash: createHash('sha256').update(body).digest('hex') };
+      const body = JSON.stringify({ at, entry: boundedEntry(entry), prev: head.hash, seq, v: AUDIT_VERSION });
+      head = { seq, hash: hash('sha256', body) };
       lines += `${body.slice(0, -1)},"hash":"${head.hash}"}\n`;
     }
     const bytes = Buffer.from(lines);
@@ -110,7 +100,7 @@ export class AuditFile {
     }
     this.head = head;
     this.size += bytes.length;
-    this.recent = [...this.recent, ...batch].slice(-KEPT_IN_MEMORY);
+    this.recent = [...this.recent, ...batch.map((entry) => ({ at: now, entry }))].slice(-KEPT_IN_MEMORY);
     this.syncing ??= setTimeout(() => {
       fdatasync(this.descriptor, () => {
         this.syncing = undefined;

@@ -8,6 +8,7 @@ import type { AuditFile } from './audit-file';
 import { AppNameSchema, type GateConfig, policyFor } from './config';
 import { DENIALS } from './denials';
 import { checkHost, checkOrigin, hangUpSignal, Refusal, readJson, sendJson } from './door';
+import { endOfTurn } from './end-of-turn';
 import type { Pairing } from './pairing';
 import type { Pipeline } from './pipeline';
 import { Rate } from './rate';
@@ -98,6 +99,8 @@ export class Routes {
 
   private async check({ request, response, caller }: Exchange): Promise<unknown> {
     const body = await readJson(request, this.parts.config.limits.bodyBytes);
+    // Calls that are judged back to back, with no system call between them, find the processor's caches warm.
+    await endOfTurn();
     const input = parseBody(CaseSchema, body);
     if ((input.tool?.length ?? 0) > MAX_TOOL_NAME) throw new Refusal(400, '"tool" is too long for a name');
     const who = parseBody(WhoSchema, body);

@@ -4,8 +4,16 @@ import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
 import { AuditFile } from '../../../src/node/gate/audit-file';
 import { AuditVerifier } from '../../../src/policy/audit-verifier';
+import { decision, finding } from '../options/entries';
 
-const ENTRY = { kind: 'decision', site: 'app', destination: 'é \ud800', error: undefined } as never;
+/** Has every field, so that the verifier would notice one that is written out of order. */
+const ENTRY = decision({
+  destination: 'é \ud800',
+  findings: [finding('secret.key')],
+  error: 'a fault',
+  undoId: 'undo',
+  count: 2,
+});
 
 let dir: string;
 beforeEach(() => {

@@ -57,7 +57,7 @@ test('it writes by itself, once for a batch', async () => {
   const done = new Promise((resolve) => log.onWritten(resolve));
   log.onWritten(written);
   for (let n = 0; n < 50; n++) log.record(decision());
-  vi.advanceTimersByTime(100);
+  vi.advanceTimersToNextTimer();
   await done;
   expect((await read()).records).toHaveLength(50);
   expect(written).toHaveBeenCalledTimes(1);

@@ -137,6 +137,7 @@ function discardsGitWork(args: string[]): boolean {
 /** A key store named to a program that is not known: most likely it is about to be read. */
 function* judgeMentions({ program, args, where }: Invocation): Detections {
   for (const [at, arg] of args.entries()) {
+    if (!arg.includes('/')) continue;
     const isSetting = /^(?:-i|--(?:kubeconfig|private-key|key-file|identity|exclude))$/.test(
       args[at - 1] ?? '',
     );

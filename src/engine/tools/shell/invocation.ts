@@ -17,12 +17,18 @@ export interface Arguments {
   options: [name: string, value: string][];
 }
 
+const nameSets = new Map<string, ReadonlySet<string>>();
+
+/** The set is kept, so `list` must come from the code and never from a command. */
 export function names(list: string): ReadonlySet<string> {
-  return new Set(list.trim().split(/\s+/));
+  const set = nameSets.get(list) ?? new Set(list.trim().split(/\s+/));
+  nameSets.set(list, set);
+  return set;
 }
 
 export function programName(path: string): string {
-  return (path.split(/[/\\]/).at(-1) ?? '').toLowerCase().replace(/\.exe$/, '');
+  const name = path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1).toLowerCase();
+  return name.endsWith('.exe') ? name.slice(0, -4) : name;
 }
 
 /**

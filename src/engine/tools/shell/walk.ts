@@ -241,13 +241,13 @@ class Walk implements Scope {
     return this.#redirected(node.redirects, stdin, (input) => {
       if (words.length === 0) return input;
       const readings = words.reduce((most, word) => Math.max(most, word.length), 0);
-      const outputs = Array.from({ length: readings }, (_, at) =>
-        this.#dispatch(
-          words.flatMap((word) => fieldsOf(nth(word, at))),
-          input,
-        ),
-      );
-      return [...new Set(outputs)].join('');
+      const outputs = new Set<string>();
+      for (let at = 0; at < readings; at++) {
+        const fields: string[] = [];
+        for (const word of words) for (const field of fieldsOf(nth(word, at))) fields.push(field);
+        outputs.add(this.#dispatch(fields, input));
+      }
+      return [...outputs].join('');
     });
   }
 
