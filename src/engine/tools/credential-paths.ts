@@ -15,6 +15,7 @@ const STORES = `
   .trim()
   .split(/\s+/)
   .map((entry) => entry.split('/'));
+const STORE_NAMES = new Set(STORES.map((store) => store.at(-1)));
 
 const INSIDE_STORE =
   /(?:^|\/)(?:\.ssh|\.gnupg|\.password-store|\.azure|\.config\/gcloud|\.aws\/(?:sso|cli)|library\/keychains|\.local\/share\/keyrings|\.ethereum\/keystore)(?:\/|$)|^\/proc\/[^/]+\/environ$|^\/etc\/(?:ssl\/private|ssh\/ssh_host_\w+_key$)|^\/(?:var\/)?run\/secrets(?:\/|$)|\/login data$|\.kdbx$/;
@@ -60,8 +61,10 @@ export function credentialKind(path: string): ToolDetector | undefined {
   if (PUBLIC_PART.test(path)) return undefined;
   const segments = path.split('/').map((segment) => segment.slice(-MAX_NAME_LENGTH));
   const directory = segments.at(-1) === '*' ? segments.slice(0, -1) : segments;
-  const isStore = STORES.some((store) => endsWithStore(segments, store) || endsWithStore(directory, store));
-  if (isStore || INSIDE_STORE.test(path)) return 'credential-file';
   const name = segments.at(-1) ?? '';
+  const isStore =
+    (STORE_NAMES.has(name) || WILDCARD.test(name)) &&
+    STORES.some((store) => endsWithStore(segments, store) || endsWithStore(directory, store));
+  if (isStore || INSIDE_STORE.test(path)) return 'credential-file';
   return SENSITIVE.test(name) && !TEMPLATE.test(name) ? 'sensitive-file' : undefined;
 }
