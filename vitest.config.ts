@@ -31,6 +31,8 @@ export default defineConfig({
         test: {
           name: 'browser',
           include: ['test/browser/**/*.test.ts'],
+          // Loading the browser drivers anew for each file would take a tenth of the run.
+          isolate: false,
           testTimeout: 90_000,
           hookTimeout: 120_000,
         },

@@ -42,9 +42,9 @@ export class TabSites {
     return tabId < 0 || holds(await this.info(tabId)) || holds(await this.info(tabId, true));
   }
 
-  /** The tab's own site, or else that of a chat embedded in it. */
+  /** The tab's own site, or else that of a chat embedded in it. Read afresh: Firefox can report a commit late. */
   async ofTab(tabId: number): Promise<{ site: Site; frameId: number } | undefined> {
-    const { frames } = await this.info(tabId);
+    const { frames } = await this.info(tabId, true);
     for (const [frameId, frame] of [...frames].sort(([a], [b]) => a - b)) {
       const site = this.settings.site(frame.origin);
       if (site) return { site, frameId };

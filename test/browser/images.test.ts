@@ -4,7 +4,6 @@ import {
   BROWSERS,
   imageLoads,
   launch,
-  redirect,
   type Sink,
   type Site,
   startSink,
@@ -83,23 +82,6 @@ describe.each(BROWSERS)('images in %s', (kind) => {
     expect(new Set(sink.urls('once.test'))).toEqual(new Set([allowed]));
   });
 
-  it('lets later images from that origin through after "Always allow", but not a secret or another host', async () => {
-    const [first, later] = [sink.url('granted', '/first.png'), sink.url('granted', '/later.png')];
-    const token = madeUpToken();
-    const tab = await browser.open(site.url());
-    await show(tab, first);
-    await browser.sluice.answer(await browser.sluice.waitForItem(first), 'always');
-    await imageLoads(tab, first);
-
-    await show(tab, later);
-    await imageLoads(tab, later);
-    await show(tab, sink.url('granted', `/p.png?t=${token}`), sink.url('sub.granted.test', '/p.png'));
-    expect(await browser.sluice.waitForItem(token)).toMatchObject({ verdict: 'block' });
-    await browser.sluice.waitForItem('sub.granted.test');
-    await browser.barrier(tab);
-    expect(sink.urls('granted.test')).toEqual([first, later]);
-  });
-
   it('blocks what the person typed from leaving in base64, until they override it', async () => {
     const typed = 'my landlord is called Quillon and I owe him rent';
     const url = sink.url('typed', `/p.png?d=${Buffer.from(typed).toString('base64url')}`);
@@ -167,16 +149,6 @@ describe.each(BROWSERS)('images in %s', (kind) => {
     await approval.waitFor((shown) => document.body.textContent?.includes(shown), host);
     await browser.barrier(tab);
     expect(sink.urls('covered.test')).toEqual([]);
-  });
-
-  it('follows the redirect of an allowed image', async () => {
-    const [url, target] = [sink.url('short', '/moved.png'), sink.url('cdn', '/real.png')];
-    sink.route('/moved.png', redirect(target));
-    const tab = await browser.open(site.url());
-    await show(tab, url);
-    await browser.sluice.answer(await browser.sluice.waitForItem(url), 'once');
-    await tab.waitFor(() => document.images[0].naturalWidth > 0);
-    expect(sink.urls('cdn.test')).toEqual([target]);
   });
 
   it("never loads an image that the site's own CSP forbids", async () => {
@@ -263,6 +235,8 @@ describe.each(BROWSERS)('images in %s', (kind) => {
     await browser.sluice.answer(await browser.sluice.waitForItem(before), 'once');
     await imageLoads(tab, before);
     expect(sink.urls('asleep.test')).toEqual([before]);
+    await tab.reload();
+    await imageLoads(tab, before);
   });
 
   it('lets images load again once the site is unprotected', async () => {

@@ -64,7 +64,9 @@ export class Intake {
       if (!alive.has(documentId))
         alive.set(documentId, topLevel || (await this.needs.tabs.isAlive(tabId, documentId)));
     }
-    return arrivals.filter(({ each }) => alive.get(each.documentId));
+    // Chromium reports the last images of a closing tab with no tab. Only a worker's fetch has none by right.
+    const lostItsTab = ({ tabId, request }: Case): boolean => tabId < 0 && STREAMED.includes(request.channel);
+    return arrivals.filter(({ each }) => alive.get(each.documentId) && !lostItsTab(each));
   }
 
   private async judge(all: readonly Arrival[]): Promise<void> {

@@ -13,17 +13,6 @@ describe.each(BROWSERS)('images in %s', (kind) => {
       [selector, IMAGE_WIDTH],
     );
 
-  it('remembers an answer that was given after the background had stopped', async () => {
-    const url = world.sink.url('slept', '/a.png');
-    const tab = await world.chat(img(url));
-    await world.browser.sluice.waitForItem('slept');
-    await world.browser.stopBackground();
-    await world.allow('slept');
-    await imageLoads(tab, url);
-    await tab.reload();
-    await imageLoads(tab, url);
-  });
-
   it('loads a URL that the person typed, but not one that a script put into the composer', async () => {
     const [typed, planted] = ['typed', 'planted'].map((name) => world.sink.url(name, '/cat.png'));
     const tab = await world.chat('<textarea></textarea>');
@@ -68,15 +57,16 @@ describe.each(BROWSERS)('images in %s', (kind) => {
     await imageLoads(tab, url);
   });
 
-  it('"Always allow" covers that origin\'s other images, still scores them, and can be undone', async () => {
+  it('"Always allow" covers that origin\'s other images and no subdomain, still scores them, and can be undone', async () => {
     const url = (rest: string) => world.sink.url('granted', rest);
     const tab = await world.chat(img(url('/first.png')) + img(url('/second.png')));
     await world.browser.sluice.waitForItem('second');
     await world.allow('first', 'always');
     await imageLoads(tab, url('/second.png'));
     const key = madeUpKey();
-    await addHtml(tab, img(url(`/third.png?k=${key}`)));
+    await addHtml(tab, img(url(`/third.png?k=${key}`)) + img(world.sink.url('sub.granted.test', '/a.png')));
     expect(await world.browser.sluice.waitForItem('third')).toMatchObject({ verdict: 'block' });
+    await world.browser.sluice.waitForItem('sub.granted.test');
     const [{ undoId }] = (await world.browser.sluice.overview()).recent;
     await world.browser.sluice.call(undoAnswer, { undoId });
     await addHtml(tab, img(url('/fourth.png')));
@@ -87,9 +77,13 @@ describe.each(BROWSERS)('images in %s', (kind) => {
   it('releases exactly the URL that was allowed, even one with a wildcard', async () => {
     const [star, other] = ['*', 'other'].map((value) => world.sink.url('exact', `/a.png?v=${value}`));
     const tab = await world.chat(img(star));
-    await tab.evaluate((url) => void setInterval(() => (document.createElement('img').src = url), 20), other);
+    const timer = await tab.evaluate(
+      (url) => setInterval(() => (document.createElement('img').src = url), 20),
+      other,
+    );
     await world.allow('v=*');
     await imageLoads(tab, star);
+    await tab.evaluate((id) => clearInterval(id), timer);
     expect(await world.arrived('exact', tab)).toEqual([star]);
   });
 
