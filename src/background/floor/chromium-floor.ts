@@ -123,6 +123,11 @@ export class ChromiumFloor implements Floor {
     return gaps;
   }
 
+  /** The event that wakes the background comes before what it had stored is back. */
+  private ready(): Promise<unknown> {
+    return Promise.all([this.host.ready(), this.loaded]);
+  }
+
   private async load(): Promise<void> {
     this.tabsBeforeRules = new Set(await this.tabSlot.load());
     const record = (await readState(WORKERS_RECORD).catch(() => undefined)) as
@@ -155,7 +160,7 @@ export class ChromiumFloor implements Floor {
   }
 
   private async onTabChanged(tabId: number, replaced: boolean, url?: string): Promise<void> {
-    await this.host.ready();
+    await this.ready();
     if (replaced && this.tabsBeforeRules.delete(tabId)) this.tabSlot.save();
     const { sites } = this.host.settings.effective;
     const matters = this.hasTabRules || sites.some((site) => isUnder(originOf(url), hostOf(site)));
@@ -183,7 +188,7 @@ export class ChromiumFloor implements Floor {
   };
 
   private async onStopped(details: Details): Promise<void> {
-    await this.host.ready();
+    await this.ready();
     const { url, method, tabId, initiator } = details;
     const topLevel = details.type === 'main_frame';
     const { sites, shieldedPorts } = this.host.settings.effective;
