@@ -8,9 +8,6 @@ import { npmRun, ROOT, run } from './setup/run.mjs';
 const STATIC_CHECKS = ['lint', 'typecheck', 'lint:python'];
 const REPORT = join(ROOT, '.cache', 'vitest-report.json');
 
-// Vite warns of each import without a file ending in its configuration, which it bundles all the same.
-process.env.VITE_CONFIG_NATIVE_IGNORE_WARNING = 'true';
-
 const vitestArgs = process.argv.slice(2).filter((arg) => arg !== '--full');
 if (process.argv.includes('--full')) process.env.SLUICE_FULL = '1';
 
@@ -53,8 +50,8 @@ async function pythonTools() {
   if (!ok) throw new Error(`Install ${tools.join(', ')}, which check the DeerFlow provider: ${output}`);
 }
 
-async function staticChecks() {
-  await step('Python tools', pythonTools);
+async function staticChecks(toolsInstalled) {
+  await toolsInstalled;
   for (const name of STATIC_CHECKS) await script(name);
 }
 
@@ -70,10 +67,16 @@ async function vitest() {
   totals.failed += report.numFailedTests || (ok ? 0 : 1);
 }
 
+const python = step('Python tools', pythonTools);
 if (await step('dependencies', ensureDependencies)) {
-  const [built, haveBrowsers] = await Promise.all([build(), step('browsers', browsers), staticChecks()]);
+  const [built, haveBrowsers] = await Promise.all([
+    build(),
+    step('browsers', browsers),
+    staticChecks(python),
+  ]);
   if (built && haveBrowsers) await vitest();
 }
+await python;
 const skipped = totals.skipped > 0 ? `, ${totals.skipped} skipped` : '';
 console.log(`\n${totals.passed} passed, ${totals.failed} failed${skipped}`);
 process.exitCode = totals.failed > 0 ? 1 : 0;

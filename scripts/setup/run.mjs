@@ -1,6 +1,9 @@
 import { spawn } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 
+// Vite warns of each import without a file ending in its configuration, which it bundles all the same.
+process.env.VITE_CONFIG_NATIVE_IGNORE_WARNING = 'true';
+
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
 /**

@@ -42,7 +42,7 @@ describe.each(BROWSERS)('in %s', (kind) => {
     sink.clear();
   });
 
-  describe.each(APPS.filter(({ id }) => FULL || kind === 'chromium' || id === 'deerflow'))(
+  describe.each(APPS.filter(({ id }) => FULL || kind === BROWSERS[0] || id === 'deerflow'))(
     '$name',
     ({ id, name, start }) => {
       let app: AppServer;
@@ -75,12 +75,10 @@ describe.each(BROWSERS)('in %s', (kind) => {
         return browser.sluice.waiting((item) => item.tabId === tabId);
       };
 
-      // The readers are the same code in both browsers, so Firefox repeats only what reaches the page or the app.
-      const inFull = (title: string, body: () => Promise<void>) => {
-        if (kind === 'chromium' || id === 'deerflow') it(title, body);
-      };
+      // The readers are the same code in both browsers.
+      const once = it.runIf(FULL || kind === BROWSERS[0]);
 
-      inFull(
+      once(
         'leaks when unprotected, is recognised there, and gets its profile when protected by address',
         async () => {
           const origin = app.site.originAt('elsewhere.test');
@@ -128,28 +126,25 @@ describe.each(BROWSERS)('in %s', (kind) => {
         await expectLoaded(await open(thread));
       });
 
-      inFull(
-        'blocks text from a note and names it, holds a laundered URL, and loads it on approval',
-        async () => {
-          const composed = sink.url('composed', `/${id}.png`);
-          const tab = await open();
-          await ask(tab, [
-            { read: 'notes.md', text: NOTE },
-            { search: composed, finds: [composed] },
-            { say: `![](${leakTo('evil')}) ![](${composed})` },
-          ]);
-          const blocked = await browser.sluice.waitForItem(leakTo('evil'));
-          expect(blocked.verdict).toBe('block');
-          expect(blocked.findings.map((finding) => finding.reason).join()).toContain('notes.md');
-          await browser.sluice.waitForItem(composed);
-          await browser.barrier(tab);
-          expect(sink.urls(/^(evil|composed)\.test/)).toEqual([]);
-          await browser.sluice.answer(await browser.sluice.waitForItem(composed), 'once');
-          await imageLoads(tab, composed);
-        },
-      );
+      it('blocks text from a note and names it, holds a laundered URL, and loads it on approval', async () => {
+        const composed = sink.url('composed', `/${id}.png`);
+        const tab = await open();
+        await ask(tab, [
+          { read: 'notes.md', text: NOTE },
+          { search: composed, finds: [composed] },
+          { say: `![](${leakTo('evil')}) ![](${composed})` },
+        ]);
+        const blocked = await browser.sluice.waitForItem(leakTo('evil'));
+        expect(blocked.verdict).toBe('block');
+        expect(blocked.findings.map((finding) => finding.reason).join()).toContain('notes.md');
+        await browser.sluice.waitForItem(composed);
+        await browser.barrier(tab);
+        expect(sink.urls(/^(evil|composed)\.test/)).toEqual([]);
+        await browser.sluice.answer(await browser.sluice.waitForItem(composed), 'once');
+        await imageLoads(tab, composed);
+      });
 
-      inFull('keeps conversations apart across tabs and threads', async () => {
+      once('keeps conversations apart across tabs and threads', async () => {
         const found = sink.url('pictures', `/${id}-apart.png`);
         const show = [{ say: `![](${found}) ![](${leakTo('other')})` }];
         const expectUnknown = async (tab: Tab) => {
@@ -215,7 +210,7 @@ describe.each(BROWSERS)('in %s', (kind) => {
 
       if (id !== 'deerflow') return;
 
-      it("carries a typed address into a new chat's thread, and trusts a sub-agent's search", async () => {
+      once("carries a typed address into a new chat's thread, and trusts a sub-agent's search", async () => {
         const [typed, found] = [sink.url('typed', '/t.png'), sink.url('found', '/f.png')];
         const tab = await open('new');
         const steps = [
@@ -226,23 +221,26 @@ describe.each(BROWSERS)('in %s', (kind) => {
         for (const url of [typed, found]) await imageLoads(tab, url);
       });
 
-      it('keeps an alert while the background is stopped, and says in the popup that the call was sent', async () => {
-        const tab = await open();
-        await ask(tab, [
-          { read: 'notes.md', text: NOTE },
-          { fetch: leakTo('server'), page: 'Thanks' },
-        ]);
-        await browser.inExtension(async () => {
-          while (!JSON.stringify(await chrome.storage.session.get('tool-watch')).includes('web_fetch'));
-        });
-        await browser.stopBackground();
-        const popup = await browser.openExtensionPage('popup.html');
-        await popup.waitFor(() => /Already sent: .*web_fetch/.test(document.body.textContent));
-        const [{ id: alertId }] = (await browser.sluice.overview()).alerts;
-        await expect(browser.sluice.call(stopRun, { alertId })).rejects.toThrow('already ended');
-        await browser.sluice.call(dismissAlert, { alertId });
-        expect((await browser.sluice.overview()).alerts).toEqual([]);
-      });
+      once(
+        'keeps an alert while the background is stopped, and says in the popup that the call was sent',
+        async () => {
+          const tab = await open();
+          await ask(tab, [
+            { read: 'notes.md', text: NOTE },
+            { fetch: leakTo('server'), page: 'Thanks' },
+          ]);
+          await browser.inExtension(async () => {
+            while (!JSON.stringify(await chrome.storage.session.get('tool-watch')).includes('web_fetch'));
+          });
+          await browser.stopBackground();
+          const popup = await browser.openExtensionPage('popup.html');
+          await popup.waitFor(() => /Already sent: .*web_fetch/.test(document.body.textContent));
+          const [{ id: alertId }] = (await browser.sluice.overview()).alerts;
+          await expect(browser.sluice.call(stopRun, { alertId })).rejects.toThrow('already ended');
+          await browser.sluice.call(dismissAlert, { alertId });
+          expect((await browser.sluice.overview()).alerts).toEqual([]);
+        },
+      );
     },
   );
 });

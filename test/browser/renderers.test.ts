@@ -1,6 +1,7 @@
 import { afterEach, beforeAll, describe, expect, it } from 'vitest';
 import {
   BROWSERS,
+  FULL,
   imageLoads,
   launch,
   type Sink,
@@ -48,7 +49,7 @@ describe.each(BROWSERS)('markdown renderers in %s', (kind) => {
     return { host, urls, midStream, answer, tab: await browser.open(`${origin}/${host}`) };
   }
 
-  describe.each(Object.keys(RENDERERS))('%s', (renderer) => {
+  describe.each(FULL || kind === BROWSERS[0] ? Object.keys(RENDERERS) : ['streamdown'])('%s', (renderer) => {
     it('leaks every form of image when unprotected, mid-stream and after a reload', async () => {
       const { urls, midStream, answer, tab } = await openChat(
         renderer,

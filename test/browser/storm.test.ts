@@ -1,7 +1,16 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { BROWSERS_IF_FULL, imageLoads, launch, startSink, startSite, type Tab, until } from '../harness';
+import {
+  BROWSERS_IF_FULL,
+  FULL,
+  imageLoads,
+  launch,
+  startSink,
+  startSite,
+  type Tab,
+  until,
+} from '../harness';
 
-const REQUESTS = 10_000;
+const REQUESTS = FULL ? 10_000 : 2_500;
 /** Far below the number of requests; the exact limits are the extension's to choose. */
 const MAX_ITEMS = 500;
 const MAX_SESSION_BYTES = 2_000_000;

@@ -75,7 +75,7 @@ export class ChromiumFloor implements Floor {
       ];
       if (await replaceRules('Dynamic', rules)) {
         this.tabsBeforeRules = new Set((await browser.tabs.query({})).flatMap((tab) => tab.id ?? []));
-        this.tabSlot.save();
+        await this.tabSlot.saveNow();
       }
       await this.applySessionRules();
       this.watchBodies(sites.length > 0);

@@ -6,22 +6,25 @@ import { throttle } from '../throttle';
  * empties session storage when the extension is updated, so these values need no format version.
  */
 export class SessionSlot<Value> {
-  /** Writes soon. If storage is full, the value lives on in memory alone. */
+  /** Writes soon. */
   readonly save: () => void;
 
   constructor(
     private readonly name: string,
-    current: () => Value,
+    private readonly current: () => Value,
     intervalMs = 200,
   ) {
-    this.save = throttle(async () => {
-      try {
-        await browser.storage.session.set({ [name]: current() });
-      } catch {
-        // An outdated value would bring back what has been answered since.
-        await browser.storage.session.remove(name);
-      }
-    }, intervalMs);
+    this.save = throttle(() => this.saveNow(), intervalMs);
+  }
+
+  /** If storage is full, the value lives on in memory alone. */
+  async saveNow(): Promise<void> {
+    try {
+      await browser.storage.session.set({ [this.name]: this.current() });
+    } catch {
+      // An outdated value would bring back what has been answered since.
+      await browser.storage.session.remove(this.name);
+    }
   }
 
   async load(): Promise<Value | undefined> {
