@@ -44,7 +44,7 @@ class Re2Runner implements PatternRunner {
 
   each(pattern: string, text: string, visit: (span: Span) => boolean): void {
     for (let from = 0; from <= text.length; ) {
-      const windowEnd = from + WINDOW;
+      const windowEnd = from === 0 ? text.length : from + WINDOW;
       let found = this.#next(pattern, text, from, windowEnd);
       if (windowEnd < text.length && (!found || found.end > windowEnd - WINDOW / 2)) {
         found = this.#next(pattern, text, from, text.length);

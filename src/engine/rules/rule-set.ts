@@ -157,6 +157,9 @@ export class RuleSet {
 
   /** Up to `limit` values that the rule finds in the text. */
   match(rule: Rule, text: string, where: Place, limit: number): Span[] {
+    const detector = TEXT_DETECTORS.get(rule.detector ?? '');
+    const detected = detector?.(text, rule.options, where);
+    if (detected?.length === 0) return detected;
     const validator = VALIDATORS.get(rule.validate ?? '');
     const spans: Span[] = [];
     const visit = ({ start, end }: Span): boolean => {
@@ -164,8 +167,7 @@ export class RuleSet {
         spans.push({ start, end });
       return spans.length < limit;
     };
-    const detector = TEXT_DETECTORS.get(rule.detector ?? '');
-    if (detector) detector(text, rule.options, where).every(visit);
+    if (detected) detected.every(visit);
     else this.runner.each(patternOf(rule), text, visit);
     return spans;
   }

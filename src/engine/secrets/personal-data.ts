@@ -10,8 +10,9 @@ export function detectorOf(pattern: RegExp, check: Check): TextDetector {
     const spans: Span[] = [];
     pattern.lastIndex = 0;
     for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-      const span = { start: match.index, end: match.index + match[0].length };
-      if (check(match[0], { ...span, text, where })) spans.push(span);
+      const start = match.index;
+      const end = pattern.lastIndex;
+      if (check(match[0], { start, end, text, where })) spans.push({ start, end });
     }
     return spans;
   };
@@ -50,13 +51,14 @@ function isEmail(value: string, around: Surroundings): boolean {
 
 const PHONE_LABEL =
   /(?:phone|mobile|\btel|\bcell|msisdn|telefon|手机|电话|телефон)[a-z_ ]{0,10}["']?[=: ：]+["']?$/i;
+const LABEL_ENDS = `=: ："'`;
 const NORTH_AMERICAN = /^(?:1[ .-])?(?:\([2-9]\d\d\) ?[2-9]\d\d[ .-]|[2-9]\d\d([ .-])[2-9]\d\d\1)\d{4}$/;
 
 function isPhone(value: string, around: Surroundings): boolean {
-  const digits = digitsOf(value);
-  if (digits.length < 9 || digits.length > 15) return false;
-  if (PHONE_LABEL.test(lead(around))) return true;
+  if (LABEL_ENDS.includes(around.text[around.start - 1] ?? '/') && PHONE_LABEL.test(lead(around)))
+    return true;
   if (value.startsWith('+')) {
+    const digits = digitsOf(value);
     const isDate = /^\+(?:19|20)\d\d[ .-]/.test(value);
     return (
       !isDate &&
@@ -64,10 +66,9 @@ function isPhone(value: string, around: Surroundings): boolean {
       (digits[0] === '1' ? digits.length === 11 : digits[0] !== '0' && digits.length >= 10)
     );
   }
+  if (!NORTH_AMERICAN.test(value)) return false;
   // As one link in a chain of numbers it belongs to a catalogue or article number.
-  const chained =
-    /\w[.-]$/.test(lead(around, 2)) || /^[.-]\d/.test(around.text.slice(around.end, around.end + 2));
-  return !chained && NORTH_AMERICAN.test(value);
+  return !/\w[.-]$/.test(lead(around, 2)) && !/^[.-]\d/.test(around.text.slice(around.end, around.end + 2));
 }
 
 /** Visa, Mastercard, American Express, Discover, UnionPay, JCB and Diners, each at its own length. */
@@ -96,8 +97,11 @@ const IBAN_START = /(?<![a-z\d])[a-z]{2}\d\d(?=[ +-]?[a-z\d]{4})/gi;
 
 function findIbans(text: string): Span[] {
   const spans: Span[] = [];
-  for (const { 0: head, index: start } of text.matchAll(IBAN_START)) {
-    const length = IBAN_LENGTHS.get(head.slice(0, 2).toUpperCase()) ?? 0;
+  IBAN_START.lastIndex = 0;
+  for (let match = IBAN_START.exec(text); match; match = IBAN_START.exec(text)) {
+    const { 0: head, index: start } = match;
+    const length = IBAN_LENGTHS.get(head.slice(0, 2).toUpperCase());
+    if (!length) continue;
     let iban = head;
     let end = start + 4;
     while (iban.length < length) {
