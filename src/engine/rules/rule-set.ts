@@ -156,7 +156,7 @@ export class RuleSet {
   }
 
   /** Up to `limit` values that the rule finds in the text. */
-  match(rule: Rule, text: string, where: Place, limit: number): Span[] {
+  match(rule: Rule, text: string, where: Place, limit: number): readonly Span[] {
     const detector = TEXT_DETECTORS.get(rule.detector ?? '');
     const detected = detector?.(text, rule.options, where);
     if (detected?.length === 0) return detected;
