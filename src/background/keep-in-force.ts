@@ -1,14 +1,14 @@
 import browser from 'webextension-polyfill';
 import { messageOf } from '../policy/explain-issues';
 import { dropItemsOfPastPages } from './asking/past-pages';
+import { reconsiderOnNews } from './asking/reconsider-on-news';
 import { applyPrediction } from './prediction';
 import type { Services } from './services';
-import { serially, throttle } from './throttle';
+import { serially } from './throttle';
 
 /** Keeps the browser, the open tabs and the queue in line with the settings, and reports it when it cannot. */
 export function keepInForce(services: Services): void {
-  const { settings, pause, problems, floor, scripts, waiting, answers, checkpoint, conversations, activity } =
-    services;
+  const { settings, pause, problems, floor, scripts, waiting, answers, checkpoint, activity } = services;
   const inTurn = serially();
 
   const attempt = (source: string, what: string, step: () => Promise<void>): Promise<void> =>
@@ -61,14 +61,7 @@ export function keepInForce(services: Services): void {
     await checkpoint.reconsider(() => true);
   });
 
-  const reconsiderComposed = throttle(
-    () => checkpoint.reconsider(({ item }) => item.basis === 'composed'),
-    300,
-  );
-  conversations.recorded.add((event) => {
-    if (event.type === 'sources' || event.type === 'private' || event.history) reconsiderComposed();
-  });
-
+  reconsiderOnNews(services);
   dropItemsOfPastPages(services);
 
   for (const signal of [waiting.changed, problems.changed]) signal.add(services.announce);
