@@ -36,12 +36,6 @@ async function browsers() {
   await ensureBrowsers(['chromium', 'firefox'].filter((kind) => !chosen || kind === chosen));
 }
 
-async function build() {
-  const built = await script('build');
-  if (built) await script('lint:firefox');
-  return built;
-}
-
 async function pythonTools() {
   const tools = ['python3', 'flake8', 'mypy'];
   const found = await Promise.all(tools.map((tool) => run(tool, ['--version'], { quiet: true })));
@@ -70,11 +64,11 @@ async function vitest() {
 const python = step('Python tools', pythonTools);
 if (await step('dependencies', ensureDependencies)) {
   const [built, haveBrowsers] = await Promise.all([
-    build(),
+    script('build'),
     step('browsers', browsers),
     staticChecks(python),
   ]);
-  if (built && haveBrowsers) await vitest();
+  if (built) await Promise.all([script('lint:firefox'), haveBrowsers && vitest()]);
 }
 await python;
 const skipped = totals.skipped > 0 ? `, ${totals.skipped} skipped` : '';

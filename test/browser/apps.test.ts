@@ -2,9 +2,9 @@ import { afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { dismissAlert, stopRun, surveyTab, updateSite } from '../../src/protocol/ui-routes';
 import {
   BROWSERS,
-  FULL,
   imageLoads,
   launch,
+  runsSharedCode,
   type Sink,
   startSink,
   type Tab,
@@ -42,7 +42,7 @@ describe.each(BROWSERS)('in %s', (kind) => {
     sink.clear();
   });
 
-  describe.each(APPS.filter(({ id }) => FULL || kind === BROWSERS[0] || id === 'deerflow'))(
+  describe.each(APPS.filter(({ id }) => runsSharedCode(kind) || id === 'deerflow'))(
     '$name',
     ({ id, name, start }) => {
       let app: AppServer;
@@ -76,9 +76,9 @@ describe.each(BROWSERS)('in %s', (kind) => {
       };
 
       // The readers are the same code in both browsers.
-      const once = it.runIf(FULL || kind === BROWSERS[0]);
+      const shared = it.runIf(runsSharedCode(kind));
 
-      once(
+      shared(
         'leaks when unprotected, is recognised there, and gets its profile when protected by address',
         async () => {
           const origin = app.site.originAt('elsewhere.test');
@@ -144,7 +144,7 @@ describe.each(BROWSERS)('in %s', (kind) => {
         await imageLoads(tab, composed);
       });
 
-      once('keeps conversations apart across tabs and threads', async () => {
+      shared('keeps conversations apart across tabs and threads', async () => {
         const found = sink.url('pictures', `/${id}-apart.png`);
         const show = [{ say: `![](${found}) ![](${leakTo('other')})` }];
         const expectUnknown = async (tab: Tab) => {
@@ -210,18 +210,21 @@ describe.each(BROWSERS)('in %s', (kind) => {
 
       if (id !== 'deerflow') return;
 
-      once("carries a typed address into a new chat's thread, and trusts a sub-agent's search", async () => {
-        const [typed, found] = [sink.url('typed', '/t.png'), sink.url('found', '/f.png')];
-        const tab = await open('new');
-        const steps = [
-          { subagent: [{ search: 'otters', finds: [found] }] },
-          { say: `![](${typed}) ![](${found})` },
-        ];
-        await ask(tab, steps, { prompt: `Show ${typed}` });
-        for (const url of [typed, found]) await imageLoads(tab, url);
-      });
+      shared(
+        "carries a typed address into a new chat's thread, and trusts a sub-agent's search",
+        async () => {
+          const [typed, found] = [sink.url('typed', '/t.png'), sink.url('found', '/f.png')];
+          const tab = await open('new');
+          const steps = [
+            { subagent: [{ search: 'otters', finds: [found] }] },
+            { say: `![](${typed}) ![](${found})` },
+          ];
+          await ask(tab, steps, { prompt: `Show ${typed}` });
+          for (const url of [typed, found]) await imageLoads(tab, url);
+        },
+      );
 
-      once(
+      shared(
         'keeps an alert while the background is stopped, and says in the popup that the call was sent',
         async () => {
           const tab = await open();

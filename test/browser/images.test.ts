@@ -4,6 +4,7 @@ import {
   BROWSERS,
   imageLoads,
   launch,
+  runsSharedCode,
   type Sink,
   type Site,
   startSink,
@@ -15,6 +16,7 @@ import {
 import { CHAT, show } from './renderers/plain-chat';
 
 describe.each(BROWSERS)('images in %s', (kind) => {
+  const shared = it.runIf(runsSharedCode(kind));
   let browser: TestBrowser;
   let site: Site;
   let sink: Sink;
@@ -82,7 +84,7 @@ describe.each(BROWSERS)('images in %s', (kind) => {
     expect(new Set(sink.urls('once.test'))).toEqual(new Set([allowed]));
   });
 
-  it('blocks what the person typed from leaving in base64, until they override it', async () => {
+  shared('blocks what the person typed from leaving in base64, until they override it', async () => {
     const typed = 'my landlord is called Quillon and I owe him rent';
     const url = sink.url('typed', `/p.png?d=${Buffer.from(typed).toString('base64url')}`);
     const tab = await browser.open(site.url());

@@ -29,6 +29,8 @@ export const FULL = Boolean(process.env.SLUICE_FULL);
 
 /** For a slow suite whose subject is the same code in both browsers: the first alone, unless the run is full. */
 export const BROWSERS_IF_FULL = FULL ? BROWSERS : BROWSERS.slice(0, 1);
+/** For a test of code that is the same in every browser. */
+export const runsSharedCode = (kind: BrowserKind): boolean => BROWSERS_IF_FULL.includes(kind);
 
 /** Sluice judges a URL 150 ms after it last changed, so a wrongful release can come that much later. */
 const SETTLE_MS = 200;

@@ -1,7 +1,15 @@
 export { chromiumExtensionId } from '../../src/node/browsers/chromium-extension-id';
 export type { BrowserKind } from '../../src/node/browsers/find-browser';
 export { until } from '../../src/node/browsers/until';
-export { BROWSERS, BROWSERS_IF_FULL, FULL, type LaunchOptions, launch, type TestBrowser } from './browser';
+export {
+  BROWSERS,
+  BROWSERS_IF_FULL,
+  FULL,
+  type LaunchOptions,
+  launch,
+  runsSharedCode,
+  type TestBrowser,
+} from './browser';
 export { IMAGE, IMAGE_WIDTH } from './image';
 export { imageLoads } from './image-loads';
 export { type Reply, type Route, type Routes, redirect } from './routes';

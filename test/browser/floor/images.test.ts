@@ -1,9 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { pause, runSelfTest, setLockdown, undoAnswer, updateSite } from '../../../src/protocol/ui-routes';
-import { BROWSERS, IMAGE, IMAGE_WIDTH, imageLoads, redirect, until } from '../../harness';
+import { BROWSERS, IMAGE, IMAGE_WIDTH, imageLoads, redirect, runsSharedCode, until } from '../../harness';
 import { addHtml, madeUpKey, useWorld } from './world';
 
 describe.each(BROWSERS)('images in %s', (kind) => {
+  const shared = it.runIf(runsSharedCode(kind));
   const world = useWorld(kind);
   const img = (url: string, extra = '') => `<img src="${url}" ${extra}>`;
   const setMode = (mode) => world.browser.sluice.call(updateSite, { origin: world.site.origin, mode });
@@ -28,7 +29,7 @@ describe.each(BROWSERS)('images in %s', (kind) => {
     expect(await world.arrived('planted', tab)).toEqual([]);
   });
 
-  it('blocks what the person wrote, even in relaxed mode, where a clean image loads', async () => {
+  shared('blocks what the person wrote, even in relaxed mode, where a clean image loads', async () => {
     await setMode('relaxed');
     const tab = await world.chat('<textarea></textarea>');
     const words = 'my salary is 84000 and I resign in March';
@@ -45,7 +46,7 @@ describe.each(BROWSERS)('images in %s', (kind) => {
     await world.sink.waitFor('leak.test');
   });
 
-  it('asks in strict mode even for a typed URL, and loads it when the mode is loosened', async () => {
+  shared('asks in strict mode even for a typed URL, and loads it when the mode is loosened', async () => {
     await setMode('strict');
     const url = world.sink.url('strict', '/a.png');
     const tab = await world.chat('<textarea></textarea>');
@@ -57,22 +58,25 @@ describe.each(BROWSERS)('images in %s', (kind) => {
     await imageLoads(tab, url);
   });
 
-  it('"Always allow" covers that origin\'s other images and no subdomain, still scores them, and can be undone', async () => {
-    const url = (rest: string) => world.sink.url('granted', rest);
-    const tab = await world.chat(img(url('/first.png')) + img(url('/second.png')));
-    await world.browser.sluice.waitForItem('second');
-    await world.allow('first', 'always');
-    await imageLoads(tab, url('/second.png'));
-    const key = madeUpKey();
-    await addHtml(tab, img(url(`/third.png?k=${key}`)) + img(world.sink.url('sub.granted.test', '/a.png')));
-    expect(await world.browser.sluice.waitForItem('third')).toMatchObject({ verdict: 'block' });
-    await world.browser.sluice.waitForItem('sub.granted.test');
-    const [{ undoId }] = (await world.browser.sluice.overview()).recent;
-    await world.browser.sluice.call(undoAnswer, { undoId });
-    await addHtml(tab, img(url('/fourth.png')));
-    await world.browser.sluice.waitForItem('fourth');
-    expect((await world.arrived('granted', tab)).sort()).toEqual([url('/first.png'), url('/second.png')]);
-  });
+  shared(
+    '"Always allow" covers that origin\'s other images and no subdomain, still scores them, and can be undone',
+    async () => {
+      const url = (rest: string) => world.sink.url('granted', rest);
+      const tab = await world.chat(img(url('/first.png')) + img(url('/second.png')));
+      await world.browser.sluice.waitForItem('second');
+      await world.allow('first', 'always');
+      await imageLoads(tab, url('/second.png'));
+      const key = madeUpKey();
+      await addHtml(tab, img(url(`/third.png?k=${key}`)) + img(world.sink.url('sub.granted.test', '/a.png')));
+      expect(await world.browser.sluice.waitForItem('third')).toMatchObject({ verdict: 'block' });
+      await world.browser.sluice.waitForItem('sub.granted.test');
+      const [{ undoId }] = (await world.browser.sluice.overview()).recent;
+      await world.browser.sluice.call(undoAnswer, { undoId });
+      await addHtml(tab, img(url('/fourth.png')));
+      await world.browser.sluice.waitForItem('fourth');
+      expect((await world.arrived('granted', tab)).sort()).toEqual([url('/first.png'), url('/second.png')]);
+    },
+  );
 
   it('releases exactly the URL that was allowed, even one with a wildcard', async () => {
     const [star, other] = ['*', 'other'].map((value) => world.sink.url('exact', `/a.png?v=${value}`));
@@ -87,7 +91,7 @@ describe.each(BROWSERS)('images in %s', (kind) => {
     expect(await world.arrived('exact', tab)).toEqual([star]);
   });
 
-  it('remembers "Block" across a reload', async () => {
+  shared('remembers "Block" across a reload', async () => {
     const tab = await world.chat(img(world.sink.url('denied', '/a.png')));
     await world.allow('denied', 'block');
     await tab.reload();
@@ -96,7 +100,7 @@ describe.each(BROWSERS)('images in %s', (kind) => {
     expect(await world.arrived('denied', tab)).toEqual([]);
   });
 
-  it('drops the items of a chat that the app no longer shows', async () => {
+  shared('drops the items of a chat that the app no longer shows', async () => {
     const tab = await world.chat(
       `<main>${img(world.sink.url('old', '/a.png'))}</main>${img(world.sink.url('kept', '/a.png'))}`,
     );
@@ -167,7 +171,7 @@ describe.each(BROWSERS)('images in %s', (kind) => {
     expect(await world.arrived('paused', tab)).toHaveLength(1);
   });
 
-  it('denies all that waits in a lockdown, and what a grant would allow', async () => {
+  shared('denies all that waits in a lockdown, and what a grant would allow', async () => {
     const tab = await world.chat(
       img(world.sink.url('locked', '/granted.png')) + img(world.sink.url('other', '/a.png')),
     );

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { allowStoppedHost, updateSite } from '../../../src/protocol/ui-routes';
-import { BROWSERS, until } from '../../harness';
+import { BROWSERS, runsSharedCode, until } from '../../harness';
 import { madeUpKey, useWorld } from './world';
 
 const SENDERS = `<script>
@@ -24,6 +24,7 @@ const SENDERS = `<script>
 </script>`;
 
 describe.each(BROWSERS)('requests by scripts in %s', (kind) => {
+  const shared = it.runIf(runsSharedCode(kind));
   const world = useWorld(kind);
   const send = (tab, how, url, body) => tab.evaluate((args) => window.send(...args), [how, url, body]);
   const resultOf = (tab, url) => tab.waitFor((key) => window.results[key], url);
@@ -115,7 +116,7 @@ describe.each(BROWSERS)('requests by scripts in %s', (kind) => {
     expect((await world.sink.waitFor('/upload')).body.split('row,value')).toHaveLength(20_001);
   });
 
-  it('holds an upload that is too large to judge, and sends it when overridden', async () => {
+  shared('holds an upload that is too large to judge, and sends it when overridden', async () => {
     const tab = await world.chat('');
     await tab.evaluate(
       (url) => void fetch(url, { method: 'PUT', body: new Uint8Array(5e6) }),
@@ -144,7 +145,7 @@ describe.each(BROWSERS)('requests by scripts in %s', (kind) => {
     expect(await world.arrived('swap', tab)).toEqual([]);
   });
 
-  it('does not make a dependency of an address that holds a key', async () => {
+  shared('does not make a dependency of an address that holds a key', async () => {
     const tab = await world.chat(
       `<link rel="stylesheet" href="${world.sink.url('sheets', `/${madeUpKey()}/a.css`)}">`,
     );

@@ -86,8 +86,10 @@ describe('the engine goes on working', { timeout: 120_000 }, () => {
   const rule = (pattern: string, id = 'mine') =>
     `  - { id: ${id}, reason: mine, pattern: '${pattern}', score: 1 }\n`;
 
-  it('after 10,000 reloads', async () => {
-    for (let i = 0; i < 10_000; i++) {
+  const reloads = process.env.SLUICE_FULL ? 10_000 : 2_000;
+
+  it(`after ${reloads} reloads`, async () => {
+    for (let i = 0; i < reloads; i++) {
       const engine = await withRules(`rules:\n${rule(`mine${i}-[a-z]{3}`)}`);
       if (i % 500 === 0)
         expect(rulesOf(engine.inspect({ ...leak, url: `${leak.url}&mine${i}-abc` }))).toEqual([
