@@ -110,30 +110,6 @@ export function SelectField<Value extends string>(props: ChoiceProps<Value>): VN
   );
 }
 
-/** Radio buttons that look like one control. */
-export function Segments<Value extends string>(
-  props: ChoiceProps<Value> & { locked?: readonly Value[] },
-): VNode {
-  const group = useId();
-  return (
-    <fieldset class="segments" disabled={props.disabled}>
-      <legend class="visually-hidden">{props.label}</legend>
-      {props.choices.map(([value, name]) => (
-        <label key={value}>
-          <input
-            type="radio"
-            name={group}
-            checked={value === props.value}
-            disabled={props.locked?.includes(value)}
-            onChange={() => props.onChange(value)}
-          />
-          {name}
-        </label>
-      ))}
-    </fieldset>
-  );
-}
-
 interface CheckboxProps {
   label: string;
   checked: boolean;

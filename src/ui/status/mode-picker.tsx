@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { MODES, type Mode, stricterMode } from '../../policy/mode';
+import { Segments } from '../shared/segments';
 import { modeName, modeSentence } from '../shared/words';
 import { t } from './t';
 
@@ -12,25 +13,18 @@ interface ModePickerProps {
 export function ModePicker({ mode, minimum = 'relaxed', onPick }: ModePickerProps): VNode {
   const inForce = stricterMode(mode, minimum);
   return (
-    <fieldset class="stack" style="--gap: 4px">
-      <legend class="visually-hidden">{t('site_mode')}</legend>
-      <div class="segments">
-        {MODES.map((each) => (
-          <label key={each}>
-            <input
-              type="radio"
-              name="mode"
-              checked={each === inForce}
-              disabled={stricterMode(each, minimum) !== each}
-              onChange={() => onPick(each)}
-            />
-            {modeName(each)}
-          </label>
-        ))}
-      </div>
+    <div class="stack" style="--gap: 4px">
+      <Segments
+        wide
+        label={t('site_mode')}
+        value={inForce}
+        choices={MODES.map((each) => [each, modeName(each)])}
+        locked={MODES.filter((each) => stricterMode(each, minimum) !== each)}
+        onChange={onPick}
+      />
       <p class="small muted">
         {modeSentence(inForce)} {minimum !== 'relaxed' && t('site_mode_minimum', modeName(minimum))}
       </p>
-    </fieldset>
+    </div>
   );
 }

@@ -47,15 +47,15 @@ describe.each(BROWSERS)('links and navigation in %s', (kind) => {
       world.sink.url('first', '/hop1'),
       world.sink.url('second', '/hop2'),
     ]);
-    await tab.evaluate(() => location.reload());
+    await tab.evaluate(() => void setTimeout(() => location.reload()));
     await until(
       () => world.sink.urls('third.test:').filter((url) => url.endsWith('.html')).length === 2,
       'a reload',
     );
     await tab.waitForUrl(page('third'));
-    await tab.evaluate(() => history.back());
+    await tab.evaluate(() => void setTimeout(() => history.back()));
     await tab.waitForUrl(chat);
-    await tab.evaluate(() => history.forward());
+    await tab.evaluate(() => void setTimeout(() => history.forward()));
     await tab.waitForUrl(page('third'));
     expect(await world.browser.sluice.waiting()).toEqual([]);
   });

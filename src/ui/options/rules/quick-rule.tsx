@@ -5,9 +5,10 @@ import { parseHost, setHost } from '../../../policy/rule-edits';
 import { protectTerm } from '../../../protocol/options-routes';
 import { Button } from '../../shared/button';
 import { Captured } from '../../shared/captured';
+import { Segments } from '../../shared/segments';
 import { useAction } from '../../shared/use-action';
 import { useOptions } from '../options-context';
-import { InlineForm, Segments, TextField } from '../parts';
+import { InlineForm, TextField } from '../parts';
 import { t } from '../t';
 import { useRuleEdit } from './use-rule-edit';
 
