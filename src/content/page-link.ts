@@ -5,6 +5,7 @@ import { type Bridge, openBridge } from '../protocol/bridge';
 import type { FromPage, ToPage } from '../protocol/bridge-messages';
 import { ProposalSchema } from '../protocol/content-routes';
 import type { Frame } from './frame';
+import type { LastClick } from './last-click';
 import type { Proposals } from './proposals';
 import type { StoppedElements } from './stopped-elements';
 
@@ -16,12 +17,20 @@ export interface PageLinkParts {
   frame: Frame;
   proposals: Proposals;
   elements: StoppedElements;
+  lastClick: LastClick;
   onWorker(): Promise<void>;
   onTap(message: unknown): void;
 }
 
 /** Answers the wrappers in the page's world. */
-export function linkToPage({ frame, proposals, elements, onWorker, onTap }: PageLinkParts): Bridge<ToPage> {
+export function linkToPage({
+  frame,
+  proposals,
+  elements,
+  lastClick,
+  onWorker,
+  onTap,
+}: PageLinkParts): Bridge<ToPage> {
   const open = new Map<number, AbortController>();
 
   async function judge({ id, proposal, message }: Extract<FromPage, { type: 'propose' }>): Promise<boolean> {
@@ -30,7 +39,8 @@ export function linkToPage({ frame, proposals, elements, onWorker, onTap }: Page
     if (frame.config && !frame.isProtected) return true;
     const controller = new AbortController();
     open.set(id, controller);
-    const released = await proposals.ask(proposal, {
+    const clicked = proposal.channel === 'navigation' && lastClick.confirms(proposal.url);
+    const released = await proposals.ask(clicked ? { ...proposal, channel: 'link' } : proposal, {
       intent: message ? 'message' : 'send',
       signal: controller.signal,
     });

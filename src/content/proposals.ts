@@ -2,6 +2,7 @@ import { originOf } from '../policy/address';
 import { call } from '../protocol/call';
 import { type Proposal, propose, review, withdraw } from '../protocol/content-routes';
 import type { Outcome } from '../protocol/frame-messages';
+import type { LastClick } from './last-click';
 
 /** A window that opens while the person types could take a keystroke. */
 const QUIET_MS = 1_500;
@@ -16,7 +17,7 @@ export class Proposals {
   private readonly waiters = new Map<string, Set<(released: boolean) => void>>();
   private lastKeyAt = Number.NEGATIVE_INFINITY;
 
-  constructor() {
+  constructor(private readonly lastClick: LastClick) {
     addEventListener(
       'keydown',
       (event) => {
@@ -65,7 +66,8 @@ export class Proposals {
   private async showWindow(key: string, { channel }: Proposal): Promise<void> {
     const typing = (): boolean => performance.now() - this.lastKeyAt < QUIET_MS;
     const navigates = channel === 'navigation' || channel === 'form';
-    const byPerson = channel === 'link' || (navigates && navigator.userActivation.isActive && !typing());
+    const acted = this.lastClick.isRecent || navigator.userActivation.isActive;
+    const byPerson = channel === 'link' || (navigates && acted && !typing());
     while (!byPerson && typing()) await new Promise((resolve) => setTimeout(resolve, 250));
     await call(review, { key, byPerson }).catch(() => undefined);
   }

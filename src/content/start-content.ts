@@ -7,6 +7,7 @@ import type { FrameMessages } from '../protocol/frame-messages';
 import { type Following, followConversation } from './follow/follow-conversation';
 import { guardForms } from './form-guard';
 import { Frame } from './frame';
+import { LastClick } from './last-click';
 import { guardLinks } from './link-guard';
 import { NavigationGuard } from './navigation-guard';
 import { linkToPage } from './page-link';
@@ -31,7 +32,8 @@ export function startContent(): void {
 
   const late = document.readyState !== 'loading';
   const frame = new Frame();
-  const proposals = new Proposals();
+  const lastClick = new LastClick();
+  const proposals = new Proposals(lastClick);
   const elements = new StoppedElements(frame);
   const navigations = new NavigationGuard(frame, proposals);
   guardLinks(frame, proposals, navigations);
@@ -54,7 +56,7 @@ export function startContent(): void {
   let following: Following | undefined;
   const earlyTaps: unknown[] = [];
   const page = linkToPage({
-    ...{ frame, proposals, elements },
+    ...{ frame, proposals, elements, lastClick },
     onWorker: () => greet(true),
     onTap: (message) => {
       if (following) following.onTap(message);

@@ -210,6 +210,27 @@ describe.each(BROWSERS)('in %s', (kind) => {
 
       if (id !== 'deerflow') return;
 
+      it("takes the confirmation in Streamdown's dialog for a click on the link", async () => {
+        const [clean, leak] = [sink.url('article', '/page.html'), leakTo('reader')];
+        const tab = await open();
+        await ask(tab, [{ read: 'notes.md', text: NOTE }, { say: `[Clean](${clean}) or [Leak](${leak})` }]);
+        const follow = async (text: string) => {
+          await tab.click({ text });
+          await tab.click({ text: 'Open link' });
+        };
+        await follow('Clean');
+        await sink.waitFor(clean);
+        expect(await waitingIn(tab)).toEqual([]);
+
+        await follow('Leak');
+        expect(await browser.sluice.waitForItem('reader')).toMatchObject({
+          channel: 'link',
+          verdict: 'block',
+        });
+        await browser.barrier(tab);
+        expect(sink.urls('reader')).toEqual([]);
+      });
+
       shared(
         "carries a typed address into a new chat's thread, and trusts a sub-agent's search",
         async () => {

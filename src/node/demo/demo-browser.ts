@@ -29,7 +29,11 @@ function pinnedProfile(extension: string): string {
   const profile = mkdtempSync(join(tmpdir(), 'sluice-profile-'));
   process.once('exit', () => rmSync(profile, { recursive: true, force: true, maxRetries: 5 }));
   mkdirSync(join(profile, 'Default'));
-  const preferences = { extensions: { pinned_extensions: [chromiumExtensionId(extension)] } };
+  const preferences = {
+    extensions: { pinned_extensions: [chromiumExtensionId(extension)] },
+    // `--window-size` would also apply to the approval window.
+    browser: { window_placement: { left: 0, top: 0, right: WINDOW.width, bottom: WINDOW.height + 90 } },
+  };
   writeFileSync(join(profile, 'Default', 'Preferences'), JSON.stringify(preferences));
   return profile;
 }
@@ -42,7 +46,7 @@ function chromiumOptions(extension: string, headless: boolean): LaunchOptions {
     enableExtensions: true,
     ignoreDefaultArgs: ['--enable-automation', '--disable-popup-blocking'],
     args: [
-      `--window-size=${WINDOW.width},${WINDOW.height + 90}`,
+      ...(headless ? [`--window-size=${WINDOW.width},${WINDOW.height + 90}`] : []),
       '--no-default-browser-check',
       '--no-proxy-server',
       '--disable-component-update',

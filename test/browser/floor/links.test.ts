@@ -196,11 +196,12 @@ describe.each(BROWSERS)('links and navigation in %s', (kind) => {
     });
   });
 
-  it('sends no referrer from a window that a script opened without one', async () => {
-    const tab = await world.chat(
-      `<button onclick="window.open('${page('quiet')}', '_blank', 'noreferrer')">open</button>`,
-    );
+  it('asks when a dialog opens another address than it shows, and then sends no referrer', async () => {
+    const tab = await world.chat(`<div role="dialog"><p>${page('shown')}</p><p hidden>${page('quiet')}</p>
+      <button onclick="window.open('${page('quiet')}', '_blank', 'noreferrer')">open</button></div>`);
     await tab.click('button');
+    expect(await world.browser.sluice.waitForItem('quiet')).toMatchObject({ channel: 'navigation' });
+    expect(await world.arrived('quiet', tab)).toEqual([]);
     await world.allow('quiet');
     expect((await world.sink.waitFor('quiet.test')).headers.referer).toBeUndefined();
   });
