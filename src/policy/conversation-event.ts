@@ -11,6 +11,8 @@ const common = {
 export const ConversationEventSchema = v.variant('type', [
   /** The tab now shows this thread. */
   v.object({ ...common, type: v.literal('open') }),
+  /** The app's own traffic about this thread is being read, so what enters it will be reported. */
+  v.object({ ...common, type: v.literal('followed') }),
   /** Text from trusted input events. Only the content script's own listeners report it. */
   v.object({ ...common, type: v.literal('typed'), text: v.string() }),
   /** A user turn. It is private text, but sources no URL: a link can plant a prompt. */

@@ -15,6 +15,7 @@ export interface ConversationSnapshot {
   answer: number;
   answerRequests: Subject[];
   sawOutsideContent: boolean;
+  followed: boolean;
   dropped: boolean;
 }
 
@@ -26,7 +27,8 @@ export class Conversation {
   /** Counts the user's turns; requests with the same count belong to one answer. */
   answer: number;
   /** Whether a search result or a fetched page has entered the conversation. */
-  sawOutsideContent: boolean;
+  private sawOutsideContent: boolean;
+  private followed: boolean;
   private requests: Subject[];
   private readonly kept = new Map<string, string>();
   private keptChars = 0;
@@ -40,6 +42,7 @@ export class Conversation {
     this.answer = snapshot?.answer ?? 0;
     this.requests = snapshot?.answerRequests ?? [];
     this.sawOutsideContent = snapshot?.sawOutsideContent ?? false;
+    this.followed = snapshot?.followed ?? false;
     this.dropped = this.lostText = snapshot?.dropped ?? false;
     for (const [text, origin] of snapshot?.texts ?? []) this.addPrivate(text, origin);
   }
@@ -47,6 +50,11 @@ export class Conversation {
   /** Whether old text is no longer matched. */
   get overflowed(): boolean {
     return this.lostText || this.text.overflowed;
+  }
+
+  /** Whether outside content has entered it, or may have without being seen. */
+  get exposed(): boolean {
+    return this.sawOutsideContent || !this.followed;
   }
 
   /** How many characters of text it keeps. */
@@ -63,6 +71,9 @@ export class Conversation {
     switch (event.type) {
       case 'open':
         this.budget.replay();
+        break;
+      case 'followed':
+        this.followed = true;
         break;
       case 'typed':
         for (const url of urlsIn(event.text)) this.provenance.addSource(url, 'typed');
@@ -115,6 +126,7 @@ export class Conversation {
       answer: this.answer,
       answerRequests: this.requests,
       sawOutsideContent: this.sawOutsideContent,
+      followed: this.followed,
       dropped: this.dropped,
     };
   }

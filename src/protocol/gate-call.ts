@@ -44,6 +44,7 @@ export function callerSituation(
       answer: 0,
       answerRequests: [],
       sawOutsideContent: false,
+      followed: false,
       dropped: false,
     },
   );

@@ -216,6 +216,18 @@ describe.each(BROWSERS_IF_FULL)('the gate, paired with %s', (kind) => {
     await tab.close();
   });
 
+  it('asks about a command in a thread whose traffic it has not read', async () => {
+    const tab = await browser.open(site.url('/workspace/chats/unread'));
+    await tab.type('textarea', 'go on');
+    await browser.barrier(tab);
+    const result = gate.check({ tool: 'bash', args: { command: 'make' }, thread: 'unread', app: 'deerflow' });
+    const item = await held();
+    expect(item).toMatchObject({ site: site.origin, basis: 'exposed' });
+    await browser.sluice.answer(item, 'block');
+    expect((await result).verdict).toBe('block');
+    await tab.close();
+  });
+
   it('denies what waits, and all that follows, in a lockdown', async () => {
     const waiting = gate.check(fetchOf('https://docs.test/'));
     await held();

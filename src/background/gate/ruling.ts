@@ -52,7 +52,7 @@ export class Rulings {
     return {
       site,
       situation,
-      decision: judgeCall(call, situation, call.exposed || conversation.sawOutsideContent),
+      decision: judgeCall(call, situation, call.exposed || conversation.exposed),
     };
   }
 

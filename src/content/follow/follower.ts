@@ -19,6 +19,7 @@ export class Follower {
   private stopWatching?: () => void;
   private streamUnderstood = false;
   private address?: string;
+  private followedThread?: string;
 
   constructor(private readonly queue: EventQueue) {
     this.shown = new ShownThread((event) => queue.add(event));
@@ -117,11 +118,16 @@ export class Follower {
       this.shown.show(event.thread);
     }
     // What the page sends proves nothing about what Sluice can read of the reply.
-    if (!this.streamUnderstood && (event.history || event.type !== 'user')) {
-      this.streamUnderstood = true;
-      this.stopWatching?.();
-    }
+    if (event.history || event.type !== 'user') this.noteUnderstood(event.thread);
     this.queue.add(event);
+  }
+
+  private noteUnderstood(thread: string | undefined): void {
+    if (!this.streamUnderstood) this.stopWatching?.();
+    this.streamUnderstood = true;
+    if (thread === this.followedThread) return;
+    this.followedThread = thread;
+    this.queue.add({ type: 'followed', thread });
   }
 }
 

@@ -34,6 +34,8 @@ export class Transcript {
   replay(write: () => void, startMissing = false): void {
     this.history = true;
     this.startMissing = startMissing;
+    // What is missing may have been outside content.
+    if (startMissing) this.sources([], 'page');
     try {
       write();
     } finally {
