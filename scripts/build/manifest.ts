@@ -17,6 +17,8 @@ export function manifestFor(browser: string): UserManifest {
   if (browser === 'firefox') {
     return {
       ...shared,
+      // In the toolbar, where its badge shows.
+      action: { ...shared.action, default_area: 'navbar' },
       permissions: [...SHARED_PERMISSIONS, 'webRequestBlocking'],
       browser_specific_settings: {
         gecko: {

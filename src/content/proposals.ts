@@ -49,6 +49,14 @@ export class Proposals {
     this.waiters.delete(key);
   }
 
+  async untilQuiet(): Promise<void> {
+    while (this.isTyping()) await new Promise((resolve) => setTimeout(resolve, 250));
+  }
+
+  private isTyping(): boolean {
+    return performance.now() - this.lastKeyAt < QUIET_MS;
+  }
+
   private awaitAnswer(key: string, signal: AbortSignal | undefined): Promise<boolean> {
     const waiters = this.waiters.get(key) ?? new Set();
     this.waiters.set(key, waiters);
@@ -64,11 +72,10 @@ export class Proposals {
   }
 
   private async showWindow(key: string, { channel }: Proposal): Promise<void> {
-    const typing = (): boolean => performance.now() - this.lastKeyAt < QUIET_MS;
     const navigates = channel === 'navigation' || channel === 'form';
     const acted = this.lastClick.isRecent || navigator.userActivation.isActive;
-    const byPerson = channel === 'link' || (navigates && acted && !typing());
-    while (!byPerson && typing()) await new Promise((resolve) => setTimeout(resolve, 250));
+    const byPerson = channel === 'link' || (navigates && acted && !this.isTyping());
+    if (!byPerson) await this.untilQuiet();
     await call(review, { key, byPerson }).catch(() => undefined);
   }
 }

@@ -93,6 +93,7 @@ export function startContent(): void {
       await following?.catchUp();
       await reported;
     },
+    'await-quiet': () => proposals.untilQuiet().then(() => true),
     report: () => ({
       following: following?.following() ?? 'typed-only',
       late: late || (hadWebRtc && !frame.config?.site?.allowWebRtc),

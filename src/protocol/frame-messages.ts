@@ -50,6 +50,8 @@ export interface FrameMessages {
   probe: { payload: string; reply: undefined };
   /** Replies once all that the page knows of its conversation has reached the background. */
   'catch-up': { payload: null; reply: undefined };
+  /** Replies once the person is not typing. */
+  'await-quiet': { payload: null; reply: true };
   report: { payload: null; reply: FrameReport };
   /** Replies with the cause of a failure, or null. */
   'stop-run': { payload: { thread?: string }; reply: string | null };

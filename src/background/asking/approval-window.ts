@@ -1,9 +1,11 @@
 import browser from 'webextension-polyfill';
 import type { Services } from '../services';
 import { SessionSlot } from '../storage/session-slot';
+import { tellFrame } from '../tell-frame';
 import { serially } from '../throttle';
 
 const SIZE = { width: 520, height: 680 };
+const MAX_TYPING_MS = 20_000;
 
 /** Sluice's own window. There is never more than one. */
 export class ApprovalWindow {
@@ -47,6 +49,13 @@ export class ApprovalWindow {
     const entry = this.needs.waiting.get(key);
     if (entry?.item.heldUntil === undefined || entry.shown) return;
     await this.show(key, focused);
+  }
+
+  /** For an item that no page holds. Firefox focuses every new window, so this waits while a chat is typed in. */
+  async showWhenQuiet(key: string): Promise<void> {
+    const [{ id: tabId = -1 } = {}] = await browser.tabs.query({ active: true, lastFocusedWindow: true });
+    await tellFrame({ tabId, frameId: 0 }, 'await-quiet', null, MAX_TYPING_MS);
+    await this.showOnce(key, false);
   }
 
   /** Only something that the person has just done may take the focus. */

@@ -114,7 +114,7 @@ export class GateSession {
     if (open && !settings.effective.lockdown) {
       open.key = waiting.putForCaller({ ...open.item, note, heldUntil: Date.now() + waitMs }, answer);
     }
-    if (open?.key) approvalWindow.showOnce(open.key, false).catch(console.error);
+    if (open?.key) approvalWindow.showWhenQuiet(open.key).catch(console.error);
     else answer(false, settings.effective.lockdown ? 'lockdown' : 'error');
   }
 

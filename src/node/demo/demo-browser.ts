@@ -32,7 +32,15 @@ function pinnedProfile(extension: string): string {
   const preferences = {
     extensions: { pinned_extensions: [chromiumExtensionId(extension)] },
     // `--window-size` would also apply to the approval window.
-    browser: { window_placement: { left: 0, top: 0, right: WINDOW.width, bottom: WINDOW.height + 90 } },
+    browser: {
+      window_placement: {
+        maximized: false,
+        left: 0,
+        top: 0,
+        right: WINDOW.width,
+        bottom: WINDOW.height + 90,
+      },
+    },
   };
   writeFileSync(join(profile, 'Default', 'Preferences'), JSON.stringify(preferences));
   return profile;

@@ -58,6 +58,16 @@ describe('DeerFlow', () => {
     expect([sourceOf(URL_A), sourceOf(URL_B)]).toEqual([undefined, 'search']);
   });
 
+  it('counts the missing start of a history as outside content', () => {
+    const page = deerflowHistory(turns({ say: 'Hello' }));
+    const sourcesWith = (more: boolean) =>
+      play(
+        'deerflow',
+        exchange('/api/threads/t1/messages/page', [JSON.stringify({ ...page, has_more: more })]),
+      ).of('sources');
+    expect([sourcesWith(false).length, sourcesWith(true).length]).toEqual([0, 1]);
+  });
+
   it('reads memory from the state, and leaves its own reminders out', () => {
     const hidden = { type: 'human', additional_kwargs: { hide_from_ui: true } };
     const messages = [

@@ -102,6 +102,7 @@ function PairingForm({ again, refresh }: { again: boolean; refresh: () => Promis
           {t('gate_pair')}
         </Button>
       </InlineForm>
+      {import.meta.env.FIREFOX && !again && <p class="small muted prose">{t('gate_consent_ahead')}</p>}
     </Section>
   );
 }
