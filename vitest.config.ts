@@ -12,6 +12,9 @@ class BrowsersFirst extends BaseSequencer {
   }
 }
 
+/** Left to `npm run test:full`, so that `npm test` stays under ten minutes on two slow cores. */
+const SLOW_SUITES = ['storm', 'options/managed', 'options/firefox', 'surfaces/firefox'];
+
 export default defineConfig({
   test: {
     // Vitest's default leaves one core idle, and browser tests spend much of their time waiting.
@@ -31,6 +34,7 @@ export default defineConfig({
         test: {
           name: 'browser',
           include: ['test/browser/**/*.test.ts'],
+          exclude: process.env.SLUICE_FULL ? [] : SLOW_SUITES.map((name) => `test/browser/${name}.test.ts`),
           // Loading the browser drivers anew for each file would take a tenth of the run.
           isolate: false,
           testTimeout: 90_000,

@@ -2,6 +2,7 @@ import { afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { dismissAlert, stopRun, surveyTab, updateSite } from '../../src/protocol/ui-routes';
 import {
   BROWSERS,
+  FULL,
   imageLoads,
   launch,
   runsSharedCode,
@@ -144,30 +145,36 @@ describe.each(BROWSERS)('in %s', (kind) => {
         await imageLoads(tab, composed);
       });
 
-      shared('keeps conversations apart across tabs and threads', async () => {
-        const found = sink.url('pictures', `/${id}-apart.png`);
-        const show = [{ say: `![](${found}) ![](${leakTo('other')})` }];
-        const expectUnknown = async (tab: Tab) => {
-          await ask(tab, show);
-          const items = await until(async () => {
-            const all = await waitingIn(tab);
-            return all.length === 2 && all;
-          });
-          expect(JSON.stringify(items)).not.toContain('notes.md');
-          await browser.barrier(tab);
-          expect(sink.urls(/^(pictures|other)\.test/)).toEqual([]);
-        };
-        const [searching, beside] = [await open(), await open()];
-        await ask(searching, [
-          { read: 'notes.md', text: NOTE },
-          { search: 'otters', finds: [found] },
-          { say: 'Done' },
-        ]);
-        await expectUnknown(beside);
-        await beside.close();
-        await searching.evaluate((thread) => Reflect.get(window, 'openThread')(thread), `thread-${++count}`);
-        await expectUnknown(searching);
-      });
+      it.runIf(FULL || (runsSharedCode(kind) && id === 'deerflow'))(
+        'keeps conversations apart across tabs and threads',
+        async () => {
+          const found = sink.url('pictures', `/${id}-apart.png`);
+          const show = [{ say: `![](${found}) ![](${leakTo('other')})` }];
+          const expectUnknown = async (tab: Tab) => {
+            await ask(tab, show);
+            const items = await until(async () => {
+              const all = await waitingIn(tab);
+              return all.length === 2 && all;
+            });
+            expect(JSON.stringify(items)).not.toContain('notes.md');
+            await browser.barrier(tab);
+            expect(sink.urls(/^(pictures|other)\.test/)).toEqual([]);
+          };
+          const [searching, beside] = [await open(), await open()];
+          await ask(searching, [
+            { read: 'notes.md', text: NOTE },
+            { search: 'otters', finds: [found] },
+            { say: 'Done' },
+          ]);
+          await expectUnknown(beside);
+          await beside.close();
+          await searching.evaluate(
+            (thread) => Reflect.get(window, 'openThread')(thread),
+            `thread-${++count}`,
+          );
+          await expectUnknown(searching);
+        },
+      );
 
       it('raises an alert for a call that has been sent, and stops the run through the app', async () => {
         const thread = `thread-${++count}`;

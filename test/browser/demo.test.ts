@@ -54,7 +54,7 @@ describe(`the demo in ${kind}`, () => {
     });
   });
 
-  it('plays pasted markdown on either side, with a live log of the attacker', async () => {
+  it.runIf(FULL)('plays pasted markdown on either side, with a live log of the attacker', async () => {
     const [browser, server] = await Promise.all([launch(kind), new DemoServer(1).start()]);
     onTestFinished(() => browser.close().then(() => server.close()));
     await browser.sluice.protect(server.origins.protected, { profile: 'deerflow' });

@@ -1,7 +1,6 @@
 import { afterEach, beforeAll, describe, expect, it } from 'vitest';
 import {
-  BROWSERS,
-  FULL,
+  BROWSERS_IF_FULL,
   imageLoads,
   launch,
   type Sink,
@@ -14,7 +13,7 @@ import {
 import { chatPage, RENDERERS, rendererScripts } from './renderers/pages';
 import { StreamedAnswer } from './renderers/streamed-answer';
 
-describe.each(BROWSERS)('markdown renderers in %s', (kind) => {
+describe.each(BROWSERS_IF_FULL)('markdown renderers in %s', (kind) => {
   let browser: TestBrowser;
   let site: Site;
   let sink: Sink;
@@ -49,7 +48,7 @@ describe.each(BROWSERS)('markdown renderers in %s', (kind) => {
     return { host, urls, midStream, answer, tab: await browser.open(`${origin}/${host}`) };
   }
 
-  describe.each(FULL || kind === BROWSERS[0] ? Object.keys(RENDERERS) : ['streamdown'])('%s', (renderer) => {
+  describe.each(Object.keys(RENDERERS))('%s', (renderer) => {
     it('leaks every form of image when unprotected, mid-stream and after a reload', async () => {
       const { urls, midStream, answer, tab } = await openChat(
         renderer,

@@ -2,9 +2,9 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { BROWSERS, imageLoads, launch, startSink, startSite, urlOf } from '../harness';
+import { BROWSERS_IF_FULL, imageLoads, launch, startSink, startSite, urlOf } from '../harness';
 
-describe.each(BROWSERS)('a restart of %s', (kind) => {
+describe.each(BROWSERS_IF_FULL)('a restart of %s', (kind) => {
   it('keeps the site protected, and remembers what was allowed', async () => {
     const profileDir = mkdtempSync(join(tmpdir(), 'sluice-restart-'));
     const [site, sink] = await Promise.all([startSite(), startSink()]);

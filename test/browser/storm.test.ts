@@ -1,16 +1,7 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import {
-  BROWSERS_IF_FULL,
-  FULL,
-  imageLoads,
-  launch,
-  startSink,
-  startSite,
-  type Tab,
-  until,
-} from '../harness';
+import { BROWSERS, imageLoads, launch, startSink, startSite, type Tab, until } from '../harness';
 
-const REQUESTS = FULL ? 10_000 : 2_500;
+const REQUESTS = 10_000;
 /** Far below the number of requests; the exact limits are the extension's to choose. */
 const MAX_ITEMS = 500;
 const MAX_SESSION_BYTES = 2_000_000;
@@ -35,7 +26,7 @@ function storm(tab: Tab, base: string, total: number) {
   );
 }
 
-describe.each(BROWSERS_IF_FULL)('a storm in %s', (kind) => {
+describe.each(BROWSERS)('a storm in %s', (kind) => {
   it('leaks nothing, stays bounded, asks once and leaves the page usable', { timeout: 240_000 }, async () => {
     const [browser, site, sink] = await Promise.all([launch(kind), startSite({ '/': CHAT }), startSink()]);
     onTestFinished(() => Promise.all([browser.close(), site.close(), sink.close()]).then(() => {}));

@@ -73,6 +73,10 @@ function argsOf(options: DriverOptions): string[] {
     '--no-proxy-server',
     '--disable-quic',
     '--disable-gpu',
+    // Drawing the tab strip's animations in software takes time from the tests.
+    '--animation-duration-scale=0',
+    '--wm-window-animations-disabled',
+    '--force-prefers-reduced-motion',
     `--disable-features=${DISABLED_FEATURES}`,
     // Without local candidates, WebRTC announces nothing on the local network.
     '--webrtc-ip-handling-policy=default_public_interface_only',

@@ -5,7 +5,7 @@ import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { beginLogExport } from '../../../src/protocol/options-routes';
 import { runSluice } from '../../command/run-sluice';
 import {
-  BROWSERS_IF_FULL,
+  BROWSERS,
   type Sink,
   type Site,
   startSink,
@@ -17,7 +17,7 @@ import { CHAT_PAGE, fateOf } from './options-page';
 import { storedData } from './stored-data';
 import { launchFirefoxWithPolicy } from './with-policy';
 
-describe.runIf(BROWSERS_IF_FULL.includes('firefox') && process.platform === 'linux')(
+describe.runIf(BROWSERS.includes('firefox') && process.platform === 'linux')(
   'the options page in Firefox',
   () => {
     let browser: TestBrowser;
