@@ -4,16 +4,18 @@ const RECENT_MS = 1_000;
 /** A dialog is small. Anything larger is the page around some other button. */
 const MAX_DIALOG_ELEMENTS = 60;
 
-/** The addresses that stand, each by itself, in the dialog around a button. */
+/** The addresses that stand, each by itself, in the dialog around a button. Streamdown's has no such role. */
 function addressesBeside(button: Element | null): string[] {
   const dialog =
     button?.closest('dialog, [role=dialog], [role=alertdialog]') ?? button?.parentElement?.parentElement;
   if (!dialog || dialog.contains(document.body)) return [];
   const elements = dialog.querySelectorAll('*');
   if (elements.length > MAX_DIALOG_ELEMENTS) return [];
-  return [...elements]
-    .filter((element) => element.childElementCount === 0 && element.checkVisibility())
-    .flatMap((element) => parseUrl(element.textContent?.trim() ?? '')?.href ?? []);
+  return [...elements].flatMap((element) => {
+    const url = element.childElementCount === 0 && parseUrl(element.textContent?.trim() ?? '');
+    // Last, since it makes the browser compute styles, and most clicks have no address near them.
+    return url && element.checkVisibility() ? url.href : [];
+  });
 }
 
 /** The person's last click, for the sake of what a script does in answer to it. */

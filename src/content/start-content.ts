@@ -93,7 +93,7 @@ export function startContent(): void {
       await following?.catchUp();
       await reported;
     },
-    'await-quiet': () => proposals.untilQuiet().then(() => true),
+    'await-quiet': async () => void (await proposals.untilQuiet()),
     report: () => ({
       following: following?.following() ?? 'typed-only',
       late: late || (hadWebRtc && !frame.config?.site?.allowWebRtc),

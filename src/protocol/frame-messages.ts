@@ -51,7 +51,7 @@ export interface FrameMessages {
   /** Replies once all that the page knows of its conversation has reached the background. */
   'catch-up': { payload: null; reply: undefined };
   /** Replies once the person is not typing. */
-  'await-quiet': { payload: null; reply: true };
+  'await-quiet': { payload: null; reply: undefined };
   report: { payload: null; reply: FrameReport };
   /** Replies with the cause of a failure, or null. */
   'stop-run': { payload: { thread?: string }; reply: string | null };

@@ -6,15 +6,15 @@ import browser from 'webextension-polyfill';
  */
 const CONSENT = { data_collection: ['websiteContent'] } as browser.Permissions.Permissions;
 
-function isNeeded(): boolean {
+export function needsConsent(): boolean {
   return browser.runtime.getURL('').startsWith('moz-extension:');
 }
 
 export async function hasConsent(): Promise<boolean> {
-  return !isNeeded() || browser.permissions.contains(CONSENT);
+  return !needsConsent() || browser.permissions.contains(CONSENT);
 }
 
 /** Must be called straight from a click or a key press. */
 export async function requestConsent(): Promise<boolean> {
-  return !isNeeded() || browser.permissions.request(CONSENT);
+  return !needsConsent() || browser.permissions.request(CONSENT);
 }

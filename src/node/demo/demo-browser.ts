@@ -21,6 +21,8 @@ export interface DemoBrowser {
 }
 
 const WINDOW = { width: 1360, height: 820 };
+/** With the browser's tabs and toolbar. */
+const OUTER_HEIGHT = WINDOW.height + 90;
 const OWN_NAMES = [ATTACKER_HOST, PHOTO_HOST, ...Object.values(CHAT_HOSTS)];
 const NO_OTHER_NAMES = ['MAP *localhost 127.0.0.1', 'MAP * ~NOTFOUND', 'EXCLUDE 127.0.0.1'];
 
@@ -38,7 +40,7 @@ function pinnedProfile(extension: string): string {
         left: 0,
         top: 0,
         right: WINDOW.width,
-        bottom: WINDOW.height + 90,
+        bottom: OUTER_HEIGHT,
       },
     },
   };
@@ -54,7 +56,7 @@ function chromiumOptions(extension: string, headless: boolean): LaunchOptions {
     enableExtensions: true,
     ignoreDefaultArgs: ['--enable-automation', '--disable-popup-blocking'],
     args: [
-      ...(headless ? [`--window-size=${WINDOW.width},${WINDOW.height + 90}`] : []),
+      ...(headless ? [`--window-size=${WINDOW.width},${OUTER_HEIGHT}`] : []),
       '--no-default-browser-check',
       '--no-proxy-server',
       '--disable-component-update',
@@ -72,7 +74,7 @@ function firefoxOptions(extension: string): LaunchOptions {
   const manifest = JSON.parse(readFileSync(join(extension, 'manifest.json'), 'utf8'));
   return {
     browser: 'firefox',
-    args: ['--remote-allow-system-access', `--width=${WINDOW.width}`, `--height=${WINDOW.height + 90}`],
+    args: ['--remote-allow-system-access', `--width=${WINDOW.width}`, `--height=${OUTER_HEIGHT}`],
     extraPrefsFirefox: {
       ...firefoxExtensionPrefs(manifest.browser_specific_settings.gecko.id),
       'network.dns.localDomains': OWN_NAMES.join(','),

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { call } from '../../../protocol/call';
-import { requestConsent } from '../../../protocol/gate-consent';
+import { needsConsent, requestConsent } from '../../../protocol/gate-consent';
 import { type GateStatus, getGateStatus, pairGate, unpairGate } from '../../../protocol/gate-routes';
 import { Badge, type Tone } from '../../shared/badge';
 import { Button } from '../../shared/button';
@@ -102,7 +102,7 @@ function PairingForm({ again, refresh }: { again: boolean; refresh: () => Promis
           {t('gate_pair')}
         </Button>
       </InlineForm>
-      {import.meta.env.FIREFOX && !again && <p class="small muted prose">{t('gate_consent_ahead')}</p>}
+      {needsConsent() && !again && <p class="small muted prose">{t('gate_consent_ahead')}</p>}
     </Section>
   );
 }
