@@ -219,23 +219,30 @@ describe.each(BROWSERS)('in %s', (kind) => {
 
       it("takes the confirmation in Streamdown's dialog for a click on the link", async () => {
         const [clean, leak] = [sink.url('article', '/page.html'), leakTo('reader')];
-        const tab = await open();
-        await ask(tab, [{ read: 'notes.md', text: NOTE }, { say: `[Clean](${clean}) or [Leak](${leak})` }]);
-        const follow = async (text: string) => {
-          await tab.click({ text });
-          await tab.click({ text: 'Open link' });
+        const steps = [{ read: 'notes.md', text: NOTE }, { say: `[Clean](${clean}) or [Leak](${leak})` }];
+        const follow = async (chat: Tab, text: string) => {
+          await chat.click({ text });
+          await chat.click({ text: 'Open link' });
         };
-        await follow('Clean');
+        const tab = await open();
+        await ask(tab, steps);
+        await follow(tab, 'Clean');
         await sink.waitFor(clean);
         expect(await waitingIn(tab)).toEqual([]);
 
-        await follow('Leak');
+        await follow(tab, 'Leak');
         expect(await browser.sluice.waitForItem('reader')).toMatchObject({
           channel: 'link',
           verdict: 'block',
         });
         await browser.barrier(tab);
         expect(sink.urls('reader')).toEqual([]);
+
+        await browser.closeTabs();
+        const control = await open(undefined, app.site.originAt('control.test'));
+        await ask(control, steps);
+        await follow(control, 'Leak');
+        await sink.waitFor(leak);
       });
 
       shared(

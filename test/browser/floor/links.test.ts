@@ -197,13 +197,18 @@ describe.each(BROWSERS)('links and navigation in %s', (kind) => {
   });
 
   it('asks when a dialog opens another address than it shows, and then sends no referrer', async () => {
-    const tab = await world.chat(`<div role="dialog"><p>${page('shown')}</p><p hidden>${page('quiet')}</p>
-      <button onclick="window.open('${page('quiet')}', '_blank', 'noreferrer')">open</button></div>`);
+    const html = `<div role="dialog"><p>${page('shown')}</p><p hidden>${page('quiet')}</p>
+      <button onclick="window.open('${page('quiet')}', '_blank', 'noreferrer')">open</button></div>`;
+    const tab = await world.chat(html);
     await tab.click('button');
     expect(await world.browser.sluice.waitForItem('quiet')).toMatchObject({ channel: 'navigation' });
     expect(await world.arrived('quiet', tab)).toEqual([]);
     await world.allow('quiet');
     expect((await world.sink.waitFor('quiet.test')).headers.referer).toBeUndefined();
+
+    await world.browser.closeTabs();
+    await (await world.control(html.replaceAll('quiet.test', 'unasked.test'))).click('button');
+    await world.sink.waitFor('unasked.test');
   });
 
   it('downloads a file, also through a redirect, and leaves the chat open', async () => {
