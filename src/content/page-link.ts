@@ -4,10 +4,10 @@ import type { Channel } from '../engine/request';
 import { type Bridge, openBridge } from '../protocol/bridge';
 import type { FromPage, ToPage } from '../protocol/bridge-messages';
 import { ProposalSchema } from '../protocol/content-routes';
+import type { StoppedElements } from './elements/stopped-elements';
 import type { Frame } from './frame';
 import type { LastClick } from './last-click';
 import type { Proposals } from './proposals';
-import type { StoppedElements } from './stopped-elements';
 
 /** Never `link`: only the content script sees real clicks. */
 const PAGE_CHANNELS: readonly Channel[] = ['fetch', 'beacon', 'websocket', 'navigation'];

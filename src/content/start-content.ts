@@ -4,6 +4,7 @@ import { messageOf } from '../policy/explain-issues';
 import { call } from '../protocol/call';
 import { hello, reportEvents } from '../protocol/content-routes';
 import type { FrameMessages } from '../protocol/frame-messages';
+import { StoppedElements } from './elements/stopped-elements';
 import { type Following, followConversation } from './follow/follow-conversation';
 import { guardForms } from './form-guard';
 import { Frame } from './frame';
@@ -12,7 +13,6 @@ import { guardLinks } from './link-guard';
 import { NavigationGuard } from './navigation-guard';
 import { linkToPage } from './page-link';
 import { Proposals } from './proposals';
-import { StoppedElements } from './stopped-elements';
 import { watchTyping } from './typing';
 
 const RETRY_MS = 1_000;

@@ -1,5 +1,5 @@
-import type { Channel } from '../engine/request';
-import { parseUrl, withoutFragment } from '../policy/address';
+import type { Channel } from '../../engine/request';
+import { parseUrl, withoutFragment } from '../../policy/address';
 
 /** An attribute through which an element loads a URL. */
 export interface Holder {

@@ -1,5 +1,5 @@
 import browser from 'webextension-polyfill';
-import type { Outcome } from '../protocol/frame-messages';
+import type { Outcome } from '../../protocol/frame-messages';
 
 // Inline styles pass any CSP, and colours mixed from the text's own suit any theme.
 const STYLES = {

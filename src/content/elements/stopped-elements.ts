@@ -1,11 +1,11 @@
-import type { Channel } from '../engine/request';
-import { withoutFragment } from '../policy/address';
-import { call } from '../protocol/call';
-import { review } from '../protocol/content-routes';
-import type { Outcome } from '../protocol/frame-messages';
+import type { Channel } from '../../engine/request';
+import { withoutFragment } from '../../policy/address';
+import { call } from '../../protocol/call';
+import { review } from '../../protocol/content-routes';
+import type { Outcome } from '../../protocol/frame-messages';
+import type { Frame } from '../frame';
 import { Covers } from './covers';
 import { findHolders, type Holder, holdersOf } from './element-urls';
-import type { Frame } from './frame';
 import { createPlaceholder } from './placeholder';
 import { retry, retryStyles, wasRetried } from './retry';
 import { ShadowRoots } from './shadow-roots';
