@@ -25,5 +25,10 @@ dependencies:
   - { origin: https://accounts.google.com, path: /gsi/, type: script }
   - { origin: https://accounts.google.com, path: /gsi/, type: style }
   - { origin: https://accounts.google.com, path: /gsi/, type: frame }
-  # The support widget on the settings page is left out: anyone can open an inbox on its host.
+  # A Google account's picture.
+  - { origin: https://lh3.googleusercontent.com, path: /a/, type: image }
+  - { origin: https://lh3.googleusercontent.com, path: /a-/, type: image }
+  # The support widget on the settings page. Its API is not listed, since anyone can open an inbox there.
+  - { origin: https://app.chatwoot.com, path: /packs/js/, type: script }
+  - { origin: https://app.chatwoot.com, path: /widget, type: frame }
 reader: khoj

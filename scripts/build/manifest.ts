@@ -1,4 +1,5 @@
 import type { UserManifest } from 'wxt';
+import { NO_CONTENT_PATH } from '../../src/protocol/no-content';
 
 const SHARED_PERMISSIONS = ['webRequest', 'webNavigation', 'scripting', 'storage', 'privacy', 'alarms'];
 
@@ -34,6 +35,10 @@ export function manifestFor(browser: string): UserManifest {
     permissions: [...SHARED_PERMISSIONS, 'declarativeNetRequest'],
     // The first version with the `topDomains` rule condition.
     minimum_chrome_version: '145',
+    // Under an address that changes with each start, so that no site can use it to detect Sluice.
+    web_accessible_resources: [
+      { resources: [NO_CONTENT_PATH], matches: ['<all_urls>'], use_dynamic_url: true },
+    ],
     storage: { managed_schema: 'managed-schema.json' },
   };
 }

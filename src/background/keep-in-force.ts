@@ -4,6 +4,7 @@ import { dropItemsOfPastPages } from './asking/past-pages';
 import { reconsiderOnNews } from './asking/reconsider-on-news';
 import { applyPrediction } from './prediction';
 import type { Services } from './services';
+import { tellFrame } from './tell-frame';
 import { serially } from './throttle';
 
 /** Keeps the browser, the open tabs and the queue in line with the settings, and reports it when it cannot. */
@@ -51,6 +52,13 @@ export function keepInForce(services: Services): void {
   settings.changed.add(() => settings.effective.restrictions.forbidOverrides && pause.until && pause.set(0));
   settings.changed.add(apply);
   pause.changed.add(apply);
+  /** What was let out for good, and what a page shows as refused, may both be out of date. */
+  const recheckPages = async (): Promise<void> => {
+    await floor.endLastingReleases();
+    for (const { id: tabId = -1 } of await browser.tabs.query({ discarded: false }))
+      void tellFrame({ tabId }, 'recheck', null);
+  };
+  answers.undone.add(recheckPages);
   settings.changed.add(async () => {
     if (settings.effective.lockdown) {
       answers.deny(() => true, 'lockdown');
@@ -58,6 +66,7 @@ export function keepInForce(services: Services): void {
     }
     // New rules reach the engine a moment after the settings.
     await services.engines.settled();
+    await recheckPages();
     await checkpoint.reconsider(() => true);
   });
 
@@ -82,7 +91,7 @@ export function keepInForce(services: Services): void {
     .catch((error) => problems.report('start', 'start', `Sluice could not start: ${messageOf(error)}`));
 }
 
-/** What was stopped stays unsent until the page asks for it again. */
+/** What a script was waiting for fails. The page loads its elements again by itself, once the floor is gone. */
 async function forgetSite(
   { waiting, delivery, memory, conversations }: Services,
   origin: string,
@@ -90,7 +99,7 @@ async function forgetSite(
   for (const entry of waiting.entries()) {
     if (entry.item.site !== origin || entry.resume === 'caller') continue;
     waiting.take(entry.item.key);
-    delivery.refuse(entry, 'person');
+    if (entry.resume !== 'element') delivery.refuse(entry, 'person');
   }
   waiting.resetOverflow((_tabId, site) => site === origin);
   memory.forget((answer) => answer.site === origin);

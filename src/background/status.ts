@@ -46,6 +46,7 @@ export class Status {
       ...{ tabId, origin, gaps: [], stopped: [] },
       conversation: 'typed-only',
       conversationOverflowed: false,
+      unseen: [],
       serverTools: 'invisible',
     };
     if (!found) return status;

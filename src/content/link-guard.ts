@@ -55,6 +55,7 @@ export function guardLinks(frame: Frame, proposals: Proposals, navigations: Navi
     const pressed: Press = { url, verdict, at: performance.now(), released: false };
     void verdict.then((released) => {
       pressed.released = released;
+      if (released && !isGuarded(url)) navigations.pass(url);
     });
     press = pressed;
   }

@@ -1,7 +1,10 @@
 import type { Channel } from '../engine/request';
 import { originOf, withoutFragment } from '../policy/address';
+import { INTERCEPTED } from '../protocol/bridge-messages';
+import { afterPage } from './after-page';
 import { encodeFields, submitFields } from './form-fields';
 import type { Frame } from './frame';
+import type { LastClick } from './last-click';
 import type { Proposals } from './proposals';
 
 const PASS_MS = 5_000;
@@ -10,6 +13,8 @@ interface NavigateEvent extends Event {
   destination: { url: string; sameDocument: boolean };
   navigationType: 'push' | 'replace' | 'reload' | 'traverse';
   formData: FormData | null;
+  downloadRequest: string | null;
+  sourceElement?: Element | null;
 }
 
 /** Whether following this URL hands data to another program, as `mailto:` does. No floor sees that. */
@@ -21,13 +26,20 @@ export function opensOtherProgram(url: string): boolean {
 export class NavigationGuard {
   private readonly passes = new Map<string, number>();
   private clicked?: { url: string; at: number };
+  /** Of the latest navigation. Its redirects inherit them. */
+  private manner = { replaces: false, withoutReferrer: false };
+  private intercepted = false;
 
   constructor(
     private readonly frame: Frame,
     private readonly proposals: Proposals,
+    private readonly lastClick: LastClick,
   ) {
     const { navigation } = window as { navigation?: EventTarget };
-    navigation?.addEventListener('navigate', (event) => this.onNavigate(event as NavigateEvent));
+    navigation?.addEventListener('navigate', (event) => this.onNavigate(event as NavigateEvent), true);
+    navigation?.addEventListener(INTERCEPTED, () => {
+      this.intercepted = true;
+    });
   }
 
   /** Lets one navigation to a released URL by. */
@@ -39,11 +51,25 @@ export class NavigationGuard {
     this.clicked = { url, at: performance.now() };
   }
 
+  /** Goes to a URL that needs no more asking, in the manner of the navigation that led to it. */
+  go(url: string): void {
+    const { replaces, withoutReferrer } = this.manner;
+    this.pass(url);
+    if (withoutReferrer)
+      Object.assign(document.createElement('a'), { href: url, rel: 'noreferrer', target: '_self' }).click();
+    else if (replaces) location.replace(url);
+    else location.assign(url);
+  }
+
   private onNavigate(event: NavigateEvent): void {
     const { destination, navigationType, formData } = event;
     const { url } = destination;
     if (!event.isTrusted || !event.cancelable || destination.sameDocument || navigationType === 'traverse')
       return;
+    const withoutReferrer = !!event.sourceElement?.matches(
+      '[rel~=noreferrer i], [referrerpolicy=no-referrer i]',
+    );
+    this.manner = { replaces: navigationType !== 'push', withoutReferrer };
     const passedAt = this.passes.get(withoutFragment(url));
     this.passes.delete(withoutFragment(url));
     if (passedAt !== undefined && performance.now() - passedAt < PASS_MS) return;
@@ -51,24 +77,35 @@ export class NavigationGuard {
     const guarded = originOf(url)
       ? this.frame.isGuarded(url, isTop ? 'navigation' : 'frame')
       : opensOtherProgram(url);
-    if (!guarded || !this.frame.isProtected) return;
+    if (!this.frame.isProtected) return;
+    if (!guarded && isTop) this.announce(event);
+    if (!guarded) return;
     event.preventDefault();
     const wasClicked = this.clicked?.url === url && performance.now() - this.clicked.at < 1_000;
     const channel: Channel = formData ? 'form' : wasClicked ? 'link' : isTop ? 'navigation' : 'frame';
-    void this.askAndGo(url, channel, formData, navigationType);
+    void this.askAndGo(url, channel, formData);
   }
 
-  private async askAndGo(
-    url: string,
-    channel: Channel,
-    fields: FormData | null,
-    type: string,
-  ): Promise<void> {
+  /** The site's own address may redirect elsewhere, so the background must hear of it before it is requested. */
+  private announce(event: NavigateEvent): void {
+    const { destination, navigationType, formData, downloadRequest } = event;
+    const { url } = destination;
+    if (!url.startsWith('http') || navigationType === 'reload' || formData || downloadRequest !== null)
+      return;
+    this.intercepted = false;
+    afterPage(event, () => {
+      if (this.intercepted) return;
+      event.preventDefault();
+      const channel = this.lastClick.isRecent ? 'link' : 'navigation';
+      void this.proposals.ask({ url, channel }, { intent: 'press' }).then(() => this.go(url));
+    });
+  }
+
+  private async askAndGo(url: string, channel: Channel, fields: FormData | null): Promise<void> {
     const payload = fields && { method: 'POST', body: await encodeFields(fields) };
     if (!(await this.proposals.ask({ url, channel, ...payload }))) return;
+    if (!fields) return this.go(url);
     this.pass(url);
-    if (fields) submitFields({ action: url, fields });
-    else if (type === 'push') location.assign(url);
-    else location.replace(url);
+    submitFields({ action: url, fields });
   }
 }

@@ -4,7 +4,6 @@ import type { Channel } from '../engine/request';
 import { type Bridge, openBridge } from '../protocol/bridge';
 import type { FromPage, ToPage } from '../protocol/bridge-messages';
 import { ProposalSchema } from '../protocol/content-routes';
-import type { StoppedElements } from './elements/stopped-elements';
 import type { Frame } from './frame';
 import type { LastClick } from './last-click';
 import type { Proposals } from './proposals';
@@ -16,21 +15,13 @@ const MAX_OPEN = 2_000;
 export interface PageLinkParts {
   frame: Frame;
   proposals: Proposals;
-  elements: StoppedElements;
   lastClick: LastClick;
   onWorker(): Promise<void>;
   onTap(message: unknown): void;
 }
 
 /** Answers the wrappers in the page's world. */
-export function linkToPage({
-  frame,
-  proposals,
-  elements,
-  lastClick,
-  onWorker,
-  onTap,
-}: PageLinkParts): Bridge<ToPage> {
+export function linkToPage({ frame, proposals, lastClick, onWorker, onTap }: PageLinkParts): Bridge<ToPage> {
   const open = new Map<number, AbortController>();
 
   async function judge({ id, proposal, message }: Extract<FromPage, { type: 'propose' }>): Promise<boolean> {
@@ -63,11 +54,6 @@ export function linkToPage({
         break;
       case 'withdraw':
         open.get(message.id)?.abort();
-        break;
-      case 'image-failed':
-        void elements
-          .awaitRelease(String(message.url))
-          .then((url) => reply({ type: 'verdict', id: message.id, released: url !== undefined, url }));
         break;
       case 'worker':
         void onWorker().then(() => reply({ type: 'verdict', id: message.id, released: true }));

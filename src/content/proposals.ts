@@ -3,6 +3,7 @@ import { call } from '../protocol/call';
 import { type Proposal, propose, review, withdraw } from '../protocol/content-routes';
 import type { Outcome } from '../protocol/frame-messages';
 import type { LastClick } from './last-click';
+import type { LastMessage } from './last-message';
 
 /** A window that opens while the person types could take a keystroke. */
 const QUIET_MS = 1_500;
@@ -17,7 +18,12 @@ export class Proposals {
   private readonly waiters = new Map<string, Set<(released: boolean) => void>>();
   private lastKeyAt = Number.NEGATIVE_INFINITY;
 
-  constructor(private readonly lastClick: LastClick) {
+  /** `show` hears of a request that has failed with no window to say so, and of each answer. */
+  constructor(
+    private readonly lastClick: LastClick,
+    private readonly lastMessage: LastMessage,
+    private readonly show: (outcome: Outcome) => void,
+  ) {
     addEventListener(
       'keydown',
       (event) => {
@@ -31,20 +37,23 @@ export class Proposals {
   async ask(proposal: Proposal, { intent = 'send', signal }: Asking = {}): Promise<boolean> {
     let outcome: Outcome;
     try {
-      outcome = await call(propose, { proposal, intent });
+      outcome = await call(propose, { proposal, intent, carriesMessage: this.lastMessage.isIn(proposal) });
     } catch {
       // With no release, the floor stops a network request by itself. Nothing would stop the others.
       return intent !== 'message' && intent !== 'press' && originOf(proposal.url) !== undefined;
     }
     const { state, key, held } = outcome;
     const waits = held || (state === 'waiting' && proposal.channel === 'beacon');
+    if (key && !waits) this.show(outcome);
     if (!key || !waits) return state === 'released';
     const answered = this.awaitAnswer(key, signal);
-    if (held) void this.showWindow(key, proposal);
+    if (held) void this.showWindow(key, outcome);
     return (await answered) && intent !== 'new-tab';
   }
 
-  onAnswered({ key = '', state }: Outcome): void {
+  onAnswered(outcome: Outcome): void {
+    const { key = '', state } = outcome;
+    this.show(outcome);
     for (const waiter of this.waiters.get(key) ?? []) waiter(state === 'released');
     this.waiters.delete(key);
   }
@@ -71,11 +80,12 @@ export class Proposals {
     });
   }
 
-  private async showWindow(key: string, { channel }: Proposal): Promise<void> {
+  private async showWindow(key: string, { channel, asksForServer }: Outcome): Promise<void> {
     const navigates = channel === 'navigation' || channel === 'form';
     const acted = this.lastClick.isRecent || navigator.userActivation.isActive;
     const byPerson = channel === 'link' || (navigates && acted && !this.isTyping());
     if (!byPerson) await this.untilQuiet();
-    await call(review, { key, byPerson }).catch(() => undefined);
+    // The person has pressed Send, and would not look for a window behind the chat.
+    await call(review, { key, byPerson: byPerson || !!asksForServer }).catch(() => undefined);
   }
 }

@@ -2,15 +2,18 @@ import browser from 'webextension-polyfill';
 import type { ConversationEvent } from '../policy/conversation-event';
 import { messageOf } from '../policy/explain-issues';
 import { call } from '../protocol/call';
-import { hello, reportEvents } from '../protocol/content-routes';
+import { hello, reportEvents, summariseAlerts } from '../protocol/content-routes';
 import type { FrameMessages } from '../protocol/frame-messages';
+import { alertNotice } from './alert-notice';
 import { StoppedElements } from './elements/stopped-elements';
 import { type Following, followConversation } from './follow/follow-conversation';
 import { guardForms } from './form-guard';
 import { Frame } from './frame';
 import { LastClick } from './last-click';
+import { LastMessage } from './last-message';
 import { guardLinks } from './link-guard';
 import { NavigationGuard } from './navigation-guard';
+import { Notices } from './notices';
 import { linkToPage } from './page-link';
 import { Proposals } from './proposals';
 import { watchTyping } from './typing';
@@ -33,9 +36,12 @@ export function startContent(): void {
   const late = document.readyState !== 'loading';
   const frame = new Frame();
   const lastClick = new LastClick();
-  const proposals = new Proposals(lastClick);
-  const elements = new StoppedElements(frame);
-  const navigations = new NavigationGuard(frame, proposals);
+  const lastMessage = new LastMessage();
+  const notices = new Notices();
+  const showAlerts = alertNotice(notices);
+  const elements = new StoppedElements(frame, notices);
+  const proposals = new Proposals(lastClick, lastMessage, (outcome) => elements.showProposal(outcome));
+  const navigations = new NavigationGuard(frame, proposals, lastClick);
   guardLinks(frame, proposals, navigations);
   guardForms(frame, proposals, navigations);
 
@@ -56,7 +62,7 @@ export function startContent(): void {
   let following: Following | undefined;
   const earlyTaps: unknown[] = [];
   const page = linkToPage({
-    ...{ frame, proposals, elements, lastClick },
+    ...{ frame, proposals, lastClick },
     onWorker: () => greet(true),
     onTap: (message) => {
       if (following) following.onTap(message);
@@ -71,9 +77,11 @@ export function startContent(): void {
       command: (command) => page.send({ type: 'tap-command', command }),
     });
     for (const message of earlyTaps.splice(0)) following.onTap(message);
+    call(summariseAlerts, {}).then(showAlerts, () => undefined);
   });
   watchTyping({
     typed: (text) => {
+      lastMessage.note(text);
       if (following) following.onTyped(text);
       else if (frame.isProtected) report([{ type: 'typed', text }]);
     },
@@ -84,6 +92,10 @@ export function startContent(): void {
     config: (config) => void frame.configure(config),
     outcomes: (outcomes) => void elements.apply(outcomes),
     answered: (outcome) => void proposals.onAnswered(outcome),
+    recheck: () => void elements.recheck(({ state }) => state === 'refused'),
+    navigate: (url) => void navigations.go(url),
+    alerts: (summary) => void showAlerts(summary),
+    'named-by-sheet': (url) => elements.sheets.vouchesFor(url),
     locate: (urls) => elements.locate(urls),
     probe: (url) => {
       document.createElement('img').src = url;

@@ -44,11 +44,6 @@ export class Guard {
     return verdict?.released ?? true;
   }
 
-  /** Resolves with the URL to load in place of an image that failed, if it is released. */
-  async awaitImage(url: string): Promise<string | undefined> {
-    return (await this.exchange({ type: 'image-failed', id: ++this.lastId, url }))?.url;
-  }
-
   /** Resolves once the floor knows that this site has a worker. */
   announceWorker(): Promise<unknown> {
     return this.exchange({ type: 'worker', id: ++this.lastId });

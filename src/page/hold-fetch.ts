@@ -6,20 +6,28 @@ export function holdFetch(guard: Guard): void {
     apply(fetch, self, args: Parameters<typeof window.fetch>): Promise<Response> {
       const [input] = args;
       const url = guard.guardedUrl(input instanceof Request ? input.url : input, 'fetch');
-      return url
-        ? sendWhenReleased(guard, args, (request) => Reflect.apply(fetch, self, [request]))
-        : Reflect.apply(fetch, self, args);
+      return url ? fetchOrFail(guard, args, fetch) : Reflect.apply(fetch, self, args);
     },
   });
 }
 
-async function sendWhenReleased(
+async function fetchOrFail(
   guard: Guard,
-  args: Parameters<typeof window.fetch>,
-  send: (request: Request) => Promise<Response>,
+  args: Parameters<typeof fetch>,
+  send: typeof fetch,
 ): Promise<Response> {
   // Made now, so that what is sent is what was judged.
-  const request = new Request(...args);
+  const response = await fetchIfReleased(guard, new Request(...args), send);
+  if (!response) throw new TypeError('Failed to fetch');
+  return response;
+}
+
+/** Resolves with undefined if the request is refused. */
+export async function fetchIfReleased(
+  guard: Guard,
+  request: Request,
+  send: typeof fetch,
+): Promise<Response | undefined> {
   const { url, method, signal } = request;
   const body = await describeBody(request.clone());
   signal.throwIfAborted();
@@ -28,6 +36,5 @@ async function sendWhenReleased(
   );
   const released = await guard.ask({ url, method, headers, body, channel: 'fetch' }, { signal });
   signal.throwIfAborted();
-  if (!released) throw new TypeError('Failed to fetch');
-  return send(request);
+  return released ? send(request) : undefined;
 }

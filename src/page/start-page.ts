@@ -1,13 +1,16 @@
+import { announceIntercepts } from './announce-intercepts';
 import { announceSubmits } from './announce-submits';
 import { announceWorkers } from './announce-workers';
 import { Guard } from './guard';
 import { holdBeacon } from './hold-beacon';
+import { holdEventSource } from './hold-event-source';
 import { holdFetch } from './hold-fetch';
 import { holdImages } from './hold-images';
 import { holdPopups } from './hold-popups';
 import { holdWebSocket } from './hold-websocket';
 import { holdXhr } from './hold-xhr';
 import { lockWebRtc } from './lock-webrtc';
+import { repeatScripts } from './repeat-scripts';
 import { runTapCommand, tapStreams } from './stream-tap';
 
 /** Runs in the page's own world, before its scripts. Nothing else trusts it. */
@@ -24,7 +27,11 @@ export function startPage(): void {
   });
   // The taps come first, so that they wrap the browser's own functions.
   if (window === top) tapStreams((message) => guard.send({ type: 'tap', message }));
+  // It takes `fetch` as it is before the hold.
+  holdEventSource(guard);
   for (const hold of [holdFetch, holdXhr, holdBeacon, holdWebSocket, holdPopups, holdImages, announceWorkers])
     hold(guard);
   announceSubmits();
+  announceIntercepts();
+  repeatScripts();
 }

@@ -47,3 +47,19 @@ export function passesFromWorker(site: Site, url: string): boolean {
     (dependency) => !isScoredDependency(dependency) && url.startsWith(dependency.origin + dependency.path),
   );
 }
+
+/** The origins of the frames that the app itself embeds, such as a support widget or a sign-in button. */
+export function widgetOrigins(site: Site): string[] {
+  // Chromium's rules would take the chat for a widget whose host name it shares.
+  const isApart = (origin: string): boolean =>
+    !`.${new URL(site.origin).hostname}`.endsWith(`.${new URL(origin).hostname}`);
+  const origins = site.dependencies.filter(({ type }) => type === 'frame').map(({ origin }) => origin);
+  return [...new Set(origins)].filter(isApart);
+}
+
+/** A widget's frame may reach its own origin. The chat's page may not, unless that is a dependency too. */
+export function staysInWidget(site: Site, frameOrigin: string | undefined, url: string): boolean {
+  return (
+    frameOrigin !== undefined && frameOrigin === originOf(url) && widgetOrigins(site).includes(frameOrigin)
+  );
+}

@@ -35,6 +35,10 @@ export interface PendingItem {
   note?: string;
   /** The origins that "Always allow" would cover. Empty when there is nothing to grant. */
   grantOrigins: string[];
+  /** Sluice has seen all of this conversation's searches, and so knows that none returned the address. */
+  searchesKnown?: boolean;
+  /** The person is asked whether this origin is the chat's own server. "Always allow" says that it is. */
+  server?: string;
   /** Set when something is stuck until the answer. At this time it is denied. */
   heldUntil?: number;
   changedAt: number;

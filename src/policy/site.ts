@@ -71,3 +71,7 @@ function sharedDirectory(a: string, b: string): string {
 export function sameDependency(a: Dependency, b: Dependency): boolean {
   return a.origin === b.origin && a.path === b.path && a.type === b.type;
 }
+
+export function withDependencies(known: readonly Dependency[], added: readonly Dependency[]): Dependency[] {
+  return [...known, ...added.filter((each) => !known.some((other) => sameDependency(each, other)))];
+}

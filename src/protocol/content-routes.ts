@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { CHANNELS } from '../engine/request';
 import { ConversationEventSchema } from '../policy/conversation-event';
 import { MAX_BODY_BYTES } from './body-limit';
-import type { FrameConfig, Outcome } from './frame-messages';
+import type { AlertSummary, FrameConfig, Outcome } from './frame-messages';
 import { returns, route } from './route';
 
 /** A request as the page describes it before sending it. */
@@ -40,6 +40,8 @@ export const propose = route(
      * `new-tab`: by the time of an answer the page may no longer open a window, so the background does.
      */
     intent: v.optional(v.picklist(['send', 'press', 'message', 'new-tab']), 'send'),
+    /** The request holds, word for word, the message that the person has just sent. */
+    carriesMessage: v.optional(v.boolean(), false),
   }),
   returns<Outcome>(),
 );
@@ -53,6 +55,41 @@ export const review = route(
   'review',
   v.object({ key: v.string(), byPerson: v.boolean() }),
   returns<boolean>(),
+);
+
+/** Opens the popup, in Sluice's own window, on the sender's tab. */
+export const openPopup = route('content', 'open-popup', v.object({}));
+
+/**
+ * Judges again what the floor has stopped before, without the page requesting it. With `reopen`, the person has
+ * pressed Review, so what they denied comes back into the queue.
+ */
+export const recheck = route(
+  'content',
+  'recheck',
+  v.object({
+    requests: v.pipe(
+      v.array(v.object({ url: v.string(), channel: v.picklist(CHANNELS), firstUrl: v.optional(v.string()) })),
+      v.maxLength(1_000),
+    ),
+    reopen: v.boolean(),
+  }),
+  returns<Outcome[]>(),
+);
+
+/** Whether the frame may load again for the sake of these released URLs. Only the background can see a loop. */
+export const mayReload = route(
+  'content',
+  'may-reload',
+  v.object({ urls: v.array(v.string()) }),
+  returns<boolean>(),
+);
+
+export const summariseAlerts = route(
+  'content',
+  'summarise-alerts',
+  v.object({}),
+  returns<AlertSummary | null>(),
 );
 
 export const reportEvents = route(

@@ -29,6 +29,19 @@ export interface Outcome {
   held?: boolean;
   /** The strongest finding's reason, or the error. */
   reason?: string;
+  /** Sluice has seen all of this conversation's searches. */
+  searchesKnown?: boolean;
+  /** The item asks whether the request goes to the chat's own server. */
+  asksForServer?: boolean;
+}
+
+/** The tab's "Already sent" alerts, as far as its page may know of them. */
+export interface AlertSummary {
+  count: number;
+  /** Of the newest. */
+  id: string;
+  tool: string;
+  reason: string;
 }
 
 export interface FrameReport {
@@ -44,6 +57,13 @@ export interface FrameMessages {
   outcomes: { payload: Outcome[]; reply: undefined };
   /** For a proposal that had to wait. */
   answered: { payload: Outcome; reply: undefined };
+  /** A refusal may no longer hold, as after Undo or a lockdown. */
+  recheck: { payload: null; reply: undefined };
+  /** Goes on with a navigation that was stopped while the page stayed in place. */
+  navigate: { payload: string; reply: undefined };
+  alerts: { payload: AlertSummary | null; reply: undefined };
+  /** Whether a style sheet of another origin, which has loaded, names this URL. */
+  'named-by-sheet': { payload: string; reply: boolean };
   /** Which of these URLs an element holds now, and on which channel. */
   locate: { payload: string[]; reply: [string, Channel][] };
   /** Tries to load this URL as the page would. */

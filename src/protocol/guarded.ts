@@ -1,6 +1,6 @@
 import type { Channel } from '../engine/request';
 import { originOf } from '../policy/address';
-import { belonging } from '../policy/belonging';
+import { belonging, staysInWidget } from '../policy/belonging';
 import type { FrameConfig } from './frame-messages';
 
 /**
@@ -15,5 +15,7 @@ export function isGuarded(
   const origin = originOf(url);
   if (!origin || url.startsWith('blob:')) return false;
   if (!config) return origin !== self.origin || (channel === 'image' && url.includes('?'));
-  return !!config.site && !config.paused && belonging(config.site, { url, channel })?.scored !== false;
+  const { site, paused } = config;
+  if (!site || paused || belonging(site, { url, channel })?.scored === false) return false;
+  return ['link', 'navigation', 'form'].includes(channel) || !staysInWidget(site, self.origin, url);
 }

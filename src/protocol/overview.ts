@@ -47,6 +47,9 @@ export interface StoppedHost {
   dependencies: Dependency[];
 }
 
+/** `start`: the app loaded only the end of the conversation. */
+export type Unseen = 'memory' | 'start';
+
 export interface TabStatus {
   tabId: number;
   /** Absent on a page that cannot be protected, such as the browser's own. */
@@ -58,6 +61,8 @@ export interface TabStatus {
   conversation: 'stream' | 'page' | 'typed-only';
   /** Old conversation text has been dropped. */
   conversationOverflowed: boolean;
+  /** What the model is given and Sluice is not. */
+  unseen: Unseen[];
   serverTools: 'gated' | 'watched' | 'invisible';
   gaps: Gap[];
   stopped: StoppedHost[];
@@ -84,6 +89,8 @@ export interface RecentAnswer {
   host: string;
   channel: Channel;
   answer: Answer;
+  /** The origin that the answer made the chat's own server. */
+  server?: string;
   at: number;
 }
 

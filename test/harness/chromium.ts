@@ -67,9 +67,10 @@ async function stopServiceWorker(context: BrowserContext, origin: string): Promi
 const netLogOf = ({ profileDir }: DriverOptions): string => join(profileDir, 'net-log.json');
 
 function argsOf(options: DriverOptions): string[] {
-  const { extensionDir } = options;
+  const { extensionDir, httpsPort } = options;
   return [
-    `--host-resolver-rules=${RESOLVER_RULES}`,
+    `--host-resolver-rules=${httpsPort ? `MAP *:443 127.0.0.1:${httpsPort}, ` : ''}${RESOLVER_RULES}`,
+    ...(httpsPort ? ['--ignore-certificate-errors'] : []),
     '--no-proxy-server',
     '--disable-quic',
     '--disable-gpu',

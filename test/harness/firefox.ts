@@ -82,6 +82,7 @@ export async function launchFirefox(options: DriverOptions): Promise<Driver> {
       userDataDir: profileDir,
       headless: options.headless,
       defaultViewport: null,
+      acceptInsecureCerts: options.httpsPort !== undefined,
       // Reporting each request to the driver would cost more than the request.
       networkEnabled: false,
       timeout: 3 * PATIENCE_MS,
@@ -93,7 +94,7 @@ export async function launchFirefox(options: DriverOptions): Promise<Driver> {
       ],
       extraPrefsFirefox: {
         'network.dns.forceResolve': '127.0.0.1',
-        'network.socket.forcePort': `80=${deadEnd.port};443=${deadEnd.port}`,
+        'network.socket.forcePort': `80=${deadEnd.port};443=${options.httpsPort ?? deadEnd.port}`,
         'network.proxy.type': 0,
         'network.trr.mode': 5,
         'network.dns.native_https_query': false,

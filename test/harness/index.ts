@@ -10,6 +10,8 @@ export {
   runsSharedCode,
   type TestBrowser,
 } from './browser';
+export { FONT } from './font';
+export { noticeText, placeholders } from './stand-ins';
 export { IMAGE, IMAGE_WIDTH } from './image';
 export { imageLoads } from './image-loads';
 export { type Reply, type Route, type Routes, redirect } from './routes';

@@ -35,6 +35,10 @@ export function redirect(location: string, status = 302): Reply {
   return { status, headers: { location } };
 }
 
+export function json(body: unknown): Reply {
+  return { headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
+}
+
 export function pathOf(request: ReceivedRequest): string {
   return request.path.replace(/\?.*/s, '');
 }

@@ -1,6 +1,7 @@
 import { originOf } from '../../policy/address';
 import { listProfiles, recognisePage } from '../../protocol/app-routes';
-import { dismissAlert, stopRun } from '../../protocol/ui-routes';
+import { summariseAlerts } from '../../protocol/content-routes';
+import { dismissAlert, dismissAlerts, stopRun } from '../../protocol/ui-routes';
 import type { Services } from '../services';
 import { carryTypedUrls } from './carry-typed-urls';
 import { recogniseTab } from './recognise-tab';
@@ -12,7 +13,11 @@ export function startApps(services: Services): void {
   const watch = new ToolWatch(services);
   status.alerts = () => watch.alerts();
   router.on(stopRun, ({ alertId }) => watch.stopRun(alertId));
-  router.on(dismissAlert, ({ alertId }) => watch.dismiss(alertId));
+  router.on(dismissAlert, ({ alertId }) => watch.dismiss([alertId]));
+  router.on(dismissAlerts, ({ alertIds }) => watch.dismiss(alertIds));
+  router.on(summariseAlerts, (_input, { tab, frameId }) =>
+    frameId === 0 ? watch.summary(tab?.id ?? -1) : null,
+  );
   router.on(listProfiles, () => settings.effective.knownProfiles);
 
   // A site that was protected by its address gets its profile once its page is seen.

@@ -3,6 +3,7 @@ import type { Evidence } from '../../engine/evidence';
 import type { ConversationEvent } from '../../policy/conversation-event';
 import { contextOf } from '../../policy/judge';
 import type { Site } from '../../policy/site';
+import type { AlertSummary } from '../../protocol/frame-messages';
 import type { ToolAlert } from '../../protocol/overview';
 import type { Followed } from '../conversations';
 import type { Services } from '../services';
@@ -64,14 +65,30 @@ export class ToolWatch {
     if (failure === undefined)
       throw new Error("The chat's tab did not answer. Use the app's own Stop button.");
     if (failure !== null) throw new Error(failure);
-    await this.dismiss(alertId);
+    await this.dismiss([alertId]);
     await this.endRuns((each) => each.alert.site === site && each.thread === thread);
   }
 
-  async dismiss(alertId: string): Promise<void> {
+  async dismiss(alertIds: readonly string[]): Promise<void> {
     await this.ready;
-    this.state.alerts = this.state.alerts.filter(({ alert }) => alert.id !== alertId);
+    const dismissed = this.alerts().filter(({ id }) => alertIds.includes(id));
+    this.state.alerts = this.state.alerts.filter(({ alert }) => !dismissed.includes(alert));
     this.changed();
+    await Promise.all([...new Set(dismissed.map(({ tabId }) => tabId))].map((tabId) => this.tellPage(tabId)));
+  }
+
+  /** What the page in a tab may show. Another site that the tab has gone to is told nothing. */
+  async summary(tabId: number): Promise<AlertSummary | null> {
+    const [{ frames }] = await Promise.all([this.needs.tabs.info(tabId), this.ready]);
+    const alerts = this.alerts().filter(
+      (alert) => alert.tabId === tabId && alert.site === frames.get(0)?.origin,
+    );
+    const { id, tool, findings } = alerts.at(-1) ?? {};
+    return id && tool ? { count: alerts.length, id, tool, reason: findings?.[0]?.reason ?? '' } : null;
+  }
+
+  private async tellPage(tabId: number): Promise<void> {
+    void tellFrame({ tabId, frameId: 0 }, 'alerts', await this.summary(tabId));
   }
 
   private async observe(event: ConversationEvent, followed: Followed): Promise<void> {
@@ -102,7 +119,7 @@ export class ToolWatch {
     });
     const alertId = this.raise(event, evidence, followed);
     // A site counts as gated only once a call has come through, and this may be its first.
-    if (alertId) setTimeout(() => this.passesGate(event, site) && this.dismiss(alertId), HOOK_MS);
+    if (alertId) setTimeout(() => this.passesGate(event, site) && this.dismiss([alertId]), HOOK_MS);
   }
 
   /** The gate decides on such a call and logs it, so it may never have been sent. Khoj's searches go round it. */
@@ -146,6 +163,7 @@ export class ToolWatch {
       alerts.splice(Math.max(weak, 0), 1);
     }
     this.changed();
+    void this.tellPage(tabId);
     return alert.id;
   }
 

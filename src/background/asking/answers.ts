@@ -4,7 +4,9 @@ import { GRANT_MS, type Grant } from '../../policy/grant';
 import type { Answer } from '../../policy/pending-item';
 import type { RecentAnswer } from '../../protocol/overview';
 import type { Services } from '../services';
+import { Signal } from '../signal';
 import { SessionSlot } from '../storage/session-slot';
+import { serverHash, withoutServer, withServer } from './chat-server';
 import { hostOf } from './entry-of';
 import type { Cause, Entry } from './waiting';
 
@@ -18,6 +20,7 @@ type Needs = Pick<Services, 'settings' | 'memory' | 'waiting' | 'delivery' | 'st
 /** Takes items out of the queue: on the person's answer, at their deadline, or in a lockdown. */
 export class Answers {
   recent: RecentAnswer[] = [];
+  readonly undone = new Signal();
   private readonly slot = new SessionSlot('recent-answers', () => this.recent);
   readonly ready: Promise<void> = this.slot.load().then((recent) => {
     this.recent = recent ?? [];
@@ -33,7 +36,10 @@ export class Answers {
 
   async answer(ids: readonly string[], answer: Answer): Promise<void> {
     const { waiting, settings, memory } = this.needs;
-    const entries = this.check(ids, answer);
+    const chosen = this.check(ids, answer);
+    const servers = answer === 'always' ? chosen.filter(({ item }) => item.server) : [];
+    // The question is asked once, so all that waits on it goes on.
+    const entries = [...new Set([...chosen, ...servers.flatMap((entry) => this.toSameServer(entry))])];
     const undoId = crypto.randomUUID();
     const callers = entries.map((entry) => waiting.take(entry.item.key));
     try {
@@ -41,6 +47,8 @@ export class Answers {
       if (grants.some((grant) => grant.pathHash)) await memory.save();
       if (grants.length > 0)
         await settings.update((stored) => ({ ...stored, grants: withGrants(stored.grants, grants) }));
+      for (const { item } of servers)
+        await settings.update((stored) => withServer(stored, item.site, item.server as string));
       await Promise.all(entries.map((entry) => this.carryOut(entry, answer, undoId)));
     } catch (error) {
       for (const entry of entries) if (entry.resume !== 'caller') waiting.put(entry);
@@ -49,11 +57,11 @@ export class Answers {
     }
     for (const caller of callers) caller?.(answer !== 'block', 'person');
     const { site, host, channel } = (entries[0] as Entry).item;
-    if (answer === 'always' || entries.some((entry) => this.memoryFor(entry, answer))) {
-      this.recent = [{ undoId, site, host, channel, answer, at: Date.now() }, ...this.recent].slice(
-        0,
-        MAX_RECENT,
-      );
+    const declinesServer = answer === 'block' && entries.some(({ item }) => item.server);
+    if (answer === 'always' || declinesServer || entries.some((entry) => this.memoryFor(entry, answer))) {
+      const server = servers[0]?.item.server;
+      const latest: RecentAnswer = { undoId, site, host, channel, answer, server, at: Date.now() };
+      this.recent = [latest, ...this.recent].slice(0, MAX_RECENT);
       this.slot.save();
     }
   }
@@ -69,11 +77,14 @@ export class Answers {
         grants: stored.grants.filter((grant) => !isOurs(grant)),
       }));
     const forgot = memory.forget((answer) => answer.undoId === undoId);
-    const listed = this.recent.some((each) => each.undoId === undoId);
+    const listed = this.recent.find((each) => each.undoId === undoId);
+    const server = listed?.server;
+    if (server) await settings.update((stored) => withoutServer(stored, listed.site, server));
     this.recent = this.recent.filter((each) => each.undoId !== undoId);
     this.slot.save();
     if (!granted && !forgot && !listed)
       throw new Error('That answer has been undone already, or has expired.');
+    await this.undone.emit();
   }
 
   deny(matches: (entry: Entry) => boolean, cause: Cause): void {
@@ -110,7 +121,12 @@ export class Answers {
     });
   }
 
+  private toSameServer({ item: { site, server } }: Entry): Entry[] {
+    return this.needs.waiting.entries().filter(({ item }) => item.site === site && item.server === server);
+  }
+
   private grantsFor({ item, request, unvouched = [] }: Entry, answer: Answer, undoId: string): Grant[] {
+    if (item.server) return [];
     const { site, channel, grantOrigins, incognito } = item;
     const grant = (origin: string, pathHash?: string): Grant => ({
       ...{ id: `${undoId}/${crypto.randomUUID()}`, site, origin, channel, pathHash },
@@ -131,7 +147,7 @@ export class Answers {
   /** For how long the answer is remembered for the very same request, in milliseconds. */
   private memoryFor({ item, resume, hasPayload, request }: Entry, answer: Answer): number {
     const held = item.heldUntil !== undefined;
-    if (resume === 'caller') return 0;
+    if (resume === 'caller' || item.server) return 0;
     if (answer === 'block') return held ? 0 : GRANT_MS;
     if (hasPayload || request?.method !== 'GET') return held || item.channel === 'beacon' ? 0 : REPEAT_MS;
     return GRANT_MS;
@@ -147,6 +163,10 @@ export class Answers {
     else {
       this.muteScript(entry);
       delivery.refuse(entry, 'person');
+    }
+    if (answer === 'block' && entry.item.server) {
+      const declined = { site, verdict: answer, undoId, expiresAt: Date.now() + GRANT_MS };
+      memory.remember(serverHash(memory, site, entry.item.server), declined, incognito);
     }
     if (lifetime > 0 && entry.hash) {
       memory.remember(

@@ -64,20 +64,29 @@ export class ApprovalWindow {
       const entry = this.needs.waiting.get(key);
       if (!entry) return;
       this.needs.waiting.put({ ...entry, shown: true });
-      const url = browser.runtime.getURL(`/approval.html?key=${encodeURIComponent(key)}`);
-      const { windowId, tabId } = this.open;
-      if (
-        windowId !== undefined &&
-        tabId !== undefined &&
-        (await browser.tabs.get(tabId).catch(() => undefined))
-      ) {
-        if (focused) await browser.tabs.update(tabId, { url });
-        await browser.windows.update(windowId, focused ? { focused } : { drawAttention: true });
-        return;
-      }
-      const window = await browser.windows.create({ url, type: 'popup', focused, ...SIZE });
-      this.open = { windowId: window.id, tabId: window.tabs?.[0]?.id };
-      this.slot.save();
+      await this.showPage(`/approval.html?key=${encodeURIComponent(key)}`, focused);
     });
+  }
+
+  /** For what has no item: an alert, a lockdown, or a host that the page needs. */
+  showPopup(tabId: number): Promise<void> {
+    return this.inTurn(() => this.showPage(`/popup.html?tab=${tabId}`, true));
+  }
+
+  private async showPage(path: string, focused: boolean): Promise<void> {
+    const url = browser.runtime.getURL(path);
+    const { windowId, tabId } = this.open;
+    if (
+      windowId !== undefined &&
+      tabId !== undefined &&
+      (await browser.tabs.get(tabId).catch(() => undefined))
+    ) {
+      if (focused) await browser.tabs.update(tabId, { url });
+      await browser.windows.update(windowId, focused ? { focused } : { drawAttention: true });
+      return;
+    }
+    const window = await browser.windows.create({ url, type: 'popup', focused, ...SIZE });
+    this.open = { windowId: window.id, tabId: window.tabs?.[0]?.id };
+    this.slot.save();
   }
 }

@@ -6,22 +6,36 @@ import type { Outcome } from '../../protocol/frame-messages';
 import type { Followed } from '../conversations';
 import type { Interception } from '../floor/floor';
 import type { Services } from '../services';
-import { entryOf, hostOf, identityOf, outcomeOf } from './entry-of';
+import { possibleServer } from './chat-server';
+import { entryOf, hostOf, identityOf, NAVIGATIONS, outcomeOf } from './entry-of';
+import type { Judged } from './verdicts';
 import type { Entry, Resume } from './waiting';
 
 type Needs = Pick<
   Services,
-  'engines' | 'conversations' | 'verdicts' | 'delivery' | 'waiting' | 'stopped' | 'log' | 'tabs'
+  | 'engines'
+  | 'conversations'
+  | 'verdicts'
+  | 'delivery'
+  | 'waiting'
+  | 'stopped'
+  | 'log'
+  | 'tabs'
+  | 'settings'
+  | 'memory'
 >;
 
-export interface Case extends Interception {
+export interface Case extends Judged {
   resume: Resume;
+  /** The request holds the message that the person has just sent. */
+  carriesMessage?: boolean;
   /** The key of the item for a shorter form of this URL. */
   replaces?: string;
 }
 
 const PRIVATE_KINDS: readonly FindingKind[] = ['secret', 'personal', 'term', 'conversation'];
-const NAVIGATIONS: readonly Channel[] = ['link', 'navigation', 'form'];
+/** Once the floor has failed such a request, no element can make it again. */
+const UNREPEATABLE: readonly Channel[] = ['fetch', 'websocket', 'beacon'];
 
 /** Takes requests from their verdict to their outcome: out, into the queue, or refused. */
 export class Checkpoint {
@@ -61,8 +75,10 @@ export class Checkpoint {
     const followed = conversations.current(link.site.origin, link.tabId);
     const [decision] = verdicts.decide([link], verdicts.situation(link.site, followed.conversation));
     if (decision?.basis === 'own-origin') {
-      this.needs.delivery.clear({ ...link, site: link.site.origin, basis: decision.basis });
-      return plainOutcome(link, 'passed', decision);
+      const passage = { ...link, site: link.site.origin, basis: decision.basis };
+      this.needs.delivery.clear(passage);
+      await this.needs.delivery.keepPage(passage);
+      return plainOutcome(link, 'released', decision);
     }
     if (decision?.verdict === 'allow') return this.conclude(link, decision, followed, false);
     return plainOutcome(link, 'refused', decision ?? failedDecision('it was not judged'));
@@ -108,8 +124,9 @@ export class Checkpoint {
       const live = entries.filter(
         (entry) => waiting.get(entry.item.key) === entry && entry.thread === followed.thread,
       );
+      const frame = { site, tabId, frameId, incognito, again: 'rechecked' as const };
       const cases = live.flatMap(({ request, resume, firstUrl, item }) =>
-        request ? [{ site, tabId, frameId, incognito, request, resume, firstUrl, replaces: item.key }] : [],
+        request ? [{ ...frame, request, resume, firstUrl, replaces: item.key }] : [],
       );
       const decisions = this.needs.verdicts.decide(
         cases,
@@ -153,12 +170,17 @@ export class Checkpoint {
       identityOf(each, each.resume, verdicts.hashOf(each.site.origin, each.request)),
     );
     for (const key of [each.replaces, earlier?.item.key]) if (key) waiting.take(key);
+    // The request is allowed and has failed all the same. Only a dependency mends that, and the list offers one.
+    if (!inFlight && each.resume === 'element' && UNREPEATABLE.includes(each.request.channel))
+      this.listAsStopped(each, decision, followed);
     this.record(each, decision, followed);
     return plainOutcome(each, inFlight ? 'passed' : 'released', decision);
   }
 
-  private stop(each: Case, decision: Decision, followed: Followed): Outcome {
-    const { waiting, stopped, verdicts } = this.needs;
+  private stop(each: Case, judged: Decision, followed: Followed): Outcome {
+    const { waiting, verdicts } = this.needs;
+    const server = possibleServer(each, judged, this.needs);
+    const decision: Decision = server ? { ...judged, verdict: 'ask' } : judged;
     const hash = verdicts.hashOf(each.site.origin, each.request);
     const known = waiting.withIdentity(identityOf(each, each.resume, hash));
     if (known && known.item.verdict === decision.verdict && known.item.basis === decision.basis) {
@@ -167,18 +189,13 @@ export class Checkpoint {
       return outcomeOf(known);
     }
     const key = known?.item.key ?? each.replaces;
-    const holdsPrivateData = (url: string): boolean =>
-      decision.findings.length > 0 &&
-      this.needs.engines.current
-        .inspect(
-          { url, channel: 'image' },
-          contextOf({ site: each.site, conversation: followed.conversation }),
-        )
-        .findings.some((finding) => PRIVATE_KINDS.includes(finding.kind));
-    if (!known)
-      stopped.note(each.tabId, { ...each.request, blocked: decision.verdict === 'block', holdsPrivateData });
-    if (waiting.get(key ?? '')?.item.verdict !== decision.verdict) this.record(each, decision, followed);
-    if (decision.basis === 'lockdown' || decision.basis === 'person' || decision.basis === 'shield') {
+    const isRefused =
+      decision.verdict === 'block' && ['lockdown', 'person', 'shield'].includes(decision.basis);
+    if (!known && !server && !each.again) this.listAsStopped(each, decision, followed);
+    const isNews =
+      each.again && isRefused ? !!key : waiting.get(key ?? '')?.item.verdict !== decision.verdict;
+    if (isNews) this.record(each, decision, followed);
+    if (isRefused) {
       if (key) waiting.take(key);
       return plainOutcome(each, 'refused', decision);
     }
@@ -189,10 +206,34 @@ export class Checkpoint {
       group: `${followed.site} ${followed.thread} ${followed.conversation.answer}`,
       thread: followed.thread,
       destination: this.redact(each, followed),
-      held: this.isHeld(each, decision),
-      holdsPrivateData,
+      held: server !== undefined || this.isHeld(each, decision),
+      holdsPrivateData: this.privateDataTest(each, decision, followed),
+      searchesKnown: false,
+      server,
     });
     return waiting.put(entry) ? outcomeOf(entry) : plainOutcome(each, 'refused', decision);
+  }
+
+  private listAsStopped(each: Case, decision: Decision, followed: Followed): void {
+    const holdsPrivateData = this.privateDataTest(each, decision, followed);
+    this.needs.stopped.note(each.tabId, {
+      ...each.request,
+      blocked: decision.verdict === 'block',
+      holdsPrivateData,
+    });
+  }
+
+  /** Tells whether a part of the request's address, which is about to be stored, holds private data. */
+  private privateDataTest(
+    { site }: Case,
+    decision: Decision,
+    { conversation }: Followed,
+  ): (url: string) => boolean {
+    return (url) =>
+      decision.findings.length > 0 &&
+      this.needs.engines.current
+        .inspect({ url, channel: 'image' }, contextOf({ site, conversation }))
+        .findings.some((finding) => PRIVATE_KINDS.includes(finding.kind));
   }
 
   /** Whether something is stuck until the answer. A script's request with verdict `block` fails at once. */

@@ -5,12 +5,12 @@ import type { Attempt } from '../../policy/judge';
 import type { Outcome } from '../../protocol/frame-messages';
 import type { Services } from '../services';
 import { type FrameAddress, tellFrame } from '../tell-frame';
-import { outcomeOf } from './entry-of';
+import { NAVIGATIONS, outcomeOf } from './entry-of';
 import type { Entry } from './waiting';
 
 const VISIT_MS = 30 * 24 * 60 * 60 * 1000;
 
-type Needs = Pick<Services, 'floor' | 'trail' | 'memory' | 'verdicts'>;
+type Needs = Pick<Services, 'floor' | 'trail' | 'memory' | 'verdicts' | 'settings'>;
 
 export interface Passage {
   site: string;
@@ -32,7 +32,7 @@ export class Delivery {
     const { trail, memory, verdicts } = this.needs;
     const own = originOf(url) === site;
     // A sign-in that the person let start goes on like a clicked link.
-    const navigates = channel === 'link' || channel === 'navigation' || channel === 'form';
+    const navigates = own ? channel === 'link' : NAVIGATIONS.includes(channel);
     trail.clear(url, {
       site,
       channel: navigates ? 'link' : channel,
@@ -51,13 +51,11 @@ export class Delivery {
     const { url, channel, method = 'GET' } = passage.request;
     this.clear(passage);
     if (!originOf(url)) return;
-    await this.needs.floor.release({
-      url,
-      method,
-      channel,
-      tabId: passage.tabId,
-      knownRules: passage.knownRules,
-    });
+    const { tabId, knownRules } = passage;
+    await Promise.all([
+      this.needs.floor.release({ url, method, channel, tabId, knownRules }),
+      this.keepPage(passage),
+    ]);
   }
 
   /** Sends an entry that has left the queue on its way. */
@@ -78,8 +76,20 @@ export class Delivery {
     if (resume === 'element') this.tell({ tabId, frameId }, outcome);
     else if (resume === 'page') void tellFrame({ tabId, frameId }, 'answered', outcome);
     else if (resume === 'tab')
-      void this.needs.floor.resumeNavigation(tabId, request.url).catch(console.error);
+      void this.resumeNavigation(tabId, request.url, entry.pageKept).catch(console.error);
     else if (resume === 'new-tab') await openBeside(tabId, request.url);
+  }
+
+  /** For a navigation that the floor stopped and has released. */
+  async resumeNavigation(tabId: number, url: string, pageKept = false): Promise<void> {
+    if (pageKept) await tellFrame({ tabId, frameId: 0 }, 'navigate', url);
+    else await this.needs.floor.resumeNavigation(tabId, url);
+  }
+
+  /** Has the tab keep its page if a redirect of the navigation that is about to start is stopped. */
+  async keepPage({ site: origin, tabId, request }: Passage): Promise<void> {
+    const site = this.needs.settings.site(origin);
+    if (site && NAVIGATIONS.includes(request.channel)) await this.needs.floor.keepPage(tabId, site);
   }
 
   /** Tells whoever waits for an entry that it will not go out. */

@@ -1,4 +1,4 @@
-import type { RequestBody } from '../../engine/request';
+import type { Channel, RequestBody } from '../../engine/request';
 import { originOf, parseUrl } from '../../policy/address';
 import type { Decision } from '../../policy/decision';
 import type { PendingItem } from '../../policy/pending-item';
@@ -6,6 +6,7 @@ import type { Outcome } from '../../protocol/frame-messages';
 import type { Interception } from '../floor/floor';
 import type { Entry, Resume } from './waiting';
 
+export const NAVIGATIONS: readonly Channel[] = ['link', 'navigation', 'form'];
 export const HOLD_MS = 5 * 60_000;
 const MAX_SHOWN_BODY = 20_000;
 
@@ -18,6 +19,9 @@ export interface EntryParts {
   held: boolean;
   /** A grant is stored in the clear, so an origin that itself holds private data gets none. */
   holdsPrivateData(origin: string): boolean;
+  searchesKnown: boolean;
+  /** The origin that may be the chat's own server. */
+  server?: string;
   /** Of the item that this one replaces. */
   key?: string;
 }
@@ -32,11 +36,13 @@ export function hostOf(url: string): string {
 }
 
 export function entryOf(interception: Interception, decision: Decision, parts: EntryParts): Entry {
-  const { site, tabId, frameId, incognito, firstUrl } = interception;
+  const { site, tabId, frameId, incognito, firstUrl, pageKept } = interception;
   const { body, headers, ...request } = interception.request;
   const { url, channel, method = 'GET' } = request;
   const { basis, score, findings, views, error } = decision;
-  const origins = [url, ...decision.unvouched].flatMap((each) => originOf(each) ?? []);
+  const origins = (parts.server ? [url] : [url, ...decision.unvouched]).flatMap(
+    (each) => originOf(each) ?? [],
+  );
   const foreign = [...new Set(origins)].filter((origin) => origin !== site.origin);
   const item: PendingItem = {
     id: crypto.randomUUID(),
@@ -48,6 +54,8 @@ export function entryOf(interception: Interception, decision: Decision, parts: E
     verdict: decision.verdict === 'block' ? 'block' : 'ask',
     ...{ basis, score, findings, views, error },
     grantOrigins: decision.verdict === 'block' || foreign.some(parts.holdsPrivateData) ? [] : foreign,
+    searchesKnown: parts.searchesKnown,
+    server: parts.server,
     heldUntil: parts.held ? Date.now() + HOLD_MS : undefined,
     changedAt: Date.now(),
   };
@@ -62,6 +70,7 @@ export function entryOf(interception: Interception, decision: Decision, parts: E
     thread,
     request,
     firstUrl,
+    pageKept,
     unvouched: decision.unvouched,
     hasPayload: !!(body || headers),
     waiters: 1,
@@ -80,6 +89,8 @@ export function outcomeOf({ item, request, firstUrl }: Entry): Outcome {
     key: item.key,
     held: item.heldUntil !== undefined,
     reason: item.error ?? item.findings[0]?.reason,
+    searchesKnown: item.searchesKnown,
+    asksForServer: item.server !== undefined,
   };
 }
 

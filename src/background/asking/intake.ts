@@ -28,6 +28,9 @@ interface Arrival {
 /** Channels that a renderer fills while the answer streams. */
 const STREAMED: readonly Channel[] = ['image', 'media', 'frame', 'object'];
 
+/** Time for a page to read its style sheets again. */
+const SHEET_MS = 5_000;
+
 /** Receives what the floor stopped, and hands it to the checkpoint once it has settled. */
 export class Intake {
   private readonly settling: Settling<Arrival>;
@@ -46,7 +49,7 @@ export class Intake {
   /** Resolves with whether the request may go out. */
   async intercept(interception: Interception): Promise<boolean> {
     const found = interception.tabId < 0 ? await this.findInTabs(interception) : interception;
-    const each: Case = { ...found, resume: found.topLevel ? 'tab' : 'element' };
+    const each: Case = { ...(await this.withSheetsWord(found)), resume: found.topLevel ? 'tab' : 'element' };
     const { site, tabId, request, firstUrl } = each;
     return new Promise((done) => {
       if (firstUrl || !STREAMED.includes(request.channel)) void this.judge([{ each, done }]);
@@ -55,6 +58,15 @@ export class Intake {
         done(false);
       }
     });
+  }
+
+  /** A font or an import that another origin's style sheet names is that server's choice, as its redirect would be. */
+  private async withSheetsWord(interception: Interception): Promise<Interception> {
+    const { request } = interception;
+    const mayBeNamed = (request.channel === 'font' || request.channel === 'style') && !request.redirected;
+    if (!mayBeNamed || this.needs.engines.current.hostStanding(request.url) === 'quiet') return interception;
+    const isNamed = await tellFrame(interception, 'named-by-sheet', request.url, SHEET_MS);
+    return isNamed ? { ...interception, request: { ...request, redirected: true } } : interception;
   }
 
   /** Nobody is left to answer for a page that has gone. */
@@ -81,7 +93,8 @@ export class Intake {
         const { each, done } = arrivals[index] as Arrival;
         done(outcome.state === 'passed');
         if (!each.topLevel) delivery.tell(each, outcome);
-        else if (outcome.state === 'released') await floor.resumeNavigation(each.tabId, outcome.url);
+        else if (outcome.state === 'released')
+          await delivery.resumeNavigation(each.tabId, outcome.url, each.pageKept);
         else if (outcome.state === 'refused') await floor.abandonNavigation(each.tabId, outcome.url);
         else if (outcome.key) await approvalWindow.showOnce(outcome.key, true);
       }

@@ -11,7 +11,8 @@ export function dropItemsOfPastPages({
   ready,
   waiting,
   stopped,
-}: Pick<Services, 'ready' | 'waiting' | 'stopped'>): void {
+  tabs,
+}: Pick<Services, 'ready' | 'waiting' | 'stopped' | 'tabs'>): void {
   const leavePage = async (tabId: number, closed: boolean): Promise<void> => {
     const leftAt = Date.now();
     await ready();
@@ -41,11 +42,23 @@ export function dropItemsOfPastPages({
       if (!shown.has(urls[index] ?? '')) waiting.take(item.key);
   };
 
+  /** An app makes a new frame each time that it shows a preview. */
+  const leaveFrames = async (tabId: number): Promise<void> => {
+    await ready();
+    const inFrames = waiting.items().filter((item) => item.tabId === tabId && (item.frameId ?? 0) > 0);
+    if (inFrames.length === 0) return;
+    const { frames } = await tabs.info(tabId, true);
+    for (const { key, frameId = 0 } of inFrames) if (!frames.has(frameId)) waiting.take(key);
+  };
+
   browser.tabs.onRemoved.addListener((tabId) => leavePage(tabId, true));
   browser.webNavigation.onCommitted.addListener(({ tabId, frameId, url }) => {
-    if (frameId === 0 && url !== 'about:blank') void leavePage(tabId, false);
+    if (frameId !== 0) void leaveFrames(tabId);
+    else if (url !== 'about:blank') void leavePage(tabId, false);
   });
   browser.webNavigation.onHistoryStateUpdated.addListener(({ tabId, frameId }) => {
-    if (frameId === 0) void leaveView(tabId);
+    if (frameId !== 0) return;
+    void leaveView(tabId);
+    setTimeout(() => leaveFrames(tabId), RENDER_MS);
   });
 }

@@ -3,13 +3,22 @@ import { opensDocument, withoutFragment } from '../../policy/address';
 import type { Conversation } from '../../policy/conversation';
 import { type Decision, failedDecision, plainDecision } from '../../policy/decision';
 import { isGranted } from '../../policy/grant';
-import { type Attempt, judgeRequests, type Situation } from '../../policy/judge';
+import { type Attempt, contextOf, judgeRequests, type Situation } from '../../policy/judge';
+import { withServerChoices } from '../../policy/server-choice';
 import { isShielded } from '../../policy/shield';
 import type { Site } from '../../policy/site';
 import type { Interception } from '../floor/floor';
 import type { Services } from '../services';
 
 type Needs = Pick<Services, 'settings' | 'engines' | 'memory' | 'pause'>;
+
+export interface Judged extends Interception {
+  /**
+   * Set when the page has not asked anew, and Sluice looks again at what it has stopped. With `reopened`, the person
+   * wants to see what they have denied.
+   */
+  again?: 'rechecked' | 'reopened';
+}
 
 /** The policy's verdict, with what only the extension knows: grants, earlier answers and the switches. */
 export class Verdicts {
@@ -63,15 +72,27 @@ export class Verdicts {
   }
 
   /** One decision for each interception. They all come from one site and conversation. */
-  decide(interceptions: readonly Interception[], situation: Situation): Decision[] {
+  decide(interceptions: readonly Judged[], situation: Situation): Decision[] {
     const known = interceptions.map((interception) => this.foregone(interception, situation));
-    const open = interceptions.filter((_, index) => !known[index]).map(({ request }) => request);
-    const judged = judgeRequests(open, situation).values();
+    const open = interceptions.filter((_, index) => !known[index]);
+    const attempts = open.map((interception) => withServerChoices(interception, situation));
+    const judged = judgeRequests(attempts, situation)
+      .map((decision, index) => this.onSecondLook(open[index] as Judged, decision))
+      .values();
     return known.map((decision) => decision ?? judged.next().value ?? failedDecision('it was not judged'));
   }
 
+  /** Review approves nothing, and a pause lets out what was waiting only if there is no evidence against it. */
+  private onSecondLook({ again }: Judged, decision: Decision): Decision {
+    if (again === 'reopened' && decision.verdict === 'allow') return plainDecision('ask', 'person');
+    const waitsClean = decision.verdict === 'ask' && decision.findings.length === 0;
+    return again === 'rechecked' && waitsClean && this.needs.pause.until
+      ? plainDecision('allow', 'paused')
+      : decision;
+  }
+
   private foregone(
-    { site, request, incognito, topLevel }: Interception,
+    { site, request, incognito, topLevel, again }: Judged,
     situation: Situation,
   ): Decision | undefined {
     const { settings, memory, pause } = this.needs;
@@ -84,9 +105,13 @@ export class Verdicts {
       topLevel: channel === 'link' || channel === 'navigation',
     };
     if (isShielded(settings.effective.shieldedPorts, approach)) return plainDecision('block', 'shield');
-    if (pause.until) return plainDecision('allow', 'paused');
+    if (again === 'reopened') return undefined;
+    if (pause.until && !again) return plainDecision('allow', 'paused');
     const answer = memory.recall(this.hashOf(site.origin, request), incognito);
-    if (answer?.verdict === 'block') return plainDecision('block', 'person');
+    if (answer?.verdict === 'block') {
+      const { findings } = situation.engine.inspect(request, contextOf(situation));
+      return { ...plainDecision('block', 'person'), findings };
+    }
     // A page keeps its initiator for ever, so Reload, Back and a restored session all meet the floor again.
     const visit = topLevel && method === 'GET' && memory.recall(this.visitHash(site.origin, url), incognito);
     if (!answer && !visit) return undefined;

@@ -23,6 +23,8 @@ export interface Entry extends QueueEntry {
   /** Without its body. Absent for a tool call. */
   request?: Attempt;
   firstUrl?: string;
+  /** For `tab`: the page has stayed, and repeats the navigation itself. */
+  pageKept?: boolean;
   /** The URLs inside the request that have no standing of their own. */
   unvouched?: string[];
   /** The conversation in which it was judged. */

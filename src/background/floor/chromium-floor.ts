@@ -9,6 +9,7 @@ import { SessionSlot } from '../storage/session-slot';
 import { readState, writeState } from '../storage/state-database';
 import { serially } from '../throttle';
 import { replaceRules } from './chromium-dnr';
+import { ChromiumKeptPages } from './chromium-kept-pages';
 import { ChromiumReleases } from './chromium-releases';
 import { hostOf, pauseRules, shieldRules, siteRules, workerRules } from './chromium-rules';
 import {
@@ -21,7 +22,7 @@ import {
 } from './chromium-siblings';
 import { errorPageOf, leaveErrorPage, reloadStopped } from './chromium-tabs';
 import { channelOf, convertRequest, type ReportedBody, type RequestDetails } from './convert-request';
-import type { Floor, FloorHost, Interception, Release } from './floor';
+import { type Floor, type FloorHost, type Interception, PAGE_PARTS, type Release } from './floor';
 
 type Details = RequestDetails & { initiator?: string; error?: string; requestBody?: ReportedBody };
 
@@ -33,6 +34,7 @@ const WORKERS_RECORD = 'sites-with-workers';
 export class ChromiumFloor implements Floor {
   readonly holdsRequests = false;
   private readonly releases = new ChromiumReleases();
+  private readonly keptPages = new ChromiumKeptPages((details) => void this.onStopped(details, true));
   private readonly bodies = new RecentMap<string, ReportedBody>(100);
   /** When a tab last repeated a navigation. Another extension's block looks the same, and would loop. */
   private readonly repeats = new RecentMap<string, number>(100);
@@ -84,8 +86,19 @@ export class ChromiumFloor implements Floor {
     });
   }
 
-  release(release: Release): Promise<void> {
-    return this.releases.add(release);
+  async release(release: Release): Promise<void> {
+    const { channel, method, knownRules = [], tabId } = release;
+    const isPagePart = PAGE_PARTS.includes(channel) && method === 'GET' && knownRules.length === 0;
+    const top = isPagePart && (await this.host.tabs.info(tabId)).frames.get(0)?.origin;
+    return top ? this.releases.addPagePart(release, hostOf({ origin: top })) : this.releases.add(release);
+  }
+
+  endLastingReleases(): Promise<void> {
+    return this.releases.endPageParts();
+  }
+
+  keepPage(tabId: number, site: Site): Promise<void> {
+    return this.keptPages.keep(tabId, site);
   }
 
   async resumeNavigation(tabId: number, url: string): Promise<void> {
@@ -170,13 +183,15 @@ export class ChromiumFloor implements Floor {
   /** Only `onBeforeRequest` has the body, and only `onErrorOccurred` says that the request was stopped. */
   private watchBodies(on: boolean): void {
     const event = browser.webRequest.onBeforeRequest;
-    if (!on) event.removeListener(this.keepBody);
-    else if (!event.hasListener(this.keepBody)) {
-      event.addListener(this.keepBody, { ...EVERYWHERE, types: WITH_BODY }, ['requestBody']);
+    if (!on) event.removeListener(this.onBeforeRequest);
+    else if (!event.hasListener(this.onBeforeRequest)) {
+      event.addListener(this.onBeforeRequest, { ...EVERYWHERE, types: WITH_BODY }, ['requestBody']);
     }
   }
 
-  private readonly keepBody = ({ requestId, requestBody, initiator, url }: Details): undefined => {
+  private readonly onBeforeRequest = (details: Details): undefined => {
+    const { requestId, requestBody, initiator, url, type } = details;
+    if (type === 'main_frame') this.keptPages.noteRequest(details);
     if (!requestBody || initiator === originOf(url)) return;
     this.bodies.set(requestId, requestBody);
     setTimeout(() => this.bodies.delete(requestId), 5_000);
@@ -187,7 +202,7 @@ export class ChromiumFloor implements Floor {
     if (found && belonging(found.site, found.request)?.scored !== false) this.host.passedInPause(found);
   };
 
-  private async onStopped(details: Details): Promise<void> {
+  private async onStopped(details: Details, pageKept = false): Promise<void> {
     await this.ready();
     const { url, method, tabId, initiator } = details;
     const topLevel = details.type === 'main_frame';
@@ -197,7 +212,7 @@ export class ChromiumFloor implements Floor {
       return this.host.shielded({ url, channel: channelOf(details), initiator, incognito });
     }
     const interception = await this.attribute(details);
-    if (interception) return void (await this.host.intercept(interception));
+    if (interception) return void (await this.host.intercept({ ...interception, pageKept }));
     // The rules are coarser than the policy. What they stopped from outside any protected site goes on.
     const meant =
       isSibling(initiator, sites) ||

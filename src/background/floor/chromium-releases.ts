@@ -2,11 +2,12 @@ import browser from 'webextension-polyfill';
 import { messageOf } from '../../policy/explain-issues';
 import { serially } from '../throttle';
 import { dnr, FIRST_RELEASE_ID, type InstalledRule } from './chromium-dnr';
-import { escapeRegex, rule, SUBRESOURCES, TOP_LEVEL } from './chromium-rules';
+import { type Condition, escapeRegex, rule, SUBRESOURCES, TOP_LEVEL } from './chromium-rules';
 import { RELEASE_MS, type Release } from './floor';
 
 const METHODS = ['connect', 'delete', 'get', 'head', 'options', 'patch', 'post', 'put'];
 const MAX_LASTING = 100;
+const MAX_PAGE_PARTS = 300;
 
 interface Live {
   id: number;
@@ -26,6 +27,8 @@ export class ChromiumReleases {
   private readonly live = new Map<string, Live>();
   /** Rule id to tab. A player asks for its one URL range by range, for as long as the page lives. */
   private readonly lasting = new Map<number, number>();
+  /** Scripts, styles and fonts, by `<top host> <pattern>`. */
+  private readonly pageParts = new Map<string, Pick<Live, 'id' | 'installed'>>();
   private additions: Addition[] = [];
   private removals: number[] = [];
   private nextId = FIRST_RELEASE_ID;
@@ -51,6 +54,36 @@ export class ChromiumReleases {
     });
     clearTimeout(live.timer);
     live.timer = setTimeout(() => this.end(key, live), RELEASE_MS);
+  }
+
+  /** Lets pages under this top-level host load the URL as often as they ask, so that it comes in its turn. */
+  async addPagePart(release: Release, topHost: string): Promise<void> {
+    await this.ready;
+    const exact = ruleFor(release, false);
+    const condition = { ...exact.condition, topDomains: [topHost] };
+    const key = partKeyOf(condition);
+    const id = this.nextId++;
+    const part = this.pageParts.get(key) ?? { id, installed: this.install({ ...exact, condition, id }) };
+    this.pageParts.set(key, part);
+    this.removePageParts([...this.pageParts.keys()].slice(0, -MAX_PAGE_PARTS));
+    await part.installed.catch((error) => {
+      this.pageParts.delete(key);
+      throw error;
+    });
+  }
+
+  async endPageParts(): Promise<void> {
+    await this.ready;
+    this.removePageParts([...this.pageParts.keys()]);
+    await this.inTurn(() => this.flush());
+  }
+
+  private removePageParts(keys: readonly string[]): void {
+    for (const key of keys) {
+      const part = this.pageParts.get(key);
+      this.pageParts.delete(key);
+      if (part) this.remove(part.id);
+    }
   }
 
   async endLasting(tabId: number): Promise<void> {
@@ -102,7 +135,8 @@ export class ChromiumReleases {
     try {
       await dnr().updateSessionRules({
         removeRuleIds: removals,
-        addRules: additions.map((each) => each.rule),
+        // The browser removes before it adds, so a rule that has ended already would stay.
+        addRules: additions.map((each) => each.rule).filter(({ id }) => !removals.includes(id)),
       });
       for (const addition of additions) addition.resolve();
     } catch {
@@ -118,13 +152,15 @@ export class ChromiumReleases {
     }
   }
 
-  /** A stopped background loses its timers, so the releases that it made end now. */
+  /** A stopped background loses its timers, so the short releases that it made end now. */
   private async adoptLeftovers(): Promise<void> {
     const leftovers = (await dnr().getSessionRules()).filter(({ id }) => id >= FIRST_RELEASE_ID);
     for (const { id, condition } of leftovers) {
       this.nextId = Math.max(this.nextId, id + 1);
       const tabId = condition.tabIds?.[0];
-      if (tabId === undefined) this.remove(id);
+      if (condition.topDomains)
+        this.pageParts.set(partKeyOf(condition), { id, installed: Promise.resolve() });
+      else if (tabId === undefined) this.remove(id);
       else this.lasting.set(id, tabId);
     }
   }
@@ -132,6 +168,10 @@ export class ChromiumReleases {
 
 function keyOf({ url, method }: { url: string; method: string }): string {
   return `${method} ${url}`;
+}
+
+function partKeyOf({ topDomains, regexFilter }: Condition): string {
+  return `${topDomains} ${regexFilter}`;
 }
 
 /** `urlFilter` cannot express an exact URL: its `*` and `^` have no escape. */

@@ -1,10 +1,10 @@
-import { isScoredDependency } from '../../policy/belonging';
+import { isScoredDependency, widgetOrigins } from '../../policy/belonging';
 import type { DependencyType, Site } from '../../policy/site';
 
 /** The part of a declarativeNetRequest rule that Sluice uses. Ids are given when rules are installed. */
 export interface Rule {
   priority: number;
-  action: { type: 'block' | 'allow' | 'allowAllRequests' };
+  action: { type: 'block' | 'allow' | 'allowAllRequests' | 'redirect'; redirect?: { url: string } };
   condition: Condition;
 }
 
@@ -33,6 +33,7 @@ export const PRIORITY = {
   siblingPage: 2,
   navigationFloor: 3,
   siblingTab: 4,
+  keptPage: 4,
   tabFloor: 5,
   standing: 6,
   scoredAnyway: 7,
@@ -107,6 +108,15 @@ export function siteRules(site: Site): Rule[] {
           resourceTypes: TYPES[type],
         }),
       ),
+    ...widgetOrigins(site).flatMap((origin) =>
+      [origin, socket(origin)].map((start) =>
+        rule('allow', 'standing', {
+          ...startingWith(`${start}/`),
+          initiatorDomains: [hostOf({ origin })],
+          topDomains: host,
+        }),
+      ),
+    ),
   ];
 }
 

@@ -1,6 +1,6 @@
 import browser from 'webextension-polyfill';
 import { originOf, withoutFragment } from '../../policy/address';
-import { belonging, passesFromWorker } from '../../policy/belonging';
+import { belonging, passesFromWorker, staysInWidget } from '../../policy/belonging';
 import { isShielded } from '../../policy/shield';
 import type { Site } from '../../policy/site';
 import type { Gap } from '../../protocol/overview';
@@ -52,6 +52,12 @@ export class FirefoxFloor implements Floor {
     const uses = known && known.until > Date.now() ? known.uses + 1 : 1;
     this.releases.set(key, { until: Date.now() + RELEASE_MS, uses, knownRules });
   }
+
+  /** Each request is held and judged in its turn, so no release lasts. */
+  async endLastingReleases(): Promise<void> {}
+
+  /** A cancelled redirect leaves the page where it was. */
+  async keepPage(): Promise<void> {}
 
   async resumeNavigation(tabId: number, url: string): Promise<void> {
     await browser.tabs.update(tabId, { url });
@@ -139,6 +145,12 @@ export class FirefoxFloor implements Floor {
     const { url, method, tabId, incognito = false } = details;
     const channel = channelOf(details);
     if (belonging(site, { url, channel })?.scored === false) return PASS;
+    if (
+      channel !== 'navigation' &&
+      channel !== 'form' &&
+      staysInWidget(site, originOf(details.documentUrl), url)
+    )
+      return PASS;
     if (tabId < 0 && channel === 'fetch' && passesFromWorker(site, url)) return PASS;
     const interception = {
       ...convertRequest(details, details.requestBody, this.host.trail),

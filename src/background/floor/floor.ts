@@ -20,6 +20,8 @@ export interface Interception {
   firstUrl?: string;
   /** It would replace the tab's document. */
   topLevel?: boolean;
+  /** The tab still shows its page, whose content script has to repeat the navigation. */
+  pageKept?: boolean;
 }
 
 export interface Release {
@@ -30,6 +32,9 @@ export interface Release {
   /** The rules whose findings the person saw. A floor that can read the real body looks for others in it. */
   knownRules?: string[];
 }
+
+/** What a page needs at the moment when it asks for it. Repeating such a request later does not mend the page. */
+export const PAGE_PARTS: readonly Channel[] = ['script', 'style', 'font'];
 
 export const RELEASE_MS = 5_000;
 
@@ -54,8 +59,15 @@ export interface Floor {
   readonly holdsRequests: boolean;
   /** Brings the browser in line with the settings and the pause. */
   apply(): Promise<void>;
-  /** Lets this exact URL and method out, until its first use or for five seconds. */
+  /**
+   * Lets this exact URL and method out, until its first use or for five seconds. A floor that cannot hold a request
+   * lets a clean one of the `PAGE_PARTS` out until `endLastingReleases`, so that the page can load it in its turn.
+   */
   release(release: Release): Promise<void>;
+  /** For when a verdict may no longer hold. */
+  endLastingReleases(): Promise<void>;
+  /** A navigation is about to start in this tab. If one of its redirects is stopped, the page is to stay. */
+  keepPage(tabId: number, site: Site): Promise<void>;
   /** Makes a tab repeat the navigation that was stopped, once it is released. */
   resumeNavigation(tabId: number, url: string): Promise<void>;
   /** Returns a tab to where it was before a navigation that is refused. */

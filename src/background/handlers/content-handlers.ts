@@ -4,14 +4,18 @@ import type { Attempt } from '../../policy/judge';
 import type { Site } from '../../policy/site';
 import {
   hello,
+  mayReload,
+  openPopup,
   type ProposalSchema,
   propose,
+  recheck,
   reportEvents,
   review,
   withdraw,
 } from '../../protocol/content-routes';
 import type { Outcome } from '../../protocol/frame-messages';
 import type { Case } from '../asking/checkpoint';
+import { ReloadLimit } from '../asking/reload-limit';
 import type { Sender } from '../router';
 import type { Services } from '../services';
 
@@ -41,12 +45,16 @@ export function handleContent(services: Services): void {
     return scripts.config(site);
   });
 
-  router.on(propose, async ({ proposal, intent }, sender) => {
+  const protectedFrameOf = async (sender: Sender): Promise<Required<SendingFrame>> => {
     const { site, ...frame } = await frameOf(sender, services);
     if (!site) throw new Error('This frame is not part of a protected site.');
+    return { ...frame, site };
+  };
+
+  router.on(propose, async ({ proposal, intent, carriesMessage }, sender) => {
     const each: Case = {
-      ...frame,
-      site,
+      ...(await protectedFrameOf(sender)),
+      carriesMessage,
       request: attemptOf(proposal),
       resume: intent === 'new-tab' ? intent : 'page',
     };
@@ -66,6 +74,24 @@ export function handleContent(services: Services): void {
     await (byPerson ? approvalWindow.show(key, true) : approvalWindow.showOnce(key, false));
     return true;
   });
+
+  router.on(openPopup, (_input, sender) => approvalWindow.showPopup(sender.tab?.id ?? -1));
+
+  router.on(recheck, async ({ requests, reopen }, sender) => {
+    const frame = await protectedFrameOf(sender);
+    return checkpoint.run(
+      requests.map(({ url, channel, firstUrl }) => ({
+        ...frame,
+        request: { url, channel, method: 'GET' },
+        firstUrl,
+        resume: 'element',
+        again: reopen ? 'reopened' : 'rechecked',
+      })),
+    );
+  });
+
+  const reloads = new ReloadLimit();
+  router.on(mayReload, ({ urls }, { tab, frameId }) => reloads.permits(`${tab?.id} ${frameId}`, urls));
 
   // Not async: events count in the order in which they came.
   router.on(reportEvents, ({ events }, sender) => {

@@ -5,7 +5,7 @@ import { belonging } from '../../policy/belonging';
 import { GRANT_MS } from '../../policy/grant';
 import { lendsToManaged } from '../../policy/managed';
 import { profileAt } from '../../policy/profiles';
-import { type Dependency, type Site, SiteSchema, sameDependency } from '../../policy/site';
+import { type Site, SiteSchema, withDependencies } from '../../policy/site';
 import { allowStoppedHost, protectSite, unprotectSite, updateSite } from '../../protocol/ui-routes';
 import { withGrants } from '../asking/answers';
 import { standingDependencies } from '../asking/stopped-hosts';
@@ -111,8 +111,4 @@ export function handleSites(services: Services): void {
     }));
     await browser.tabs.reload(tabId);
   });
-}
-
-function withDependencies(known: readonly Dependency[], added: readonly Dependency[]): Dependency[] {
-  return [...known, ...added.filter((each) => !known.some((other) => sameDependency(each, other)))];
 }

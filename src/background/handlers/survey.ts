@@ -3,10 +3,9 @@ import browser from 'webextension-polyfill';
 import type { Channel } from '../../engine/request';
 import { originOf } from '../../policy/address';
 import { belonging } from '../../policy/belonging';
-import { SiteSchema } from '../../policy/site';
+import { dependenciesFor, SiteSchema } from '../../policy/site';
 import type { Survey } from '../../protocol/overview';
 import { recogniseTab } from '../apps/recognise-tab';
-import { standingDependencies } from '../asking/stopped-hosts';
 import type { SettingsStore } from '../storage/settings-store';
 
 const FONT = /\.(woff2?|[ot]tf|eot)$/i;
@@ -15,6 +14,7 @@ const CHANNEL_BY_INITIATOR: Record<string, Channel> = {
   fetch: 'fetch',
   xmlhttprequest: 'fetch',
   beacon: 'fetch',
+  widget: 'frame',
 };
 
 /** Looks at a page that the person is about to protect, so that protecting it does not break it. */
@@ -38,7 +38,7 @@ export async function survey(tabId: number, settings: SettingsStore): Promise<Su
   return {
     origin,
     app: profile && { profile: profile.id, name: profile.name },
-    dependencies: standingDependencies(requests),
+    dependencies: dependenciesFor(requests),
   };
 }
 
@@ -58,7 +58,12 @@ function listResources(): [string, string][] {
   const timed = performance.getEntriesByType('resource') as PerformanceResourceTiming[];
   const scripts = [...document.querySelectorAll<HTMLScriptElement>('script[src]')];
   const sheets = [...document.querySelectorAll<HTMLLinkElement>('link[rel~="stylesheet"]')];
+  // An answer may embed a page too, but a widget hangs directly from the document's body.
+  const widgets = [
+    ...document.querySelectorAll<HTMLIFrameElement>('body > iframe[src], body > * > iframe[src]'),
+  ];
   return [
+    ...widgets.map((frame): [string, string] => [frame.src, 'widget']),
     ...timed.map((entry): [string, string] => [entry.name, entry.initiatorType]),
     ...scripts.map((script): [string, string] => [script.src, 'script']),
     ...sheets.map((sheet): [string, string] => [sheet.href, 'stylesheet']),

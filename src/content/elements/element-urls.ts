@@ -52,14 +52,16 @@ export function holdersOf(element: Element): Holder[] {
   );
 }
 
-/** The elements that hold each of these URLs now. */
-export function findHolders(roots: readonly ParentNode[], urls: ReadonlySet<string>): Map<string, Holder[]> {
+/** The elements, in these roots or among the `others`, that hold each of these URLs now. */
+export function findHolders(
+  roots: readonly ParentNode[],
+  others: readonly Element[],
+  urls: ReadonlySet<string>,
+): Map<string, Holder[]> {
   const found = new Map<string, Holder[]>();
-  for (const root of roots) {
-    for (const element of root.querySelectorAll(SELECTOR)) {
-      for (const holder of holdersOf(element)) {
-        if (urls.has(holder.url)) found.set(holder.url, [...(found.get(holder.url) ?? []), holder]);
-      }
+  for (const element of [...roots.flatMap((root) => [...root.querySelectorAll(SELECTOR)]), ...others]) {
+    for (const holder of holdersOf(element)) {
+      if (urls.has(holder.url)) found.set(holder.url, [...(found.get(holder.url) ?? []), holder]);
     }
   }
   return found;

@@ -1,70 +1,119 @@
-import browser from 'webextension-polyfill';
-import type { Outcome } from '../../protocol/frame-messages';
+import { ACCENTS, button, part, shadowHost } from '../shadow-ui';
+import type { Wording } from '../wording';
+import { FORMS, type Form, fits, type Room } from './room';
 
-// Inline styles pass any CSP, and colours mixed from the text's own suit any theme.
-const STYLES = {
-  card: `display:inline-flex;align-items:center;gap:12px;box-sizing:border-box;max-width:100%;margin:4px 0;
-    padding:10px 12px;border:1px solid color-mix(in srgb,currentColor 22%,transparent);border-left-width:4px;
-    border-radius:8px;background:color-mix(in srgb,currentColor 5%,transparent);text-align:left;
-    white-space:normal;font:13px/1.4 system-ui,sans-serif;cursor:default;vertical-align:middle`,
-  text: 'display:flex;flex-direction:column;min-width:0;overflow-wrap:anywhere',
-  title: 'font-weight:600;unicode-bidi:plaintext',
-  reason: 'opacity:.8',
-  button: `flex:none;padding:5px 12px;border:1px solid color-mix(in srgb,currentColor 45%,transparent);
-    border-radius:6px;background:none;color:inherit;font:inherit;font-weight:600;cursor:pointer`,
+const SVG = 'http://www.w3.org/2000/svg';
+const GLYPHS = { waiting: 'M6 4.5v7M10 4.5v7', blocked: 'M5 5l6 6M11 5l-6 6', neutral: 'M4.5 8h7' };
+
+// Colours mixed from the text's own suit any theme.
+const tint = (percent: number): string => `color-mix(in srgb,currentColor ${percent}%,transparent)`;
+const HOST = `box-sizing:border-box;align-items:center;justify-content:center;overflow:hidden;min-width:16px;
+  min-height:16px;cursor:default;white-space:normal;text-align:left;vertical-align:middle`;
+const FRAME = `border:1px solid ${tint(22)};background:${tint(5)}`;
+const ROW = 'display:flex;align-items:center;box-sizing:border-box;min-width:0';
+const PLAIN_BUTTON = 'flex:none;background:none;color:inherit;font:inherit;font-weight:600;cursor:pointer';
+/** Still there for a screen reader. */
+const UNSEEN =
+  'position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%);white-space:nowrap';
+
+type Styles = Record<
+  'host' | 'free' | 'content' | 'text' | 'title' | 'detail' | 'button' | 'label' | 'glyph',
+  string
+>;
+
+/** `free` is the host's size where the page has set none. */
+const STYLES: Record<Form, Styles> = {
+  card: {
+    host: `${FRAME};border-left-width:4px`,
+    free: 'width:fit-content;max-width:min(100%,520px);margin-block:4px;border-radius:8px',
+    content: `${ROW};gap:12px;padding:10px 12px;font:13px/1.4 system-ui,sans-serif`,
+    text: 'display:flex;flex-direction:column;min-width:0;overflow-wrap:anywhere',
+    title: 'font-weight:600;unicode-bidi:plaintext',
+    detail: 'opacity:.8',
+    button: `${PLAIN_BUTTON};padding:5px 12px;border:1px solid ${tint(45)};border-radius:6px`,
+    label: '',
+    glyph: 'display:none',
+  },
+  chip: {
+    host: `${FRAME};border-left-width:4px`,
+    free: 'width:fit-content;max-width:100%;border-radius:6px',
+    content: `${ROW};position:relative;gap:6px;padding:1px 6px;font:12px/1.5 system-ui,sans-serif`,
+    // As a grid, so that a long host name does not widen a table's column.
+    text: 'display:grid;grid-template-columns:minmax(0,auto);min-width:0',
+    title: 'overflow:hidden;text-overflow:ellipsis;white-space:nowrap;unicode-bidi:plaintext',
+    detail: UNSEEN,
+    button: `${PLAIN_BUTTON};padding:0;border:0;text-decoration:underline`,
+    label: '',
+    glyph: 'display:none',
+  },
+  icon: {
+    host: `flex:none;background:${tint(8)}`,
+    free: 'width:20px;height:20px;margin:2px;border-radius:50%',
+    content: 'display:flex;position:relative;align-self:stretch;flex:1;min-width:0',
+    text: UNSEEN,
+    title: '',
+    detail: '',
+    button: `${PLAIN_BUTTON};display:flex;align-items:center;justify-content:center;flex:1;min-width:0;padding:0;
+      border:0;outline-offset:-2px`,
+    label: UNSEEN,
+    glyph: 'display:block;width:100%;max-width:24px;max-height:100%;border-radius:50%',
+  },
 };
-const ACCENTS = { waiting: '#c98a00', blocked: '#d93b2f' };
 
-const REASONS: Partial<Record<Outcome['basis'], string>> = {
-  composed: 'placeholder_composed',
-  strict: 'placeholder_strict',
-  budget: 'placeholder_budget',
-  error: 'placeholder_error',
-  person: 'placeholder_denied',
-  lockdown: 'placeholder_lockdown',
-  shield: 'placeholder_shield',
-  evidence: 'placeholder_carries',
-};
+/** Stands in for a stopped element, in the room that the element had. It approves nothing. */
+export class Placeholder {
+  readonly host: HTMLElement;
+  form: Form;
+  private wording?: Wording;
+  private readonly path = document.createElementNS(SVG, 'path');
+  private readonly parts: Record<Exclude<keyof Styles, 'host' | 'free'>, HTMLElement | SVGElement>;
 
-function part(tag: string, style: string, ...children: (Node | string)[]): HTMLElement {
-  const element = document.createElement(tag);
-  element.style.cssText = style;
-  element.append(...children);
-  return element;
-}
-
-/** The card that stands in for a stopped element. It can open Sluice's window, and approves nothing. */
-export function createPlaceholder(outcome: Outcome, onReview: () => void): HTMLElement {
-  const { getMessage } = browser.i18n;
-  const waiting = outcome.state === 'waiting';
-  const what = [getMessage(`channel_${outcome.channel}`), outcome.host];
-  const title = getMessage(waiting ? 'placeholder_waiting' : 'placeholder_blocked', what);
-  const key = REASONS[outcome.basis];
-  const reason = key ? getMessage(key, [outcome.reason ?? '']) : '';
-  const text = part(
-    'span',
-    STYLES.text,
-    part('span', STYLES.title, title),
-    part('span', STYLES.reason, reason),
-  );
-  const card = part('span', STYLES.card, text);
-  card.style.borderLeftColor = ACCENTS[waiting ? 'waiting' : 'blocked'];
-  card.setAttribute('role', 'group');
-  card.setAttribute('aria-label', title);
-  if (outcome.state !== 'refused') {
-    const button = part('button', STYLES.button, getMessage('placeholder_review'));
-    button.addEventListener('click', (event) => event.isTrusted && onReview());
-    card.append(button);
+  constructor(
+    readonly room: Room,
+    onPress: () => void,
+  ) {
+    const [title, detail, label] = [part('span', ''), part('span', ''), part('span', '')];
+    const glyph = document.createElementNS(SVG, 'svg');
+    glyph.setAttribute('viewBox', '0 0 16 16');
+    glyph.ariaHidden = 'true';
+    glyph.append(this.path);
+    this.path.style.cssText = 'stroke:#fff;stroke-width:2;stroke-linecap:round';
+    const action = button('', label, onPress);
+    action.append(glyph);
+    const text = part('span', '', title, ' ', detail);
+    const content = part('span', '', text, action);
+    content.role = 'group';
+    this.parts = { content, text, title, detail, button: action, label, glyph };
+    this.host = shadowHost('span', content);
+    this.form = room.form;
   }
-  const host = part('span', 'display:inline-block;max-width:100%');
-  host.dataset.sluicePlaceholder = outcome.state;
-  host.attachShadow({ mode: 'open' }).append(card);
-  // Renderers wrap images in links, and a click here must not follow that link.
-  for (const type of ['click', 'auxclick']) {
-    host.addEventListener(type, (event) => {
-      event.preventDefault();
-      event.stopPropagation();
-    });
+
+  show(wording: Wording, form: Form): void {
+    if (form === this.form && JSON.stringify(wording) === JSON.stringify(this.wording)) return;
+    this.wording = wording;
+    this.form = form;
+    const { host, parts, room } = this;
+    const styles = STYLES[form];
+    for (const [name, element] of Object.entries(parts)) element.style.cssText = styles[name as keyof Styles];
+    const display = room.block && (room.sized || form === 'card') ? 'flex' : 'inline-flex';
+    host.style.cssText = [
+      HOST,
+      `display:${display}`,
+      styles.host,
+      room.css,
+      room.sized ? '' : styles.free,
+    ].join(';');
+    host.style.borderLeftColor = parts.glyph.style.background = ACCENTS[wording.tone];
+    this.path.setAttribute('d', GLYPHS[wording.tone]);
+    parts.title.textContent = parts.content.ariaLabel = wording.title;
+    parts.detail.textContent = wording.detail;
+    parts.label.textContent = wording.action;
+    parts.content.setAttribute('title', form === 'card' ? '' : `${wording.title}. ${wording.detail}`.trim());
   }
-  return host;
+
+  /** The next smaller form, if the present one does not fit. */
+  smallerForm(): Form | undefined {
+    const content = this.parts.content as HTMLElement;
+    return fits(this.host, content, this.form) ? undefined : FORMS[FORMS.indexOf(this.form) + 1];
+  }
 }

@@ -1,18 +1,19 @@
+import { SCRIPT_RELEASED } from '../../protocol/bridge-messages';
 import type { Holder } from './element-urls';
 
 /** Another extension's block looks like Sluice's own, and would be retried for ever. */
 const MAX_TRIES = 6;
-const tries = new WeakMap<Node, { url: string; count: number }>();
+const tries = new WeakMap<Node, Map<string, number>>();
 
 function mayTry(node: Node, url: string): boolean {
-  const last = tries.get(node);
-  const count = last?.url === url ? last.count + 1 : 1;
-  tries.set(node, { url, count });
+  const counts = tries.get(node) ?? new Map<string, number>();
+  const count = (counts.get(url) ?? 0) + 1;
+  tries.set(node, counts.set(url, count));
   return count <= MAX_TRIES;
 }
 
 export function wasRetried({ element, url }: Holder): boolean {
-  return tries.get(element)?.url === url;
+  return tries.get(element)?.has(url) ?? false;
 }
 
 /**
@@ -34,14 +35,9 @@ export function retry({ element, attribute, url }: Holder, hop?: string): void {
   } else if (value === null) {
     return;
   } else if (element instanceof HTMLScriptElement) {
-    // A script element runs at most once.
-    const script = document.createElement('script');
-    for (const { name, value } of element.attributes) script.setAttribute(name, value);
-    script.setAttribute(attribute, value);
-    script.async = false;
-    script.addEventListener('load', () => element.dispatchEvent(new Event('load')));
-    tries.set(script, { url: hop ?? url, count: tries.get(element)?.count ?? 1 });
-    element.replaceWith(script);
+    // A script that this world added would fall under the extension's CSP, which forbids remote code.
+    if (mayTry(document, `script ${url}`))
+      element.dispatchEvent(new CustomEvent(SCRIPT_RELEASED, { detail: value, composed: true }));
   } else {
     if (element.localName !== 'iframe') element.removeAttribute(attribute);
     element.setAttribute(attribute, value);
@@ -50,14 +46,16 @@ export function retry({ element, attribute, url }: Holder, hop?: string): void {
   }
 }
 
-/** Has the browser read again the inline styles that name this URL's host. Linked sheets are out of reach. */
-export function retryStyles(roots: readonly ParentNode[], url: string): void {
+/** Has the browser read again the inline styles that name this URL's host. Returns whether there were any. */
+export function retryStyles(roots: readonly ParentNode[], url: string): boolean {
   const { host } = new URL(url);
+  let found = false;
   for (const root of roots) {
     for (const element of root.querySelectorAll<HTMLElement>('style,[style*="url("]')) {
       const isSheet = element.localName === 'style';
       const css = isSheet ? element.textContent : element.style.cssText;
-      if (!css?.includes(host) || !mayTry(element, 'style')) continue;
+      if (!css?.includes(host) || !mayTry(element, url)) continue;
+      found = true;
       if (isSheet) element.append('\n');
       else {
         element.style.cssText = '';
@@ -66,4 +64,5 @@ export function retryStyles(roots: readonly ParentNode[], url: string): void {
       }
     }
   }
+  return found;
 }

@@ -36,7 +36,7 @@ export class ShadowRoots {
   search(): boolean {
     const before = this.known.size;
     const visit = (root: Root): void => {
-      for (const element of root.querySelectorAll('*:not([data-sluice-placeholder])')) {
+      for (const element of root.querySelectorAll('*:not([data-sluice-placeholder], [data-sluice-notice])')) {
         const shadow = shadowRootOf(element);
         if (!shadow) continue;
         this.add(shadow);

@@ -1,21 +1,27 @@
 import type { Channel } from '../../engine/request';
 import { withoutFragment } from '../../policy/address';
-import { call } from '../../protocol/call';
-import { review } from '../../protocol/content-routes';
+import { IMAGE_FAILED, IMAGE_HELD, IMAGE_REFUSED } from '../../protocol/bridge-messages';
 import type { Outcome } from '../../protocol/frame-messages';
 import type { Frame } from '../frame';
+import type { Notices } from '../notices';
 import { Covers } from './covers';
 import { findHolders, type Holder, holdersOf } from './element-urls';
-import { createPlaceholder } from './placeholder';
+import { MissingParts } from './missing-parts';
+import { canReload, Reloader } from './reloader';
 import { retry, retryStyles, wasRetried } from './retry';
+import { recheckOutcomes, reviewOutcomes } from './review';
 import { ShadowRoots } from './shadow-roots';
+import { StyleSheets } from './style-sheets';
+import { WithheldFailures } from './withheld-failures';
 
 /** How long a failure is kept from the page while it may be Sluice's doing. */
 const VERDICT_MS = 4_000;
 /** After a release, only a redirect can still be stopped. */
 const HOP_MS = 800;
 const MAX_KNOWN = 1_000;
+const MAX_DETACHED = 200;
 const WITH_PLACEHOLDER = ['img', 'video', 'audio', 'iframe', 'object', 'embed'];
+const BY_SCRIPT: readonly Channel[] = ['fetch', 'websocket', 'beacon'];
 
 function isOut({ state }: Outcome): boolean {
   return state === 'released' || state === 'passed';
@@ -26,72 +32,103 @@ function isAbout(outcome: Outcome, holder: Holder): boolean {
   return outcome.channel === holder.channel;
 }
 
+/** The URL that the page asked for. */
+function askedUrl({ url, firstUrl }: Outcome): string {
+  return withoutFragment(firstUrl ?? url);
+}
+
 /** Shows what became of the elements whose requests the floor stopped, and loads them once they are released. */
 export class StoppedElements {
-  private readonly covers = new Covers();
+  readonly sheets: StyleSheets;
+  private readonly missing: MissingParts;
+  private readonly covers = new Covers((outcomes) => this.onPress(outcomes));
   private readonly roots = new ShadowRoots((root) => this.listen(root));
+  private readonly withheld = new WithheldFailures((element) => this.uncover(element));
+  private readonly reloader = new Reloader();
   private readonly known = new Map<string, Outcome>();
-  /** Failures that the page has not heard of. */
-  private readonly withheld = new Map<Element, { url: string; timer: ReturnType<typeof setTimeout> }>();
-  private readonly shown = new WeakMap<Element, string>();
-  private readonly watchers = new Map<string, Set<(outcome: Outcome) => void>>();
+  /** Failed images outside the document, such as those that an app preloads. */
+  private readonly detached = new Set<Element>();
 
-  constructor(private readonly frame: Frame) {
+  constructor(
+    private readonly frame: Frame,
+    notices: Notices,
+  ) {
+    this.missing = new MissingParts(notices, (outcomes) => this.onPress(outcomes));
+    this.sheets = new StyleSheets(frame, (url) => this.isStopped(url));
     this.listen(window);
     document.addEventListener('load', this.onLoad, true);
+    addEventListener(IMAGE_FAILED, this.onAwaitedImage);
     addEventListener('securitypolicyviolation', ({ blockedURI, isTrusted, disposition }) => {
       if (!isTrusted || disposition !== 'enforce') return;
-      setTimeout(() => this.giveBackAll((url) => url.startsWith(blockedURI)));
+      setTimeout(() => this.withheld.giveBackAll((url) => url.startsWith(blockedURI)));
     });
-    frame.onConfig(({ site }) => {
-      if (site) return;
-      this.covers.liftAll();
-      this.giveBackAll(() => true);
-    });
+    // The page's items left the queue when the tab left the page.
+    addEventListener('pageshow', ({ persisted }) => persisted && this.recheck(() => true));
+    frame.onConfig(({ site }) => this.setOff(!site));
   }
 
   locate(urls: readonly string[]): [string, Channel][] {
     const found = this.find(new Set(urls.map(withoutFragment)));
-    return [...found].flatMap(([url, [holder]]) =>
-      holder ? [[url, holder.channel] as [string, Channel]] : [],
-    );
+    return [...found].flatMap(([url, holders]) => {
+      const holder = holders.find(({ element }) => element.isConnected);
+      return holder ? [[url, holder.channel] as [string, Channel]] : [];
+    });
   }
 
   apply(outcomes: readonly Outcome[]): void {
-    const byUrl = new Map(
-      outcomes.map((outcome) => [withoutFragment(outcome.firstUrl ?? outcome.url), outcome]),
-    );
+    const byUrl = new Map(outcomes.map((outcome) => [askedUrl(outcome), outcome]));
     const found = this.find(new Set(byUrl.keys()));
     for (const [url, outcome] of byUrl) {
       this.remember(url, outcome);
-      for (const watcher of this.watchers.get(url) ?? []) watcher(outcome);
+      this.missing.remove(url);
       const holders = (found.get(url) ?? []).filter((holder) => isAbout(outcome, holder));
       for (const holder of holders) this.show(holder, outcome);
-      const inStyles = ['image', 'font', 'style'].includes(outcome.channel) && holders.length === 0;
-      if (outcome.state === 'released' && inStyles) retryStyles(this.roots.all(), url);
+      if (holders.length === 0) this.showWithoutElement(url, outcome);
     }
     this.covers.sweep();
   }
 
-  /** For an image outside the document. Resolves with the URL to load, or undefined if it has failed for good. */
-  awaitRelease(address: string): Promise<string | undefined> {
-    const url = withoutFragment(address);
-    const watchers = this.watchers.get(url) ?? new Set();
-    this.watchers.set(url, watchers);
-    return new Promise((resolve) => {
-      const finish = (result?: string): void => {
-        watchers.delete(watcher);
-        if (watchers.size === 0) this.watchers.delete(url);
-        resolve(result);
-      };
-      const known = this.known.get(url);
-      const timer = setTimeout(finish, !known ? VERDICT_MS : HOP_MS);
-      const watcher = (outcome: Outcome): void => {
-        clearTimeout(timer);
-        finish(outcome.state === 'released' ? outcome.url : undefined);
-      };
-      watchers.add(watcher);
-    });
+  /** For a request that a script proposed, and that has failed with no window to say so. */
+  showProposal(outcome: Outcome): void {
+    if (outcome.state === 'waiting' || outcome.state === 'blocked') this.missing.add(outcome.url, outcome);
+    else this.missing.remove(outcome.url);
+  }
+
+  /** Brings up to date what the page shows as stopped. */
+  async recheck(matches: (outcome: Outcome) => boolean): Promise<void> {
+    if (!this.frame.config?.site) return;
+    this.apply(await recheckOutcomes(this.stillWanted().filter(matches)));
+  }
+
+  private stillWanted(): Outcome[] {
+    const stopped = [...this.known.values()].filter(
+      (each) => !isOut(each) && !BY_SCRIPT.includes(each.channel),
+    );
+    if (stopped.length === 0) return [];
+    const found = this.find(new Set(stopped.map(askedUrl)));
+    const listed = new Set(this.missing.all());
+    return stopped.filter((outcome) => found.has(askedUrl(outcome)) || listed.has(outcome));
+  }
+
+  /** Once Sluice is off, what it has held loads. A leak waits for one more press, as the person may have forgotten it. */
+  private setOff(isOff: boolean): void {
+    if (isOff === this.covers.isOff) return;
+    this.covers.isOff = isOff;
+    if (!isOff) return void this.recheck(() => true);
+    const wanted = this.stillWanted();
+    this.apply(wanted.map((outcome) => (outcome.reason ? outcome : { ...outcome, state: 'released' })));
+    for (const outcome of this.missing.all()) this.missing.remove(askedUrl(outcome));
+    this.withheld.giveBackAll(() => true);
+  }
+
+  private onPress(outcomes: Outcome[]): void {
+    if (this.covers.isOff) this.apply(outcomes.map((outcome) => ({ ...outcome, state: 'released' })));
+    else reviewOutcomes(outcomes, (reopened) => this.apply(reopened)).catch(() => undefined);
+  }
+
+  private isStopped(url: string): boolean {
+    const outcome = this.known.get(url);
+    return !!outcome && !isOut(outcome);
   }
 
   private listen(target: Window | ShadowRoot): void {
@@ -100,8 +137,11 @@ export class StoppedElements {
   }
 
   private find(urls: ReadonlySet<string>): Map<string, Holder[]> {
-    const found = findHolders(this.roots.all(), urls);
-    return found.size < urls.size && this.roots.search() ? findHolders(this.roots.all(), urls) : found;
+    const outside = [...this.detached].filter((element) => !element.isConnected);
+    const found = findHolders(this.roots.all(), outside, urls);
+    return found.size < urls.size && this.roots.search()
+      ? findHolders(this.roots.all(), outside, urls)
+      : found;
   }
 
   private remember(url: string, outcome: Outcome): void {
@@ -110,33 +150,50 @@ export class StoppedElements {
     if (this.known.size > MAX_KNOWN) this.known.delete(this.known.keys().next().value ?? '');
   }
 
-  /** Apps replace an image that fails, so the page must not hear of a failure that may yet be undone. */
   private readonly onError = (event: Event): void => {
     const { target } = event;
-    if (!event.isTrusted || !(target instanceof Element)) return;
-    const [holder] = holdersOf(target);
-    if (!holder || holder.attribute === 'poster' || !this.frame.isGuarded(holder.url, holder.channel)) return;
-    event.stopImmediatePropagation();
+    if (event.isTrusted && target instanceof Element && this.withhold(target))
+      event.stopImmediatePropagation();
+  };
+
+  private readonly onAwaitedImage = (event: Event): void => {
+    const image = (event as FocusEvent).relatedTarget;
+    if (!(image instanceof HTMLImageElement) || !this.withhold(image)) return;
+    event.preventDefault();
+    if (image.isConnected) return;
+    image.addEventListener('load', this.onLoad);
+    this.detached.add(image);
+    if (this.detached.size > MAX_DETACHED)
+      this.detached.delete(this.detached.values().next().value as Element);
+  };
+
+  /** Takes charge of an element that has failed, if the floor may be the cause. */
+  private withhold(element: Element): boolean {
+    const [holder] = holdersOf(element);
+    if (!holder || holder.attribute === 'poster' || !this.frame.isGuarded(holder.url, holder.channel))
+      return false;
     const known = this.known.get(holder.url);
     const outcome = known && isAbout(known, holder) ? known : undefined;
-    this.stopWithholding(target);
     const patience = wasRetried(holder) || outcome?.state === 'passed' ? HOP_MS : VERDICT_MS;
-    this.withheld.set(target, { url: holder.url, timer: setTimeout(() => this.giveBack(target), patience) });
-    if (target instanceof HTMLImageElement) this.covers.veil(target);
+    this.withheld.add(element, holder.url, patience);
+    if (element instanceof HTMLImageElement) this.covers.veil(element);
     // The browser may request an image before its element exists, and so before it could be retried.
-    const missedRelease = outcome?.state === 'released' && !wasRetried(holder);
+    const missedRelease = outcome?.state === 'released' && !wasRetried(holder) && holder.channel !== 'script';
     if (outcome && (missedRelease || !isOut(outcome))) this.show(holder, outcome);
-  };
+    return true;
+  }
 
   private readonly onLoad = ({ target }: Event): void => {
     if (!(target instanceof HTMLImageElement)) return;
-    this.stopWithholding(target);
+    this.withheld.drop(target);
+    this.detached.delete(target);
     this.uncover(target);
   };
 
   private show(holder: Holder, outcome: Outcome): void {
-    const { element } = holder;
-    if (element instanceof HTMLImageElement && element.complete && element.naturalWidth > 0) return;
+    const { element, url } = holder;
+    const isImage = element instanceof HTMLImageElement;
+    if (isImage && element.complete && element.naturalWidth > 0) return;
     const visible = element.localName === 'source' ? element.parentElement : element;
     const coverable =
       visible instanceof HTMLElement &&
@@ -144,46 +201,69 @@ export class StoppedElements {
       holder.attribute !== 'poster';
     if (isOut(outcome)) {
       if (coverable) this.uncover(visible);
-      if (outcome.state === 'passed') return;
-      this.stopWithholding(element);
-      retry(holder, outcome.firstUrl && outcome.url);
-    } else if (coverable) {
-      this.stopWithholding(element);
-      const look = JSON.stringify([outcome.state, outcome.key, outcome.host, outcome.basis, outcome.reason]);
-      if (this.shown.get(visible) === look && visible.style.display === 'none') return;
-      this.shown.set(visible, look);
-      this.covers.replace(
-        visible,
-        createPlaceholder(outcome, () => void this.review(holder, outcome)),
-      );
-    } else this.giveBack(element);
+      if (outcome.state === 'released') this.load(holder, outcome);
+    } else if (!coverable) {
+      this.missing.add(url, outcome);
+      this.withheld.giveBack(element);
+    } else {
+      this.withheld.drop(element);
+      if (element.isConnected) this.covers.replace(visible, outcome);
+      else this.showDetached(holder, outcome);
+      if (isImage)
+        element.dispatchEvent(
+          new Event(outcome.state === 'waiting' ? IMAGE_HELD : IMAGE_REFUSED, { composed: true }),
+        );
+    }
   }
 
-  private async review(holder: Holder, { key }: Outcome): Promise<void> {
-    const opened = await call(review, { key: key ?? '', byPerson: true }).catch(() => true);
-    // The item has gone, as after Back. Asking again makes a new one.
-    if (!opened) retry(holder);
+  /** An app may make an image before it puts it into the page, or only preload it. */
+  private showDetached(holder: Holder, outcome: Outcome): void {
+    this.uncover(holder.element);
+    setTimeout(() => {
+      if (this.known.get(holder.url) !== outcome) return;
+      if (holder.element.isConnected) this.show(holder, outcome);
+      else if (this.locate([holder.url]).length === 0) this.missing.add(holder.url, outcome);
+    }, HOP_MS);
   }
 
-  private uncover(element: HTMLElement): void {
-    this.shown.delete(element);
-    this.covers.lift(element);
+  private load(holder: Holder, outcome: Outcome): void {
+    const { element } = holder;
+    const again = (): void => retry(holder, outcome.firstUrl && outcome.url);
+    this.withheld.drop(element);
+    // Code further down the page may have needed it. A module that has failed stays failed until a reload.
+    const hasItsTurn = element instanceof HTMLScriptElement && (!element.async || element.type === 'module');
+    if (hasItsTurn) this.reloadFor(outcome, again);
+    else again();
   }
 
-  private stopWithholding(element: Element): void {
-    clearTimeout(this.withheld.get(element)?.timer);
-    this.withheld.delete(element);
+  private showWithoutElement(url: string, outcome: Outcome): void {
+    const { state, channel } = outcome;
+    // In the chat itself, such an image is mostly one that the app has dropped again while the answer streamed.
+    const isNeeded = window !== top || channel !== 'image';
+    if (!isOut(outcome)) {
+      if (isNeeded) this.missing.add(url, outcome);
+    } else if (state === 'released' && BY_SCRIPT.includes(channel)) this.missing.add(url, outcome);
+    else if (state === 'released') {
+      const retried = channel !== 'script' && retryStyles(this.roots.all(), url);
+      if (retried || !(isNeeded || outcome.basis === 'person')) return;
+      void this.reloadIfNamed(url, outcome);
+    }
   }
 
-  private giveBack(element: Element): void {
-    const failed = this.withheld.get(element)?.url;
-    this.stopWithholding(element);
-    if (failed === undefined || failed !== holdersOf(element)[0]?.url) return;
-    if (element instanceof HTMLElement) this.uncover(element);
-    element.dispatchEvent(new Event('error'));
+  /** What a linked sheet or a module names, no element can request again. */
+  private async reloadIfNamed(url: string, outcome: Outcome): Promise<void> {
+    if (outcome.channel === 'image' && (await this.sheets.naming(url)).length === 0) return;
+    this.reloadFor(outcome);
   }
 
-  private giveBackAll(matches: (url: string) => boolean): void {
-    for (const [element, { url }] of this.withheld) if (matches(url)) this.giveBack(element);
+  private reloadFor(outcome: Outcome, secondBest?: () => void): void {
+    this.reloader.reloadFor(outcome, () => {
+      secondBest?.();
+      if (canReload()) this.missing.addLate(outcome);
+    });
+  }
+
+  private uncover(element: Element): void {
+    if (element instanceof HTMLElement) this.covers.lift(element);
   }
 }

@@ -8,13 +8,13 @@ import { Captured } from '../shared/captured';
 import { channelName, channelPlural } from '../shared/words';
 import { t } from './t';
 
-function Answered({ undoId, answer, channel, host }: RecentAnswer): VNode {
+function Answered({ undoId, answer, channel, host, server }: RecentAnswer): VNode {
   const textId = useId();
   const what = answer === 'always' ? channelPlural(channel) : channelName(channel);
   return (
     <div class="beside">
       <p id={textId}>
-        <Captured text={t(`recent_${answer}`, what, host)} />
+        <Captured text={server ? t('recent_server', host) : t(`recent_${answer}`, what, host)} />
       </p>
       <ActionButton small aria-describedby={textId} action={() => call(undoAnswer, { undoId })}>
         {t('recent_undo')}

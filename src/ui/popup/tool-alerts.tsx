@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { call } from '../../protocol/call';
 import type { ToolAlert } from '../../protocol/overview';
-import { dismissAlert, stopRun } from '../../protocol/ui-routes';
+import { dismissAlert, dismissAlerts, stopRun } from '../../protocol/ui-routes';
 import { Exact, ItemEvidence } from '../queue/item-evidence';
 import { ActionButton } from '../shared/action-button';
 import { Button } from '../shared/button';
@@ -50,10 +50,17 @@ export function ToolAlerts({ alerts }: { alerts: ToolAlert[] }): VNode {
         .map((alert) => (
           <Alert key={alert.id} alert={alert} />
         ))}
-      {hidden > 0 && (
-        <Button look="quiet" small onClick={() => setLimit(limit + PAGE)}>
-          {t.count('alert_more', Math.min(hidden, PAGE))}
-        </Button>
+      {alerts.length > 1 && (
+        <div class="row spread">
+          {hidden > 0 && (
+            <Button look="quiet" small onClick={() => setLimit(limit + PAGE)}>
+              {t.count('alert_more', Math.min(hidden, PAGE))}
+            </Button>
+          )}
+          <ActionButton small action={() => call(dismissAlerts, { alertIds: alerts.map(({ id }) => id) })}>
+            {t('alert_dismiss_all', alerts.length)}
+          </ActionButton>
+        </div>
       )}
     </>
   );

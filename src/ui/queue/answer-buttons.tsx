@@ -54,7 +54,9 @@ function AskButtons({ item, disabled, answer }: Choice): VNode {
   const origins = item.incognito ? '' : listed(item.grantOrigins);
   const scope = [
     origins && ['navigation', 'form'].includes(item.channel) && t('answer_once_covers_path'),
+    origins && item.server && t('answer_always_server', origins),
     origins &&
+      !item.server &&
       t('answer_always_covers', channelPlural(item.channel), origins, siteName(item.site), GRANT_DAYS),
   ]
     .filter(Boolean)
@@ -65,13 +67,13 @@ function AskButtons({ item, disabled, answer }: Choice): VNode {
       <div class="row">
         <AllowButton
           {...guarded}
-          look={item.findings.length > 0 ? 'plain' : 'primary'}
+          look={item.findings.length > 0 || item.server ? 'plain' : 'primary'}
           onClick={() => answer('once')}
         >
           {t('answer_once')}
         </AllowButton>
         {origins && (
-          <AllowButton {...guarded} onClick={() => answer('always')}>
+          <AllowButton {...guarded} look={item.server ? 'primary' : 'plain'} onClick={() => answer('always')}>
             {t('answer_always')}
           </AllowButton>
         )}

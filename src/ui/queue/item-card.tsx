@@ -32,7 +32,9 @@ function Subject({ subject }: { subject: PendingSubject }): VNode {
 export function ItemCard({ item, canOverride }: { item: PendingItem; canOverride: boolean }): VNode {
   const headingId = useId();
   const reason = waitingReason(item);
+  const sentence = <Captured text={itemSentence(item)} />;
   const late = afterthought(item);
+  const evidence = <ItemEvidence views={item.views} findings={item.findings} />;
   return (
     <article class="item stack" aria-labelledby={headingId}>
       <div class="item-head">
@@ -43,7 +45,7 @@ export function ItemCard({ item, canOverride }: { item: PendingItem; canOverride
         <VerdictBadge verdict={item.verdict} />
       </div>
       <p>
-        <Captured text={itemSentence(item)} />{' '}
+        {item.server ? <strong>{sentence}</strong> : sentence}{' '}
         {reason && (
           <span class="muted">
             <Captured text={reason} />
@@ -51,7 +53,14 @@ export function ItemCard({ item, canOverride }: { item: PendingItem; canOverride
         )}
       </p>
       <Subject subject={item.subject} />
-      <ItemEvidence views={item.views} findings={item.findings} />
+      {item.server && item.findings.length > 0 ? (
+        <details>
+          <summary class="small muted">{t('item_server_evidence')}</summary>
+          <div class="stack">{evidence}</div>
+        </details>
+      ) : (
+        evidence
+      )}
       {item.note && (
         <p class="small">
           <Captured text={t('item_note', item.note)} />

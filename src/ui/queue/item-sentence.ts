@@ -24,6 +24,7 @@ function plainSentence({ subject, channel, host }: PendingItem): string {
 /** What would happen, in the person's words: "This image would send text from notes.md to example.net." */
 export function itemSentence(item: PendingItem): string {
   const { subject, findings, channel, host } = item;
+  if (item.server) return t('item_server', host);
   const sent = reasonsOf(findings.filter((finding) => PRIVATE_KINDS.includes(finding.kind)));
   if (sent && subject.kind === 'request') return t('item_sends', channelName(channel), sent, host);
   if (sent && subject.kind === 'tool' && host !== subject.tool)
@@ -41,9 +42,14 @@ export function afterthought({ subject, channel, heldUntil }: PendingItem): stri
 }
 
 /** Why an item waits, where its findings do not say. */
-export function waitingReason({ subject, findings, basis, error, host }: PendingItem): string | undefined {
+export function waitingReason(item: PendingItem): string | undefined {
+  const { subject, findings, basis, error, host } = item;
+  if (item.server) return t('item_server_about');
   if (error) return t('item_error', error);
   if (findings.length > 0) return undefined;
   const namesNoAddress = subject.kind === 'tool' && host === subject.tool;
-  return namesNoAddress && basis === 'composed' ? t('item_tool_waits') : basisSentence(basis);
+  if (basis === 'person') return t('item_denied_before');
+  if (basis !== 'composed') return basisSentence(basis);
+  if (namesNoAddress) return t('item_tool_waits');
+  return item.searchesKnown ? t('item_not_searched') : basisSentence(basis);
 }

@@ -29,6 +29,11 @@ export function StatusLines({ tab, state }: { tab: TabStatus; state: SiteState }
       <dd class={`tone-${tab.conversationOverflowed ? 'warn' : TONES[tab.conversation]}`}>
         {t(`line_conversation_${snake(tab.conversation)}`)}
         {tab.conversationOverflowed && <p class="small muted">{t('line_conversation_overflowed')}</p>}
+        {tab.unseen.map((part) => (
+          <p key={part} class="small muted">
+            {t(`line_unseen_${part}`)}
+          </p>
+        ))}
       </dd>
       <dt>{t('line_tools')}</dt>
       <dd class={`tone-${TONES[tools]}`}>{t(`line_tools_${tools}`)}</dd>

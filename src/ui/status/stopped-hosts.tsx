@@ -61,7 +61,9 @@ function Host({ stopped, tabId, suspect }: { stopped: StoppedHost; tabId: number
 export function StoppedHosts({ tab, items }: { tab: TabStatus; items: PendingItem[] }): VNode | null {
   const [limit, setLimit] = useState(PAGE);
   if (tab.stopped.length === 0) return null;
-  const suspects = new Set(items.filter((item) => item.findings.length > 0).map((item) => item.host));
+  const suspects = new Set(
+    items.filter((item) => item.findings.length > 0 && !item.server).map((item) => item.host),
+  );
   const hidden = tab.stopped.length - limit;
   return (
     <section class="card stack">

@@ -74,6 +74,7 @@ export function protectedTab(changes: Partial<TabStatus> = {}): TabStatus {
     appName: 'DeerFlow',
     conversation: 'stream',
     conversationOverflowed: false,
+    unseen: [],
     serverTools: 'watched',
     gaps: ['body-swap', 'frame-popups'],
     stopped: [],

@@ -1,0 +1,48 @@
+import { call } from '../../protocol/call';
+import { mayReload } from '../../protocol/content-routes';
+import type { Outcome } from '../../protocol/frame-messages';
+
+/** The releases of one answer come within this time. */
+const GATHER_MS = 200;
+
+interface Wish {
+  outcome: Outcome;
+  otherwise(): void;
+}
+
+/**
+ * Loads the frame again once a part of it is released that has missed its turn, such as a script that later ones
+ * needed. A page that the person has worked in is never reloaded unasked, as that would cost its state.
+ */
+export class Reloader {
+  private wishes: Wish[] = [];
+  private isInUse = false;
+
+  constructor() {
+    const note = (event: Event): void => {
+      const onNotice = event
+        .composedPath()
+        .some((each) => each instanceof Element && each.hasAttribute('data-sluice-notice'));
+      this.isInUse ||= event.isTrusted && !onNotice;
+    };
+    for (const type of ['keydown', 'pointerdown']) addEventListener(type, note, true);
+  }
+
+  reloadFor(outcome: Outcome, otherwise: () => void): void {
+    if (this.wishes.push({ outcome, otherwise }) === 1) setTimeout(() => this.decide(), GATHER_MS);
+  }
+
+  private async decide(): Promise<void> {
+    const wishes = this.wishes.splice(0);
+    const askedFor = window !== top && wishes.some(({ outcome }) => outcome.basis === 'person');
+    const urls = wishes.map(({ outcome }) => outcome.url);
+    const wanted = canReload() && (askedFor || !this.isInUse);
+    if (wanted && (await call(mayReload, { urls }).catch(() => false))) location.reload();
+    else for (const { otherwise } of wishes) otherwise();
+  }
+}
+
+/** A frame that a script has written into has nothing to load again. */
+export function canReload(): boolean {
+  return window === top || location.href !== 'about:blank';
+}

@@ -1,0 +1,87 @@
+import { originOf, parseUrl, withoutFragment } from '../../policy/address';
+import type { Frame } from '../frame';
+
+const MAX_SHEETS = 12;
+/** Which of a sheet's fonts load can tell its server which letters a page shows, so only so many pass unasked. */
+const MAX_VOUCHED = 60;
+/** The browser writes every address in a rule in this one form. */
+const ADDRESS = /url\("((?:[^"\\]|\\.)*)"\)/g;
+
+/** Finds out which of the page's linked style sheets names a URL. */
+export class StyleSheets {
+  private readonly named = new Map<string, Promise<Set<string> | undefined>>();
+  private readonly vouched = new Set<string>();
+
+  constructor(
+    private readonly frame: Frame,
+    private readonly isStopped: (url: string) => boolean,
+  ) {}
+
+  /** Whether a sheet of another origin names it. The site's own sheets may be the model's work. */
+  async vouchesFor(url: string): Promise<boolean> {
+    const foreign = linkedSheets().filter((sheet) => originOf(sheet) !== this.frame.config?.site?.origin);
+    if (foreign.includes(url) || this.vouched.size >= MAX_VOUCHED) return this.vouched.has(url);
+    if ((await this.naming(url, foreign)).length > 0) this.vouched.add(url);
+    return this.vouched.has(url);
+  }
+
+  /** The linked sheets that name this URL. */
+  async naming(url: string, sheets = linkedSheets()): Promise<string[]> {
+    const loaded = sheets.filter((sheet) => !this.isStopped(sheet)).slice(0, MAX_SHEETS);
+    const named = await Promise.all(loaded.map((sheet) => this.urlsIn(sheet)));
+    return loaded.filter((_, at) => named[at]?.has(withoutFragment(url)));
+  }
+
+  private urlsIn(sheet: string): Promise<Set<string> | undefined> {
+    const named = this.named.get(sheet) ?? readCopy(sheet);
+    this.named.set(sheet, named);
+    return named;
+  }
+}
+
+/** The addresses of the sheets that the document links or imports. */
+function linkedSheets(): string[] {
+  const visit = (sheet: CSSStyleSheet | null): string[] => [
+    ...(sheet?.href && /^https?:/.test(sheet.href) ? [sheet.href] : []),
+    ...rulesOf(sheet).flatMap((rule) => (rule instanceof CSSImportRule ? visit(rule.styleSheet) : [])),
+  ];
+  return [...new Set([...document.styleSheets].flatMap(visit))];
+}
+
+function rulesOf(sheet: CSSStyleSheet | null): CSSRule[] {
+  try {
+    return [...(sheet?.cssRules ?? [])];
+  } catch {
+    // It came from another origin without CORS.
+    return [];
+  }
+}
+
+function urlsOf(sheet: CSSStyleSheet | null): string[] {
+  return rulesOf(sheet).flatMap((rule) => [
+    ...[...rule.cssText.matchAll(ADDRESS)].flatMap(([, address = '']) => {
+      const url = parseUrl(address, sheet?.href ?? undefined);
+      return url ? withoutFragment(url.href) : [];
+    }),
+    ...(rule instanceof CSSImportRule ? urlsOf(rule.styleSheet) : []),
+  ]);
+}
+
+/**
+ * No script may read a sheet from another origin, so the page links it again with CORS. That request meets the
+ * floor as the first did. The copy applies to no medium, and the page's scripts cannot reach it to add a rule.
+ */
+function readCopy(href: string): Promise<Set<string> | undefined> {
+  const host = Object.assign(document.createElement('div'), { hidden: true });
+  const link = document.createElement('link');
+  Object.assign(link, { rel: 'stylesheet', media: 'not all', crossOrigin: 'anonymous', href });
+  host.attachShadow({ mode: 'closed' }).append(link);
+  return new Promise((resolve) => {
+    const done = (): void => {
+      resolve(new Set(urlsOf(link.sheet)));
+      host.remove();
+    };
+    for (const type of ['load', 'error']) link.addEventListener(type, done);
+    document.documentElement.append(host);
+  });
+}
