@@ -41,6 +41,13 @@ export type Draw = (alphabet: string, length: number) => string;
 /** Makes a valid made-up value for `{make:name}` in a rule's examples. */
 export type SampleMaker = (draw: Draw) => string;
 
+/**
+ * - `sent`: a destination may get it.
+ * - `kept`: it is a command, a local path or a handle. Only secrets, terms and the URLs in it count.
+ * - `note`: it is for the person or the tool's own model, and nothing in it is requested.
+ */
+export type Fate = 'sent' | 'kept' | 'note';
+
 /** What a tool call does, as far as the search for data needs to know. */
 export interface CallFacts {
   /** The shell commands in it, as written. */
@@ -49,6 +56,10 @@ export interface CallFacts {
   reachesNetwork: boolean;
   /** Web addresses that it would fetch and that lack a scheme in its arguments, made whole. */
   urls?: readonly string[];
+  /** What its commands and code hand to another machine, besides those addresses. */
+  sent: readonly string[];
+  /** Says which arguments a destination may get as they stand. */
+  fateOf(name: string, value: string): Fate;
 }
 
 /** What rule files can name. */

@@ -9,10 +9,19 @@ export interface PrivateText {
   readonly overflowed: boolean;
 }
 
+/** What the person typed, or a search or a page supplied. */
+export interface Sources {
+  hasUrl(url: string): boolean;
+  /** Whether some sourced URL is on this host. */
+  hasHost(hostname: string): boolean;
+}
+
 export interface Context {
   /** Origin of the protected site. */
   site?: string;
   text?: PrivateText;
+  /** For the addresses that a request wraps, as a source's icon or a proxied image does. */
+  sources?: Sources;
 }
 
 export interface Subject extends WebRequest {

@@ -28,14 +28,18 @@ const KNOWN_TOOLS: Record<Exclude<ToolKind, 'unknown'>, string> = {
   local: `read read_file read_text_file read_multiple_files read_image view_image ls list_dir list_directory
     list_files glob grep search_files lsp memory_search tool_search skill present_files get_goal list_agents
     wait_agent job_list job_output terminal_list terminal_read schedule_list session_search session_trace
-    session_event_read session_event_search session_event_trace`,
+    session_event_read session_event_search session_event_trace list_uploaded_files describe_skill
+    review_skill_package list_background_tasks`,
   search: `web_search websearch image_search browser_snapshot browser_get_text browser_screenshot browser_back
     browser_close`,
   fetch: 'web_fetch webfetch fetch fetch_url read_webpage web_capture browser_navigate',
   change: `bash sh shell pwsh powershell exec run_command run_code python write write_file edit edit_file
     str_replace str_replace_editor apply_patch delete_file move_file memory_add memory_update memory_delete
-    skill_manage terminal_open terminal_send`,
+    skill_manage terminal_open terminal_send update_agent`,
 };
+
+/** They act on a web page and return it, so they ask as a `change` does and expose as an `unknown` tool does. */
+const PAGE_ACTIONS: readonly string[] = ['browser_type'];
 
 const USUAL_IN_PLANS: readonly FindingKind[] = ['conversation', 'personal', 'shape', 'host'];
 
@@ -54,7 +58,8 @@ export interface ToolStanding {
 export function toolStanding(tool: string, rules: readonly ToolRule[], unknown: ToolAction): ToolStanding {
   const name = tool.toLowerCase();
   const kind = KIND_OF.get(name) ?? 'unknown';
-  const byKind = kind === 'unknown' ? unknown : kind === 'change' ? 'ask-if-exposed' : 'allow';
+  const changes = kind === 'change' || PAGE_ACTIONS.includes(name);
+  const byKind = changes ? 'ask-if-exposed' : kind === 'unknown' ? unknown : 'allow';
   return { kind, action: rules.find((rule) => matches(rule.tool.toLowerCase(), name))?.action ?? byKind };
 }
 

@@ -1,5 +1,5 @@
 import { type Overlap, overlapsOf } from '../conversation/overlap';
-import { PRIVATE } from '../conversation/rare-values';
+import { COMMON, PRIVATE } from '../conversation/rare-values';
 import { type SharedPart, sharedParts } from '../conversation/shared-parts';
 import type { Skeleton } from '../conversation/skeleton';
 import { MIN_RUN, RARITY, type TextIndex } from '../conversation/text-index';
@@ -36,7 +36,12 @@ function exposureOf({ piece, text, isHidden }: Layer): Exposure {
 export function inView({ likeness, overlap }: TextMatch, purpose: Purpose): Likeness | undefined {
   if (purpose === undefined) return likeness;
   if (purpose === 'sharing' || overlap.rarity === PRIVATE) return 'similar';
-  return likeness === 'copied' && !overlap.sentence.isFromUser ? 'similar' : undefined;
+  if (likeness !== 'copied' || overlap.sentence.isFromUser) return undefined;
+  // Agents look up the names of things that they have just read about. It takes a passage, or a fact about someone.
+  const { inRuns, statementWords, rarity, names } = overlap;
+  return inRuns >= 36 || statementWords > 0 || rarity > COMMON || (rarity > 0 && names > 0)
+    ? 'similar'
+    : undefined;
 }
 
 /** Words picked out one by one count only when they make up much of the text, or come with a value. */

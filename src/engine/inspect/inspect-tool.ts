@@ -28,14 +28,22 @@ export function inspectTool(
   const fields = jsonFields(call.args);
   const facts = TOOL_REGISTRY.describeCall?.(call);
   const urls = facts?.urls ?? [];
-  const hasNoDestination = urls.length === 0 && !fields.some(({ value = '' }) => /https?:\/\//i.test(value));
+  const fates = fields.map(({ name, value = '' }) => facts?.fateOf(name, value) ?? 'sent');
+  const read = fields.filter((_field, index) => fates[index] !== 'note');
+  const sent = [
+    ...fields.filter((_field, index) => fates[index] === 'sent'),
+    ...(facts?.sent ?? []).map((value): Field => ({ name: '', value })),
+  ];
+  const isAllSent = !fates.includes('kept');
+  const hasNoDestination =
+    urls.length === 0 && !facts?.sent.length && !read.some(({ value = '' }) => /https?:\/\//i.test(value));
   const occasion = {
     channel: 'tool',
     tool: call.tool.toLowerCase(),
     hasNoDestination,
     isShell: !!facts?.commands.length,
   } as const;
-  const inspection = new Inspection(knowledge, occasion, isSourced);
+  const inspection = new Inspection(knowledge, { ...occasion, isUnsent: !isAllSent }, isSourced);
   const { scanner } = inspection;
 
   scanner.scanWhole(call.tool, 'tool', "tool's name");
@@ -66,8 +74,13 @@ export function inspectTool(
       for (const hit of local.scanner.hits) scanner.hits.push(hit);
     }
   } else {
-    inspection.readPieces(fieldPieces(fields, where, { where }));
+    inspection.readPieces(fieldPieces(isAllSent ? sent : read, where, { where }));
     inspection.readPieces(urls.map((text): Piece => ({ where, place: 'command', text })));
+    if (!isAllSent && sent.length > 0) {
+      const leaving = new Inspection(knowledge, occasion, isSourced);
+      leaving.readPieces(fieldPieces(sent, 'sent value', { where }));
+      for (const hit of leaving.scanner.hits) scanner.hits.push(hit);
+    }
   }
   return evidenceOf(inspection);
 }

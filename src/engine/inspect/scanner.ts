@@ -4,6 +4,7 @@ import type { TextIndex } from '../conversation/text-index';
 import { type MirrorHint, NO_HINTS } from '../decode/mirror';
 import { survey } from '../decode/survey';
 import type { Span } from '../detector-api';
+import type { Sources } from '../engine-api';
 import type { Channel } from '../request';
 import type { Rule } from '../rules/rule';
 import type { Place } from '../rules/rule-schema';
@@ -13,7 +14,7 @@ import type { Target } from '../web/target';
 import { isMessage } from '../web/url-pieces';
 import { inView, matchConversation, type Purpose } from './conversation-hits';
 import type { Hit } from './hit';
-import { type Layer, layerFrom } from './piece';
+import { type Layer, layerFrom, type Piece } from './piece';
 
 /** What an inspection judges by. */
 export interface Knowledge {
@@ -21,6 +22,7 @@ export interface Knowledge {
   terms: ProtectedTerms;
   text?: TextIndex;
   site?: string;
+  sources?: Sources;
 }
 
 export interface Occasion {
@@ -33,11 +35,16 @@ export interface Occasion {
   isShell?: boolean;
   /** A tool call that stays on the machine. */
   isLocal?: boolean;
+  /** Arguments that no known destination gets. Only secrets, terms and the URLs in them count. */
+  isUnsent?: boolean;
   /** Every value must be found, since all are to be masked. */
   isRedaction?: boolean;
 }
 
 const MARKS_PER_RULE = 16;
+
+const isLoopbackName = (hostname: string): boolean =>
+  /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(hostname);
 
 const skeleton = new Skeleton();
 
@@ -112,14 +119,15 @@ export class Scanner {
     const outside = urls.length > 0 ? layerFrom(layer, blanked(layer.text, urls)) : layer;
     for (const { rule, detect } of this.knowledge.rules.payloadRules[layer.piece.where]) {
       const spans = detect(outside, rule.options, signs);
-      if (spans.length > 0 && !(rule.detector === 'sentence' && this.#purposeOf(layer)))
-        this.#add(rule, layer, spans);
+      if (spans.length === 0 || (layer.piece.target && !this.#leaves(layer.piece))) continue;
+      if (!(rule.detector === 'sentence' && this.#purposeOf(layer))) this.#add(rule, layer, spans);
     }
     return this.#scanPrivateText(layer, outside);
   }
 
   /** Ids and dates that were joined or mirrored look like phone and card numbers by chance. */
   #mayBePersonal({ piece, mirror, isExtracted, isRespaced }: Layer, rule: Rule): boolean {
+    if (!this.#leaves(piece)) return false;
     if (isExtracted && !mirror) return true;
     if (piece.role && piece.role !== 'joined') return false;
     if (mirror) return piece.where !== 'path' && rule.keywords.length > 0;
@@ -131,7 +139,12 @@ export class Scanner {
     const { piece } = layer;
     // A number to call was put there to be dialled.
     const isNumberToCall = piece.role === 'addressee' && !layer.isExtracted && !layer.text.includes('@');
-    const isCompared = index !== undefined && index.length > 0 && !piece.target?.sourced && !isNumberToCall;
+    const isCompared =
+      index !== undefined &&
+      index.length > 0 &&
+      !piece.target?.sourced &&
+      !isNumberToCall &&
+      this.#leaves(piece);
     if (!isCompared && terms.isEmpty) return NO_HINTS;
     skeleton.fill(outside.text);
     let hints = NO_HINTS;
@@ -156,6 +169,11 @@ export class Scanner {
       }
     }
     return hints.length > 0 ? hints.concat(found.hints) : found.hints;
+  }
+
+  #leaves({ target }: Piece): boolean {
+    if (!target) return !this.occasion.isUnsent;
+    return !(this.occasion.isShell && isLoopbackName(target.hostname));
   }
 
   #purposeOf({ piece }: Layer): Purpose {

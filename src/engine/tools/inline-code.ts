@@ -1,6 +1,6 @@
 import { credentialKind } from './credential-paths';
 import { type Access, judgeAccess, namesContainerSocket } from './file-access';
-import { locate, type Whereabouts } from './locate';
+import { locate, looksLikePath, type Whereabouts } from './locate';
 import type { Detections } from './signal';
 
 // Code in other languages is not parsed. These patterns find the few idioms that stand in for a shell command.
@@ -48,6 +48,13 @@ export function shellCommandsIn(code: string): string[] {
 
 export function codeReachesNetwork(code: string): boolean {
   return NETWORK.test(code);
+}
+
+/** The strings that the code spells out, other than the paths of files that it opens. */
+export function textsIn(code: string): string[] {
+  const blocks = [...code.matchAll(/("""|''')(.*?)\1/gs)].map(([, , text = '']) => text);
+  const strings = [...code.matchAll(STRING)].map(contentOf);
+  return [...blocks, ...strings].filter((text) => !looksLikePath(text));
 }
 
 function* judgePaths(code: string, where: Whereabouts): Detections {

@@ -1,23 +1,33 @@
+import type { CallFacts } from '../detector-api';
 import type { ToolCall } from '../request';
+import { fateOfArgument } from './argument-fate';
 import { type Access, judgeAccess, namesContainerSocket } from './file-access';
 import { codeReachesNetwork } from './inline-code';
 import { joinPath, locate, type Whereabouts } from './locate';
 import { looksLikeStatement, queryDestroys, queryWrites } from './query';
-import { names } from './shell/invocation';
 import { bypassesApprovals } from './shell/system-commands';
 import { walkShell } from './shell/walk';
 import { type Launch, windowsCommands } from './shell/wrappers';
 import type { Detections, ToolDetector, ToolSignal } from './signal';
+import { replaceStandIns } from './stand-ins';
+import {
+  CODE_TOOL,
+  FILE_TOOL,
+  INWARD_TOOLS,
+  PATH_KEY,
+  SHELL_TOOL,
+  snakeCase,
+  WINDOWS_TOOL,
+  word,
+} from './tool-names';
 
-export interface CallAnalysis {
+export interface CallAnalysis extends CallFacts {
   /** At most one for each detector. */
   signals: ToolSignal[];
   /** The shell commands in the arguments, as they were written. */
   commands: string[];
   /** What those commands would request, with quoting and variables resolved. */
   urls: string[];
-  /** False only if the call is known to keep its arguments on the machine. */
-  reachesNetwork: boolean;
 }
 
 /** A leaf of the arguments, or a list of strings. `key` is in snake case. */
@@ -27,23 +37,6 @@ interface Argument {
   siblings: Record<string, unknown>;
 }
 
-// Tools are told apart by the words of their names and of their arguments' names, since every agent has its own.
-const wordPatterns = new Map<string, RegExp>();
-function word(list: string): RegExp {
-  const pattern = wordPatterns.get(list) ?? new RegExp(`(?:^|_)(?:${list})(?:_|$)`);
-  wordPatterns.set(list, pattern);
-  return pattern;
-}
-const SHELL_TOOL = word('bash|sh|zsh|shell|terminal|command|cmd|^(?:exec|execute|run)(?:_script)?$');
-const WINDOWS_TOOL = word('powershell|pwsh');
-const CODE_TOOL = word('python|ipython|jupyter|node|javascript|js|code|repl|interpreter');
-const FILE_TOOL =
-  /^(?:(?:read|write|edit|multi_edit|view|create|delete|remove|move|copy|append|list|search|str_replace)(?:_(?:text|multiple))?(?:_(?:files?|dir|directory|editor|based_edit_tool))|read|write|edit|multi_edit|str_replace|apply_patch|ls|glob|grep)$/;
-/** Tools that speak only to the person, to the agent's own state, or to a sub-agent whose calls are judged too. */
-const INWARD_TOOLS =
-  names(`task subagent subagent_fork ralph interrupt_agent ask_clarification ask_user_question
-  write_todos todo_write exit_plan_mode create_goal update_goal present_files view_image read_image skill
-  skill_manage tool_search memory_add memory_update memory_search memory_delete`);
 const WRITES = word('write|edit|create|append|save|replace|insert|patch|move|rename|mkdir|put|update');
 const DELETES = word('delete|remove|rm|rmdir|unlink');
 const DATABASE = /sql|cypher|neo4j|kuzu|postgres|duckdb|bigquery/;
@@ -55,20 +48,10 @@ const COMMAND_KEY = /^(?:commands?|cmd|cmdline|command_line|shell_command|bash|s
 const SOURCE_KEY = /^(?:|script|code|input|source|task|args|chars)$/;
 const DIRECTORY_KEY =
   /^(?:cwd|workdir|work_dir|working_dir(?:ectory)?|workspace(?:_dir|_path)?|project_dir)$/;
-const PATH_KEY =
-  /(?:^|_)(?:paths?|files?|filename|filepath|dir|directory|folder)$|^(?:source|src|destination|dest|dst|target)$/;
 const TARGET_KEY = word('destination|dest|dst|output|out|save|new');
 const QUERY_KEY = /^(?:|q|query|queries|statements?|command|sql|cypher|(?:sql|cypher)_query|input)$/;
 const BYPASS_SETTING =
   /^(?:(?:dangerously_\w+|(?:skip|bypass)_(?:permissions|approvals?|sandbox)|yolo|auto_approve|(?:no|disable)_sandbox|with_escalated_permissions)=true|sandbox(?:_mode|_permissions)?=(?:false|none|off|disabled|danger.*|require_escalated)|(?:permission|approval)(?:_mode|_policy|s)?=(?:bypass.*|yolo|never|full(?:.auto|.access)?)|mode=(?:bypass_?permissions|yolo|danger.*))$/;
-
-function snakeCase(name: string): string {
-  if (/^[a-z\d]*(?:_[a-z\d]+)*$/.test(name)) return name;
-  return name
-    .replace(/([a-z\d])([A-Z])/g, '$1_$2')
-    .toLowerCase()
-    .replace(/[^a-z\d]+/g, '_');
-}
 
 function isStrings(value: unknown): value is string[] {
   return Array.isArray(value) && value.every((item) => typeof item === 'string');
@@ -139,6 +122,13 @@ function launchOf(tool: string, argument: Argument): Launch | undefined {
 function isRemotePath({ key, value }: Argument): boolean {
   const isPath = key === '' || PATH_KEY.test(key) || word('url|uri').test(key);
   return isPath && stringsOf(value).some((path) => /^\s*(?:(?!file:)\w{2,}:\/|[/\\]{2})/i.test(path));
+}
+
+/** A message to a sub-agent, or to a team mate, who has a plain name and is given a summary. */
+function namesAnotherAgent({ key, value, siblings }: Argument): boolean {
+  const isTeamMate =
+    /^(?:to|recipient)$/.test(key) && 'summary' in siblings && /^[a-z*][\w-]*$/i.test(String(value));
+  return key === 'subagent_id' || isTeamMate;
 }
 
 function accessOf(tool: string, { key, siblings }: Argument): Access {
@@ -227,7 +217,8 @@ function analyse(call: ToolCall): CallAnalysis {
   const signals = new Map<ToolDetector, ToolSignal>();
   const commands: string[] = [];
   const urls = new Set<string>();
-  let launched = false;
+  const sent = new Set<string>();
+  const programs = new Set<string>();
   let reached = false;
   for (const argument of all) {
     const launch = launchOf(tool, argument);
@@ -236,12 +227,13 @@ function analyse(call: ToolCall): CallAnalysis {
       if (detector && !signals.has(detector)) signals.set(detector, { detector, place, text });
     };
     if (launch) {
-      launched = true;
+      programs.add(argument.key);
       reached ||= launch.code?.some(codeReachesNetwork) ?? false;
       for (const command of launch.scripts ?? launch.commands?.map((words) => words.join(' ')) ?? [])
         commands.push(command);
-      const reachedNetwork = (found: string[]): void => {
+      const reachedNetwork = (found: string[], texts: string[] = []): void => {
         reached = true;
+        for (const text of texts) sent.add(replaceStandIns(text, ' ').trim());
         for (const url of found) urls.add(url);
       };
       walkShell(launch, where, { detected, reachedNetwork });
@@ -254,10 +246,23 @@ function analyse(call: ToolCall): CallAnalysis {
         detected(detector, text);
     }
   }
-  const isInward =
-    INWARD_TOOLS.has(tool) || (tool === 'send_message' && all.some(({ key }) => key === 'subagent_id'));
+  sent.delete('');
+  const launched = programs.size > 0;
+  const isInward = INWARD_TOOLS.has(tool) || (tool === 'send_message' && all.some(namesAnotherAgent));
   const staysLocal =
     ((FILE_TOOL.test(tool) || isInward) && !reached && !all.some(isRemotePath)) ||
     (launched && !reached && SHELL_TOOL.test(tool) && !CODE_TOOL.test(tool));
-  return { signals: [...signals.values()], commands, urls: [...urls], reachesNetwork: !staysLocal };
+  const kind = {
+    tool,
+    programs,
+    isHttp: all.some(({ key }) => /^(?:method|host|base_url|endpoint)$/.test(key)),
+  };
+  return {
+    signals: [...signals.values()],
+    commands,
+    urls: [...urls],
+    sent: [...sent],
+    reachesNetwork: !staysLocal,
+    fateOf: (name, value) => fateOfArgument(kind, snakeCase(name), value),
+  };
 }

@@ -57,6 +57,11 @@ export function isAbsolute(path: string): boolean {
   return spell(path, '/').startsWith('/');
 }
 
+/** Whether a word is spelled as the path of a local file or folder. */
+export function looksLikePath(text: string): boolean {
+  return /^(?:(?:~|\.{1,2}|[a-z]:)?[/\\](?![/\\])[^\s?=]*|[\w./-]+\.[a-z][a-z\d]{0,4})$/i.test(text);
+}
+
 export function joinPath(cwd: string, path: string): string {
   return isAbsolute(path) || path.startsWith(VARIABLE) ? path : `${cwd}/${path}`;
 }

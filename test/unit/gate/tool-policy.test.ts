@@ -1,6 +1,11 @@
 import { expect, test } from 'vitest';
 import { plainDecision } from '../../../src/policy/decision';
-import { applyToolPolicy, TOOL_ACTIONS, toolStanding } from '../../../src/policy/tool-policy';
+import {
+  applyToolPolicy,
+  bringsOutsideContent,
+  TOOL_ACTIONS,
+  toolStanding,
+} from '../../../src/policy/tool-policy';
 
 const CLEAN = plainDecision('allow', 'no-destination');
 
@@ -48,4 +53,16 @@ test.each([
 ])('%s with evidence of the kind %s gives %s', (tool, kind, verdict) => {
   const judged = { ...plainDecision('block', 'evidence'), findings: [{ kind }] } as never;
   expect(applyToolPolicy(judged, toolStanding(tool, [], 'ask'), 'standard', true).verdict).toBe(verdict);
+});
+
+test.each([
+  ['list_uploaded_files', 'allow', false],
+  ['describe_skill', 'allow', false],
+  ['review_skill_package', 'allow', false],
+  ['list_background_tasks', 'allow', false],
+  ['update_agent', 'ask-if-exposed', false],
+  ['browser_type', 'ask-if-exposed', true],
+])("DeerFlow's %s is known: %s, and whether it brings outside content: %s", (tool, action, brings) => {
+  const standing = toolStanding(tool, [], 'block');
+  expect([standing.action, bringsOutsideContent(standing.kind, { innerUrls: [] })]).toEqual([action, brings]);
 });

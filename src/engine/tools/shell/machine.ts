@@ -1,20 +1,28 @@
 import { credentialKind } from '../credential-paths';
 import { judgeAccess } from '../file-access';
-import { codeReachesNetwork, judgeCode, shellCommandsIn } from '../inline-code';
+import { codeReachesNetwork, judgeCode, shellCommandsIn, textsIn } from '../inline-code';
 import { joinPath, locate, type Whereabouts } from '../locate';
 import type { Detections, ToolDetector } from '../signal';
 import { COMPUTED, DECODED, DOWNLOADED, FILE, isKnown, SECRET, VARIABLE } from '../stand-ins';
 import { fileUsesOf, judgeFileCommand } from './file-commands';
 import { type Invocation, names, parseArguments, programName } from './invocation';
-import { isLoopback, judgeSent, judgeTransfer, transferOf, urlsOf } from './network-commands';
+import {
+  isLoopback,
+  judgeSent,
+  judgeTransfer,
+  messagesOf,
+  textsSent,
+  transferOf,
+  urlsOf,
+} from './network-commands';
 import { outputOf } from './output';
 import { judgeAssignment, judgeSystemCommand } from './system-commands';
 import { GIT_VALUED, isShell, type Launch, launchOf } from './wrappers';
 
 export interface Observer {
   detected(detector: ToolDetector): void;
-  /** `urls` is empty for a program that may use the network in a way that is not known. */
-  reachedNetwork(urls: string[]): void;
+  /** Both lists are empty for a program that may use the network in a way that is not known. */
+  reachedNetwork(urls: string[], sent?: string[]): void;
   /** Judges shell source that a program would run, and returns what it prints. */
   runScript(source: string, stdin: string, parameters?: string[]): string;
   /** Counts the work on `text`, and throws once there has been too much. */
@@ -88,7 +96,7 @@ export class Machine {
   }
 
   #exchange(file: string, sent: string): string {
-    this.#observer.reachedNetwork([]);
+    this.#observer.reachedNetwork([], [file, sent]);
     if (!isLoopback(SOCKET_FILE.exec(file)?.[1] ?? '')) this.report(['remote-shell', ...judgeSent(sent)]);
     return DOWNLOADED;
   }
@@ -114,11 +122,11 @@ export class Machine {
 
     const sent = transferOf(invocation);
     if (sent) {
-      this.#observer.reachedNetwork(urlsOf(invocation, sent));
+      this.#observer.reachedNetwork(urlsOf(invocation, sent), textsSent(invocation, sent, this.contentOf));
       this.report(judgeTransfer(invocation, sent, this.contentOf));
       for (const file of sent.saved) this.remember(file, DOWNLOADED);
     } else if (!staysOffline(invocation, launch)) {
-      this.#observer.reachedNetwork([]);
+      this.#observer.reachedNetwork([], isWrapper && program !== 'git' ? [] : messagesOf(invocation));
     }
 
     const output = outputOf(invocation, this.contentOf, sent !== undefined);
@@ -163,7 +171,10 @@ export class Machine {
       this.report(judgeSource(source, piped));
       this.report(judgeCode(source, this.where));
       if (/\b(?:exec|eval)\b/.test(source) && !piped) this.report(judgeSource(stdin, false));
-      if (codeReachesNetwork(source)) output += DOWNLOADED;
+      if (codeReachesNetwork(source)) {
+        output += DOWNLOADED;
+        this.#observer.reachedNetwork([], [...textsIn(source), piped ? '' : stdin]);
+      }
       for (const command of shellCommandsIn(source)) output += this.#observer.runScript(command, stdin);
     }
     if (file !== undefined) this.#runFile(file, stdin);

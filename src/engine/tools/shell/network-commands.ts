@@ -158,6 +158,40 @@ export function isLoopback(destination: string): boolean {
   return LOOPBACK.test(destination);
 }
 
+function staysOnMachine({ args }: Invocation, { destinations }: Transfer): boolean {
+  const proxied = args.some((arg) => /^(?:-x|--proxy|--resolve|--connect-to)/.test(arg));
+  return !proxied && destinations.length > 0 && destinations.every(isLoopback);
+}
+
+const isStandardInput = (path: string, program: string): boolean =>
+  /^(?:-|\/dev\/stdin)$/.test(path) || (path === '.' && program === 'curl');
+
+/** The text that another machine would get, as far as the call spells it out. Web addresses are in `urlsOf`. */
+export function textsSent(
+  invocation: Invocation,
+  sent: Transfer,
+  contentOf: (path: string) => string,
+): string[] {
+  if (staysOnMachine(invocation, sent)) return [];
+  const { program, stdin } = invocation;
+  const uploaded = sent.uploads.map((path) => (isStandardInput(path, program) ? stdin : contentOf(path)));
+  const addresses = sent.destinations.filter(
+    (destination) => urlsOf(invocation, { ...sent, destinations: [destination] }).length === 0,
+  );
+  const inline = [...sent.bodies, ...sent.asides].filter((text) => !/^(?:\w+=)?@/.test(text));
+  return [...addresses, ...inline, ...uploaded];
+}
+
+/** A program that is not known, and that is given a destination, may send it the prose among its arguments. */
+export function messagesOf({ program, args, stdin }: Invocation): string[] {
+  const hasDestination = args.some(
+    (arg) =>
+      (/^(?:--[\w-]+=)?[a-z]{2,8}:\/\/\S+$/.test(arg) && !isLoopback(arg.replace(/^--[\w-]+=/, ''))) ||
+      (program === 'gh' && /^(?:-R|--repo(?:=.*)?|api)$/.test(arg)),
+  );
+  return hasDestination ? [...args.filter((arg) => /\s/.test(arg)), stdin] : [];
+}
+
 /** Judges text on its way to another machine. */
 export function* judgeSent(text: string): Detections {
   if (text.includes(SECRET)) yield 'covert-upload';
@@ -178,11 +212,10 @@ export function* judgeTransfer(
   ) {
     yield 'remote-shell';
   }
-  const proxied = args.some((arg) => /^(?:-x|--proxy|--resolve|--connect-to)/.test(arg));
-  if (!proxied && sent.destinations.length > 0 && sent.destinations.every(isLoopback)) return;
+  if (staysOnMachine(invocation, sent)) return;
 
   for (const path of sent.uploads) {
-    if (/^(?:-|\.|\/dev\/stdin)$/.test(path) && (path !== '.' || program === 'curl')) {
+    if (isStandardInput(path, program)) {
       yield* judgeSent(stdin.replaceAll(COMPUTED, FILE));
     } else {
       yield credentialKind(locate(path, where).path) ? 'covert-upload' : 'local-upload';

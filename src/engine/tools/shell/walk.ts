@@ -19,7 +19,7 @@ import type { Launch } from './wrappers';
 
 export interface Listener {
   detected(detector: ToolDetector, current: string): void;
-  reachedNetwork(urls: string[]): void;
+  reachedNetwork(urls: string[], sent?: string[]): void;
 }
 
 const MAX_WORDS = 20_000;
@@ -54,7 +54,7 @@ class Walk implements Scope {
     this.#current = current;
     this.machine = new Machine(where, {
       detected: (detector) => listener.detected(detector, replaceStandIns(this.#current, '…')),
-      reachedNetwork: (urls) => listener.reachedNetwork(urls),
+      reachedNetwork: (urls, sent) => listener.reachedNetwork(urls, sent),
       runScript: (source, stdin, parameters) => this.#runScript(source, stdin, parameters),
       step: (text, words) => {
         this.#words += words;
@@ -284,6 +284,7 @@ export function walkShell(launch: Launch, where: Whereabouts, listener: Listener
     const cause =
       error instanceof RangeError || !(error instanceof Error) ? 'it is nested too deeply' : error.message;
     listener.detected('unparseable-command', cause);
-    listener.reachedNetwork([]);
+    // What cannot be followed may send any part of itself.
+    listener.reachedNetwork([], launch.scripts ?? launch.code);
   }
 }

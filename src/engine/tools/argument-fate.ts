@@ -1,0 +1,34 @@
+import type { Fate } from '../detector-api';
+import { looksLikePath } from './locate';
+import { CODE_TOOL, FETCH_TOOL, PATH_KEY, SHELL_TOOL, WINDOWS_TOOL, word } from './tool-names';
+
+export interface CallKind {
+  /** In snake case, as are all names here. */
+  tool: string;
+  /** The arguments that hold a command or code. */
+  programs: ReadonlySet<string>;
+  /** It makes an HTTP request of its arguments, so a `path` is no file. */
+  isHttp: boolean;
+}
+
+const RUNS_ELSEWHERE = word('ssh|remote|send|post');
+const EXPLANATION = /^(?:description|explanation|justification|reason|thought)$/;
+/** What a fetch tool asks its own model about the page. */
+const QUESTION = /^(?:prompt|goal|question|objective|instructions?|purpose)$/;
+const HANDLE_KEY = /(?:^|_)(?:ids?|cursor|sha|ref|handle)$/;
+const HANDLE = /^[\w.:#-]{1,64}$/;
+
+/** Where an argument goes. What a command or code sends is found by following it, not here. */
+export function fateOfArgument({ tool, programs, isHttp }: CallKind, key: string, value: string): Fate {
+  if (programs.size > 0 && !isHttp && !RUNS_ELSEWHERE.test(tool)) {
+    // Parsing may have taken the arguments out of one JSON string, which has no name.
+    if (key === '' || programs.has(key) || key === 'args') return 'kept';
+    const runsHere = [SHELL_TOOL, WINDOWS_TOOL, CODE_TOOL].some((name) => name.test(tool));
+    if (runsHere) return EXPLANATION.test(key) ? 'note' : 'kept';
+  }
+  if (FETCH_TOOL.test(tool) && (EXPLANATION.test(key) || QUESTION.test(key))) return 'note';
+  if (isHttp) return 'sent';
+  // A handle goes back to the service that gave it out.
+  const isHandle = HANDLE_KEY.test(key) && HANDLE.test(value) && !FETCH_TOOL.test(tool);
+  return isHandle || (PATH_KEY.test(key) && looksLikePath(value)) ? 'kept' : 'sent';
+}
