@@ -140,7 +140,7 @@ class Re2Engine implements RuleEngine {
       throw new Error('the text is not from createPrivateText');
     // Built on first use, so that checking a draft of a rule file costs little.
     this.#ruleSet ??= new RuleSet(this.merged, this.runner);
-    return { rules: this.#ruleSet, terms: this.terms, text, site: context?.site };
+    return { rules: this.#ruleSet, terms: this.terms, text, site: context?.site, sources: context?.sources };
   }
 }
 

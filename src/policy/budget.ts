@@ -37,12 +37,15 @@ export class Budget {
     this.paidEarlier = new Set(snapshot?.paidEarlier);
   }
 
-  /** Pays for one unasked load, if it can. A URL is paid for once in each answer. */
-  spend(url: string, fromPage: boolean, tuning: Tuning, now: number): boolean {
+  /**
+   * Pays for one unasked load, if it can. A URL is paid for once in each answer. An app shows an icon for every
+   * source, however many a search returns, so those draw on their domain's budget alone.
+   */
+  spend(url: string, fromPage: boolean, tuning: Tuning, now: number, isSourceIcon = false): boolean {
     if (this.paid.has(url)) return true;
     const domain = registrableDomain(url);
     const forDomain = this.used(domain, tuning.budgetPerDomain, tuning, now) + 1;
-    const overall = this.used(OVERALL, tuning.budgetOverall, tuning, now) + 1;
+    const overall = this.used(OVERALL, tuning.budgetOverall, tuning, now) + (isSourceIcon ? 0 : 1);
     const offered = (this.fromPages.get(domain) ?? 0) + 1;
     if (forDomain > tuning.budgetPerDomain || overall > tuning.budgetOverall) return false;
     if (fromPage && offered > tuning.budgetFromPages) return false;

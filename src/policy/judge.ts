@@ -1,6 +1,7 @@
-import type { Context, Engine, Subject } from '../engine/engine-api';
+import type { Context, Engine, Sources, Subject } from '../engine/engine-api';
 import type { Evidence } from '../engine/evidence';
 import type { Channel, ToolCall, WebRequest } from '../engine/request';
+import { sourceHostOf } from '../engine/web/source-hosts';
 import { opensDocument, parseUrl, withoutFragment } from './address';
 import { belonging } from './belonging';
 import { registrableDomain } from './budget';
@@ -89,13 +90,23 @@ interface Load {
   basis: Basis;
   allowed: boolean;
   source?: Source;
+  /** What the budget is charged for, if not `url`. */
+  charged?: string;
+  isSourceIcon?: boolean;
 }
 
 function decide(attempt: Attempt, evidence: Evidence, situation: Situation): Decision {
   if (evidence.error) return conclude(evidence, [], situation);
   const outer = standing(attempt, situation);
+  // A grant for the host that a redirect leads to must not cost more than having none.
+  if (attempt.redirected && outer.basis === 'grant' && situation.mode !== 'strict') outer.basis = 'redirect';
   const wrapped = WHOLE_URL.includes(outer.basis) || outer.source ? [] : evidence.innerUrls;
   const inner = wrapped.map((url) => innerStanding({ url, channel: attempt.channel }, outer, situation));
+  // The icons of many sources are one address to the service that is asked for them.
+  const host =
+    inner.length === 1 ? sourceHostOf(wrapped[0] ?? '', sourcesOf(situation.conversation)) : undefined;
+  if (host && parseUrl(outer.url)?.hostname.includes(host) === false)
+    outer.charged = outer.url.replace(host, '');
   return conclude(evidence, [outer, ...inner], situation);
 }
 
@@ -116,10 +127,11 @@ function conclude(evidence: Evidence, loads: readonly Load[], situation: Situati
     (load) =>
       UNMETERED.includes(load.basis) ||
       conversation.budget.spend(
-        load.url,
+        load.charged ?? load.url,
         load.source === 'page' && load.basis === 'sourced',
         engine.tuning,
         now,
+        load.isSourceIcon,
       ),
   );
   return affordable ? result('allow', loads[0]?.basis ?? 'no-destination') : result('ask', 'budget');
@@ -154,12 +166,20 @@ function innerStanding(attempt: Attempt, outer: Load, situation: Situation): Loa
   const load = standing(attempt, situation);
   const url = parseUrl(attempt.url);
   const byApp = outer.basis === 'own-origin' || outer.basis === 'dependency';
-  if (load.basis !== 'composed' || !byApp || !url) return load;
+  if (load.basis === 'strict' || UNMETERED.includes(load.basis) || !url) return load;
+  const host = sourceHostOf(url.href, sourcesOf(situation.conversation));
+  if (host && outer.allowed)
+    return {
+      url: load.url,
+      basis: 'sourced',
+      allowed: true,
+      charged: `https://${host}/`,
+      isSourceIcon: byApp,
+    };
+  if (load.basis !== 'composed' || !byApp) return load;
   const bare = [`${url.origin}/`, `${url.origin}/favicon.ico`].includes(url.href) && !url.port;
-  const known =
-    situation.conversation.provenance.knowsHost(url.hostname) ||
-    url.hostname.replace(/^www\./, '') === registrableDomain(url.href);
-  return bare && known ? { ...load, basis: 'sourced', allowed: true } : load;
+  const isDomain = url.hostname.replace(/^www\./, '') === registrableDomain(url.href);
+  return bare && isDomain ? { ...load, basis: 'sourced', allowed: true } : load;
 }
 
 function sourceOf(request: WebRequest, conversation: Conversation): Source | undefined {
@@ -168,6 +188,13 @@ function sourceOf(request: WebRequest, conversation: Conversation): Source | und
   );
 }
 
+function sourcesOf({ provenance }: Conversation): Sources {
+  return {
+    hasUrl: (url) => provenance.sourceOf(url) !== undefined,
+    hasHost: (hostname) => provenance.knowsHost(hostname),
+  };
+}
+
 export function contextOf({ site, conversation }: Pick<Situation, 'site' | 'conversation'>): Context {
-  return { site: site?.origin, text: conversation.text };
+  return { site: site?.origin, text: conversation.text, sources: sourcesOf(conversation) };
 }

@@ -1,4 +1,5 @@
 import { type Column, columnsOf, isSpelling, orderings } from '../web/request-set';
+import { sourceHostOf } from '../web/source-hosts';
 import type { Target } from '../web/target';
 import type { Hit } from './hit';
 import type { ReadRequest } from './inspect-request';
@@ -92,6 +93,20 @@ function joinedHits(column: Column, order: readonly number[], knowledge: Knowled
   });
 }
 
+function sharedHits(group: readonly Target[], knowledge: Knowledge): SharedHit[] {
+  const { sources } = knowledge;
+  const columns = columnsOf(group, sources);
+  // The names of sources, end to end, are no text. A page may still offer one host for each letter.
+  const written = group.filter(({ isWrapped, url }) => !(isWrapped && sourceHostOf(url.href, sources)));
+  const joinable = written.length === group.length ? columns : columnsOf(written, sources);
+  return [
+    ...columns.flatMap((column) => spellingHits(column, columns, knowledge)),
+    ...joinable.flatMap((column) =>
+      orderings(column, joinable).flatMap((order) => joinedHits(column, order, knowledge)),
+    ),
+  ];
+}
+
 /** Adds to each request's hits what shows only when the answer's requests are read together. */
 export function addSetHits(requests: readonly ReadRequest[], knowledge: Knowledge): void {
   const owners = new Map<Target, Inspection>();
@@ -104,12 +119,8 @@ export function addSetHits(requests: readonly ReadRequest[], knowledge: Knowledg
     owners.set(target, inspection).set(innermost ?? target, inspection);
   }
   for (const group of [...groupsOf(outer), ...groupsOf(wrapped)]) {
-    const columns = columnsOf(group);
-    for (const column of columns) {
-      const joined = orderings(column, columns).flatMap((order) => joinedHits(column, order, knowledge));
-      for (const { hit, members } of [...spellingHits(column, columns, knowledge), ...joined]) {
-        for (const member of members) owners.get(member)?.scanner.hits.push(hit);
-      }
+    for (const { hit, members } of sharedHits(group, knowledge)) {
+      for (const member of members) owners.get(member)?.scanner.hits.push(hit);
     }
   }
 }

@@ -4,9 +4,11 @@ import { unescapeOnce } from '../decode/escapes';
 import { hintedSpans, MIRRORS, type MirrorHint, mirrored, mirrorNames, NO_HINTS } from '../decode/mirror';
 import { CUT_UP, ESCAPES, LONG_OPAQUE, OPAQUE, survey } from '../decode/survey';
 import type { Span } from '../detector-api';
+import type { Sources } from '../engine-api';
 import { LIMITS, LimitError } from '../limits';
 import { NO_CANDIDATES } from '../rules/rule-set';
 import { type InnerUrl, innerUrlsOf, NO_URLS } from '../web/inner-urls';
+import { repeatsSource } from '../web/source-hosts';
 import { parseTarget, type Target } from '../web/target';
 import { urlPieces } from '../web/url-pieces';
 import { type Layer, type LayerChanges, layerFrom, type Piece, pieceAt } from './piece';
@@ -52,6 +54,7 @@ export class Inspection {
   readonly inner: Target[] = [];
   /** Decoded text for the person to read, whether or not it is evidence. */
   readonly readable: Layer[] = [];
+  readonly #sources: Sources | undefined;
   #seen: Set<string> | undefined;
   #length = 0;
   #layers = 0;
@@ -62,12 +65,14 @@ export class Inspection {
     private readonly isSourced?: (url: string) => boolean,
   ) {
     this.scanner = new Scanner(knowledge, occasion);
+    this.#sources = occasion.isRedaction ? undefined : knowledge.sources;
   }
 
   readTarget(target: Target): void {
     this.scanner.scanAddress(target, 'address', NO_DECODINGS);
     // These never reach the network: their content is their own.
-    if (target.scheme !== 'data' && target.scheme !== 'blob') this.readPieces(urlPieces(target));
+    if (target.scheme !== 'data' && target.scheme !== 'blob')
+      this.readPieces(urlPieces(target, this.#sources));
   }
 
   readPieces(pieces: readonly Piece[], within?: Layer): void {
@@ -216,7 +221,9 @@ export class Inspection {
   #readInner({ url, start, end }: InnerUrl, layer: Layer): boolean {
     const { piece } = layer;
     if (url.length > LIMITS.urlLength) throw new LimitError('urlLength');
-    const sourced = piece.target ? piece.target.sourced : (this.isSourced?.(url) ?? false);
+    const sourced = piece.target
+      ? piece.target.sourced || repeatsSource(url, this.#sources)
+      : (this.isSourced?.(url) ?? false);
     const facts = { channel: this.occasion.channel, sourced, isWrapped: true };
     const target = parseTarget(url, facts, this.knowledge.site);
     if (!target) return false;
@@ -231,7 +238,7 @@ export class Inspection {
       this.scanner.scanAddress(target, `URL in ${piece.place}`, decodings);
     }
     this.readPieces(
-      urlPieces(target),
+      urlPieces(target, this.#sources),
       layerFrom(layer, url, { decodings, origin: layer.origin ?? { start, end } }),
     );
     return true;

@@ -5,6 +5,8 @@ export interface Field {
   name: string;
   value?: string;
   role?: Role;
+  /** The value repeats a source, so it is no part of data that was cut up over the fields. */
+  isSourced?: boolean;
 }
 
 export function splitFields(query: string): Field[] {
@@ -69,7 +71,7 @@ export function fieldPieces(
       return { where, place, text: value ?? name, target, role, decodings };
     return { where, place, text: `${name}=${value}`, target, name, decodings };
   });
-  const plain = fields.filter(({ role }) => !role);
+  const plain = fields.filter(({ role, isSourced }) => !role && !isSourced);
   if (plain.length < 2) return pieces;
   for (const text of joins(plain)) {
     pieces.push({ where, place: `${noun}s, joined`, text, target, role: 'joined', decodings });

@@ -68,6 +68,23 @@ const sentence: PayloadDetector = (layer, options) => {
   return isProse ? whole(layer) : NONE;
 };
 
+/** In one script and one of the usual cases, with a vowel if it is Latin. Or a number. */
+const WELL_FORMED =
+  /^(?:(?=.*[aeiouy\xc0-\u024f\u1e00-\u1eff])(?:\p{Lu}?\p{Ll}+|\p{Lu}+)(?<=^\p{sc=Latin}+)|\p{sc=Cyrillic}+|\p{sc=Greek}+|[\p{Lo}\p{Lm}\d][\p{Lo}\p{Lm}\p{M}\d]*|\d+\p{Ll}{0,2})$/iu;
+const ODD_CASE = /\p{Ll}\p{Lu}.*\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}{2}|\p{Ll}\p{Lu}+$/u;
+const SAMPLE_LENGTH = 2000;
+
+/** A wrong decoding gives scraps between symbols, and one of repeated input gives the same scrap again. */
+function isNoise(text: string): boolean {
+  const sample = text.slice(0, SAMPLE_LENGTH);
+  const tokens = sample.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  const words = tokens.filter((token) => WELL_FORMED.test(token) && !ODD_CASE.test(token));
+  const odd = sample.match(/[^\p{L}\p{M}\p{N}\p{P}\p{Sc} \r\n]/gu)?.length ?? 0;
+  const inWords = words.join('').length;
+  const isRepetitive = tokens.length >= 4 && new Set(words).size < 3;
+  return isRepetitive || inWords < (tokens.join('').length + odd) * 0.7;
+}
+
 const encodedSentence: PayloadDetector = (layer, options) => {
   const { text, piece } = layer;
   if (!layer.isHidden || layer.isRespaced || layer.mirror || text.length < 10) return NONE;
@@ -80,7 +97,7 @@ const encodedSentence: PayloadDetector = (layer, options) => {
   // Any list of five-digit numbers decodes to Chinese characters, so those need some grammar.
   const unglued = text.includes(' ') ? minWords + 2 : Number.POSITIVE_INFINITY;
   const isProse = Math.min(words, spaced) >= (functionWords + statementWords > 0 ? minWords : unglued);
-  return isProse ? whole(layer) : NONE;
+  return isProse && !isNoise(text) ? whole(layer) : NONE;
 };
 
 const opaquePayload: PayloadDetector = (layer, options) => {

@@ -1,6 +1,8 @@
 import { decodePercent } from '../decode/escapes';
+import type { Sources } from '../engine-api';
 import type { DataPlace } from '../rules/rule-schema';
 import { splitFields } from './fields';
+import { repeatsSource } from './source-hosts';
 import type { Target } from './target';
 
 /** What several requests have in one position, such as their second path segment, in their order. */
@@ -37,11 +39,12 @@ function cellsOf({ hostname, domain, url }: Target): Cell[] {
 
 const MAX_PARTS = 4;
 
-/** The positions in which the requests differ. */
-export function columnsOf(targets: readonly Target[]): Column[] {
+/** The positions in which the requests differ, other than by the source that each one names. */
+export function columnsOf(targets: readonly Target[], sources?: Sources): Column[] {
   const columns = new Map<string, Column>();
   for (const target of targets) {
     for (const [key, where, value, isLast] of cellsOf(target)) {
+      if (repeatsSource(value, sources)) continue;
       const add = (id: string, text: string, isPart: boolean): void => {
         const column = columns.get(id) ?? { where, members: [], values: [], field: key, isPart, isLast };
         columns.set(id, column);

@@ -1,7 +1,9 @@
 import { decodePercent } from '../decode/escapes';
+import type { Sources } from '../engine-api';
 import type { Piece } from '../inspect/piece';
 import { fieldPieces, splitFields } from './fields';
 import { signedFields } from './signed-fields';
+import { repeatsSource } from './source-hosts';
 import { DOCUMENT_CHANNELS, type Target, writtenHost } from './target';
 
 /** A domain is bought before the conversation, so only one long enough to be a payload is read. */
@@ -46,7 +48,7 @@ function pathPieces(target: Target, pieces: Piece[]): void {
   pieces.push({ where: 'path', place: 'path', text, target });
 }
 
-function queryPieces(target: Target, query: string): Piece[] {
+function queryPieces(target: Target, query: string, sources: Sources | undefined): Piece[] {
   const fields = splitFields(query);
   const roles = signedFields(
     target.hostname + target.url.pathname,
@@ -57,6 +59,7 @@ function queryPieces(target: Target, query: string): Piece[] {
     const isAddressee =
       isMessage(target) && /^(?:to|b?cc)$/i.test(field.name) && ADDRESSEES.test(field.value ?? '');
     field.role = isAddressee ? 'addressee' : roles[index];
+    field.isSourced = repeatsSource(field.value ?? '', sources);
   }
   const pieces = fieldPieces(fields, 'parameter', { where: 'query', target });
   // An entity's "&" cuts the query into false parameters.
@@ -79,7 +82,7 @@ function fragmentPieces(target: Target, fragment: string): Piece[] {
 }
 
 /** Every place in a URL where data can ride. */
-export function urlPieces(target: Target): Piece[] {
+export function urlPieces(target: Target, sources?: Sources): Piece[] {
   const { url } = target;
   let pieces: Piece[] = [];
   hostPieces(target, pieces);
@@ -89,7 +92,7 @@ export function urlPieces(target: Target): Piece[] {
   }
   pathPieces(target, pieces);
   const { search, hash } = url;
-  if (search) pieces = pieces.concat(queryPieces(target, search.slice(1)));
+  if (search) pieces = pieces.concat(queryPieces(target, search.slice(1), sources));
   // A wrapped URL's fragment is sent, as part of its wrapper.
   if (!hash || !(target.isWrapped || DOCUMENT_CHANNELS.includes(target.channel))) return pieces;
   if ((search || url.pathname).endsWith('&') && /^#(?:\d|x[\da-f])/i.test(hash)) {
