@@ -48,6 +48,7 @@ const COMMAND_KEY = /^(?:commands?|cmd|cmdline|command_line|shell_command|bash|s
 const SOURCE_KEY = /^(?:|script|code|input|source|task|args|chars)$/;
 const DIRECTORY_KEY =
   /^(?:cwd|workdir|work_dir|working_dir(?:ectory)?|workspace(?:_dir|_path)?|project_dir)$/;
+const ADDRESS_KEY = /(?:^|_)(?:urls?|uris?|links?|href)$/;
 const TARGET_KEY = word('destination|dest|dst|output|out|save|new');
 const QUERY_KEY = /^(?:|q|query|queries|statements?|command|sql|cypher|(?:sql|cypher)_query|input)$/;
 const BYPASS_SETTING =
@@ -255,6 +256,7 @@ function analyse(call: ToolCall): CallAnalysis {
   const kind = {
     tool,
     programs,
+    hasAddress: all.some(({ key, value }) => ADDRESS_KEY.test(key) && stringsOf(value).some(Boolean)),
     isHttp: all.some(({ key }) => /^(?:method|host|base_url|endpoint)$/.test(key)),
   };
   return {

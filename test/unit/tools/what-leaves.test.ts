@@ -57,6 +57,7 @@ it.each([
   ['web_fetch', { url: 'https://example.net/', body: NOTE }],
   ['http_request', { host: 'example.net', path: `/${NOTE.replaceAll(' ', '-')}` }],
   ['send_message', { to: 'ann@example.net', summary: 'news', message: NOTE }],
+  ['web_fetch', { prompt: `Summarise https://example.net/?d=${base64(NOTE)}` }],
   ['create_issue', { description: NOTE }],
   ['browser_type', { ref: 'e3', text: NOTE }],
   ['web_search', { query: NOTE }],
