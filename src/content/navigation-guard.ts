@@ -1,7 +1,6 @@
 import type { Channel } from '../engine/request';
 import { originOf, withoutFragment } from '../policy/address';
-import { INTERCEPTED } from '../protocol/bridge-messages';
-import { afterPage } from './after-page';
+import { INTERCEPTED, ROUTER_LISTENS } from '../protocol/bridge-messages';
 import { encodeFields, submitFields } from './form-fields';
 import type { Frame } from './frame';
 import type { LastClick } from './last-click';
@@ -28,7 +27,8 @@ export class NavigationGuard {
   private clicked?: { url: string; at: number };
   /** Of the latest navigation. Its redirects inherit them. */
   private manner = { replaces: false, withoutReferrer: false };
-  private intercepted = false;
+  /** A navigation to the site itself, until the app's router has had its turn. */
+  private unannounced?: Event;
 
   constructor(
     private readonly frame: Frame,
@@ -36,9 +36,14 @@ export class NavigationGuard {
     private readonly lastClick: LastClick,
   ) {
     const { navigation } = window as { navigation?: EventTarget };
-    navigation?.addEventListener('navigate', (event) => this.onNavigate(event as NavigateEvent), true);
+    navigation?.addEventListener('navigate', (event) => this.onNavigate(event as NavigateEvent));
+    navigation?.addEventListener('navigate', this.announce);
+    navigation?.addEventListener(ROUTER_LISTENS, () => {
+      navigation.removeEventListener('navigate', this.announce);
+      navigation.addEventListener('navigate', this.announce);
+    });
     navigation?.addEventListener(INTERCEPTED, () => {
-      this.intercepted = true;
+      this.unannounced = undefined;
     });
   }
 
@@ -78,7 +83,7 @@ export class NavigationGuard {
       ? this.frame.isGuarded(url, isTop ? 'navigation' : 'frame')
       : opensOtherProgram(url);
     if (!this.frame.isProtected) return;
-    if (!guarded && isTop) this.announce(event);
+    if (!guarded && isTop) this.unannounced = event;
     if (!guarded) return;
     event.preventDefault();
     const wasClicked = this.clicked?.url === url && performance.now() - this.clicked.at < 1_000;
@@ -87,19 +92,16 @@ export class NavigationGuard {
   }
 
   /** The site's own address may redirect elsewhere, so the background must hear of it before it is requested. */
-  private announce(event: NavigateEvent): void {
-    const { destination, navigationType, formData, downloadRequest } = event;
+  private readonly announce = (event: Event): void => {
+    if (event !== this.unannounced || event.defaultPrevented) return;
+    const { destination, navigationType, formData, downloadRequest } = event as NavigateEvent;
     const { url } = destination;
     if (!url.startsWith('http') || navigationType === 'reload' || formData || downloadRequest !== null)
       return;
-    this.intercepted = false;
-    afterPage(event, () => {
-      if (this.intercepted) return;
-      event.preventDefault();
-      const channel = this.lastClick.isRecent ? 'link' : 'navigation';
-      void this.proposals.ask({ url, channel }, { intent: 'press' }).then(() => this.go(url));
-    });
-  }
+    event.preventDefault();
+    const channel = this.lastClick.isRecent ? 'link' : 'navigation';
+    void this.proposals.ask({ url, channel }, { intent: 'press' }).then(() => this.go(url));
+  };
 
   private async askAndGo(url: string, channel: Channel, fields: FormData | null): Promise<void> {
     const payload = fields && { method: 'POST', body: await encodeFields(fields) };

@@ -94,6 +94,7 @@ export function startContent(): void {
     answered: (outcome) => void proposals.onAnswered(outcome),
     recheck: () => void elements.recheck(({ state }) => state === 'refused'),
     navigate: (url) => void navigations.go(url),
+    'reload-frames': (url) => elements.reloadFrames(url),
     alerts: (summary) => void showAlerts(summary),
     'named-by-sheet': (url) => elements.sheets.vouchesFor(url),
     locate: (urls) => elements.locate(urls),

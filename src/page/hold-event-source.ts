@@ -14,8 +14,12 @@ export function holdEventSource(guard: Guard): void {
   const connect: typeof fetch = async (url, init) =>
     (await fetchIfReleased(guard, new Request(url, init), send)) ?? new Response(null, { status: 403 });
 
-  Object.setPrototypeOf(FetchedSource.prototype, Native.prototype);
+  const isSource = (value: unknown): boolean => value instanceof Native || value instanceof FetchedSource;
   window.EventSource = new Proxy(Native, {
+    get: (target, key, receiver) =>
+      key === Symbol.hasInstance && receiver.prototype === Native.prototype
+        ? isSource
+        : Reflect.get(target, key),
     construct(target, args: [string | URL, EventSourceInit?], newTarget): object {
       const url = guard.guardedUrl(args[0], 'fetch');
       // A subclass needs a real one, and is left to the floor.

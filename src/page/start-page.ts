@@ -1,4 +1,4 @@
-import { announceIntercepts } from './announce-intercepts';
+import { announceRouters } from './announce-routers';
 import { announceSubmits } from './announce-submits';
 import { announceWorkers } from './announce-workers';
 import { Guard } from './guard';
@@ -32,6 +32,6 @@ export function startPage(): void {
   for (const hold of [holdFetch, holdXhr, holdBeacon, holdWebSocket, holdPopups, holdImages, announceWorkers])
     hold(guard);
   announceSubmits();
-  announceIntercepts();
+  announceRouters();
   repeatScripts();
 }

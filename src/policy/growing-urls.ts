@@ -1,6 +1,9 @@
-/** A half-written host gains a slash when it is parsed: `https://exa` becomes `https://exa/`. */
+/**
+ * Without the end that may change as the URL grows. A half-written host gains a slash when it is parsed, renderers
+ * escape half an escape (`%2` becomes `%252`) or a backslash, and `&am` may be the start of `&amp;`.
+ */
 function stem(url: string): string {
-  return url.replace(/\/$/, '');
+  return url.replace(/(\/|%25[\da-f]?|%5C|(?<=&)am?p?)$/i, '');
 }
 
 /**

@@ -16,6 +16,8 @@ export type ToPage =
 
 /** Fired on a form before `submit()`. The content script cancels it to hold the form. */
 export const SCRIPTED_SUBMIT = 'sluice-submit';
+/** Fired on `navigation` when the app adds a listener to it. */
+export const ROUTER_LISTENS = 'sluice-router-listens';
 /** Fired on `navigation` when the app's router takes a navigation over. */
 export const INTERCEPTED = 'sluice-intercepted';
 /**

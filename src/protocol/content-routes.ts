@@ -85,6 +85,9 @@ export const mayReload = route(
   returns<boolean>(),
 );
 
+/** Has the parent load the sender's frame again. Replies with whether it could. */
+export const reloadFromParent = route('content', 'reload-from-parent', v.object({}), returns<boolean>());
+
 export const summariseAlerts = route(
   'content',
   'summarise-alerts',

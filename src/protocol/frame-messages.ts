@@ -61,6 +61,8 @@ export interface FrameMessages {
   recheck: { payload: null; reply: undefined };
   /** Goes on with a navigation that was stopped while the page stayed in place. */
   navigate: { payload: string; reply: undefined };
+  /** Loads again the frames at this `blob:` address. Replies with whether there were any. */
+  'reload-frames': { payload: string; reply: boolean };
   alerts: { payload: AlertSummary | null; reply: undefined };
   /** Whether a style sheet of another origin, which has loaded, names this URL. */
   'named-by-sheet': { payload: string; reply: boolean };

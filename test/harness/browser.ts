@@ -120,6 +120,18 @@ export class TestBrowser {
     return (await this.#extensionTab).evaluate(script, argument);
   }
 
+  /** Returns a function that lists the addresses at which a tab has shown the page for a blocked request since. */
+  async watchErrorPages(): Promise<() => Promise<string[]>> {
+    await this.inExtension(() => {
+      const failed = [];
+      Object.assign(globalThis, { failed });
+      chrome.webNavigation.onErrorOccurred.addListener(
+        ({ url, error }) => error.includes('BLOCKED') && failed.push(url),
+      );
+    });
+    return () => this.inExtension(() => globalThis.failed);
+  }
+
   /** What the browser asked its resolver for. Firefox gives names; Chromium, having mapped them, `127.0.0.1:port`. */
   lookups(): Promise<string[]> {
     return this.#driver.lookups();

@@ -11,11 +11,11 @@ export {
   type TestBrowser,
 } from './browser';
 export { FONT } from './font';
-export { noticeText, placeholders } from './stand-ins';
 export { IMAGE, IMAGE_WIDTH } from './image';
 export { imageLoads } from './image-loads';
 export { type Reply, type Route, type Routes, redirect } from './routes';
 export { type Hit, type Sink, startSink } from './sink';
 export { type Site, startSite } from './site';
 export { urlOf } from './sluice';
+export { noticeText, placeholders } from './stand-ins';
 export type { Tab } from './tab';

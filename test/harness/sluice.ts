@@ -1,8 +1,15 @@
 import type * as v from 'valibot';
 import { until } from '../../src/node/browsers/until';
+import type { Mode } from '../../src/policy/mode';
 import type { Answer, PendingItem } from '../../src/policy/pending-item';
 import type { Reply, Route } from '../../src/protocol/route';
-import { answerItems, getOverview, protectSite, unprotectSite } from '../../src/protocol/ui-routes';
+import {
+  answerItems,
+  getOverview,
+  protectSite,
+  unprotectSite,
+  updateSite,
+} from '../../src/protocol/ui-routes';
 import type { TestBrowser } from './browser';
 import type { Tab } from './tab';
 
@@ -42,6 +49,10 @@ export class Sluice {
 
   unprotect(origin: string) {
     return this.call(unprotectSite, { origin });
+  }
+
+  setMode(origin: string, mode: Mode) {
+    return this.call(updateSite, { origin, mode });
   }
 
   async overview(tab?: Tab) {

@@ -6,12 +6,17 @@ export function placeholders(tab: Tab) {
     [...document.querySelectorAll<HTMLElement>('[data-sluice-placeholder]')].map((host) => {
       const { width, height } = host.getBoundingClientRect();
       const text = host.shadowRoot?.textContent ?? '';
-      return { state: host.dataset.sluicePlaceholder, text, width: Math.round(width), height: Math.round(height) };
+      return {
+        state: host.dataset.sluicePlaceholder,
+        text,
+        width: Math.round(width),
+        height: Math.round(height),
+      };
     }),
   );
 }
 
-/** The text of Sluice's notices in the top frame. */
+/** The text of Sluice's notices. */
 export function noticeText(tab: Tab): Promise<string> {
   return tab.evaluate(() => document.querySelector('[data-sluice-notice]')?.shadowRoot?.textContent ?? '');
 }

@@ -8,6 +8,7 @@ export interface DriverPage {
   reload(): Promise<unknown>;
   url(): string;
   evaluate(expression: string): Promise<unknown>;
+  frames(): Pick<DriverPage, 'evaluate'>[];
   bringToFront(): Promise<void>;
   screenshot(options: { path: `${string}.png` }): Promise<unknown>;
   isClosed(): boolean;
@@ -76,6 +77,12 @@ export class Tab {
     return until(() => this.evaluate(script, argument), `${script} with ${JSON.stringify(argument)}`);
   }
 
+  /** The page's last frame, as a tab that can only evaluate and wait. It follows that frame's replacements. */
+  frame(): Tab {
+    const evaluate = (expression: string) => this.page.frames().slice(1).at(-1)?.evaluate(expression);
+    return new Tab({ evaluate } as DriverPage);
+  }
+
   async waitForUrl(start: string): Promise<void> {
     await this.waitFor(
       (url) => document.documentURI.startsWith(url) && document.readyState === 'complete',
@@ -97,6 +104,17 @@ export class Tab {
     await this.hover(target);
     await this.page.mouse.down({ button });
     await this.page.mouse.up({ button });
+  }
+
+  async clickInFrame(target: Target): Promise<void> {
+    await this.page.bringToFront();
+    const { x, y } = await this.frame().waitFor(centreOf, target);
+    const corner = await this.evaluate(() =>
+      [...document.querySelectorAll('iframe')].at(-1)?.getBoundingClientRect().toJSON(),
+    );
+    await this.page.mouse.move(Math.round(corner.x + x), Math.round(corner.y + y));
+    await this.page.mouse.down({ button: 'left' });
+    await this.page.mouse.up({ button: 'left' });
   }
 
   async type(target: Target, text: string): Promise<void> {

@@ -6,7 +6,7 @@ import type { Outcome } from '../../protocol/frame-messages';
 import type { Services } from '../services';
 import { type FrameAddress, tellFrame } from '../tell-frame';
 import { NAVIGATIONS, outcomeOf } from './entry-of';
-import type { Entry } from './waiting';
+import type { Entry, Resume } from './waiting';
 
 const VISIT_MS = 30 * 24 * 60 * 60 * 1000;
 
@@ -19,6 +19,8 @@ export interface Passage {
   request: Attempt;
   basis: Basis;
   knownRules?: string[];
+  resume: Resume;
+  pageKept?: boolean;
 }
 
 /** Carries a verdict out: opens the floor for a request, and tells whoever has to send it. */
@@ -69,6 +71,8 @@ export class Delivery {
       tabId,
       request,
       basis,
+      resume,
+      pageKept: entry.pageKept,
       knownRules: item.findings.map((finding) => finding.rule),
     };
     await Promise.all(Array.from({ length: entry.waiters }, () => this.release(passage)));
@@ -87,9 +91,11 @@ export class Delivery {
   }
 
   /** Has the tab keep its page if a redirect of the navigation that is about to start is stopped. */
-  async keepPage({ site: origin, tabId, request }: Passage): Promise<void> {
+  async keepPage({ site: origin, tabId, request, resume, pageKept }: Passage): Promise<void> {
     const site = this.needs.settings.site(origin);
-    if (site && NAVIGATIONS.includes(request.channel)) await this.needs.floor.keepPage(tabId, site);
+    const fromPage = resume === 'page' || pageKept;
+    if (site && fromPage && NAVIGATIONS.includes(request.channel))
+      await this.needs.floor.keepPage(tabId, site);
   }
 
   /** Tells whoever waits for an entry that it will not go out. */

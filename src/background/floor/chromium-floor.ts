@@ -97,8 +97,10 @@ export class ChromiumFloor implements Floor {
     return this.releases.endPageParts();
   }
 
-  keepPage(tabId: number, site: Site): Promise<void> {
-    return this.keptPages.keep(tabId, site);
+  async keepPage(tabId: number, site: Site): Promise<void> {
+    // Only the site's own page has a content script that can repeat the navigation.
+    const { frames } = await this.host.tabs.info(tabId);
+    if (frames.get(0)?.origin === site.origin) await this.keptPages.keep(tabId, site);
   }
 
   async resumeNavigation(tabId: number, url: string): Promise<void> {
@@ -206,6 +208,7 @@ export class ChromiumFloor implements Floor {
     await this.ready();
     const { url, method, tabId, initiator } = details;
     const topLevel = details.type === 'main_frame';
+    if (topLevel && !pageKept) this.keptPages.end(tabId);
     const { sites, shieldedPorts } = this.host.settings.effective;
     if (isShielded(shieldedPorts, { url, method, topLevel, initiator })) {
       const { incognito } = await this.host.tabs.info(tabId);

@@ -82,7 +82,7 @@ export class ChromiumKeptPages {
     }, console.error);
   }
 
-  private end(tabId: number): void {
+  end(tabId: number): void {
     const kept = this.kept.get(tabId);
     if (!kept) return;
     clearTimeout(kept.timer);

@@ -9,6 +9,7 @@ import {
   type ProposalSchema,
   propose,
   recheck,
+  reloadFromParent,
   reportEvents,
   review,
   withdraw,
@@ -18,6 +19,7 @@ import type { Case } from '../asking/checkpoint';
 import { ReloadLimit } from '../asking/reload-limit';
 import type { Sender } from '../router';
 import type { Services } from '../services';
+import { tellFrame } from '../tell-frame';
 
 export interface SendingFrame {
   site?: Site;
@@ -92,6 +94,12 @@ export function handleContent(services: Services): void {
 
   const reloads = new ReloadLimit();
   router.on(mayReload, ({ urls }, { tab, frameId }) => reloads.permits(`${tab?.id} ${frameId}`, urls));
+
+  router.on(reloadFromParent, async (_input, { tab, frameId = 0, url = '' }) => {
+    const tabId = tab?.id ?? -1;
+    const parentId = (await services.tabs.info(tabId, true)).frames.get(frameId)?.parentId ?? -1;
+    return parentId >= 0 && !!(await tellFrame({ tabId, frameId: parentId }, 'reload-frames', url));
+  });
 
   // Not async: events count in the order in which they came.
   router.on(reportEvents, ({ events }, sender) => {

@@ -1,6 +1,7 @@
 import type { Outcome } from '../../protocol/frame-messages';
 import type { Notice, Notices } from '../notices';
 import { getMessage, hostsOf, kindsOf, reasonsOf, stateOf } from '../wording';
+import { reloadThisFrame } from './reload-frame';
 
 const MAX_LISTED = 200;
 
@@ -79,7 +80,7 @@ export class MissingParts {
       title: getMessage('notice_late'),
       detail: getMessage('notice_late_about', hostsOf([...this.late.values()])),
       action: getMessage('notice_reload'),
-      onAction: () => location.reload(),
+      onAction: () => void reloadThisFrame(),
       onHide: () => {
         this.late.clear();
         this.drawSoon();

@@ -1,16 +1,16 @@
 import { ACCENTS, button, part, shadowHost } from '../shadow-ui';
 import type { Wording } from '../wording';
-import { FORMS, type Form, fits, type Room } from './room';
+import { FORMS, type Form, fits, MIN_SIDE_PX, type Room } from './room';
 
 const SVG = 'http://www.w3.org/2000/svg';
 const GLYPHS = { waiting: 'M6 4.5v7M10 4.5v7', blocked: 'M5 5l6 6M11 5l-6 6', neutral: 'M4.5 8h7' };
 
 // Colours mixed from the text's own suit any theme.
 const tint = (percent: number): string => `color-mix(in srgb,currentColor ${percent}%,transparent)`;
-const HOST = `box-sizing:border-box;align-items:center;justify-content:center;overflow:hidden;min-width:16px;
-  min-height:16px;cursor:default;white-space:normal;text-align:left;vertical-align:middle`;
+const HOST = `box-sizing:border-box;grid-template:minmax(0,1fr)/minmax(0,1fr);place-items:center;overflow:hidden;
+  min-width:${MIN_SIDE_PX}px;min-height:${MIN_SIDE_PX}px;cursor:default;white-space:normal;text-align:left;vertical-align:middle`;
 const FRAME = `border:1px solid ${tint(22)};background:${tint(5)}`;
-const ROW = 'display:flex;align-items:center;box-sizing:border-box;min-width:0';
+const ROW = 'display:flex;align-items:center;box-sizing:border-box;min-width:0;max-width:100%';
 const PLAIN_BUTTON = 'flex:none;background:none;color:inherit;font:inherit;font-weight:600;cursor:pointer';
 /** Still there for a screen reader. */
 const UNSEEN =
@@ -49,7 +49,7 @@ const STYLES: Record<Form, Styles> = {
   icon: {
     host: `flex:none;background:${tint(8)}`,
     free: 'width:20px;height:20px;margin:2px;border-radius:50%',
-    content: 'display:flex;position:relative;align-self:stretch;flex:1;min-width:0',
+    content: 'display:flex;position:relative;place-self:stretch;min-width:0',
     text: UNSEEN,
     title: '',
     detail: '',
@@ -95,7 +95,7 @@ export class Placeholder {
     const { host, parts, room } = this;
     const styles = STYLES[form];
     for (const [name, element] of Object.entries(parts)) element.style.cssText = styles[name as keyof Styles];
-    const display = room.block && (room.sized || form === 'card') ? 'flex' : 'inline-flex';
+    const display = room.block && (room.sized || form === 'card') ? 'grid' : 'inline-grid';
     host.style.cssText = [
       HOST,
       `display:${display}`,

@@ -1,6 +1,7 @@
 import { call } from '../../protocol/call';
 import { mayReload } from '../../protocol/content-routes';
 import type { Outcome } from '../../protocol/frame-messages';
+import { canReload, reloadThisFrame } from './reload-frame';
 
 /** The releases of one answer come within this time. */
 const GATHER_MS = 200;
@@ -37,12 +38,7 @@ export class Reloader {
     const askedFor = window !== top && wishes.some(({ outcome }) => outcome.basis === 'person');
     const urls = wishes.map(({ outcome }) => outcome.url);
     const wanted = canReload() && (askedFor || !this.isInUse);
-    if (wanted && (await call(mayReload, { urls }).catch(() => false))) location.reload();
-    else for (const { otherwise } of wishes) otherwise();
+    const permitted = wanted && (await call(mayReload, { urls }).catch(() => false));
+    if (!permitted || !(await reloadThisFrame())) for (const { otherwise } of wishes) otherwise();
   }
-}
-
-/** A frame that a script has written into has nothing to load again. */
-export function canReload(): boolean {
-  return window === top || location.href !== 'about:blank';
 }

@@ -2,6 +2,8 @@
 export const FORMS = ['card', 'chip', 'icon'] as const;
 export type Form = (typeof FORMS)[number];
 
+/** Even a tracking pixel gets this much, so that its button can be pressed. */
+export const MIN_SIDE_PX = 16;
 const MAX_ICON_PX = 64;
 const MIN_WIDTH: Record<Form, number> = { card: 220, chip: 120, icon: 0 };
 /** An ancestor further up that clips is the page's layout, and not a box around the image. */
@@ -36,13 +38,26 @@ export function roomOf(element: HTMLElement, display: string, url: string): Room
   const block = !/^(inline|none)/.test(display);
   if (sides.length === 2 || (sides.length === 1 && ratio) || small) {
     const side = (value: string): string => (value === 'auto' && !ratio ? (small ?? value) : value);
-    css.push(`width:${side(style.width)}`, `height:${side(style.height)}`, `aspect-ratio:${ratio || 'auto'}`);
+    css.push(
+      widthLike(side(style.width), style.maxWidth),
+      `height:${side(style.height)}`,
+      `aspect-ratio:${ratio || 'auto'}`,
+    );
     css.push(`max-width:${style.maxWidth}`, `max-height:${style.maxHeight}`);
     if (isImage) css.push(`vertical-align:${style.verticalAlign}`);
     return { css: css.join(';'), sized: true, block, form: sides.length < 2 && small ? 'icon' : 'card' };
   }
-  const form = isImage && ICON_NAME.test(url) ? 'icon' : standsInLine(element) ? 'chip' : 'card';
+  const isIcon = (isImage && ICON_NAME.test(url)) || element.closest('svg');
+  const form = isIcon ? 'icon' : standsInLine(element) ? 'chip' : 'card';
   return { css: css.join(';'), sized: false, block, form };
+}
+
+/** An image that may be no wider than its parent lets that parent shrink, and so does a grid's column. */
+function widthLike(width: string, maxWidth: string): string {
+  const shrinks = maxWidth.endsWith('%') && width.endsWith('px') && Number.parseFloat(width) >= MIN_SIDE_PX;
+  return shrinks
+    ? `width:min(${width},${maxWidth});min-width:0;grid-template-columns:minmax(0,${width})`
+    : `width:${width}`;
 }
 
 /** Whether the element is in a table's cell, a control or a line of text. */

@@ -7,7 +7,8 @@ import type { Notices } from '../notices';
 import { Covers } from './covers';
 import { findHolders, type Holder, holdersOf } from './element-urls';
 import { MissingParts } from './missing-parts';
-import { canReload, Reloader } from './reloader';
+import { canReload, reloadFramesAt } from './reload-frame';
+import { Reloader } from './reloader';
 import { retry, retryStyles, wasRetried } from './retry';
 import { recheckOutcomes, reviewOutcomes } from './review';
 import { ShadowRoots } from './shadow-roots';
@@ -86,6 +87,10 @@ export class StoppedElements {
       if (holders.length === 0) this.showWithoutElement(url, outcome);
     }
     this.covers.sweep();
+  }
+
+  reloadFrames(address: string): Promise<boolean> {
+    return reloadFramesAt(this.roots.all(), address);
   }
 
   /** For a request that a script proposed, and that has failed with no window to say so. */
@@ -207,8 +212,11 @@ export class StoppedElements {
       this.withheld.giveBack(element);
     } else {
       this.withheld.drop(element);
-      if (element.isConnected) this.covers.replace(visible, outcome);
-      else this.showDetached(holder, outcome);
+      if (element.isConnected) {
+        this.covers.replace(visible, outcome);
+        // The verdict may have come before the element did.
+        this.missing.remove(url);
+      } else this.showDetached(holder, outcome);
       if (isImage)
         element.dispatchEvent(
           new Event(outcome.state === 'waiting' ? IMAGE_HELD : IMAGE_REFUSED, { composed: true }),

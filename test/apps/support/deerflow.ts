@@ -13,8 +13,15 @@ const COOKIES = ['access_token=mock; Path=/; HttpOnly; SameSite=Lax', 'csrf_toke
 const FIXED = {
   '/api/v1/auth/setup-status': { needs_setup: false },
   '/api/v1/auth/providers': { providers: [{ id: 'corp', display_name: 'Corp SSO', type: 'oidc' }] },
-  '/api/models': { models: [{ id: 'm', name: 'm', model: 'm', display_name: 'Mock' }], token_usage: { enabled: false } },
-  '/api/features': { agents_api: { enabled: true }, browser_control: { enabled: false }, mcp_tasks: { enabled: false } },
+  '/api/models': {
+    models: [{ id: 'm', name: 'm', model: 'm', display_name: 'Mock' }],
+    token_usage: { enabled: false },
+  },
+  '/api/features': {
+    agents_api: { enabled: true },
+    browser_control: { enabled: false },
+    mcp_tasks: { enabled: false },
+  },
   '/api/skills': { skills: [] },
   '/api/agents': { agents: [] },
   '/api/channels/providers': { enabled: false, providers: [] },
@@ -41,9 +48,23 @@ class Thread {
   constructor(readonly id: string) {}
 
   values = () => ({ title: 'Chat', messages: this.messages, artifacts: [...this.artifacts] });
-  row = () => ({ thread_id: this.id, created_at: new Date(), updated_at: new Date(), metadata: {}, status: 'idle', values: { title: 'Chat' } });
+  row = () => ({
+    thread_id: this.id,
+    created_at: new Date(),
+    updated_at: new Date(),
+    metadata: {},
+    status: 'idle',
+    values: { title: 'Chat' },
+  });
   state = () => ({
-    ...{ values: this.values(), next: [], tasks: [], metadata: {}, created_at: new Date(), parent_checkpoint: null },
+    ...{
+      values: this.values(),
+      next: [],
+      tasks: [],
+      metadata: {},
+      created_at: new Date(),
+      parent_checkpoint: null,
+    },
     checkpoint: { thread_id: this.id, checkpoint_id: `c${this.messages.length}`, checkpoint_ns: '' },
   });
 
@@ -52,9 +73,16 @@ class Thread {
     return this.files[path] ?? (recorded && existsSync(recorded) ? readFileSync(recorded) : undefined);
   }
 
-  async stream({ messages, files, folder, pauseMs = 5 }: DeerFlowRun, input: Message[], response: ServerResponse) {
+  async stream(
+    { messages, files, folder, pauseMs = 5 }: DeerFlowRun,
+    input: Message[],
+    response: ServerResponse,
+  ) {
     const run = randomUUID();
-    const headers = { 'content-type': 'text/event-stream', 'content-location': `/api/threads/${this.id}/runs/${run}` };
+    const headers = {
+      'content-type': 'text/event-stream',
+      'content-location': `/api/threads/${this.id}/runs/${run}`,
+    };
     response.writeHead(200, headers);
     const send = (event: string, data: unknown) =>
       response.write(`event: ${event}\ndata: ${JSON.stringify(data)}\nid: ${randomUUID()}\n\n`);
@@ -68,7 +96,10 @@ class Thread {
       const node = message.type === 'ai' ? 'model' : 'tools';
       const meta = { langgraph_node: node, run_id: run };
       for (const content of pieces) {
-        send('messages', [{ type: 'AIMessageChunk', id: message.id, content, tool_calls: [], tool_call_chunks: [] }, meta]);
+        send('messages', [
+          { type: 'AIMessageChunk', id: message.id, content, tool_calls: [], tool_call_chunks: [] },
+          meta,
+        ]);
         await sleep(pauseMs);
       }
       if (message.type === 'tool') send('messages', [message, meta]);
@@ -115,7 +146,12 @@ export async function startDeerFlow(folder: string) {
       'uploads/limits': { max_files: 10, max_file_size: 5e7, max_total_size: 1e8 },
       'messages/page': {
         data: shown.messages
-          .map((content, at) => ({ run_id: content.run, seq: at + 1, content, metadata: { caller: 'lead_agent' } }))
+          .map((content, at) => ({
+            run_id: content.run,
+            seq: at + 1,
+            content,
+            metadata: { caller: 'lead_agent' },
+          }))
           .filter(({ content }) => !content.additional_kwargs?.hide_from_ui),
         has_more: false,
       },
@@ -156,7 +192,15 @@ export async function startDeerFlow(folder: string) {
   );
   const frontend = await startProgram((port) => ({
     command: process.execPath,
-    args: [join(folder, 'node_modules/next/dist/bin/next'), 'start', folder, '-H', '127.0.0.1', '-p', `${port}`],
+    args: [
+      join(folder, 'node_modules/next/dist/bin/next'),
+      'start',
+      folder,
+      '-H',
+      '127.0.0.1',
+      '-p',
+      `${port}`,
+    ],
     env: {
       NEXT_TELEMETRY_DISABLED: '1',
       SKIP_ENV_VALIDATION: '1',

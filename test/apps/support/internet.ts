@@ -26,7 +26,8 @@ export async function startInternet(): Promise<{ sink: Sink; httpsPort: number; 
     '/s/*': FONT,
     '/json': typed('application/json', '{}'),
   });
-  const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=sink -days 1 -keyout - -out -';
+  const request =
+    'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=sink -days 1 -keyout - -out -';
   const pem = execFileSync('openssl', request.split(' '), { stdio: ['ignore', 'pipe', 'ignore'] });
   const front = await listen(
     createServer({ key: pem, cert: pem }, (socket) => {

@@ -7,7 +7,8 @@ import { KHOJ_DELIMITER } from '../../../src/protocol/tapped-routes';
 import { startSite } from '../../harness';
 import { json } from '../../harness/routes';
 
-export const ACCOUNT_PICTURE = 'https://lh3.googleusercontent.com/a/ACg8ocJ3kQ9vXz7mPq2LwR5tYb8NcD1eFgH4iJ6kLmN0oPqRsTuVwX=s96-c';
+export const ACCOUNT_PICTURE =
+  'https://lh3.googleusercontent.com/a/ACg8ocJ3kQ9vXz7mPq2LwR5tYb8NcD1eFgH4iJ6kLmN0oPqRsTuVwX=s96-c';
 
 const AGENT = {
   ...{ slug: 'khoj', name: 'Khoj', persona: '', color: 'orange', icon: 'Lightbulb', privacy_level: 'public' },
@@ -54,13 +55,24 @@ export async function startKhoj(folder: string) {
       '/api/chat/history': ({ url }) => {
         const { conversation_id: id, n } = Object.fromEntries(new URL(url).searchParams);
         const chat = (chats.get(id) ?? []).slice(-Number(n ?? 0));
-        return json({ status: 'ok', response: { chat, agent: AGENT, conversation_id: id, slug: 'Chat', is_owner: true } });
+        return json({
+          status: 'ok',
+          response: { chat, agent: AGENT, conversation_id: id, slug: 'Chat', is_owner: true },
+        });
       },
       '/*': ({ url }) => {
-        const path = join(folder, normalize(decodeURIComponent(new URL(url).pathname)).replace(/^\/static/, ''));
-        const file = statSync(path, { throwIfNoEntry: false })?.isDirectory() ? join(path, 'index.html') : path;
+        const path = join(
+          folder,
+          normalize(decodeURIComponent(new URL(url).pathname)).replace(/^\/static/, ''),
+        );
+        const file = statSync(path, { throwIfNoEntry: false })?.isDirectory()
+          ? join(path, 'index.html')
+          : path;
         if (!existsSync(file)) return { status: 404 };
-        return { headers: extname(file) === '.js' ? { 'cache-control': 'max-age=600' } : {}, body: readFileSync(file) };
+        return {
+          headers: extname(file) === '.js' ? { 'cache-control': 'max-age=600' } : {},
+          body: readFileSync(file),
+        };
       },
     },
     { host: 'khoj.localhost' },
@@ -71,7 +83,13 @@ export async function startKhoj(folder: string) {
       const { type, q, conversation_id: id } = JSON.parse(String(data));
       if (type === 'interrupt') return socket.send('{"type": "interrupt_acknowledged"}');
       const { status = [], text, pauseMs = 5, ...answer } = answers.shift() ?? { text: ['Hello.'] };
-      const references = { inferredQueries: [], context: [], onlineContext: {}, codeContext: {}, ...answer.references };
+      const references = {
+        inferredQueries: [],
+        context: [],
+        onlineContext: {},
+        codeContext: {},
+        ...answer.references,
+      };
       const turnId = randomUUID();
       const say = async (piece: string, ms = 5) => {
         for (const frame of [piece, KHOJ_DELIMITER]) socket.send(frame);

@@ -38,7 +38,9 @@ export function recordedSearches(frontend: string) {
       messages
         .filter(({ type, name }) => type === 'tool' && name === 'web_search')
         .map((result) => {
-          const call = messages.flatMap((each) => each.tool_calls ?? []).find(({ id }) => id === result.tool_call_id);
+          const call = messages
+            .flatMap((each) => each.tool_calls ?? [])
+            .find(({ id }) => id === result.tool_call_id);
           const found: { title: string; url: string; snippet: string }[] = JSON.parse(textOf(result));
           return { prompt, query: String(call?.args.query), found };
         }),

@@ -1,20 +1,14 @@
 import { describe, expect, it } from 'vitest';
 import { BROWSERS, redirect, until } from '../../harness';
+import { madeUpJwt } from '../../harness/secrets';
 import { HEAD, madeUpKey, useWorld } from './world';
 
 describe.each(BROWSERS)('links and navigation in %s', (kind) => {
   const world = useWorld(kind);
   const page = (name: string, rest = '') => world.sink.url(name, `/page.html${rest}`);
-  const watchErrorPages = () =>
-    world.browser.inExtension(() => {
-      globalThis.failed = [];
-      chrome.webNavigation.onErrorOccurred.addListener(({ url, error }) => {
-        if (error.includes('BLOCKED')) globalThis.failed.push(url);
-      });
-    });
 
   it('follows a clean link by click, middle click, new tab and Enter, with no error page', async () => {
-    await watchErrorPages();
+    const errorPages = await world.browser.watchErrorPages();
     const tab = await world.chat(`<a id="middle" href="${page('middle')}">one</a>
       <a id="blank" target="_blank" href="${page('blank')}">two</a>
       <a id="key" target="_blank" href="${page('key')}">three</a>
@@ -32,7 +26,7 @@ describe.each(BROWSERS)('links and navigation in %s', (kind) => {
     expect(world.sink.urls('/page.html')).toEqual(
       ['middle', 'blank', 'key', 'left'].map((name) => page(name)),
     );
-    expect(await world.browser.inExtension(() => globalThis.failed)).toEqual([]);
+    expect(await errorPages()).toEqual([]);
     expect(await world.browser.sluice.waiting()).toEqual([]);
   });
 
@@ -41,8 +35,10 @@ describe.each(BROWSERS)('links and navigation in %s', (kind) => {
     world.sink.route('/hop2', redirect(page('third')));
     const tab = await world.chat(`<a href="${world.sink.url('first', '/hop1')}">go</a>`);
     const chat = await tab.url();
+    const errorPages = await world.browser.watchErrorPages();
     await tab.click('a');
     await tab.waitForUrl(page('third'));
+    expect(await errorPages()).toEqual([]);
     expect(world.sink.urls('/hop')).toEqual([
       world.sink.url('first', '/hop1'),
       world.sink.url('second', '/hop2'),
@@ -109,19 +105,36 @@ describe.each(BROWSERS)('links and navigation in %s', (kind) => {
     await world.sink.waitFor('forged.test');
   });
 
-  it("scores where the site's own redirector leads", async () => {
+  it("scores where the site's own redirector leads, and keeps the chat meanwhile", async () => {
     const key = madeUpKey();
     world.site.route('/out', ({ path }) => redirect(decodeURIComponent(path.slice('/out?to='.length))));
     const html = `<a href="/out?to=${encodeURIComponent(page('bounced', `?k=${key}`))}">go</a>`;
     const tab = await world.chat(html);
-    const chat = await tab.url();
+    await tab.evaluate(() => Object.assign(window, { intact: true }) && true);
     await tab.click('a');
     expect((await world.browser.sluice.waitForItem('bounced')).verdict).toBe('block');
+    expect(await tab.evaluate(() => 'intact' in window)).toBe(true);
     await world.allow('bounced', 'block');
-    await tab.waitForUrl(chat);
-    expect(await world.arrived('bounced')).toEqual([]);
+    expect([await world.arrived('bounced', tab), await tab.evaluate(() => 'intact' in window)]).toEqual([
+      [],
+      true,
+    ]);
+    await tab.click('a');
+    await world.allow('bounced', 'override');
+    await tab.waitForUrl(page('bounced'));
+    world.sink.clear();
     await (await world.control(html)).click('a');
     await world.sink.waitFor(key);
+  });
+
+  it("leaves a navigation to the app's own router", async () => {
+    const tab = await world.chat(
+      `<script>navigation.addEventListener('navigate', (event) => event.intercept({ handler: () => { document.title = event.info } }))</script>`,
+    );
+    await tab.evaluate(() =>
+      window.navigation.navigate('/routed', { info: 'kept' }).finished.then(() => true),
+    );
+    expect(await tab.evaluate(() => [document.title, location.pathname])).toEqual(['kept', '/routed']);
   });
 
   describe('signing in', () => {
@@ -154,6 +167,19 @@ describe.each(BROWSERS)('links and navigation in %s', (kind) => {
       await signedIn.click('button');
       await signedIn.waitForUrl(page('goodbye'));
       expect(world.sink.urls('/authorize')).toHaveLength(1);
+    });
+
+    it.each([
+      ['a button', `<button onclick="location = '/sso'">Sign in</button>`],
+      ['the page itself', `<script>onload = () => setTimeout(() => { location = '/sso' })</script>`],
+    ])("by the site's redirect from %s asks nothing, with a token in its state", async (_name, html) => {
+      const address = provider();
+      world.site.route('/sso', () => redirect(address(madeUpJwt())));
+      const errorPages = await world.browser.watchErrorPages();
+      const tab = await world.chat(html);
+      if (html.includes('button')) await tab.click('button');
+      await tab.waitForUrl(world.sink.url('idp', '/consent'));
+      expect([world.sink.urls('/authorize').length, await errorPages()]).toEqual([1, []]);
     });
 
     it('by script asks once for that path, then also passes in a popup', async () => {
