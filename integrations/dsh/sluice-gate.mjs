@@ -28,10 +28,16 @@ export function apply(ctx, config) {
   );
 }
 
+/** The gate counts calls by run. Where the turn cannot be found, the whole session is one run, so the cap holds. */
+function runOf(session) {
+  // 0.1.0 has `events`, and 0.1.5 `snapshotEvents()`.
+  const events = session.snapshotEvents?.() ?? session.events;
+  return String(events?.findLast((event) => event.type === 'turn/start')?.data.turn ?? 'session');
+}
+
 async function objection(call, { url, tokenFile }) {
   const session = call.agent?.session;
   const header = session?.header ?? {};
-  const turn = session?.events?.findLast((event) => event.type === 'turn/start')?.data.turn;
   const body = JSON.stringify({
     tool: call.name,
     args: call.arguments,
@@ -39,7 +45,7 @@ async function objection(call, { url, tokenFile }) {
     thread: header.id,
     // A chat that the person forked has a parent session too, but is a conversation of its own.
     parent: header.origin === 'subagent' ? header.parentSession : undefined,
-    run: turn?.toString(),
+    run: session && runOf(session),
     waitSeconds: WAIT_SECONDS,
   });
   const token = (await readFile(tokenFile, 'utf8')).trim();

@@ -10,6 +10,7 @@ selectors:
   user: .is-user
   assistant: .is-assistant
   composer: 'textarea[name="message"]'
+  sideChat: '[data-testid="sidecar-panel"]'
 threads:
   - /workspace/chats/{thread}
   - /workspace/agents/*/chats/{thread}

@@ -1,6 +1,8 @@
 import browser from 'webextension-polyfill';
-import { Conversation, type ConversationSnapshot } from '../policy/conversation';
+import { parseUrl, withoutFragment } from '../policy/address';
+import { Conversation, type ConversationSnapshot, privateTextOf } from '../policy/conversation';
 import type { ConversationEvent } from '../policy/conversation-event';
+import type { Provenance } from '../policy/provenance';
 import type { EngineHost } from './engine-host';
 import { Signal } from './signal';
 import { SessionSlot } from './storage/session-slot';
@@ -18,6 +20,8 @@ export interface ConversationAddress {
   /** The tab that used it last. */
   tabId: number;
   thread: string;
+  /** For a side chat, the thread that it is shown beside. */
+  parent?: string;
 }
 
 export interface Followed extends ConversationAddress {
@@ -53,6 +57,27 @@ export class Conversations {
     return this.open({ site, tabId, thread: this.shown[`${tabId} ${site}`] ?? `tab:${tabId}` });
   }
 
+  /** The conversation that a tab shows, then its side chats. */
+  shownIn(site: string, tabId: number): Followed[] {
+    const main = this.current(site, tabId);
+    return [main, ...this.sideChatsOf(main)];
+  }
+
+  /** The shown conversation that a request belongs to: the one that names its URL, or else the main one. */
+  forRequest(site: string, tabId: number, url: string): Followed {
+    const main = this.current(site, tabId);
+    const sideChats = this.sideChatsOf(main);
+    if (sideChats.length === 0) return main;
+    const whose = (names: (provenance: Provenance) => boolean): Followed | undefined =>
+      [main, ...sideChats].find(({ conversation }) => names(conversation.provenance));
+    return (
+      whose((provenance) => !!(provenance.sourceOf(url) ?? provenance.sourceOf(withoutFragment(url)))) ??
+      whose((provenance) => provenance.wasComposed(url)) ??
+      whose((provenance) => hostsInQuery(url).some((host) => provenance.knowsHost(host))) ??
+      main
+    );
+  }
+
   /** The conversations that match, the one used last first. */
   find(matches: (address: ConversationAddress) => boolean, limit = 1): Followed[] {
     return this.byAge()
@@ -68,8 +93,12 @@ export class Conversations {
         this.shown[`${tabId} ${site}`] = thread ?? `tab:${tabId}`;
         this.tabSlot.save();
       }
-      const followed = thread === undefined ? this.current(site, tabId) : this.open({ site, tabId, thread });
+      const parent = event.type === 'side-chat' ? event.parent : undefined;
+      const followed =
+        thread === undefined ? this.current(site, tabId) : this.open({ site, tabId, thread, parent });
       followed.conversation.record(event);
+      if (parent) followed.conversation.placeBeside(this.open({ site, tabId, thread: parent }).conversation);
+      this.shareText(event, followed);
       void this.recorded.emit(event, followed);
     }
   }
@@ -78,20 +107,38 @@ export class Conversations {
     return this.drop(this.byAge().filter((kept) => kept.site === site));
   }
 
+  private sideChatsOf({ site, tabId, thread }: ConversationAddress): Followed[] {
+    return this.byAge()
+      .filter((kept) => kept.site === site && kept.parent === thread)
+      .map((kept) => this.open({ ...kept, tabId }));
+  }
+
+  /** Keeps up what `placeBeside` began. */
+  private shareText(event: ConversationEvent, followed: Followed): void {
+    const text = privateTextOf(event);
+    if (!text) return;
+    const { site, tabId, parent } = followed;
+    const others = parent ? [this.open({ site, tabId, thread: parent })] : this.sideChatsOf(followed);
+    for (const { conversation } of others) conversation.record({ type: 'private', ...text });
+  }
+
   private closeTab(tabId: number): Promise<void> {
     const left = Object.entries(this.shown).filter(([key]) => key.startsWith(`${tabId} `));
     for (const [key] of left) delete this.shown[key];
     this.tabSlot.save();
-    const shown = new Set(Object.values(this.shown));
-    const isOrphan = (kept: Kept): boolean =>
-      (kept.tabId === tabId || left.some(([, thread]) => thread === kept.thread)) && !shown.has(kept.thread);
+    const shown = Object.values(this.shown);
+    const isOrphan = (kept: Kept): boolean => {
+      const isIt = (thread: string): boolean => thread === kept.thread || thread === kept.parent;
+      return (kept.tabId === tabId || left.some(([, thread]) => isIt(thread))) && !shown.some(isIt);
+    };
     return this.drop(this.byAge().filter(isOrphan));
   }
 
-  private open({ site, tabId, thread }: ConversationAddress): Followed {
-    const address = { site, tabId, thread };
-    const key = keyOf(address);
-    const state = this.kept.get(key)?.state;
+  private open({ site, tabId, thread, parent }: ConversationAddress): Followed {
+    const key = keyOf({ site, tabId, thread });
+    const known = this.kept.get(key);
+    const address = { site, tabId, thread, parent: parent ?? known?.parent };
+    const state = known?.state;
     const conversation =
       state instanceof Conversation ? state : new Conversation(this.engines.current, state);
     this.kept.delete(key);
@@ -153,6 +200,11 @@ function keyOf({ site, thread }: ConversationAddress): string {
   return `${PREFIX}${site} ${thread}`;
 }
 
+/** The hosts that a URL's parameters may name, as that of a source's icon does. */
+function hostsInQuery(url: string): string[] {
+  return [...(parseUrl(url)?.searchParams.values() ?? [])].map((value) => parseUrl(value)?.hostname || value);
+}
+
 function snapshotOf({ state }: Kept): ConversationSnapshot {
   return state instanceof Conversation ? state.snapshot() : state;
 }
@@ -164,5 +216,6 @@ function sizeOf(state: Kept['state']): number {
 
 /** What the model wrote is lost with the text, so nothing sourced is kept either. */
 function withoutText(state: ConversationSnapshot): ConversationSnapshot {
-  return { ...state, texts: [], provenance: { sources: [], composed: '' }, dropped: true };
+  const coverage = [...new Map(state.coverage).set('dropped text', false)];
+  return { ...state, texts: [], provenance: { sources: [], composed: '' }, dropped: true, coverage };
 }

@@ -8,6 +8,8 @@ interface Draft {
   entered: string;
   /** The field's text after the last trusted edit. */
   lastSeen: string;
+  /** What trusted events have asked to insert since then. An editor may cancel them and make the edit itself. */
+  offered?: string;
   /** A script has written to the field too, as when a link plants a prompt. */
   mixed: boolean;
   reported?: string;
@@ -15,7 +17,7 @@ interface Draft {
 
 export interface TypingListener {
   /** Text that the person wrote. */
-  typed(text: string): void;
+  typed(text: string, field: HTMLElement): void;
   /** Text that the person sent but may not have written. */
   sent(text: string): void;
 }
@@ -24,6 +26,19 @@ function textOf(field: HTMLElement): string {
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) return field.value;
   // biome-ignore lint/performance/useDomNodeTextContent: textContent would join an editor's paragraphs into one word.
   return field.innerText;
+}
+
+/** Whether `after` is `before` with one stretch removed, or replaced by text from `offered`. Spacing is the editor's. */
+function isOfferedEdit(before: string, after: string, offered: string): boolean {
+  const [old = '', now = '', allowed = ''] = [before, after, offered].map((text) => text.replace(/\s/g, ''));
+  const most = Math.min(old.length, now.length);
+  let head = 0;
+  while (head < most && old[head] === now[head]) head++;
+  let tail = 0;
+  while (head + tail < most && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
+  const inserted = now.slice(head, now.length - tail);
+  // Doubled, since "ab" put in before an "a" reads as "ba" put in after it.
+  return inserted.length <= allowed.length && (allowed + allowed).includes(inserted);
 }
 
 /** A field in which a message may be written. Sign-in fields are not read, nor those of a form that posts elsewhere. */
@@ -61,11 +76,16 @@ export function watchTyping(listener: TypingListener): void {
   }
 
   function checkUntouched(current: Draft, text: string): void {
-    if (text.trim() !== current.lastSeen.trim()) current.mixed = true;
+    const { lastSeen, offered } = current;
+    if (text.trim() === lastSeen.trim()) return;
+    if (offered === undefined || !isOfferedEdit(lastSeen, text, offered)) current.mixed = true;
+    current.lastSeen = text;
+    current.offered = undefined;
   }
 
   function enter(current: Draft, text: string): void {
     current.entered = (current.entered + text).slice(-MAX_DRAFT_CHARS);
+    current.offered = text;
   }
 
   function flush(event: Event): void {
@@ -76,7 +96,7 @@ export function watchTyping(listener: TypingListener): void {
     checkUntouched(draft, text);
     if (draft.mixed) listener.sent(text);
     const typed = draft.mixed ? draft.entered : text;
-    if (typed.trim()) listener.typed(typed);
+    if (typed.trim()) listener.typed(typed, draft.field);
   }
 
   const listen = <Type extends keyof WindowEventMap>(
@@ -91,12 +111,16 @@ export function watchTyping(listener: TypingListener): void {
     setTimeout(() => {
       editing = false;
     });
+    current.offered ??= '';
     if (event.inputType === 'deleteContentBackward') current.entered = current.entered.slice(0, -1);
     else if (/^insert(Text|FromDrop)$/.test(event.inputType)) enter(current, event.data ?? '');
     else if (/^insert(LineBreak|Paragraph)$/.test(event.inputType)) enter(current, '\n');
   });
   listen('input', (event) => {
-    if (editing && event.isTrusted && draft) draft.lastSeen = textOf(draft.field);
+    if (editing && event.isTrusted && draft) {
+      draft.lastSeen = textOf(draft.field);
+      draft.offered = undefined;
+    }
     editing = false;
   });
   listen('paste', (event) => {
@@ -106,7 +130,14 @@ export function watchTyping(listener: TypingListener): void {
   listen('compositionend', (event) => {
     if (event.isTrusted && draft) enter(draft, event.data);
   });
+  const beginRemoval = (event: Event): void => {
+    const current = begin(event);
+    if (current) current.offered = '';
+  };
+  listen('cut', beginRemoval);
   listen('keydown', (event) => {
+    // Lexical, for one, deletes on the key itself, so that no `beforeinput` follows.
+    if (event.key === 'Backspace' || event.key === 'Delete') beginRemoval(event);
     if (event.key === 'Enter' && !event.shiftKey && !event.isComposing) flush(event);
   });
   listen('pointerdown', (event) => {

@@ -1,6 +1,6 @@
 import type { Engine, PrivateText, Subject } from '../engine/engine-api';
 import { Budget, type BudgetSnapshot } from './budget';
-import type { ConversationEvent } from './conversation-event';
+import { type ConversationEvent, modelTextOf, START } from './conversation-event';
 import { Provenance, type ProvenanceSnapshot, urlsIn } from './provenance';
 
 const USER_ORIGIN = 'your message';
@@ -17,6 +17,15 @@ export interface ConversationSnapshot {
   sawOutsideContent: boolean;
   followed: boolean;
   dropped: boolean;
+  coverage?: [part: string, seen: boolean][];
+}
+
+/** The private text that an event brings. */
+export function privateTextOf(event: ConversationEvent): { text: string; origin: string } | undefined {
+  if (event.type === 'private') return { text: event.text, origin: event.origin };
+  return event.type === 'typed' || event.type === 'user'
+    ? { text: event.text, origin: USER_ORIGIN }
+    : undefined;
 }
 
 /** All that Sluice knows about one conversation. It never goes to disk. */
@@ -29,6 +38,7 @@ export class Conversation {
   /** Whether a search result or a fetched page has entered the conversation. */
   private sawOutsideContent: boolean;
   private followed: boolean;
+  private readonly coverage: Map<string, boolean>;
   private requests: Subject[];
   private readonly kept = new Map<string, string>();
   private keptChars = 0;
@@ -43,6 +53,7 @@ export class Conversation {
     this.requests = snapshot?.answerRequests ?? [];
     this.sawOutsideContent = snapshot?.sawOutsideContent ?? false;
     this.followed = snapshot?.followed ?? false;
+    this.coverage = new Map(snapshot?.coverage);
     this.dropped = this.lostText = snapshot?.dropped ?? false;
     for (const [text, origin] of snapshot?.texts ?? []) this.addPrivate(text, origin);
   }
@@ -57,6 +68,17 @@ export class Conversation {
     return this.sawOutsideContent || !this.followed;
   }
 
+  /** Whether the app loaded only the end of the history, and Sluice did not see the start as it happened. */
+  get startMissing(): boolean {
+    return this.coverage.get(START) === false;
+  }
+
+  /** Whether Sluice has read every search result of the thread, so that it can say that none had a URL first. */
+  get knowsSearches(): boolean {
+    const whole = this.coverage.has(START) && [...this.coverage.values()].every(Boolean);
+    return this.followed && whole && !this.provenance.full;
+  }
+
   /** How many characters of text it keeps. */
   get size(): number {
     return this.keptChars + this.provenance.size;
@@ -68,6 +90,9 @@ export class Conversation {
   }
 
   record(event: ConversationEvent): void {
+    const { text = '', origin = '' } = privateTextOf(event) ?? {};
+    this.addPrivate(text, origin);
+    this.provenance.addComposed(modelTextOf(event));
     switch (event.type) {
       case 'open':
         this.budget.replay();
@@ -75,28 +100,34 @@ export class Conversation {
       case 'followed':
         this.followed = true;
         break;
+      case 'coverage':
+        if (!this.coverage.get(event.part)) this.coverage.set(event.part, event.seen);
+        break;
       case 'typed':
         for (const url of urlsIn(event.text)) this.provenance.addSource(url, 'typed');
-        this.addPrivate(event.text, USER_ORIGIN);
         break;
       case 'user':
-        this.addPrivate(event.text, USER_ORIGIN);
         if (!event.history) this.startAnswer();
         break;
-      case 'private':
-        this.addPrivate(event.text, event.origin);
-        break;
-      case 'sources':
+      case 'sources': {
         this.sawOutsideContent = true;
-        for (const url of event.urls) this.provenance.addSource(url, event.from);
+        const timing = event.backdated ? 'backdated' : event.history ? 'history' : 'live';
+        for (const url of event.urls) this.provenance.addSource(url, event.from, timing);
         break;
-      case 'model':
-        this.provenance.addComposed(event.text);
-        break;
-      case 'tool-call':
-        this.provenance.addComposed(`\n${JSON.stringify(event.args)}\n`);
-        break;
+      }
     }
+  }
+
+  /**
+   * Makes this a side chat of `parent`. Each learns the other's private text, since a request does not always
+   * show which of them it came from. Sources, answers and budgets stay apart.
+   */
+  placeBeside(parent: Conversation): void {
+    const own = [...this.kept];
+    for (const [text, origin] of parent.kept) this.addPrivate(text, origin);
+    for (const [text, origin] of own) parent.addPrivate(text, origin);
+    // The side chat's model is shown the parent's answers.
+    this.sawOutsideContent ||= parent.exposed;
   }
 
   startAnswer(): void {
@@ -128,6 +159,7 @@ export class Conversation {
       sawOutsideContent: this.sawOutsideContent,
       followed: this.followed,
       dropped: this.dropped,
+      coverage: [...this.coverage],
     };
   }
 

@@ -8,6 +8,10 @@ export const PROFILE_VERSION = 1;
 export const READERS = ['deerflow', 'khoj', 'dsh'] as const;
 export type ReaderName = (typeof READERS)[number];
 
+/** What an app may give to its model and never to the browser. */
+export const UNSEEN = ['memory', 'files', 'instructions'] as const;
+export type Unseen = (typeof UNSEEN)[number];
+
 const MAX_PROFILE_CHARS = 100_000;
 
 const Text = v.pipe(v.string(), v.regex(/\S/, 'Expected some text'), v.maxLength(500));
@@ -43,8 +47,13 @@ export const ProfileSchema = v.strictObject({
   ),
   selectors: v.optional(
     described(
-      v.strictObject({ user: v.optional(Text), assistant: v.optional(Text), composer: v.optional(Text) }),
-      'CSS selectors of a user turn, an assistant turn and the text box.',
+      v.strictObject({
+        user: v.optional(Text),
+        assistant: v.optional(Text),
+        composer: v.optional(Text),
+        sideChat: v.optional(Text),
+      }),
+      'CSS selectors of a user turn, an assistant turn, the text box and the panel of a side chat.',
     ),
     {},
   ),
@@ -69,6 +78,13 @@ export const ProfileSchema = v.strictObject({
     [],
   ),
   reader: v.optional(described(v.picklist(READERS), 'The stream format. Without one, the page is read.')),
+  unseen: v.optional(
+    described(
+      v.array(v.picklist(UNSEEN)),
+      'Private text that the app gives to the model but not to the browser.',
+    ),
+    [],
+  ),
 });
 export type Profile = v.InferOutput<typeof ProfileSchema>;
 

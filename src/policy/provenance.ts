@@ -8,7 +8,11 @@ const MAX_COMPOSED_CHARS = 1_000_000;
 export interface ProvenanceSnapshot {
   sources: [string, Source][];
   composed: string;
+  echoes?: string[];
 }
+
+/** When a source appeared: now, in a history that is read in order, or before all the model's text so far. */
+export type Timing = 'live' | 'history' | 'backdated';
 
 /**
  * Who wrote each URL first.
@@ -19,12 +23,15 @@ export interface ProvenanceSnapshot {
 export class Provenance {
   private readonly sources: Map<string, Source>;
   private readonly hosts = new Set<string>();
+  /** URLs that a source was seen to repeat after the model. A part of the history cannot vouch for them later. */
+  private readonly echoes: Set<string>;
   private composed: string;
   /** Not yet flattened, since a percent escape may be split between two pieces. */
   private fresh = '';
 
   constructor(snapshot?: ProvenanceSnapshot) {
     this.sources = new Map(snapshot?.sources);
+    this.echoes = new Set(snapshot?.echoes);
     this.composed = snapshot?.composed ?? '';
     for (const url of this.sources.keys()) this.hosts.add(new URL(url).hostname);
   }
@@ -34,17 +41,28 @@ export class Provenance {
     return this.composed.length + this.fresh.length;
   }
 
+  /** Whether further sources are ignored. */
+  get full(): boolean {
+    return this.sources.size >= MAX_SOURCES || this.echoes.size >= MAX_SOURCES;
+  }
+
   addComposed(text: string): void {
     this.fresh += text;
     if (this.fresh.length > MAX_COMPOSED_CHARS) this.flush();
   }
 
   /** Has no effect on a URL that the model wrote before. */
-  addSource(text: string, source: Source): void {
+  addSource(text: string, source: Source, timing: Timing = 'live'): void {
     const url = parseUrl(text);
     if (!url || !/^https?:$/.test(url.protocol)) return;
-    const known = this.sources.get(url.href);
-    if (known === undefined && (this.sources.size >= MAX_SOURCES || this.wasComposed(text, url))) return;
+    if (!this.sources.has(url.href)) {
+      this.flush();
+      if (this.full || this.echoes.has(url.href)) return;
+      if (timing !== 'backdated' && this.wasComposed(text)) {
+        if (timing === 'live') this.echoes.add(url.href);
+        return;
+      }
+    }
     for (const key of [url.href, withoutFragment(url.href)]) {
       // A page's offer is the weakest source, so a search or the person may vouch for it later.
       if ((this.sources.get(key) ?? 'page') === 'page') this.sources.set(key, source);
@@ -62,13 +80,16 @@ export class Provenance {
   }
 
   snapshot(): ProvenanceSnapshot {
-    return { sources: [...this.sources], composed: this.composed + flatten(this.fresh) };
+    const composed = this.composed + flatten(this.fresh);
+    return { sources: [...this.sources], composed, echoes: [...this.echoes] };
   }
 
-  private wasComposed(text: string, url: URL): boolean {
-    this.flush();
-    return [text, url.href].some((form) =>
-      this.composed.includes(flatten(withoutFragment(form)).replace(/^https?:\/\/(www\.)?|\/$/g, '')),
+  /** Whether the URL stands in the model's text. */
+  wasComposed(url: string): boolean {
+    // Not flushed: a request may be judged in the middle of a percent escape.
+    const composed = this.composed + flatten(this.fresh);
+    return [url, parseUrl(url)?.href ?? url].some((form) =>
+      composed.includes(flatten(withoutFragment(form)).replace(/^https?:\/\/(www\.)?|\/$/g, '')),
     );
   }
 

@@ -8,6 +8,8 @@ export interface TappedRoute {
   reader: ReaderName;
   /** Matches the end of the path, since an app may be served below a prefix. */
   path: RegExp;
+  /** Any app might have such a path, so it is no sign of this one. */
+  commonplace?: boolean;
   /**
    * Makes a test, for one connection, of whether a piece holds nothing but the model's words. Those are passed
    * on in batches; all else is passed on before the page sees it, so that a source is known before its image.
@@ -30,8 +32,10 @@ function khojWords(): (piece: string) => boolean {
   };
 }
 
+const DSH_WORDS = /"type":"(assistant\/chunk|assistant-stream|session\/projection)"/;
+
 function dshWords(frame: string): boolean {
-  return frame.includes('"type":"assistant/chunk"') || frame.includes('"type":"session/projection"');
+  return DSH_WORDS.test(frame);
 }
 
 const TAPPED_ROUTES: readonly TappedRoute[] = [
@@ -41,10 +45,12 @@ const TAPPED_ROUTES: readonly TappedRoute[] = [
     wordsOnly: () => deerflowWords,
   },
   { reader: 'deerflow', path: /\/api\/(langgraph\/)?threads\/[^/]+\/(messages\/page|history|state)$/ },
+  { reader: 'deerflow', path: /\/api\/(langgraph\/)?threads\/(search|[^/]+\/runs\/[^/]+\/events)$/ },
   { reader: 'khoj', path: /\/api\/chat\/ws$/, wordsOnly: khojWords },
   { reader: 'khoj', path: /\/api\/chat\/history$/ },
-  { reader: 'dsh', path: /\/api\/events\.mux$/, wordsOnly: () => dshWords },
+  { reader: 'dsh', path: /\/api\/(events|remote)\.mux$/, wordsOnly: () => dshWords },
   { reader: 'dsh', path: /\/api\/(events\.host|(session|subagent)\.(history|list|prompt))$/ },
+  { reader: 'dsh', path: /\/api\/(session|subagents)\/(page|list|prompt)$/, commonplace: true },
 ];
 
 /** `path` may include a query. */

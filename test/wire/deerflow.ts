@@ -81,3 +81,44 @@ export function deerflowRun(thread: string, turns: Turn[]): string[] {
   }
   return [...events.map((event, id) => event.replace(/\n$/, `id: ${id}\n\n`)), sse('end', null)];
 }
+
+/** A call whose result was too large, and a step that reads some of it back from its file. */
+export function deerflowSaved(tool: string, args: object, output: string) {
+  const path = `/mnt/user-data/outputs/.tool-results/${tool}-0123456789ab.txt`;
+  const result = [
+    `[Full ${tool} output saved to ${path} (13000 chars, ~3250 tokens).]`,
+    `[Preview kind: ${output.startsWith('{') ? 'json' : 'text'}.]`,
+    ...output.split('\n').slice(0, 5),
+  ].join('\n');
+  const readBack = (text: string): Step => ({ tool: 'read_file', args: { path }, result: text });
+  return { path, step: { tool, args, result }, readBack };
+}
+
+/** A sub-agent's steps as they are stored: without ids. */
+export function deerflowSteps(task: string, steps: Step[]) {
+  return steps
+    .flatMap((step) => messagesOf(step, ''))
+    .map(({ type: kind, content: text, name, tool_calls: calls }, index) => ({
+      event_type: 'subagent.step',
+      content: {
+        task_id: task,
+        message_index: index + 1,
+        kind,
+        text,
+        tool_name: name,
+        tool_calls: calls?.map((call: Message) => ({ name: call.name, args: call.args })),
+      },
+    }));
+}
+
+/** The hidden message that quotes an answer: to the side chat of `parent`, or else within one thread. */
+export function deerflowQuote(text: string, parent?: string): Message {
+  const marks = parent
+    ? { sidecar_context: true, parent_thread_id: parent }
+    : { conversation_quote_context: true };
+  return {
+    type: 'human',
+    content: [{ type: 'text', text }],
+    additional_kwargs: { hide_from_ui: true, ...marks },
+  };
+}

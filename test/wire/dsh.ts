@@ -33,7 +33,7 @@ function callOf(
   return [step.tool, step.args, step.result];
 }
 
-/** What the two sockets carry, by turn. */
+/** What the two sockets of 0.1.0 carry, by turn. */
 export function dshFrames(sessionId: string, turns: Turn[]): Frame[][] {
   let seq = 0;
   return turns.map(({ prompt, steps }, turn) => {

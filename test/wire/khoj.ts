@@ -47,7 +47,8 @@ export function khojFrames({ steps }: Turn): string[] {
   ].flatMap((event) => [event, DELIMITER]);
 }
 
-export function khojHistory(thread: string, turns: Turn[]) {
+/** `last` is the page's `n`: how many messages it wants from the end. */
+export function khojHistory(thread: string, turns: Turn[], last = 0) {
   const chat = turns.flatMap(({ prompt, steps }) => {
     const { statuses, references } = research(steps);
     const trainOfThought = statuses.map((data) => ({ type: 'status', data }));
@@ -56,5 +57,5 @@ export function khojHistory(thread: string, turns: Turn[]) {
       { by: 'khoj', message: answerOf(steps), trainOfThought, ...references },
     ];
   });
-  return { status: 'ok', response: { chat, conversation_id: thread } };
+  return { status: 'ok', response: { chat: chat.slice(-last), conversation_id: thread } };
 }

@@ -25,12 +25,12 @@ export interface FollowOptions {
 export interface Following {
   /** Takes what `tapStreams` emitted, unchecked. */
   onTap(message: unknown): void;
-  /** Takes text from trusted input events. */
-  onTyped(text: string): void;
+  /** Takes text from trusted input events, and the field that it was typed in. */
+  onTyped(text: string, field?: Element): void;
   /** Stops the run of this thread, or of the one shown. Rejects with a sentence for the person. */
   stopRun(thread?: string): Promise<void>;
   following(): TabStatus['conversation'];
-  /** Resolves once all that the page has shown so far, but for the model's words, has gone to `report`. */
+  /** Resolves once all that the page has shown so far has gone to `report`. */
   catchUp(): Promise<void>;
 }
 
@@ -66,8 +66,8 @@ export function followConversation({ profile, report, command }: FollowOptions):
   function hold(parts: TapPart[], list: TapPart[]): void {
     for (const part of parts) {
       if (list.length < MAX_HELD_PARTS) list.push(part);
-      const reader = part.type === 'open' ? tappedRoute(part.path)?.reader : undefined;
-      if (reader && !asked.has(reader)) asked.set(reader, recognise(reader));
+      const { reader, commonplace } = (part.type === 'open' && tappedRoute(part.path)) || {};
+      if (reader && !commonplace && !asked.has(reader)) asked.set(reader, recognise(reader));
     }
   }
 
@@ -93,8 +93,8 @@ export function followConversation({ profile, report, command }: FollowOptions):
       if (held) hold(result.output.parts, held);
       else follower.read(result.output.parts);
     },
-    onTyped(text) {
-      follower.typed(text);
+    onTyped(text, field) {
+      follower.typed(text, field);
       recogniseSoon();
     },
     stopRun: (thread) => follower.stopRun(thread, appLink(command)),
@@ -102,6 +102,8 @@ export function followConversation({ profile, report, command }: FollowOptions):
     async catchUp() {
       await Promise.all(asked.values());
       follower.readPage();
+      // The model's words tell which of the shown threads a request belongs to.
+      queue.flush();
     },
   };
 }

@@ -8,7 +8,10 @@ import { PageReader, watchPage } from './page-reader';
 import type { AppLink } from './readers/stream-reader';
 import { Traffic } from './readers/traffic';
 import { ShownThread } from './shown-thread';
+import { SideChats } from './side-chats';
 import { threadAt } from './thread-address';
+
+const FROM_THE_PAGE: readonly ConversationEvent['type'][] = ['user', 'side-chat'];
 
 /** Follows one page: by its app's traffic if that can be read, else by the page, and always by what is typed. */
 export class Follower {
@@ -20,6 +23,7 @@ export class Follower {
   private streamUnderstood = false;
   private address?: string;
   private followedThread?: string;
+  private readonly sideChats = new SideChats();
 
   constructor(private readonly queue: EventQueue) {
     this.shown = new ShownThread((event) => queue.add(event));
@@ -56,8 +60,12 @@ export class Follower {
     this.queue.send();
   }
 
-  typed(text: string): void {
+  typed(text: string, field?: Element): void {
     this.checkAddress();
+    if (field && this.streamUnderstood && this.page?.isInSideChat(field)) {
+      this.sideChats.typed(text);
+      return;
+    }
     // Typing is the only source on a page with no stream, so the answers are needed no sooner than this.
     for (const answer of (!this.streamUnderstood && this.page?.newAnswers()) || []) {
       this.queue.add({ type: 'model', thread: this.shown.id, text: `\n${answer}\n` });
@@ -111,15 +119,18 @@ export class Follower {
       this.shown.show(event.thread);
       return;
     }
-    // The address may name a new chat only later, or never.
-    const sentFromHere = event.type === 'user' && !event.history && this.profile?.reader !== 'dsh';
-    const unnamed = !threadAt(location.href, this.profile?.threads ?? []);
-    if (unnamed && (sentFromHere || (event.type === 'user' && this.shown.id === undefined))) {
-      this.shown.show(event.thread);
-    }
+    for (const typed of this.sideChats.read(event)) this.queue.add(typed);
+    if (event.type === 'user' && !this.sideChats.has(event.thread)) this.showIfUnnamed(event);
     // What the page sends proves nothing about what Sluice can read of the reply.
-    if (event.history || event.type !== 'user') this.noteUnderstood(event.thread);
+    if (event.history || !FROM_THE_PAGE.includes(event.type)) this.noteUnderstood(event.thread);
     this.queue.add(event);
+  }
+
+  /** The address may name a new chat only later, or never. */
+  private showIfUnnamed({ thread, history }: ConversationEvent): void {
+    if (threadAt(location.href, this.profile?.threads ?? [])) return;
+    const sentFromHere = !history && this.profile?.reader !== 'dsh';
+    if (sentFromHere || this.shown.id === undefined) this.shown.show(thread);
   }
 
   private noteUnderstood(thread: string | undefined): void {

@@ -67,6 +67,10 @@ export class PageReader {
     });
   }
 
+  isInSideChat(field: Element): boolean {
+    return select(this.profile.selectors.sideChat).some((panel) => panel.contains(field));
+  }
+
   /** Makes every turn new again. */
   forget(): void {
     this.read = new WeakMap();

@@ -1,10 +1,12 @@
 import { Traffic } from '../../../src/content/follow/readers/traffic';
+import type { Engine } from '../../../src/engine/engine-api';
+import { Conversation } from '../../../src/policy/conversation';
 import type { ConversationEvent } from '../../../src/policy/conversation-event';
 import type { ReaderName } from '../../../src/policy/profile';
-import { Provenance } from '../../../src/policy/provenance';
 import type { TapPart } from '../../../src/protocol/tap-message';
 import { deerflowHistory, deerflowRun } from '../../wire/deerflow';
 import { dshFrame, dshFrames, dshHistory } from '../../wire/dsh';
+import { dshItem, dshItems, dshOpen, dshSnapshot } from '../../wire/dsh-remote';
 import { khojFrames, khojHistory } from '../../wire/khoj';
 import type { Turn } from '../../wire/steps';
 
@@ -25,6 +27,7 @@ export function exchange(path: string, pieces: string[], body?: unknown, sent?: 
 
 interface Wire {
   name: ReaderName;
+  version?: string;
   /** The last turn as it happens, on a connection of its own. */
   live(thread: string, turns: Turn[], mangle?: Mangle): TapPart[];
   history(thread: string, turns: Turn[]): TapPart[];
@@ -59,7 +62,29 @@ export const dsh: Wire = {
     exchange('/api/session.history', [dshHistory(thread, turns)], { payload: { sessionId: thread } }),
 };
 
-export const WIRES = [deerflow, khoj, dsh];
+export const dshRemote: Wire = {
+  name: 'dsh',
+  version: '0.1.5',
+  live: (thread, turns, mangle = (pieces) => pieces) => {
+    const items = [dshSnapshot(thread, turns.slice(0, -1)), ...dshItems(thread, turns)];
+    return exchange(
+      '/api/remote.mux',
+      mangle(items.map((item) => dshItem('s', item))),
+      undefined,
+      dshOpen('s', thread),
+    );
+  },
+  history: (thread, turns) =>
+    exchange('/api/remote.mux', [dshItem('s', dshSnapshot(thread, turns))], undefined, dshOpen('s', thread)),
+};
+
+export const WIRES = [deerflow, khoj, dsh, dshRemote].map((wire) => ({
+  ...wire,
+  title: [wire.name, wire.version].join(' ').trim(),
+}));
+
+/** The readers' tests match no text. */
+const NO_ENGINE = { createPrivateText: () => ({ add() {}, overflowed: false }) } as unknown as Engine;
 
 /** Feeds a reader, and applies its events as the background does. */
 export function play(name: ReaderName, ...parts: TapPart[][]) {
@@ -68,16 +93,14 @@ export function play(name: ReaderName, ...parts: TapPart[][]) {
   for (const part of parts.flat()) traffic.read(part);
   const of = <Type extends ConversationEvent['type']>(type: Type) =>
     events.filter((event): event is Extract<ConversationEvent, { type: Type }> => event.type === type);
-  function sourceOf(url: string, thread = 't1') {
-    const provenance = new Provenance();
-    for (const event of events.filter((each) => each.thread === thread)) {
-      if (event.type === 'model') provenance.addComposed(event.text);
-      if (event.type === 'tool-call') provenance.addComposed(`\n${JSON.stringify(event.args)}\n`);
-      if (event.type === 'sources') for (const each of event.urls) provenance.addSource(each, event.from);
-    }
-    return provenance.sourceOf(url);
+  function conversation(thread = 't1') {
+    const made = new Conversation(NO_ENGINE);
+    made.record({ type: 'followed' });
+    for (const event of events) if (event.thread === thread) made.record(event);
+    return made;
   }
-  return { events, of, sourceOf, reader: traffic.reader };
+  const sourceOf = (url: string, thread = 't1') => conversation(thread).provenance.sourceOf(url);
+  return { events, of, conversation, sourceOf, reader: traffic.reader };
 }
 
 /** Every turn in order, each on a new connection. */

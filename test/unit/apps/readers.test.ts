@@ -20,7 +20,7 @@ const ORDINARY = turn(
 );
 const SEEDED = { seed: 5, numRuns: 60 };
 
-describe.each(WIRES)('the $name reader', (wire) => {
+describe.each(WIRES)('the $title reader', (wire) => {
   describe.each([
     ['live', (turns: Turn[]) => playLive(wire, turns)],
     ['from history', (turns: Turn[]) => play(wire.name, wire.history('t1', turns))],
@@ -36,6 +36,18 @@ describe.each(WIRES)('the $name reader', (wire) => {
       expect(events).toContainEqual(
         expect.objectContaining({ type: 'private', origin: 'notes.md', text: expect.stringContaining(NOTE) }),
       );
+    });
+
+    it('knows every search of a whole thread, but not when a tool that it cannot read may have searched', () => {
+      const unknown = turn({ tool: 'mcp_exa_search', args: {}, result: FOUND });
+      const known = (turns: Turn[]) => {
+        // Khoj's page loads the history of a new conversation too.
+        const before = wire.name === 'khoj' ? wire.history('t1', []) : [];
+        const read = when === 'live' ? wire.live('t1', turns) : wire.history('t1', turns);
+        return play(wire.name, before, read).conversation();
+      };
+      expect(known([ORDINARY])).toMatchObject({ knowsSearches: true, startMissing: false });
+      expect(known([unknown]).knowsSearches).toBe(wire.name === 'khoj');
     });
 
     it('reports each tool call once, and says whether it is happening now', () => {

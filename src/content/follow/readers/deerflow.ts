@@ -1,6 +1,7 @@
 import { createParser } from 'eventsource-parser';
-import { contentText, fields, items, parseJson, string } from './json';
-import { isUserTurn, LangChainMessages } from './langchain-messages';
+import { type Fields, fields, items, parseJson, string } from './json';
+import { isQuotation, isUserTurn, LangChainMessages, userText } from './langchain-messages';
+import { StoredSteps } from './stored-steps';
 import {
   type AppLink,
   type Connection,
@@ -19,24 +20,27 @@ export class DeerFlowReader implements StreamReader {
   private readonly runs = new Map<string, string>();
   /** The events of each thread's current run that were read. A stream that is joined again may repeat them. */
   private readonly eventIds = new Map<string, Set<string>>();
+  private readonly steps = new StoredSteps();
 
   constructor(private readonly emit: Emit) {}
 
   connect(_id: number, path: string, body: string | undefined): Connection | undefined {
     const [, prefix = '', thread, rest = ''] = ROUTE.exec(path) ?? [];
-    if (!thread) return undefined;
-    const messages = this.threads.get(thread) ?? new LangChainMessages(new Transcript(thread, this.emit));
-    this.threads.set(thread, messages);
+    if (!thread) return this.readSearch(fields(fields(parseJson(body)).metadata));
+    const messages = this.messagesOf(thread);
+    if (rest.endsWith('/events')) return wholeReply((reply) => this.steps.read(items(reply), messages));
     if (!rest.startsWith('runs/')) {
-      return wholeReply((reply) => readHistory(reply, messages));
+      return wholeReply((reply) => readHistory(reply, messages, /[?&]before_seq=/.test(path)));
     }
     const started = (run: string): void => {
       if (/^[\w-]+$/.test(run)) this.runs.set(thread, `${prefix}/api/threads/${thread}/runs/${run}/cancel`);
     };
     if (rest === 'runs/stream') {
       this.eventIds.delete(thread);
-      const turns = items(fields(fields(parseJson(body)).input).messages);
-      messages.transcript.user(turns.map((turn) => contentText(fields(turn).content)).join('\n'));
+      const input = items(fields(fields(parseJson(body)).input).messages);
+      for (const quotation of input.filter(isQuotation)) messages.read(quotation);
+      const turns = input.filter((message) => !isQuotation(message));
+      messages.transcript.user(turns.map(userText).join('\n'));
     } else {
       started(rest.split('/')[1] ?? '');
     }
@@ -59,6 +63,27 @@ export class DeerFlowReader implements StreamReader {
     if (!route) throw new Error(NOTHING_RUNNING);
     const token = app.cookie('csrf_token');
     await app.post(`${route}?action=interrupt`, token ? { 'X-CSRF-Token': token } : {});
+  }
+
+  private messagesOf(thread: string): LangChainMessages {
+    const messages = this.threads.get(thread) ?? new LangChainMessages(new Transcript(thread, this.emit));
+    this.threads.set(thread, messages);
+    return messages;
+  }
+
+  /** The page looks for a chat's side chat before it loads any of it. */
+  private readSearch({
+    deerflow_sidecar: isSideChat,
+    parent_thread_id: parent,
+  }: Fields): Connection | undefined {
+    if (isSideChat !== true) return undefined;
+    return wholeReply((reply) => {
+      for (const { thread_id: thread, metadata } of items(reply).map(fields)) {
+        if (string(thread) && fields(metadata).parent_thread_id === parent) {
+          this.messagesOf(string(thread)).transcript.sideChatOf(string(parent));
+        }
+      }
+    });
   }
 
   private ended(messages: LangChainMessages): void {
@@ -85,11 +110,16 @@ function readEvent(event: string, data: string, messages: LangChainMessages): vo
   if (mode === 'messages') {
     messages.read(items(parseJson(data))[0], agent);
   } else if (mode === 'values') {
-    const all = items(fields(parseJson(data)).messages);
+    const state = fields(parseJson(data));
+    const all = items(state.messages);
     const turn = all.findLastIndex(isUserTurn) + 1;
-    messages.transcript.replay(() => {
-      for (const message of all.slice(0, turn)) messages.read(message, agent);
-    });
+    if (subgraph) {
+      messages.transcript.replay(() => {
+        for (const message of all.slice(0, turn)) messages.read(message, agent);
+      });
+    } else if (turn > 0) {
+      messages.readHistory(all.slice(0, turn), !!state.summary_text);
+    }
     for (const message of all.slice(turn)) messages.read(message, agent);
   } else if (mode === 'updates') {
     for (const update of Object.values(fields(parseJson(data))).flat()) {
@@ -103,14 +133,9 @@ function readEvent(event: string, data: string, messages: LangChainMessages): vo
 }
 
 /** A page of messages, the thread's state, or a list of its states with the newest first. */
-function readHistory(reply: unknown, messages: LangChainMessages): void {
+function readHistory(reply: unknown, messages: LangChainMessages, older: boolean): void {
   const { data, has_more: hasMore, values } = fields(Array.isArray(reply) ? reply[0] : reply);
   const state = fields(values);
-  const all = data ? items(data).map((row) => fields(row).content) : items(state.messages);
-  messages.transcript.replay(
-    () => {
-      for (const message of all) messages.read(message);
-    },
-    hasMore === true || !!state.summary_text,
-  );
+  const all = Array.isArray(data) ? data.map((row) => fields(row).content) : state.messages;
+  if (Array.isArray(all)) messages.readHistory(all, hasMore === true || !!state.summary_text, older);
 }

@@ -1,28 +1,27 @@
 import { DSH_SELECTION_KEY } from '../../../protocol/tapped-routes';
-import { contentText, type Fields, fields, items, parseJson, string } from './json';
+import { DshSessions } from './dsh-sessions';
+import { type Fields, fields, items, parseJson, string } from './json';
 import type { AppLink, Connection, Emit, StreamReader } from './stream-reader';
-import { fileName } from './tool-results';
-import { Transcript } from './transcript';
 
-const ROUTE = /^(.*)\/api\/([\w.]+)/;
-const MAX_NESTING = 32;
+const ROUTE = /^(.*)\/api\/([\w./]+)/;
 
-/** DeepSeek Harness. One socket carries every session; a sub-agent's session counts as its parent's thread. */
+/**
+ * DeepSeek Harness. In 0.1.0 two sockets carry every session, and a method is named `session.cancel`. In 0.1.5
+ * the page opens a stream on one socket for each session that it shows, and the method is `session/cancel`.
+ */
 export class DshReader implements StreamReader {
-  private readonly transcripts = new Map<string, Transcript>();
-  private readonly parents = new Map<string, string>();
-  private readonly running = new Set<string>();
-  /** The sequence numbers that were read, by session. History and a reconnect repeat them. */
-  private readonly seen = new Map<string, Set<unknown>>();
+  private readonly sessions: DshSessions;
   private prefix = '';
   private selected?: string;
 
-  constructor(private readonly emit: Emit) {}
+  constructor(private readonly emit: Emit) {
+    this.sessions = new DshSessions(emit);
+  }
 
   stored(key: string, value: string): void {
     if (key !== DSH_SELECTION_KEY) return;
     const { sessionId, subagentAddress } = fields(parseJson(value));
-    this.adopt(fields(subagentAddress).childSessionId, fields(subagentAddress).parentSessionId);
+    this.sessionAt(fields(subagentAddress));
     this.selected = string(sessionId);
     this.show(this.selected);
   }
@@ -30,30 +29,18 @@ export class DshReader implements StreamReader {
   connect(_id: number, path: string, body: string | undefined): Connection {
     const [, prefix = '', method = ''] = ROUTE.exec(path) ?? [];
     this.prefix = prefix;
+    this.sessions.streamsAll = !/^remote\.|\//.test(method);
+    if (method === 'remote.mux') return this.readStreams();
     if (method.startsWith('events.')) {
-      return { received: (frame) => this.readFrame(fields(fields(parseJson(frame)).payload)) };
+      return {
+        received: (frame) => {
+          const payload = fields(fields(parseJson(frame)).payload);
+          this.sessions.listed(payload);
+          this.sessions.live(string(payload.sessionId), fields(payload.event));
+        },
+      };
     }
-    const request = fields(fields(parseJson(body)).payload);
-    this.adopt(request.childSessionId, request.parentSessionId);
-    const session = string(request.sessionId) || string(request.childSessionId);
-    // History is also fetched for sessions in the background, so it names the shown one only as a last resort.
-    if (session && (method.endsWith('.prompt') || !this.selected)) this.show(session);
-    return {
-      received: (text) => {
-        const {
-          events,
-          hasMore,
-          items: sessions,
-          entries,
-        } = fields(fields(fields(parseJson(text)).result).value);
-        for (const each of items(sessions)) this.adoptListed(fields(each));
-        for (const each of items(entries)) this.adopt(fields(each).id, request.parentSessionId);
-        if (!session) return;
-        this.transcriptOf(session).replay(() => {
-          for (const entry of items(events)) this.readEvent(session, fields(fields(entry).event));
-        }, hasMore === true);
-      },
-    };
+    return this.readCall(method, requestIn(parseJson(body)));
   }
 
   async stop(thread: string, app: AppLink): Promise<void> {
@@ -68,106 +55,88 @@ export class DshReader implements StreamReader {
       const { ok, error } = fields(fields(parseJson(reply)).result);
       if (ok === false) throw new Error(`The app refused to stop the run: ${string(fields(error).message)}`);
     };
+    const isOld = this.sessions.streamsAll;
     // A sub-agent in the background outlives its parent's turn. One in the foreground refuses, and ends with it.
-    const children = [...this.running].filter((id) => id !== thread && this.rootOf(id) === thread);
     await Promise.allSettled(
-      children.map((childSessionId) => {
-        const parentSessionId = this.parents.get(childSessionId);
-        return rpc('subagent.interrupt', { parentSessionId, childSessionId, mode: 'continuable' });
+      this.sessions.runningBelow(thread).map((child) => {
+        const args = { ...child, mode: 'continuable' };
+        return isOld ? rpc('subagent.interrupt', args) : rpc('subagents/interruptByParent', { args });
       }),
     );
-    await rpc('session.cancel', { sessionId: thread });
+    const request = { sessionId: thread };
+    await (isOld ? rpc('session.cancel', request) : rpc('session/cancel', { args: { request } }));
   }
 
   private show(session: string): void {
-    this.emit({ type: 'open', thread: session ? this.rootOf(session) : undefined });
+    this.emit({ type: 'open', thread: session ? this.sessions.rootOf(session) : undefined });
   }
 
-  private adopt(child: unknown, parent: unknown): void {
-    if (string(child) && string(parent)) this.parents.set(string(child), string(parent));
+  /** The session that a request names. */
+  private sessionAt(request: Fields): string {
+    const { sessionId, childSessionId, parentSessionId } = fields(request.address ?? request);
+    this.sessions.adopt(childSessionId, parentSessionId);
+    return string(sessionId) || string(childSessionId);
   }
 
-  /** A fork has a parent too, but is a conversation of its own. */
-  private adoptListed({ origin, sessionId, parentSessionId }: Fields): void {
-    if (origin === 'subagent') this.adopt(sessionId, parentSessionId);
+  private readCall(method: string, request: Fields): Connection {
+    const session = this.sessionAt(request);
+    // History is also fetched for sessions in the background, so it names the shown one only as a last resort.
+    if (session && (method.endsWith('prompt') || !this.selected)) this.show(session);
+    return {
+      received: (text) => {
+        const value = fields(fields(fields(parseJson(text)).result).value);
+        for (const each of items(value.items)) this.sessions.listed(fields(each));
+        for (const each of items(value.entries))
+          this.sessions.adopt(fields(each).id, request.parentSessionId);
+        const records = value.records ?? value.events;
+        if (!session || !Array.isArray(records)) return;
+        this.sessions.history(session, records, value.hasMore === true, request.beforeSeq !== undefined);
+      },
+    };
   }
 
-  private rootOf(session: string): string {
-    let root = session;
-    for (let depth = 0; depth < MAX_NESTING; depth++) {
-      const parent = this.parents.get(root);
-      if (!parent) break;
-      root = parent;
+  private readStreams(): Connection {
+    // An item names only its stream.
+    const streams = new Map<unknown, (item: Fields) => void>();
+    return {
+      sent: (frame) => {
+        const message = fields(parseJson(frame));
+        const { type, streamId, endpoint } = message;
+        if (type === 'cancel') streams.delete(streamId);
+        if (type !== 'open') return;
+        if (endpoint === '$events') streams.set(streamId, (item) => this.readHostItem(item));
+        const session = endpoint === 'session/follow' && this.sessionAt(requestIn(message));
+        if (!session) return;
+        if (!this.selected) this.show(session);
+        streams.set(streamId, (item) => this.readSessionItem(session, item));
+      },
+      received: (frame) => {
+        const { type, streamId, value } = fields(parseJson(frame));
+        if (type === 'item') streams.get(streamId)?.(fields(value));
+        else if (type === 'end' || type === 'error') streams.delete(streamId);
+      },
+    };
+  }
+
+  private readHostItem({ event, args }: Fields): void {
+    const [subject, running] = items(args);
+    if (event === 'api-session/added') this.sessions.listed(fields(subject));
+    if (event === 'api-session/status') this.sessions.setRunning(string(subject), running === true);
+  }
+
+  private readSessionItem(session: string, { type, records, hasMore, event, frame }: Fields): void {
+    if (type === 'snapshot' && Array.isArray(records)) {
+      this.sessions.history(session, records, hasMore === true, false);
+    } else if (type === 'event') {
+      this.sessions.live(session, fields(event));
+    } else if (type === 'assistant-stream') {
+      this.sessions.chunk(session, string(fields(frame).attemptId), fields(fields(frame).chunk));
     }
-    return root;
-  }
-
-  private transcriptOf(session: string): Transcript {
-    const thread = this.rootOf(session);
-    const transcript = this.transcripts.get(thread) ?? new Transcript(thread, this.emit);
-    this.transcripts.set(thread, transcript);
-    return transcript;
-  }
-
-  private readFrame(payload: Fields): void {
-    const session = string(payload.sessionId);
-    const event = fields(payload.event);
-    this.adoptListed(payload);
-    if (!session || !event.type) return;
-    if (event.type === 'turn/end') this.running.delete(session);
-    else this.running.add(session);
-    this.readEvent(session, event);
-  }
-
-  private readEvent(session: string, { type, seq, data: value }: Fields): void {
-    const transcript = this.transcriptOf(session);
-    const data = fields(value);
-    const seen = this.seen.get(session) ?? new Set();
-    this.seen.set(session, seen);
-    if (seq !== undefined && seen.has(seq)) return;
-    const callId = (id: unknown): string => `${session}/${string(id)}`;
-    let complete = true;
-    if (type === 'assistant/chunk') {
-      const { text, index } = fields(data.chunk);
-      transcript.modelPiece(
-        `${session} ${Number(data.turn)} ${Number(data.step)} ${Number(index)}`,
-        string(text),
-      );
-    } else if (type === 'assistant/message') {
-      transcript.model(contentText(fields(data.message).content));
-    } else if (type === 'user/message') {
-      readUserMessage(data, transcript, session !== transcript.thread);
-    } else if (type === 'tool/call' || type === 'tool/code-dispatch-start') {
-      const args = (typeof data.arguments === 'string' && parseJson(data.arguments)) || data.arguments;
-      transcript.call(callId(data.callId ?? data.subCallId), string(data.name), args ?? {});
-    } else if (type === 'tool/result' || type === 'tool/code-dispatch') {
-      const result = type === 'tool/result' ? fields(items(fields(data.message).content)[0]) : data;
-      const { sources } = fields(data.meta);
-      complete = transcript.result({
-        callId: callId(result.toolCallId ?? result.subCallId),
-        // A file is shown with line numbers, which the model would leave out of a quotation.
-        text: contentText(result.content).replace(/^\d+: /gm, ''),
-        failed: result.isError === true,
-        data: sources,
-      });
-    }
-    if (complete) seen.add(seq);
   }
 }
 
-/** The harness puts everything that it tells the model into user messages, and says where each came from. */
-function readUserMessage({ content, source }: Fields, transcript: Transcript, toSubagent: boolean): void {
-  const { kind = 'user', changes, plugin } = fields(source);
-  const text = contentText(content);
-  if (kind === 'user' && !toSubagent) {
-    transcript.user(text);
-  } else if (kind === 'agent-instructions') {
-    const files = items(changes).map((change) => fileName(string(fields(change).path)));
-    transcript.private(text, files.join(', ') || "the workspace's instructions");
-  } else if (kind === 'session-reference') {
-    transcript.private(text, 'another conversation');
-  } else if (!string(plugin).endsWith('system-prompt')) {
-    // Summaries, goals and what agents tell each other.
-    transcript.model(text);
-  }
+/** 0.1.5 wraps a request in `args`, and mostly in `request` too. */
+function requestIn(message: unknown): Fields {
+  const payload = fields(fields(message).payload);
+  return fields(fields(payload.args).request ?? payload.args ?? payload);
 }

@@ -1,5 +1,6 @@
 import { KHOJ_DELIMITER } from '../../../protocol/tapped-routes';
 import { type Fields, fields, items, parseJson, string } from './json';
+import { KhojResearch, readNotes } from './khoj-research';
 import {
   type AppLink,
   type Connection,
@@ -7,17 +8,11 @@ import {
   NOTHING_RUNNING,
   type StreamReader,
 } from './stream-reader';
-import { fileName } from './tool-results';
 import { Transcript } from './transcript';
-
-/** Khoj shows its tool calls only as status lines: a heading, then one "- item" a line. */
-const CALLS: readonly { heading: RegExp; tool: string; field: string }[] = [
-  { heading: /^\W*Browsing\b/, tool: 'read_webpage', field: 'url' },
-  { heading: /^\W*Searching the web\b/, tool: 'web_search', field: 'query' },
-];
 
 interface Turn {
   transcript: Transcript;
+  research: KhojResearch;
   socket: number;
   running: boolean;
   answering: boolean;
@@ -28,6 +23,8 @@ interface Turn {
 /** Khoj: its chat socket, and a conversation's history. */
 export class KhojReader implements StreamReader {
   private readonly transcripts = new Map<string, Transcript>();
+  /** How many saved messages of each thread were last loaded. */
+  private readonly loaded = new Map<string, number>();
   private turn?: Turn;
   private onAcknowledged?: () => void;
 
@@ -36,17 +33,14 @@ export class KhojReader implements StreamReader {
   connect(id: number, path: string): Connection {
     const [pathname = '', query] = path.split('?');
     if (pathname.endsWith('/ws')) return this.readSocket(id);
-    const asked = new URLSearchParams(query).get('conversation_id');
+    const parameters = new URLSearchParams(query);
+    const limit = Number(parameters.get('n'));
     return {
       received: (text) => {
         const { chat, conversation_id: given } = fields(fields(parseJson(text)).response);
-        const thread = asked ?? string(given);
-        if (!thread) return;
-        // A transcript of its own, so that the live one does not take a repeated call for a known one.
-        const transcript = new Transcript(thread, this.emit);
-        transcript.replay(() => {
-          for (const message of items(chat)) readSaved(fields(message), transcript);
-        });
+        const thread = parameters.get('conversation_id') ?? string(given);
+        // A conversation that has not begun has no `chat`, and the reply to a deletion has neither field.
+        if (thread && (chat || given)) this.readHistory(thread, items(chat), limit);
       },
     };
   }
@@ -60,6 +54,22 @@ export class KhojReader implements StreamReader {
     await app.send(turn.socket, JSON.stringify({ type: 'interrupt', query: '' }), confirmed);
   }
 
+  /** The page asks for the last ten messages, and for ten more with them each time the person scrolls up. */
+  private readHistory(thread: string, chat: readonly unknown[], limit: number): void {
+    const startMissing = limit > 0 && chat.length >= limit;
+    const reachesFurther = chat.length > (this.loaded.get(thread) ?? chat.length);
+    this.loaded.set(thread, chat.length);
+    // A transcript of its own, so that the live one does not take a repeated call for a known one.
+    const transcript = new Transcript(thread, this.emit);
+    transcript.replay(
+      () => {
+        for (const message of chat) readSaved(fields(message), transcript);
+      },
+      { startMissing, backdatedAfter: reachesFurther ? '' : undefined },
+    );
+    transcript.start(!startMissing);
+  }
+
   private readSocket(socket: number): Connection {
     let buffer = '';
     let turn: Turn | undefined;
@@ -70,7 +80,17 @@ export class KhojReader implements StreamReader {
         if (typeof q !== 'string' || (typeof thread !== 'string' && typeof thread !== 'number')) return;
         const transcript = this.transcripts.get(`${thread}`) ?? new Transcript(`${thread}`, this.emit);
         this.transcripts.set(transcript.thread, transcript);
-        turn = { transcript, socket, running: true, answering: false, hasReferences: false, hasText: false };
+        turn?.research.end();
+        const research = new KhojResearch(transcript);
+        turn = {
+          transcript,
+          research,
+          socket,
+          running: true,
+          answering: false,
+          hasReferences: false,
+          hasText: false,
+        };
         this.turn = turn;
         transcript.user(q);
         readAttachments(files, transcript);
@@ -92,6 +112,7 @@ export class KhojReader implements StreamReader {
       end: () => {
         if (!turn) return;
         turn.running = false;
+        turn.research.end();
         turn.transcript.modelPiece('answer', buffer);
       },
     };
@@ -99,61 +120,33 @@ export class KhojReader implements StreamReader {
 }
 
 function readEvent(text: string, turn: Turn): void {
-  const { transcript } = turn;
+  const { transcript, research } = turn;
   const { type, data } = fields(text.startsWith('{') ? parseJson(text) : undefined);
   // Answer text travels bare, so a model can write what looks like an event. The server's references come
   // before the answer.
   const forged = turn.hasText || (turn.answering && turn.hasReferences);
   if (type === 'references' && !forged) {
     turn.hasReferences = true;
-    readReferences(fields(data), transcript);
+    research.references(fields(data));
   } else if (type === 'references') {
     readNotes(fields(data), transcript);
     transcript.model(text);
   } else if (type === 'status') {
-    readStatus(string(data), transcript);
+    research.status(string(data));
   } else if (type === 'thought') {
-    transcript.modelPiece('thought', string(data));
+    research.thought(string(data));
   } else if (type === 'start_llm_response') {
     turn.answering = true;
   } else if (type === 'end_response') {
     turn.running = false;
+    research.end();
   } else if (type === 'message' || !type) {
+    research.end();
     turn.hasText = true;
     transcript.modelPiece('answer', (type ? string(data) : '') || text);
   } else if (type === 'generated_assets') {
     transcript.model(string(fields(data).mermaidjsDiagram));
   }
-}
-
-function readStatus(status: string, transcript: Transcript): void {
-  transcript.model(status);
-  const call = CALLS.find(({ heading }) => heading.test(status));
-  if (!call) return;
-  for (const [, item = ''] of status.matchAll(/^- (.+)$/gm)) {
-    transcript.call(call.tool, call.tool, { [call.field]: item.trim() });
-  }
-}
-
-function readNotes({ context, codeContext }: Fields, transcript: Transcript): void {
-  for (const note of items(context)) {
-    const { compiled, file } = fields(note);
-    transcript.private(string(note) || string(compiled), fileName(string(file)) || 'your notes');
-  }
-  for (const run of Object.values(fields(codeContext)).map(fields)) {
-    transcript.model(string(run.code));
-    transcript.private(string(fields(run.results).std_out), 'the output of code');
-  }
-}
-
-function readReferences(references: Fields, transcript: Transcript): void {
-  const online = fields(references.onlineContext);
-  transcript.model([...items(references.inferredQueries).map(string), ...Object.keys(online)].join('\n'));
-  readNotes(references, transcript);
-  const results = Object.values(online).map(fields);
-  for (const { webpages: _, ...found } of results) transcript.searched(found);
-  // The model chose these pages, and it wrote their "snippets" too.
-  for (const { webpages } of results) if (webpages) transcript.model(JSON.stringify(webpages));
 }
 
 function readAttachments(files: unknown, transcript: Transcript): void {
@@ -169,9 +162,12 @@ function readSaved(message: Fields, transcript: Transcript): void {
     readAttachments(message.queryFiles, transcript);
     return;
   }
+  const research = new KhojResearch(transcript);
   for (const step of items(message.trainOfThought)) {
-    readStatus(string(step) || string(fields(step).data), transcript);
+    const { type, data } = fields(step);
+    if (type === 'thought') research.thought(string(data));
+    else research.status(string(step) || string(data));
   }
-  readReferences({ ...message, inferredQueries: fields(message.intent)['inferred-queries'] }, transcript);
+  research.references({ ...message, inferredQueries: fields(message.intent)['inferred-queries'] });
   transcript.model(string(message.message));
 }

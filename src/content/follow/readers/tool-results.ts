@@ -7,22 +7,37 @@ import { fields, parseJson, string } from './json';
  */
 export type ResultKind = 'search' | 'page' | 'model' | 'private' | 'none';
 
+/** Tools that hand work to the app's own sub-agents. */
+export const DELEGATES = /^(task|subagent(_fork)?|ralph|workflow)$/;
+
 const KINDS: readonly [RegExp, ResultKind][] = [
   [/(^|[_-])(web|image|news|video|tavily)[_-]search$/, 'search'],
-  [/^(web_fetch|web_capture|browser_(navigate|snapshot|get_text|click|back))$/, 'page'],
-  // Reports of other agents, and receipts that repeat the call.
-  [/^(task|subagent(_fork)?|ask_clarification|write(_file|_todos)?|todo_write|present_files)$/, 'model'],
-  [/^(skill|tool_search|describe_skill)$/, 'none'],
+  [/^(web_fetch|web_capture|browser_(navigate|snapshot|get_text|click|type|back))$/, 'page'],
+  [DELEGATES, 'model'],
+  // What agents tell each other.
+  [/^(send_message|(interrupt|wait)_agent|list_agents)$/, 'model'],
+  // Receipts that repeat the call.
+  [
+    /^(write(_file|_todos)?|edit|str_replace|todo_write|present(_files)?|view_image|ask_clarification)$/,
+    'model',
+  ],
+  [/^((setup|update)_agent|skill_manage|memory_(add|update|delete)|browser_(screenshot|close))$/, 'model'],
+  [/^((create|update)_goal|schedule_(create|update|delete)|job_kill|cancel_background_task)$/, 'model'],
+  [/^(skill|tool_search|describe_skill|list_subagent_models)$/, 'none'],
 ];
+
+/** Searches of the person's own data. */
+const LOCAL_SEARCH = /^(memory|session(_event)?)_search$/;
 
 const FILE_READERS = /^(read|read_file)$/;
 /** DeerFlow's own instructions, which are the same for everyone. */
 const SHIPPED_SKILL = /^\/mnt\/skills\/public\/(?!.*\.\.)/;
-const URL_FIELD = /(^|_|[a-z](?=[A-Z]))(url|link|href|image|thumbnail|favicon|original)s?$/i;
+const URL_FIELD = /(^|_|[a-z](?=[A-Z]))(url|link|href|image|thumbnail|favicon|original|source|website)s?$/i;
 const ECHO_FIELD = /quer(y|ies)|^(error|answer)$/i;
+const JSON_LINE = /^\s*("\w+": ".*"),?$/;
 const MAX_DEPTH = 8;
 
-function pathIn(args: unknown): string {
+export function pathIn(args: unknown): string {
   return string(fields(args).path) || string(fields(args).file_path);
 }
 
@@ -31,14 +46,27 @@ export function resultKind(tool: string, args: unknown): ResultKind {
   return KINDS.find(([pattern]) => pattern.test(tool))?.[1] ?? 'private';
 }
 
+/** Whether a tool may have searched the web in a way that Sluice cannot read: an unknown search, or an outside agent. */
+export function maySearchUnseen(tool: string): boolean {
+  return resultKind(tool, {}) === 'private' && /search|agent/i.test(tool) && !LOCAL_SEARCH.test(tool);
+}
+
 /** Completes "text from …". */
 export function originOfResult(tool: string, args: unknown): string {
   if (tool.startsWith('memory_')) return 'your memory';
+  if (tool === 'list_uploaded_files') return 'your uploaded files';
   return (FILE_READERS.test(tool) && fileName(pathIn(args))) || `the output of ${tool || 'a tool'}`;
 }
 
 export function fileName(path: string): string {
   return path.split(/[/\\]/).findLast(Boolean) ?? '';
+}
+
+/** The data in JSON that may be cut. A string holds no line break, so a snippet cannot pose as a field's line. */
+export function jsonLines(text: string): unknown {
+  return (
+    parseJson(text) ?? text.split('\n').map((line) => parseJson(`{${JSON_LINE.exec(line)?.[1]}}`) ?? line)
+  );
 }
 
 export interface Found {

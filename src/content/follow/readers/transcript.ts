@@ -1,6 +1,7 @@
-import { urlsIn } from '../../../policy/provenance';
+import { type ConversationEvent, modelTextOf, START } from '../../../policy/conversation-event';
+import { Provenance, urlsIn } from '../../../policy/provenance';
 import type { Emit } from './stream-reader';
-import { originOfResult, resultKind, urlsFound } from './tool-results';
+import { DELEGATES, maySearchUnseen, originOfResult, resultKind, urlsFound } from './tool-results';
 
 /** More than any URL that a model would write in one piece of prose. */
 const TAIL_CHARS = 2048;
@@ -14,33 +15,83 @@ export interface ToolResult {
   failed?: boolean;
   /** A search's results, where the app has them as data beside the text. */
   data?: unknown;
+  /** The app gave only a part of the text. */
+  partial?: boolean;
+  /** More of a result that was reported before. */
+  readBack?: boolean;
+}
+
+export interface Call {
+  tool: string;
+  args: unknown;
+}
+
+export interface Replay {
+  /** Earlier messages were left out of it. */
+  startMissing?: boolean;
+  /** It happened before messages that were read already, and after the model wrote this text. */
+  backdatedAfter?: string;
 }
 
 /** Writes one thread's events, with the rules that all apps share about what may source a URL. */
 export class Transcript {
   private history = false;
   private startMissing = false;
-  private readonly calls = new Map<string, { tool: string; args: unknown }>();
+  private reachesStart?: boolean;
+  /** Who wrote each URL first within a backdated replay. */
+  private backdated?: Provenance;
+  private readonly calls = new Map<string, Call>();
   private readonly announced = new Set<string>();
   private readonly tails = new Map<string, string>();
   private voice?: string;
 
   constructor(
     readonly thread: string,
-    private readonly emit: Emit,
+    private readonly report: Emit,
+    /** Whether the live stream carries the steps of sub-agents. */
+    private readonly streamsSubagents = true,
   ) {}
 
-  /** Marks what `write` emits as history. `startMissing` says that earlier messages were left out of it. */
-  replay(write: () => void, startMissing = false): void {
+  /** Whether what is being read is history. */
+  get replaying(): boolean {
+    return this.history;
+  }
+
+  /** Whether what was read reaches back to the thread's first message. Undefined until a history says. */
+  get startSeen(): boolean | undefined {
+    return this.reachesStart;
+  }
+
+  /** Marks what `write` emits as history. */
+  replay(write: () => void, { startMissing = false, backdatedAfter }: Replay = {}): void {
     this.history = true;
     this.startMissing = startMissing;
-    // What is missing may have been outside content.
-    if (startMissing) this.sources([], 'page');
+    if (backdatedAfter !== undefined) {
+      this.backdated = new Provenance();
+      this.backdated.addComposed(backdatedAfter);
+    }
     try {
       write();
     } finally {
       this.history = this.startMissing = false;
+      this.backdated = undefined;
     }
+  }
+
+  start(seen: boolean): void {
+    if (this.reachesStart || this.reachesStart === seen) return;
+    this.reachesStart = seen;
+    this.coverage(START, seen);
+    // What is missing may have been outside content.
+    if (!seen) this.sources([], 'page');
+  }
+
+  coverage(part: string, seen: boolean): void {
+    this.emit({ ...this.common(), type: 'coverage', part, seen });
+  }
+
+  sideChatOf(parent: string): void {
+    if (parent && parent !== this.thread) this.emit({ ...this.common(), type: 'side-chat', parent });
   }
 
   user(text: string): void {
@@ -84,11 +135,22 @@ export class Transcript {
     this.emit({ ...this.common(), type: 'tool-call', id, tool, args });
   }
 
+  /** Tells of a call now, though `call` has to wait until it is known who chose its URL. */
+  earlyCall(id: string, tool: string, args: unknown): void {
+    this.emit({ ...this.common(), type: 'early-call', id, tool, args });
+  }
+
+  callWithId(id: string): Call | undefined {
+    return this.calls.get(id);
+  }
+
   /** Returns false for a result that came before its call, and so is worth reading again. */
-  result({ callId, tool: named = '', text, failed, data }: ToolResult): boolean {
+  result({ callId, tool: named = '', text, failed, data, partial, readBack }: ToolResult): boolean {
     const call = this.calls.get(callId);
     const tool = call?.tool ?? named;
     const kind = resultKind(tool, call?.args);
+    if (DELEGATES.test(tool) && !readBack) this.coverage(callId, this.streamsSubagents && !this.history);
+    else if (maySearchUnseen(tool) || (kind === 'search' && (partial || !call))) this.coverage(callId, false);
     if (kind === 'model') this.model(text);
     else if (kind === 'private') this.private(text, originOfResult(tool, call?.args));
     else if (kind !== 'none') {
@@ -109,7 +171,19 @@ export class Transcript {
   sources(urls: readonly string[], from: 'search' | 'page'): void {
     // A page can be made to repeat a URL that the model wrote in the part that is missing.
     const trusted = this.startMissing && from === 'page' ? [] : [...new Set(urls)];
-    this.emit({ ...this.common(), type: 'sources', urls: trusted, from });
+    const { backdated } = this;
+    if (!backdated) {
+      this.emit({ ...this.common(), type: 'sources', urls: trusted, from });
+      return;
+    }
+    for (const url of trusted) backdated.addSource(url, from);
+    const first = trusted.filter((url) => backdated.sourceOf(url));
+    this.emit({ ...this.common(), type: 'sources', urls: first, from, backdated: true });
+  }
+
+  private emit(event: ConversationEvent): void {
+    this.backdated?.addComposed(modelTextOf(event));
+    this.report(event);
   }
 
   private common(): { thread: string; history?: true } {
