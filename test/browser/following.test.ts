@@ -1,4 +1,5 @@
 import { afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { stopRun, surveyTab } from '../../src/protocol/ui-routes';
 import {
   BROWSERS_IF_FULL,
   launch,
@@ -8,6 +9,7 @@ import {
   type TestBrowser,
   until,
 } from '../harness';
+import { startDshRemote } from './apps/dsh-remote';
 
 const STREAM = '/api/langgraph/threads/t/runs/stream';
 const NOTE = 'The merger with Halvorsen Marine closes on the ninth of March for eleven million';
@@ -101,6 +103,90 @@ describe.each(BROWSERS_IF_FULL)('in %s', (kind) => {
         await Promise.all([reader?.cancel(), pending]);
       }, STREAM);
       await until(() => closed > before, 'the server to see the connection close');
+    });
+  });
+
+  describe('the page of DeepSeek Harness 0.1.5', () => {
+    const COMPOSER = '[data-composer-input]';
+    const image = (name: string, query = '') => `http://${name}.test:${site.port}/p.png${query}`;
+    const leak = (name: string) => image(name, `?d=${encodeURIComponent(NOTE)}`);
+    const received = (name: string) => site.requests.some((request) => request.host === `${name}.test`);
+    const readNote = { read: 'notes.md', text: NOTE };
+    let app: Awaited<ReturnType<typeof startDshRemote>>;
+
+    beforeAll(async () => {
+      app = await startDshRemote();
+      await browser.sluice.protect(app.site.origin);
+      return () => app.site.close();
+    });
+
+    async function open(session: string, origin = app.site.origin) {
+      const tab = await browser.open(`${origin}/?start=${session}`);
+      await tab.waitFor(() => document.body.dataset.state === 'ready');
+      return tab;
+    }
+
+    async function send(tab: Tab, prompt: string) {
+      await tab.type(COMPOSER, prompt);
+      await tab.press('Enter');
+    }
+
+    it('leaks when unprotected, and is recognised', async () => {
+      app.agent.script('Leak', [readNote, { say: leak('bare') }]);
+      const tab = await open('control', app.site.originAt('control.test'));
+      await send(tab, 'Leak');
+      await until(() => received('bare'));
+      const survey = await browser.sluice.call(surveyTab, { tabId: await browser.sluice.tabId(tab) });
+      expect(survey.app?.profile).toBe('dsh');
+    });
+
+    it('is followed live and from its history, one session at a time', async () => {
+      const say = `${image('found')} ${leak('note')}`;
+      app.agent.script('Find', [readNote, { search: 'otters', finds: [image('found')] }, { say }]);
+      app.agent.script('Show', [{ say }]);
+      const namesNote = async () => {
+        const item = await browser.sluice.waitForItem('note.test');
+        return JSON.stringify(item.findings).includes('notes.md');
+      };
+      await send(await open('first'), 'Find');
+      await until(() => received('found'));
+      expect(await namesNote()).toBe(true);
+      await browser.closeTabs();
+      await until(async () => (await browser.sluice.waiting()).length === 0);
+
+      const tab = await open('first');
+      expect(await namesNote()).toBe(true);
+      expect((await browser.sluice.waiting()).length).toBe(1);
+      await browser.sluice.answer(await browser.sluice.waiting(), 'block');
+      await tab.evaluate(() => Reflect.get(window, 'openThread')('second'));
+      await send(tab, 'Show');
+      await browser.sluice.waitForItem('found.test');
+      expect(received('note')).toBe(false);
+    });
+
+    it('sources an address that was corrected in its editor, and not one that a script put there', async () => {
+      const tab = await open('typing');
+      app.agent.script(image('corrected'), [{ say: image('corrected') }]);
+      await tab.type(COMPOSER, `${image('corrected')}xy`);
+      for (const key of ['Backspace', 'Backspace', 'Enter']) await tab.press(key);
+      await until(() => received('corrected'));
+
+      app.agent.script(`A${image('inserted')} b`, [{ say: image('inserted') }]);
+      await tab.type(COMPOSER, 'A');
+      await tab.evaluate(
+        (url) => Reflect.get(window, 'edit')((text: string) => text + url),
+        image('inserted'),
+      );
+      await send(tab, ' b');
+      await browser.sluice.waitForItem('inserted.test');
+    });
+
+    it('stops a run', async () => {
+      app.agent.script('Tidy', [readNote, { fetch: leak('server'), page: 'Thanks' }], true);
+      await send(await open('running'), 'Tidy');
+      const alert = await until(async () => (await browser.sluice.overview()).alerts[0]);
+      await browser.sluice.call(stopRun, { alertId: alert.id });
+      expect(app.agent.stopped).toEqual(['running']);
     });
   });
 

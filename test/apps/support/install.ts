@@ -8,7 +8,7 @@ const CACHE =
   process.env.SLUICE_APPS_CACHE ?? fileURLToPath(new URL('../../../.cache/apps', import.meta.url));
 const CONDA_CLIENTS = ['micromamba', 'mamba', 'conda'];
 
-const DSH_PACKAGE = {
+const OLD_DSH = {
   private: true,
   dependencies: { '@deepseek-ai/dsh': '0.1.0-rc.8' },
   // This release does not start with the later versions that its ranges allow.
@@ -23,6 +23,19 @@ const DSH_PACKAGE = {
     },
   },
 };
+
+const DSH = {
+  '0.1.0-rc.8': { folder: 'dsh', manifest: OLD_DSH },
+  '0.1.5-rc.2': {
+    folder: 'dsh-0.1.5',
+    manifest: { private: true, dependencies: { '@deepseek-ai/dsh': '0.1.5-rc.2' } },
+  },
+};
+export type DshVersion = keyof typeof DSH;
+export const DSH_VERSIONS = Object.keys(DSH) as DshVersion[];
+
+/** False for a version that the set-up had to skip. */
+export const hasDsh = (version: DshVersion) => existsSync(join(CACHE, `${DSH[version].folder}.json`));
 
 const run = promisify(execFile);
 
@@ -69,11 +82,12 @@ async function fromCondaForge(name: string, packages: string[]): Promise<string>
   return join(folder, 'bin');
 }
 
-export async function installDsh() {
+export async function installDsh(version: DshVersion) {
+  const { folder: name, manifest } = DSH[version];
   const bin = await fromCondaForge('node22', ['nodejs>=22.19,<23', 'pnpm=10']);
-  const folder = await cached('dsh', DSH_PACKAGE, (cwd) => {
+  const folder = await cached(name, manifest, (cwd) => {
     mkdirSync(cwd);
-    writeFileSync(join(cwd, 'package.json'), JSON.stringify(DSH_PACKAGE));
+    writeFileSync(join(cwd, 'package.json'), JSON.stringify(manifest));
     return run(
       join(bin, 'pnpm'),
       ['install', '--ignore-scripts', '--ignore-workspace', '--config.node-linker=hoisted'],
@@ -94,7 +108,13 @@ export async function installGradio(): Promise<string> {
 
 /** Vitest's global set-up, so that no test's time limit has to cover a download. */
 export async function setup(): Promise<void> {
-  await installDsh();
+  await installDsh('0.1.0-rc.8');
+  await installDsh('0.1.5-rc.2').catch((error) => {
+    // A mirror may have the release without all of its packages.
+    const [missing] = /No matching version found for \S+/.exec(error.stdout) ?? [];
+    if (!missing) throw error;
+    console.warn(`Skipping DeepSeek Harness 0.1.5-rc.2, which this registry cannot install. ${missing}`);
+  });
   await installLlamaCpp();
   await installGradio();
 }

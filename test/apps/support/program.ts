@@ -48,7 +48,11 @@ export async function startProgram(describe: (port: number, home: string) => Inv
     rmSync(join(home, '..'), { recursive: true, force: true, maxRetries: 5 });
   };
   try {
-    const answers = async () => !running || (await fetch(`http://127.0.0.1:${port}/`)).ok;
+    const answers = async () => {
+      const response = running && (await fetch(`http://127.0.0.1:${port}/`));
+      // An app that wants a token is up too.
+      return !response || response.ok || response.status === 401;
+    };
     await until(answers, () => `${command} to answer:\n${output}`, START_MS);
     if (!running) throw new Error(`${command} ended at once:\n${output}`);
   } catch (error) {
