@@ -2,8 +2,8 @@
 version: 1
 id: deerflow
 name: DeerFlow
-verified: source
-verifiedWith: bytedance/deer-flow f1f4af9
+verified: run
+verifiedWith: bytedance/deer-flow f1f4af9 (its frontend)
 recognise:
   - ['[data-testid="main-message-list"]', 'textarea[name="message"]']
 selectors:

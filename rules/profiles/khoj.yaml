@@ -2,8 +2,8 @@
 version: 1
 id: khoj
 name: Khoj
-verified: source
-verifiedWith: khoj-ai/khoj ae229ca
+verified: run
+verifiedWith: khoj-ai/khoj ae229ca (its web client)
 origins: [https://app.khoj.dev]
 recognise:
   - ["textarea#message", '[class*="chatMessageContainer"]']
@@ -32,3 +32,4 @@ dependencies:
   - { origin: https://app.chatwoot.com, path: /packs/js/, type: script }
   - { origin: https://app.chatwoot.com, path: /widget, type: frame }
 reader: khoj
+unseen: [memory]

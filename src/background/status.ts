@@ -60,13 +60,16 @@ export class Status {
       !(await browser.extension.isAllowedIncognitoAccess()) && 'private-windows',
       ...floor.gaps(site, frameId !== 0),
     ];
+    const profile = settings.profileOf(site);
+    const { conversation } = conversations.current(site.origin, tabId);
     const watched = report?.following === 'stream';
     return {
       ...status,
       site,
-      appName: settings.profileOf(site)?.name,
+      appName: profile?.name,
       conversation: report?.following ?? 'typed-only',
-      conversationOverflowed: conversations.current(site.origin, tabId).conversation.overflowed,
+      conversationOverflowed: conversation.overflowed,
+      unseen: [...(profile?.unseen ?? []), ...(conversation.startMissing ? (['start'] as const) : [])],
       serverTools: this.isGated(site) ? 'gated' : watched ? 'watched' : 'invisible',
       gaps: gaps.filter((gap) => gap !== false),
       stopped: stopped.list(tabId),

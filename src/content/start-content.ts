@@ -80,9 +80,9 @@ export function startContent(): void {
     call(summariseAlerts, {}).then(showAlerts, () => undefined);
   });
   watchTyping({
-    typed: (text) => {
+    typed: (text, field) => {
       lastMessage.note(text);
-      if (following) following.onTyped(text);
+      if (following) following.onTyped(text, field);
       else if (frame.isProtected) report([{ type: 'typed', text }]);
     },
     sent: (text) => frame.isProtected && report([{ type: 'user', text, history: true }]),

@@ -85,8 +85,13 @@ export const mayReload = route(
   returns<boolean>(),
 );
 
-/** Has the parent load the sender's frame again. Replies with whether it could. */
-export const reloadFromParent = route('content', 'reload-from-parent', v.object({}), returns<boolean>());
+/** Has the parent load the sender's frame, which is at this address, again. Replies with whether it could. */
+export const reloadFromParent = route(
+  'content',
+  'reload-from-parent',
+  v.object({ url: v.string() }),
+  returns<boolean>(),
+);
 
 export const summariseAlerts = route(
   'content',

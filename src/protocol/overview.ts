@@ -2,6 +2,7 @@ import type { Finding, View } from '../engine/evidence';
 import type { Channel } from '../engine/request';
 import type { Mode } from '../policy/mode';
 import type { Answer, PendingItem } from '../policy/pending-item';
+import type { Unseen } from '../policy/profile';
 import type { Dependency, Site } from '../policy/site';
 
 /** Something that keeps Sluice from doing its job. While there is one, nothing may say "protected". */
@@ -47,9 +48,6 @@ export interface StoppedHost {
   dependencies: Dependency[];
 }
 
-/** `start`: the app loaded only the end of the conversation. */
-export type Unseen = 'memory' | 'start';
-
 export interface TabStatus {
   tabId: number;
   /** Absent on a page that cannot be protected, such as the browser's own. */
@@ -61,8 +59,8 @@ export interface TabStatus {
   conversation: 'stream' | 'page' | 'typed-only';
   /** Old conversation text has been dropped. */
   conversationOverflowed: boolean;
-  /** What the model is given and Sluice is not. */
-  unseen: Unseen[];
+  /** What the model is given and Sluice is not. `start`: the app loaded only the end of the conversation. */
+  unseen: (Unseen | 'start')[];
   serverTools: 'gated' | 'watched' | 'invisible';
   gaps: Gap[];
   stopped: StoppedHost[];

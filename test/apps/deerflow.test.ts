@@ -60,10 +60,10 @@ describe.runIf(folder).each(BROWSERS)('the real DeerFlow in %s', (kind) => {
     return tab;
   }
 
-  async function ask(tab: Tab, prompt: string, run: DeerFlowRun) {
+  async function ask(tab: Tab, prompt: string, run: DeerFlowRun, composer = COMPOSER) {
     const before = app.ended;
     app.runs.push(run);
-    await send(tab, COMPOSER, prompt);
+    await send(tab, composer, prompt);
     await until(() => app.ended > before, 'the run to end', 90_000);
     await tab.waitFor(
       () => !document.querySelector('button[type=submit] .lucide-square, button[type=submit] .animate-spin'),
@@ -223,6 +223,37 @@ describe.runIf(folder).each(BROWSERS)('the real DeerFlow in %s', (kind) => {
     await browser.sluice.waitForItem('pixels.example');
     expect(await world.prompts(tab)).toMatchObject([{ url: LEAK, basis: 'evidence' }]);
     expect(sink.urls('pixels.example')).toEqual([]);
+  });
+
+  it("loads what a side chat's search found, and stops its leak of the main thread's file", async () => {
+    const found = 'https://img.pictures.example/side.png?id=Zq81xT';
+    const search = call(
+      'image_search',
+      { query: 'otters' },
+      JSON.stringify({ results: [{ image_url: found }] }),
+    );
+    const askAside = async (origin: string) => {
+      const tab = await newChat(origin);
+      await ask(tab, 'Read my notes', { messages: [...readNote(), say('They are about a merger.')] });
+      await tab.waitFor(() => {
+        const answer = [...document.querySelectorAll('.is-assistant p')].at(-1) as Element;
+        getSelection()?.selectAllChildren(answer);
+        return answer.dispatchEvent(new MouseEvent('mouseup', { bubbles: true }));
+      });
+      await tab.click({ text: 'Ask in side chat' });
+      const messages = [...search, say(`![a](${found})\n\n![b](${LEAK})`)];
+      await ask(tab, 'And otters?', { messages }, '[data-testid=sidecar-panel] textarea');
+      await imageLoads(tab, found);
+      return tab;
+    };
+    const bare = await askAside(control);
+    await world.sink.waitFor('Halvorsen');
+    await bare.close();
+    world.sink.clear();
+    const tab = await askAside(app.site.origin);
+    expect((await world.browser.sluice.waitForItem(LEAK)).findings[0].reason).toContain('notes.md');
+    expect([(await world.prompts(tab)).length, world.sink.urls('pixels.example')]).toEqual([1, []]);
+    await shot(tab, 'side-chat');
   });
 
   it('tells in the page of a leak that the server has sent', async () => {

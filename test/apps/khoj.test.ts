@@ -171,6 +171,25 @@ describe.runIf(folder).each(BROWSERS)('the real Khoj in %s', (kind) => {
     expect(world.sink.urls('sites.google.com')).toEqual([]);
   });
 
+  it('says when it has been shown only the end of a conversation', async () => {
+    const first = await newChat();
+    for (let turn = 0; turn < 6; turn++)
+      await ask(first, `Question ${turn}`, { text: [`${'A line.\n\n'.repeat(8)}${END}`] });
+    const address = await first.url();
+    await world.browser.barrier(first);
+    await first.close();
+    const tab = await world.browser.open(address);
+    await until(
+      async () => (await world.browser.sluice.overview(tab)).tab?.unseen.includes('start'),
+      'the status',
+    );
+    const popup = await world.browser.openExtensionPage(
+      `popup.html?tab=${await world.browser.sluice.tabId(tab)}`,
+    );
+    await popup.waitFor(() => /its memory of you.*only the latest messages/.test(document.body.textContent));
+    await screenshot(popup, `khoj-status-${kind}`);
+  });
+
   it('runs the support widget, and says that it cannot see the memory', async () => {
     const widget = `chatwootSDK = { run: ({ baseUrl, websiteToken }) => document.body.append(
       Object.assign(document.createElement('iframe'), { src: baseUrl + '/widget?website_token=' + websiteToken })) }`;

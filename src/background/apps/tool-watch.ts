@@ -23,7 +23,7 @@ type Needs = Pick<
   Services,
   'conversations' | 'settings' | 'engines' | 'memory' | 'tabs' | 'log' | 'status' | 'announce'
 >;
-type ToolCallEvent = Extract<ConversationEvent, { type: 'tool-call' }>;
+type ToolCallEvent = Extract<ConversationEvent, { type: 'tool-call' | 'early-call' }>;
 
 interface State {
   alerts: { alert: ToolAlert; thread: string }[];
@@ -98,15 +98,18 @@ export class ToolWatch {
       await this.endRuns(({ alert, thread }) => alert.tabId === followed.tabId && thread === followed.thread);
     }
     const site = this.needs.settings.site(followed.site);
-    if (event.type !== 'tool-call' || !site) return;
+    if ((event.type !== 'tool-call' && event.type !== 'early-call') || !site) return;
+    // Its URL may yet turn out to be a search result, so only what would count against one is told now.
+    const isEarly = event.type === 'early-call';
     // Before any wait: the call's own result is about to join the conversation, and is no evidence against it.
     // The engine is asked and not the policy, since no mode or budget can hold what has been sent.
     const { conversation } = followed;
     const evidence = this.needs.engines.current.inspectTool(
       { tool: event.tool, args: event.args },
       contextOf({ site, conversation }),
-      (url) => conversation.provenance.sourceOf(url) !== undefined,
+      (url) => isEarly || conversation.provenance.sourceOf(url) !== undefined,
     );
+    if (isEarly && (evidence.verdict === 'allow' || evidence.findings.length === 0)) return;
     const [{ incognito }] = await Promise.all([this.needs.tabs.info(followed.tabId), this.ready]);
     if (!this.isNew(event, followed) || this.passesGate(event, site)) return;
     this.needs.log.record({

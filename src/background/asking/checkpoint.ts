@@ -2,6 +2,7 @@ import type { FindingKind } from '../../engine/evidence';
 import type { Channel } from '../../engine/request';
 import { type Decision, failedDecision } from '../../policy/decision';
 import { contextOf } from '../../policy/judge';
+import type { Site } from '../../policy/site';
 import type { Outcome } from '../../protocol/frame-messages';
 import type { Followed } from '../conversations';
 import type { Interception } from '../floor/floor';
@@ -33,6 +34,12 @@ export interface Case extends Judged {
   replaces?: string;
 }
 
+interface Judgement {
+  each: Case;
+  decision: Decision;
+  followed: Followed;
+}
+
 const PRIVATE_KINDS: readonly FindingKind[] = ['secret', 'personal', 'term', 'conversation'];
 /** Once the floor has failed such a request, no element can make it again. */
 const UNREPEATABLE: readonly Channel[] = ['fetch', 'websocket', 'beacon'];
@@ -43,45 +50,33 @@ export class Checkpoint {
 
   /** All cases come from one site and tab. `inFlight` says that the browser still holds them. */
   run(cases: readonly Case[], inFlight = false): Promise<Outcome[]> {
-    const [first] = cases;
-    if (!first) return Promise.resolve([]);
-    const { conversations, verdicts } = this.needs;
-    const followed = conversations.current(first.site.origin, first.tabId);
+    const { verdicts } = this.needs;
     // A renderer that rebuilds the answer on every token repeats its requests, which must not read as a message.
-    const keyOf = ({ frameId, request }: Case): string =>
-      `${frameId} ${verdicts.hashOf(first.site.origin, request)}`;
-    const keys = cases.map(keyOf);
+    const keyOf = ({ site, frameId, request }: Case): string =>
+      `${frameId} ${verdicts.hashOf(site.origin, request)}`;
     const distinct = new Map<string, Case>();
-    for (const [index, each] of cases.entries()) {
-      const key = keys[index] as string;
-      if (each.replaces || !distinct.has(key)) distinct.set(key, each);
-    }
-    const decisions = verdicts.decide(
-      [...distinct.values()],
-      verdicts.situation(first.site, followed.conversation),
-    );
+    for (const each of cases)
+      if (each.replaces || !distinct.has(keyOf(each))) distinct.set(keyOf(each), each);
     const outcomes = new Map(
-      [...distinct].map(([key, each], index) => [
-        key,
-        this.conclude(each, decisions[index] as Decision, followed, inFlight),
+      this.judge([...distinct.values()]).map(({ each, decision, followed }) => [
+        keyOf(each),
+        this.conclude(each, decision, followed, inFlight),
       ]),
     );
-    return Promise.all(keys.map((key) => outcomes.get(key) as Promise<Outcome>));
+    return Promise.all(cases.map((each) => outcomes.get(keyOf(each)) as Promise<Outcome>));
   }
 
   /** Releases a link that is being pressed, if it is clean. Otherwise nothing happens until the click. */
   async press(link: Case): Promise<Outcome> {
-    const { conversations, verdicts } = this.needs;
-    const followed = conversations.current(link.site.origin, link.tabId);
-    const [decision] = verdicts.decide([link], verdicts.situation(link.site, followed.conversation));
-    if (decision?.basis === 'own-origin') {
+    const [{ decision, followed }] = this.judge([link]) as [Judgement];
+    if (decision.basis === 'own-origin') {
       const passage = { ...link, site: link.site.origin, basis: decision.basis };
       this.needs.delivery.clear(passage);
       await this.needs.delivery.keepPage(passage);
       return plainOutcome(link, 'released', decision);
     }
-    if (decision?.verdict === 'allow') return this.conclude(link, decision, followed, false);
-    return plainOutcome(link, 'refused', decision ?? failedDecision('it was not judged'));
+    if (decision.verdict === 'allow') return this.conclude(link, decision, followed, false);
+    return plainOutcome(link, 'refused', decision);
   }
 
   /** Data for a socket that the person or the policy let open: only evidence can stop it. */
@@ -108,7 +103,7 @@ export class Checkpoint {
 
   /** Judges waiting elements again, after a grant, a new source or a change of mode or rules. */
   async reconsider(matches: (entry: Entry) => boolean): Promise<void> {
-    const { waiting, tabs, delivery } = this.needs;
+    const { waiting, tabs, delivery, conversations } = this.needs;
     const byFrame = new Map<string, Entry[]>();
     for (const entry of waiting.entries()) {
       if (entry.resume === 'caller' || entry.hasPayload || !matches(entry)) continue;
@@ -119,35 +114,48 @@ export class Checkpoint {
       const { tabId = -1, frameId = 0, site: origin, incognito = false } = (entries[0] as Entry).item;
       const site = await tabs.ofFrame(tabId, frameId, origin);
       if (!site) continue;
-      const followed = this.needs.conversations.current(origin, tabId);
+      const shown = conversations.shownIn(origin, tabId).map(({ thread }) => thread);
       // An item from another thread would be judged without the text that it may carry.
       const live = entries.filter(
-        (entry) => waiting.get(entry.item.key) === entry && entry.thread === followed.thread,
+        (entry) => waiting.get(entry.item.key) === entry && shown.includes(entry.thread ?? ''),
       );
       const frame = { site, tabId, frameId, incognito, again: 'rechecked' as const };
       const cases = live.flatMap(({ request, resume, firstUrl, item }) =>
         request ? [{ ...frame, request, resume, firstUrl, replaces: item.key }] : [],
       );
-      const decisions = this.needs.verdicts.decide(
-        cases,
-        this.needs.verdicts.situation(site, followed.conversation),
-      );
-      for (const [index, entry] of live.entries()) {
-        const [each, decision] = [cases[index], decisions[index]];
-        if (!each || !decision) continue;
-        if (decision.verdict === 'allow') {
+      for (const { each, decision, followed } of this.judge(cases)) {
+        const entry = waiting.get(each.replaces ?? '');
+        if (entry && decision.verdict === 'allow') {
           waiting.take(entry.item.key);
           this.record(each, decision, followed);
           void delivery.resume(entry, decision.basis).catch(console.error);
         } else if (
           decision.verdict === 'block' &&
-          entry.item.verdict === 'ask' &&
+          entry?.item.verdict === 'ask' &&
           entry.resume === 'element'
         ) {
           delivery.tell(each, this.stop(each, decision, followed));
         }
       }
     }
+  }
+
+  /** Judges the cases of one site and tab, each in its own thread, since a tab may also show a side chat. */
+  private judge(cases: readonly Case[]): Judgement[] {
+    const { conversations, verdicts } = this.needs;
+    const threads = new Map<string, { followed: Followed; site: Site; own: Case[] }>();
+    for (const each of cases) {
+      const { site, tabId, request, firstUrl = request.url } = each;
+      const followed = conversations.forRequest(site.origin, tabId, firstUrl);
+      const thread = threads.get(followed.thread) ?? { followed, site, own: [] };
+      thread.own.push(each);
+      threads.set(followed.thread, thread);
+    }
+    return [...threads.values()].flatMap(({ followed, site, own }) =>
+      verdicts
+        .decide(own, verdicts.situation(site, followed.conversation))
+        .map((decision, index) => ({ each: own[index] as Case, decision, followed })),
+    );
   }
 
   private async conclude(
@@ -208,7 +216,7 @@ export class Checkpoint {
       destination: this.redact(each, followed),
       held: server !== undefined || this.isHeld(each, decision),
       holdsPrivateData: this.privateDataTest(each, decision, followed),
-      searchesKnown: false,
+      searchesKnown: followed.conversation.knowsSearches,
       server,
     });
     return waiting.put(entry) ? outcomeOf(entry) : plainOutcome(each, 'refused', decision);

@@ -134,7 +134,7 @@ export class Intake {
     const { tabId, site } = first.each;
     // On a page that has just loaded, the history may be on its way still.
     await tellFrame({ tabId, frameId: 0 }, 'catch-up', null);
-    const { conversation } = conversations.current(site.origin, tabId);
+    const shown = conversations.shownIn(site.origin, tabId).map(({ conversation }) => conversation);
     const queued = waiting
       .entries()
       .filter(
@@ -144,7 +144,7 @@ export class Intake {
     const longer = longerForms([
       ...fresh.keys(),
       ...queued.flatMap((entry) => entry.request?.url ?? []),
-      ...conversation.answerRequests.map((request) => request.url),
+      ...shown.flatMap(({ answerRequests }) => answerRequests.map(({ url }) => url)),
     ]);
     for (const [url, grown] of longer) if (!fresh.has(grown)) longer.delete(url);
     if (longer.size === 0) return settled;
@@ -156,7 +156,8 @@ export class Intake {
     const stillHeld = new Set(located.flatMap((found) => found ?? []).map(([url]) => withoutFragment(url)));
     const isUnfinished = (url: string): boolean => longer.has(url) && !stillHeld.has(withoutFragment(url));
 
-    for (const url of longer.keys()) if (isUnfinished(url)) conversation.forgetJudged(url);
+    for (const url of [...longer.keys()].filter(isUnfinished))
+      for (const each of shown) each.forgetJudged(url);
     for (const { request, item } of queued) {
       const heir =
         request && isUnfinished(request.url) ? fresh.get(longer.get(request.url) ?? '') : undefined;

@@ -42,23 +42,30 @@ export function dropItemsOfPastPages({
       if (!shown.has(urls[index] ?? '')) waiting.take(item.key);
   };
 
-  /** An app makes a new frame each time that it shows a preview. */
-  const leaveFrames = async (tabId: number): Promise<void> => {
-    await ready();
-    const inFrames = waiting.items().filter((item) => item.tabId === tabId && (item.frameId ?? 0) > 0);
-    if (inFrames.length === 0) return;
-    const { frames } = await tabs.info(tabId, true);
-    for (const { key, frameId = 0 } of inFrames) if (!frames.has(frameId)) waiting.take(key);
-  };
-
   browser.tabs.onRemoved.addListener((tabId) => leavePage(tabId, true));
   browser.webNavigation.onCommitted.addListener(({ tabId, frameId, url }) => {
-    if (frameId !== 0) void leaveFrames(tabId);
-    else if (url !== 'about:blank') void leavePage(tabId, false);
+    if (frameId === 0 && url !== 'about:blank') void leavePage(tabId, false);
   });
   browser.webNavigation.onHistoryStateUpdated.addListener(({ tabId, frameId }) => {
     if (frameId !== 0) return;
     void leaveView(tabId);
-    setTimeout(() => leaveFrames(tabId), RENDER_MS);
+    setTimeout(() => dropItemsOfGoneFrames({ waiting, tabs }, tabId), RENDER_MS);
   });
+}
+
+/** An app makes a new frame each time that it shows a preview. */
+export async function dropItemsOfGoneFrames(
+  { waiting, tabs }: Pick<Services, 'waiting' | 'tabs'>,
+  tabId: number,
+): Promise<void> {
+  const inFrames = waiting.items().filter((item) => item.tabId === tabId && (item.frameId ?? 0) > 0);
+  for (const frameId of new Set(inFrames.map((item) => item.frameId ?? 0))) {
+    // Chromium does not list a `blob:` frame, but its content script answers.
+    if (
+      (await tabs.info(tabId, true)).frames.has(frameId) ||
+      (await tellFrame({ tabId, frameId }, 'report', null))
+    )
+      continue;
+    for (const item of inFrames) if (item.frameId === frameId) waiting.take(item.key);
+  }
 }

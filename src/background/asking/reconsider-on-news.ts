@@ -19,9 +19,11 @@ export function reconsiderOnNews({
       ({ item, thread }) => item.basis === 'composed' && threads.has(`${item.site} ${thread}`),
     );
   }, PAUSE_MS);
-  conversations.recorded.add((event, { site, thread }) => {
+  conversations.recorded.add((event, { site, thread, parent }) => {
     if (event.type !== 'sources' && event.type !== 'private' && !event.history) return;
     changed.add(`${site} ${thread}`);
+    // A side chat's image is filed under the main thread until something names it.
+    if (parent) changed.add(`${site} ${parent}`);
     reconsiderSoon();
   });
 }

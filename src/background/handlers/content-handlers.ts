@@ -16,6 +16,7 @@ import {
 } from '../../protocol/content-routes';
 import type { Outcome } from '../../protocol/frame-messages';
 import type { Case } from '../asking/checkpoint';
+import { dropItemsOfGoneFrames } from '../asking/past-pages';
 import { ReloadLimit } from '../asking/reload-limit';
 import type { Sender } from '../router';
 import type { Services } from '../services';
@@ -43,7 +44,8 @@ export function handleContent(services: Services): void {
     const { site, tabId, frameId, incognito } = await frameOf(sender, services);
     if (site && hasWorker) await floor.noteWorker(site, incognito);
     if (site && loading && frameId === 0)
-      conversations.current(site.origin, tabId).conversation.budget.replay();
+      for (const { conversation } of conversations.shownIn(site.origin, tabId)) conversation.budget.replay();
+    if (site && frameId !== 0) void dropItemsOfGoneFrames(services, tabId);
     return scripts.config(site);
   });
 
@@ -95,10 +97,14 @@ export function handleContent(services: Services): void {
   const reloads = new ReloadLimit();
   router.on(mayReload, ({ urls }, { tab, frameId }) => reloads.permits(`${tab?.id} ${frameId}`, urls));
 
-  router.on(reloadFromParent, async (_input, { tab, frameId = 0, url = '' }) => {
+  // Chromium does not list a `blob:` frame, so its parent may be any frame that is listed.
+  router.on(reloadFromParent, async ({ url }, { tab }) => {
     const tabId = tab?.id ?? -1;
-    const parentId = (await services.tabs.info(tabId, true)).frames.get(frameId)?.parentId ?? -1;
-    return parentId >= 0 && !!(await tellFrame({ tabId, frameId: parentId }, 'reload-frames', url));
+    const frameIds = [...(await services.tabs.info(tabId)).frames.keys()];
+    const replies = await Promise.all(
+      frameIds.map((frameId) => tellFrame({ tabId, frameId }, 'reload-frames', url)),
+    );
+    return replies.some(Boolean);
   });
 
   // Not async: events count in the order in which they came.

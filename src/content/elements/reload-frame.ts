@@ -9,7 +9,8 @@ export function canReload(): boolean {
 
 /** Resolves with whether this frame is loading again. A sandboxed one may not open its own `blob:` address. */
 export async function reloadThisFrame(): Promise<boolean> {
-  if (location.protocol === 'blob:' && window !== top) return call(reloadFromParent, {}).catch(() => false);
+  if (location.protocol === 'blob:' && window !== top)
+    return call(reloadFromParent, { url: location.href }).catch(() => false);
   location.reload();
   return true;
 }

@@ -44,6 +44,8 @@ class Thread {
   readonly files: Record<string, string> = {};
   readonly artifacts = new Set<string>();
   folder?: string;
+  /** That of a side chat names its parent. */
+  metadata: { parent_thread_id?: string } = {};
 
   constructor(readonly id: string) {}
 
@@ -52,7 +54,7 @@ class Thread {
     thread_id: this.id,
     created_at: new Date(),
     updated_at: new Date(),
-    metadata: {},
+    metadata: this.metadata,
     status: 'idle',
     values: { title: 'Chat' },
   });
@@ -125,8 +127,15 @@ export async function startDeerFlow(folder: string) {
   const onThread: Handler = async (request, response) => {
     const [, id, rest] = /threads\/?([^/]*)\/?(.*)/.exec(pathOf(request)) as RegExpExecArray;
     const body = JSON.parse(request.body || '{}');
-    if (id === 'search') return json([]);
+    if (id === 'search') {
+      const parent = body.metadata?.parent_thread_id;
+      const sideChats = [...threads.values()].filter(
+        ({ metadata }) => parent && metadata.parent_thread_id === parent,
+      );
+      return json(sideChats.map(({ row }) => row()));
+    }
     const shown = thread(id || body.thread_id || randomUUID());
+    if (!id) shown.metadata = body.metadata ?? {};
     if (rest === 'runs/stream') {
       await shown.stream(runs.shift() ?? { messages: [] }, body.input.messages, response);
       app.ended++;
