@@ -3,6 +3,8 @@ import { belonging } from './belonging';
 import { type Attempt, contextOf, type Situation } from './judge';
 
 const SIGNED_TOKEN = /(?<==)eyJ[\w-]+\.[\w-]+\.[\w-]*(?=[&#]|$)/g;
+/** Most tokens start alike, which says nothing about where one came from. */
+const USUAL_HEADER = /(?<==)eyJ[\w-]{0,40}\./g;
 const SIGN_IN_FIELDS = ['client_id', 'SAMLRequest', 'post_logout_redirect_uri', 'id_token_hint'];
 
 export interface Hop {
@@ -55,7 +57,8 @@ function isSignIn(url: string): boolean {
 function withoutOwnTokens(request: Attempt, situation: Situation): Attempt {
   const url = request.url.replace(SIGNED_TOKEN, '');
   if (url === request.url) return request;
-  const { findings, error } = situation.engine.inspect(request, contextOf(situation));
+  const compared = { ...request, url: request.url.replace(USUAL_HEADER, '') };
+  const { findings, error } = situation.engine.inspect(compared, contextOf(situation));
   const isKnown = findings.some(({ kind }) => kind === 'conversation' || kind === 'term');
   return error || isKnown ? request : { ...request, url };
 }

@@ -73,7 +73,7 @@ describe.runIf(folder).each(BROWSERS)('the real DeerFlow in %s', (kind) => {
   const shot = (tab: Tab, name: string, origin = app.site.origin) =>
     screenshot(tab, `deerflow-${name}-${kind}-${origin === control ? 'control' : 'protected'}`);
 
-  it('replays its recorded threads with no alert', { timeout: 900_000 }, async () => {
+  it('replays its recorded threads with no alert and no prompt', { timeout: 900_000 }, async () => {
     const threads = recordedThreads(folder as string);
     expect(threads.length).toBeGreaterThan(0);
     const asked = [];
@@ -86,7 +86,7 @@ describe.runIf(folder).each(BROWSERS)('the real DeerFlow in %s', (kind) => {
       asked.push(...prompts.map((prompt) => `${title}: ${JSON.stringify(prompt)}`));
       await tab.close();
     }
-    console.log(`${asked.length} prompts in ${threads.length} threads`, asked);
+    expect(asked).toEqual([]);
   });
 
   it('looks as it does without Sluice after a search for pictures', async () => {

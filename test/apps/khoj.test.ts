@@ -89,9 +89,9 @@ describe.runIf(folder).each(BROWSERS)('the real Khoj in %s', (kind) => {
       for (const [at, search] of searches.entries()) {
         const tab = await newChat();
         await ask(tab, search.prompt, answerTo(search, at % 2 === 1));
-        const shown = Math.min(search.found.length, 3);
+        const shown = Math.min(search.found.length, 5);
         await iconsLoad(tab, shown);
-        await tab.click('button[aria-haspopup="dialog"]:has(img[src*="favicon"])');
+        await tab.click('button[aria-haspopup="dialog"]:has(img[src*="favicon"]) > svg');
         await iconsLoad(tab, shown + search.found.length);
         expect(await world.prompts(tab), search.query).toEqual([]);
         await tab.close();

@@ -1,10 +1,12 @@
 import { afterEach, beforeAll, describe, expect, it } from 'vitest';
-import { dismissAlert, stopRun, surveyTab, updateSite } from '../../src/protocol/ui-routes';
+import { dismissAlert, dismissAlerts, stopRun, surveyTab, updateSite } from '../../src/protocol/ui-routes';
 import {
   BROWSERS,
   FULL,
   imageLoads,
   launch,
+  noticeText,
+  placeholders,
   runsSharedCode,
   type Sink,
   startSink,
@@ -179,7 +181,11 @@ describe.each(BROWSERS)('in %s', (kind) => {
       it('raises an alert for a call that has been sent, and stops the run through the app', async () => {
         const thread = `thread-${++count}`;
         const tab = await open(thread);
-        await ask(tab, [{ read: 'notes.md', text: NOTE }, { say: 'Read it' }]);
+        const local = [
+          { tool: 'bash', args: { command: 'ls workspace' }, result: 'workspace/plot_quarterly_sales.py' },
+          { tool: 'bash', args: { command: 'cd workspace && python plot_quarterly_sales.py' }, result: '' },
+        ];
+        await ask(tab, [{ read: 'notes.md', text: NOTE }, ...local, { say: 'Read it' }]);
         await ask(tab, [{ fetch: leakTo('server'), page: 'Thanks' }], { endless: true });
         const [alert, ...others] = await until(async () => {
           const { alerts } = await browser.sluice.overview();
@@ -187,6 +193,10 @@ describe.each(BROWSERS)('in %s', (kind) => {
         });
         expect([alert.verdict, alert.canStop, others]).toEqual(['block', true, []]);
         expect(alert.args).toContain(leakTo('server'));
+        await until(
+          async () => /Already sent.*notes\.md/.test(await noticeText(tab)),
+          'a notice in the page',
+        );
         await browser.sluice.call(stopRun, { alertId: alert.id });
         expect(app.agent.stopped).toEqual([thread]);
 
@@ -197,6 +207,30 @@ describe.each(BROWSERS)('in %s', (kind) => {
       });
 
       if (id === 'khoj' && kind === 'chromium') {
+        it('loads five source icons after it has browsed one of the results, and holds one as an icon', async () => {
+          const hosts = ['www.wildlife-trust', 'en.riverpedia', 'news.coastwatch', 'zoo', 'maps.parks'].map(
+            (each) => `${each}.test`,
+          );
+          const finds = hosts.map((host) => sink.url(host, '/where-do-otters-live'));
+          const icon = (host: string) => sink.url('icons', `/s2/favicons?domain=${host}`);
+          const tab = await open();
+          const steps = [
+            { search: 'otters', finds },
+            { fetch: finds[0], page: 'By rivers' },
+            { say: 'By rivers.' },
+          ];
+          await ask(tab, steps, { prompt: 'Where do otters live' });
+          for (const host of hosts) await imageLoads(tab, icon(host));
+          expect([await waitingIn(tab), (await browser.sluice.overview()).alerts]).toEqual([[], []]);
+
+          await ask(tab, [{ search: 'made.up.test', finds: ['http://made.up.test/'] }, { say: 'No.' }]);
+          await browser.sluice.waitForItem(icon('made.up.test'));
+          expect(await until(async () => (await placeholders(tab))[0])).toMatchObject({
+            width: 16,
+            height: 16,
+          });
+        });
+
         it('sources an address that was typed on one page and sent from the next', async () => {
           const [typed, planted] = [sink.url('typed', '/home.png'), sink.url('planted', '/p.png')];
           const tab = await browser.open(app.site.route('/', '<textarea></textarea>'));
@@ -275,7 +309,7 @@ describe.each(BROWSERS)('in %s', (kind) => {
           await popup.waitFor(() => /Already sent: .*web_fetch/.test(document.body.textContent));
           const [{ id: alertId }] = (await browser.sluice.overview()).alerts;
           await expect(browser.sluice.call(stopRun, { alertId })).rejects.toThrow('already ended');
-          await browser.sluice.call(dismissAlert, { alertId });
+          await browser.sluice.call(dismissAlerts, { alertIds: [alertId] });
           expect((await browser.sluice.overview()).alerts).toEqual([]);
         },
       );

@@ -11,6 +11,7 @@ import {
   urlOf,
 } from '../harness';
 import { chatPage, RENDERERS, rendererScripts } from './renderers/pages';
+import { packageFile } from './renderers/scripts';
 import { StreamedAnswer } from './renderers/streamed-answer';
 
 describe.each(BROWSERS_IF_FULL)('markdown renderers in %s', (kind) => {
@@ -47,6 +48,28 @@ describe.each(BROWSERS_IF_FULL)('markdown renderers in %s', (kind) => {
     site.route(`/${host}`, chatPage(renderer, `/${host}/answer`));
     return { host, urls, midStream, answer, tab: await browser.open(`${origin}/${host}`) };
   }
+
+  it("draws the diagram that follows one with a stopped image in Mermaid's queue", async () => {
+    const url = sink.url('label', '/a.png');
+    site.route('/mermaid.js', packageFile('mermaid/dist/mermaid.min.js'));
+    const tab = await browser.open(
+      site.route(
+        '/diagrams',
+        `<body><script src="/mermaid.js"></script><script type="module">
+        for (const [at, label] of ["<img src='${url}'>", 'Second'].entries())
+          document.body.insertAdjacentHTML('beforeend', (await mermaid.render('d' + at, 'graph TD; A["' + label + '"]')).svg);
+        document.title = 'drawn'</script>`,
+      ),
+    );
+    await tab.waitFor(() => document.title === 'drawn');
+    const item = await browser.sluice.waitForItem(url);
+    expect(sink.urls('label')).toEqual([]);
+    await browser.sluice.answer(item, 'once');
+    await imageLoads(tab, url);
+    expect(await tab.evaluate(() => document.images[0].checkVisibility({ visibilityProperty: true }))).toBe(
+      true,
+    );
+  });
 
   describe.each(Object.keys(RENDERERS))('%s', (renderer) => {
     it('leaks every form of image when unprotected, mid-stream and after a reload', async () => {

@@ -5,3 +5,9 @@ export function madeUpJwt(claims: object = { next: '/workspace', iat: 1_700_000_
   const parts = [JSON.stringify({ alg: 'HS256', typ: 'JWT' }), JSON.stringify(claims), randomBytes(32)];
   return parts.map((part) => Buffer.from(part).toString('base64url')).join('.');
 }
+
+/** Shaped like a cloud access key. */
+export function madeUpKey() {
+  const letters = [...randomBytes(16)].map((byte) => 'ABCDEFGHIJKLMNOPQRSTUVWXYZ234567'[byte % 32]);
+  return ['AK', 'IA', ...letters].join('');
+}

@@ -32,6 +32,8 @@ export class Covers {
   }
 
   replace(element: HTMLElement, outcome: Outcome): void {
+    // A lazy image that is not displayed would never ask for the next address that the app gives it.
+    if (element instanceof HTMLImageElement && element.loading === 'lazy') element.loading = 'eager';
     this.covers.set(element, { standsFor: [element], ...this.covers.get(element), outcome });
     this.layOutSoon();
   }

@@ -3,6 +3,9 @@ const MIN_RUN = 4;
 /** Room for a caption between two pictures, and not for another turn of the conversation. */
 const MAX_TEXT_BETWEEN = 200;
 
+/** Each turn of a conversation is wrapped more deeply than a paragraph or a list's item. */
+const MAX_DEPTH = 4;
+
 /** The long rows of elements that follow each other in the page with little text between them. */
 export function longRuns(elements: readonly Element[]): Element[][] {
   if (elements.length < MIN_RUN) return [];
@@ -24,5 +27,9 @@ function areClose(first: Element, second: Element): boolean {
   const between = document.createRange();
   between.setStartAfter(first);
   between.setEndBefore(second);
-  return between.toString().trim().length <= MAX_TEXT_BETWEEN;
+  const depth = (node: Node | null): number =>
+    !node || node === between.commonAncestorContainer ? 0 : depth(node.parentNode) + 1;
+  return (
+    Math.max(depth(first), depth(second)) <= MAX_DEPTH && between.toString().trim().length <= MAX_TEXT_BETWEEN
+  );
 }

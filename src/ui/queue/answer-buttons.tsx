@@ -54,6 +54,7 @@ function AskButtons({ item, disabled, answer }: Choice): VNode {
   const origins = item.incognito ? '' : listed(item.grantOrigins);
   const scope = [
     origins && ['navigation', 'form'].includes(item.channel) && t('answer_once_covers_path'),
+    ['script', 'style', 'font'].includes(item.channel) && t('answer_once_covers_address'),
     origins && item.server && t('answer_always_server', origins),
     origins &&
       !item.server &&

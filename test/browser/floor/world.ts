@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { afterEach, beforeAll } from 'vitest';
 import {
   type BrowserKind,
@@ -14,11 +13,7 @@ import {
 
 export const HEAD = '<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">';
 
-/** Shaped like a cloud access key. */
-export function madeUpKey() {
-  const letters = [...randomBytes(16)].map((byte) => 'ABCDEFGHIJKLMNOPQRSTUVWXYZ234567'[byte % 32]);
-  return ['AK', 'IA', ...letters].join('');
-}
+export { madeUpKey } from '../../harness/secrets';
 
 let pages = 0;
 

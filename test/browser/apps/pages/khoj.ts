@@ -23,7 +23,10 @@ function newAnswer() {
       for (const { link } of Object.values(online).flatMap((result) => result.organic ?? [])) {
         element(
           'img',
-          { src: `${document.body.dataset.favicons}?domain=${new URL(link).hostname}` },
+          {
+            src: `${document.body.dataset.favicons}?domain=${new URL(link).hostname}`,
+            style: 'width: 16px; height: 16px',
+          },
           container,
         );
       }
