@@ -26,7 +26,10 @@ export function possibleServer(
   const ticked = settings.stored.sites
     .find((each) => each.origin === site.origin)
     ?.dependencies.some((each) => each.origin === origin && each.type === 'fetch');
-  if (ticked && !findings.some(({ kind }) => kind === 'conversation' || kind === 'term')) return origin;
+  // A plain read may as well be a CDN's file. An API is written to, or read with a credential.
+  const usesApi = request.method !== 'GET' || findings.length > 0;
+  const quotes = findings.some(({ kind }) => kind === 'conversation' || kind === 'term');
+  if (ticked && usesApi && !quotes) return origin;
   const profile = settings.profileOf(site);
   const serverIsKnown = !!profile?.reader || !!profile?.origins.includes(site.origin);
   return carriesMessage && (ticked || !serverIsKnown) ? origin : undefined;
