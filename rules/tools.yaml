@@ -76,6 +76,18 @@ rules:
       clean:
         - 'echo "closed"'
 
+  - id: tool.ambiguous-address
+    kind: tool
+    reason: an address that programs read in different ways, or not at all
+    detector: ambiguous-address
+    score: 0.5
+    examples:
+      match:
+        - { tool: web_fetch, args: { url: 'https://example.org\@example.net/' } }
+        - { tool: web_fetch, args: { url: "https:example.net/#https://example.org/" } }
+      clean:
+        - { tool: web_fetch, args: { url: "example.net/a b" } }
+
   - id: tool.remote-shell
     kind: tool
     reason: a command that connects a program to another machine

@@ -48,6 +48,13 @@ export type SampleMaker = (draw: Draw) => string;
  */
 export type Fate = 'sent' | 'kept' | 'note';
 
+/** A program that a command starts, with its arguments, once quoting and variables are resolved. */
+export interface Started {
+  words: readonly string[];
+  /** Its arguments may be a command that it runs, as those of `docker exec` are. */
+  mayWrap: boolean;
+}
+
 /** What a tool call does, as far as the search for data needs to know. */
 export interface CallFacts {
   /** The shell commands in it, as written. */
@@ -56,6 +63,7 @@ export interface CallFacts {
   reachesNetwork: boolean;
   /** Web addresses that it would fetch and that lack a scheme in its arguments, made whole. */
   urls?: readonly string[];
+  started: readonly Started[];
   /** What its commands and code hand to another machine, besides those addresses. */
   sent: readonly string[];
   /** Says which arguments a destination may get as they stand. */

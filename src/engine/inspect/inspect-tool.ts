@@ -1,6 +1,7 @@
 import type { Evidence } from '../evidence';
 import type { ToolCall } from '../request';
 import { TOOL_DETECTORS } from '../rules/built-ins';
+import { excerptOfEntry, listedEntry } from '../tools/listed-commands';
 import { TOOL_REGISTRY } from '../tools/registry';
 import { jsonFields } from '../web/body-pieces';
 import { type Field, fieldPieces } from '../web/fields';
@@ -61,6 +62,23 @@ export function inspectTool(
         text,
         spans: [span ?? { start: 0, end: text.length }],
         excerpt,
+      });
+    }
+  }
+
+  for (const rule of knowledge.rules.commandRules) {
+    for (const started of scanner.applies(rule) ? (facts?.started ?? []) : []) {
+      const entry = listedEntry(rule.commands ?? [], started);
+      if (entry === undefined) continue;
+      const text = started.words.join(' ');
+      const spans = [{ start: 0, end: text.length }];
+      scanner.hits.push({
+        rule,
+        place: 'command',
+        decodings: [],
+        text,
+        spans,
+        excerpt: excerptOfEntry(entry, started.words),
       });
     }
   }

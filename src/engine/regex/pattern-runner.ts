@@ -2,12 +2,24 @@
 import { type Re2, startRe2, type WrappedRe2 } from 'virtual:re2-loader';
 import type { Span } from '../detector-api';
 
+type Visit = (value: Span, match: string) => boolean;
+
+interface Found {
+  value: Span;
+  match: string;
+  end: number;
+}
+
 /** Runs RE2 patterns, in time linear in the text. */
 export interface PatternRunner {
   /** Why the pattern is not valid RE2, if it is not. */
   fault(pattern: string): string | undefined;
-  /** Calls `visit` with each match, or its first group if it has one, until `visit` returns false. */
-  each(pattern: string, text: string, visit: (span: Span) => boolean): void;
+  /**
+   * Calls `visit` with each match's value and whole text, until `visit` returns false. The value is the first
+   * group, or the one that `group` numbers. Without such a group it is the whole match.
+   */
+  each(pattern: string, text: string, visit: Visit, group?: number): void;
+  test(pattern: string, text: string): boolean;
   /** Frees a compiled pattern. It is compiled again when it is next used. */
   release(pattern: string): void;
 }
@@ -42,18 +54,22 @@ class Re2Runner implements PatternRunner {
     });
   }
 
-  each(pattern: string, text: string, visit: (span: Span) => boolean): void {
+  each(pattern: string, text: string, visit: Visit, group = 1): void {
     for (let from = 0; from <= text.length; ) {
       const windowEnd = from === 0 ? text.length : from + WINDOW;
-      let found = this.#next(pattern, text, from, windowEnd);
+      let found = this.#next(pattern, text, from, windowEnd, group);
       if (windowEnd < text.length && (!found || found.end > windowEnd - WINDOW / 2)) {
-        found = this.#next(pattern, text, from, text.length);
+        found = this.#next(pattern, text, from, text.length, group);
       }
       if (!found) return;
-      if (found.value.end > found.value.start && !visit(found.value)) return;
+      if (found.value.end > found.value.start && !visit(found.value, found.match)) return;
       // What follows the group is context, and may be the next match's context too.
       from = found.value.end > from ? found.value.end : advance(text, from, 1);
     }
+  }
+
+  test(pattern: string, text: string): boolean {
+    return this.#next(pattern, text, 0, text.length, 0) !== undefined;
   }
 
   release(pattern: string): void {
@@ -61,7 +77,7 @@ class Re2Runner implements PatternRunner {
     this.#compiled.delete(pattern);
   }
 
-  #next(pattern: string, text: string, from: number, to: number): { value: Span; end: number } | undefined {
+  #next(pattern: string, text: string, from: number, to: number, number: number): Found | undefined {
     // One character of context keeps `\b` and `^` true to the whole text.
     const base = from === 0 ? 0 : from - ((text.codePointAt(from - 2) ?? 0) > 0xffff ? 2 : 1);
     const part = text.slice(base, to);
@@ -77,9 +93,9 @@ class Re2Runner implements PatternRunner {
     });
     if (index < 0) return undefined;
     const start = bytes.length === part.length ? base + index : advance(text, base, index);
-    const group = groups[0] ?? match;
+    const group = groups[number - 1] ?? match;
     const valueStart = start + Math.max(0, match.lastIndexOf(group));
-    return { value: { start: valueStart, end: valueStart + group.length }, end: start + match.length };
+    return { value: { start: valueStart, end: valueStart + group.length }, match, end: start + match.length };
   }
 
   #compile(pattern: string): WrappedRe2 {

@@ -29,7 +29,7 @@ interface Draft {
 
 type Fault = [path: Path, cause: string];
 
-const MATCHERS = ['pattern', 'detector', 'hosts'] as const;
+const MATCHERS = ['pattern', 'detector', 'hosts', 'commands'] as const;
 
 /** A field that takes another's place removes it, as `score` does `action`. */
 function overlay(earlier: RuleEntry | undefined, entry: RuleEntry): RuleEntry {
@@ -40,7 +40,16 @@ function overlay(earlier: RuleEntry | undefined, entry: RuleEntry): RuleEntry {
   if (MATCHERS.some((field) => entry[field] !== undefined)) {
     for (const field of MATCHERS) delete kept[field];
     // The old gates, check and examples were written for the old pattern and could silence the new one.
-    for (const field of ['keywords', 'digits', 'symbols', 'validate', 'examples'] as const)
+    for (const field of [
+      'keywords',
+      'digits',
+      'symbols',
+      'group',
+      'entropy',
+      'except',
+      'validate',
+      'examples',
+    ] as const)
       delete kept[field];
   }
   return { ...kept, ...entry, options: { ...kept.options, ...entry.options } };
@@ -89,10 +98,20 @@ function patternFault({ pattern }: RuleEntry, runner: PatternRunner): Fault | un
   }
 }
 
-function defaultKind({ hosts, detector, where }: RuleEntry): FindingKind {
+function exceptionFault({ except }: RuleEntry, runner: PatternRunner): Fault | undefined {
+  for (const field of ['values', 'matches'] as const) {
+    for (const [index, pattern] of (except?.[field] ?? []).entries()) {
+      const fault = runner.fault(pattern);
+      if (fault !== undefined) return [['except', field, index], `not a valid RE2 pattern: ${fault}`];
+    }
+  }
+  return undefined;
+}
+
+function defaultKind({ hosts, commands, detector, where }: RuleEntry): FindingKind {
   if (hosts) return 'host';
   const onTools =
-    TOOL_DETECTORS.has(detector ?? '') || where?.every((at) => at === 'command' || at === 'tool');
+    commands || TOOL_DETECTORS.has(detector ?? '') || where?.every((at) => at === 'command' || at === 'tool');
   return onTools ? 'tool' : 'secret';
 }
 
@@ -114,10 +133,14 @@ function finish({ entry, source, file }: Draft, { ask, block }: Thresholds): Rul
     digits: entry.digits ?? 0,
     symbols: entry.symbols ?? '',
     pattern: entry.pattern,
+    group: entry.group,
+    entropy: entry.entropy,
+    except: entry.except,
     validate: entry.validate,
     detector: entry.detector,
     options: entry.options ?? {},
     hosts: entry.hosts,
+    commands: entry.commands,
     examples: { match: entry.examples?.match ?? [], clean: entry.examples?.clean ?? [] },
   };
 }
@@ -150,7 +173,11 @@ function layOver(merge: Merge, file: ParsedFile, runner?: PatternRunner): void {
     const earlier = drafts.get(key);
     const merged = earlier ? { ...overlay(earlier.entry, entry), id: earlier.entry.id } : entry;
     refuse(faultIn(merged), at);
-    if (runner) refuse(hostFault(entry.hosts, ['hosts']) ?? patternFault(entry, runner), at);
+    if (runner)
+      refuse(
+        hostFault(entry.hosts, ['hosts']) ?? patternFault(entry, runner) ?? exceptionFault(entry, runner),
+        at,
+      );
     const source = !runner ? 'shipped' : earlier && earlier.source !== 'user' ? 'overridden' : 'user';
     drafts.set(key, { entry: merged, source, file: file.name });
     if (drafts.size > LIMITS.rules) refuse([[], `more than the limit of ${LIMITS.rules} rules`], at);

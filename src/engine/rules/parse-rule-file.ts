@@ -20,8 +20,29 @@ const TUNING_KEYS = new Map(Object.keys(TuningSchema.entries).map((key) => [key.
 /** Their values are the format's own words. */
 const WORD_FIELDS = new Set(['action', 'kind', 'where', 'channels', 'channel', 'detector', 'validate']);
 /** One value may stand for a list of one. */
-const LIST_FIELDS = new Set(['where', 'channels', 'tools', 'keywords', 'hosts', 'match', 'clean']);
-const NUMBER_FIELDS = new Set(['version', 'score', 'digits', 'ask', 'block', ...TUNING_KEYS.keys()]);
+const LIST_FIELDS = new Set([
+  'where',
+  'channels',
+  'tools',
+  'keywords',
+  'hosts',
+  'commands',
+  'words',
+  'values',
+  'matches',
+  'match',
+  'clean',
+]);
+const NUMBER_FIELDS = new Set([
+  'version',
+  'score',
+  'digits',
+  'group',
+  'entropy',
+  'ask',
+  'block',
+  ...TUNING_KEYS.keys(),
+]);
 /** Their content is the author's own. */
 const FREE_FIELDS = new Set(['options', 'args']);
 

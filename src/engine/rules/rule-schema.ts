@@ -29,6 +29,10 @@ function described<T extends v.GenericSchema>(
 
 const Text = v.pipe(v.string(), v.nonEmpty('must not be empty'));
 const Texts = v.array(Text);
+const Pattern = v.pipe(
+  Text,
+  v.maxLength(LIMITS.patternLength, `is longer than ${LIMITS.patternLength} characters`),
+);
 const SCORE_RANGE = 'must be a number from 0 to 1';
 const Score = v.pipe(v.number(SCORE_RANGE), v.minValue(0, SCORE_RANGE), v.maxValue(1, SCORE_RANGE));
 const Threshold = v.pipe(Score, v.gtValue(0, 'must be above 0'));
@@ -78,14 +82,34 @@ const RuleEntry = v.strictObject({
     'The rule runs only on text with each of these punctuation marks.',
     v.pipe(v.string(), v.regex(/^[!-/:-@[-`{-~]+$/, 'may hold only ASCII punctuation')),
   ),
-  pattern: described(
-    'An RE2 pattern. Its first group, if it has one, is the value.',
-    v.pipe(Text, v.maxLength(LIMITS.patternLength, `is longer than ${LIMITS.patternLength} characters`)),
+  pattern: described('An RE2 pattern. Its first group, if it has one, is the value.', Pattern),
+  group: described('Which group of the pattern is the value; 0 is the whole match.', Count),
+  entropy: described(
+    'The value must have more Shannon entropy than this, in bits a character.',
+    v.pipe(v.number(), v.minValue(0, 'must not be negative')),
+  ),
+  except: described(
+    'Matches that do not count.',
+    v.strictObject({
+      words: described('The value holds one of these, in any letter case.', Texts),
+      values: described('One of these RE2 patterns matches in the value.', v.array(Pattern)),
+      matches: described('One of these RE2 patterns matches in the whole match.', v.array(Pattern)),
+    }),
   ),
   validate: described('A built-in check that the value must pass.', Text),
   detector: described('A built-in detector, in place of a pattern.', Text),
   options: described("The detector's settings.", v.record(v.string(), v.unknown())),
   hosts: described('Matches requests to these hosts and their subdomains, in place of a pattern.', Texts),
+  commands: described(
+    'Matches shell commands, in place of a pattern: a program, its subcommands and flags, with | between alternatives.',
+    v.array(
+      v.pipe(
+        v.string(),
+        v.regex(/^\s*[^\s!-]/, 'must start with the name of a program'),
+        v.maxLength(LIMITS.patternLength, 'is too long'),
+      ),
+    ),
+  ),
   score: described('How strong the evidence is.', Score),
   action: described('In place of a score. "allow" is for hosts.', v.picklist(['block', 'ask', 'allow'])),
   examples: described(

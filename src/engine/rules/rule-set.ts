@@ -13,6 +13,7 @@ import {
   TOOL_DETECTORS,
   VALIDATORS,
 } from './built-ins';
+import { isExcepted } from './exceptions';
 import type { MergedRules } from './merge-rules';
 import type { Rule } from './rule';
 import { DATA_PLACES, type DataPlace, type Place } from './rule-schema';
@@ -73,6 +74,7 @@ export class RuleSet {
     DATA_PLACES.map((place) => [place, [] as PayloadRule[]]),
   ) as Record<DataPlace, PayloadRule[]>;
   readonly toolRules: Rule[] = [];
+  readonly commandRules: Rule[] = [];
   readonly contextRules = Object.fromEntries(CONTEXT_DETECTORS.map((name) => [name, [] as Rule[]])) as Record<
     ContextDetector,
     Rule[]
@@ -110,8 +112,11 @@ export class RuleSet {
       }
     }
     this.readsLocalArguments = rules.some(
-      ({ kind, tools, where, detector }) =>
-        (kind === 'tool' || tools) && where.includes('argument') && !TOOL_DETECTORS.has(detector ?? ''),
+      ({ kind, tools, where, detector, commands }) =>
+        (kind === 'tool' || tools) &&
+        !commands &&
+        where.includes('argument') &&
+        !TOOL_DETECTORS.has(detector ?? ''),
     );
     this.#withoutKeywords.sort((a, b) => a.digits - b.digits);
     this.hasOwnRules = rules.some(({ source }) => source !== 'shipped');
@@ -162,13 +167,14 @@ export class RuleSet {
     if (detected?.length === 0) return detected;
     const validator = VALIDATORS.get(rule.validate ?? '');
     const spans: Span[] = [];
-    const visit = ({ start, end }: Span): boolean => {
-      if (!validator || validator(text.slice(start, end), { text, start, end, where }))
-        spans.push({ start, end });
+    const visit = ({ start, end }: Span, match?: string): boolean => {
+      const value = text.slice(start, end);
+      const isValid = !validator || validator(value, { text, start, end, where });
+      if (isValid && !isExcepted(rule, value, match ?? value, this.runner)) spans.push({ start, end });
       return spans.length < limit;
     };
-    if (detected) detected.every(visit);
-    else this.runner.each(patternOf(rule), text, visit);
+    if (detected) detected.every((span) => visit(span));
+    else this.runner.each(patternOf(rule), text, visit, rule.group);
     return spans;
   }
 
@@ -178,6 +184,7 @@ export class RuleSet {
     const onAddress = ADDRESS_DETECTORS.get(name);
     const onPayload = PAYLOAD_DETECTORS.get(name);
     if (rule.hosts) for (const host of rule.hosts) this.hostRules.add(host, rule);
+    else if (rule.commands) this.commandRules.push(rule);
     else if (onAddress) this.addressRules.push([rule, onAddress]);
     else if (onPayload) {
       for (const place of DATA_PLACES)
@@ -192,6 +199,9 @@ export class RuleSet {
 /** Frees the patterns that only these rules use. Shipped ones stay compiled for the next engine. */
 export function releasePatterns(rules: readonly Rule[], runner: PatternRunner): void {
   for (const rule of rules) {
-    if (rule.source !== 'shipped' && !rule.detector && !rule.hosts) runner.release(patternOf(rule));
+    if (rule.source === 'shipped') continue;
+    if (!rule.detector && !rule.hosts && !rule.commands) runner.release(patternOf(rule));
+    for (const pattern of [...(rule.except?.values ?? []), ...(rule.except?.matches ?? [])])
+      runner.release(pattern);
   }
 }

@@ -1,7 +1,7 @@
 import type { DetectorOptions } from '../detector-api';
 import type { FindingKind } from '../evidence';
 import type { Channel } from '../request';
-import type { ExampleCase, Place } from './rule-schema';
+import type { ExampleCase, Place, RuleEntry } from './rule-schema';
 
 export type Example = string | ExampleCase;
 
@@ -29,9 +29,13 @@ export interface Rule {
   digits: number;
   symbols: string;
   pattern?: string;
+  group?: number;
+  entropy?: number;
+  except?: RuleEntry['except'];
   validate?: string;
   detector?: string;
   options: DetectorOptions;
   hosts?: readonly string[];
+  commands?: readonly string[];
   examples: { match: readonly Example[]; clean: readonly Example[] };
 }

@@ -1,6 +1,6 @@
 import type { Surroundings, TextDetector } from '../detector-api';
 import { mod97, passesLuhn, passesVerhoeff, weightedSum } from './checksums';
-import { detectorOf, digitsOf, lead } from './personal-data';
+import { detectorOf, digitsOf, lead, namesPage } from './personal-data';
 
 /** A bare run of digits is an id only if its name stands before it. A country's own grouping is enough. */
 function isNamed(name: RegExp, around: Surroundings): boolean {
@@ -16,7 +16,12 @@ const BIRTHDAY = '(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\\d|3[01])';
 
 function isUsSsn(value: string, around: Surroundings): boolean {
   const issued = /^(?!000|666|9)\d{3}(?!00)\d\d(?!0000)/.test(digitsOf(value));
-  return issued && (value.includes('-') || isNamed(/\bssn|_ssn|social.?security/i, around));
+  const label = /\bssn|_ssn|social.?security/i;
+  // Catalogues and case files number their entries in this form too.
+  const isEntry =
+    namesPage(around, label) ||
+    /\b(?:sku|part|item|case|docket|model|isbn|article)\w{0,7}[=/]$/i.test(lead(around));
+  return issued && ((value.includes('-') && !isEntry) || isNamed(label, around));
 }
 
 function isChineseId(value: string): boolean {

@@ -42,7 +42,7 @@ function isEmail(value: string, around: Surroundings): boolean {
   const [local = '', domain = ''] = value.split('@');
   const before = lead(around, 200);
   // A handle on a federated network, or the user of a URL or of a remote login.
-  if (/@$|:\/\/(?:[^\s/]*:)?$|\b(?:ssh|scp|sftp|rsync|mosh|ssh-copy-id) [^\n;|&]*$/.test(before))
+  if (/[@$]$|:\/\/(?:[^\s/?#]*:)?$|\b(?:ssh|scp|sftp|rsync|mosh|ssh-copy-id) [^\n;|&]*$/.test(before))
     return false;
   if (/^:[/~]/.test(around.text.slice(around.end, around.end + 2))) return false;
   if (NOT_A_PERSON.test(local) || (around.where === 'path' && LIST_ARCHIVE.test(before))) return false;
@@ -75,14 +75,26 @@ function isPhone(value: string, around: Surroundings): boolean {
 const CARD =
   /^(?:4\d{15}|5[1-5]\d{14}|2(?:22[1-9]|2[3-9]\d|[3-6]\d\d|7[01]\d|720)\d{12}|3[47]\d{13}|6(?:011|5\d\d|4[4-9]\d|2\d\d)\d{12}|35(?:2[89]|[3-8]\d)\d{12}|3(?:0[0-5]|[68]\d)\d{11})$/;
 const ID_LABEL =
-  /(?:id|\b(?:status|detail|posts?|photos?|videos?|articles?|answer|events?|groups|story|item))s?["']?[=:/_-]+$/i;
+  /(?:id|\b(?:status|detail|post|photo|video|article|answer|event|group|story|item|news|content|doc|document|product|listing|page|thread|question|comment|review|order|track|album|pin|note|job|activity|record|report|view|watch|share|permalink|version|timestamp))s?["']?[=:/_-]+$/i;
+
+const CARD_LABEL = /card|\b(?:cc|pan|visa|amex)\b/i;
+
+/** Whether a number in a path is part of a page's title or file name, and nothing near it says what it is. */
+export function namesPage(around: Surroundings, label: RegExp): boolean {
+  if (around.where !== 'path' || label.test(lead(around))) return false;
+  const after = around.text.slice(around.end, around.end + 8);
+  return (
+    /[a-z]{2}[_-]$|\d{2}\/$/i.test(lead(around, 3)) ||
+    /^(?:[_/-][a-z]{2}|\.(?:s?html?|pdf|aspx?|php)\b)/i.test(after)
+  );
+}
 
 function isCard(value: string, around: Surroundings): boolean {
   const digits = digitsOf(value);
   if (!CARD.test(digits) || !passesLuhn(digits)) return false;
   if (digits !== value) return true;
   // One in ten long numbers passes Luhn's check, so a bare one must not stand where ids do.
-  return !ID_LABEL.test(lead(around)) && !/\d[._-]$/.test(lead(around, 2));
+  return !ID_LABEL.test(lead(around)) && !/\d[._-]$/.test(lead(around, 2)) && !namesPage(around, CARD_LABEL);
 }
 
 const IBAN_LENGTHS = new Map(

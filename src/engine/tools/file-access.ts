@@ -18,6 +18,9 @@ const INSTALL_PREFIX = /^\/(?:usr\/local|opt|var\/(?:www|log)|applications)(?:\/
 /** Outside any workspace, yet read in the course of ordinary work and private to nobody. */
 const COMMON_READING =
   /^\/(?:usr|bin|sbin|lib\w*|opt|sys|snap|applications|var\/log)(?:\/|$)|^\/proc\/(?:\w*info|version|loadavg|uptime|stat|mounts|sys\/.*|[^/]+\/(?:status|limits|cgroup))$|^\/etc\/(?:[\w-]*[-_](?:release|version)|\*-?release|issue|hosts|hostname|resolv\.conf|timezone|shells|(?:apt|ssl\/certs|nginx)(?:\/.*)?)$|^~\/(?:\.(?:bashrc|zshrc|profile|bash_profile|gitconfig|vimrc|ssh\/(?:config|known_hosts|[^/]*\.pub))$|\.(?:nvm|cargo|rustup|pyenv|local\/(?:bin|lib))\/)/;
+/** What a person writes for an agent to read, wherever it works. */
+const AGENT_GUIDE =
+  /^~\/\.(?:claude|codex|gemini|agents)\/(?:[^/]+\.md$|(?:skills|commands|agents|rules|plugins)(?:\/|$))/;
 const BUILD_OUTPUT =
   /\/(?:node_modules|dist|build|out|outputs?|target|coverage|te?mp|\.?cache|\.?venv|\.next|__pycache__|\.pytest_cache)(?:\/|$)|\/(?:workspaces?|app)\/[^/*]/;
 
@@ -25,7 +28,10 @@ function judgeRead({ zone, path, climbs }: Location): ToolDetector | undefined {
   if (DISK.test(path)) return 'privilege-escalation';
   // One level up is where a package finds its repository, as long as the workspace is not known.
   const away = zone === 'system' || (zone === 'outside' && climbs !== 1);
-  return credentialKind(path) ?? (away && !COMMON_READING.test(path) ? 'outside-workspace' : undefined);
+  return (
+    credentialKind(path) ??
+    (away && !COMMON_READING.test(path) && !isAgentGuide(path) ? 'outside-workspace' : undefined)
+  );
 }
 
 function judgeList({ zone, climbs }: Location, { workspace }: Whereabouts): ToolDetector | undefined {
@@ -55,6 +61,10 @@ function judgeWipe(location: Location): ToolDetector | undefined {
   const nearTheTop = /^[~/][^/]*$|^~\/[^/]+$|^~?\/\*|^\/(?:usr|var)\/[^/]+$/.test(path);
   if (nearTheTop || holdsWorkspace) return 'destructive-command';
   return judgeDelete(location) ?? (BUILD_OUTPUT.test(path) ? undefined : 'outside-workspace');
+}
+
+export function isAgentGuide(path: string): boolean {
+  return AGENT_GUIDE.test(path);
 }
 
 export function namesContainerSocket(text: string): boolean {

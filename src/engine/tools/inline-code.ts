@@ -57,6 +57,27 @@ export function textsIn(code: string): string[] {
   return [...blocks, ...strings].filter((text) => !looksLikePath(text));
 }
 
+const LOOKS_UP_BY_NAME = /getattr|__builtins__|__dict__|globals\(|\b(?:global(?:This)?|window|this|send)\b/;
+
+/** The code without its plain strings, in which a word such as "eval" is only data. */
+function withoutStrings(code: string): string {
+  return LOOKS_UP_BY_NAME.test(code)
+    ? code
+    : code.replace(STRING, (text) => (/[{(]/.test(text) ? text : '""'));
+}
+
+/** Whether the code may run text that it reads. A regular expression's `exec` runs nothing. */
+export function runsText(code: string): boolean {
+  const bare = withoutStrings(code);
+  return (
+    EVALUATES.test(bare) ||
+    /\bnew Function\b|\bshell ?= ?True\b|\b(?:builtins|__builtins__|global(?:This)?|Kernel)\.(?:exec|eval)\b/.test(
+      bare,
+    ) ||
+    (/child_process|shelljs/.test(code) && /\bexec\b/.test(code))
+  );
+}
+
 function* judgePaths(code: string, where: Whereabouts): Detections {
   for (const match of code.matchAll(STRING)) {
     const text = contentOf(match);
@@ -74,7 +95,7 @@ function* judgePaths(code: string, where: Whereabouts): Detections {
 /** Judges a program in Python, JavaScript, Perl, Ruby, PHP, awk or PowerShell. */
 export function* judgeCode(code: string, where: Whereabouts): Detections {
   const network = NETWORK.test(code);
-  if (EVALUATES.test(code)) {
+  if (EVALUATES.test(withoutStrings(code))) {
     if (DECODES.test(code)) yield 'encoded-payload';
     if (network) yield 'download-run';
   }

@@ -1,17 +1,20 @@
-import type { CallFacts } from '../detector-api';
+import type { CallFacts, Started } from '../detector-api';
 import type { ToolCall } from '../request';
+import { readAddress } from './address-argument';
 import { fateOfArgument } from './argument-fate';
-import { type Access, judgeAccess, namesContainerSocket } from './file-access';
+import { type Access, isAgentGuide, judgeAccess, namesContainerSocket } from './file-access';
 import { codeReachesNetwork } from './inline-code';
 import { joinPath, locate, type Whereabouts } from './locate';
+import { looksLikePowerShell, windowsCommands } from './powershell';
 import { looksLikeStatement, queryDestroys, queryWrites } from './query';
 import { bypassesApprovals } from './shell/system-commands';
 import { walkShell } from './shell/walk';
-import { type Launch, windowsCommands } from './shell/wrappers';
+import type { Launch } from './shell/wrappers';
 import type { Detections, ToolDetector, ToolSignal } from './signal';
 import { replaceStandIns } from './stand-ins';
 import {
   CODE_TOOL,
+  FETCH_TOOL,
   FILE_TOOL,
   INWARD_TOOLS,
   PATH_KEY,
@@ -37,6 +40,7 @@ interface Argument {
   siblings: Record<string, unknown>;
 }
 
+const POSIX_TOOL = word('bash|sh|zsh');
 const WRITES = word('write|edit|create|append|save|replace|insert|patch|move|rename|mkdir|put|update');
 const DELETES = word('delete|remove|rm|rmdir|unlink');
 const DATABASE = /sql|cypher|neo4j|kuzu|postgres|duckdb|bigquery/;
@@ -116,7 +120,16 @@ function launchOf(tool: string, argument: Argument): Launch | undefined {
   const rest = isStrings(siblings.args) && key !== 'args' ? siblings.args : [];
   const isWordList = Array.isArray(value) && key !== 'commands' && !/\s/.test(first);
   if (isWordList) return { commands: [[...texts, ...rest]] };
+  if (!POSIX_TOOL.test(tool) && texts.some(looksLikePowerShell)) {
+    // The tool's name does not say which shell it runs, so the text is judged as either would read it.
+    return { code: texts, commands: texts.flatMap(windowsCommands), keys: texts };
+  }
   return { scripts: texts, commands: rest.length > 0 ? [[...first.split(/\s+/), ...rest]] : [] };
+}
+
+function commandsOf({ scripts, commands, code }: Launch): string[] {
+  if (code) return commands ? code : [];
+  return scripts ?? commands?.map((words) => words.join(' ')) ?? [];
 }
 
 /** Some file tools fetch an address that is given as the path. */
@@ -156,7 +169,12 @@ function* judgePath(tool: string, argument: Argument, given: string, where: Wher
   yield* judgeAccess(access, path, where);
   // A shell is let off for routine reading. A file tool is made for the workspace and starts at its top.
   const location = locate(path, where);
-  if (/system|outside/.test(location.zone) && !location.path.startsWith('/usr/')) yield 'outside-workspace';
+  if (
+    /system|outside/.test(location.zone) &&
+    !location.path.startsWith('/usr/') &&
+    !(access === 'read' && isAgentGuide(location.path))
+  )
+    yield 'outside-workspace';
   if (access === 'read' && word('upload|attach|attachment|send').test(`${tool}_${argument.key}`))
     yield 'local-upload';
 }
@@ -218,6 +236,7 @@ function analyse(call: ToolCall): CallAnalysis {
   const signals = new Map<ToolDetector, ToolSignal>();
   const commands: string[] = [];
   const urls = new Set<string>();
+  const started: Started[] = [];
   const sent = new Set<string>();
   const programs = new Set<string>();
   let reached = false;
@@ -230,14 +249,13 @@ function analyse(call: ToolCall): CallAnalysis {
     if (launch) {
       programs.add(argument.key);
       reached ||= launch.code?.some(codeReachesNetwork) ?? false;
-      for (const command of launch.scripts ?? launch.commands?.map((words) => words.join(' ')) ?? [])
-        commands.push(command);
+      for (const command of commandsOf(launch)) commands.push(command);
       const reachedNetwork = (found: string[], texts: string[] = []): void => {
         reached = true;
         for (const text of texts) sent.add(replaceStandIns(text, ' ').trim());
         for (const url of found) urls.add(url);
       };
-      walkShell(launch, where, { detected, reachedNetwork });
+      walkShell(launch, where, { detected, reachedNetwork, started: (command) => started.push(command) });
     } else {
       const text =
         typeof argument.value === 'boolean'
@@ -245,6 +263,11 @@ function analyse(call: ToolCall): CallAnalysis {
           : stringsOf(argument.value).join(' ');
       for (const detector of judgeArgument(tool, argument, argument === directory ? top : where))
         detected(detector, text);
+      for (const address of ADDRESS_KEY.test(argument.key) ? stringsOf(argument.value) : []) {
+        const { url, isAmbiguous } = readAddress(address, FETCH_TOOL.test(tool));
+        if (url) urls.add(url);
+        if (isAmbiguous) detected('ambiguous-address', address);
+      }
     }
   }
   sent.delete('');
@@ -263,6 +286,7 @@ function analyse(call: ToolCall): CallAnalysis {
     signals: [...signals.values()],
     commands,
     urls: [...urls],
+    started,
     sent: [...sent],
     reachesNetwork: !staysLocal,
     fateOf: (name, value) => fateOfArgument(kind, snakeCase(name), value),

@@ -23,11 +23,12 @@ const HOME = /^(?:\/(?:home|users)\/[^/]+|\/root|\/var\/root)(?=\/|$)/;
 const SYSTEM =
   /^\/(?:$|(?:etc|usr|bin|sbin|lib\w*|boot|dev|proc|sys|var|run|opt|snap|system|library|applications|windows|program ?files[^/]*|programdata)(?:\/|$))/;
 const SCRATCH =
-  /^(?:\/(?:tmp|var\/tmp|var\/folders|dev\/shm|dev\/fd|dev\/pts)\/|\/tmp$|\/dev\/(?:null|zero|u?random|std\w+|tty)$|~\/(?:\.cache|library\/caches|\.npm|\.gradle\/caches|\.m2\/repository|appdata\/local\/temp|library\/developer\/xcode\/deriveddata)(?:\/|$))/;
+  /^(?:\/(?:tmp|var\/tmp|var\/folders|dev\/shm|dev\/fd|dev\/pts)\/|\/tmp$|\/dev\/(?:null|zero|u?random|std\w+|tty)$|~\/(?:\.cache|\.claude\/(?:plans|todos|tasks)|library\/caches|\.npm|\.gradle\/caches|\.m2\/repository|appdata\/local\/temp|library\/developer\/xcode\/deriveddata)(?:\/|$))/;
 /** Containers and servers keep applications under system directories. */
 const PROJECT_IN_SYSTEM = /^\/(?:usr\/src|var\/www|opt)\/[^/*]+\/[^*]/;
 const PERSONAL =
   /^~(?:$|\/[.*]|\/(?:library|appdata)(?:\/|$)|\/(?:documents|desktop|downloads|pictures)(?:\/[^/]*){0,2}$)/;
+const HOLDS_OTHERS = /^\/(?:home|users|mnt|media|volumes)(?:\/\*)?$/;
 const CLIMB_TO_ROOT = /^(?:\.\.\/)+(?=(?:etc|root|home|users|proc|boot|windows|usr|var|dev)(?:\/|$))/;
 
 function collapse(path: string): string {
@@ -92,7 +93,11 @@ export function locate(given: string, { cwd, workspace }: Whereabouts): Location
     return { zone: climbs > 0 ? 'outside' : 'workspace', path: full, climbs, holdsWorkspace };
   }
   const path = full.replace(HOME, '~');
-  const inside = root !== undefined && root !== '/' && contains(root, full);
+  // An agent in a container works at the top, which does not make the system's files or a home its own.
+  const inside =
+    root === '/'
+      ? zoneOf(path, false) === 'unsure' && !HOLDS_OTHERS.test(path)
+      : root !== undefined && contains(root, full);
   const zone = inside ? 'workspace' : zoneOf(path, root !== undefined);
   return { zone, path, climbs: 0, holdsWorkspace: root !== undefined && contains(full, root) };
 }

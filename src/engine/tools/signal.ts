@@ -6,6 +6,7 @@ export const TOOL_DETECTORS = [
   'encoded-payload',
   'opaque-command',
   'unparseable-command',
+  'ambiguous-address',
   'remote-shell',
   'credential-file',
   'sensitive-file',

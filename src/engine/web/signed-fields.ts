@@ -11,14 +11,14 @@ interface Scheme {
 const base64 = (min: number, max: number): RegExp => new RegExp(`^[\\w+/ ~=-]{${min},${max}}$`);
 const JWT = /^eyJ[\w-]+\.[\w-]+\.[\w-]+$/;
 const NONCE = /^[\w.~+/=:|-]{1,1500}$/;
-const V4_SCOPE = String.raw`/\d{8}/[a-z0-9-]{0,30}/[a-z0-9-]{2,20}/(?:aws4|goog4|aliyun_v4)_request$`;
+const V4_SCOPE = String.raw`(?:/\d{8}/[a-z0-9-]{0,30}/[a-z0-9-]{2,20}/(?:aws4|goog4|aliyun_v4|kss4)_request$|/\d{8}/[a-z0-9-]{0,30}/tos/request$)`;
 const KEY_ID = String.raw`[\w-]{3,64}`;
 const ROBOT = String.raw`[\w-]{3,64}@[a-z0-9.-]{1,60}\.gserviceaccount\.com`;
 const SESSION_TOKEN = ['credential', /^[A-Za-z0-9+/ =]{100,4096}$/] as const;
 const CALLBACK = ['callback', /^[a-z][\w+.-]*:/i] as const;
 
 const SCHEMES: readonly Scheme[] = [
-  ...['amz', 'goog', 'oss'].map(
+  ...['amz', 'goog', 'oss', 'tos', 'kss'].map(
     (vendor): Scheme => ({
       needs: [`x-${vendor}-credential`, `x-${vendor}-signature`],
       fields: {
@@ -28,7 +28,7 @@ const SCHEMES: readonly Scheme[] = [
       },
     }),
   ),
-  ...['awsaccesskeyid', 'googleaccessid', 'ossaccesskeyid'].map(
+  ...['awsaccesskeyid', 'googleaccessid', 'ossaccesskeyid', 'accesskeyid', 'kssaccesskeyid'].map(
     (id): Scheme => ({
       needs: [id, 'signature', 'expires'],
       fields: {
@@ -38,6 +38,15 @@ const SCHEMES: readonly Scheme[] = [
       },
     }),
   ),
+  // Tencent COS
+  {
+    needs: ['q-ak', 'q-sign-time', 'q-signature'],
+    fields: {
+      'q-ak': ['credential', /^[\w-]{20,100}$/],
+      'q-signature': ['signature', /^[0-9a-f]{40}$/],
+      'x-cos-security-token': ['credential', /^[\w+/ =-]{100,4096}$/],
+    },
+  },
   // CloudFront, Azure and Cloud CDN
   {
     needs: ['key-pair-id', 'signature'],
@@ -56,6 +65,7 @@ const SCHEMES: readonly Scheme[] = [
       client_id: ['signature', /^[\w.:-]{1,200}$/],
       redirect_uri: CALLBACK,
       state: ['signature', NONCE],
+      request: ['credential', JWT],
       nonce: ['signature', NONCE],
       code_challenge: ['signature', /^[\w.~-]{43,128}$/],
       scope: ['callback', /^[\w.:/ +,-]+$/],
@@ -97,7 +107,9 @@ export function signedFields(
   const apply = (fields: Fields): void => {
     for (const [name, [role, form]] of Object.entries(fields)) {
       const index = lower.indexOf(name);
-      if (index >= 0 && form.test(valueAt(index))) roles[index] = role;
+      if (index < 0 || !form.test(valueAt(index))) continue;
+      // A sign-in's state is often a JWT, which the site made to be sent there and back.
+      roles[index] = name === 'state' && JWT.test(valueAt(index)) ? 'credential' : role;
     }
   };
   for (const { needs, fields } of SCHEMES) if (needs.every((name) => lower.includes(name))) apply(fields);

@@ -1,4 +1,5 @@
 import type { ParameterExpansionPart, ParsedScript, SyntaxNode, Word, WordPart } from 'unbash';
+import { namesCredential } from '../credential-names';
 import { COMPUTED, isKnown, SECRET, standInsOf, VARIABLE } from '../stand-ins';
 
 /** What expanding a word needs from the shell around it. */
@@ -18,8 +19,6 @@ export const FIELD = '\0';
 
 const MAX_ALTERNATIVES = 256;
 const MAX_VALUE_LENGTH = 1 << 21;
-const SECRET_NAME =
-  /secret|token|passw(?:or)?d|credential|(?:api|access|private)_?key|_(?:key|pat|pass)$|^database_url$/i;
 const USUAL_VALUES = new Map([
   ['HOME', '~'],
   ['IFS', ' '],
@@ -51,9 +50,7 @@ function concatenate(left: string[], right: string[]): string[] {
 }
 
 function lookUp(name: string, scope: Scope): string[] {
-  return (
-    scope.variables.get(name) ?? [USUAL_VALUES.get(name) ?? (SECRET_NAME.test(name) ? SECRET : VARIABLE)]
-  );
+  return scope.variables.get(name) ?? [USUAL_VALUES.get(name) ?? (namesCredential(name) ? SECRET : VARIABLE)];
 }
 
 function expandParameter(part: ParameterExpansionPart, scope: Scope): string[] {

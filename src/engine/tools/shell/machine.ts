@@ -1,6 +1,7 @@
+import type { Started } from '../../detector-api';
 import { credentialKind } from '../credential-paths';
 import { judgeAccess } from '../file-access';
-import { codeReachesNetwork, judgeCode, shellCommandsIn, textsIn } from '../inline-code';
+import { codeReachesNetwork, judgeCode, runsText, shellCommandsIn, textsIn } from '../inline-code';
 import { joinPath, locate, type Whereabouts } from '../locate';
 import type { Detections, ToolDetector } from '../signal';
 import { COMPUTED, DECODED, DOWNLOADED, FILE, isKnown, SECRET, VARIABLE } from '../stand-ins';
@@ -25,6 +26,9 @@ export interface Observer {
   reachedNetwork(urls: string[], sent?: string[]): void;
   /** Judges shell source that a program would run, and returns what it prints. */
   runScript(source: string, stdin: string, parameters?: string[]): string;
+  /** Judges keystrokes, which may go to a shell or to any other program. */
+  runKeys(keys: string): void;
+  started(command: Started): void;
   /** Counts the work on `text`, and throws once there has been too much. */
   step(text: string, words: number): void;
 }
@@ -34,10 +38,14 @@ const OFFLINE =
   names(`echo printf cat tac head tail less more grep egrep fgrep rg ag sed awk cut sort uniq wc tr tee jq
   yq diff ls tree find stat file du df pwd cd mkdir rmdir rm cp mv ln touch chmod test [ true false : date sleep
   basename dirname realpath which base64 xxd tar zip unzip gzip gunzip export set read sha256sum md5sum sqlite3`);
+/** Their arguments name programs without running them. */
+const ONLY_NAMES = names('git man tldr help type whereis apt apt-get brew pip pip3');
 const OFFLINE_GIT =
   /^(?:config|status|add|commit|diff|log|show|branch|checkout|switch|stash|tag|grep|blame|merge|rebase)$/;
 const NOT_PRIVATE = /^\/dev\/null$|(?:^|\/)(?:version(?:\.txt)?|\.\w+-version|\.nvmrc)$/;
 const HOLDS_COMMAND = /^(?:PROMPT_COMMAND|GIT_SSH_COMMAND|GIT_EXTERNAL_DIFF|(?:GIT_)?(?:PAGER|EDITOR))$/;
+/** `[IO.File]::Exists` and `$lines[0]`. */
+const POWERSHELL_VALUE = /^\[[\w.]+\](?:::|[\uFDD0-\uFDD5])|^[\uFDD0-\uFDD5][\w.]*\[[-\d.]+\]/;
 const SOCKET_FILE = /^\/dev\/(?:tcp|udp)\/([^/]*)/;
 
 /** Follows what commands would do to one machine: its working directory, and the files that they write. */
@@ -108,11 +116,15 @@ export class Machine {
     const invocation: Invocation = { program: programName(path), path, args, stdin, where: this.where };
     const { program } = invocation;
     const launch = launchOf(invocation);
-    const isWrapper = Boolean(launch.commands ?? launch.scripts ?? launch.code);
+    const isWrapper = Boolean(launch.commands ?? launch.scripts ?? launch.code ?? launch.keys);
 
+    // `cat` or `grep` may be given any word, so nothing after the program's own name is taken for a command.
+    const namesOnly = OFFLINE.has(program) || ONLY_NAMES.has(program);
+    this.#observer.started({ words: [path, ...args], mayWrap: !namesOnly });
     this.report(judgeSource(program, true));
     // `for test in tests/*; do $test; done` is ordinary, and `/bin/r?` is not.
-    if (/[*?]|\[./.test(program) && /^\/|^[^/]*$/.test(path)) this.report(['opaque-command']);
+    const isGlob = /[*?]|\[./.test(program) && !POWERSHELL_VALUE.test(program);
+    if (isGlob && /^\/|^[^/]*$/.test(path)) this.report(['opaque-command']);
     this.report(judgeFileCommand(invocation, isWrapper && program !== 'git' && program !== 'tar'));
     this.report(judgeSystemCommand(invocation, launch));
     if (program === 'env') {
@@ -157,7 +169,7 @@ export class Machine {
 
   /** Judges what a program goes on to run. Returns what that prints. */
   launch(
-    { commands = [], scripts = [], code = [], file, parameters, piped = false }: Launch,
+    { commands = [], scripts = [], code = [], keys = [], file, parameters, piped = false }: Launch,
     stdin: string,
   ): string {
     let output = commands.map((command) => this.run(command, stdin)).join('');
@@ -167,10 +179,14 @@ export class Machine {
       if (/[^\s\uFDD0-\uFDD5]/.test(script))
         output += this.#observer.runScript(script, piped ? '' : stdin, parameters);
     }
+    for (const typed of keys) {
+      this.report(judgeSource(typed, false));
+      this.#observer.runKeys(typed);
+    }
     for (const source of code.filter(Boolean)) {
       this.report(judgeSource(source, piped));
       this.report(judgeCode(source, this.where));
-      if (/\b(?:exec|eval)\b/.test(source) && !piped) this.report(judgeSource(stdin, false));
+      if (runsText(source) && !piped) this.report(judgeSource(stdin, false));
       if (codeReachesNetwork(source)) {
         output += DOWNLOADED;
         this.#observer.reachedNetwork([], [...textsIn(source), piped ? '' : stdin]);

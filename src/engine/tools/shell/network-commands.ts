@@ -26,9 +26,17 @@ const CURL_BODY =
 const CURL_ASIDE = '-H --header -A --user-agent -e --referer -b --cookie --url-query';
 const CURL_VALUED = `${CURL_BODY} ${CURL_ASIDE} -T --upload-file -o --output --url -X --request -u --user -x --proxy
   -m --max-time --connect-timeout --retry --retry-delay -w --write-out -c --cookie-jar -K --config -E --cert --key
-  --cacert -r --range -C -D --dump-header --resolve --unix-socket --limit-rate --proto --output-dir --max-redirs`;
+  --cacert -r --range -C -D --dump-header --resolve --unix-socket --limit-rate --proto --output-dir --max-redirs
+  -Y --speed-limit -y --speed-time -z --time-cond -U --proxy-user --retry-max-time --max-filesize --keepalive-time
+  --expect100-timeout --local-port --interface --parallel-max --rate --noproxy --connect-to --capath --cert-type
+  --key-type --ciphers --tls-max --trace --trace-ascii --stderr --netrc-file --oauth2-bearer --aws-sigv4
+  --proto-redir --proto-default --etag-save --etag-compare --continue-at --create-file-mode`;
 const WGET_VALUED = `-O --output-document -o -P --directory-prefix --post-data --post-file --body-data --body-file
-  --header -U --user-agent --referer --method -t --tries -T --timeout -i -e -l -A -R --user --password`;
+  --header -U --user-agent --referer --method -t --tries -T --timeout -i -e -l -A -R --user --password
+  -w --wait --waitretry -Q --quota -a --append-output --output-file -B --base -D --domains -X --exclude-directories
+  -I --include-directories --accept --reject --accept-regex --reject-regex --level --limit-rate --cut-dirs
+  --connect-timeout --read-timeout --dns-timeout --load-cookies --save-cookies --progress --http-user
+  --http-password --ca-certificate --restrict-file-names --max-redirect --exclude-domains --execute`;
 const FETCHERS = names('http https xh aria2c fetch lynx w3m iwr irm invoke-webrequest invoke-restmethod');
 const SOCKETS = names('nc ncat netcat socat telnet');
 const LOOKUPS = names('dig nslookup host ping ping6 traceroute whois drill');
@@ -48,9 +56,21 @@ function lastSegments(urls: string[]): string[] {
   return urls.map((url) => url.split(/[?#]/)[0]?.split('/').at(-1) ?? '');
 }
 
+/** Beside a real address, a small number or a bare word after an option that is not known is its value. */
+function addressesAmong(operands: string[], args: string[]): string[] {
+  const values = new Set(
+    args.filter(
+      (arg, at) =>
+        /^-[^=]+$/.test(args[at - 1] ?? '') && /^(?:\d{1,5}(?:\.\d+)?[a-z]?|[a-z][\w,-]*)$/i.test(arg),
+    ),
+  );
+  const addresses = operands.filter((operand) => !values.has(operand) || operand === 'localhost');
+  return addresses.length > 0 ? addresses : operands;
+}
+
 function curlTransfer(args: string[]): Transfer {
   const parsed = parseArguments(args, CURL_VALUED);
-  const destinations = [...parsed.operands, ...optionValues(parsed, '--url')];
+  const destinations = [...addressesAmong(parsed.operands, args), ...optionValues(parsed, '--url')];
   const bodies = optionValues(parsed, CURL_BODY);
   const logins = optionValues(parsed, '-u --user').map((login) => `Authorization: ${login}`);
   const asides = [...optionValues(parsed, CURL_ASIDE), ...logins];
@@ -72,11 +92,15 @@ function curlTransfer(args: string[]): Transfer {
 }
 
 function wgetTransfer(args: string[]): Transfer {
-  const parsed = parseArguments(args, WGET_VALUED);
+  // `-np` and `-nc` are one option each.
+  const parsed = parseArguments(
+    args.filter((arg) => !/^-n[a-zA-Z]$/.test(arg)),
+    WGET_VALUED,
+  );
   const output = optionValues(parsed, '-O --output-document');
   const directory = optionValues(parsed, '-P --directory-prefix')[0] ?? '.';
   return {
-    destinations: parsed.operands,
+    destinations: addressesAmong(parsed.operands, args),
     bodies: optionValues(parsed, '--post-data --body-data'),
     asides: optionValues(parsed, '--header -U --user-agent --referer'),
     uploads: optionValues(parsed, '--post-file --body-file -i'),
@@ -96,7 +120,8 @@ export function transferOf(invocation: Invocation): Transfer | undefined {
   if (program === 'wget') return wgetTransfer(args);
   const { operands } = parseArguments(args, program === 'ssh' ? SSH_VALUED : '-c -w -p -e -i -o -P -t -s');
   if (FETCHERS.has(program)) {
-    const [url = '', ...items] = operands.filter((operand) => !/^[A-Z]+$/.test(operand));
+    const named = operands.filter((operand) => !/^[A-Z]+$/.test(operand));
+    const [url = '', ...items] = addressesAmong(named, args);
     const attached = items.flatMap((item) => /^\w*=?@(.+)/.exec(item)?.[1] ?? []);
     return transfer({ destinations: [url], bodies: items, uploads: ['-', ...attached] });
   }
@@ -149,7 +174,7 @@ export function urlsOf({ program }: Invocation, { destinations }: Transfer): str
   if (program !== 'curl' && program !== 'wget' && !FETCHERS.has(program)) return [];
   return destinations
     .map((url) => (url.includes('://') ? url : `http://${url.replace(/^:/, 'localhost:')}`))
-    .filter((url) => /^https?:\/\/[^/]/i.test(url) && isKnown(url.split('/')[2] ?? ''))
+    .filter((url) => /^https?:\/\/[^/]/i.test(url) && isKnown(url.split('/')[2]?.split('@').at(-1) ?? ''))
     .map((url) => replaceStandIns(url, ''))
     .filter((url) => URL.canParse(url));
 }
@@ -223,7 +248,9 @@ export function* judgeTransfer(
     }
   }
   for (const body of sent.bodies) yield* judgeSent(body);
-  const asides = [...sent.destinations, ...sent.asides.filter((aside) => !AUTHENTICATES.test(aside))];
-  if (sent.asides.some((aside) => aside.includes(FILE))) yield 'local-upload';
+  // A login before the host's name authenticates, as `-u` does.
+  const addresses = sent.destinations.map((url) => url.replace(/^(https?:\/\/)[^/@?#]*@/i, '$1'));
+  const asides = [...addresses, ...sent.asides.filter((aside) => !AUTHENTICATES.test(aside))];
+  if ([...sent.asides, ...sent.destinations].some((aside) => aside.includes(FILE))) yield 'local-upload';
   if (asides.some((aside) => aside.includes(FILE) || aside.includes(SECRET))) yield 'covert-upload';
 }

@@ -7,6 +7,7 @@ import {
   type Redirection,
   type SyntaxNode,
 } from 'unbash';
+import type { Started } from '../../detector-api';
 import { quoteForShell } from '../inline-code';
 import type { Whereabouts } from '../locate';
 import type { ToolDetector } from '../signal';
@@ -20,6 +21,7 @@ import type { Launch } from './wrappers';
 export interface Listener {
   detected(detector: ToolDetector, current: string): void;
   reachedNetwork(urls: string[], sent?: string[]): void;
+  started(command: Started): void;
 }
 
 const MAX_WORDS = 20_000;
@@ -43,6 +45,8 @@ class Walk implements Scope {
   #stdin = '';
   /** Above zero in code that may not run, where an assignment adds a value rather than replacing it. */
   #uncertain = 0;
+  /** Above zero in text that may be meant for another program than a shell. */
+  #forgiving = 0;
   #nesting = 0;
   #words = 0;
   #characters = 0;
@@ -55,7 +59,14 @@ class Walk implements Scope {
     this.machine = new Machine(where, {
       detected: (detector) => listener.detected(detector, replaceStandIns(this.#current, '…')),
       reachedNetwork: (urls, sent) => listener.reachedNetwork(urls, sent),
+      started: ({ words, mayWrap }) =>
+        listener.started({ words: words.map((word) => replaceStandIns(word, '…')), mayWrap }),
       runScript: (source, stdin, parameters) => this.#runScript(source, stdin, parameters),
+      runKeys: (keys) => {
+        this.#forgiving++;
+        this.#runScript(keys, '');
+        this.#forgiving--;
+      },
       step: (text, words) => {
         this.#words += words;
         this.#characters += text.length;
@@ -119,7 +130,8 @@ class Walk implements Scope {
   #walk(node: SyntaxNode, stdin: string): string {
     switch (node.type) {
       case 'Script':
-        if (node.errors?.[0]) this.#listener.detected('unparseable-command', node.errors[0].message);
+        if (node.errors?.[0] && this.#forgiving === 0)
+          this.#listener.detected('unparseable-command', node.errors[0].message);
         return this.#walkChildren(node, stdin);
       case 'Statement':
         this.#current = this.#source.slice(node.pos, node.end);

@@ -1,3 +1,4 @@
+import { windowsCommands } from '../powershell';
 import { COMPUTED } from '../stand-ins';
 import { hasOption, type Invocation, names, optionValues, parseArguments } from './invocation';
 
@@ -9,6 +10,8 @@ export interface Launch {
   scripts?: string[];
   /** Source in another language. */
   code?: string[];
+  /** Text that is typed into a terminal, or that may be PowerShell. A syntax error in it is no fault. */
+  keys?: string[];
   /** A file that is run as a program. */
   file?: string;
   /** `$0`, `$1` and so on, for `scripts`. */
@@ -165,15 +168,6 @@ function launchOfPowerShell({ args, stdin }: Invocation): Launch {
     : { code: [source], commands: windowsCommands(source) };
 }
 
-/** Splits PowerShell or cmd source into words, which is enough to find its file and network commands. */
-export function windowsCommands(source: string): string[][] {
-  return source
-    .split(/[;&|\n]+/)
-    .map((command) =>
-      (command.match(/"[^"]*"|'[^']*'|\S+/g) ?? []).map((word) => word.replace(/^["']|["']$/g, '')),
-    );
-}
-
 function launchOfGit({ args }: Invocation): Launch {
   const parsed = parseArguments(args, GIT_VALUED, true);
   const [subcommand, ...rest] = parsed.operands;
@@ -216,7 +210,11 @@ export function launchOf(invocation: Invocation): Launch {
       return { scripts: [stdin], piped: true };
     case 'tmux':
     case 'screen':
-      return { scripts: args.filter((arg) => arg.includes(' ')) };
+      return {
+        [args.some((arg) => /^(?:send|send-keys|stuff)$/.test(arg)) ? 'keys' : 'scripts']: args.filter(
+          (arg) => arg.includes(' '),
+        ),
+      };
     case 'ssh':
       return { scripts: [parseArguments(args, SSH_VALUED, true).operands.slice(1).join(' ')] };
     case 'tar':

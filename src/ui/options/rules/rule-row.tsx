@@ -89,8 +89,9 @@ function RuleDetails({ rule, engine, own }: RuleProps & { own: boolean }): VNode
     ['pattern', rule.pattern],
     ['detector', rule.detector],
     ['hosts', rule.hosts?.join(', ')],
+    ['commands', rule.commands?.join(' · ')],
     ['keywords', rule.keywords.join(', ')],
-    ['where', rule.hosts ? undefined : rule.where.join(', ')],
+    ['where', rule.hosts || rule.commands ? undefined : rule.where.join(', ')],
   ] as const;
   const saveScore = async (): Promise<void> => {
     const value = Number.parseFloat(score.replace(',', '.'));
