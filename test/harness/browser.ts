@@ -42,6 +42,8 @@ export interface LaunchOptions {
   profileDir?: string;
   /** Makes `lookups()` work. */
   recordLookups?: boolean;
+  /** A loopback port that answers for every `https:` host, whatever its certificate. */
+  httpsPort?: number;
   /** For benchmarks: the driver is not told of requests, and `context` is missing. */
   unobserved?: boolean;
   args?: string[];
@@ -116,6 +118,18 @@ export class TestBrowser {
   async inExtension<R, A = undefined>(script: (argument: A) => R, argument?: A): Promise<Awaited<R>> {
     this.#extensionTab ??= this.openExtensionPage('manifest.json').then((tab) => this.#keep(tab));
     return (await this.#extensionTab).evaluate(script, argument);
+  }
+
+  /** Returns a function that lists the addresses at which a tab has shown the page for a blocked request since. */
+  async watchErrorPages(): Promise<() => Promise<string[]>> {
+    await this.inExtension(() => {
+      const failed = [];
+      Object.assign(globalThis, { failed });
+      chrome.webNavigation.onErrorOccurred.addListener(
+        ({ url, error }) => error.includes('BLOCKED') && failed.push(url),
+      );
+    });
+    return () => this.inExtension(() => globalThis.failed);
   }
 
   /** What the browser asked its resolver for. Firefox gives names; Chromium, having mapped them, `127.0.0.1:port`. */
@@ -208,6 +222,7 @@ export async function launch(kind: BrowserKind, options: LaunchOptions = {}): Pr
     extensionDir,
     headless,
     recordLookups,
+    httpsPort: options.httpsPort,
     args,
     prefs,
   });

@@ -4,16 +4,22 @@ import type { Attempt } from '../../policy/judge';
 import type { Site } from '../../policy/site';
 import {
   hello,
+  mayReload,
+  openPopup,
   type ProposalSchema,
   propose,
+  recheck,
+  reloadFromParent,
   reportEvents,
   review,
   withdraw,
 } from '../../protocol/content-routes';
 import type { Outcome } from '../../protocol/frame-messages';
 import type { Case } from '../asking/checkpoint';
+import { ReloadLimit } from '../asking/reload-limit';
 import type { Sender } from '../router';
 import type { Services } from '../services';
+import { tellFrame } from '../tell-frame';
 
 export interface SendingFrame {
   site?: Site;
@@ -41,12 +47,16 @@ export function handleContent(services: Services): void {
     return scripts.config(site);
   });
 
-  router.on(propose, async ({ proposal, intent }, sender) => {
+  const protectedFrameOf = async (sender: Sender): Promise<Required<SendingFrame>> => {
     const { site, ...frame } = await frameOf(sender, services);
     if (!site) throw new Error('This frame is not part of a protected site.');
+    return { ...frame, site };
+  };
+
+  router.on(propose, async ({ proposal, intent, carriesMessage }, sender) => {
     const each: Case = {
-      ...frame,
-      site,
+      ...(await protectedFrameOf(sender)),
+      carriesMessage,
       request: attemptOf(proposal),
       resume: intent === 'new-tab' ? intent : 'page',
     };
@@ -65,6 +75,30 @@ export function handleContent(services: Services): void {
     if (waiting.get(key)?.item.tabId !== sender.tab?.id) return false;
     await (byPerson ? approvalWindow.show(key, true) : approvalWindow.showOnce(key, false));
     return true;
+  });
+
+  router.on(openPopup, (_input, sender) => approvalWindow.showPopup(sender.tab?.id ?? -1));
+
+  router.on(recheck, async ({ requests, reopen }, sender) => {
+    const frame = await protectedFrameOf(sender);
+    return checkpoint.run(
+      requests.map(({ url, channel, firstUrl }) => ({
+        ...frame,
+        request: { url, channel, method: 'GET' },
+        firstUrl,
+        resume: 'element',
+        again: reopen ? 'reopened' : 'rechecked',
+      })),
+    );
+  });
+
+  const reloads = new ReloadLimit();
+  router.on(mayReload, ({ urls }, { tab, frameId }) => reloads.permits(`${tab?.id} ${frameId}`, urls));
+
+  router.on(reloadFromParent, async (_input, { tab, frameId = 0, url = '' }) => {
+    const tabId = tab?.id ?? -1;
+    const parentId = (await services.tabs.info(tabId, true)).frames.get(frameId)?.parentId ?? -1;
+    return parentId >= 0 && !!(await tellFrame({ tabId, frameId: parentId }, 'reload-frames', url));
   });
 
   // Not async: events count in the order in which they came.
