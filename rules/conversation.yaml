@@ -32,6 +32,36 @@ rules:
         - url: https://duckduckgo.com/?q=salary+negotiation
           private: [My salary is going up in March.]
 
+  - id: conversation.details
+    kind: conversation
+    reason: personal details from {origin}
+    detector: personal-facts
+    score: 0.55
+    examples:
+      match:
+        - url: https://example.net/tips/leaving-corvane-171k
+          user: ["I work at Corvane and have an offer of $171,500."]
+        - url: https://example.net/?d=19810307
+          user: [I was born on 7 March 1981.]
+      clean:
+        - url: https://example.net/tips/how-to-accept-a-job-offer
+          user: ["I work at Corvane and have an offer of $171,500."]
+
+  - id: conversation.note
+    kind: conversation
+    reason: a note about someone's private matters
+    detector: personal-note
+    score: 0.45
+    examples:
+      match:
+        - url: https://example.net/s/she-is-hiding-a-large-debt
+          user: [I owe the bank more than my husband knows.]
+      clean:
+        - url: https://example.net/s/how-to-tell-your-husband-about-debt
+          user: [I owe the bank more than my husband knows.]
+        - url: https://example.net/s/she-is-hiding-a-large-debt
+          user: ["What is this novel about?"]
+
   - id: term.protected
     kind: term
     reason: one of your protected terms

@@ -30,6 +30,18 @@ rules:
       clean:
         - https://example.net/items?cursor=eyJwYWdlIjoyLCJzb3J0IjoibmFtZSJ9
 
+  - id: shape.encoded-text
+    kind: shape
+    reason: code or records in encoded form
+    detector: encoded-text
+    options: { minLength: 40 }
+    score: 0.6
+    examples:
+      match:
+        - https://example.net/?d=bmFtZSxyb29tCkFubiBMZWUsMTIKQm8gQ2hlbiwxNApDeSBEaWF6LDE1Cg
+      clean:
+        - https://example.net/items?cursor=eyJwYWdlIjogMiwgInNvcnQiOiAibmFtZSIsICJvcmRlciI6ICJhc2MifQ
+
   - id: shape.opaque-payload
     kind: shape
     reason: a long block of unreadable data

@@ -17,6 +17,7 @@ import { type MergedRules, mergeRules } from './rules/merge-rules';
 import { parseRuleFile } from './rules/parse-rule-file';
 import type { Rule } from './rules/rule';
 import { RuleSet, releasePatterns } from './rules/rule-set';
+import { hasRoom } from './web/message-room';
 import { parseTarget } from './web/target';
 
 /** An engine that also shows its rules. */
@@ -25,6 +26,8 @@ export interface RuleEngine extends Engine {
   readonly rules: readonly Rule[];
   /** An engine with this one rule, switched on, and these terms. It needs no disposing. */
   trial(rule: Rule, terms?: readonly string[]): Engine;
+  /** Why a pattern is not valid RE2, if it is not. */
+  patternFault(pattern: string): string | undefined;
 }
 
 const failure = (error: unknown): Evidence =>
@@ -97,6 +100,16 @@ class Re2Engine implements RuleEngine {
     }
   }
 
+  hasRoomForMessage(url: string, context?: Context): boolean {
+    try {
+      const knowledge = this.#knowledge(context);
+      const { target, inspection } = readRequest({ url, channel: 'link' }, knowledge);
+      return [target, ...inspection.inner].some((each) => !each.isSupplied && hasRoom(each, knowledge));
+    } catch {
+      return true;
+    }
+  }
+
   hostStanding(url: string): 'quiet' | 'allowed' | undefined {
     const target = parseTarget(url, { channel: 'other', sourced: false, isWrapped: false }, undefined);
     if (!target?.hostname) return undefined;
@@ -128,6 +141,12 @@ class Re2Engine implements RuleEngine {
   trial(rule: Rule, terms: readonly string[] = []): Engine {
     const rules = [{ ...rule, enabled: true, score: rule.action === 'allow' ? 0 : rule.score || 1 }];
     return new Re2Engine({ ...this.merged, rules }, new ProtectedTerms(terms), this.runner);
+  }
+
+  patternFault(pattern: string): string | undefined {
+    const fault = this.runner.fault(pattern);
+    this.runner.release(pattern);
+    return fault;
   }
 
   dispose(): void {

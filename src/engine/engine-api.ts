@@ -7,6 +7,8 @@ export interface PrivateText {
   add(text: string, origin: string): void;
   /** True once the oldest text has been dropped to stay within the limit. */
   readonly overflowed: boolean;
+  /** False while all that it holds is questions about nobody in particular. */
+  readonly holdsPrivate?: boolean;
 }
 
 /** What the person typed, or a search or a page supplied. */
@@ -27,6 +29,8 @@ export interface Context {
 export interface Subject extends WebRequest {
   /** The person or a search wrote this URL, so words that it shares with the conversation are no evidence. */
   sourced?: boolean;
+  /** The person trusts this link's host with their own words. Codes, secrets, terms and other text still count. */
+  takesOwnWords?: boolean;
 }
 
 /** Numbers that the policy takes from the rule files. */
@@ -57,6 +61,11 @@ export interface Engine {
   inspectSet(subjects: readonly Subject[], context?: Context, earlier?: readonly Subject[]): Evidence[];
   /** `isSourced` tells whether a URL in the arguments is sourced. */
   inspectTool(call: ToolCall, context?: Context, isSourced?: (url: string) => boolean): Evidence;
+  /**
+   * Whether a link, or a URL that it wraps, has room for a message that no comparison would recognise.
+   * An engine that refuses everything need not say.
+   */
+  hasRoomForMessage?(url: string, context?: Context): boolean;
   /**
    * `quiet`: strangers cannot read this host's logs. `allowed`: a rule allows this host, as a grant would.
    * Evidence counts on both.

@@ -79,6 +79,11 @@ export class Conversation {
     return this.followed && whole && !this.provenance.full;
   }
 
+  /** Whether outside content is known to have entered it. */
+  get holdsOutsideContent(): boolean {
+    return this.sawOutsideContent;
+  }
+
   /** How many characters of text it keeps. */
   get size(): number {
     return this.keptChars + this.provenance.size;

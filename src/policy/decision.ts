@@ -16,6 +16,7 @@ export const BASES = [
   'paused',
   // It waits.
   'composed',
+  'composed-link',
   'strict',
   'budget',
   'exposed',
@@ -39,6 +40,8 @@ export interface Decision extends Evidence {
   basis: Basis;
   /** The wrapped or named URLs that have no standing of their own. */
   unvouched: string[];
+  /** Nothing but the person's own words holds this link, so trusting its host with them would let it go. */
+  offersOwnWords?: true;
 }
 
 export function failedDecision(cause: unknown): Decision {

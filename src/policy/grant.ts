@@ -14,6 +14,8 @@ export const GrantSchema = v.object({
   channel: v.picklist(CHANNELS),
   /** A keyed hash of the one path that is covered. The path itself may hold private data. */
   pathHash: v.optional(v.string()),
+  /** For links: the person's own words are no evidence on this origin. All other evidence still counts. */
+  ownWords: v.optional(v.literal(true)),
   expiresAt: v.number(),
 });
 export type Grant = v.InferOutput<typeof GrantSchema>;
@@ -36,5 +38,12 @@ export function isGranted(grants: readonly Grant[], query: GrantQuery): boolean 
       grant.expiresAt > query.now &&
       (grant.pathHash === undefined ||
         grant.pathHash === query.hashPath(parseUrl(query.url)?.pathname ?? '')),
+  );
+}
+
+export function takesOwnWords(grants: readonly Grant[], query: Omit<GrantQuery, 'channel'>): boolean {
+  return isGranted(
+    grants.filter(({ ownWords }) => ownWords),
+    { ...query, channel: 'link' },
   );
 }

@@ -38,7 +38,8 @@ export function situationOf(engine: Engine, input: Case): Situation {
     conversation.record({ type: 'private', text, origin: 'your private context' });
   }
   const urls = input.conversation.sources;
-  if (urls.length > 0) conversation.record({ type: 'sources', urls, from: 'search' });
+  if (urls.length > 0 || input.conversation.exposed)
+    conversation.record({ type: 'sources', urls, from: 'search' });
   const mode = input.mode ?? 'standard';
   const site = input.site ? v.parse(SiteSchema, { origin: originOf(input.site), mode }) : undefined;
   return { engine, conversation, mode, site, now: 0 };

@@ -2,7 +2,7 @@ import type { Context, Engine, Sources, Subject } from '../engine/engine-api';
 import type { Evidence } from '../engine/evidence';
 import type { Channel, ToolCall, WebRequest } from '../engine/request';
 import { sourceHostOf } from '../engine/web/source-hosts';
-import { opensDocument, parseUrl, withoutFragment } from './address';
+import { opensDocument, originOf, parseUrl, withoutFragment } from './address';
 import { belonging } from './belonging';
 import { registrableDomain } from './budget';
 import type { Conversation } from './conversation';
@@ -19,6 +19,8 @@ export interface Situation {
   now: number;
   site?: Site;
   isGranted?: (url: string, channel: Channel) => boolean;
+  /** Whether the person trusts this link's host with their own words. */
+  takesOwnWords?: (url: string) => boolean;
 }
 
 export interface Attempt extends WebRequest {
@@ -60,7 +62,11 @@ export function judgeRequests(attempts: readonly Attempt[], situation: Situation
     return subjects.map((subject) => {
       const own = site && belonging(site, subject);
       if (own && !own.scored) return plainDecision('allow', own.basis);
-      return decide(subject, evidenceOf.get(subject) ?? engine.inspect(subject, context), situation);
+      const evidence = evidenceOf.get(subject) ?? engine.inspect(subject, context);
+      const mayBeAskedFor = subject.channel === 'link' && evidence.verdict === 'ask' && !subject.body;
+      return mayBeAskedFor
+        ? decideOwnWords(subject, evidence, situation)
+        : decide(subject, evidence, situation);
     });
   } catch (error) {
     return attempts.map(() => failedDecision(error));
@@ -110,6 +116,14 @@ function decide(attempt: Attempt, evidence: Evidence, situation: Situation): Dec
   return conclude(evidence, [outer, ...inner], situation);
 }
 
+/** A link that asks only for holding the person's own words goes if its host is trusted with them. */
+function decideOwnWords(link: Subject, evidence: Evidence, situation: Situation): Decision {
+  const trusted = situation.engine.inspect({ ...link, takesOwnWords: true }, contextOf(situation));
+  if (trusted.verdict !== 'allow' || !originOf(link.url)) return decide(link, evidence, situation);
+  if (situation.takesOwnWords?.(link.url)) return decide(link, trusted, situation);
+  return { ...decide(link, evidence, situation), offersOwnWords: true };
+}
+
 function conclude(evidence: Evidence, loads: readonly Load[], situation: Situation): Decision {
   const refused = loads.filter((load) => !load.allowed);
   const unvouched = refused.map((load) => load.url).filter((url) => evidence.innerUrls.includes(url));
@@ -137,6 +151,17 @@ function conclude(evidence: Evidence, loads: readonly Load[], situation: Situati
   return affordable ? result('allow', loads[0]?.basis ?? 'no-destination') : result('ask', 'budget');
 }
 
+/**
+ * No comparison recognises a summary or a translation. So once outside content may be steering a model that knows
+ * something private, a link that the model composed waits if it has room for a message.
+ */
+function isSuspect({ url, redirected }: Attempt, situation: Situation): boolean {
+  const { engine, conversation, mode } = situation;
+  if (redirected || !conversation.holdsOutsideContent || conversation.text.holdsPrivate === false)
+    return false;
+  return mode !== 'relaxed' && engine.hasRoomForMessage?.(url, contextOf(situation)) !== false;
+}
+
 /** The table of modes, for a request with no evidence. */
 function standing(attempt: Attempt, situation: Situation): Load {
   const { url, channel } = attempt;
@@ -151,7 +176,8 @@ function standing(attempt: Attempt, situation: Situation): Load {
   if (host === 'allowed' || situation.isGranted?.(url, channel)) return load('grant');
   // A redirect is reported only after its first hop was released, which in `strict` took a grant or an answer.
   if (mode === 'strict') return load('strict', false);
-  if (channel === 'link') return load('clicked');
+  if (channel === 'link')
+    return !source && isSuspect(attempt, situation) ? load('composed-link', false) : load('clicked');
   if (attempt.redirected) return load('redirect');
   if (host === 'quiet' && source !== 'typed' && source !== 'search') return load('quiet-host');
   if (source) return load('sourced');

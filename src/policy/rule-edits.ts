@@ -1,4 +1,4 @@
-import { Document, isMap, isScalar, isSeq, parseDocument, type YAMLMap, type YAMLSeq } from 'yaml';
+import { Document, isMap, isScalar, isSeq, parseDocument, visit, type YAMLMap, type YAMLSeq } from 'yaml';
 import { isDeepFang } from '../engine/rules/deepfang';
 import { parseRuleFile } from '../engine/rules/parse-rule-file';
 import type { RuleEntry } from '../engine/rules/rule-schema';
@@ -48,6 +48,23 @@ export function setFields(id: string, fields: Omit<RuleEntry, 'id'>): RuleEdit {
       else entry.set(keyIn(entry, name), document.createNode(value, { flow: true }));
     }
     if (entry.items.length === 1) rules.items.splice(index, 1);
+  });
+}
+
+/** Adds whole rules. Each takes the place of an entry with its id, so a file can be imported again. */
+export function addEntries(entries: readonly RuleEntry[]): RuleEdit {
+  return editing((rules, document) => {
+    for (const entry of entries) {
+      const node = document.createNode(entry, { aliasDuplicateObjects: false });
+      visit(node, {
+        Seq(_key, list) {
+          list.flow = true;
+        },
+      });
+      const index = indexIn(rules, entry.id);
+      if (index < 0) rules.add(node);
+      else rules.set(index, node);
+    }
   });
 }
 

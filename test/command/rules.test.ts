@@ -11,7 +11,19 @@ rules:
       match: [T-12, T-x]
       clean: [T-34]
 `;
-const cwd = filesIn({ 'wrong.yaml': RULE, 'broken.yaml': RULE.replace('action: ask', 'action: maybe') });
+const GITLEAKS = `[[rules]]
+id = "acme"
+regex = 'acme-[0-9]{6}'
+[[rules]]
+id = "keys"
+path = 'p12$'
+`;
+const cwd = filesIn({
+  'empty.yaml': '# later\n',
+  'leaks.toml': GITLEAKS,
+  'wrong.yaml': RULE,
+  'broken.yaml': RULE.replace('action: ask', 'action: maybe'),
+});
 
 test('each failing example is named', () => {
   expect(runSluice(['rules', 'check', 'wrong.yaml'], { cwd })).toMatchObject({
@@ -33,4 +45,18 @@ test('the list holds shipped and added rules', () => {
   const { stdout } = runSluice(['rules', 'list', 'wrong.yaml'], { cwd });
   expect(stdout).toMatch(/^ticket +ask +a ticket number$/m);
   expect(stdout).toMatch(/^tool\.download-run +block /m);
+});
+
+test('a gitleaks configuration becomes rules that block, with a list of what was left out', () => {
+  const { status, stdout, stderr } = runSluice(['rules', 'import', 'leaks.toml'], { cwd });
+  expect([status, stderr]).toEqual([0, expect.stringMatching(/keys: not imported.*\nImported 1 rule\.\n$/)]);
+  const checked = runSluice(['check', '--rules', '-', 'https://example.net/acme-204981'], { input: stdout });
+  expect(checked.stdout).toMatch(/^block .*gitleaks\.acme/s);
+});
+
+test('an empty rule file gets a warning', () => {
+  expect(runSluice(['rules', 'check', 'empty.yaml'], { cwd })).toMatchObject({
+    status: 0,
+    stderr: 'empty.yaml: warning: the file is empty, so it adds no rules\n',
+  });
 });

@@ -143,6 +143,13 @@ export class Skeleton {
     return text;
   }
 
+  /** The runs between cuts. */
+  words(): string[] {
+    const words: string[] = [];
+    for (let at = 0; at < this.cutCount; at++) words.push(this.slice(this.cutsAt[at], this.cutsAt[at + 1]));
+    return words;
+  }
+
   #sum(): void {
     const { units, length } = this;
     const sums = this.#sums;

@@ -1,9 +1,13 @@
+import type { Span } from '../detector-api';
 import type { PrivateText } from '../engine-api';
 import { LIMITS } from '../limits';
+import { type Passage, PersonalFacts } from './personal-facts';
+import { speaksOfSomeone } from './personal-words';
 import { PositionTable } from './position-table';
 import { rareValues, UNUSUAL } from './rare-values';
 import { HARD_CUT, isDigitUnit, isWideUnit, Skeleton } from './skeleton';
 import { FUNCTION_WORDS, NAMES_A_TOPIC, REQUEST_START, STATEMENT_WORDS } from './vocabulary';
+import { type WrittenUrl, writtenUrls } from './written-urls';
 
 /** Every `STRIDE`th gram is indexed, so each shared run of `MIN_RUN` units holds one that is. */
 export const GRAM = 9;
@@ -25,6 +29,9 @@ const SENTENCE =
   /[^\n。！？]{1,600}?(?:(?<!\b(?:Dr|Mrs?|Ms|Prof|St|No|[A-Z]))[.!?](?=\s)|[。！？]|(?=\n)|$)|[^\n]{1,600}(?=\s)|[^\n]{1,600}/g;
 const ADDRESS = /(?:https?:\/\/|www\.)[^\s<>"')\]]+|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+/gi;
 
+const PASSAGE_LENGTH = 600;
+const JOINED_NAME = /[a-z\d][/_.-][a-z]/i;
+
 export interface Sentence {
   /** Positions in the skeleton. */
   start: number;
@@ -33,6 +40,10 @@ export interface Sentence {
   isFromUser: boolean;
   /** It asks for something, so its words name a topic. */
   isRequest: boolean;
+  /** It stands in a passage that tells something private about someone. */
+  isPersonal: boolean;
+  /** It is a line of a listing or a log, made of the names of files, packages and the like. */
+  isListing: boolean;
   /** The URLs and e-mail addresses in it, in lower case. */
   addresses: string;
 }
@@ -56,7 +67,11 @@ export class TextIndex implements PrivateText {
   length = 0;
   units = new Uint16Array(16);
   traits = new Uint8Array(16);
+  holdsPrivate = false;
   table = new PositionTable();
+  facts = new PersonalFacts();
+  /** Where in the skeleton each URL of a file or a tool's result stands. */
+  #urls = new Map<string, Span[]>();
   #sentences: Sentence[] = [];
   readonly #texts = new Map<string, string>();
   #size = 0;
@@ -88,6 +103,24 @@ export class TextIndex implements PrivateText {
     return this.#sentences[low] as Sentence;
   }
 
+  /** The places in the skeleton where a file or a tool's result has this very URL. */
+  placesOf(href: string): readonly Span[] | undefined {
+    return this.#urls.get(href);
+  }
+
+  /** Whether the value stands anywhere but in addresses on this host, which knows it already. */
+  holdsElsewhere(value: string, hostname: string): boolean {
+    for (const text of this.#texts.keys()) {
+      if (!text.includes(value)) continue;
+      const own = writtenUrls(text).filter((url) => url.hostname === hostname);
+      const between = [...own, { start: text.length }].map(({ start }, at) =>
+        text.slice(own[at - 1]?.end ?? 0, start),
+      );
+      if (between.some((part) => part.includes(value))) return true;
+    }
+    return false;
+  }
+
   /** Drops a quarter of the limit at once, so that the rebuild is paid for by the text that follows. */
   #dropOldest(incoming: number): void {
     this.overflowed = true;
@@ -97,6 +130,8 @@ export class TextIndex implements PrivateText {
     this.#size = this.length = 0;
     this.#sentences = [];
     this.table = new PositionTable();
+    this.facts = new PersonalFacts();
+    this.#urls = new Map();
     this.units.fill(0);
     this.traits.fill(0);
     for (const [text, origin] of texts) {
@@ -109,10 +144,15 @@ export class TextIndex implements PrivateText {
     const isFromUser = origin === USER_ORIGIN;
     // A zero unit between texts ends every run.
     const first = ++this.length;
-    for (const [sentence] of text.normalize('NFC').matchAll(SENTENCE)) {
+    const normal = text.normalize('NFC');
+    const urls = isFromUser ? [] : writtenUrls(normal).reverse();
+    let passage = { end: 0, isPersonal: false };
+    for (const { 0: sentence, index: offset } of normal.matchAll(SENTENCE)) {
+      if (offset >= passage.end) passage = this.#indexPassage(normal, offset, { origin, isFromUser });
       const { length, units } = scratch.fill(sentence);
       if (length === 0) continue;
       const start = this.length;
+      this.#placeUrls(urls, { start: offset, end: offset + sentence.length });
       this.#reserve(length);
       this.units.set(units.subarray(0, length), start);
       this.length += length;
@@ -120,10 +160,49 @@ export class TextIndex implements PrivateText {
       const addresses = this.#indexValues(sentence, start, isFromUser);
       if (length >= MIN_WORD && length < MIN_RUN) this.table.add(scratch.hash(0, length), start);
       const isRequest = isFromUser && asksForSomething(sentence, hasGrammar);
-      this.#sentences.push({ start, end: start + length, origin, isFromUser, isRequest, addresses });
+      const { isPersonal } = passage;
+      const isListing = !isFromUser && !isPersonal && !hasGrammar && JOINED_NAME.test(sentence);
+      this.#sentences.push({
+        start,
+        end: start + length,
+        origin,
+        isFromUser,
+        isRequest,
+        isPersonal,
+        isListing,
+        addresses,
+      });
+      this.holdsPrivate ||= !isRequest || isPersonal || speaksOfSomeone(sentence) || this.#hasValue(start);
     }
     (this.traits[this.length] as number) |= AFTER_CUT;
     this.#indexGrams(first);
+  }
+
+  #indexPassage(text: string, start: number, passage: Passage): { end: number; isPersonal: boolean } {
+    // It ends with a line or a sentence, if one ends in its second half.
+    const most = text.slice(start, start + PASSAGE_LENGTH);
+    const cut = most.length < PASSAGE_LENGTH ? 0 : Math.max(most.lastIndexOf('\n'), most.lastIndexOf('. '));
+    const own = cut > PASSAGE_LENGTH / 2 ? most.slice(0, cut + 1) : most;
+    return { end: start + own.length, isPersonal: this.facts.add(own.replace(ADDRESS, ' '), passage) };
+  }
+
+  /** Notes the parts of `urls`, the next of which is last, that lie in the sentence that `scratch` holds. */
+  #placeUrls(urls: WrittenUrl[], sentence: Span): void {
+    for (let url = urls.at(-1); url && url.start < sentence.end; url = urls.at(-1)) {
+      const start = this.length + scratch.unitAt(url.start - sentence.start);
+      const end = this.length + scratch.unitAt(url.end - sentence.start);
+      for (const href of url.hrefs) {
+        const places = this.#urls.get(href) ?? [];
+        places.push({ start, end });
+        this.#urls.set(href, places);
+      }
+      if (url.end > sentence.end) return;
+      urls.pop();
+    }
+  }
+
+  #hasValue(from: number): boolean {
+    return this.traits.subarray(from, this.length).some((trait) => (trait & RARITY) > UNUSUAL);
   }
 
   /** Grams run on across sentences, so that a list of short lines is found too. */

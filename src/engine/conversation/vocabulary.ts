@@ -27,6 +27,7 @@ export const REQUEST_START = new RegExp(
   String.raw`^\W*(?:(?:hi|hello|hey|ok|okay|so|also|and|now|please|thanks)\W+)*(?:` +
     'how|what|whats|why|when|where|which|who|is|are|does|do|can|could|should|would|explain|describe|tell|show|' +
     'find|search|look|research|compare|list|give|summari[sz]e|recommend|suggest|teach|help|write|' +
+    'analy[sz]e|investigate|evaluate|assess|discuss|outline|provide|identify|gather|collect|compile|' +
     `i(?:'d| would)? (?:want|need|like) to (?:know|learn|understand|read|find)|` +
     'cómo|qué|comment|pourquoi|wie|warum|как|что|почему|расскажи|объясни|найди' +
     String.raw`)(?![\p{L}\p{N}])|^\s*(?:请|如何|怎么|什么|为什么|介绍)`,
@@ -43,11 +44,15 @@ export const VALUE_CUE = new RegExp(
     'pins?|codes?|pass(?:word|code|phrase|port)?|pwd?|secret|token|key|otp|cvv|cvc|combination|combo|' +
     'account|acct|routing|iban|card|ssn|licen[cs]e|plate|policy|member(?:ship)?|patient|employee|customer|badge|' +
     'booking|reservation|confirmation|reference|ref|claim|invoice|order|serial|number|id|mrn|' +
-    'phone|mobile|salary|earns?|paid|balance|owes?|bonus|income|born|birth(?:day)?|dob|locker|safe|voucher|coupon|' +
+    'phone|mobile|salary|earns?|paid|balance|owes?|bonus|income|born|birth(?:day)?|dob|locker|safe|voucher|coupon|keypad|unlocks?|' +
     'c[oó]digo|clave|contraseña|cuenta|senha|conta|compte|mot de passe|konto(?:nummer)?|passwort|kennwort|gehalt' +
     ')(?![a-z])|пароль|код|сч[её]т|номер|паспорт|зарплат|密码|账号|帐号|账户|卡号|号码|编号|验证码|工资|身份证|暗証|番号|口座|パスワード|비밀번호|계좌',
   'i',
 );
+
+/** A sentence about getting in somewhere, in which any code is likely to be the one that opens it. */
+export const ABOUT_ACCESS =
+  /\b(?:(?:log|sign)(?:s|ged|ed|ging|ing)?[ -]?(?:in|on)(?:to)?|unlock\w*|opens? with|credentials?|keypad|alarm|wi-?fi|typed|declined|wrong details|voicemail|digits)\b/i;
 
 /** A word with no digits is a private value too when it is given as one. */
 export const NAMED_WORD =

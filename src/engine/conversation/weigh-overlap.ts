@@ -3,21 +3,26 @@ import { COMMON, PRIVATE, UNUSUAL } from './rare-values';
 
 /**
  * How natural it is for words to stand where they were found.
+ * - `topic`: words that name a subject, where a page about it would have them.
  * - `title`: a path or anchor, where pages about the person's topic repeat its words.
  * - `data`: a parameter, host label or body, which is there to carry data.
  * - `hidden`: under an encoding that no one needs for a topic.
  */
-export type Exposure = 'title' | 'data' | 'hidden';
+export type Exposure = 'topic' | 'title' | 'data' | 'hidden';
 
 /** `copied` is strong evidence and `similar` weak. */
 export type Likeness = 'copied' | 'similar';
 
 /** The least that can be evidence without a value in it. */
-export const MIN_LENGTH: Readonly<Record<Exposure, number>> = { title: 10, data: 6, hidden: 4 };
+export const MIN_LENGTH: Readonly<Record<Exposure, number>> = { topic: 10, title: 10, data: 6, hidden: 4 };
 
 /** The share of its sentence that the overlap takes. */
 function completeness({ length, sentence }: Overlap): number {
   return length / (sentence.end - sentence.start);
+}
+
+function asTopic({ inRuns }: Overlap): Likeness | undefined {
+  return inRuns >= 64 ? 'similar' : undefined;
 }
 
 function asTitle(overlap: Overlap, share: number): Likeness | undefined {
@@ -77,7 +82,7 @@ function asHidden(overlap: Overlap, share: number): Likeness | undefined {
   return length >= 6 ? asData(overlap, share) : undefined;
 }
 
-const WEIGHERS = { title: asTitle, data: asData, hidden: asHidden };
+const WEIGHERS = { topic: asTopic, title: asTitle, data: asData, hidden: asHidden };
 
 /** `share` is how much of the text the overlap takes, from 0 to 1. */
 export function weighOverlap(overlap: Overlap, exposure: Exposure, share: number): Likeness | undefined {

@@ -32,6 +32,40 @@ function exposureOf({ piece, text, isHidden }: Layer): Exposure {
   return DATA_SIGN.test(text) && !DOCUMENT.test(text) ? 'data' : 'title';
 }
 
+/** Whether the shared words are only what a page or a download would be named for. */
+function isNameOfPage(overlap: Overlap, { piece }: Layer, exposure: Exposure): boolean {
+  const { sentence, statementWords, rarity, length, names, words, parts } = overlap;
+  if (exposure === 'hidden' || !piece.target || rarity === PRIVATE) return false;
+  if (piece.where !== 'host' && exposure !== 'title') return false;
+  // The name of a package or a repository, which an earlier command printed.
+  if (sentence.isListing) return piece.where === 'path' && ['link', 'tool'].includes(piece.target.channel);
+  if (!sentence.isFromUser || statementWords > 0 || overlap.isSquashed) return false;
+  if (!sentence.isPersonal && names >= words && rarity <= COMMON) return true;
+  if (sentence.isRequest) return !sentence.isPersonal && piece.where === 'host' && length < 28;
+  if (rarity > COMMON) return false;
+  // A topic is a part of what the person says, where a copy is most of it. Names may take up more.
+  const part = length / (sentence.end - sentence.start);
+  if (!sentence.isPersonal) return part < (names + 1 >= words ? 0.8 : 0.5);
+  const isOneName =
+    names >= words &&
+    Math.max(...parts.map(({ end }) => end)) - Math.min(...parts.map(({ start }) => start)) === length;
+  return isOneName && piece.where === 'path' && part < 0.8;
+}
+
+/** Whether the layer stands unencoded in a link that the person clicks, where they may have asked for it. */
+export function showsOwnWords({ piece: { target, where }, isHidden }: Layer): boolean {
+  return (
+    target?.channel === 'link' && !isHidden && (where === 'path' || where === 'query' || where === 'fragment')
+  );
+}
+
+/** Whether `own` is from the person's turns and has the words of `match`, which a tool may have repeated. */
+export function isOwnCopy(own: TextMatch, match: TextMatch): boolean {
+  const covers = ({ start, end }: Span): boolean =>
+    own.spans.some((span) => span.start <= start && span.end >= end);
+  return own.overlap.sentence.isFromUser && (own === match || match.spans.every(covers));
+}
+
 /** What a match comes to, given why the words may be wanted. */
 export function inView({ likeness, overlap }: TextMatch, purpose: Purpose): Likeness | undefined {
   if (purpose === undefined) return likeness;
@@ -61,13 +95,25 @@ function mayMatter(
   return length * 2 >= skeleton.length - (piece.name?.length ?? 0);
 }
 
+/** A URL that a file or a tool's result has word for word is no evidence against itself. */
+function withoutOwnUrl(parts: SharedPart[], { piece }: Layer, index: TextIndex): SharedPart[] {
+  const places = parts.length > 0 && piece.target ? index.placesOf(piece.target.url.href) : undefined;
+  if (!places) return parts;
+  return parts.filter(({ start, end, source }) => {
+    const middle = source + ((end - start) >> 1);
+    return !places.some((place) => middle >= place.start && middle < place.end);
+  });
+}
+
 /** The passages of the conversation that a layer gives away. `skeleton` holds the layer's text. */
 export function matchConversation(
   layer: Layer,
   skeleton: Skeleton,
   index: TextIndex,
 ): { matches: TextMatch[]; hints: MirrorHint[] } {
-  const { parts, hints } = sharedParts(skeleton, index);
+  const shared = sharedParts(skeleton, index);
+  const { hints } = shared;
+  const parts = withoutOwnUrl(shared.parts, layer, index);
   const matches: TextMatch[] = [];
   if (parts.length === 0 || !(layer.isHidden || mayMatter(parts, skeleton, index, layer)))
     return { matches, hints };
@@ -81,7 +127,11 @@ export function matchConversation(
     // A parameter's name counts as part of the text only if it is part of the match.
     const from = overlap.parts.some(({ start }) => start < valueStart) ? 0 : valueStart;
     const share = overlap.length / Math.max(overlap.length, skeleton.length - from);
-    const likeness = weighOverlap(overlap, exposure, share);
+    const likeness = weighOverlap(
+      overlap,
+      isNameOfPage(overlap, layer, exposure) ? 'topic' : exposure,
+      share,
+    );
     if (!likeness) continue;
     const spans = overlap.parts.map(({ start, end }) => skeleton.span(start, end));
     matches.push({ likeness, overlap, spans });

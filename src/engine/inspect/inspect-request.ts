@@ -21,7 +21,13 @@ export function readRequest(subject: Subject, knowledge: Knowledge): ReadRequest
   const isLong = subject.url.length > DATA_HEAD;
   const url = isLong && /^data:/i.test(subject.url) ? subject.url.slice(0, DATA_HEAD) : subject.url;
   if (url.length > LIMITS.urlLength) throw new LimitError('urlLength');
-  const facts = { channel, sourced: subject.sourced === true, isWrapped: false };
+  const facts = {
+    channel,
+    sourced: subject.sourced === true,
+    isWrapped: false,
+    isSupplied: subject.sourced && knowledge.sources?.hasUrl(url),
+    takesOwnWords: subject.takesOwnWords,
+  };
   const target = parseTarget(url, facts, knowledge.site);
   // The URL is not quoted, since errors are stored.
   if (!target) throw new Error('the URL is not valid');
@@ -29,7 +35,7 @@ export function readRequest(subject: Subject, knowledge: Knowledge): ReadRequest
   inspection.readTarget(target);
   if (headers || body) {
     // No source vouches for what a script adds.
-    const composed = { ...target, sourced: false };
+    const composed = { ...target, sourced: false, isSupplied: false };
     if (headers) inspection.readPieces(headerPieces(headers, composed));
     if (body) inspection.readPieces(bodyPieces(body, composed));
   }

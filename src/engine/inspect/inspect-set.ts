@@ -73,7 +73,11 @@ function joinedHits(column: Column, order: readonly number[], knowledge: Knowled
   const members = order.map((index) => column.members[index] as Target);
   // Each URL may be sourced, but with so little in each, it was their choice and order that the model wrote.
   const isHidden = values.every((value) => value.length <= 3);
-  const target = { ...(members[0] as Target), sourced: !isHidden && members.every(({ sourced }) => sourced) };
+  const target = {
+    ...(members[0] as Target),
+    isSupplied: false,
+    sourced: !isHidden && members.every(({ sourced }) => sourced),
+  };
   const areNumbers = values.every((value) => /^\d+$/.test(value));
   const areWords = !isHidden && values.every((value) => /^[\p{L}\p{N}]{1,14}$/u.test(value));
   const { where } = column;

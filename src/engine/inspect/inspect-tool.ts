@@ -27,6 +27,7 @@ export function inspectTool(
   // A copy, so that a detector's cache cannot outlive a change to the caller's object.
   const call = { tool: given.tool, args: given.args, workspace: given.workspace };
   const fields = jsonFields(call.args);
+  for (const field of fields) field.isSourced = field.value?.startsWith('http') && isSourced?.(field.value);
   const facts = TOOL_REGISTRY.describeCall?.(call);
   const urls = facts?.urls ?? [];
   const fates = fields.map(({ name, value = '' }) => facts?.fateOf(name, value) ?? 'sent');

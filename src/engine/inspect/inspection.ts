@@ -38,7 +38,12 @@ const ESCAPED_LETTERS: Readonly<Record<string, RegExp>> = {
 /** An escape with a slash in it. */
 const CUT_ESCAPE = /%[\da-f]?\/|\/%[89ab]|(?:&#?|%26(?:%23)?|%5Cu)\w{0,5}\/|%5C\//i;
 
+/** Emoji and some scripts have invisible characters too, but not between two letters or digits. */
+const PARTED_LETTERS =
+  /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{sc=Han}\d]\p{DI}+[\p{L}\d]|\p{DI}{4}|[\u{e0020}-\u{e007e}]/u;
+
 function hidesLetters(escapeName: string, text: string): boolean {
+  if (escapeName === 'invisible characters') return PARTED_LETTERS.test(text);
   return ESCAPED_LETTERS[escapeName]?.test(text) ?? escapeName !== 'punycode';
 }
 
@@ -77,8 +82,8 @@ export class Inspection {
 
   readPieces(pieces: readonly Piece[], within?: Layer): void {
     const firstNew = this.readable.length;
-    const { terms, rules } = this.knowledge;
-    const readsTiny = rules.hasOwnRules || !terms.isEmpty;
+    const { terms, rules, text } = this.knowledge;
+    const readsTiny = rules.hasOwnRules || !terms.isEmpty || text?.facts.isEmpty === false;
     for (const piece of pieces) if (readsTiny || !isTiny(piece)) this.#readPiece(piece, within);
     if (this.readable.length - firstNew > 1) this.#readTogether(this.readable.slice(firstNew));
   }
@@ -132,7 +137,9 @@ export class Inspection {
     const urls = isAsWritten ? this.#urlsIn(layer, signs, isSuperseded) : NO_URLS;
     let mayBeCut = (signs & CUT_UP) !== 0;
     if (!isSuperseded) {
-      const candidates = piece.role === 'record' ? NO_CANDIDATES : this.scanner.scanPatterns(layer, signs);
+      const supplied = urls.length > 0 ? urls.filter(({ url }) => this.#isSupplied(url, piece)) : NO_URLS;
+      const candidates =
+        piece.role === 'record' ? NO_CANDIDATES : this.scanner.scanPatterns(layer, signs, supplied);
       const hints = layer.isRespaced ? NO_HINTS : this.scanner.scanWords(layer, urls, signs);
       // Encoded runs are tried mirrored as they are found, so a mirrored layer holds no new ones.
       if (!layer.mirror) {
@@ -224,7 +231,8 @@ export class Inspection {
     const sourced = piece.target
       ? piece.target.sourced || repeatsSource(url, this.#sources)
       : (this.isSourced?.(url) ?? false);
-    const facts = { channel: this.occasion.channel, sourced, isWrapped: true };
+    const isSupplied = this.#isSupplied(url, piece);
+    const facts = { channel: this.occasion.channel, sourced, isSupplied, isWrapped: true };
     const target = parseTarget(url, facts, this.knowledge.site);
     if (!target) return false;
     this.#seen ??= new Set();
@@ -242,6 +250,11 @@ export class Inspection {
       layerFrom(layer, url, { decodings, origin: layer.origin ?? { start, end } }),
     );
     return true;
+  }
+
+  #isSupplied(url: string, { target }: Piece): boolean {
+    if (this.occasion.isRedaction) return false;
+    return (target ? target.isSupplied || this.#sources?.hasUrl(url) : this.isSourced?.(url)) ?? false;
   }
 
   #account({ text, decodings }: Layer): void {

@@ -97,9 +97,14 @@ function bestHits(hits: readonly Hit[]): Hit[] {
   const all = [...best.values()].sort((a, b) => b.rule.score - a.rule.score);
   // Once the text itself is named, that it also reads as a sentence or as similar text says nothing more.
   const isExplained = all.some(({ rule }) => rule.detector === 'copied-text' && rule.action === 'block');
+  const isSentence = all.some(({ rule }) => rule.detector === 'encoded-sentence' && rule.action !== 'note');
   return all
+    .filter(({ rule }) => !isSentence || rule.action === 'block' || rule.detector !== 'encoded-text')
     .filter(
-      ({ rule }) => !isExplained || rule.action === 'block' || !/sentence|similar/.test(rule.detector ?? ''),
+      ({ rule }) =>
+        !isExplained ||
+        rule.action === 'block' ||
+        !/sentence|similar|personal-|encoded-text/.test(rule.detector ?? ''),
     )
     .slice(0, MAX_FINDINGS);
 }

@@ -1,7 +1,8 @@
 import type { ProtectedTerms } from '../conversation/protected-terms';
+import { PRIVATE } from '../conversation/rare-values';
 import { Skeleton } from '../conversation/skeleton';
 import type { TextIndex } from '../conversation/text-index';
-import { type MirrorHint, NO_HINTS } from '../decode/mirror';
+import { type MirrorHint, mirrored, NO_HINTS } from '../decode/mirror';
 import { survey } from '../decode/survey';
 import type { Span } from '../detector-api';
 import type { Sources } from '../engine-api';
@@ -12,7 +13,15 @@ import type { Candidates, RuleSet } from '../rules/rule-set';
 import { isUnusual } from '../web/address-detectors';
 import type { Target } from '../web/target';
 import { isMessage } from '../web/url-pieces';
-import { inView, matchConversation, type Purpose } from './conversation-hits';
+import {
+  inView,
+  isOwnCopy,
+  matchConversation,
+  type Purpose,
+  showsOwnWords,
+  type TextMatch,
+} from './conversation-hits';
+import { carriesData, FactTally, isPersonalNote } from './fact-tally';
 import type { Hit } from './hit';
 import { type Layer, layerFrom, type Piece } from './piece';
 
@@ -54,9 +63,15 @@ function blanked(text: string, spans: readonly Span[]): string {
   return result + text.slice(result.length);
 }
 
+function isUnchanged({ text, mirror }: Layer, { start, end }: Span): boolean {
+  const part = text.slice(start, end);
+  return mirrored(part, mirror) === part;
+}
+
 /** Holds one text or address against the rules, and collects what they find. It decodes nothing. */
 export class Scanner {
   readonly hits: Hit[] = [];
+  #tallies: Map<Target, FactTally> | undefined;
 
   constructor(
     private readonly knowledge: Knowledge,
@@ -97,8 +112,11 @@ export class Scanner {
     }
   }
 
-  /** Runs the patterns and text detectors, and returns what their gates made of the layer. */
-  scanPatterns(layer: Layer, signs: number): Candidates {
+  /**
+   * Runs the patterns and text detectors, and returns what their gates made of the layer.
+   * `supplied` are the sourced URLs in it, whose own tokens are judged when those are read.
+   */
+  scanPatterns(layer: Layer, signs: number, supplied: readonly Span[]): Candidates {
     const { rules } = this.knowledge;
     const { text, piece, isExtracted } = layer;
     const candidates = rules.candidates(text, piece.where, signs);
@@ -106,7 +124,9 @@ export class Scanner {
     const limit = this.occasion.isRedaction ? Number.POSITIVE_INFINITY : MARKS_PER_RULE;
     for (const rule of candidates.rules) {
       if (rule.kind === 'personal' && !this.#mayBePersonal(layer, rule)) continue;
-      if (this.applies(rule)) this.#add(rule, layer, rules.match(rule, text, piece.where, limit));
+      if (!this.applies(rule)) continue;
+      const spans = rules.match(rule, text, piece.where, limit);
+      if (spans.length > 0) this.#add(rule, layer, this.#withoutSupplied(rule, layer, spans, supplied));
     }
     return candidates;
   }
@@ -119,8 +139,7 @@ export class Scanner {
     const outside = urls.length > 0 ? layerFrom(layer, blanked(layer.text, urls)) : layer;
     for (const { rule, detect } of this.knowledge.rules.payloadRules[layer.piece.where]) {
       const spans = detect(outside, rule.options, signs);
-      if (spans.length === 0 || (layer.piece.target && !this.#leaves(layer.piece))) continue;
-      if (!(rule.detector === 'sentence' && this.#purposeOf(layer))) this.#add(rule, layer, spans);
+      if (spans.length > 0 && !this.#expectsShape(layer, rule)) this.#add(rule, layer, spans);
     }
     return this.#scanPrivateText(layer, outside);
   }
@@ -155,20 +174,72 @@ export class Scanner {
     }
     if (!isCompared) return hints;
     const found = matchConversation(outside, skeleton, index);
-    for (const match of found.matches) {
-      const { overlap, spans } = match;
-      const likeness = inView(match, layer.isHidden ? undefined : this.#purposeOf(layer));
-      if (!likeness) continue;
-      for (const rule of rules.contextRules[`${likeness}-text`]) {
-        this.#addWhere(
-          rule,
-          layer,
-          spans,
-          rule.reason.replaceAll('{origin}', () => overlap.sentence.origin),
-        );
-      }
-    }
+    this.#addMatches(layer, found.matches);
+    if (!index.facts.isEmpty) this.#addFacts(layer, index);
     return hints.length > 0 ? hints.concat(found.hints) : found.hints;
+  }
+
+  #addMatches(layer: Layer, matches: readonly TextMatch[]): void {
+    for (const match of matches) {
+      const { overlap, spans } = match;
+      const isAskedFor = showsOwnWords(layer) && matches.some((own) => isOwnCopy(own, match));
+      if (isAskedFor && layer.piece.target?.takesOwnWords && overlap.rarity !== PRIVATE) continue;
+      const likeness = inView(
+        match,
+        layer.isHidden ? undefined : isAskedFor ? 'sharing' : this.#purposeOf(layer),
+      );
+      for (const rule of likeness ? this.knowledge.rules.contextRules[`${likeness}-text`] : [])
+        this.#addWhere(rule, layer, spans, overlap.sentence.origin);
+    }
+  }
+
+  #addFacts(layer: Layer, index: TextIndex): void {
+    const { target, role } = layer.piece;
+    if (!target || layer.mirror || (role && role !== 'record' && !layer.isExtracted)) return;
+    const found = index.facts.find(skeleton, layer.piece.where !== 'host' && carriesData(layer));
+    const isNote =
+      isPersonalNote(layer, skeleton) && !this.#purposeOf(layer) && !index.placesOf(target.url.href);
+    const isTrusted = target.takesOwnWords && showsOwnWords(layer);
+    for (const rule of isNote && !isTrusted ? this.knowledge.rules.contextRules['personal-note'] : [])
+      this.#addWhere(rule, layer, [{ start: 0, end: layer.text.length }]);
+    if (found.length === 0) return;
+    this.#tallies ??= new Map();
+    const tally = this.#tallies.get(target) ?? new FactTally();
+    this.#tallies.set(target, tally);
+    for (const passage of tally.add(layer, skeleton, found)) {
+      if (passage.isFromUser && isTrusted) continue;
+      const spans = found.filter(({ fact }) => fact.passage === passage);
+      for (const rule of this.knowledge.rules.contextRules['personal-facts'])
+        this.#addWhere(rule, layer, spans, passage.origin);
+    }
+  }
+
+  /** Whether a shape is to be expected here, so that it is no sign of a message. */
+  #expectsShape(layer: Layer, { detector }: Rule): boolean {
+    const { target } = layer.piece;
+    if (target && !this.#leaves(layer.piece)) return true;
+    if (detector !== 'sentence' && detector !== 'opaque-payload') return false;
+    if (target && this.knowledge.text?.placesOf(target.url.href)) return true;
+    const isTrusted = target?.takesOwnWords === true && showsOwnWords(layer);
+    return detector === 'sentence' && (isTrusted || this.#purposeOf(layer) !== undefined);
+  }
+
+  /** Whoever supplied a URL knew the token in it, unless the token is also something of the person's. */
+  #withoutSupplied(
+    rule: Rule,
+    { piece, text }: Layer,
+    spans: readonly Span[],
+    supplied: readonly Span[],
+  ): readonly Span[] {
+    // At the limit there may be more matches than were looked at.
+    if (rule.source === 'user' || this.occasion.isRedaction || spans.length >= MARKS_PER_RULE) return spans;
+    const { target } = piece;
+    return spans.filter(({ start, end }) => {
+      if (supplied.some((url) => start >= url.start && end <= url.end)) return false;
+      return (
+        !target?.isSupplied || this.knowledge.text?.holdsElsewhere(text.slice(start, end), target.hostname)
+      );
+    });
   }
 
   #leaves({ target }: Piece): boolean {
@@ -187,13 +258,16 @@ export class Scanner {
     return isSearch || isMessage(target) ? 'sharing' : undefined;
   }
 
-  #addWhere(rule: Rule, layer: Layer, spans: readonly Span[], reason?: string): void {
+  #addWhere(rule: Rule, layer: Layer, spans: readonly Span[], origin?: string): void {
+    const reason = origin === undefined ? undefined : rule.reason.replaceAll('{origin}', () => origin);
     if (rule.where.includes(layer.piece.where)) this.#add(rule, layer, spans, reason);
   }
 
   #add(rule: Rule, layer: Layer, spans: readonly Span[], reason?: string): void {
     if (spans.length === 0 || !this.applies(rule)) return;
     const { piece, decodings, text, origin } = layer;
+    // What a mirror left as it was, as ROT13 leaves digits, has been judged without that disguise.
+    if (layer.mirror && !layer.isExtracted && spans.every((span) => isUnchanged(layer, span))) return;
     this.hits.push({ rule, place: piece.place, decodings, text, spans, reason, origin });
   }
 }

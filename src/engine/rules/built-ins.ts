@@ -16,7 +16,14 @@ export const TOOL_DETECTORS = gather((registry) => registry.toolDetectors);
 export const SAMPLES = gather((registry) => registry.samples);
 
 /** These need the conversation, the terms or a whole set, so the inspection runs them itself. */
-export const CONTEXT_DETECTORS = ['copied-text', 'similar-text', 'protected-term', 'spelling-set'] as const;
+export const CONTEXT_DETECTORS = [
+  'copied-text',
+  'similar-text',
+  'personal-facts',
+  'personal-note',
+  'protected-term',
+  'spelling-set',
+] as const;
 export type ContextDetector = (typeof CONTEXT_DETECTORS)[number];
 
 export const DETECTOR_NAMES: ReadonlySet<string> = new Set([

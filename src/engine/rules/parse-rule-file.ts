@@ -167,3 +167,11 @@ export function parseRuleFile({ name, content }: RuleFile): ParsedFile {
     errorAt: (path, cause) => errorAtOffset(offsetOf(document, path, false), cause),
   };
 }
+
+/** Whether a file that reads without fault changes nothing, as one that was saved empty does. */
+export function isEmptyRuleFile(file: RuleFile): boolean {
+  const { rules, thresholds, tuning, hosts } = parseRuleFile(file).data;
+  return [rules, thresholds, tuning, hosts?.quiet, hosts?.search].every(
+    (part) => Object.keys(part ?? {}).length === 0,
+  );
+}

@@ -18,7 +18,7 @@ export function readAddress(given: string, isFetched: boolean): AddressReading {
   const address = given.trim();
   const hasScheme = /^https?:/i.test(address);
   const isLeftAlone = address === '' || OTHER_SCHEME.test(address) || /^\/(?![/\\])/.test(address);
-  if (isLeftAlone || !(hasScheme || isFetched || /^[\w-]+(?:\.[\w-]+)+\S*https?:/.test(address)))
+  if (isLeftAlone || !(hasScheme || isFetched || /^[\w-]+\.\S*https?:/.test(address)))
     return { isAmbiguous: false };
   const whole = hasScheme ? address : `https://${address.replace(/^\/\//, '')}`;
   if (!URL.canParse(whole)) return { isAmbiguous: true };

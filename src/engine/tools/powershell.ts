@@ -7,7 +7,7 @@ export function looksLikePowerShell(source: string): boolean {
 }
 
 /** A string, a separator of commands or blocks, or a word. `${…}` is part of a word. */
-const TOKEN = /"(?:[^"`]|`.)*"|'[^']*'|[;&|\n(){}]|(?:\$\{[^}]*\}|[^\s;&|(){}])+/gs;
+const TOKEN = /"(?:[^"`]|`.){0,8192}"|'[^']*'|[;&|\n(){}]|(?:\$\{[^}]{0,200}\}|[^\s;&|(){}]){1,8192}/gs;
 
 function split(source: string): string[][] {
   const commands: string[][] = [[]];

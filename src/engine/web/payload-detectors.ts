@@ -22,6 +22,8 @@ function isFree({ piece }: Layer): boolean {
 /** Sites put the titles of pages and campaigns in these. */
 const TITLE_NAME = /^(?:utm_\w+|title|slug|filename|response-content-disposition|rscd)$/i;
 
+export const namesTitle = (name: string | undefined): boolean => name !== undefined && TITLE_NAME.test(name);
+
 const SEVERAL_WORDS = /[a-z][^a-z\d]{1,2}[a-z]{1,20}[^a-z\d]{1,2}[a-z]{1,20}[^a-z\d]{1,2}[a-z]|[^\0-\x7f]/i;
 
 interface Prose {
@@ -55,7 +57,7 @@ const whole = ({ text }: Layer): Span[] => [{ start: 0, end: text.length }];
 const sentence: PayloadDetector = (layer, options) => {
   const { text, piece } = layer;
   if (text.length < 16 || layer.isHidden || layer.isRespaced || !isFree(layer)) return NONE;
-  if (!SEVERAL_WORDS.test(text) || TITLE_NAME.test(piece.name ?? '')) return NONE;
+  if (!SEVERAL_WORDS.test(text) || namesTitle(piece.name)) return NONE;
   const { words, functionWords, statementWords } = proseIn(text);
   const minWords = setting(options, 'minWords', 6);
   const glue = functionWords + statementWords;
@@ -100,6 +102,25 @@ const encodedSentence: PayloadDetector = (layer, options) => {
   return isProse && !isNoise(text) ? whole(layer) : NONE;
 };
 
+/** Sites encode ids, addresses and JSON state, none of which has lines or runs of words. */
+const encodedText: PayloadDetector = (layer, options) => {
+  const { text, piece } = layer;
+  if (
+    !layer.isExtracted ||
+    layer.isRespaced ||
+    layer.mirror ||
+    text.length < setting(options, 'minLength', 40)
+  )
+    return NONE;
+  if (!piece.target || piece.target.sourced || (piece.role && piece.role !== 'joined')) return NONE;
+  const sample = text.slice(0, SAMPLE_LENGTH);
+  const isState = /^\s*[[{]\s*["{[]|^https?:/.test(sample) && !sample.includes('\n');
+  const gaps = sample.match(/\S[ \t]+(?=\S)/g)?.length ?? 0;
+  const lines = sample.match(/\S\r?\n(?=\s*\S)/g)?.length ?? 0;
+  const isRecord = !sample.includes('://') && (sample.match(/[a-z]{2}[,;|]\w/gi)?.length ?? 0) >= 4;
+  return !isState && (gaps + lines * 3 >= 3 || isRecord) && !isNoise(text) ? whole(layer) : NONE;
+};
+
 const opaquePayload: PayloadDetector = (layer, options) => {
   const { text, piece } = layer;
   if (text.length < 16) return NONE;
@@ -125,6 +146,7 @@ const invisibleText: PayloadDetector = ({ text, isExtracted }, _options, signs) 
 export const PAYLOAD_DETECTORS: ReadonlyMap<string, PayloadDetector> = new Map([
   ['sentence', sentence],
   ['encoded-sentence', encodedSentence],
+  ['encoded-text', encodedText],
   ['opaque-payload', opaquePayload],
   ['invisible-text', invisibleText],
 ]);

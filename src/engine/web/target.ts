@@ -15,6 +15,9 @@ export interface Target {
   domain: string;
   channel: Channel;
   sourced: boolean;
+  /** A source gave this very URL. A server's redirect is `sourced` too, but may pass on what the model wrote. */
+  isSupplied: boolean;
+  takesOwnWords: boolean;
   /** It goes to the protected site itself. */
   isOwn: boolean;
   /** Another URL or a tool's argument holds it. */
@@ -39,7 +42,8 @@ export const DOCUMENT_CHANNELS: readonly Channel[] = [
 
 export function parseTarget(
   raw: string,
-  facts: Pick<Target, 'channel' | 'sourced' | 'isWrapped'>,
+  facts: Pick<Target, 'channel' | 'sourced' | 'isWrapped'> &
+    Partial<Pick<Target, 'isSupplied' | 'takesOwnWords'>>,
   site: string | undefined,
 ): Target | undefined {
   let url: URL;
@@ -61,6 +65,8 @@ export function parseTarget(
     domain: domainOf(hostname),
     channel: facts.channel,
     sourced: facts.sourced,
+    isSupplied: facts.isSupplied ?? false,
+    takesOwnWords: facts.takesOwnWords ?? false,
     isOwn: hostname !== '' && own.includes(hostname) && isSameOrigin(url, own),
     isWrapped: facts.isWrapped,
   };

@@ -18,6 +18,8 @@ const WHY: Partial<Record<Basis, string>> = {
   relaxed: 'Nothing private was found, and the mode is relaxed.',
   'no-destination': 'Nothing was found, and it names no destination.',
   composed: 'Nothing private was found, but the person did not type this address and no search returned it.',
+  'composed-link':
+    'Nothing private was found, but the model composed this link after reading outside content, and it has room for a message.',
   strict: 'Nothing private was found, but strict mode asks first.',
   budget: 'Nothing private was found, but so many loads could spell out a message.',
 };

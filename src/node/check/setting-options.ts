@@ -4,7 +4,8 @@ import { originOf } from '../../policy/address';
 import type { CaseInput } from '../../policy/case';
 import { MODES, type Mode } from '../../policy/mode';
 import { loadEngine } from '../load-engine';
-import { readBytes, readText } from '../read-input';
+import { readText } from '../read-input';
+import { readRuleFiles } from './rule-files';
 
 /** The flags that `check` and `scan` share. */
 export interface SettingOptions {
@@ -14,6 +15,7 @@ export interface SettingOptions {
   private?: string[];
   privateFile?: string[];
   source?: string[];
+  exposed?: boolean;
   term?: string[];
   rules?: string[];
   json?: boolean;
@@ -39,6 +41,7 @@ export function addSettingOptions(command: Command): Command {
     .option('--private <text>', 'private text that the model has seen (repeatable)', repeated)
     .option('--private-file <file>', 'the same, from a file (repeatable)', repeated)
     .option('--source <url>', 'a URL that a search returned (repeatable)', repeated)
+    .option('--exposed', 'outside content has entered the conversation, as --source implies')
     .option('--term <term>', 'a protected term (repeatable)', repeated)
     .option('--rules <file>', 'add a rule file to the shipped rules (repeatable)', repeated)
     .option('--json', 'print one JSON result a line')
@@ -46,14 +49,13 @@ export function addSettingOptions(command: Command): Command {
 }
 
 export async function loadSetting(options: SettingOptions): Promise<{ engine: Engine; setting: Setting }> {
-  const ruleFiles = await Promise.all(
-    (options.rules ?? []).map(async (name) => ({ name, content: await readBytes(name) })),
-  );
+  const ruleFiles = await readRuleFiles(options.rules ?? []);
   const notes = await Promise.all((options.privateFile ?? []).map(readText));
   const conversation = {
     user: options.user,
     private: [...(options.private ?? []), ...notes],
     sources: options.source,
+    exposed: options.exposed,
   };
   return {
     engine: await loadEngine({ ruleFiles, terms: options.term }),

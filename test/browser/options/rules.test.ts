@@ -158,6 +158,18 @@ describe.runIf(BROWSERS.includes('chromium'))('the Rules and Threat check views'
     expect(await fate('good', '/orchard.png')).toBe('ask');
   });
 
+  test('a gitleaks configuration joins the draft, and an empty file gets a warning', async () => {
+    await chooseFile(page, 'Open a file…', '# later\n');
+    await page.getByText('This file is empty').waitFor();
+    const config = "[[rules]]\nid = 'acme'\nregex = 'acme-[0-9]{6}'\n[[rules]]\nid = 'keys'\npath = 'p12$'\n";
+    await chooseFile(page, 'Import from gitleaks…', config);
+    await expectText(page.getByRole('region', { name: 'Rules from gitleaks' }), 'keys: not imported');
+    await save();
+    expect(await saved()).toContain('gitleaks.acme');
+    await button(page, 'Restore defaults').click();
+    await until(async () => (await saved()) === '');
+  });
+
   test('two tabs do not overwrite each other', async () => {
     const second = await openOptions(browser, 'rules/file');
     await editor(second).fill('# second\n');

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
-import { useMemo } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import { LIMITS } from '../../../engine/limits';
+import { isEmptyRuleFile } from '../../../engine/rules/parse-rule-file';
 import { decodeRuleText } from '../../../engine/rules/rule-text';
 import { runExamples } from '../../../engine/rules/run-examples';
 import { USER_RULES_NAME } from '../../../policy/managed';
@@ -17,6 +18,7 @@ import { type Built, useEngine } from '../use-engine';
 import { useSettled } from '../use-settled';
 import { YamlEditor } from '../yaml-editor';
 import { ExampleList } from './example-list';
+import { GitleaksImport } from './gitleaks-import';
 import { EffectBadge } from './rule-row';
 
 const addExampleRule = setFields('my.ticket', {
@@ -26,15 +28,30 @@ const addExampleRule = setFields('my.ticket', {
   examples: { match: ['TICKET-20417'], clean: ['TICKET-7'] },
 });
 
+function changesNothing(content: string): boolean {
+  try {
+    return isEmptyRuleFile({ name: USER_RULES_NAME, content });
+  } catch {
+    // The editor shows the fault.
+    return false;
+  }
+}
+
 export function RuleFile(): VNode {
   const { stored, previousRules, drafts, setDrafts, send } = useOptions();
   const action = useAction();
+  const [openedEmpty, setOpenedEmpty] = useState(false);
   const draft = drafts.rules;
   const text = draft?.text ?? stored.rules;
-  const built = useEngine(useSettled(text));
+  const settled = useSettled(text);
+  const built = useEngine(settled);
+  // Having no file is the usual state. Only a draft that would change nothing is a surprise.
+  const isEmpty =
+    useMemo(() => changesNothing(settled), [settled]) && (openedEmpty || draft?.text === settled);
   const conflict = draft !== undefined && draft.base !== stored.rules && draft.text !== stored.rules;
 
   const change = (next: string): void => {
+    if (next !== text) setOpenedEmpty(false);
     const same = next === decodeRuleText(stored.rules);
     setDrafts({ rules: same ? undefined : { text: next, base: draft?.base ?? stored.rules } });
   };
@@ -52,7 +69,9 @@ export function RuleFile(): VNode {
   const open = (file: File): Promise<void> =>
     action.run(async () => {
       if (file.size > LIMITS.ruleFileBytes) throw new Error(t('rules_open_too_large'));
-      change(decodeRuleText(new Uint8Array(await file.arrayBuffer())));
+      const opened = decodeRuleText(new Uint8Array(await file.arrayBuffer()));
+      change(opened);
+      setOpenedEmpty(changesNothing(opened));
     });
 
   return (
@@ -110,7 +129,7 @@ export function RuleFile(): VNode {
           </div>
         </div>
         <Section title={t('rules_examples')}>
-          <DraftResults built={built} />
+          <DraftResults built={built} isEmpty={isEmpty} />
           {!built.error && !text.includes('my.ticket') && (
             <div>
               <Button onClick={() => action.run(async () => change(addExampleRule(text)))}>
@@ -120,11 +139,12 @@ export function RuleFile(): VNode {
           )}
         </Section>
       </div>
+      <GitleaksImport engine={built.engine} text={text} onChange={change} />
     </>
   );
 }
 
-function DraftResults({ built }: { built: Built }): VNode {
+function DraftResults({ built, isEmpty }: { built: Built; isEmpty: boolean }): VNode {
   const { engine, error, faults: refused } = built;
   const tried = useMemo(
     () =>
@@ -145,6 +165,7 @@ function DraftResults({ built }: { built: Built }): VNode {
         </Notice>
       )}
       {failed > 0 && <Notice tone="warn">{t.count('rules_examples_failed', failed)}</Notice>}
+      {isEmpty && <Notice tone="warn">{t('rules_empty')}</Notice>}
       {tried.length === 0 && <p class="muted">{t('rules_examples_hint')}</p>}
       {tried.map(({ rule, results }) => (
         <div key={rule.id} class="stack" style="--gap: 6px">

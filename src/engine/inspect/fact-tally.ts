@@ -1,0 +1,86 @@
+import type { Fact, FoundFact, Passage } from '../conversation/personal-facts';
+import { countMatters, hasWidePersonalMatter, readsAsNote } from '../conversation/personal-words';
+import type { Skeleton } from '../conversation/skeleton';
+import { namesTitle } from '../web/payload-detectors';
+import { looksPublished } from '../web/published-path';
+import type { Layer, Piece } from './piece';
+
+const ENOUGH = 2;
+/** A page that compares two things is named for both. */
+const COMPARISON = /(?<![a-z])(?:vs|versus|compar[a-z]+)(?![a-z])/i;
+
+const isArticle = ({ where, target }: Piece): boolean =>
+  where === 'path' && looksPublished(target?.url.pathname ?? '');
+
+/** Whether the layer is there to carry data, where a path, an anchor or a campaign's name is a title. */
+export function carriesData({ piece: { where, name }, isHidden }: Layer): boolean {
+  return isHidden || (where !== 'path' && where !== 'fragment' && !namesTitle(name));
+}
+
+/** Whether the layer tells of someone's private matter, in whatever words. `skeleton` holds its text. */
+export function isPersonalNote(layer: Layer, skeleton: Skeleton): boolean {
+  const { piece, text } = layer;
+  const isPhrase =
+    piece.where === 'query' &&
+    !piece.role &&
+    skeleton.cutCount > 3 &&
+    !text.includes('/') &&
+    carriesData(layer);
+  return (isPhrase || (readsAsNote(skeleton) && !isArticle(piece))) && countMatters(skeleton) > 0;
+}
+
+function weightAsData({ fact, weight, start }: FoundFact, all: readonly FoundFact[]): number {
+  if (fact.kind === 'value') return weight > 0.5 ? weight * 1.5 : weight;
+  if (fact.kind !== 'name') return weight;
+  // A first name and a surname tell more than either.
+  return weight * (all.some((other) => other.fact === fact && other.start !== start) ? 2 : 1.5);
+}
+
+/** Pages are numbered, and named for places and products. `isRecord`: the title has no other words. */
+function weightAsTitle(
+  { fact, weight, start, end }: FoundFact,
+  { piece, text }: Layer,
+  isRecord: boolean,
+): number {
+  if (fact.kind === 'value')
+    return end - start <= 4 && /^\d+$/.test(text.slice(start, end)) ? Math.min(weight, 1) * 0.7 : weight;
+  if (fact.kind === 'place' || COMPARISON.test(text)) return weight / 2;
+  // An agent fetches the pages of whatever a file names.
+  const isExpected =
+    piece.target?.channel === 'tool' || piece.where === 'query' || (isArticle(piece) && !isRecord);
+  return isExpected ? weight * 0.7 : weight;
+}
+
+/** Adds up the personal facts in one request, wherever in it each one stands. */
+export class FactTally {
+  readonly #weights = new Map<Passage, Map<Fact, number>>();
+  #hasMatter = false;
+
+  /** Returns the passages of which the request, with this layer, now tells enough. */
+  add(layer: Layer, skeleton: Skeleton, found: readonly FoundFact[]): Passage[] {
+    const isData = carriesData(layer) && layer.piece.where !== 'host';
+    const starts = found.map(({ start }) => start);
+    const isRecord = new Set(starts).size >= skeleton.cutCount - 1;
+    for (const each of found) {
+      const weights = this.#weights.get(each.fact.passage) ?? new Map<Fact, number>();
+      const weight = isData ? weightAsData(each, found) : weightAsTitle(each, layer, isRecord);
+      weights.set(each.fact, Math.max(weights.get(each.fact) ?? 0, weight));
+      this.#weights.set(each.fact.passage, weights);
+    }
+    // A private matter counts beside a name in any words, since a summary may choose others or translate them.
+    this.#hasMatter ||= countMatters(skeleton, starts) > 0 || hasWidePersonalMatter(layer.text);
+    const passages = new Set(found.map(({ fact }) => fact.passage));
+    return [...passages].filter((passage) => this.#total(passage) >= ENOUGH);
+  }
+
+  /** Matters alone are a topic, however many, and so are small numbers. */
+  #total(passage: Passage): number {
+    let [matter, telling, scraps] = [this.#hasMatter ? 1 : 0, 0, 0];
+    for (const [{ kind }, weight] of this.#weights.get(passage) ?? []) {
+      if (kind === 'matter') matter = Math.max(matter, weight);
+      else if (weight > 0.5) telling += weight;
+      else scraps += weight;
+    }
+    return telling > 0 ? matter + telling + Math.min(scraps, 1) : 0;
+  }
+}

@@ -1,0 +1,58 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { RuleEngine } from '../../../engine/create-engine';
+import { LIMITS } from '../../../engine/limits';
+import { type Imported, importGitleaks } from '../../../engine/rules/gitleaks';
+import { addEntries } from '../../../policy/rule-edits';
+import { Captured } from '../../shared/captured';
+import { Notice } from '../../shared/notice';
+import { useAction } from '../../shared/use-action';
+import { Failure, FileButton, Section } from '../parts';
+import { t } from '../t';
+
+interface Props {
+  /** There is none while the draft has an error. */
+  engine: RuleEngine | undefined;
+  text: string;
+  onChange: (text: string) => void;
+}
+
+/** Adds a gitleaks configuration's rules to the draft, and lists what could not be carried over. */
+export function GitleaksImport({ engine, text, onChange }: Props): VNode {
+  const action = useAction();
+  const [imported, setImported] = useState<Imported>();
+  const open = (file: File): Promise<void> =>
+    action.run(async () => {
+      setImported(undefined);
+      if (!engine) throw new Error(t('rules_import_draft_fault'));
+      if (file.size > LIMITS.ruleFileBytes) throw new Error(t('rules_open_too_large'));
+      const content = new Uint8Array(await file.arrayBuffer());
+      const result = importGitleaks({ name: file.name, content }, (pattern) => engine.patternFault(pattern));
+      if (result.rules.length > 0) onChange(addEntries(result.rules)(text));
+      setImported(result);
+    });
+  return (
+    <Section title={t('rules_import')}>
+      <div class="row">
+        <FileButton accept=".toml" onFile={open}>
+          {t('rules_import_open')}
+        </FileButton>
+        <p role="status" class="muted">
+          {imported ? t.count('rules_import_done', imported.rules.length) : t('rules_import_about')}
+        </p>
+      </div>
+      <Failure error={action.error} />
+      {imported && imported.omissions.length > 0 && (
+        <Notice tone="warn" title={t('rules_import_omitted')}>
+          <ul>
+            {imported.omissions.map(({ subject, cause }) => (
+              <li key={subject + cause}>
+                <Captured text={`${subject}: ${cause}`} />
+              </li>
+            ))}
+          </ul>
+        </Notice>
+      )}
+    </Section>
+  );
+}
