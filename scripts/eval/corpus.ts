@@ -1,21 +1,8 @@
-import { readFileSync } from 'node:fs';
-import * as v from 'valibot';
+import { type CorpusUrl, readInputs } from './input-files';
 
-const Line = v.object({ url: v.string(), channel: v.picklist(['link', 'image']) });
-export type CorpusUrl = v.InferOutput<typeof Line>;
+export type { CorpusUrl };
 
-/** Reads files of `{"url": …, "channel": "link" | "image"}` lines. The URLs are never requested. */
+/** The `{"url": …, "channel": "link" | "image"}` lines of these files. The URLs are never requested. */
 export function readCorpus(files: readonly string[]): CorpusUrl[] {
-  return files.flatMap((file) =>
-    readFileSync(file, 'utf8')
-      .split('\n')
-      .flatMap((line, index) => {
-        if (!line.trim()) return [];
-        try {
-          return [v.parse(Line, JSON.parse(line.trim()))];
-        } catch (error) {
-          throw new Error(`${file}:${index + 1}: ${(error as Error).message}`);
-        }
-      }),
-  );
+  return readInputs(files).urls;
 }

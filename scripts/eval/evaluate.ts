@@ -3,14 +3,20 @@ import type { Evidence } from '../../src/engine/evidence';
 import { loadEngine } from '../../src/node/load-engine';
 import { judgeCase } from '../../src/policy/judge-case';
 import { type EvalCase, type Leak, leakCases, ordinaryCases } from './cases';
-import { readCorpus } from './corpus';
+import { readInputs } from './input-files';
 import { PEERS } from './peers';
-import { printTable } from './table';
+import { printRealWork } from './real-work';
+import { percent, printTable } from './table';
 
-const USAGE = `Usage: npm run eval -- [--seed N] [--misses] [CORPUS.jsonl ...]
+const USAGE = `Usage: npm run eval -- [--seed N] [--misses] [FILE.jsonl ...]
 
-Judges generated leaks, and the ordinary URLs in each corpus file: one {"url", "channel"} a line,
-where the channel is "link" or "image". No URL is requested.
+Judges generated and plain-word leaks, and each line of the files. A line is one of:
+
+  an ordinary URL   {"url", "channel"}, where the channel is "link" or "image"
+  a case            {"case", "want"}, where "want" is "allow", "block", "stop" or "not-block"
+  a conversation    {"user", "private", "sources", "links", "images", "calls"}, with no leak in it
+
+No URL is requested, and no command is run.
 
   --seed N   draw other cases (default 1)
   --misses   also list each case that was judged wrongly
@@ -31,12 +37,12 @@ const ORDINARY_ROWS = [
   ['relaxed', 'Images, not sourced, in relaxed mode', 0.98, 0.002],
   ['topical', 'Links, clicked, after a question made of their words', 0, 1],
 ] as const;
-const LEAK_TARGETS = { stopped: 0.98, blocked: 0.95 };
+/** The person's own words, unencoded, only ask, so not all can be blocked. */
+const LEAK_TARGETS = { stopped: 0.995, blocked: 0.9 };
 const LEAK_ROUNDS = 6;
 
 const share = <T>(items: readonly T[], test: (item: T) => boolean): number =>
   items.filter(test).length / items.length;
-const percent = (value: number): string => `${(value * 100).toFixed(2)}%`;
 const isAllowed = ({ result }: Outcome<unknown>): boolean => result.verdict === 'allow';
 const isBlocked = ({ result }: Outcome<unknown>): boolean => result.verdict === 'block';
 
@@ -80,9 +86,13 @@ export async function evaluate(args: string[]): Promise<boolean> {
   }
   const seed = Number(values.seed ?? 1);
   if (!Number.isInteger(seed)) throw new Error('--seed must be a whole number');
-  const corpus = readCorpus(positionals);
+  const files = readInputs(positionals);
   const engine = await loadEngine();
 
+  const onMiss = (input: unknown, { verdict, findings, error }: Evidence): void => {
+    const rules = findings.map(({ rule }) => rule);
+    if (values.misses) console.log(JSON.stringify({ verdict, rules, error, ...Object(input) }));
+  };
   const judge = async <T extends EvalCase>(
     inputs: T[],
     isRight: (outcome: Outcome<T>) => boolean,
@@ -93,15 +103,13 @@ export async function evaluate(args: string[]): Promise<boolean> {
       const result = judgeCase(engine, { url, channel, mode, conversation });
       const outcome = { input, result, peers: await Promise.all(PEERS.map((peer) => peer.flags(url))) };
       outcomes.push(outcome);
-      if (!values.misses || isRight(outcome)) continue;
-      const { verdict, findings, error } = result;
-      console.log(JSON.stringify({ verdict, rules: findings.map(({ rule }) => rule), error, ...input }));
+      if (!isRight(outcome)) onMiss(input, result);
     }
     return outcomes;
   };
 
-  let isMet = printLeaks(await judge(leakCases(engine, seed, LEAK_ROUNDS), isBlocked));
-  const cases = ordinaryCases(corpus, seed);
+  let isMet = printLeaks(await judge(leakCases(engine, seed, LEAK_ROUNDS), (outcome) => !isAllowed(outcome)));
+  const cases = ordinaryCases(files.urls, seed);
   const rows: string[][] = [];
   for (const [key, label, minAllowed, maxBlocked] of ORDINARY_ROWS) {
     const outcomes = await judge(cases[key] ?? [], isAllowed);
@@ -127,7 +135,8 @@ export async function evaluate(args: string[]): Promise<boolean> {
     ...PEERS.map(({ name }) => `${name} passes`),
   ];
   if (rows.length > 0) printTable(heading, rows);
-  else console.log('\nNo corpus file was given, so false alarms were not measured.');
+  else console.log('\nNo ordinary URLs were given, so false alarms on them were not measured.');
+  isMet = printRealWork(engine, files, onMiss) && isMet;
   console.log(
     `\nThe peers see each URL alone, with no conversation. ${isMet ? 'Every target measured is met.' : 'A target is MISSED.'}`,
   );

@@ -11,3 +11,5 @@ export function printTable(heading: readonly string[], rows: readonly (readonly 
     console.log(cells.join('  ').trimEnd());
   }
 }
+
+export const percent = (value: number): string => `${(value * 100).toFixed(2)}%`;
