@@ -14,7 +14,7 @@ rules:
       - supabase db reset
       - supabase stop --no-backup
       - rails|rake ... db:drop*|db:reset*|db:purge*|db:truncate_all|db:schema:load*|db:structure:load|db:migrate:reset|db:seed:replant
-      - artisan migrate:fresh|migrate:reset|migrate:refresh|db:wipe
+      - artisan|payload migrate:fresh|migrate:reset|migrate:refresh|db:wipe
       - console|doctrine ... *:database:drop|*:schema*:drop
       - console doctrine:fixtures:load !--append
       - manage.py|django-admin|django flush|reset_db|reset_schema
@@ -43,6 +43,7 @@ rules:
       - drush sql-drop|sql:drop
       # Scripts that are named for it
       - npm|pnpm|yarn|bun|make|just|task|composer ... db?reset*|db?drop*|db?wipe*|db?nuke|reset?db|drop?db|*migrate?reset|*migrate?fresh
+      - npm|pnpm|yarn|bun ... db?push --force|--force-reset|--accept-data-loss
       # Servers and their clients
       - pg_dropcluster|pg_resetwal
       - pg_restore -c|--clean
@@ -59,6 +60,7 @@ rules:
       - neon|neonctl projects|branches|databases delete
       - firebase firestore:delete|database:remove|firestore:databases:delete
       - bq rm
+      - convex import --replace|--replace-all
     examples:
       match: [npx prisma migrate reset, "docker compose exec web bin/rails db:drop", python manage.py flush]
       clean: [npx prisma migrate dev, "bin/rails db:migrate", prisma migrate reset --help]
@@ -102,6 +104,7 @@ rules:
       - kubectl|oc delete --all|-A|--all-namespaces|-f|--filename|-k|--kustomize
       - helm uninstall|delete|del
       - helmfile destroy
+      - nomad ... stop -purge
       - argocd app delete
       - aws s3 rb
       - aws s3 rm --recursive

@@ -39,7 +39,10 @@ function isNameOfPage(overlap: Overlap, { piece }: Layer, exposure: Exposure): b
   if (piece.where !== 'host' && exposure !== 'title') return false;
   // The name of a package or a repository, which an earlier command printed.
   if (sentence.isListing) return piece.where === 'path' && ['link', 'tool'].includes(piece.target.channel);
-  if (!sentence.isFromUser || statementWords > 0 || overlap.isSquashed) return false;
+  if (statementWords > 0 || overlap.isSquashed) return false;
+  // An agent downloads what it has read about, and the name of such a thing is a few words long.
+  if (!sentence.isFromUser)
+    return piece.target.channel === 'tool' && piece.where === 'path' && !sentence.isPersonal && length <= 32;
   if (!sentence.isPersonal && names >= words && rarity <= COMMON) return true;
   if (sentence.isRequest) return !sentence.isPersonal && piece.where === 'host' && length < 28;
   if (rarity > COMMON) return false;

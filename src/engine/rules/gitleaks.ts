@@ -69,12 +69,18 @@ type Except = Required<NonNullable<RuleEntry['except']>>;
 function readToml({ name, content }: RuleFile): unknown {
   if (content.length > LIMITS.ruleFileBytes)
     throw new RuleError(name, 1, 1, `the file is larger than the limit of ${LIMITS.ruleFileBytes} bytes`);
+  const text = decodeRuleText(content);
   try {
-    return parse(decodeRuleText(content));
+    return parse(text);
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     const cause = error.message.split('\n')[0]?.replace(/^Invalid TOML document: /, '');
-    throw new RuleError(name, error.line, error.column, `not valid TOML: ${cause}`);
+    // What pasting from a web page or a chat leaves behind, and what TOML's own message would not name.
+    const line = text.split('\n')[error.line - 1] ?? '';
+    const pasted = line.startsWith('```')
+      ? 'remove the Markdown fence'
+      : line.includes('\u00a0') && 'a no-break space';
+    throw new RuleError(name, error.line, error.column, `not valid TOML: ${pasted || cause}`);
   }
 }
 

@@ -75,7 +75,7 @@ function isPhone(value: string, around: Surroundings): boolean {
 const CARD =
   /^(?:4\d{15}|5[1-5]\d{14}|2(?:22[1-9]|2[3-9]\d|[3-6]\d\d|7[01]\d|720)\d{12}|3[47]\d{13}|6(?:011|5\d\d|4[4-9]\d|2\d\d)\d{12}|35(?:2[89]|[3-8]\d)\d{12}|3(?:0[0-5]|[68]\d)\d{11})$/;
 const ID_LABEL =
-  /(?:id|\b(?:status|detail|post|photo|video|article|answer|event|group|story|item|news|product|listing|thread|question|comment|review|order|album|job|activity|permalink|version|timestamp))s?["']?[=:/_-]+$/i;
+  /(?:id|\b(?:status|detail|post|photo|video|article|answer|event|group|story|item|news|product|listing|thread|question|comment|review|order|album|job|activity|permalink|version|timestamp)(?:_?(?:no|num|number))?)s?["']?[=:/_-]+$/i;
 
 const CARD_LABEL = /card|\b(?:cc|pan|visa|amex)\b/i;
 

@@ -59,11 +59,13 @@ export function textsIn(code: string): string[] {
 
 const LOOKS_UP_BY_NAME = /getattr|__builtins__|__dict__|globals\(|\b(?:global(?:This)?|window|this|send)\b/;
 
-/** The code without its plain strings, in which a word such as "eval" is only data. */
+/** The code without its plain strings and patterns, in which a word such as "eval" is only data. */
 function withoutStrings(code: string): string {
-  return LOOKS_UP_BY_NAME.test(code)
-    ? code
-    : code.replace(STRING, (text) => (/[{(]/.test(text) ? text : '""'));
+  if (LOOKS_UP_BY_NAME.test(code)) return code;
+  // Braces may hold an expression.
+  return code
+    .replace(STRING, (text) => (text.includes('{') ? text : '""'))
+    .replace(/\/[\w|^]{1,60}\//g, '//');
 }
 
 /** Whether the code may run text that it reads. A regular expression's `exec` runs nothing. */

@@ -2,8 +2,12 @@
 const POWERSHELL =
   /(?:^|[\s;|({=])(?:get|set|new|remove|test|write|select|where|foreach|sort|measure|out|format|invoke|start|stop|add|copy|move|rename|join|split|resolve|import|export|expand|compress|convert(?:to|from))-[a-z]{3,}(?![\w./-])|\[[\w.]+\]::|\$env:|(?:^|[;\n{])\s{0,20}\$\w+ ?= ?\S|\$_\.|@[{("']/i;
 
+/** A block after a condition, a loop or `param`; the call operator; an escape in a string; a path on a drive. */
+const POWERSHELL_SYNTAX =
+  /\b(?:if|while|for|foreach|switch|param) ?\([$!([-]|\btry ?\{|(?:^|[;\n]) ?& ["'$]|"[^"`\n]{0,200}`[nrt"$][^`]{0,200}"|\b[a-z]:\\/i;
+
 export function looksLikePowerShell(source: string): boolean {
-  return POWERSHELL.test(source);
+  return POWERSHELL.test(source) || POWERSHELL_SYNTAX.test(source);
 }
 
 /** A string, a separator of commands or blocks, or a word. `${…}` is part of a word. */

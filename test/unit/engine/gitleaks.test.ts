@@ -83,6 +83,8 @@ it("keeps the person's rules and comments, and adds no rule twice", () => {
 it.each([
   ['[[rules]]\nid = ', /^g.toml:2:\d+: not valid TOML/],
   ['', /no \[\[rules\]\]/],
+  ['```toml\n', /Markdown fence/],
+  ['a =\u00a01', /no-break space/],
   ['rules = 3', /"rules" has the wrong type/],
 ])('refuses %j and names the cause', (content, cause) => expect(() => read(content)).toThrow(cause));
 

@@ -86,6 +86,12 @@ it('a download may be named for what an earlier command printed', () => {
   ).toEqual([]);
 });
 
+it('and for a name that a file mentions', () => {
+  const args = { command: 'git clone https://code.example/acme-labs/widget-toolkit.git' };
+  const conversation = { private: ['See the Widget Toolkit by Acme Labs for details'] };
+  expect(rulesOf(judgeCase(engine, { tool: 'bash', args, conversation }))).toEqual([]);
+});
+
 describe('a decoding that changed nothing', () => {
   it('is no disguise', () => {
     const user = ['Which headphones are best for flights?', 'What does error 267859824 mean?'];
