@@ -7,7 +7,7 @@ import { addEntries } from '../../../policy/rule-edits';
 import { Captured } from '../../shared/captured';
 import { Notice } from '../../shared/notice';
 import { useAction } from '../../shared/use-action';
-import { Failure, FileButton, Section } from '../parts';
+import { Failure, FileButton } from '../parts';
 import { t } from '../t';
 
 interface Props {
@@ -32,7 +32,7 @@ export function GitleaksImport({ engine, text, onChange }: Props): VNode {
       setImported(result);
     });
   return (
-    <Section title={t('rules_import')}>
+    <section class="stack" aria-label={t('rules_import')}>
       <div class="row">
         <FileButton accept=".toml" onFile={open}>
           {t('rules_import_open')}
@@ -53,6 +53,6 @@ export function GitleaksImport({ engine, text, onChange }: Props): VNode {
           </ul>
         </Notice>
       )}
-    </Section>
+    </section>
   );
 }

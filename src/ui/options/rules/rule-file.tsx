@@ -127,6 +127,7 @@ export function RuleFile(): VNode {
               {t('rules_defaults')}
             </Button>
           </div>
+          <GitleaksImport engine={built.engine} text={text} onChange={change} />
         </div>
         <Section title={t('rules_examples')}>
           <DraftResults built={built} isEmpty={isEmpty} />
@@ -139,7 +140,6 @@ export function RuleFile(): VNode {
           )}
         </Section>
       </div>
-      <GitleaksImport engine={built.engine} text={text} onChange={change} />
     </>
   );
 }
