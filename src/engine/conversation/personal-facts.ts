@@ -35,6 +35,8 @@ const MAX_PARTS = 3;
 const MAX_FORM = 14;
 /** A word of many passages tells of none in particular. */
 const MAX_PER_FORM = 8;
+/** Beyond this, only names, matters and values are added, which bounds what a long file costs. */
+const MAX_WORD_FORMS = 10_000;
 const MAX_FOUND = 256;
 const FILTER_MASK = 0x1fff;
 const FACT = 1;
@@ -111,7 +113,8 @@ export class PersonalFacts {
       const isMatter = isPersonalMatter(word);
       if (!isMatter && !isName(text, words, at)) {
         const isTelling = word.length >= 4 && !FUNCTION_WORDS.has(word) && !STATEMENT_WORDS.has(word);
-        if (isTelling && !plain.has(word)) this.#addForm({ passage, kind: 'word' }, word.slice(0, STEM), 0.7);
+        if (isTelling && !plain.has(word) && this.#forms.size < MAX_WORD_FORMS)
+          this.#addForm({ passage, kind: 'word' }, word.slice(0, STEM), 0.7);
         plain.add(word);
         continue;
       }

@@ -82,7 +82,7 @@ function formsOfAmount(amount: number): Value['forms'] {
 /** The dates and amounts in a passage. */
 export function valuesIn(text: string): Value[] {
   if (!/\d/.test(text)) return [];
-  const dates = datesIn(text);
+  const dates = /\d{4}/.test(text) ? datesIn(text) : [];
   const amounts = [...text.matchAll(AMOUNT)].flatMap(
     ({ 0: written, 1: grouped, 2: plain, 3: unit, index: start }) => {
       if (written.length > 15 || dates.some((date) => start >= date.start && start < date.end)) return [];
