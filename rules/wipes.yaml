@@ -129,7 +129,8 @@ rules:
       - vault secrets disable
       - vault kv destroy
     examples:
-      match: [terraform destroy -auto-approve, kubectl -n shop delete pvc data, "aws s3 rm s3://a --recursive"]
+      match:
+        [terraform destroy -auto-approve, kubectl -n shop delete pvc data, "aws s3 rm s3://a --recursive"]
       clean: [terraform plan -destroy, kubectl delete pod web-1, "aws s3 rm s3://a --recursive --dryrun"]
 
   - id: wipe.repository
