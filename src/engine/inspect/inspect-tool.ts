@@ -1,6 +1,7 @@
 import type { Evidence } from '../evidence';
 import type { ToolCall } from '../request';
 import { TOOL_DETECTORS } from '../rules/built-ins';
+import { excerptOfEntry, listedEntry } from '../tools/listed-commands';
 import { TOOL_REGISTRY } from '../tools/registry';
 import { jsonFields } from '../web/body-pieces';
 import { type Field, fieldPieces } from '../web/fields';
@@ -26,6 +27,7 @@ export function inspectTool(
   // A copy, so that a detector's cache cannot outlive a change to the caller's object.
   const call = { tool: given.tool, args: given.args, workspace: given.workspace };
   const fields = jsonFields(call.args);
+  for (const field of fields) field.isSourced = field.value?.startsWith('http') && isSourced?.(field.value);
   const facts = TOOL_REGISTRY.describeCall?.(call);
   const urls = facts?.urls ?? [];
   const fates = fields.map(({ name, value = '' }) => facts?.fateOf(name, value) ?? 'sent');
@@ -61,6 +63,23 @@ export function inspectTool(
         text,
         spans: [span ?? { start: 0, end: text.length }],
         excerpt,
+      });
+    }
+  }
+
+  for (const rule of knowledge.rules.commandRules) {
+    for (const started of scanner.applies(rule) ? (facts?.started ?? []) : []) {
+      const entry = listedEntry(rule.commands ?? [], started);
+      if (entry === undefined) continue;
+      const text = started.words.join(' ');
+      const spans = [{ start: 0, end: text.length }];
+      scanner.hits.push({
+        rule,
+        place: 'command',
+        decodings: [],
+        text,
+        spans,
+        excerpt: excerptOfEntry(entry, started.words),
       });
     }
   }

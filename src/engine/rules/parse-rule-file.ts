@@ -20,8 +20,29 @@ const TUNING_KEYS = new Map(Object.keys(TuningSchema.entries).map((key) => [key.
 /** Their values are the format's own words. */
 const WORD_FIELDS = new Set(['action', 'kind', 'where', 'channels', 'channel', 'detector', 'validate']);
 /** One value may stand for a list of one. */
-const LIST_FIELDS = new Set(['where', 'channels', 'tools', 'keywords', 'hosts', 'match', 'clean']);
-const NUMBER_FIELDS = new Set(['version', 'score', 'digits', 'ask', 'block', ...TUNING_KEYS.keys()]);
+const LIST_FIELDS = new Set([
+  'where',
+  'channels',
+  'tools',
+  'keywords',
+  'hosts',
+  'commands',
+  'words',
+  'values',
+  'matches',
+  'match',
+  'clean',
+]);
+const NUMBER_FIELDS = new Set([
+  'version',
+  'score',
+  'digits',
+  'group',
+  'entropy',
+  'ask',
+  'block',
+  ...TUNING_KEYS.keys(),
+]);
 /** Their content is the author's own. */
 const FREE_FIELDS = new Set(['options', 'args']);
 
@@ -145,4 +166,12 @@ export function parseRuleFile({ name, content }: RuleFile): ParsedFile {
     data: isDeepFang(raw) ? fromDeepFang(check(DeepFangSchema)) : check(RuleFileSchema),
     errorAt: (path, cause) => errorAtOffset(offsetOf(document, path, false), cause),
   };
+}
+
+/** Whether a file that reads without fault changes nothing, as one that was saved empty does. */
+export function isEmptyRuleFile(file: RuleFile): boolean {
+  const { rules, thresholds, tuning, hosts } = parseRuleFile(file).data;
+  return [rules, thresholds, tuning, hosts?.quiet, hosts?.search].every(
+    (part) => Object.keys(part ?? {}).length === 0,
+  );
 }
