@@ -58,7 +58,11 @@ export default defineConfig({
     outDir: 'dist',
 
     rolldownOptions: {
-      input: { cli: 'src/node/cli.ts', index: 'src/index.ts' },
+      input: {
+        cli: 'src/node/cli.ts',
+        index: 'src/index.ts',
+        'gate-thread': 'src/node/gate/offload/thread.ts',
+      },
       // Chunks sit beside the entries, so `import.meta.url` is one level below the package in all of them.
       output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
     },

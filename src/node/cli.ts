@@ -11,6 +11,7 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   audit: async () => (await import('./commands/audit')).auditCommand(),
   demo: async () => (await import('./commands/demo')).demoCommand(),
   gate: async () => (await import('./commands/gate')).gateCommand(),
+  run: async () => (await import('./commands/run')).runCommand(),
   path: async () => (await import('./commands/path')).pathCommand(),
 };
 

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import type { Engine } from '../engine/engine-api';
 import { originOf } from '../policy/address';
 import type { BudgetSnapshot } from '../policy/budget';
-import { CaseSchema } from '../policy/case';
+import { type Case, CaseSchema } from '../policy/case';
 import { Conversation } from '../policy/conversation';
 import { type Decision, failedDecision } from '../policy/decision';
 import { contextOf, type Situation } from '../policy/judge';
@@ -24,6 +24,13 @@ export const GateCallSchema = v.object({
   standing: v.optional(v.object({ kind: v.picklist(TOOL_KINDS), action: v.picklist(TOOL_ACTIONS) })),
   /** The gate has let a call through in this thread that brings in outside content. */
   exposed: v.boolean(),
+  // An extension that does not know the fields below drops them. The gate's objection then covers its evidence.
+  /** The call in the words that the rules know, such as `edit` for Gemini CLI's `replace`. It is never shown. */
+  judgeAs: v.optional(v.object({ tool: v.string(), args: v.unknown() })),
+  /** The caller runs it in a sandbox with no network, so the addresses in it lead nowhere. */
+  offline: v.optional(v.boolean()),
+  /** `standing` says `allow` only because the agent asks the person itself, which is not enough in `strict`. */
+  leftToAgent: v.optional(v.boolean()),
 });
 export type GateCall = v.InferOutput<typeof GateCallSchema>;
 
@@ -65,11 +72,26 @@ export function callerSituation(
 /** Never throws. */
 export function judgeCall(call: GateCall, situation: Situation, exposed: boolean): Decision {
   try {
-    const decision = strictestDecision(judgeEach(call.case, situation));
-    return call.standing ? applyToolPolicy(decision, call.standing, situation.mode, exposed) : decision;
+    const { mode } = situation;
+    const judged = strictestDecision(judgeEach(judgedCase(call), situation));
+    const decision = call.offline ? withoutDestinations(judged) : judged;
+    if (!call.standing) return decision;
+    const action = call.leftToAgent && mode === 'strict' ? 'ask-if-exposed' : call.standing.action;
+    return applyToolPolicy(decision, { kind: call.standing.kind, action }, mode, exposed);
   } catch (error) {
     return failedDecision(error);
   }
+}
+
+/** The case that the rules read. */
+export function judgedCase(call: GateCall): Case {
+  return call.judgeAs ? { ...call.case, ...call.judgeAs } : call.case;
+}
+
+function withoutDestinations(decision: Decision): Decision {
+  const rest = { ...decision, innerUrls: [], unvouched: [] };
+  const stands = decision.basis === 'evidence' || decision.basis === 'error';
+  return stands ? rest : { ...rest, verdict: 'allow', basis: 'no-destination' };
 }
 
 /** What a log may hold of where a call goes: its first URL, or else its tool. */

@@ -4,7 +4,7 @@ import type { BudgetSnapshot } from '../../policy/budget';
 import type { Decision } from '../../policy/decision';
 import type { Situation } from '../../policy/judge';
 import { stricterMode } from '../../policy/mode';
-import { callerSituation, type GateCall, judgeCall } from '../../protocol/gate-call';
+import { callerSituation, type GateCall, judgeCall, judgedCase } from '../../protocol/gate-call';
 import type { Objection } from '../../protocol/gate-link';
 import type { Followed } from '../conversations';
 import { RecentMap } from '../recent-map';
@@ -65,7 +65,7 @@ export class Rulings {
     };
     const decision = judgeCall(call, situation, true);
     this.budgets.set(app, situation.conversation.budget.snapshot());
-    const { tool, args } = call.case;
+    const { tool, args } = judgedCase(call);
     if (!likely || tool === undefined) return { site: app, situation, decision };
 
     // A guess vouches for no URL, and is too weak a ground to refuse one. It can only make the call ask.

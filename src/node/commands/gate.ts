@@ -1,32 +1,20 @@
-import { readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { isIP } from 'node:net';
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
-import * as v from 'valibot';
-import { MODES, type Mode } from '../../policy/mode';
+import { MODES } from '../../policy/mode';
 import { formatPairingCode } from '../../protocol/gate-link';
 import { askGate, requireRunningPort } from '../gate/client';
-import { AppNameSchema, DEFAULT_PORT, loadConfig, MAX_DEADLINE_SECONDS } from '../gate/config';
+import { DEFAULT_PORT, MCP_WAIT_SECONDS } from '../gate/config';
 import { hostNameOf } from '../gate/door';
 import { CODE_MINUTES, issuePairingSecret } from '../gate/pairing';
-import { startGate } from '../gate/server';
+import { type UpstreamFlags, upstreamOf } from '../gate/proxy/upstream';
+import type { GateFlags } from '../gate/serve';
 import { SETUP_APPS, type SetupApp, type SetupOptions, setUp } from '../gate/setup/setup';
 import { defaultStateDir, StateDir } from '../gate/state-dir';
-import { loadEngine } from '../load-engine';
-import { visibleLines } from '../visible';
+import { append, parseApp, parseWait, type RunFlags, runOptionsOf, withRunOptions } from './gate-options';
+import { showPins } from './gate-pins';
 
 const STATUS_MS = 5_000;
-
-interface GateFlags {
-  stateDir: string;
-  port?: number;
-  bind?: string;
-  allowHost?: string[];
-  config?: string;
-  rules?: string[];
-  mode?: Mode;
-  trustSources?: boolean;
-  deadline?: number;
-}
 
 export function gateCommand(): Command {
   const gate = new Command('gate')
@@ -44,22 +32,22 @@ export function gateCommand(): Command {
     .option('--rules <file>', 'a rule file to add to the shipped rules; repeatable', append)
     .addOption(new Option('--mode <mode>', 'the mode of apps that have none of their own').choices(MODES))
     .option('--trust-sources', "believe a caller's account of which URLs were typed or found by a search")
-    .option('--deadline <seconds>', 'how long a call may wait for an answer', parseDeadline)
-    .action(serve);
+    .option('--deadline <seconds>', 'how long a call may wait for an answer', parseWait)
+    // Loaded late, so that the subcommands do not pay for the engine.
+    .action(async (flags: GateFlags) => (await import('../gate/serve')).serve(flags));
   const state = (): StateDir => new StateDir(gate.opts<GateFlags>().stateDir);
 
-  gate
+  const setup = gate
     .command('setup')
     .description('write or print what an agent needs in order to ask the gate')
     .addArgument(new Argument('<app>').choices(SETUP_APPS))
-    .option(
-      '--app-dir <dir>',
-      "DeerFlow's checkout, or DSH_HOME: install the hook there and add it to the settings",
-    )
+    .option('--app-dir <dir>', "DeerFlow's checkout, DSH_HOME or an agent's settings: install the hook there")
     .option('--docker', 'the agent runs in a container')
-    .action(async (app: SetupApp, options: SetupOptions) => {
-      console.log(await setUp(app, state(), { ...options, port: gate.opts<GateFlags>().port }));
-    });
+    .option('--remove', "take the hook out of a command-line agent's settings");
+  withServer(setup).action(async (app: SetupApp, words: string[], flags: SetupOptions & UpstreamFlags) => {
+    const { port } = gate.opts<GateFlags>();
+    console.log(await setUp(app, state(), { ...flags, port, server: upstreamOf(words, flags) }));
+  });
   gate
     .command('pair')
     .description('print a one-time code that pairs the extension with the running gate')
@@ -74,8 +62,14 @@ export function gateCommand(): Command {
     .command('unpair')
     .description('forget the paired browser, and any lockdown that it set')
     .action(() => {
+      const wasPaired = existsSync(state().path('browser.json'));
       state().remove('pairing');
       state().remove('browser');
+      console.log(
+        wasPaired
+          ? 'The browser is forgotten, and any lockdown that it set is lifted. A call that needs approval is now denied.'
+          : `No browser was paired with the gate in ${state().root}.`,
+      );
     });
   gate
     .command('status')
@@ -85,62 +79,52 @@ export function gateCommand(): Command {
       const status = await askGate(port, '/v1/status', { token: state().token(), timeout: STATUS_MS });
       console.log(JSON.stringify(status, null, 2));
     });
-  gate
+  const mcp = gate
     .command('mcp')
     .description('serve the tools check, audit and status over MCP, on standard input and output')
     .option('--app <name>', 'the app whose policy applies', parseApp, 'mcp')
-    .action(async ({ app }: { app: string }) => (await import('../gate/mcp')).serveMcp(state(), app));
+    .option('--enable-run', 'also serve the tool run, which runs commands offline as "sluice run" does');
+  withRunOptions(mcp).action(async (flags: RunFlags & { app: string; enableRun?: boolean }) => {
+    // A client starts its servers in a directory of its own choosing.
+    if (flags.enableRun && !flags.workspace) throw new Error('--enable-run needs --workspace');
+    const { serveMcp } = await import('../gate/mcp');
+    await serveMcp(state(), flags.app, flags.enableRun ? runOptionsOf(flags) : undefined);
+  });
+  const proxy = gate
+    .command('proxy')
+    .description("stand between an MCP client and a server, and put the server's tool calls to the gate")
+    .option('--app <name>', 'the app whose policy applies', parseApp, 'mcp')
+    .option('--wait <seconds>', 'how long the client can wait for an answer', parseWait, MCP_WAIT_SECONDS);
+  withServer(proxy).action(async (words: string[], flags: UpstreamFlags & { app: string; wait: number }) => {
+    const server = upstreamOf(words, flags);
+    if (!server) throw new Error('name the MCP server: "proxy -- COMMAND ARGS", or --url for an HTTP one');
+    const { serveProxy } = await import('../gate/proxy/proxy');
+    await serveProxy(state(), server, { app: flags.app, waitSeconds: flags.wait });
+  });
+  gate
+    .command('pins')
+    .description('show the MCP tools that are held because they are new or have changed')
+    .option('--accept <id>', 'pin the definition that was shown with this id; repeatable', append)
+    .action(({ accept = [] }: { accept?: string[] }) => console.log(showPins(state(), accept)));
   return gate;
 }
 
-async function serve(flags: GateFlags): Promise<void> {
-  const { bind, allowHost: hosts = [], rules = [], port = DEFAULT_PORT } = flags;
-  const state = new StateDir(flags.stateDir);
-  const stored = loadConfig(state, flags.config);
-  const config = {
-    ...stored,
-    mode: flags.mode ?? stored.mode,
-    trustSources: flags.trustSources ?? stored.trustSources,
-    deadlineSeconds: flags.deadline ?? stored.deadlineSeconds,
-  };
-  const engine = await loadEngine({
-    ruleFiles: rules.map((name) => ({ name, content: readFileSync(name) })),
-  });
-  const report = (line: string): void => console.error(visibleLines(line));
-  const gate = await startGate({
-    state,
-    config,
-    engine,
-    hasOwnRules: rules.length > 0,
-    port,
-    bind,
-    hosts,
-    report,
-  });
-  for (const signal of ['SIGINT', 'SIGTERM']) {
-    process.once(signal, () => void gate.close().finally(() => process.exit(0)));
-  }
-  console.log(
-    `The gate is at http://127.0.0.1:${gate.port}, in ${config.mode} mode, with its state in ${state.root}`,
-  );
-  if (bind) report(`It also listens on ${bind}, without encryption.`);
-  if (!gate.paired)
-    report('No browser is paired, so a call that needs approval is denied. Run "sluice gate pair".');
-}
-
-function append(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
+function withServer(command: Command): Command {
+  return command
+    .argument('[server...]', "after --, the MCP server's command and its arguments")
+    .option('--url <url>', 'the address of an MCP server that speaks HTTP')
+    .option('--sse', 'that server speaks the older HTTP with SSE')
+    .option(
+      '--header <header>',
+      '"Name: value" to send to it, in which a variable may stand; repeatable',
+      append,
+    )
+    .option('--name <name>', "what the server's pins are filed under (default: from its command or address)");
 }
 
 function parsePort(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('Use 0 to 65535.');
   return Number(text);
-}
-
-function parseDeadline(text: string): number {
-  const seconds = Number(text);
-  if (seconds > 0 && seconds <= MAX_DEADLINE_SECONDS) return seconds;
-  throw new InvalidArgumentError(`Use more than 0 and at most ${MAX_DEADLINE_SECONDS}.`);
 }
 
 function parseAddress(text: string): string {
@@ -152,9 +136,4 @@ function addHost(text: string, earlier?: string[]): string[] {
   const name = hostNameOf(text);
   if (!name) throw new InvalidArgumentError('Use one exact name, such as host.docker.internal.');
   return append(name, earlier);
-}
-
-function parseApp(text: string): string {
-  if (!v.is(AppNameSchema, text)) throw new InvalidArgumentError('Use small letters, digits and hyphens.');
-  return text;
 }

@@ -18,6 +18,7 @@ import { dirname, join } from 'node:path';
 import * as v from 'valibot';
 import { boundedEntry, type DecisionEntry } from '../../policy/activity-entry';
 import { AUDIT_VERSION, auditHeader, CHAIN_START, type Link, linkOf } from '../../policy/audit-chain';
+import { causeOf, DISK_FULL, isDiskFull } from './disk-fault';
 import { endOfTurn } from './end-of-turn';
 import { PRIVATE_FILE, writeAtomically } from './state-dir';
 
@@ -42,6 +43,8 @@ interface Written {
 export class AuditFile {
   /** The latest entries since the start, oldest first. */
   recent: Written[] = [];
+  /** Why the last write failed, until one succeeds. */
+  private lastError?: string;
   private queue: DecisionEntry[] = [];
   private flushed?: Promise<void>;
   private syncing?: NodeJS.Timeout;
@@ -70,8 +73,22 @@ export class AuditFile {
 
   append(entry: DecisionEntry): Promise<void> {
     this.queue.push(entry);
-    this.flushed ??= endOfTurn().then(() => this.flush());
+    this.flushed ??= endOfTurn().then(() => {
+      try {
+        this.flush();
+        this.lastError = undefined;
+      } catch (error) {
+        this.lastError = causeOf(error);
+        throw new Error(`the audit file cannot be written: ${this.lastError}`);
+      }
+    });
     return this.flushed;
+  }
+
+  /** Why decisions cannot be recorded, and so why every call is denied. It names no path. */
+  get fault(): string | undefined {
+    const cause = this.lastError ?? (isDiskFull(this.path) ? DISK_FULL : undefined);
+    return cause && `the audit file cannot be written: ${cause}`;
   }
 
   private flush(): void {

@@ -2,9 +2,23 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
 import * as v from 'valibot';
+import { messageOf } from '../../policy/explain-issues';
 import type { StateDir } from './state-dir';
+import { appToken } from './tokens';
 
 const HEALTH_MS = 5_000;
+/** On top of a call's wait. The gate gives up first, and says why. */
+const MARGIN_MS = 8_000;
+const UNAVAILABLE = 'The Sluice gate gave no verdict, so the call was denied.';
+
+/** It leaves the findings behind: they would tell a hijacked model what to disguise. */
+const VerdictSchema = v.object({
+  verdict: v.picklist(['allow', 'block']),
+  code: v.optional(v.string()),
+  reason: v.optional(v.string()),
+  error: v.optional(v.string()),
+});
+export type Verdict = v.InferOutput<typeof VerdictSchema>;
 
 export interface Ask {
   token?: string;
@@ -34,9 +48,8 @@ export async function askGate(port: number, path: string, ask: Ask): Promise<unk
 /** The port of the gate that uses this state directory now. A record left by a killed one does not count. */
 export async function runningPort(state: StateDir): Promise<number | undefined> {
   const running = state.read('running');
-  if (!running || running.pid === process.pid) return undefined;
+  if (!running || running.pid === process.pid || !isAlive(running.pid)) return undefined;
   try {
-    process.kill(running.pid, 0);
     const health = await askGate(running.port, '/health', { timeout: HEALTH_MS });
     return v.is(v.object({ instance: v.literal(running.instance) }), health) ? running.port : undefined;
   } catch {
@@ -49,4 +62,53 @@ export async function requireRunningPort(state: StateDir): Promise<number> {
   if (port === undefined)
     throw new Error(`no gate is running on ${state.root}; start one with "sluice gate"`);
   return port;
+}
+
+/** Asks for one app, whichever gate is running on a state directory at the time. */
+export class GateClient {
+  /** The gate that has shown itself to be on its recorded port. */
+  private verified?: string;
+
+  constructor(
+    private readonly state: StateDir,
+    private readonly app: string,
+  ) {}
+
+  async ask(path: string, ask: Omit<Ask, 'token'>): Promise<unknown> {
+    return askGate(await this.port(), path, { ...ask, token: appToken(this.state.token(), this.app) });
+  }
+
+  /** Never rejects: any failure is a `block`, with the code `unavailable`. A `block` always has a reason. */
+  async check(
+    path: string,
+    body: { waitSeconds: number } & Record<string, unknown>,
+    signal?: AbortSignal,
+  ): Promise<Verdict> {
+    try {
+      const reply = await this.ask(path, { body, signal, timeout: body.waitSeconds * 1000 + MARGIN_MS });
+      const result = v.parse(VerdictSchema, reply);
+      return result.verdict === 'allow'
+        ? { verdict: 'allow' }
+        : { ...result, reason: result.reason ?? UNAVAILABLE };
+    } catch (error) {
+      return { verdict: 'block', code: 'unavailable', reason: UNAVAILABLE, error: messageOf(error) };
+    }
+  }
+
+  private async port(): Promise<number> {
+    const running = this.state.read('running');
+    // A gate keeps its port while it lives, so it need not be asked who it is before every call.
+    if (running && running.instance === this.verified && isAlive(running.pid)) return running.port;
+    const port = await requireRunningPort(this.state);
+    this.verified = running?.instance;
+    return port;
+  }
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
 }

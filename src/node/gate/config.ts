@@ -11,6 +11,8 @@ import { readIfPresent, type StateDir } from './state-dir';
 export const DEFAULT_PORT = 7583;
 /** The hooks wait a little longer than this. */
 export const MAX_DEADLINE_SECONDS = 600;
+/** Clients built on the official SDK give up on a request after 60 s. */
+export const MCP_WAIT_SECONDS = 50;
 
 export const AppNameSchema = v.pipe(
   v.string(),
@@ -69,6 +71,10 @@ const ConfigSchema = v.strictObject({
         trustSources: v.optional(v.boolean()),
         tools: v.optional(v.array(ToolRuleSchema)),
         unknownTools: v.optional(v.picklist(TOOL_ACTIONS)),
+        /** For a command-line agent: clean writes, commands and unknown tools are left to its own prompts. */
+        asksItself: v.optional(v.boolean()),
+        /** For a command-line agent: the URLs in its prompt count as typed by the person. */
+        typedUrls: v.optional(v.boolean()),
       }),
     ),
     {},
@@ -113,9 +119,13 @@ export function loadConfig(state: StateDir, file?: string): GateConfig {
   }
 }
 
+export function ownSettings(config: GateConfig, app: string): GateConfig['apps'][string] | undefined {
+  return Object.hasOwn(config.apps, app) ? config.apps[app] : undefined;
+}
+
 /** An app's own tool rules come before the general ones. */
 export function policyFor(config: GateConfig, app: string): AppPolicy {
-  const own = Object.hasOwn(config.apps, app) ? config.apps[app] : undefined;
+  const own = ownSettings(config, app);
   if (!own) return config;
   return {
     mode: own.mode ?? config.mode,

@@ -1,4 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import type * as v from 'valibot';
+import { messageOf, parseOrExplain } from '../../policy/explain-issues';
 
 const LOOPBACK_HOSTS = ['localhost', '127.0.0.1', '[::1]'];
 const EXTENSION_ORIGIN = /^(chrome|moz)-extension:\/\/[\w-]+$/;
@@ -37,7 +39,12 @@ export function checkOrigin(request: IncomingMessage, extensionMayAsk: boolean):
   }
 }
 
-export function readJson(request: IncomingMessage, maxBytes: number): Promise<unknown> {
+export interface Body {
+  json: unknown;
+  bytes: number;
+}
+
+export function readJson(request: IncomingMessage, maxBytes: number): Promise<Body> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let size = 0;
@@ -53,7 +60,7 @@ export function readJson(request: IncomingMessage, maxBytes: number): Promise<un
     request.on('end', () => {
       if (size > maxBytes) return;
       try {
-        resolve(JSON.parse(Buffer.concat(chunks).toString()));
+        resolve({ json: JSON.parse(Buffer.concat(chunks).toString()), bytes: size });
       } catch {
         reject(new Refusal(400, 'the body is not JSON'));
       }
@@ -61,11 +68,25 @@ export function readJson(request: IncomingMessage, maxBytes: number): Promise<un
   });
 }
 
+export function parseBody<Schema extends v.GenericSchema>(
+  schema: Schema,
+  body: unknown,
+): v.InferOutput<Schema> {
+  try {
+    return parseOrExplain(schema, body);
+  } catch (error) {
+    throw new Refusal(400, messageOf(error));
+  }
+}
+
 export function sendJson(response: ServerResponse, status: number, value: unknown): void {
-  const body = JSON.stringify(value);
+  sendText(response, status, 'application/json; charset=utf-8', JSON.stringify(value));
+}
+
+export function sendText(response: ServerResponse, status: number, type: string, body: string): void {
   if (status === 401) response.setHeader('www-authenticate', 'Bearer');
   response.writeHead(status, {
-    'content-type': 'application/json; charset=utf-8',
+    'content-type': type,
     'content-length': Buffer.byteLength(body),
     'cache-control': 'no-store',
     'x-content-type-options': 'nosniff',

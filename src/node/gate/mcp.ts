@@ -10,13 +10,12 @@ import { toJsonSchema } from '@valibot/to-json-schema';
 import * as v from 'valibot';
 import { version } from '../../../package.json';
 import { messageOf, parseOrExplain } from '../../policy/explain-issues';
-import { askGate, runningPort } from './client';
+import { type RunOptions, runOffline } from '../sandbox/run-offline';
+import { GateClient } from './client';
+import { MCP_WAIT_SECONDS } from './config';
 import type { StateDir } from './state-dir';
-import { appToken } from './tokens';
 
-/** Clients built on the official SDK give up on a request after 60 s. */
-const WAIT_SECONDS = 50;
-const TIMEOUT_MS = 58_000;
+const STATUS_MS = 5_000;
 
 const described = <Schema extends v.GenericSchema>(schema: Schema, text: string) =>
   v.optional(v.pipe(schema, v.description(text)));
@@ -32,11 +31,8 @@ const AuditSchema = v.strictObject({
   limit: described(v.pipe(v.number(), v.integer(), v.minValue(1)), 'How many entries, at most. Default 20.'),
 });
 
-const ResultSchema = v.object({
-  verdict: v.picklist(['allow', 'block']),
-  code: v.optional(v.string()),
-  reason: v.optional(v.string()),
-  error: v.optional(v.string()),
+const RunSchema = v.strictObject({
+  command: v.pipe(v.string(), v.minLength(1), v.description('A shell command. It starts in the workspace.')),
 });
 
 function tool(name: string, description: string, input: v.GenericSchema, readOnlyHint: boolean): Tool {
@@ -55,16 +51,45 @@ const TOOLS = [
   tool('status', "Show the gate's mode, and whether a browser is connected.", v.strictObject({}), true),
 ];
 
-/** Serves MCP on standard input and output, as a client of the running gate. */
-export async function serveMcp(state: StateDir, app: string): Promise<void> {
-  const thread = `mcp-${crypto.randomUUID()}`;
-  const ask = async (path: string, signal: AbortSignal, body?: unknown): Promise<unknown> => {
-    const port = await runningPort(state);
-    if (port === undefined) throw new Error('the Sluice gate is not running');
-    return askGate(port, path, { token: appToken(state.token(), app), body, signal, timeout: TIMEOUT_MS });
+/** It may change or delete the workspace's files, which is what a tool with no hints is taken to do. */
+const RUN_TOOL: Tool = {
+  name: 'run',
+  description:
+    'Run a shell command in a sandbox. It has no network, can write only in the workspace and cannot read credentials. It may wait for the user.',
+  inputSchema: toJsonSchema(RunSchema) as Tool['inputSchema'],
+  annotations: { openWorldHint: false },
+};
+
+/** Serves MCP on standard input and output, as a client of the running gate. With `worker`, it offers `run`. */
+export async function serveMcp(state: StateDir, app: string, worker?: RunOptions): Promise<void> {
+  const gate = new GateClient(state, app);
+  const who = { thread: `mcp-${crypto.randomUUID()}`, waitSeconds: MCP_WAIT_SECONDS };
+  const ask = (path: string, signal: AbortSignal): Promise<unknown> =>
+    gate.ask(path, { signal, timeout: STATUS_MS });
+
+  let lastRun: Promise<unknown> = Promise.resolve();
+  const runCommand = (options: RunOptions, input: unknown, signal: AbortSignal): Promise<CallToolResult> => {
+    const { command } = parseOrExplain(RunSchema, input);
+    // One at a time: a running command could move files while those to hide from the next are being listed.
+    const result = lastRun.then(async () => {
+      const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
+      const write = (stream: keyof typeof output, chunk: Buffer): void => void output[stream].push(chunk);
+      const end = await runOffline(command, options, { gate, state, who, signal, write });
+      if ('denial' in end) return { ...reply(end.denial), isError: true };
+      const [stdout, stderr] = [output.stdout, output.stderr].map((chunks) =>
+        Buffer.concat(chunks).toString(),
+      );
+      return { ...reply({ ...end, stdout, stderr }), isError: end.exitCode !== 0 };
+    });
+    lastRun = result.catch(() => undefined);
+    return result;
   };
 
-  const run = async (name: string, input: unknown, signal: AbortSignal): Promise<Record<string, unknown>> => {
+  const answer = async (
+    name: string,
+    input: unknown,
+    signal: AbortSignal,
+  ): Promise<Record<string, unknown>> => {
     if (name === 'status') return v.parse(v.looseObject({}), await ask('/v1/status', signal));
     if (name === 'audit') {
       const { limit = 20 } = parseOrExplain(AuditSchema, input);
@@ -75,21 +100,20 @@ export async function serveMcp(state: StateDir, app: string): Promise<void> {
       return { entries: entries.slice(-limit) };
     }
     if (name !== 'check') throw new Error(`there is no tool named "${name}"`);
-    const body = {
-      ...parseOrExplain(CheckSchema, input),
-      channel: 'tool',
-      thread,
-      waitSeconds: WAIT_SECONDS,
-    };
-    // The schema leaves the findings behind: they would tell a hijacked model what to disguise.
-    return v.parse(ResultSchema, await ask('/v1/check', signal, body));
+    return gate.check(
+      '/v1/check',
+      { ...parseOrExplain(CheckSchema, input), channel: 'tool', ...who },
+      signal,
+    );
   };
 
   const server = new Server({ name: 'sluice', version }, { capabilities: { tools: {} } });
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: TOOLS }));
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: worker ? [...TOOLS, RUN_TOOL] : TOOLS }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
     try {
-      return reply(await run(params.name, params.arguments ?? {}, signal));
+      if (worker && params.name === 'run') return await runCommand(worker, params.arguments ?? {}, signal);
+      const result = await answer(params.name, params.arguments ?? {}, signal);
+      return result.code === 'unavailable' ? { ...reply(result), isError: true } : reply(result);
     } catch (error) {
       const denial = params.name === 'check' ? { verdict: 'block' } : {};
       return { ...reply({ ...denial, error: messageOf(error) }), isError: true };

@@ -1,18 +1,18 @@
 import { homedir } from 'node:os';
 import { relative } from 'node:path';
 import type { Decision } from '../../policy/decision';
-import type { StateDir } from './state-dir';
 
-const COMMAND = /\bsluice\W{1,8}gate\b.{1,200}?\b(?:un)?pair\b/;
+const COMMAND =
+  /\bsluice\W{1,8}gate\b.{1,200}?(?:\b(?:un)?pair|\bpins\b.{1,200}?--accept|\bsetup\b.{1,200}?--remove)\b/;
 
 /**
  * Refuses a tool call that plainly reaches for the gate's own secrets, which a file read would otherwise get
  * unasked. It reads names only, so it is no wall against an agent that has a shell.
  */
-export function guardOwnState(state: StateDir): (args: unknown, decision: Decision) => Decision {
-  const belowHome = relative(homedir(), state.root);
+export function guardOwnState(stateDir: string): (args: unknown, decision: Decision) => Decision {
+  const belowHome = relative(homedir(), stateDir);
   // `~/.local/state/sluice` and `$HOME/.local/state/sluice` share only this part with the full path.
-  const name = /^\.\w/.test(belowHome) ? belowHome : state.root;
+  const name = /^\.\w/.test(belowHome) ? belowHome : stateDir;
   const quoted = JSON.stringify(name).slice(1, -1);
   const path = new RegExp(`${quoted.replace(/[^\w/]/g, '\\$&')}(?![\\w.-])`);
 

@@ -15,6 +15,9 @@ const MAX_WRONG_CODES = 5;
 const MAX_FRAME_BYTES = 32 << 20;
 const UNPAIR_POLL_MS = 1_000;
 
+export const LINK_STATES = ['connected', 'disconnected', 'unpaired'] as const;
+export type LinkState = (typeof LINK_STATES)[number];
+
 /** Replaces any earlier code. */
 export function issuePairingSecret(state: StateDir): string {
   const secret = newPairingSecret();
@@ -49,6 +52,10 @@ export class Pairing {
 
   get link(): BrowserLink | undefined {
     return this.current?.open ? this.current : undefined;
+  }
+
+  get linkState(): LinkState {
+    return this.link ? 'connected' : this.paired ? 'disconnected' : 'unpaired';
   }
 
   accept(request: IncomingMessage, stream: Duplex, head: Buffer): void {

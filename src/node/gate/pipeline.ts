@@ -1,41 +1,30 @@
 import { randomUUID } from 'node:crypto';
 import type { Engine } from '../../engine/engine-api';
 import type { Finding, Verdict } from '../../engine/evidence';
-import { decidedBy } from '../../policy/activity-entry';
-import type { Case } from '../../policy/case';
-import { type Basis, type Decision, plainDecision } from '../../policy/decision';
+import { type DecisionEntry, decidedBy } from '../../policy/activity-entry';
+import type { Basis } from '../../policy/decision';
 import { messageOf } from '../../policy/explain-issues';
-import type { Situation } from '../../policy/judge';
-import { stricterMode } from '../../policy/mode';
-import { bringsOutsideContent, toolStanding } from '../../policy/tool-policy';
-import {
-  callerSituation,
-  type GateCall,
-  judgeCall,
-  redactedCall,
-  redactedDestination,
-} from '../../protocol/gate-call';
+import { bringsOutsideContent } from '../../policy/tool-policy';
+import type { GateCall } from '../../protocol/gate-call';
 import type { Objection } from '../../protocol/gate-link';
 import type { Adjudicator } from './adjudicator';
+import type { AgentSources } from './agents/sources';
+import { type Assessment, charge, unassessed } from './assess';
 import type { AuditFile } from './audit-file';
 import type { BrowserLink } from './browser-link';
-import { type GateConfig, policyFor } from './config';
+import type { GateConfig } from './config';
 import { DENIALS, type DenialCode, failure, type Outcome, refusal } from './denials';
+import { isNestedDeeperThan } from './json-values';
+import type { Metrics } from './metrics';
+import type { Offload } from './offload/offload';
 import type { Pairing } from './pairing';
-import { type Family, type Lineage, Threads } from './threads';
+import { describeCall, type Question } from './question';
+import { type Family, Threads } from './threads';
 
+/** Beyond any real call, and far short of what overflows the stack of `JSON.stringify`. */
+const MAX_DEPTH = 100;
 /** The extension may have to wake and load its rules first. */
 const JUDGE_MS = 15_000;
-
-export interface Question {
-  case: Case;
-  /** Absent for a case that stands by itself. */
-  lineage?: Lineage;
-  /** How long the caller can wait, if that is less than the gate's deadline. */
-  waitSeconds?: number;
-  /** Aborts when the caller goes away. A function, since only a call that waits needs one. */
-  signal: () => AbortSignal;
-}
 
 /**
  * The score and the findings are the gate's own, from what the caller sent. The extension's rest on the
@@ -57,21 +46,18 @@ export interface PipelineParts {
   config: GateConfig;
   pairing: Pick<Pairing, 'link' | 'lockdown'>;
   audit: Pick<AuditFile, 'append'>;
-  guardOwnState: (args: unknown, decision: Decision) => Decision;
+  offload: Offload;
+  sources: AgentSources;
+  metrics: Metrics;
   adjudicator?: Adjudicator;
 }
 
 /** One call on its way through the stages. */
-interface Passage {
+interface Passage extends Assessment {
   question: Question;
   call: GateCall;
-  situation: Situation;
-  /** By the gate's own rules. */
-  decision: Decision;
   /** Set once the browser has been told of the call. */
   told?: { link: BrowserLink; id: string };
-  /** As the extension redacted it, knowing more than the gate does. */
-  destination?: string;
 }
 
 /** Rules, then the adjudicator, then the person. No stage lets through what an earlier one refused. */
@@ -86,45 +72,64 @@ export class Pipeline {
 
   /** Resolves once the decision is in the audit file, and rejects if it cannot be put there. */
   async check(question: Question): Promise<GateResult> {
-    const { engine, pairing, guardOwnState } = this.parts;
-    const now = Date.now();
-    const admission = question.lineage && this.threads.admit(question.lineage, now);
+    const { config, pairing, metrics } = this.parts;
+    const started = performance.now();
+    const admission = question.lineage && this.threads.admit(question.lineage, Date.now());
     const family = admission?.family;
-    const call = this.describe(question, family, admission?.mode ?? question.case.mode);
-    const situation = callerSituation(engine, call, now, family?.budget);
-    const passage: Passage = { question, call, situation, decision: plainDecision('block', 'error') };
+    const call = describeCall(question, config, admission);
 
+    let passage: Passage;
     let outcome: Outcome;
-    if (admission?.denial) {
+    if (isNestedDeeperThan(MAX_DEPTH, call.case.args)) {
+      const error = `the arguments are nested more than ${MAX_DEPTH} deep`;
+      passage = { question, call, ...unassessed(this.parts.engine, call, error) };
+      outcome = failure('error', error);
+    } else if (admission?.denial) {
+      passage = { question, call, ...unassessed(this.parts.engine, call) };
       outcome = failure(admission.denial);
     } else {
-      // The gate follows no conversation, so for all it knows outside content has entered.
-      passage.decision = guardOwnState(call.case.args, judgeCall(call, situation, true));
-      if (family) family.budget = situation.conversation.budget.snapshot();
+      passage = { question, call, ...(await this.assess(question, call, family)) };
       outcome = await this.decide(passage);
     }
     // The switch may have been thrown while the call waited.
     if (pairing.lockdown) outcome = refusal('lockdown');
-    if (family && !outcome.denial && bringsOutsideContent(call.standing?.kind ?? 'fetch', passage.decision)) {
-      family.exposed = true;
+    if (!outcome.denial) this.noteAllowed(passage, family);
+
+    let denial: DenialCode | undefined = 'error';
+    try {
+      const result = await this.conclude(passage, outcome);
+      denial = result.code;
+      return result;
+    } finally {
+      metrics.count(call.app, denial, (performance.now() - started) / 1000);
     }
-    return this.conclude(passage, outcome);
   }
 
-  private describe(question: Question, family: Family | undefined, asked: Case['mode']): GateCall {
-    const app = question.lineage?.app ?? 'agent';
-    const policy = policyFor(this.parts.config, app);
-    const { tool } = question.case;
-    return {
-      case: question.case,
-      app,
-      thread: family?.thread,
-      group: `gate ${app} ${family?.thread ?? ''} ${family?.run ?? ''}`,
-      mode: stricterMode(policy.mode, asked ?? policy.mode),
-      trustSources: policy.trustSources,
-      standing: tool === undefined ? undefined : toolStanding(tool, policy.tools, policy.unknownTools),
-      exposed: family?.exposed ?? false,
-    };
+  /** Records a call that was denied before it could be read. `cause` holds none of its text. */
+  recordUnread(app: string, cause: string): Promise<void> {
+    this.parts.metrics.count(app, 'error');
+    const entry = {
+      site: app,
+      destination: '',
+      channel: 'tool',
+      score: 0,
+      findings: [] as Finding[],
+    } as const;
+    return this.record({ ...entry, verdict: 'block', basis: 'error', error: cause });
+  }
+
+  private async assess(question: Question, call: GateCall, family: Family | undefined): Promise<Assessment> {
+    const { engine, offload, adjudicator } = this.parts;
+    const job = { call, now: Date.now(), budget: family?.budget, redact: !!adjudicator };
+    const assessment = await offload.assess(job, question.bytes);
+    return family ? charge(family, assessment, engine.tuning) : assessment;
+  }
+
+  private noteAllowed({ question, call, decision }: Passage, family: Family | undefined): void {
+    if (question.review) return;
+    if (question.outsideContent) this.threads.exposeActive(call.app, Date.now());
+    if (family && bringsOutsideContent(call.standing?.kind ?? 'fetch', decision)) family.exposed = true;
+    this.parts.sources.noteAllowed(call, decision);
   }
 
   private async decide(passage: Passage): Promise<Outcome> {
@@ -163,6 +168,7 @@ export class Pipeline {
       const ask = { type: 'judge', id, call, objection, redact: !!adjudicator } as const;
       const judged = await link.ask(ask, 'judged', JUDGE_MS, signal);
       if (typeof judged === 'string') return failure(judged === 'timeout' ? 'link-lost' : judged);
+      // The extension redacts knowing more than the gate does.
       passage.destination = judged.destination;
       ruling = judged;
       // The person has read this very call and chosen "Allow anyway", which waives evidence and nothing else.
@@ -173,18 +179,20 @@ export class Pipeline {
     if (decision.verdict === 'block') return refusal(decision.basis);
     if (ruling.verdict === 'block') return refusal(ruling.basis);
 
-    let note: string | undefined;
-    if (adjudicator) {
+    let { note } = question;
+    if (adjudicator && !question.review) {
       try {
-        const redacted = ruling.redacted ?? redactedCall(call, passage.situation);
+        const redacted = ruling.redacted ?? passage.redacted;
+        if (redacted === undefined) throw new Error('the call could not be redacted');
         const opinion = await adjudicator(redacted, signal);
-        note = opinion.rationale;
+        note = [note, opinion.rationale].filter(Boolean).join(' ');
         if (opinion.verdict === 'block') return { ...refusal('adjudicator'), note };
       } catch (error) {
         return failure(signal.aborted ? 'cancelled' : 'adjudicator-failed', messageOf(error));
       }
     }
-    if (ruling.verdict === 'allow') return { basis: ruling.basis };
+    // A pause waives objections to calls. It does not show the person a definition.
+    if (ruling.verdict === 'allow' && !question.review) return { basis: ruling.basis };
     if (!link) return failure('no-browser');
 
     const left = Math.max(0, deadline - performance.now());
@@ -196,30 +204,27 @@ export class Pipeline {
   /** An `ask` that the extension would arrive at by itself is left to it, since it knows what is sourced. */
   private objectionTo({ call, decision }: Passage): Objection | undefined {
     const { user, private: notes } = call.case.conversation;
-    const knowsMore = this.parts.hasOwnRules || user.length + notes.length > 0;
+    const knowsMore = this.parts.hasOwnRules || user.length + notes.length > 0 || !!call.judgeAs;
     const { verdict, basis, score, findings, views, error } = decision;
     const stands = verdict === 'block' || basis === 'budget' || (basis === 'evidence' && knowsMore);
     return stands ? { verdict, basis, score, findings, views, error } : undefined;
   }
 
   private async conclude(passage: Passage, outcome: Outcome): Promise<GateResult> {
-    const { call, decision, situation, told } = passage;
+    const { call, decision, destination, told } = passage;
     const { denial, basis, note } = outcome;
     const verdict = denial ? 'block' : 'allow';
     const error = decision.error ?? outcome.error;
     let written = false;
     try {
-      await this.parts.audit.append({
-        kind: 'decision',
+      await this.record({
         site: call.app,
-        destination: passage.destination ?? redactedDestination(call, decision, situation),
+        destination,
         channel: call.case.tool === undefined ? call.case.channel : 'tool',
         verdict,
         basis,
-        decidedBy: decidedBy(basis),
         score: decision.score,
         findings: decision.findings,
-        rulesHash: this.parts.engine.rulesHash,
         error,
       });
       written = true;
@@ -237,5 +242,15 @@ export class Pipeline {
       reason: denial && DENIALS[denial],
       error: decision.error,
     };
+  }
+
+  private record(entry: Omit<DecisionEntry, 'kind' | 'decidedBy' | 'rulesHash'>): Promise<void> {
+    const { audit, engine } = this.parts;
+    return audit.append({
+      kind: 'decision',
+      decidedBy: decidedBy(entry.basis),
+      rulesHash: engine.rulesHash,
+      ...entry,
+    });
   }
 }

@@ -1,34 +1,42 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import * as v from 'valibot';
 import { version } from '../../../package.json';
 import type { Engine } from '../../engine/engine-api';
-import { CaseSchema } from '../../policy/case';
-import { messageOf, parseOrExplain } from '../../policy/explain-issues';
+import { messageOf } from '../../policy/explain-issues';
+import { agentQuestion, noteAgentEvent } from './agents/agent-question';
+import type { AgentSources } from './agents/sources';
 import type { AuditFile } from './audit-file';
-import { AppNameSchema, type GateConfig, policyFor } from './config';
+import { type GateConfig, policyFor } from './config';
 import { DENIALS } from './denials';
-import { checkHost, checkOrigin, hangUpSignal, Refusal, readJson, sendJson } from './door';
+import {
+  checkHost,
+  checkOrigin,
+  hangUpSignal,
+  parseBody,
+  Refusal,
+  readJson,
+  sendJson,
+  sendText,
+} from './door';
 import { endOfTurn } from './end-of-turn';
+import { METRICS_APP, type Metrics } from './metrics';
+import type { Offload } from './offload/offload';
 import type { Pairing } from './pairing';
 import type { Pipeline } from './pipeline';
+import type { Question } from './question';
 import { Rate } from './rate';
+import {
+  caseQuestion,
+  definitionQuestion,
+  mcpQuestion,
+  offlineQuestion,
+  type QuestionReader,
+} from './read-question';
 import { ScrapeRequestSchema, scrape, unreadPage } from './scrape/scrape';
 import { authenticate, type Caller } from './tokens';
 
-const MAX_TOOL_NAME = 200;
 const SCRAPE_PATH = '/v2/scrape';
-
-const Id = v.nullish(v.pipe(v.string(), v.maxLength(200, 'Expected at most 200 characters')));
-
-/** What a hook may add to a case. */
-const WhoSchema = v.object({
-  app: v.nullish(AppNameSchema),
-  thread: Id,
-  run: Id,
-  parent: Id,
-  subagent: v.nullish(v.boolean()),
-  waitSeconds: v.nullish(v.pipe(v.number(), v.gtValue(0))),
-});
+/** The agents' hook takes three missed beats for a gate that hangs. */
+const HEARTBEAT_MS = 5_000;
 
 export interface RouteParts {
   engine: Engine;
@@ -36,6 +44,9 @@ export interface RouteParts {
   pipeline: Pipeline;
   pairing: Pairing;
   audit: AuditFile;
+  offload: Offload;
+  sources: AgentSources;
+  metrics: Metrics;
   token: string;
   instance: string;
   hosts: readonly string[];
@@ -53,7 +64,13 @@ export class Routes {
   private readonly rate: Rate;
   private scrapes = 0;
   private readonly table = new Map<string, [method: string, (exchange: Exchange) => unknown]>([
-    ['/v1/check', ['POST', (exchange) => this.check(exchange)]],
+    ['/v1/check', ['POST', (exchange) => this.check(exchange, caseQuestion)]],
+    ['/v1/check/mcp', ['POST', (exchange) => this.check(exchange, mcpQuestion)]],
+    ['/v1/check/definition', ['POST', (exchange) => this.check(exchange, definitionQuestion)]],
+    ['/v1/check/offline', ['POST', (exchange) => this.check(exchange, offlineQuestion)]],
+    ['/v1/check/agent', ['POST', (exchange) => this.checkForAgent(exchange)]],
+    ['/v1/agent-event', ['POST', (exchange) => this.agentEvent(exchange)]],
+    ['/metrics', ['GET', (exchange) => this.metrics(exchange)]],
     ['/v1/status', ['GET', (exchange) => this.status(exchange)]],
     ['/v1/audit', ['GET', (exchange) => this.audit(exchange)]],
     [SCRAPE_PATH, ['POST', (exchange) => this.scrape(exchange)]],
@@ -80,7 +97,9 @@ export class Routes {
     checkHost(request, this.parts.hosts);
     checkOrigin(request, path === '/health');
     if (path === '/health') {
-      sendJson(response, 200, { status: 'ok', instance: this.parts.instance });
+      const { instance, audit } = this.parts;
+      const error = audit.fault;
+      sendJson(response, error ? 503 : 200, { status: error ? 'failing' : 'ok', instance, error });
       return;
     }
     const caller = authenticate(request.headers.authorization, this.parts.token);
@@ -94,61 +113,80 @@ export class Routes {
       throw new Refusal(405, `this route takes ${method}`);
     }
     const reply = await handle({ request, response, caller });
-    sendJson(response, response.statusCode, reply);
+    if (!response.headersSent) sendJson(response, response.statusCode, reply);
   }
 
-  private async check({ request, response, caller }: Exchange): Promise<unknown> {
-    const body = await readJson(request, this.parts.config.limits.bodyBytes);
-    // Calls that are judged back to back, with no system call between them, find the processor's caches warm.
-    await endOfTurn();
-    const input = parseBody(CaseSchema, body);
-    if ((input.tool?.length ?? 0) > MAX_TOOL_NAME) throw new Refusal(400, '"tool" is too long for a name');
-    const who = parseBody(WhoSchema, body);
-    const app = caller.app ?? who.app;
-    const named = app || who.thread || who.run || who.parent;
-    const lineage = {
-      app: app ?? 'agent',
-      thread: who.thread || undefined,
-      run: who.run || undefined,
-      parent: who.parent || undefined,
-      subagent: who.subagent ?? false,
-      mode: input.mode ?? undefined,
-    };
-    const result = await this.parts.pipeline.check({
-      case: input,
-      lineage: named ? lineage : undefined,
-      waitSeconds: who.waitSeconds ?? undefined,
-      signal: () => hangUpSignal(response),
-    });
+  private async check({ request, response, caller }: Exchange, read: QuestionReader): Promise<unknown> {
+    const { config, pipeline } = this.parts;
+    let question: Question;
+    try {
+      const { json, bytes } = await readJson(request, config.limits.bodyBytes);
+      // Calls that are judged back to back, with no system call between them, find the processor's caches warm.
+      await endOfTurn();
+      question = Object.assign(read(json, caller), { bytes, signal: () => hangUpSignal(response) });
+    } catch (error) {
+      // The parser's own message may quote the body.
+      const tooLarge = error instanceof Refusal && error.status === 413;
+      await pipeline.recordUnread(caller.app ?? 'agent', tooLarge ? error.message : 'the call was malformed');
+      throw error;
+    }
+    const result = await pipeline.check(question);
     if (result.code === 'rate' || result.code === 'run-cap' || result.code === 'pending-cap') {
       response.statusCode = 429;
     }
     return result;
   }
 
+  private async checkForAgent(exchange: Exchange): Promise<unknown> {
+    const heartbeat = setInterval(() => exchange.response.writeProcessing(), HEARTBEAT_MS);
+    try {
+      return await this.check(exchange, (body, caller) => agentQuestion(body, caller, this.parts));
+    } finally {
+      clearInterval(heartbeat);
+    }
+  }
+
+  private async agentEvent({ request, caller }: Exchange): Promise<unknown> {
+    const { json } = await readJson(request, this.parts.config.limits.bodyBytes);
+    noteAgentEvent(json, caller, this.parts);
+    return {};
+  }
+
   private async scrape({ request, response, caller }: Exchange): Promise<unknown> {
-    const { pipeline, engine, config } = this.parts;
-    const { url } = parseBody(ScrapeRequestSchema, await readJson(request, config.limits.bodyBytes));
+    const { pipeline, engine, offload, config } = this.parts;
+    const { url } = parseBody(ScrapeRequestSchema, (await readJson(request, config.limits.bodyBytes)).json);
     if (this.scrapes >= config.limits.pending) return unreadPage(DENIALS['pending-cap']);
     this.scrapes++;
     try {
       const question = { url, app: caller.app ?? 'khoj', signal: hangUpSignal(response) };
-      return await scrape(question, { pipeline, engine, config: config.scrape });
+      return await scrape(question, { pipeline, engine, offload, config: config.scrape });
     } finally {
       this.scrapes--;
     }
   }
 
+  private async metrics({ response, caller }: Exchange): Promise<void> {
+    // The counts are of every app, which an agent has no business knowing.
+    if (caller.app !== undefined && caller.app !== METRICS_APP) {
+      throw new Refusal(403, 'this takes the main token, or that of "sluice gate setup metrics"');
+    }
+    const { metrics, pipeline, pairing, audit } = this.parts;
+    const { linkState: link, lockdown } = pairing;
+    const text = await metrics.render({ waiting: pipeline.pending, link, lockdown, healthy: !audit.fault });
+    sendText(response, 200, metrics.contentType, text);
+  }
+
   private status({ caller }: Exchange): unknown {
-    const { config, pairing, pipeline, engine } = this.parts;
+    const { config, pairing, pipeline, engine, audit } = this.parts;
     return {
       version,
       mode: policyFor(config, caller.app ?? 'agent').mode,
-      browser: pairing.link ? 'connected' : pairing.paired ? 'disconnected' : 'unpaired',
+      browser: pairing.linkState,
       lockdown: pairing.lockdown,
       adjudicator: config.adjudicator !== undefined,
       pending: pipeline.pending,
       rulesHash: engine.rulesHash,
+      error: audit.fault,
     };
   }
 
@@ -164,13 +202,5 @@ export class Routes {
         decidedBy: entry.decidedBy,
       }));
     return { entries };
-  }
-}
-
-function parseBody<Schema extends v.GenericSchema>(schema: Schema, body: unknown): v.InferOutput<Schema> {
-  try {
-    return parseOrExplain(schema, body);
-  } catch (error) {
-    throw new Refusal(400, messageOf(error));
   }
 }

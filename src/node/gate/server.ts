@@ -7,11 +7,15 @@ import type { Engine } from '../../engine/engine-api';
 import { messageOf } from '../../policy/explain-issues';
 import { LINK_PATH } from '../../protocol/gate-link';
 import { createAdjudicator } from './adjudicator';
+import { AgentSources } from './agents/sources';
 import { AuditFile } from './audit-file';
 import { runningPort } from './client';
 import type { GateConfig } from './config';
 import { checkHost, checkOrigin, isFromExtension, Refusal } from './door';
-import { guardOwnState } from './own-state';
+import { lockDirectory } from './lock-directory';
+import { Metrics } from './metrics';
+import type { ThreadData } from './offload/jobs';
+import { Offload } from './offload/offload';
 import { Pairing } from './pairing';
 import { Pipeline } from './pipeline';
 import { Routes } from './routes';
@@ -26,7 +30,8 @@ export interface GateOptions {
   state: StateDir;
   config: GateConfig;
   engine: Engine;
-  hasOwnRules: boolean;
+  /** The operator's own, which `engine` has loaded. */
+  ruleFiles: ThreadData['ruleFiles'];
   port: number;
   /** An address to listen on besides loopback, which the browser needs in any case. */
   bind?: string;
@@ -42,23 +47,25 @@ export interface Gate {
 }
 
 export async function startGate(options: GateOptions): Promise<Gate> {
-  const { state, config, engine, hosts, report, bind = LOOPBACK } = options;
+  const { state, config, engine, ruleFiles, hosts, report, bind = LOOPBACK } = options;
+  // Two writers would fork the audit file's chain. A gate of the first release holds no lock, so it is asked.
+  const locked = await lockDirectory(state.root);
   const other = await runningPort(state);
-  // Two writers would fork the audit file's chain.
-  if (other !== undefined) throw new Error(`a gate on port ${other} is already using ${state.root}`);
+  if (!locked || other !== undefined) {
+    const which = other === undefined ? 'another gate, which may be suspended,' : `a gate on port ${other}`;
+    throw new Error(`${which} is already using ${state.root}`);
+  }
   const token = state.token();
   const adjudicator = config.adjudicator && createAdjudicator(config.adjudicator);
   const pairing = new Pairing(state, report);
   const audit = new AuditFile(state.path('audit.jsonl'), report);
   const instance = randomUUID();
-  const pipeline = new Pipeline({
-    ...options,
-    pairing,
-    audit,
-    adjudicator,
-    guardOwnState: guardOwnState(state),
-  });
-  const routes = new Routes({ engine, config, pipeline, pairing, audit, token, instance, hosts, report });
+  const offload = new Offload(engine, { ruleFiles, stateDir: state.root });
+  const sources = new AgentSources();
+  const metrics = new Metrics(config);
+  const parts = { engine, config, pairing, audit, offload, sources, metrics };
+  const pipeline = new Pipeline({ ...parts, adjudicator, hasOwnRules: ruleFiles.length > 0 });
+  const routes = new Routes({ ...parts, pipeline, token, instance, hosts, report });
 
   const servers: Server[] = [];
   const close = async (): Promise<void> => {
@@ -90,7 +97,12 @@ export async function startGate(options: GateOptions): Promise<Gate> {
     servers.push(server);
     port = (server.address() as AddressInfo).port;
   }
-  state.write('running', { pid: process.pid, port, instance });
+  try {
+    state.write('running', { pid: process.pid, port, instance });
+  } catch (error) {
+    await close();
+    throw error;
+  }
   return { port, paired: pairing.paired, close: () => close().then(() => state.remove('running')) };
 }
 

@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import * as v from 'valibot';
 import { messageOf, parseOrExplain } from '../../policy/explain-issues';
+import { causeOf } from './disk-fault';
 
 export const PRIVATE_FILE = 0o600;
 const PRIVATE_DIRECTORY = 0o700;
@@ -34,13 +35,39 @@ export function readIfPresent(path: string): string | undefined {
   }
 }
 
+/** Undefined for a file that is absent. */
+export function readRecord<Schema extends v.GenericSchema>(
+  path: string,
+  schema: Schema,
+): v.InferOutput<Schema> | undefined {
+  const text = readIfPresent(path);
+  if (text === undefined) return undefined;
+  try {
+    return parseOrExplain(schema, JSON.parse(text));
+  } catch (error) {
+    // The JSON parser's own message would quote the file, which may hold a secret.
+    const cause = error instanceof SyntaxError ? 'it is not JSON' : messageOf(error);
+    throw new Error(`${path} is damaged (${cause}); delete it to go on`);
+  }
+}
+
+export function makePrivateDirectory(path: string): void {
+  try {
+    mkdirSync(path, { recursive: true, mode: PRIVATE_DIRECTORY });
+  } catch (error) {
+    throw new Error(`cannot make ${path}: ${causeOf(error)}`);
+  }
+}
+
 /** A reader, or a crash, finds the old content or the new, never a part. */
 export function writeAtomically(path: string, content: string, mode = PRIVATE_FILE): void {
-  mkdirSync(dirname(path), { recursive: true, mode: PRIVATE_DIRECTORY });
   const temporary = `${path}.${randomBytes(6).toString('hex')}.tmp`;
+  makePrivateDirectory(dirname(path));
   try {
     writeFileSync(temporary, content, { mode, flag: 'wx', flush: true });
     renameSync(temporary, path);
+  } catch (error) {
+    throw new Error(`cannot write ${path}: ${causeOf(error)}`);
   } finally {
     rmSync(temporary, { force: true });
   }
@@ -74,16 +101,7 @@ export class StateDir {
   }
 
   read<Name extends RecordName>(name: Name): StateRecord<Name> | undefined {
-    const path = this.path(`${name}.json`);
-    const text = readIfPresent(path);
-    if (text === undefined) return undefined;
-    try {
-      return parseOrExplain(RECORDS[name], JSON.parse(text));
-    } catch (error) {
-      // The JSON parser's own message would quote the file, which holds a secret.
-      const cause = error instanceof SyntaxError ? 'it is not JSON' : messageOf(error);
-      throw new Error(`${path} is damaged (${cause}); delete it to go on`);
-    }
+    return readRecord(this.path(`${name}.json`), RECORDS[name]);
   }
 
   write<Name extends RecordName>(name: Name, record: Omit<StateRecord<Name>, 'version'>): void {

@@ -2,12 +2,17 @@ import type { BudgetSnapshot } from '../../policy/budget';
 import { type Mode, stricterMode } from '../../policy/mode';
 import type { GateConfig } from './config';
 import { Rate } from './rate';
+import { remember } from './remember';
 
 const MAX_THREADS = 5_000;
 const MAX_RUNS = 16;
+/** A conversation that has called within this time may be the one that an MCP result went to. */
+const ACTIVE_MS = 15 * 60_000;
 
 /** What a conversation shares with all its sub-agents. */
 export interface Family {
+  app: string;
+  lastCallAt: number;
   /** The topmost thread's id. */
   thread?: string;
   run?: string;
@@ -60,6 +65,7 @@ export class Threads {
       mode = stricterMode(mode, each.mode);
 
     const { family } = thread;
+    family.lastCallAt = now;
     // A sub-agent works within its parent's run, so it cannot get a fresh count by naming another.
     const isChild = call.subagent || call.parent !== undefined || thread.parent !== undefined;
     family.run = isChild ? (family.run ?? call.run) : call.run;
@@ -70,6 +76,13 @@ export class Threads {
     return { family, mode, denial: calls > this.limits.callsPerRun ? 'run-cap' : undefined };
   }
 
+  /** MCP does not say which conversation a result is for, so it counts for all that are active in the app. */
+  exposeActive(app: string, now: number): void {
+    for (const { family } of this.threads.values()) {
+      if (family.app === app && now - family.lastCallAt < ACTIVE_MS) family.exposed = true;
+    }
+  }
+
   /** A thread keeps the parent that it was first seen with. */
   private find(app: string, id?: string, parent?: Thread, run?: string): Thread {
     const key = JSON.stringify(id === undefined ? [app, null, run] : [app, id]);
@@ -77,6 +90,8 @@ export class Threads {
       parent,
       mode: 'relaxed',
       family: parent?.family ?? {
+        app,
+        lastCallAt: 0,
         thread: id,
         calls: new Map(),
         rate: new Rate(this.limits.callsPerMinute),
@@ -86,12 +101,4 @@ export class Threads {
     remember(this.threads, key, thread, MAX_THREADS);
     return thread;
   }
-}
-
-/** Sets a key as the newest, and drops the oldest beyond `limit`. */
-function remember<Value>(map: Map<string, Value>, key: string, value: Value, limit: number): void {
-  map.delete(key);
-  map.set(key, value);
-  const [oldest] = map.keys();
-  if (map.size > limit && oldest !== undefined) map.delete(oldest);
 }

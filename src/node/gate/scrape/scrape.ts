@@ -3,9 +3,9 @@ import type { Engine } from '../../../engine/engine-api';
 import { CaseSchema } from '../../../policy/case';
 import { messageOf } from '../../../policy/explain-issues';
 import type { ScrapeConfig } from '../config';
+import type { Offload } from '../offload/offload';
 import type { Pipeline } from '../pipeline';
 import { fetchPage } from './fetch-page';
-import { toMarkdown } from './to-markdown';
 
 /** Khoj gives up after 60 s. The person and the fetch share this much of them. */
 const PATIENCE_SECONDS = 55;
@@ -26,16 +26,18 @@ export function unreadPage(cause: string): ScrapeReply {
 export interface ScrapeParts {
   pipeline: Pipeline;
   engine: Engine;
+  offload: Offload;
   config: ScrapeConfig;
 }
 
 /** Firecrawl's scrape, as far as Khoj uses it. Nothing is looked up or fetched before the call is allowed. */
 export async function scrape(
   { url, app, signal }: { url: string; app: string; signal: AbortSignal },
-  { pipeline, engine, config }: ScrapeParts,
+  { pipeline, engine, offload, config }: ScrapeParts,
 ): Promise<ScrapeReply> {
   const result = await pipeline.check({
     case: v.parse(CaseSchema, { tool: 'web_fetch', args: { url } }),
+    bytes: url.length,
     lineage: { app },
     waitSeconds: PATIENCE_SECONDS - config.timeoutSeconds,
     signal: () => signal,
@@ -45,7 +47,7 @@ export async function scrape(
     engine.inspect({ url: hop, channel: 'tool', sourced: true }).verdict !== 'block';
   try {
     const page = await fetchPage(url, { ...config, signal, mayFollow });
-    const markdown = toMarkdown(page).trim() || 'This page has no text.';
+    const markdown = (await offload.toMarkdown(page)).trim() || 'This page has no text.';
     return { success: true, data: { markdown, metadata: { sourceURL: url, url: page.url } } };
   } catch (error) {
     return unreadPage(`Sluice could not fetch it: ${messageOf(error)}.`);

@@ -1,7 +1,7 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { parseDocument, stringify } from 'yaml';
-import { readIfPresent, writeAtomically } from '../state-dir';
+import { readIfPresent } from '../state-dir';
+import { replaceFile } from './setup-plan';
 
 export function yamlText(value: unknown): string {
   return stringify(value, { lineWidth: 0 });
@@ -25,8 +25,7 @@ export function addToYaml(path: string, addition: object): boolean {
   const kept = text.replace(/^\[\]\s*$/m, '').trimEnd();
   const after = `${kept}${kept && '\n\n'}${yamlText(addition)}`;
   if (!isDeepStrictEqual(parseQuietly(after), expected)) return false;
-  if (existsSync(path)) writeAtomically(realpathSync(path), after, statSync(path).mode & 0o777);
-  else writeAtomically(path, after);
+  replaceFile(path, after);
   return true;
 }
 

@@ -1,3 +1,10 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Upstream } from '../proxy/upstream';
+import { writeAtomically } from '../state-dir';
+
+export { shellWord } from '../../shell-word';
+
 export const DOCKER_HOST = 'host.docker.internal';
 export const TOKEN_IN_CONTAINER = '/run/secrets/sluice-token';
 
@@ -9,8 +16,10 @@ export interface SetupRequest {
   /** A file that holds `token`. */
   tokenFile: string;
   docker: boolean;
-  /** The app's own directory. Without it, nothing of the app's is touched. */
+  /** The app's own directory. Only the command-line agents have a usual one, which is used without it. */
   appDir?: string;
+  /** For the proxy. */
+  server?: Upstream;
 }
 
 /** Writes what it can, and returns the steps that it took or that are left to the operator. */
@@ -21,6 +30,13 @@ export function step(sentence: string, block: string): string {
   return `${sentence}\n\n${block.trimEnd().replace(/^(?=.)/gm, '    ')}`;
 }
 
-export function shellWord(text: string): string {
-  return /^[\w./:-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+/** The file of the `sluice` command that is running. */
+export function commandPath(): string {
+  return resolve(process.argv[1] ?? 'sluice');
+}
+
+/** Writes an app's file. One that is there keeps its mode, and stays behind its link if it has one. */
+export function replaceFile(path: string, content: string): void {
+  if (existsSync(path)) writeAtomically(realpathSync(path), content, statSync(path).mode & 0o777);
+  else writeAtomically(path, content);
 }

@@ -1,20 +1,23 @@
 import { resolve } from 'node:path';
+import { AGENT_NAMES } from '../agents/agent';
 import { runningPort } from '../client';
 import { DEFAULT_PORT } from '../config';
+import type { Upstream } from '../proxy/upstream';
 import { defaultStateDir, type StateDir, writeAtomically } from '../state-dir';
 import { appToken } from '../tokens';
+import { yamlText } from './add-to-yaml';
+import { removeAgent, setUpAgent } from './agents';
 import { setUpDeerFlow } from './deerflow';
 import { setUpDsh } from './dsh';
 import { setUpKhoj } from './khoj';
-import { DOCKER_HOST, type Setup, shellWord, step } from './setup-plan';
+import { setUpProxy } from './proxy';
+import { commandPath, DOCKER_HOST, type Setup, shellWord, step } from './setup-plan';
 
 /** The host's address on Docker's default bridge, which is what `host-gateway` means on Linux. */
 const DOCKER_BRIDGE = '172.17.0.1';
 
-const setUpMcp: Setup = ({ stateDir, docker }) => {
-  if (docker)
-    throw new Error('the MCP server runs beside the gate; from a container, use "setup rest --docker"');
-  const args = [resolve(process.argv[1] ?? 'sluice'), 'gate', 'mcp', '--state-dir', stateDir];
+const setUpMcp: Setup = ({ stateDir }) => {
+  const args = [commandPath(), 'gate', 'mcp', '--state-dir', stateDir];
   const servers = { mcpServers: { sluice: { command: process.execPath, args } } };
   return [step('Add this to the settings of the MCP client:', JSON.stringify(servers, null, 2))];
 };
@@ -30,7 +33,28 @@ const setUpRest: Setup = ({ url, tokenFile }) => {
   ];
 };
 
-const SETUPS = { deerflow: setUpDeerFlow, khoj: setUpKhoj, dsh: setUpDsh, mcp: setUpMcp, rest: setUpRest };
+const setUpMetrics: Setup = ({ url, tokenFile }) => {
+  const job = {
+    job_name: 'sluice',
+    authorization: { credentials_file: tokenFile },
+    static_configs: [{ targets: [new URL(url).host] }],
+  };
+  return [step("Add this to Prometheus's settings:", yamlText({ scrape_configs: [job] }))];
+};
+
+const SETUPS = {
+  deerflow: setUpDeerFlow,
+  khoj: setUpKhoj,
+  dsh: setUpDsh,
+  'claude-code': (request) => setUpAgent('claude-code', request),
+  codex: (request) => setUpAgent('codex', request),
+  gemini: (request) => setUpAgent('gemini', request),
+  opencode: (request) => setUpAgent('opencode', request),
+  proxy: setUpProxy,
+  mcp: setUpMcp,
+  rest: setUpRest,
+  metrics: setUpMetrics,
+} satisfies Record<string, Setup>;
 export type SetupApp = keyof typeof SETUPS;
 export const SETUP_APPS = Object.keys(SETUPS) as SetupApp[];
 
@@ -38,20 +62,33 @@ export interface SetupOptions {
   port?: number;
   docker?: boolean;
   appDir?: string;
+  remove?: boolean;
+  server?: Upstream;
 }
+
+/** The apps that each option is for. The others run beside the gate, or have no files of their own. */
+const OPTIONS: [option: keyof SetupOptions, written: string, apps: readonly SetupApp[]][] = [
+  ['docker', '--docker', ['deerflow', 'khoj', 'dsh', 'rest', 'metrics']],
+  ['appDir', '--app-dir', ['deerflow', 'dsh', ...AGENT_NAMES]],
+  ['remove', '--remove', AGENT_NAMES],
+  ['server', 'an MCP server', ['proxy']],
+];
 
 /** Returns the numbered steps, as text for the operator. */
 export async function setUp(app: SetupApp, state: StateDir, options: SetupOptions): Promise<string> {
-  const { docker = false } = options;
+  const { docker = false, server } = options;
   const appDir = options.appDir && resolve(options.appDir);
-  if (appDir && app !== 'deerflow' && app !== 'dsh')
-    throw new Error('--app-dir is for deerflow and dsh only');
+  for (const [option, written, apps] of OPTIONS) {
+    if (options[option] && !apps.includes(app)) throw new Error(`${written} is only for ${apps.join(', ')}`);
+  }
+  const agent = AGENT_NAMES.find((name) => name === app);
+  if (agent && options.remove) return removeAgent(agent, appDir);
   const port = options.port || (await runningPort(state)) || DEFAULT_PORT;
   const token = appToken(state.token(), app);
   const tokenFile = state.path('tokens', app);
   writeAtomically(tokenFile, token);
   const url = `http://${docker ? DOCKER_HOST : '127.0.0.1'}:${port}`;
-  const steps = SETUPS[app]({ stateDir: state.root, url, token, tokenFile, docker, appDir });
+  const steps = SETUPS[app]({ stateDir: state.root, url, token, tokenFile, docker, appDir, server });
 
   const where = state.root === resolve(defaultStateDir()) ? '' : ` --state-dir ${shellWord(state.root)}`;
   const portFlag = port === DEFAULT_PORT ? '' : ` --port ${port}`;

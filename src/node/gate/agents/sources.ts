@@ -1,0 +1,76 @@
+import { parseUrl, withoutFragment } from '../../../policy/address';
+import type { Decision } from '../../../policy/decision';
+import { Provenance, urlsIn } from '../../../policy/provenance';
+import { type GateCall, judgedCase } from '../../../protocol/gate-call';
+import { stringsIn } from '../json-values';
+import { remember } from '../remember';
+
+const MAX_SESSIONS = 200;
+const MAX_HANDED_ON = 10_000;
+/** Of one text. Parsing more would hold up other calls. */
+const MAX_URLS = 500;
+/** A URL that the model put into a file is commonplace, and the person may well type it afterwards. */
+const FILE_WRITE = /^(?:write|edit|apply_patch|str_replace)/i;
+
+/** Which URLs the person typed or a search returned, in the sessions of command-line agents. No prompt is kept. */
+export class AgentSources {
+  private readonly sessions = new Map<string, Provenance>();
+  /** URLs that some model has written into a task or a command, from which they may return as a prompt. */
+  private readonly handedOn = new Map<string, true>();
+
+  addPrompt(session: string, prompt: string): void {
+    const provenance = this.provenanceOf(session);
+    for (const url of urlsAmong([prompt])) {
+      if (!this.handedOn.has(keyOf(url))) provenance.addSource(url, 'typed');
+    }
+  }
+
+  /** A search may echo its query, so a URL that stands in that does not count. */
+  addSearch(session: string, query: unknown, results: readonly string[]): void {
+    const provenance = this.provenanceOf(session);
+    provenance.addComposed(`\n${stringsIn(query).join('\n')}\n`);
+    for (const url of results.slice(0, MAX_URLS)) provenance.addSource(url, 'search');
+  }
+
+  /** Those of a call's URLs that have a source. */
+  sourcedIn(session: string, args: unknown): string[] {
+    const provenance = this.sessions.get(session);
+    if (!provenance) return [];
+    const texts = stringsIn(args);
+    // A shell or a fetch tool may take as one URL what prose would end earlier.
+    const whole = texts.filter((text) => /^https?:\/\/\S+$/i.test(text)).slice(0, MAX_URLS);
+    return [...new Set([...whole, ...urlsAmong(texts)])].filter((url) => provenance.sourceOf(url));
+  }
+
+  /**
+   * When an agent starts another, as with `claude -p "Fetch URL"`, the second one's hook reports that text as the
+   * person's prompt. So the gate keeps the URLs that an allowed call carried and that were not judged as its
+   * destination.
+   */
+  noteAllowed(call: GateCall, decision: Decision): void {
+    const { tool, args, conversation } = judgedCase(call);
+    if (tool === undefined || call.standing?.kind === 'local' || FILE_WRITE.test(tool)) return;
+    const urls = urlsAmong(stringsIn(args));
+    if (urls.length === 0) return;
+    const judged = [...decision.innerUrls, ...(call.trustSources ? conversation.sources : [])];
+    const vouched = new Set(judged.slice(0, MAX_URLS).map(keyOf));
+    for (const key of urls.map(keyOf)) {
+      if (!vouched.has(key)) remember(this.handedOn, key, true, MAX_HANDED_ON);
+    }
+  }
+
+  private provenanceOf(session: string): Provenance {
+    const provenance = this.sessions.get(session) ?? new Provenance();
+    remember(this.sessions, session, provenance, MAX_SESSIONS);
+    return provenance;
+  }
+}
+
+function urlsAmong(texts: readonly string[]): string[] {
+  return urlsIn(texts.filter((text) => text.includes('://')).join('\n')).slice(0, MAX_URLS);
+}
+
+/** Short, since a URL may be as long as a call. Two that agree this far are both distrusted. */
+function keyOf(url: string): string {
+  return withoutFragment(parseUrl(url)?.href ?? url).slice(0, 300);
+}
