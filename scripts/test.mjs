@@ -44,6 +44,13 @@ async function pythonTools() {
   if (!ok) throw new Error(`Install ${tools.join(', ')}, which check the DeerFlow provider: ${output}`);
 }
 
+/** The tests of `sluice run` need the sandbox, which macOS has built in. */
+async function sandbox() {
+  if (process.platform !== 'linux' || (await run('bwrap', ['--version'], { quiet: true })).ok) return;
+  const { ok, output } = await aptInstall(['bubblewrap']);
+  if (!ok) throw new Error(`Install bubblewrap, in which "sluice run" runs commands: ${output}`);
+}
+
 async function staticChecks(toolsInstalled) {
   await toolsInstalled;
   for (const name of STATIC_CHECKS) await script(name);
@@ -66,6 +73,7 @@ if (await step('dependencies', ensureDependencies)) {
   const [built, haveBrowsers] = await Promise.all([
     script('build'),
     step('browsers', browsers),
+    step('sandbox', sandbox),
     staticChecks(python),
   ]);
   if (built) await Promise.all([script('lint:firefox'), haveBrowsers && vitest()]);

@@ -4,6 +4,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'no
 import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { benchWaits } from './gate-waits';
 
 const CLI = 'dist/cli.js';
 const CLIENTS = 50;
@@ -85,6 +86,11 @@ function median(rounds: Round[], field: keyof Round): number {
 
 export async function benchGate(): Promise<void> {
   if (!existsSync(CLI)) throw new Error(`There is no ${CLI}: run "npm run build:node" first.`);
+  await benchThroughput();
+  await benchWaits();
+}
+
+async function benchThroughput(): Promise<void> {
   const dir = mkdtempSync(join(tmpdir(), 'sluice-bench-'));
   writeFileSync(join(dir, 'gate.yaml'), 'limits: {requestsPerMinute: 100000000}');
   const children = [

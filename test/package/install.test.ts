@@ -1,8 +1,10 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { version } from '../../package.json';
 import { ENV, freshCheckout, ROOT, run, scratchDirectory } from './scratch';
@@ -46,7 +48,8 @@ describe.each([
       'sluice',
     ]);
     const notices = readFileSync(join(project, 'node_modules/sluice/dist/THIRD-PARTY-NOTICES.md'), 'utf8');
-    for (const library of ['commander', 're2-wasm', 'unbash']) expect(notices).toContain(`## ${library}`);
+    for (const library of ['commander', 'prom-client', 're2-wasm', 'unbash'])
+      expect(notices).toContain(`## ${library}`);
   });
 
   test('sluice check', async () => {
@@ -60,25 +63,65 @@ describe.each([
     expect(existsSync(join(directory, 'manifest.json'))).toBe(true);
   });
 
-  test('sluice gate', async () => {
+  describe('sluice gate', () => {
     const state = join(project, 'state');
-    const gate = spawn(bin, ['gate', '--port', '0', '--state-dir', state], { env: ENV });
-    onTestFinished(async () => {
-      if (gate.kill()) await once(gate, 'close');
+    const home = join(project, 'home');
+    const env = { HOME: home, PATH: ENV.PATH, SLUICE_STATE_DIR: state };
+    let address = '';
+    const ask = (path: string, body?: object) =>
+      fetch(address + path, {
+        method: body ? 'POST' : 'GET',
+        headers: { authorization: `Bearer ${readFileSync(join(state, 'token'), 'utf8').trim()}` },
+        body: JSON.stringify(body),
+      });
+
+    beforeAll(async () => {
+      mkdirSync(state);
+      writeFileSync(
+        join(state, 'gate.yaml'),
+        'tools: [{tool: run_offline, action: allow}, {tool: echo, action: allow}]',
+      );
+      const gate = spawn(bin, ['gate', '--port', '0'], { env });
+      address = /http:[^,]+/.exec(String((await once(gate.stdout, 'data'))[0]))?.[0] ?? '';
+      return async () => void (gate.kill() && (await once(gate, 'close')));
     });
-    let output = '';
-    for (const stream of [gate.stdout, gate.stderr]) stream.on('data', (chunk) => (output += chunk));
-    const address = () => /http:\/\/127\.0\.0\.1:\d+/.exec(output)?.[0];
-    await expect.poll(address, { timeout: 60_000 }).toBeDefined();
-    const response = await fetch(`${address()}/v1/check`, {
-      method: 'POST',
-      headers: {
-        authorization: `Bearer ${readFileSync(join(state, 'token'), 'utf8').trim()}`,
-        'content-type': 'application/json',
-      },
-      body: JSON.stringify({ tool: 'bash', args: { command: 'rm -rf /' } }),
+
+    test.each([0, 10_000])('judges a call with %i more characters, and counts it', async (length) => {
+      const response = await ask('/v1/check', {
+        tool: 'bash',
+        args: { command: `rm -rf / #${'x'.repeat(length)}` },
+      });
+      expect(await response.json()).toMatchObject({ verdict: 'block', code: 'rules' });
+      expect(await (await ask('/metrics')).text()).toContain('code="rules"');
     });
-    expect(await response.json()).toMatchObject({ verdict: 'block' });
+
+    test('proxies an MCP server', async () => {
+      const server = join(ROOT, 'node_modules/@modelcontextprotocol/server-everything/dist/index.js');
+      const client = new Client({ name: 'test', version: '1' });
+      await client.connect(
+        new StdioClientTransport({ command: bin, args: ['gate', 'proxy', '--', 'node', server], env }),
+      );
+      onTestFinished(() => client.close());
+      expect(await client.callTool({ name: 'echo', arguments: { message: 'hi' } })).toEqual({
+        content: [{ type: 'text', text: 'Echo: hi' }],
+      });
+    });
+
+    test("sets up an agent's hook", () => {
+      execFileSync(bin, ['gate', 'setup', 'codex'], { env });
+      const { command } = JSON.parse(readFileSync(join(home, '.codex/hooks.json'), 'utf8')).hooks
+        .PreToolUse[0].hooks[0];
+      const input = JSON.stringify({ tool_name: 'Bash', tool_input: { command: 'rm -rf /' } });
+      expect(execFileSync('sh', ['-c', command], { env, input, encoding: 'utf8' })).toContain('rules refuse');
+    });
+
+    test('runs a command offline', () => {
+      const cwd = join(project, 'work');
+      mkdirSync(cwd);
+      expect(execFileSync(bin, ['run', '--', 'echo', 'offline'], { cwd, env, encoding: 'utf8' })).toBe(
+        'offline\n',
+      );
+    });
   });
 
   test('sluice demo', async () => {

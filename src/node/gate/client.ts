@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { request } from 'node:http';
+import { Agent, request } from 'node:http';
 import { json } from 'node:stream/consumers';
 import * as v from 'valibot';
 import { messageOf } from '../../policy/explain-issues';
@@ -7,6 +7,8 @@ import type { StateDir } from './state-dir';
 import { appToken } from './tokens';
 
 const HEALTH_MS = 5_000;
+/** Well under the five seconds after which the gate closes an idle connection, perhaps under a new request. */
+const IDLE_MS = 2_000;
 /** On top of a call's wait. The gate gives up first, and says why. */
 const MARGIN_MS = 8_000;
 const UNAVAILABLE = 'The Sluice gate gave no verdict, so the call was denied.';
@@ -25,18 +27,20 @@ export interface Ask {
   body?: unknown;
   signal?: AbortSignal;
   timeout: number;
+  /** Without one, the connection is used once. */
+  agent?: Agent;
 }
 
 /** Node's `fetch` gives up on an answer after five minutes, and a held call may take longer. */
 export async function askGate(port: number, path: string, ask: Ask): Promise<unknown> {
-  const { token, body, signal, timeout } = ask;
+  const { token, body, signal, timeout, agent = false } = ask;
   const sent = request({
     host: '127.0.0.1',
     port,
     path,
     signal,
     timeout,
-    agent: false,
+    agent,
     method: body === undefined ? 'GET' : 'POST',
     headers: { 'content-type': 'application/json', ...(token ? { authorization: `Bearer ${token}` } : {}) },
   });
@@ -68,14 +72,16 @@ export async function requireRunningPort(state: StateDir): Promise<number> {
 export class GateClient {
   /** The gate that has shown itself to be on its recorded port. */
   private verified?: string;
+  private readonly agent = new Agent({ keepAlive: true, timeout: IDLE_MS });
 
   constructor(
     private readonly state: StateDir,
     private readonly app: string,
   ) {}
 
-  async ask(path: string, ask: Omit<Ask, 'token'>): Promise<unknown> {
-    return askGate(await this.port(), path, { ...ask, token: appToken(this.state.token(), this.app) });
+  async ask(path: string, ask: Omit<Ask, 'token' | 'agent'>): Promise<unknown> {
+    const port = await this.port();
+    return askGate(port, path, { ...ask, agent: this.agent, token: appToken(this.state.token(), this.app) });
   }
 
   /** Never rejects: any failure is a `block`, with the code `unavailable`. A `block` always has a reason. */

@@ -19,15 +19,7 @@ const SYSTEM =
       ]
     : ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32', '/etc', '/nix/store'];
 /** What programs need from beside their `bin`. The rest, such as ~/.local/share, may be private. */
-const BESIDE_BIN = [
-  'lib',
-  'lib64',
-  'libexec',
-  'include',
-  'versions',
-  'version',
-  'pyvenv.cfg',
-];
+const BESIDE_BIN = ['lib', 'lib64', 'libexec', 'include', 'versions', 'version', 'pyvenv.cfg'];
 const NO_WORKSPACE = ['/etc', '/private/etc', '/proc', '/sys', '/dev', '/run', '/var/run'];
 
 /** What a command sees of the file system. Nothing else is there. */

@@ -64,6 +64,7 @@ describe('with the gate up', () => {
       code: 'rules',
       reason: expect.any(String),
     });
+    expect(await call('run', { command: 'ls' })).toEqual({ error: 'there is no tool named "run"' });
     const claim = { url: 'https://docs.test/', site: 'https://docs.test' };
     expect(await call('check', claim)).toEqual({ verdict: 'block', error: '"site" is not a known field' });
     expect(await call('status')).toMatchObject({ mode: 'standard', browser: 'unpaired' });

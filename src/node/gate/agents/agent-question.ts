@@ -21,13 +21,13 @@ const SESSION = {
   session_id: IdSchema,
   /** Set within a sub-agent. */
   agent_id: IdSchema,
+  cwd: v.nullish(v.string()),
 };
 
 const CallSchema = v.object({
   ...SESSION,
   turn_id: IdSchema,
   prompt_id: IdSchema,
-  cwd: v.nullish(v.string()),
   tool_name: v.string(),
   tool_input: v.optional(v.unknown()),
   // Added by the hook.
@@ -53,12 +53,14 @@ export function agentQuestion(body: unknown, caller: Caller, { config, sources }
   const app = agentOf(caller);
   const event = parseBody(CallSchema, body);
   const { tool_name: tool, tool_input: args, session_id: thread, cwd } = event;
-  const project = event.project_dir || cwd || undefined;
+  const session = `${app} ${thread}`;
+  // Codex reports the directory that the model chose for a command, which must not pass for the project.
+  const project = event.project_dir || sources.projectOf(session) || cwd || undefined;
   const judgeAs = translate(AGENTS[app], tool, args);
   // The shell may have left the project's top, and its relative paths start where it is.
   if (judgeAs?.tool === 'bash' && cwd && cwd !== project) judgeAs.args = { cwd, ...(judgeAs.args as object) };
   const workspace = ownFolderOf(AGENTS[app], tool, args) ?? project;
-  const conversation = { sources: thread ? sources.sourcedIn(`${app} ${thread}`, args) : [] };
+  const conversation = { sources: sources.sourcedIn(session, args) };
   return {
     case: parseCase({ tool, args, workspace, conversation }),
     judgeAs,
@@ -83,8 +85,12 @@ export function noteAgentEvent(body: unknown, caller: Caller, { config, sources 
   const session = `${app} ${event.session_id}`;
   if (event.tool_name) {
     sources.addSearch(session, event.tool_input, searchResults?.(event.tool_name, event.tool_response) ?? []);
-  } else if (event.prompt && !event.agent_id && (ownSettings(config, app)?.typedUrls ?? true)) {
-    // A sub-agent's prompt is its parent model's words.
+    return;
+  }
+  // A sub-agent's prompt is its parent model's words.
+  if (event.agent_id) return;
+  if (event.cwd) sources.setProject(session, event.cwd);
+  if (event.prompt && (ownSettings(config, app)?.typedUrls ?? true)) {
     sources.addPrompt(session, typedPart?.(event.prompt) ?? event.prompt);
   }
 }

@@ -18,11 +18,12 @@ export const claudeCode: Agent = {
     ...each('MultiEdit NotebookEdit', 'edit'),
     ...each('Agent Task', 'task'),
     ...each(
-      'TodoWrite TaskCreate TaskUpdate TaskGet TaskList TaskStop TaskOutput ReportFindings',
+      'TodoWrite ScheduleWakeup TaskCreate TaskUpdate TaskGet TaskList TaskStop TaskOutput ReportFindings',
       'todo_write',
     ),
     ...each('EnterPlanMode ExitPlanMode', 'exit_plan_mode'),
     AskUserQuestion: 'ask_user_question',
+    ListAgents: 'list_agents',
     ToolSearch: 'tool_search',
   },
   // It keeps plans there, and reads its skills, its memory and long tool results from there.

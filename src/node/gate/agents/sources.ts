@@ -12,14 +12,28 @@ const MAX_URLS = 500;
 /** A URL that the model put into a file is commonplace, and the person may well type it afterwards. */
 const FILE_WRITE = /^(?:write|edit|apply_patch|str_replace)/i;
 
+interface Session {
+  provenance: Provenance;
+  /** Where the person started the agent. */
+  project?: string;
+}
+
 /** Which URLs the person typed or a search returned, in the sessions of command-line agents. No prompt is kept. */
 export class AgentSources {
-  private readonly sessions = new Map<string, Provenance>();
+  private readonly sessions = new Map<string, Session>();
   /** URLs that some model has written into a task or a command, from which they may return as a prompt. */
   private readonly handedOn = new Map<string, true>();
 
+  setProject(session: string, project: string): void {
+    this.open(session).project = project;
+  }
+
+  projectOf(session: string): string | undefined {
+    return this.sessions.get(session)?.project;
+  }
+
   addPrompt(session: string, prompt: string): void {
-    const provenance = this.provenanceOf(session);
+    const { provenance } = this.open(session);
     for (const url of urlsAmong([prompt])) {
       if (!this.handedOn.has(keyOf(url))) provenance.addSource(url, 'typed');
     }
@@ -27,14 +41,14 @@ export class AgentSources {
 
   /** A search may echo its query, so a URL that stands in that does not count. */
   addSearch(session: string, query: unknown, results: readonly string[]): void {
-    const provenance = this.provenanceOf(session);
+    const { provenance } = this.open(session);
     provenance.addComposed(`\n${stringsIn(query).join('\n')}\n`);
     for (const url of results.slice(0, MAX_URLS)) provenance.addSource(url, 'search');
   }
 
   /** Those of a call's URLs that have a source. */
   sourcedIn(session: string, args: unknown): string[] {
-    const provenance = this.sessions.get(session);
+    const provenance = this.sessions.get(session)?.provenance;
     if (!provenance) return [];
     const texts = stringsIn(args);
     // A shell or a fetch tool may take as one URL what prose would end earlier.
@@ -43,8 +57,8 @@ export class AgentSources {
   }
 
   /**
-   * When an agent starts another, as with `claude -p "Fetch URL"`, the second one's hook reports that text as the
-   * person's prompt. So the gate keeps the URLs that an allowed call carried and that were not judged as its
+   * When an agent gives a task to another agent's program, that one's hook reports the task as the person's
+   * prompt. So the gate keeps the URLs that an allowed call carried and that were not judged as its
    * destination.
    */
   noteAllowed(call: GateCall, decision: Decision): void {
@@ -59,10 +73,10 @@ export class AgentSources {
     }
   }
 
-  private provenanceOf(session: string): Provenance {
-    const provenance = this.sessions.get(session) ?? new Provenance();
-    remember(this.sessions, session, provenance, MAX_SESSIONS);
-    return provenance;
+  private open(key: string): Session {
+    const session = this.sessions.get(key) ?? { provenance: new Provenance() };
+    remember(this.sessions, key, session, MAX_SESSIONS);
+    return session;
   }
 }
 

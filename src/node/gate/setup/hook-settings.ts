@@ -1,4 +1,13 @@
-import { applyEdits, type JSONPath, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import {
+  applyEdits,
+  findNodeAtLocation,
+  type JSONPath,
+  modify,
+  type ParseError,
+  parse,
+  parseTree,
+  printParseErrorCode,
+} from 'jsonc-parser';
 import { isRecord } from '../json-values';
 
 /** One entry of `hooks.EVENT`, as Claude Code, Codex and Gemini CLI all write it. */
@@ -48,6 +57,7 @@ export function withHooks(
         if (JSON.stringify(groups[index]) !== JSON.stringify(group)) set([event, index], group);
       } else if (others.length < handlers.length) {
         if (others.length > 0) set([event, index, 'hooks'], others);
+        else if (index > 0) text = withoutGroup(text, event, index);
         else set(groups.length === 1 && !group ? [event] : [event, index], undefined);
       }
     }
@@ -60,6 +70,16 @@ export function withHooks(
   const count = Object.values(after).flat().flatMap(handlersOf).filter(isOurs).length;
   if (count !== Object.keys(wanted).length) throw new Error('it has a key twice');
   return original.startsWith(BOM) ? BOM + text : text;
+}
+
+/** jsonc-parser 3.3 leaves a character behind when it removes the last item of a list on one line. */
+function withoutGroup(text: string, event: string, index: number): string {
+  const tree = parseTree(text);
+  const [start, end] = [index - 1, index].map((at) => {
+    const node = tree && findNodeAtLocation(tree, ['hooks', event, at]);
+    return node && node.offset + node.length;
+  });
+  return start && end ? text.slice(0, start) + text.slice(end) : text;
 }
 
 function handlersOf(group: unknown): unknown[] {

@@ -43,9 +43,9 @@ export function askProvider(gate: GateProcess, fields: object, how = 'async', co
   );
 }
 
-export async function startMcpClient(gate: GateProcess) {
+export async function startMcpClient(gate: GateProcess, flags: string[] = []) {
   const client = new Client({ name: 'test', version: '1' });
-  const args = [CLI, 'gate', 'mcp', '--state-dir', gate.dir];
+  const args = [CLI, 'gate', 'mcp', '--state-dir', gate.dir, ...flags];
   await client.connect(new StdioClientTransport({ command: process.execPath, args }));
   return client;
 }

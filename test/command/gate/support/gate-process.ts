@@ -71,7 +71,9 @@ export class GateProcess {
 
   /** Runs a subcommand on this gate's state, and gives its output. */
   async command(...args: string[]) {
-    const run = promisify(execFile)(process.execPath, [CLI, 'gate', ...args, '--state-dir', this.dir]);
+    const run = promisify(execFile)(process.execPath, [CLI, 'gate', '--state-dir', this.dir, ...args], {
+      env: { HOME: this.dir },
+    });
     return (await run).stdout.trim();
   }
 
