@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { aptInstall } from './setup/apt.mjs';
 import { ensureDependencies } from './setup/dependencies.mjs';
 import { npmRun, ROOT, run } from './setup/run.mjs';
+import { ensureSandbox } from './setup/sandbox.mjs';
 
 /** Scripts of package.json that need no build. */
 const STATIC_CHECKS = ['lint', 'typecheck', 'lint:python'];
@@ -44,13 +45,6 @@ async function pythonTools() {
   if (!ok) throw new Error(`Install ${tools.join(', ')}, which check the DeerFlow provider: ${output}`);
 }
 
-/** The tests of `sluice run` need the sandbox, which macOS has built in. */
-async function sandbox() {
-  if (process.platform !== 'linux' || (await run('bwrap', ['--version'], { quiet: true })).ok) return;
-  const { ok, output } = await aptInstall(['bubblewrap']);
-  if (!ok) throw new Error(`Install bubblewrap, in which "sluice run" runs commands: ${output}`);
-}
-
 async function staticChecks(toolsInstalled) {
   await toolsInstalled;
   for (const name of STATIC_CHECKS) await script(name);
@@ -73,7 +67,7 @@ if (await step('dependencies', ensureDependencies)) {
   const [built, haveBrowsers] = await Promise.all([
     script('build'),
     step('browsers', browsers),
-    step('sandbox', sandbox),
+    step('sandbox', ensureSandbox),
     staticChecks(python),
   ]);
   if (built) await Promise.all([script('lint:firefox'), haveBrowsers && vitest()]);

@@ -29,6 +29,8 @@ export const GateCallSchema = v.object({
   judgeAs: v.optional(v.object({ tool: v.string(), args: v.unknown() })),
   /** The caller runs it in a sandbox with no network, so the addresses in it lead nowhere. */
   offline: v.optional(v.boolean()),
+  /** It is an MCP tool's new definition, not a call. Allowing it lasts, and only the person's own answer does. */
+  review: v.optional(v.boolean()),
   /** `standing` says `allow` only because the agent asks the person itself, which is not enough in `strict`. */
   leftToAgent: v.optional(v.boolean()),
 });

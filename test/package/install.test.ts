@@ -7,6 +7,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { version } from '../../package.json';
+import { ensureSandbox } from '../../scripts/setup/sandbox.mjs';
 import { ENV, freshCheckout, ROOT, run, scratchDirectory } from './scratch';
 
 const scratch = scratchDirectory();
@@ -115,7 +116,8 @@ describe.each([
       expect(execFileSync('sh', ['-c', command], { env, input, encoding: 'utf8' })).toContain('rules refuse');
     });
 
-    test('runs a command offline', () => {
+    test('runs a command offline', async () => {
+      await ensureSandbox();
       const cwd = join(project, 'work');
       mkdirSync(cwd);
       expect(execFileSync(bin, ['run', '--', 'echo', 'offline'], { cwd, env, encoding: 'utf8' })).toBe(

@@ -198,7 +198,8 @@ export class Pipeline {
     const left = Math.max(0, deadline - performance.now());
     const answer = await link.ask({ type: 'hold', id, waitMs: left, note }, 'answer', left, signal);
     if (typeof answer === 'string') return answer === 'timeout' ? refusal('timeout') : failure(answer);
-    return answer.allowed ? { basis: answer.basis } : refusal(answer.basis);
+    if (!answer.allowed) return refusal(answer.basis);
+    return question.review && answer.basis !== 'person' ? refusal('tool-policy') : { basis: answer.basis };
   }
 
   /** An `ask` that the extension would arrive at by itself is left to it, since it knows what is sourced. */

@@ -9,7 +9,7 @@ import type { Admission, Lineage } from './threads';
 const OFFLINE_STANDS_AS = 'write_file';
 
 /** What a caller asks. */
-export interface Asked extends Pick<GateCall, 'judgeAs' | 'offline'> {
+export interface Asked extends Pick<GateCall, 'judgeAs' | 'offline' | 'review'> {
   case: Case;
   /** Absent for a case that stands by itself. */
   lineage?: Lineage;
@@ -21,8 +21,6 @@ export interface Asked extends Pick<GateCall, 'judgeAs' | 'offline'> {
   asksItself?: boolean;
   /** The call's result is outside content, whatever the tool is called. */
   outsideContent?: boolean;
-  /** It is no call but something for the person to read, so nothing but their answer allows it. */
-  review?: boolean;
   /** Shown with the call while it is held. */
   note?: string;
 }
@@ -51,6 +49,7 @@ export function describeCall(question: Asked, config: GateConfig, admission?: Ad
     exposed: family?.exposed ?? false,
     judgeAs: question.judgeAs,
     offline: question.offline,
+    review: question.review,
     leftToAgent,
   };
 }

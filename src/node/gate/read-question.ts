@@ -84,7 +84,7 @@ export const definitionQuestion: QuestionReader = (body, caller) => {
     case: { ...question.case, tool: `${tool} (${isNew ? 'new' : 'changed'} definition)` },
     judgeAs: { tool: 'mcp_tool', args: {} },
     review: true,
-    note: `The MCP server "${server}" ${what}. Allowing runs nothing: it pins the definition above and lets the agent read it.`,
+    note: `The MCP server "${server}" ${what}. Allowing runs nothing. It accepts this definition from now on, and lets the agent read it.`,
   };
 };
 

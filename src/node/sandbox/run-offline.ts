@@ -9,7 +9,13 @@ import { checkPlaces, layoutOf, type Places } from './layout';
 import { findSandbox, type Launch, launchOf, requireStart } from './sandbox';
 
 /** The rules read a command as bash would. */
-const SHELL = existsSync('/bin/bash') ? ['/bin/bash', '--norc', '-c'] : ['/bin/sh', '-c'];
+const HAS_BASH = existsSync('/bin/bash');
+const SHELL = HAS_BASH ? ['/bin/bash', '--norc', '-c'] : ['/bin/sh', '-c'];
+/** Node's pipes are sockets, which Linux cannot open as /dev/stderr. This starts its arguments with real ones. */
+const WITH_PIPES =
+  HAS_BASH && process.platform === 'linux'
+    ? [...SHELL, 'exec "$@" < <(/bin/cat) > >(/bin/cat) 2> >(/bin/cat >&2)', 'sluice']
+    : [];
 
 export interface RunOptions extends Places {
   /** Names of variables to inherit. */
@@ -67,7 +73,8 @@ async function execute(
   const { program, args, cwd, env } = launch;
   const { signal, input, write } = parts;
   // It gets pipes of its own: an inherited descriptor could be a socket, or a file outside the workspace.
-  const child = spawn(program, [...args, ...SHELL, command], { cwd, env, detached: true });
+  const [first = program, ...rest] = [...WITH_PIPES, program, ...args, ...SHELL, command];
+  const child = spawn(first, rest, { cwd, env, detached: true });
   const killAll = (): void => {
     try {
       if (child.pid) process.kill(-child.pid, 'SIGKILL');
@@ -89,7 +96,8 @@ async function execute(
     `it ran for more than ${options.timeoutSeconds} s`,
   );
   signal.addEventListener('abort', interrupt);
-  child.once('exit', killAll);
+  // On Linux, what the command left running ends with its namespace.
+  if (process.platform !== 'linux') child.once('exit', killAll);
 
   let left = options.outputBytes;
   for (const stream of ['stdout', 'stderr'] as const) {

@@ -12,6 +12,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import { ensureSandbox } from '../../../scripts/setup/sandbox.mjs';
 import { CLI } from '../../command/run-sluice';
 import { until } from '../../harness';
 import type { ToolStep } from './agent-model';
@@ -33,6 +34,7 @@ const installed = (path: string) => join(FOLDER, 'node_modules', path);
 
 /** Their install scripts only link the platform's program, which is started directly here. */
 export async function installAgents() {
+  await ensureSandbox();
   // npm writes this last.
   if (existsSync(installed('.package-lock.json'))) return;
   mkdirSync(FOLDER, { recursive: true });

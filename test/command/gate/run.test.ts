@@ -101,7 +101,13 @@ describe.skipIf(process.platform === 'win32')('sluice run', () => {
   });
 
   test('passes on words, input, output, a named variable and the status', async () => {
-    const words = ['sh', '-c', 'cat; echo "$1 $COLOUR" >&2; exit 7', '-', "it's $HOME; --help"];
+    const words = [
+      'sh',
+      '-c',
+      'cat /dev/stdin; echo "$1 $COLOUR" > /dev/stderr; sleep 200 & exit 7',
+      '-',
+      "it's $HOME; --help",
+    ];
     expect(await run(['--env', 'COLOUR', '--', ...words], { input: 'in' })).toEqual({
       status: 7,
       stdout: 'in',

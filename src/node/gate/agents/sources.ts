@@ -7,8 +7,9 @@ import { remember } from '../remember';
 
 const MAX_SESSIONS = 200;
 const MAX_HANDED_ON = 10_000;
-/** Of one text. Parsing more would hold up other calls. */
+/** Of one call or prompt. Reading more would hold up other calls. */
 const MAX_URLS = 500;
+const MAX_CHARS = 200_000;
 /** A URL that the model put into a file is commonplace, and the person may well type it afterwards. */
 const FILE_WRITE = /^(?:write|edit|apply_patch|str_replace)/i;
 
@@ -81,7 +82,8 @@ export class AgentSources {
 }
 
 function urlsAmong(texts: readonly string[]): string[] {
-  return urlsIn(texts.filter((text) => text.includes('://')).join('\n')).slice(0, MAX_URLS);
+  const text = texts.filter((each) => each.includes('://')).join('\n');
+  return urlsIn(text.slice(0, MAX_CHARS)).slice(0, MAX_URLS);
 }
 
 /** Short, since a URL may be as long as a call. Two that agree this far are both distrusted. */

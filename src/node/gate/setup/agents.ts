@@ -31,7 +31,8 @@ interface AgentSetup {
   file: string;
   /** Absent for an agent that takes a plugin. */
   hooks?: (commands: Commands) => Record<string, HookGroup>;
-  lastStep: string;
+  /** What is left to the person. */
+  steps: string[];
 }
 
 const group = (command: string, timeout: number, rest: object = {}): HookGroup => ({
@@ -48,7 +49,7 @@ const SETUPS: Record<AgentName, AgentSetup> = {
       UserPromptSubmit: group(event, EVENT_SECONDS),
       PostToolUse: { matcher: 'WebSearch', ...group(event, EVENT_SECONDS) },
     }),
-    lastStep: 'Restart Claude Code.',
+    steps: ['Restart Claude Code.'],
   },
   codex: {
     title: 'Codex',
@@ -58,8 +59,10 @@ const SETUPS: Record<AgentName, AgentSetup> = {
       PreToolUse: group(call, AGENT_SECONDS),
       UserPromptSubmit: group(event, EVENT_SECONDS),
     }),
-    lastStep:
+    steps: [
       'Codex is NOT gated yet: it skips a new or changed hook, without a word, until you trust it. Start "codex", type /hooks and trust the two that run sluice-hook.cjs.',
+      'No hook sees what Codex types into a terminal that it has opened. To close that gap, set unified_exec_tty = false under [features] in its config.toml.',
+    ],
   },
   gemini: {
     title: 'Gemini CLI',
@@ -69,20 +72,21 @@ const SETUPS: Record<AgentName, AgentSetup> = {
       BeforeTool: group(call, AGENT_SECONDS * 1000, { name: 'sluice-gate' }),
       BeforeAgent: group(event, EVENT_SECONDS * 1000, { name: 'sluice-sources' }),
     }),
-    lastStep:
+    steps: [
       'Restart Gemini CLI. It runs no hooks, and so is not gated, in a folder that you have not trusted.',
+    ],
   },
   opencode: {
     title: 'OpenCode',
     directory: (env) => join(env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'opencode'),
     file: join('plugins', 'sluice-gate.js'),
-    lastStep: 'Restart OpenCode.',
+    steps: ['Restart OpenCode.'],
   },
 };
 
 export function setUpAgent(agent: AgentName, request: SetupRequest): string[] {
   const { stateDir, url, tokenFile, appDir } = request;
-  const { hooks, lastStep } = SETUPS[agent];
+  const { hooks, steps } = SETUPS[agent];
   const hook = join(stateDir, 'hooks', HOOK_FILE);
   const file = fileOf(agent, appDir);
   writeAtomically(hook, hookSource, 0o644);
@@ -94,13 +98,13 @@ export function setUpAgent(agent: AgentName, request: SetupRequest): string[] {
       pluginSource.replace(/^const SETTINGS = .*$/m, () => line),
       0o644,
     );
-    return [`Wrote the plugin to ${file}.`, lastStep];
+    return [`Wrote the plugin to ${file}.`, ...steps];
   }
   const command = (kind: string, ...rest: string[]): string =>
     commandLine(agent, [process.execPath, hook, kind, agent, url, tokenFile, ...rest]);
   const call = denyingOnFailure(command('call', `${HOOK_SECONDS}`));
   const changed = editHooks(file, hooks({ call, event: command('event') }));
-  return [changed ? `Added the hooks to ${file}.` : `${file} already has the hooks.`, lastStep];
+  return [changed ? `Added the hooks to ${file}.` : `${file} already has the hooks.`, ...steps];
 }
 
 /** Takes out what `setUpAgent` put in, and says so. */
