@@ -71,7 +71,7 @@ export async function requireRunningPort(state: StateDir): Promise<number> {
 /** Asks for one app, whichever gate is running on a state directory at the time. */
 export class GateClient {
   /** The gate that has shown itself to be on its recorded port. */
-  private verified?: string;
+  private verified?: { instance: string; port: number; token: string };
   private readonly agent = new Agent({ keepAlive: true, timeout: IDLE_MS });
 
   constructor(
@@ -80,8 +80,8 @@ export class GateClient {
   ) {}
 
   async ask(path: string, ask: Omit<Ask, 'token' | 'agent'>): Promise<unknown> {
-    const port = await this.port();
-    return askGate(port, path, { ...ask, agent: this.agent, token: appToken(this.state.token(), this.app) });
+    const { port, token } = await this.find();
+    return askGate(port, path, { ...ask, agent: this.agent, token });
   }
 
   /** Never rejects: any failure is a `block`, with the code `unavailable`. A `block` always has a reason. */
@@ -101,13 +101,17 @@ export class GateClient {
     }
   }
 
-  private async port(): Promise<number> {
+  private async find(): Promise<{ port: number; token: string }> {
     const running = this.state.read('running');
-    // A gate keeps its port while it lives, so it need not be asked who it is before every call.
-    if (running && running.instance === this.verified && isAlive(running.pid)) return running.port;
+    // A gate keeps its port and its token while it lives, so it need not be asked who it is before every call.
+    if (running && running.instance === this.verified?.instance && isAlive(running.pid)) return this.verified;
     const port = await requireRunningPort(this.state);
-    this.verified = running?.instance;
-    return port;
+    this.verified = {
+      instance: running?.instance ?? '',
+      port,
+      token: appToken(this.state.token(), this.app),
+    };
+    return this.verified;
   }
 }
 

@@ -4,11 +4,12 @@ import type { Page } from '../scrape/fetch-page';
 import type { ThreadData } from './jobs';
 import { Lane } from './lane';
 
-/** The slowest text known takes about 6 ms a kilobyte, so a call of this size holds up the rest for 25 ms. */
+/** The slowest text known takes about 10 ms a kilobyte, so a call of this size holds up the rest for 40 ms. */
 const SMALL_BYTES = 4 << 10;
 const MEDIUM_BYTES = 64 << 10;
 const CALL_SECONDS = 60;
 const PAGE_SECONDS = 20;
+const WARM_UP = { tool: 'post', args: { text: 'password=secret token=key api_key' } };
 
 /** Keeps long work off the thread that answers. An ordinary file write never queues behind a megabyte. */
 export class Offload {
@@ -22,6 +23,8 @@ export class Offload {
     data: ThreadData,
   ) {
     this.assessHere = createAssess(engine, data.stateDir);
+    // The first use of the patterns takes some hundred milliseconds, which no caller should have to wait for.
+    engine.inspectTool(WARM_UP);
     this.medium = new Lane(data, CALL_SECONDS);
     this.large = new Lane(data, CALL_SECONDS);
     this.pages = new Lane(data, PAGE_SECONDS);
