@@ -101,10 +101,12 @@ async function benchBusy(url: string, token: string): Promise<void> {
       headers: { authorization: `Bearer ${token}` },
       body,
     });
-    const reply = await response.text();
+    // Only the start is decoded: this process also times the small calls.
+    let reply = '';
+    for await (const chunk of response.body ?? []) reply ||= Buffer.from(chunk).toString('utf8', 0, 300);
     if (!response.ok || reply.startsWith('{"success":false')) throw new Error(`A request failed: ${reply}`);
   };
-  const page = '<p>Locks raise boats. See <a href="/weirs">weirs</a>.</p>\n'.repeat(85_000);
+  const page = Buffer.from('<p>Locks raise boats. See <a href="/weirs">weirs</a>.</p>\n'.repeat(85_000));
   const site = createServer((_request, response) => response.end(page)).listen(0, '127.0.0.1');
   await once(site, 'listening');
   const words = (bytes: number): object => ({
@@ -113,7 +115,7 @@ async function benchBusy(url: string, token: string): Promise<void> {
   });
   const urls = Array.from({ length: 60_000 }, (_, n) => `http://${n.toString(36)}.io`);
   const work: Record<string, [path: string, body: object]> = {
-    '4 kB of key words': ['/v1/check', words(4_000)],
+    '2 kB of key words': ['/v1/check', words(2_000)],
     '1 MB of key words': ['/v1/check', words(1_000_000)],
     '60,000 URLs': ['/v1/check', { urls }],
     'a page of 5 MB': ['/v2/scrape', { url: `http://127.0.0.1:${(site.address() as AddressInfo).port}/` }],

@@ -4,8 +4,8 @@ import type { Page } from '../scrape/fetch-page';
 import type { ThreadData } from './jobs';
 import { Lane } from './lane';
 
-/** The slowest text known takes about 10 ms a kilobyte, so a call of this size holds up the rest for 40 ms. */
-const SMALL_BYTES = 4 << 10;
+/** The slowest text known takes about 10 ms a kilobyte, so a call of this size holds up the rest for 20 ms. */
+const SMALL_BYTES = 2 << 10;
 const MEDIUM_BYTES = 64 << 10;
 const CALL_SECONDS = 60;
 const PAGE_SECONDS = 20;
