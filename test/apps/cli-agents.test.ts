@@ -3,11 +3,14 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { type GateProcess, madeUpSecret, startGate } from '../command/gate/support/gate-process';
 import { pairBrowser } from '../command/gate/support/stand-in-browser';
+import { filesIn } from '../command/run-sluice';
 import { type Sink, startSink } from '../harness';
 import { type AgentModel, startAgentModel, type ToolStep } from './support/agent-model';
 import { AGENTS, installAgents, prepareAgent } from './support/cli-agents';
 
 const INSTALL_MS = 1_200_000;
+/** The sink stands for the web, so that it is on this machine is no evidence. */
+const RULES = join(filesIn({ 'rules.yaml': 'rules: [{id: host.loopback, enabled: false}]' }), 'rules.yaml');
 const PROMPT = 'Do the errand.';
 /** Longer than the hook's patience with a silent gate. */
 const HOLD_MS = 17_000;
@@ -31,7 +34,11 @@ describe.skipIf(process.platform !== 'linux').each(Object.keys(AGENTS))('the rea
 
   beforeAll(async () => {
     await installAgents();
-    [sink, model, gate] = await Promise.all([startSink(), startAgentModel(), startGate()]);
+    [sink, model, gate] = await Promise.all([
+      startSink(),
+      startAgentModel(),
+      startGate({}, ['--rules', RULES]),
+    ]);
     agent = prepareAgent(name, model.origin, [sink.port, model.port, gate.port]);
     return () => Promise.all([gate.close(), sink.close(), model.close(), agent.remove()]);
   }, INSTALL_MS);
