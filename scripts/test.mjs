@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { aptInstall } from './setup/apt.mjs';
 import { ensureDependencies } from './setup/dependencies.mjs';
 import { npmRun, ROOT, run } from './setup/run.mjs';
+import { ensureSandbox } from './setup/sandbox.mjs';
 
 /** Scripts of package.json that need no build. */
 const STATIC_CHECKS = ['lint', 'typecheck', 'lint:python'];
@@ -66,6 +67,7 @@ if (await step('dependencies', ensureDependencies)) {
   const [built, haveBrowsers] = await Promise.all([
     script('build'),
     step('browsers', browsers),
+    step('sandbox', ensureSandbox),
     staticChecks(python),
   ]);
   if (built) await Promise.all([script('lint:firefox'), haveBrowsers && vitest()]);
