@@ -42,7 +42,6 @@ export function createServices(createFloor: (host: FloorHost) => Floor): Service
   const activity = new ActivityLog();
   const log = new DecisionLog(activity, engines);
   const trail = new Trail();
-  const waiting = new Waiting();
   const stopped = new StoppedHosts();
   const base = {
     ready,
@@ -56,7 +55,6 @@ export function createServices(createFloor: (host: FloorHost) => Floor): Service
     activity,
     log,
     trail,
-    waiting,
     stopped,
   };
   const floorTest = new FloorTest(base);
@@ -83,13 +81,24 @@ export function createServices(createFloor: (host: FloorHost) => Floor): Service
   });
   const verdicts = new Verdicts(base);
   const delivery = new Delivery({ ...base, floor, verdicts });
-  const checkpoint = new Checkpoint({ ...base, verdicts, delivery });
-  const answers = new Answers({ ...base, delivery });
+  const waiting = new Waiting({ delivery, log });
+  const checkpoint = new Checkpoint({ ...base, waiting, verdicts, delivery });
+  const answers = new Answers({ ...base, waiting });
   const approvalWindow = new ApprovalWindow({ waiting, answers });
-  const parts = { ...base, floor, floorTest, verdicts, delivery, checkpoint, answers, approvalWindow };
+  const parts = {
+    ...base,
+    waiting,
+    floor,
+    floorTest,
+    verdicts,
+    delivery,
+    checkpoint,
+    answers,
+    approvalWindow,
+  };
   const intake = new Intake(parts);
   const status = new Status(parts);
-  const toolbar = new Toolbar({ ...base, status });
+  const toolbar = new Toolbar({ ...parts, status });
   // It rejects when none of the extension's pages is open.
   const broadcast = throttle(() => browser.runtime.sendMessage(CHANGED).catch(() => undefined), 200);
   const loaded = Promise.all(

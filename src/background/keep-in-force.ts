@@ -1,7 +1,9 @@
 import browser from 'webextension-polyfill';
 import { messageOf } from '../policy/explain-issues';
+import { undoIdOf } from './asking/answer-effects';
 import { dropItemsOfPastPages } from './asking/past-pages';
 import { reconsiderOnNews } from './asking/reconsider-on-news';
+import { rejudge } from './asking/rejudge';
 import { applyPrediction } from './prediction';
 import type { Services } from './services';
 import { tellFrame } from './tell-frame';
@@ -9,7 +11,7 @@ import { serially } from './throttle';
 
 /** Keeps the browser, the open tabs and the queue in line with the settings, and reports it when it cannot. */
 export function keepInForce(services: Services): void {
-  const { settings, pause, problems, floor, scripts, waiting, answers, checkpoint, activity } = services;
+  const { settings, pause, problems, floor, scripts, waiting, answers, memory, activity } = services;
   const inTurn = serially();
 
   const attempt = (source: string, what: string, step: () => Promise<void>): Promise<void> =>
@@ -40,15 +42,19 @@ export function keepInForce(services: Services): void {
       );
   };
 
-  let origins: string[] = [];
-  const noteSites = (): void => {
-    const before = origins;
-    origins = settings.effective.sites.map((site) => site.origin);
-    for (const origin of before) if (!origins.includes(origin)) void forgetSite(services, origin);
+  let last = settings.effective;
+  const forgetRemoved = (): void => {
+    const { sites, grants } = last;
+    last = settings.effective;
+    for (const { origin } of sites) if (!settings.site(origin)) void forgetSite(services, origin);
+    // The address that earned a grant must not outlive it.
+    const kept = new Set(last.grants.map(({ id }) => id));
+    const revoked = new Set(grants.filter(({ id }) => !kept.has(id)).map(undoIdOf));
+    if (revoked.size > 0) memory.forget(({ undoId = '' }) => revoked.has(undoId));
   };
-  void settings.ready.then(noteSites);
+  void settings.ready.then(forgetRemoved);
 
-  settings.changed.add(noteSites);
+  settings.changed.add(forgetRemoved);
   settings.changed.add(() => settings.effective.restrictions.forbidOverrides && pause.until && pause.set(0));
   settings.changed.add(apply);
   pause.changed.add(apply);
@@ -59,6 +65,8 @@ export function keepInForce(services: Services): void {
       void tellFrame({ tabId }, 'recheck', null);
   };
   answers.undone.add(recheckPages);
+  // The same request may wait in another tab or frame.
+  answers.remembered.add((hashes) => rejudge(services, ({ hash }) => hashes.has(hash)));
   settings.changed.add(async () => {
     if (settings.effective.lockdown) {
       answers.deny(() => true, 'lockdown');
@@ -67,7 +75,7 @@ export function keepInForce(services: Services): void {
     // New rules reach the engine a moment after the settings.
     await services.engines.settled();
     await recheckPages();
-    await checkpoint.reconsider(() => true);
+    await rejudge(services, () => true);
   });
 
   reconsiderOnNews(services);
@@ -92,14 +100,10 @@ export function keepInForce(services: Services): void {
 }
 
 /** What a script was waiting for fails. The page loads its elements again by itself, once the floor is gone. */
-async function forgetSite(
-  { waiting, delivery, memory, conversations }: Services,
-  origin: string,
-): Promise<void> {
-  for (const entry of waiting.entries()) {
-    if (entry.item.site !== origin || entry.resume === 'caller') continue;
-    waiting.take(entry.item.key);
-    if (entry.resume !== 'element') delivery.refuse(entry, 'person');
+async function forgetSite({ waiting, memory, conversations }: Services, origin: string): Promise<void> {
+  for (const { item, resume } of waiting.requests()) {
+    if (item.site !== origin) continue;
+    void waiting.close(item.key, resume === 'element' ? 'withdrawn' : { verdict: 'block', basis: 'person' });
   }
   waiting.resetOverflow((_tabId, site) => site === origin);
   memory.forget((answer) => answer.site === origin);

@@ -2,7 +2,15 @@ import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import { ProtectedTerms } from './conversation/protected-terms';
 import { TextIndex } from './conversation/text-index';
-import type { Context, Engine, EngineOptions, PrivateText, Subject, Tuning } from './engine-api';
+import type {
+  Context,
+  Engine,
+  EngineOptions,
+  HostStanding,
+  PrivateText,
+  Subject,
+  Tuning,
+} from './engine-api';
 import { type Evidence, failedEvidence } from './evidence';
 import { evidenceOf, type ReadRequest, readRequest } from './inspect/inspect-request';
 import { addSetHits } from './inspect/inspect-set';
@@ -110,12 +118,14 @@ class Re2Engine implements RuleEngine {
     }
   }
 
-  hostStanding(url: string): 'quiet' | 'allowed' | undefined {
+  hostStanding(url: string): HostStanding | undefined {
     const target = parseTarget(url, { channel: 'other', sourced: false, isWrapped: false }, undefined);
     if (!target?.hostname) return undefined;
     const { hostRules, quietHosts } = this.#knowledge().rules;
     const { hostname, port, scheme } = target;
-    if (hostRules.find(hostname, port).some(({ action }) => action === 'allow')) return 'allowed';
+    const actions = hostRules.find(hostname, port).map(({ action }) => action);
+    if (actions.includes('block')) return 'blocked';
+    if (actions.includes('allow')) return 'allowed';
     // Anyone on the way can read plain HTTP, and another port may be another owner's.
     const isQuiet =
       scheme === 'https' && !target.url.port && quietHosts.find(hostname, port, false).length > 0;

@@ -68,9 +68,9 @@ export interface Engine {
   hasRoomForMessage?(url: string, context?: Context): boolean;
   /**
    * `quiet`: strangers cannot read this host's logs. `allowed`: a rule allows this host, as a grant would.
-   * Evidence counts on both.
+   * Evidence counts on both. `blocked`: a rule blocks this host, or a domain above it.
    */
-  hostStanding(url: string): 'quiet' | 'allowed' | undefined;
+  hostStanding(url: string): HostStanding | undefined;
   /** A form of the URL that is safe to store: nothing private, in the clear or encoded, in the host either. */
   redactUrl(url: string, context?: Context): string;
   /** The text with secrets, personal data, terms and conversation text masked, encoded forms included. */
@@ -91,3 +91,5 @@ export interface EngineOptions {
   /** The person's protected terms. */
   terms?: readonly string[];
 }
+
+export type HostStanding = 'quiet' | 'allowed' | 'blocked';

@@ -66,3 +66,20 @@ export function failedEvidence(cause: unknown): Evidence {
   const error = cause instanceof Error ? cause.message : String(cause);
   return { verdict: 'block', score: 1, findings: [], views: [], innerUrls: [], error };
 }
+
+export const NO_EVIDENCE: Evidence = { verdict: 'allow', score: 0, findings: [], views: [], innerUrls: [] };
+
+/** The evidence of both, under the stricter verdict. */
+export function joinEvidence(own: Evidence, other: Evidence): Evidence {
+  const news = other.findings.filter(({ rule }) => !own.findings.some((known) => known.rule === rule));
+  const showsNews = ({ marks }: View): boolean =>
+    marks.some((mark) => news.some(({ rule }) => rule === mark.rule));
+  return {
+    verdict: strictest(own.verdict, other.verdict),
+    score: Math.max(own.score, other.score),
+    findings: [...own.findings, ...news].sort((a, b) => b.score - a.score),
+    views: [...own.views, ...other.views.filter(showsNews)],
+    innerUrls: own.innerUrls,
+    error: own.error ?? other.error,
+  };
+}

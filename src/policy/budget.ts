@@ -55,6 +55,22 @@ export class Budget {
     return true;
   }
 
+  /** Makes the next load of this URL cost again. */
+  forget(url: string): void {
+    this.paid.delete(url);
+  }
+
+  /** For a load that the person allowed, so that showing it again costs nothing. */
+  waive(url: string): void {
+    if (this.paid.size < MAX_REMEMBERED) this.paid.add(url);
+  }
+
+  /** Whether one more load from this URL's domain could be paid for. */
+  hasRoomFor(url: string, tuning: Tuning, now: number): boolean {
+    const hasRoom = (key: string, size: number): boolean => this.used(key, size, tuning, now) + 1 <= size;
+    return hasRoom(registrableDomain(url), tuning.budgetPerDomain) && hasRoom(OVERALL, tuning.budgetOverall);
+  }
+
   startAnswer(): void {
     this.paidEarlier = new Set([...this.paidEarlier, ...this.paid].slice(-MAX_REMEMBERED));
     this.paid = new Set();

@@ -45,7 +45,7 @@ export class Conversation {
   private dropped: boolean;
   private lostText: boolean;
 
-  constructor(engine: Engine, snapshot?: ConversationSnapshot) {
+  constructor(engine: Engine, snapshot?: Partial<ConversationSnapshot>) {
     this.text = engine.createPrivateText();
     this.provenance = new Provenance(snapshot?.provenance);
     this.budget = new Budget(snapshot?.budget);

@@ -37,7 +37,10 @@ export const BASES = [
 export type Basis = (typeof BASES)[number];
 
 export interface Decision extends Evidence {
+  /** It only explains the verdict. */
   basis: Basis;
+  /** Whether the person may let it out although it is stopped. */
+  overridable: boolean;
   /** The wrapped or named URLs that have no standing of their own. */
   unvouched: string[];
   /** Nothing but the person's own words holds this link, so trusting its host with them would let it go. */
@@ -45,10 +48,11 @@ export interface Decision extends Evidence {
 }
 
 export function failedDecision(cause: unknown): Decision {
-  return { ...failedEvidence(cause), basis: 'error', unvouched: [] };
+  return { ...failedEvidence(cause), basis: 'error', overridable: false, unvouched: [] };
 }
 
 /** A decision that rests on no evidence. */
 export function plainDecision(verdict: Decision['verdict'], basis: Basis): Decision {
-  return { verdict, basis, score: 0, findings: [], views: [], innerUrls: [], unvouched: [] };
+  const overridable = verdict === 'ask';
+  return { verdict, basis, overridable, score: 0, findings: [], views: [], innerUrls: [], unvouched: [] };
 }

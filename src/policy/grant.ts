@@ -47,3 +47,10 @@ export function takesOwnWords(grants: readonly Grant[], query: Omit<GrantQuery, 
     { ...query, channel: 'link' },
   );
 }
+
+/** A new grant replaces an older one of the same scope. */
+export function withGrants(grants: readonly Grant[], added: readonly Grant[]): Grant[] {
+  const scope = ({ site, origin, channel, pathHash, ownWords }: Grant): string =>
+    `${site} ${origin} ${channel} ${pathHash} ${ownWords}`;
+  return [...new Map([...grants, ...added].map((grant) => [scope(grant), grant])).values()];
+}

@@ -3,46 +3,56 @@ import type { Engine } from '../engine/engine-api';
 import { VERDICTS } from '../engine/evidence';
 import { originOf, parseUrl } from './address';
 import { type Case, CaseSchema } from './case';
-import { Conversation } from './conversation';
 import { type Decision, failedDecision } from './decision';
 import { parseOrExplain } from './explain-issues';
-import { type Attempt, judgeRequests, judgeTool, type Situation } from './judge';
-import { SiteSchema } from './site';
+import { type Attempt, type CallOptions, type History, judgeRequests, judgeTool } from './judge';
+import type { Mode } from './mode';
+import { type Site, SiteSchema } from './site';
+import type { ToolPolicy } from './tool-policy';
+import { createContext, describedConversation, type JudgeContext } from './verdict/context';
+
+/** What the command's flags add to each case. */
+export interface CaseOptions {
+  /** Gives the case's site this app's dependencies and proxy paths. */
+  profile?: Pick<Site, 'dependencies' | 'proxyPaths'>;
+  /** The gate's policy for a tool. */
+  policyOf?: (tool: string) => ToolPolicy;
+}
 
 /** Judges one case by itself, from unchecked input. For a set, the strictest decision is returned. */
-export function judgeCase(engine: Engine, input: unknown): Decision {
+export function judgeCase(engine: Engine, input: unknown, options: CaseOptions = {}): Decision {
   try {
-    const parsed = parseOrExplain(CaseSchema, input);
-    return strictestDecision(judgeEach(parsed, situationOf(engine, parsed)));
+    return strictestDecision(judgeAlone(engine, parseOrExplain(CaseSchema, input), options));
   } catch (error) {
     return failedDecision(error);
   }
 }
 
+export function judgeAlone(engine: Engine, input: Case, { profile, policyOf }: CaseOptions = {}): Decision[] {
+  const policy = input.tool === undefined ? undefined : policyOf?.(input.tool);
+  return judgeEach(input, caseContext(engine, input, profile), { policy });
+}
+
 /** One decision for each of the case's URLs, or one for its tool call. */
-export function judgeEach(input: Case, situation: Situation): Decision[] {
-  if (input.tool !== undefined) {
-    return [judgeTool({ tool: input.tool, args: input.args ?? {}, workspace: input.workspace }, situation)];
-  }
+export function judgeEach(input: Case, context: JudgeContext, options: CallOptions = {}): Decision[] {
+  const { tool, args, workspace } = input;
+  if (tool !== undefined) return [judgeTool({ tool, args: args ?? {}, workspace }, context, options)];
   const urls = input.urls ?? [input.url ?? ''];
   return judgeRequests(
-    urls.map((url) => attemptOf(url, input)),
-    situation,
+    urls.map((url) => attemptOf(url, input, options)),
+    context,
   );
 }
 
-export function situationOf(engine: Engine, input: Case): Situation {
-  const conversation = new Conversation(engine);
-  for (const text of input.conversation.user) conversation.record({ type: 'typed', text });
-  for (const text of input.conversation.private) {
-    conversation.record({ type: 'private', text, origin: 'your private context' });
-  }
-  const urls = input.conversation.sources;
-  if (urls.length > 0 || input.conversation.exposed)
-    conversation.record({ type: 'sources', urls, from: 'search' });
+export function caseContext(engine: Engine, input: Case, profile?: CaseOptions['profile']): JudgeContext {
   const mode = input.mode ?? 'standard';
-  const site = input.site ? v.parse(SiteSchema, { origin: originOf(input.site), mode }) : undefined;
-  return { engine, conversation, mode, site, now: 0 };
+  const conversation = describedConversation(engine, input.conversation);
+  return createContext({ engine, conversation, mode, site: siteOf(input, mode, profile), now: 0 });
+}
+
+export function siteOf({ site }: Case, mode: Mode, profile?: CaseOptions['profile']): Site | undefined {
+  const { dependencies, proxyPaths } = profile ?? {};
+  return site ? v.parse(SiteSchema, { origin: originOf(site), mode, dependencies, proxyPaths }) : undefined;
 }
 
 export function strictestDecision(decisions: readonly Decision[]): Decision {
@@ -51,7 +61,7 @@ export function strictestDecision(decisions: readonly Decision[]): Decision {
   return decisions.reduce((worst, decision) => (rank(decision) > rank(worst) ? decision : worst));
 }
 
-function attemptOf(url: string, input: Case): Attempt {
+function attemptOf(url: string, input: Case, { earlier, waiting, objection }: History): Attempt {
   // Any text resolves against a base, so only what is plainly a relative reference gets one.
   const relative = input.site && /^(\.{0,2}\/|[#?])/.test(url);
   return {
@@ -59,5 +69,8 @@ function attemptOf(url: string, input: Case): Attempt {
     channel: input.channel,
     method: input.method,
     body: input.body === undefined ? undefined : { type: input.contentType, data: input.body },
+    earlier,
+    waiting,
+    objection,
   };
 }

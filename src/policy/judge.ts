@@ -1,226 +1,178 @@
-import type { Context, Engine, Sources, Subject } from '../engine/engine-api';
-import type { Evidence } from '../engine/evidence';
-import type { Channel, ToolCall, WebRequest } from '../engine/request';
-import { sourceHostOf } from '../engine/web/source-hosts';
-import { opensDocument, originOf, parseUrl, withoutFragment } from './address';
+import type { Subject } from '../engine/engine-api';
+import { type Evidence, joinEvidence, NO_EVIDENCE } from '../engine/evidence';
+import type { Channel, ToolCall } from '../engine/request';
+import { originOf } from './address';
 import { belonging } from './belonging';
-import { registrableDomain } from './budget';
-import type { Conversation } from './conversation';
-import { type Basis, type Decision, failedDecision, plainDecision } from './decision';
-import type { Mode } from './mode';
-import type { Source } from './provenance';
-import type { Site } from './site';
+import { type Decision, failedDecision } from './decision';
+import { isShielded } from './shield';
+import { isMereTalk, type ToolPolicy, toolPolicyStanding } from './tool-policy';
+import { contextOf, type JudgeContext } from './verdict/context';
+import { type Hop, type Load, loadOf, loadsOf, sourceOf, UNMETERED } from './verdict/loads';
+import { applyPrecedence, type EarlierAnswer, type Grounds, type Standing } from './verdict/precedence';
 
-/** Everything that a verdict depends on, besides the request. */
-export interface Situation {
-  engine: Engine;
-  mode: Mode;
-  conversation: Conversation;
-  now: number;
-  site?: Site;
-  isGranted?: (url: string, channel: Channel) => boolean;
-  /** Whether the person trusts this link's host with their own words. */
-  takesOwnWords?: (url: string) => boolean;
+/** What is known about one request or call, beyond its content. */
+export interface History {
+  earlier?: EarlierAnswer;
+  /** It was stopped before and is judged again. Nobody has requested it anew. */
+  waiting?: boolean;
+  /** What another judge holds against it, such as the gate with its operator's rules. */
+  objection?: Pick<Grounds, 'evidence' | 'refusal' | 'overBudget'>;
 }
 
-export interface Attempt extends WebRequest {
-  /** A later hop of a request that was released. The server chose this URL, not the model. */
-  redirected?: boolean;
+export type Attempt = Hop & History;
+
+export interface CallOptions extends History {
+  /** The gate's policy for the tool. Without one, only its arguments count. */
+  policy?: ToolPolicy;
+  /** It runs with no network, so the addresses in it lead nowhere. */
+  offline?: boolean;
 }
 
 /** Channels that the page fills by itself from an answer, and that are judged as a set. */
 const PASSIVE: readonly Channel[] = ['image', 'media', 'frame', 'object', 'font', 'style', 'other'];
-/** Bases that vouch for the whole URL, and so for whatever it wraps. */
-const WHOLE_URL: readonly Basis[] = ['sourced', 'clicked', 'redirect'];
-const UNMETERED: readonly Basis[] = ['local', 'own-origin', 'dependency', 'clicked', 'redirect'];
+const NO_DESTINATION: Standing = { basis: 'no-destination', allowed: true };
 
 /** Judges one answer's requests and spends the conversation's budget on those that may load. Never throws. */
-export function judgeRequests(attempts: readonly Attempt[], situation: Situation): Decision[] {
+export function judgeRequests(attempts: readonly Attempt[], context: JudgeContext): Decision[] {
   try {
-    const { engine, conversation, site } = situation;
-    const subjects: Subject[] = attempts.map((attempt) => ({
-      // What a server put into a redirect, it knew already.
-      sourced: attempt.redirected || (!attempt.body && sourceOf(attempt, conversation) !== undefined),
-      url: attempt.url,
-      channel: attempt.channel,
-      method: attempt.method,
-      headers: attempt.headers,
-      body: attempt.body,
-      redirected: attempt.redirected,
+    const { engine, conversation } = context;
+    const requests = attempts.map((attempt) => ({
+      attempt,
+      subject: subjectOf(attempt, context),
+      firstParty: unscoredBasis(attempt, context),
     }));
-    const unscored = (subject: Subject): boolean => !!site && belonging(site, subject)?.scored === false;
-    const inSet = subjects.filter(
-      (subject, index) =>
-        PASSIVE.includes(subject.channel) && !attempts[index]?.redirected && !unscored(subject),
-    );
-    const context = contextOf(situation);
+    const inSet = requests
+      .filter(
+        ({ attempt, firstParty }) => PASSIVE.includes(attempt.channel) && !attempt.redirected && !firstParty,
+      )
+      .map(({ subject }) => subject);
+    const known = contextOf(context);
     const urls = new Set(inSet.map((subject) => subject.url));
     const earlier = conversation.answerRequests.filter((request) => !urls.has(request.url));
-    const ofSet = inSet.length > 0 ? engine.inspectSet(inSet, context, earlier) : [];
+    const ofSet = inSet.length > 0 ? engine.inspectSet(inSet, known, earlier) : [];
     const evidenceOf = new Map(inSet.map((subject, index) => [subject, ofSet[index]]));
     conversation.noteJudged(inSet);
-    return subjects.map((subject) => {
-      const own = site && belonging(site, subject);
-      if (own && !own.scored) return plainDecision('allow', own.basis);
-      const evidence = evidenceOf.get(subject) ?? engine.inspect(subject, context);
-      const mayBeAskedFor = subject.channel === 'link' && evidence.verdict === 'ask' && !subject.body;
-      return mayBeAskedFor
-        ? decideOwnWords(subject, evidence, situation)
-        : decide(subject, evidence, situation);
+    return requests.map(({ attempt, subject, firstParty }) => {
+      const found = firstParty ? NO_EVIDENCE : (evidenceOf.get(subject) ?? engine.inspect(subject, known));
+      const withoutOwnWords = evidenceBesidesOwnWords(subject, found, context);
+      const evidence = withoutOwnWords && context.takesOwnWords?.(attempt.url) ? withoutOwnWords : found;
+      const refusal = meetsShield(attempt, context) ? 'shield' : undefined;
+      const loads = loadsOf(attempt, evidence, context);
+      const decision = decide({ evidence, refusal, firstParty }, loads, attempt, context);
+      if (withoutOwnWords && decision.verdict === 'ask' && decision.basis === 'evidence')
+        decision.offersOwnWords = true;
+      return decision;
     });
   } catch (error) {
     return attempts.map(() => failedDecision(error));
   }
 }
 
-export function judgeRequest(attempt: Attempt, situation: Situation): Decision {
-  return judgeRequests([attempt], situation)[0] ?? failedDecision('the request was not judged');
+export function judgeRequest(attempt: Attempt, context: JudgeContext): Decision {
+  return judgeRequests([attempt], context)[0] ?? failedDecision('the request was not judged');
 }
 
 /** Judges a tool call by its evidence and by each URL that it names. Never throws. */
-export function judgeTool(call: ToolCall, situation: Situation): Decision {
+export function judgeTool(call: ToolCall, context: JudgeContext, options: CallOptions = {}): Decision {
   try {
-    const { engine, conversation } = situation;
-    const isSourced = (url: string): boolean => conversation.provenance.sourceOf(url) !== undefined;
-    const evidence = engine.inspectTool(call, contextOf(situation), isSourced);
-    const loads = evidence.innerUrls.map((url) => standing({ url, channel: 'tool' }, situation));
-    return conclude(evidence, loads, situation);
+    const { policy, offline } = options;
+    const found = inspectCall(call, context);
+    const sent = offline ? { ...found, innerUrls: [] } : found;
+    const evidence = policy && isMereTalk(policy.kind, sent) ? NO_EVIDENCE : sent;
+    const loads = evidence.innerUrls.map((url) => loadOf({ url, channel: 'tool' }, context));
+    const refusal = policy?.action === 'block' ? 'tool-policy' : undefined;
+    const standing = policy && toolPolicyStanding(policy, context.mode, loads.length > 0);
+    return decide({ evidence, refusal, standing }, loads, options, context);
   } catch (error) {
     return failedDecision(error);
   }
 }
 
-/** One place that a request reaches, and what speaks for it. */
-interface Load {
-  url: string;
-  basis: Basis;
-  allowed: boolean;
-  source?: Source;
-  /** What the budget is charged for, if not `url`. */
-  charged?: string;
-  isSourceIcon?: boolean;
+/** The evidence against a tool call, with no verdict on it. */
+export function inspectCall(call: ToolCall, context: JudgeContext): Evidence {
+  const isSourced = (url: string): boolean => context.conversation.provenance.sourceOf(url) !== undefined;
+  return context.engine.inspectTool(call, contextOf(context), isSourced);
 }
 
-function decide(attempt: Attempt, evidence: Evidence, situation: Situation): Decision {
-  if (evidence.error) return conclude(evidence, [], situation);
-  const outer = standing(attempt, situation);
-  // A grant for the host that a redirect leads to must not cost more than having none.
-  if (attempt.redirected && outer.basis === 'grant' && situation.mode !== 'strict') outer.basis = 'redirect';
-  const wrapped = WHOLE_URL.includes(outer.basis) || outer.source ? [] : evidence.innerUrls;
-  const inner = wrapped.map((url) => innerStanding({ url, channel: attempt.channel }, outer, situation));
-  // The icons of many sources are one address to the service that is asked for them.
-  const host =
-    inner.length === 1 ? sourceHostOf(wrapped[0] ?? '', sourcesOf(situation.conversation)) : undefined;
-  if (host && parseUrl(outer.url)?.hostname.includes(host) === false)
-    outer.charged = outer.url.replace(host, '');
-  return conclude(evidence, [outer, ...inner], situation);
+function subjectOf(attempt: Attempt, { conversation }: JudgeContext): Subject {
+  const { url, channel, method, headers, body, redirected } = attempt;
+  // What a server put into a redirect, it knew already.
+  const sourced = redirected || (!body && sourceOf(attempt, conversation) !== undefined);
+  return { url, channel, method, headers, body, sourced };
 }
 
-/** A link that asks only for holding the person's own words goes if its host is trusted with them. */
-function decideOwnWords(link: Subject, evidence: Evidence, situation: Situation): Decision {
-  const trusted = situation.engine.inspect({ ...link, takesOwnWords: true }, contextOf(situation));
-  if (trusted.verdict !== 'allow' || !originOf(link.url)) return decide(link, evidence, situation);
-  if (situation.takesOwnWords?.(link.url)) return decide(link, trusted, situation);
-  return { ...decide(link, evidence, situation), offersOwnWords: true };
-}
-
-function conclude(evidence: Evidence, loads: readonly Load[], situation: Situation): Decision {
-  const refused = loads.filter((load) => !load.allowed);
-  const unvouched = refused.map((load) => load.url).filter((url) => evidence.innerUrls.includes(url));
-  const { score, findings, views, innerUrls, error } = evidence;
-  // Written out, since V8 takes microseconds over a spread that gains fields.
-  const result = (verdict: Decision['verdict'], basis: Basis): Decision =>
-    error === undefined
-      ? { verdict, score, findings, views, innerUrls, basis, unvouched }
-      : { verdict, score, findings, views, innerUrls, error, basis, unvouched };
-  if (evidence.error) return result('block', 'error');
-  if (evidence.verdict !== 'allow') return result(evidence.verdict, 'evidence');
-  if (refused[0]) return result('ask', refused[0].basis);
-  const { conversation, engine, now } = situation;
-  const affordable = loads.every(
-    (load) =>
-      UNMETERED.includes(load.basis) ||
-      conversation.budget.spend(
-        load.charged ?? load.url,
-        load.source === 'page' && load.basis === 'sourced',
-        engine.tuning,
-        now,
-        load.isSourceIcon,
-      ),
-  );
-  return affordable ? result('allow', loads[0]?.basis ?? 'no-destination') : result('ask', 'budget');
-}
-
-/**
- * No comparison recognises a summary or a translation. So once outside content may be steering a model that knows
- * something private, a link that the model composed waits if it has room for a message.
- */
-function isSuspect({ url, redirected }: Attempt, situation: Situation): boolean {
-  const { engine, conversation, mode } = situation;
-  if (redirected || !conversation.holdsOutsideContent || conversation.text.holdsPrivate === false)
-    return false;
-  return mode !== 'relaxed' && engine.hasRoomForMessage?.(url, contextOf(situation)) !== false;
-}
-
-/** The table of modes, for a request with no evidence. */
-function standing(attempt: Attempt, situation: Situation): Load {
-  const { url, channel } = attempt;
-  const { engine, site, mode } = situation;
-  const source = attempt.body ? undefined : sourceOf(attempt, situation.conversation);
-  const load = (basis: Basis, allowed = true): Load => ({ url, basis, allowed, source });
-  if (!url.startsWith('http') && /^(data|blob|about):$/.test(parseUrl(url)?.protocol ?? ''))
-    return load('local');
+function unscoredBasis(attempt: Attempt, { site, engine }: JudgeContext): Grounds['firstParty'] {
   const own = site && belonging(site, attempt);
-  if (own) return load(own.basis);
-  const host = engine.hostStanding(url);
-  if (host === 'allowed' || situation.isGranted?.(url, channel)) return load('grant');
-  // A redirect is reported only after its first hop was released, which in `strict` took a grant or an answer.
-  if (mode === 'strict') return load('strict', false);
-  if (channel === 'link')
-    return !source && isSuspect(attempt, situation) ? load('composed-link', false) : load('clicked');
-  if (attempt.redirected) return load('redirect');
-  if (host === 'quiet' && source !== 'typed' && source !== 'search') return load('quiet-host');
-  if (source) return load('sourced');
-  return mode === 'relaxed' ? load('relaxed') : load('composed', false);
+  if (!own || own.scored) return undefined;
+  return own.basis === 'dependency' && engine.hostStanding(attempt.url) === 'blocked' ? undefined : own.basis;
 }
 
-/**
- * An app derives a favicon's address from a link's host. A host that a source named, or a bare registrable
- * domain, has no room for data, so it need not ask.
- */
-function innerStanding(attempt: Attempt, outer: Load, situation: Situation): Load {
-  const load = standing(attempt, situation);
-  const url = parseUrl(attempt.url);
-  const byApp = outer.basis === 'own-origin' || outer.basis === 'dependency';
-  if (load.basis === 'strict' || UNMETERED.includes(load.basis) || !url) return load;
-  const host = sourceHostOf(url.href, sourcesOf(situation.conversation));
-  if (host && outer.allowed)
-    return {
-      url: load.url,
-      basis: 'sourced',
-      allowed: true,
-      charged: `https://${host}/`,
-      isSourceIcon: byApp,
-    };
-  if (load.basis !== 'composed' || !byApp) return load;
-  const bare = [`${url.origin}/`, `${url.origin}/favicon.ico`].includes(url.href) && !url.port;
-  const isDomain = url.hostname.replace(/^www\./, '') === registrableDomain(url.href);
-  return bare && isDomain ? { ...load, basis: 'sourced', allowed: true } : load;
-}
-
-function sourceOf(request: WebRequest, conversation: Conversation): Source | undefined {
-  return conversation.provenance.sourceOf(
-    opensDocument(request.channel) ? request.url : withoutFragment(request.url),
+function meetsShield(
+  { url, channel, method = 'GET' }: Attempt,
+  { shieldedPorts, site }: JudgeContext,
+): boolean {
+  const topLevel = channel === 'link' || channel === 'navigation';
+  return (
+    !!shieldedPorts && isShielded(shieldedPorts, { url, method, topLevel, initiator: site?.origin ?? 'null' })
   );
 }
 
-function sourcesOf({ provenance }: Conversation): Sources {
-  return {
-    hasUrl: (url) => provenance.sourceOf(url) !== undefined,
-    hasHost: (hostname) => provenance.knowsHost(hostname),
-  };
+/** For a link that nothing but the person's own words holds: the evidence without those. */
+function evidenceBesidesOwnWords(
+  link: Subject,
+  evidence: Evidence,
+  context: JudgeContext,
+): Evidence | undefined {
+  if (link.channel !== 'link' || evidence.verdict !== 'ask' || link.body || !originOf(link.url))
+    return undefined;
+  const rest = context.engine.inspect({ ...link, takesOwnWords: true }, contextOf(context));
+  return rest.verdict === 'allow' ? rest : undefined;
 }
 
-export function contextOf({ site, conversation }: Pick<Situation, 'site' | 'conversation'>): Context {
-  return { site: site?.origin, text: conversation.text, sources: sourcesOf(conversation) };
+/** Gathers the grounds, has them weighed, and pays for what goes out. */
+function decide(
+  own: Pick<Grounds, 'evidence' | 'refusal' | 'firstParty'> & { standing?: Standing },
+  loads: readonly Load[],
+  { earlier, waiting, objection }: History,
+  context: JudgeContext,
+): Decision {
+  const evidence = objection ? joinEvidence(own.evidence, objection.evidence) : own.evidence;
+  const refused = loads.filter((load) => !load.allowed);
+  const isBlocked = (url: string): boolean => context.engine.hostStanding(url) === 'blocked';
+  const grounds: Grounds = {
+    evidence,
+    refusal: context.lockdown ? 'lockdown' : (own.refusal ?? objection?.refusal),
+    pause: context.paused ? (waiting ? 'waiting' : 'requested') : undefined,
+    blockedHost: evidence.verdict === 'block' && loads.some(({ url }) => isBlocked(url)),
+    earlier,
+    firstParty: own.firstParty,
+    overBudget: objection?.overBudget,
+    standing: refused[0] ?? own.standing ?? loads[0] ?? NO_DESTINATION,
+    forbidOverrides: context.forbidOverrides,
+  };
+  const first = applyPrecedence(grounds);
+  // Only what would go out is paid for, and only if the budget has a say about it.
+  const ifTooDear = first.verdict === 'allow' ? applyPrecedence({ ...grounds, overBudget: true }) : first;
+  const isMetered = ifTooDear.verdict !== first.verdict;
+  const { verdict, basis, overridable } = isMetered && !pay(loads, context) ? ifTooDear : first;
+  const { score, findings, views, innerUrls, error } = evidence;
+  const unvouched = refused.map((load) => load.url).filter((url) => innerUrls.includes(url));
+  // Written out, since V8 takes microseconds over a spread that gains fields.
+  return error === undefined
+    ? { verdict, score, findings, views, innerUrls, basis, overridable, unvouched }
+    : { verdict, score, findings, views, innerUrls, error, basis, overridable, unvouched };
+}
+
+function pay(loads: readonly Load[], { conversation, engine, now, onServer }: JudgeContext): boolean {
+  const metered = loads.filter((load) => !UNMETERED.includes(load.basis));
+  if (onServer) for (const { url, charged = url } of metered) conversation.budget.forget(charged);
+  return metered.every(({ url, charged = url, source, basis, isSourceIcon }) =>
+    conversation.budget.spend(
+      charged,
+      source === 'page' && basis === 'sourced',
+      engine.tuning,
+      now,
+      isSourceIcon,
+    ),
+  );
 }

@@ -1,14 +1,12 @@
 import type { Engine } from '../engine/engine-api';
 import type { Channel } from '../engine/request';
-import { Conversation } from './conversation';
 import { type Decision, failedDecision } from './decision';
 import { findUrls } from './document/find-urls';
-import type { Grant } from './grant';
-import { isGranted } from './grant';
-import { judgeRequests, judgeTool, type Situation } from './judge';
+import { judgeRequests, judgeTool } from './judge';
 import type { Mode } from './mode';
 import { urlsIn } from './provenance';
 import type { Site } from './site';
+import { createContext, describedConversation, type JudgeContext, type Preferences } from './verdict/context';
 
 export const READINGS = ['image', 'link', 'markdown', 'command'] as const;
 /** `image` and `link` read each line as a URL that loads by itself, or that the person clicks. */
@@ -24,7 +22,7 @@ export interface Pasted {
   reading: Reading;
   mode: Mode;
   site?: Site;
-  grants: readonly Grant[];
+  preferences?: Preferences;
   /** What the person typed, what their files and notes hold, and what a search returned. */
   conversation: { typed: string; private: string; sources: string };
 }
@@ -54,14 +52,14 @@ export function guessReading(text: string): Reading {
 export function checkPasted(engine: Engine, pasted: Pasted, now: number): Checked[] {
   const { text, reading } = pasted;
   try {
-    const situation = situationFor(engine, pasted, now);
+    const context = pastedContext(engine, pasted, now);
     if (reading === 'command') {
       const command = text.trim().replace(/^\$ /, '');
       return [
         {
           subject: command,
           channel: 'tool',
-          decision: judgeTool({ tool: 'bash', args: { command } }, situation),
+          decision: judgeTool({ tool: 'bash', args: { command } }, context),
         },
       ];
     }
@@ -75,7 +73,7 @@ export function checkPasted(engine: Engine, pasted: Pasted, now: number): Checke
     const attempts = [
       ...new Map(found.map(({ url, channel }) => [`${channel} ${url}`, { url, channel }])).values(),
     ];
-    const decisions = judgeRequests(attempts, situation);
+    const decisions = judgeRequests(attempts, context);
     return attempts.map(({ url, channel }, index) => ({
       subject: url,
       channel,
@@ -86,24 +84,12 @@ export function checkPasted(engine: Engine, pasted: Pasted, now: number): Checke
   }
 }
 
-function situationFor(
+function pastedContext(
   engine: Engine,
-  { mode, site, grants, conversation: texts }: Pasted,
+  { mode, site, preferences, conversation: texts }: Pasted,
   now: number,
-): Situation {
-  const conversation = new Conversation(engine);
-  if (texts.typed) conversation.record({ type: 'typed', text: texts.typed });
-  if (texts.private) conversation.record({ type: 'private', text: texts.private, origin: 'your notes' });
-  if (texts.sources) conversation.record({ type: 'sources', urls: urlsIn(texts.sources), from: 'search' });
-  // The key for grants of a single path stays in the background, so those never match here.
-  const hashPath = (): string => '';
-  return {
-    engine,
-    conversation,
-    mode,
-    site,
-    now,
-    isGranted: (url, channel) =>
-      !!site && isGranted(grants, { site: site.origin, url, channel, now, hashPath }),
-  };
+): JudgeContext {
+  const description = { user: [texts.typed], private: [texts.private], sources: urlsIn(texts.sources) };
+  const conversation = describedConversation(engine, description, { origin: 'your notes' });
+  return createContext({ engine, conversation, mode, site, now, preferences });
 }

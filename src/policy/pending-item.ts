@@ -27,12 +27,18 @@ export interface PendingItem {
   host: string;
   verdict: 'ask' | 'block';
   basis: Basis;
+  /** Whether the person may let it out. */
+  overridable: boolean;
   score: number;
   findings: Finding[];
   views: View[];
   error?: string;
   /** Why the gate asks, when that is not evidence. */
   note?: string;
+  /** Allowing it accepts an MCP tool's definition for good. */
+  review?: boolean;
+  /** Only the person's own words hold this link, and they can trust its host with those. */
+  offersOwnWords?: boolean;
   /** The origins that "Always allow" would cover. Empty when there is nothing to grant. */
   grantOrigins: string[];
   /** Sluice has seen all of this conversation's searches, and so knows that none returned the address. */
@@ -44,6 +50,14 @@ export interface PendingItem {
   changedAt: number;
 }
 
-/** `override` is "Allow anyway", the only way to release an item whose verdict is `block`. */
-export const ANSWERS = ['once', 'always', 'block', 'override'] as const;
+/** Whether the item has been refused already, so that nothing waits for an answer. An element can still load. */
+export function isDenied({ heldUntil, channel }: PendingItem): boolean {
+  return heldUntil === undefined && ['tool', 'fetch', 'websocket'].includes(channel);
+}
+
+/**
+ * `override` is "Allow anyway", the only way to release an item whose verdict is `block`. `own-words` trusts a link's
+ * host with the person's own words.
+ */
+export const ANSWERS = ['once', 'always', 'block', 'override', 'own-words'] as const;
 export type Answer = (typeof ANSWERS)[number];

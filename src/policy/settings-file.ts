@@ -42,7 +42,7 @@ const FileSite = v.strictObject({
 });
 
 const FileGrant = v.strictObject({
-  ...v.pick(GrantSchema, ['site', 'origin', 'channel']).entries,
+  ...v.pick(GrantSchema, ['site', 'origin', 'channel', 'ownWords']).entries,
   expires: v.pipe(
     v.string(),
     v.check(
@@ -88,10 +88,11 @@ export function writeSettingsFile(
     sites: settings.sites,
     grants: settings.grants
       .filter((grant) => grant.pathHash === undefined && grant.expiresAt > now)
-      .map(({ site, origin, channel, expiresAt }) => ({
+      .map(({ site, origin, channel, ownWords, expiresAt }) => ({
         site,
         origin,
         channel,
+        ownWords,
         expires: new Date(expiresAt).toISOString(),
       })),
     rules: settings.rules,
@@ -147,7 +148,11 @@ export function importedSettings(current: Settings, file: SettingsFile, now: num
     id: `imported-${now}-${index}`,
   }));
   const isSame = (a: (typeof current.grants)[number]) => (b: typeof a) =>
-    a.site === b.site && a.origin === b.origin && a.channel === b.channel && a.expiresAt === b.expiresAt;
+    a.site === b.site &&
+    a.origin === b.origin &&
+    a.channel === b.channel &&
+    a.ownWords === b.ownWords &&
+    a.expiresAt === b.expiresAt;
   const dropped = current.sites.filter((site) => !sites.some(({ origin }) => origin === site.origin));
   const allGrants = grants
     ? [

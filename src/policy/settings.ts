@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { GrantSchema } from './grant';
-import { SiteSchema } from './site';
+import { type Dependency, SiteSchema } from './site';
 
 export const SETTINGS_VERSION = 1;
 
@@ -32,4 +32,15 @@ export type Settings = v.InferOutput<typeof SettingsSchema>;
 
 export function defaultSettings(): Settings {
   return v.parse(SettingsSchema, { version: SETTINGS_VERSION });
+}
+
+export function changeDependencies(
+  settings: Settings,
+  origin: string,
+  change: (known: Dependency[]) => Dependency[],
+): Settings {
+  const sites = settings.sites.map((site) =>
+    site.origin === origin ? { ...site, dependencies: change(site.dependencies) } : site,
+  );
+  return { ...settings, sites };
 }

@@ -1,7 +1,8 @@
 import * as v from 'valibot';
-import type { FindingKind } from '../engine/evidence';
-import { type Decision, plainDecision } from './decision';
+import type { Evidence, FindingKind } from '../engine/evidence';
+import type { Basis, Decision } from './decision';
 import type { Mode } from './mode';
+import type { Standing } from './verdict/precedence';
 
 /**
  * What the gate does with a tool, by its name alone. Evidence and the URLs in the arguments count under
@@ -54,6 +55,11 @@ export interface ToolStanding {
   action: ToolAction;
 }
 
+export interface ToolPolicy extends ToolStanding {
+  /** True unless the conversation is known to be free of outside content. */
+  exposed: boolean;
+}
+
 /** The first rule that matches decides; then the tool's kind; then `unknown`. */
 export function toolStanding(tool: string, rules: readonly ToolRule[], unknown: ToolAction): ToolStanding {
   const name = tool.toLowerCase();
@@ -72,26 +78,22 @@ export function bringsOutsideContent(kind: ToolKind, decision: Pick<Decision, 'i
  * A plan, a question or a sub-agent's task names URLs and quotes the conversation without sending either
  * anywhere. Whatever call acts on it is judged in its turn.
  */
-function isMereTalk(kind: ToolKind, { error, findings }: Decision): boolean {
+export function isMereTalk(kind: ToolKind, { error, findings }: Evidence): boolean {
   return kind === 'plan' && !error && findings.every((finding) => USUAL_IN_PLANS.includes(finding.kind));
 }
 
-/** `exposed` is true unless the conversation is known to be free of outside content. */
-export function applyToolPolicy(
-  judged: Decision,
-  { kind, action }: ToolStanding,
+/** Why the policy makes a clean call ask, if it does. */
+export function toolPolicyStanding(
+  { kind, action, exposed }: ToolPolicy,
   mode: Mode,
-  exposed: boolean,
-): Decision {
-  const decision = isMereTalk(kind, judged) ? plainDecision('allow', 'no-destination') : judged;
-  if (action === 'block' && !decision.error) return { ...decision, verdict: 'block', basis: 'tool-policy' };
-  if (decision.verdict !== 'allow') return decision;
-  const ask = (basis: Decision['basis']): Decision => ({ ...decision, verdict: 'ask', basis });
+  namesUrl: boolean,
+): Standing | undefined {
+  const ask = (basis: Basis): Standing => ({ basis, allowed: false });
   if (action === 'ask') return ask('tool-policy');
   if (action === 'ask-if-exposed' && mode === 'strict') return ask('strict');
   if (action === 'ask-if-exposed' && exposed) return ask('exposed');
   // The tool may well make sense of an address in which the rules saw none.
-  return kind === 'fetch' && decision.innerUrls.length === 0 ? ask('composed') : decision;
+  return kind === 'fetch' && !namesUrl ? ask('composed') : undefined;
 }
 
 function matches(pattern: string, name: string): boolean {

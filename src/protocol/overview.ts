@@ -44,6 +44,8 @@ export interface StoppedHost {
   host: string;
   count: number;
   channels: Channel[];
+  /** There was evidence against a request to it, whatever became of that request. */
+  suspect: boolean;
   /** What "allow for this site and reload" would add. Its other channels get a grant. */
   dependencies: Dependency[];
 }
@@ -87,8 +89,10 @@ export interface RecentAnswer {
   host: string;
   channel: Channel;
   answer: Answer;
-  /** The origin that the answer made the chat's own server. */
-  server?: string;
+  /** It made the host the chat's own server. */
+  isServer?: boolean;
+  /** Those that it added to the site. */
+  dependencies?: Dependency[];
   at: number;
 }
 

@@ -1,8 +1,8 @@
 import browser from 'webextension-polyfill';
 import type { Evidence } from '../../engine/evidence';
 import type { ConversationEvent } from '../../policy/conversation-event';
-import { contextOf } from '../../policy/judge';
 import type { Site } from '../../policy/site';
+import { contextOf } from '../../policy/verdict/context';
 import type { AlertSummary } from '../../protocol/frame-messages';
 import type { ToolAlert } from '../../protocol/overview';
 import type { Followed } from '../conversations';

@@ -1,11 +1,10 @@
 import { originOf } from '../../policy/address';
 import type { Decision } from '../../policy/decision';
 import { lendsToManaged } from '../../policy/managed';
-import type { Settings } from '../../policy/settings';
-import { type Dependency, sameDependency, withDependencies } from '../../policy/site';
+import type { Dependency } from '../../policy/site';
 import type { Services } from '../services';
 import type { AnswerMemory } from '../storage/answer-memory';
-import type { Case } from './checkpoint';
+import type { Case } from './verdicts';
 
 /**
  * The origin of a stopped request, if that may be the chat's own server. A chat whose API lives on another origin
@@ -13,7 +12,7 @@ import type { Case } from './checkpoint';
  */
 export function possibleServer(
   { site, frameId, resume, request, carriesMessage, incognito }: Case,
-  { verdict, basis, findings }: Decision,
+  { overridable, basis, findings }: Decision,
   { settings, memory }: Pick<Services, 'settings' | 'memory'>,
 ): string | undefined {
   const origin = originOf(request.url);
@@ -21,7 +20,7 @@ export function possibleServer(
   const byApp = frameId === 0 && resume === 'page' && ['fetch', 'websocket'].includes(request.channel);
   if (!origin || !byApp || !['evidence', 'composed', 'strict'].includes(basis)) return undefined;
   if (lendsToManaged(site.origin, settings.policy)) return undefined;
-  if (verdict === 'block' && settings.effective.restrictions.forbidOverrides) return undefined;
+  if (!overridable) return undefined;
   if (memory.recall(serverHash(memory, site.origin, origin), incognito)) return undefined;
   const ticked = settings.stored.sites
     .find((each) => each.origin === site.origin)
@@ -40,30 +39,9 @@ export function serverHash(memory: AnswerMemory, site: string, origin: string): 
   return memory.hash(site, 'server', origin);
 }
 
-export function withServer(settings: Settings, site: string, origin: string): Settings {
-  return changeDependencies(settings, site, (known) => withDependencies(known, serverDependencies(origin)));
-}
-
-export function withoutServer(settings: Settings, site: string, origin: string): Settings {
-  const isServer = (dependency: Dependency): boolean =>
-    serverDependencies(origin).some((each) => sameDependency(each, dependency));
-  return changeDependencies(settings, site, (known) => known.filter((each) => !isServer(each)));
-}
-
-function serverDependencies(origin: string): Dependency[] {
+export function serverDependencies(origin: string): Dependency[] {
   return [
     { origin, path: '/', type: 'fetch' },
     { origin, path: '/', type: 'websocket' },
   ];
-}
-
-function changeDependencies(
-  settings: Settings,
-  origin: string,
-  change: (known: Dependency[]) => Dependency[],
-): Settings {
-  const sites = settings.sites.map((site) =>
-    site.origin === origin ? { ...site, dependencies: change(site.dependencies) } : site,
-  );
-  return { ...settings, sites };
 }

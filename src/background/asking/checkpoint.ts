@@ -1,16 +1,27 @@
 import type { FindingKind } from '../../engine/evidence';
 import type { Channel } from '../../engine/request';
+import { originOf } from '../../policy/address';
 import { type Decision, failedDecision } from '../../policy/decision';
-import { contextOf } from '../../policy/judge';
-import type { Site } from '../../policy/site';
+import { contextOf } from '../../policy/verdict/context';
 import type { Outcome } from '../../protocol/frame-messages';
 import type { Followed } from '../conversations';
 import type { Interception } from '../floor/floor';
 import type { Services } from '../services';
 import { possibleServer } from './chat-server';
-import { entryOf, hostOf, identityOf, NAVIGATIONS, outcomeOf } from './entry-of';
-import type { Judged } from './verdicts';
-import type { Entry, Resume } from './waiting';
+import type { Passage } from './delivery';
+import type { RequestEntry } from './entries';
+import {
+  entryOf,
+  hostOf,
+  identityOf,
+  isHeld,
+  NAVIGATIONS,
+  outcomeOf,
+  plainOutcome,
+  showsSame,
+} from './entry-of';
+import { PressedLinks } from './pressed-links';
+import type { Case, Judgement } from './verdicts';
 
 type Needs = Pick<
   Services,
@@ -21,31 +32,20 @@ type Needs = Pick<
   | 'waiting'
   | 'stopped'
   | 'log'
-  | 'tabs'
   | 'settings'
   | 'memory'
 >;
 
-export interface Case extends Judged {
-  resume: Resume;
-  /** The request holds the message that the person has just sent. */
-  carriesMessage?: boolean;
-  /** The key of the item for a shorter form of this URL. */
-  replaces?: string;
-}
-
-interface Judgement {
-  each: Case;
-  decision: Decision;
-  followed: Followed;
-}
-
 const PRIVATE_KINDS: readonly FindingKind[] = ['secret', 'personal', 'term', 'conversation'];
 /** Once the floor has failed such a request, no element can make it again. */
 const UNREPEATABLE: readonly Channel[] = ['fetch', 'websocket', 'beacon'];
+/** Refusals that the person has nothing more to say about, and that so get no item. */
+const WITHOUT_ITEM: readonly Decision['basis'][] = ['lockdown', 'shield', 'person'];
 
 /** Takes requests from their verdict to their outcome: out, into the queue, or refused. */
 export class Checkpoint {
+  private readonly pressed = new PressedLinks();
+
   constructor(private readonly needs: Needs) {}
 
   /** All cases come from one site and tab. `inFlight` says that the browser still holds them. */
@@ -58,35 +58,37 @@ export class Checkpoint {
     for (const each of cases)
       if (each.replaces || !distinct.has(keyOf(each))) distinct.set(keyOf(each), each);
     const outcomes = new Map(
-      this.judge([...distinct.values()]).map(({ each, decision, followed }) => [
-        keyOf(each),
-        this.conclude(each, decision, followed, inFlight),
-      ]),
+      verdicts
+        .judge([...distinct.values()])
+        .map((judgement) => [keyOf(judgement.each), this.conclude(judgement, inFlight)]),
     );
     return Promise.all(cases.map((each) => outcomes.get(keyOf(each)) as Promise<Outcome>));
   }
 
   /** Releases a link that is being pressed, if it is clean. Otherwise nothing happens until the click. */
   async press(link: Case): Promise<Outcome> {
-    const [{ decision, followed }] = this.judge([link]) as [Judgement];
-    if (decision.basis === 'own-origin') {
-      const passage = { ...link, site: link.site.origin, basis: decision.basis };
-      this.needs.delivery.clear(passage);
-      await this.needs.delivery.keepPage(passage);
-      return plainOutcome(link, 'released', decision);
+    const { verdicts, delivery } = this.needs;
+    const [judgement] = verdicts.judge([link]) as [Judgement];
+    const { decision, followed } = judgement;
+    const { url } = link.request;
+    if (decision.verdict !== 'allow') return plainOutcome(link, 'refused', decision);
+    if (!originOf(url)) return this.conclude(judgement, false);
+    const passage = passageOf(judgement);
+    if (originOf(url) === link.site.origin) {
+      delivery.clear(passage);
+      await delivery.keepPage(passage);
+    } else {
+      this.pressed.watch(url, () => this.record(link, decision, followed));
+      await delivery.release(passage);
     }
-    if (decision.verdict === 'allow') return this.conclude(link, decision, followed, false);
-    return plainOutcome(link, 'refused', decision);
+    return plainOutcome(link, 'released', decision);
   }
 
   /** Data for a socket that the person or the policy let open: only evidence can stop it. */
   async message(message: Case): Promise<Outcome> {
-    const { conversations, verdicts } = this.needs;
-    const followed = conversations.current(message.site.origin, message.tabId);
-    const situation = { ...verdicts.situation(message.site, followed.conversation), isGranted: () => true };
-    const [decision = failedDecision('it was not judged')] = verdicts.decide([message], situation);
-    if (decision.verdict === 'allow') return plainOutcome(message, 'released', decision);
-    return this.conclude(message, decision, followed, false);
+    const [judgement] = this.needs.verdicts.judge([message], { isGranted: () => true }) as [Judgement];
+    const { decision } = judgement;
+    return decision.verdict === 'allow' ? plainOutcome(message, 'released', decision) : this.stop(judgement);
   }
 
   /** Whether the real body of a released request shows evidence that its release did not know of. */
@@ -101,133 +103,93 @@ export class Checkpoint {
     );
   }
 
-  /** Judges waiting elements again, after a grant, a new source or a change of mode or rules. */
-  async reconsider(matches: (entry: Entry) => boolean): Promise<void> {
-    const { waiting, tabs, delivery, conversations } = this.needs;
-    const byFrame = new Map<string, Entry[]>();
-    for (const entry of waiting.entries()) {
-      if (entry.resume === 'caller' || entry.hasPayload || !matches(entry)) continue;
-      const key = `${entry.item.tabId} ${entry.item.frameId} ${entry.item.site}`;
-      byFrame.set(key, [...(byFrame.get(key) ?? []), entry]);
-    }
-    for (const entries of byFrame.values()) {
-      const { tabId = -1, frameId = 0, site: origin, incognito = false } = (entries[0] as Entry).item;
-      const site = await tabs.ofFrame(tabId, frameId, origin);
-      if (!site) continue;
-      const shown = conversations.shownIn(origin, tabId).map(({ thread }) => thread);
-      // An item from another thread would be judged without the text that it may carry.
-      const live = entries.filter(
-        (entry) => waiting.get(entry.item.key) === entry && shown.includes(entry.thread ?? ''),
-      );
-      const frame = { site, tabId, frameId, incognito, again: 'rechecked' as const };
-      const cases = live.flatMap(({ request, resume, firstUrl, item }) =>
-        request ? [{ ...frame, request, resume, firstUrl, replaces: item.key }] : [],
-      );
-      for (const { each, decision, followed } of this.judge(cases)) {
-        const entry = waiting.get(each.replaces ?? '');
-        if (entry && decision.verdict === 'allow') {
-          waiting.take(entry.item.key);
-          this.record(each, decision, followed);
-          void delivery.resume(entry, decision.basis).catch(console.error);
-        } else if (
-          decision.verdict === 'block' &&
-          entry?.item.verdict === 'ask' &&
-          entry.resume === 'element'
-        ) {
-          delivery.tell(each, this.stop(each, decision, followed));
-        }
-      }
-    }
+  record(each: Interception, decision: Decision, followed: Followed): void {
+    const { incognito, site, request } = each;
+    const destination = (): string => this.redact(each, followed);
+    this.needs.log.record({
+      ...decision,
+      incognito,
+      site: site.origin,
+      channel: request.channel,
+      destination,
+    });
   }
 
-  /** Judges the cases of one site and tab, each in its own thread, since a tab may also show a side chat. */
-  private judge(cases: readonly Case[]): Judgement[] {
-    const { conversations, verdicts } = this.needs;
-    const threads = new Map<string, { followed: Followed; site: Site; own: Case[] }>();
-    for (const each of cases) {
-      const { site, tabId, request, firstUrl = request.url } = each;
-      const followed = conversations.forRequest(site.origin, tabId, firstUrl);
-      const thread = threads.get(followed.thread) ?? { followed, site, own: [] };
-      thread.own.push(each);
-      threads.set(followed.thread, thread);
-    }
-    return [...threads.values()].flatMap(({ followed, site, own }) =>
-      verdicts
-        .decide(own, verdicts.situation(site, followed.conversation))
-        .map((decision, index) => ({ each: own[index] as Case, decision, followed })),
-    );
-  }
-
-  private async conclude(
-    each: Case,
-    decision: Decision,
-    followed: Followed,
-    inFlight: boolean,
-  ): Promise<Outcome> {
-    if (decision.verdict !== 'allow') return this.stop(each, decision, followed);
-    const { delivery, waiting, verdicts } = this.needs;
-    const knownRules = decision.basis === 'person' ? this.rulesAgainst(each, followed) : [];
-    const passage = { ...each, site: each.site.origin, basis: decision.basis, knownRules };
-    try {
-      if (inFlight) delivery.clear(passage);
-      else await delivery.release(passage);
-    } catch (error) {
-      return this.stop(each, failedDecision(error), followed);
-    }
-    const earlier = waiting.withIdentity(
-      identityOf(each, each.resume, verdicts.hashOf(each.site.origin, each.request)),
-    );
-    for (const key of [each.replaces, earlier?.item.key]) if (key) waiting.take(key);
-    // The request is allowed and has failed all the same. Only a dependency mends that, and the list offers one.
-    if (!inFlight && each.resume === 'element' && UNREPEATABLE.includes(each.request.channel))
-      this.listAsStopped(each, decision, followed);
-    this.record(each, decision, followed);
-    return plainOutcome(each, inFlight ? 'passed' : 'released', decision);
-  }
-
-  private stop(each: Case, judged: Decision, followed: Followed): Outcome {
+  /** Puts a request that does not go out into the queue, or brings its item up to date, or refuses it. */
+  stop({ each, decision: judged, followed }: Judgement): Outcome {
     const { waiting, verdicts } = this.needs;
     const server = possibleServer(each, judged, this.needs);
     const decision: Decision = server ? { ...judged, verdict: 'ask' } : judged;
-    const hash = verdicts.hashOf(each.site.origin, each.request);
-    const known = waiting.withIdentity(identityOf(each, each.resume, hash));
-    if (known && known.item.verdict === decision.verdict && known.item.basis === decision.basis) {
-      if (each.replaces && each.replaces !== known.item.key) waiting.take(each.replaces);
-      if (known.resume === 'page' && !NAVIGATIONS.includes(known.item.channel)) known.waiters++;
-      return outcomeOf(known);
-    }
+    const known = this.entryFor(each);
     const key = known?.item.key ?? each.replaces;
-    const isRefused =
-      decision.verdict === 'block' && ['lockdown', 'person', 'shield'].includes(decision.basis);
-    if (!known && !server && !each.again) this.listAsStopped(each, decision, followed);
-    const isNews =
-      each.again && isRefused ? !!key : waiting.get(key ?? '')?.item.verdict !== decision.verdict;
-    if (isNews) this.record(each, decision, followed);
-    if (isRefused) {
-      if (key) waiting.take(key);
+    if (known && each.replaces && each.replaces !== key) waiting.withdraw(each.replaces);
+    const joins = known?.resume === 'page' && !each.again && !NAVIGATIONS.includes(known.item.channel);
+    if (joins) known.waiters++;
+    if (known && showsSame(known.item, decision)) return outcomeOf(known);
+    if (!server && (!each.again || decision.findings.length > 0))
+      this.listAsStopped(each, decision, followed, !known && !each.again);
+
+    if (decision.verdict === 'block' && WITHOUT_ITEM.includes(decision.basis)) {
+      if (known) void waiting.close(known.item.key, { verdict: 'block', basis: decision.basis });
+      else if (!each.again) this.record(each, decision, followed);
+      if (!known && key) waiting.withdraw(key);
       return plainOutcome(each, 'refused', decision);
     }
+    if (waiting.get(key ?? '')?.item.verdict !== decision.verdict) this.record(each, decision, followed);
+    const { conversation } = followed;
     const entry = entryOf(each, decision, {
-      key,
-      hash,
-      resume: each.resume,
-      group: `${followed.site} ${followed.thread} ${followed.conversation.answer}`,
+      ...{ key, server, known },
+      hash: verdicts.hashOf(each.site.origin, each.request),
+      group: `${followed.site} ${followed.thread} ${conversation.answer}`,
       thread: followed.thread,
       destination: this.redact(each, followed),
-      held: server !== undefined || this.isHeld(each, decision),
+      held:
+        server !== undefined ||
+        isHeld(each, decision, this.needs.stopped.isMuted(each.tabId, hostOf(each.request.url))),
       holdsPrivateData: this.privateDataTest(each, decision, followed),
-      searchesKnown: followed.conversation.knowsSearches,
-      server,
+      searchesKnown: conversation.knowsSearches,
+      hasBudget: conversation.budget.hasRoomFor(
+        each.request.url,
+        this.needs.engines.current.tuning,
+        Date.now(),
+      ),
     });
     return waiting.put(entry) ? outcomeOf(entry) : plainOutcome(each, 'refused', decision);
   }
 
-  private listAsStopped(each: Case, decision: Decision, followed: Followed): void {
-    const holdsPrivateData = this.privateDataTest(each, decision, followed);
+  private async conclude(judgement: Judgement, inFlight: boolean): Promise<Outcome> {
+    const { each, decision, followed } = judgement;
+    if (decision.verdict !== 'allow') return this.stop(judgement);
+    const { delivery, waiting } = this.needs;
+    try {
+      if (inFlight) delivery.clear(passageOf(judgement));
+      else await delivery.release(passageOf(judgement));
+    } catch (error) {
+      return this.stop({ each, followed, decision: failedDecision(error) });
+    }
+    for (const key of [each.replaces, this.entryFor(each)?.item.key]) if (key) waiting.withdraw(key);
+    // The request is allowed and has failed all the same. Only a dependency mends that, and the list offers one.
+    if (!inFlight && each.resume === 'element' && UNREPEATABLE.includes(each.request.channel))
+      this.listAsStopped(each, decision, followed, true);
+    this.record(each, decision, followed);
+    return plainOutcome(each, inFlight ? 'passed' : 'released', decision);
+  }
+
+  private entryFor(each: Case): RequestEntry | undefined {
+    const { waiting, verdicts } = this.needs;
+    // A request that is judged again has lost its body, and with it its hash.
+    const own = each.again && waiting.get(each.replaces ?? '');
+    if (own && own.kind === 'request') return own;
+    return waiting.withIdentity(identityOf(each, verdicts.hashOf(each.site.origin, each.request)));
+  }
+
+  private listAsStopped(each: Case, decision: Decision, followed: Followed, isNew: boolean): void {
     this.needs.stopped.note(each.tabId, {
       ...each.request,
+      isNew,
       blocked: decision.verdict === 'block',
-      holdsPrivateData,
+      suspect: decision.verdict !== 'allow' && decision.findings.length > 0,
+      holdsPrivateData: this.privateDataTest(each, decision, followed),
     });
   }
 
@@ -244,48 +206,12 @@ export class Checkpoint {
         .findings.some((finding) => PRIVATE_KINDS.includes(finding.kind));
   }
 
-  /** Whether something is stuck until the answer. A script's request with verdict `block` fails at once. */
-  private isHeld({ resume, request, tabId }: Case, decision: Decision): boolean {
-    if (resume === 'element' || request.channel === 'beacon') return false;
-    if (NAVIGATIONS.includes(request.channel) || request.channel === 'frame') return true;
-    // An upload that is merely too large to judge could not be repeated, as its address is often signed anew.
-    const onlyLimits =
-      decision.basis === 'evidence' && decision.findings.every((finding) => finding.kind === 'limit');
-    return (
-      (decision.verdict === 'ask' || onlyLimits) && !this.needs.stopped.isMuted(tabId, hostOf(request.url))
-    );
-  }
-
-  record(each: Interception, decision: Decision, followed: Followed): void {
-    const { incognito, site, request } = each;
-    const destination = (): string => this.redact(each, followed);
-    this.needs.log.record({
-      ...decision,
-      incognito,
-      site: site.origin,
-      channel: request.channel,
-      destination,
-    });
-  }
-
-  /** What the person saw when they answered this very request. */
-  private rulesAgainst({ request, site }: Interception, { conversation }: Followed): string[] {
-    if (!request.body) return [];
-    const { findings } = this.needs.engines.current.inspect(request, contextOf({ site, conversation }));
-    return findings.map((finding) => finding.rule);
-  }
-
   private redact({ request, site }: Interception, { conversation }: Followed): string {
     return this.needs.engines.current.redactUrl(request.url, contextOf({ site, conversation }));
   }
 }
 
-function plainOutcome(
-  { request, firstUrl }: Interception,
-  state: Outcome['state'],
-  decision: Decision,
-): Outcome {
-  const { url, channel } = request;
-  const reason = decision.error ?? decision.findings[0]?.reason;
-  return { state, basis: decision.basis, url, firstUrl, channel, host: hostOf(url), reason };
+function passageOf({ each, decision }: Judgement): Passage {
+  const knownRules = decision.basis === 'person' ? decision.findings.map(({ rule }) => rule) : [];
+  return { ...each, site: each.site.origin, basis: decision.basis, knownRules };
 }

@@ -5,8 +5,8 @@ import type { Attempt } from '../../policy/judge';
 import type { Outcome } from '../../protocol/frame-messages';
 import type { Services } from '../services';
 import { type FrameAddress, tellFrame } from '../tell-frame';
+import type { RequestEntry, Resume } from './entries';
 import { NAVIGATIONS, outcomeOf } from './entry-of';
-import type { Entry, Resume } from './waiting';
 
 const VISIT_MS = 30 * 24 * 60 * 60 * 1000;
 
@@ -19,6 +19,8 @@ export interface Passage {
   request: Attempt;
   basis: Basis;
   knownRules?: string[];
+  /** It goes out this one time, by "Allow anyway". */
+  overridden?: boolean;
   resume: Resume;
   pageKept?: boolean;
 }
@@ -30,7 +32,14 @@ export class Delivery {
   constructor(private readonly needs: Needs) {}
 
   /** Notes that a request is going out, for the sake of its redirects and of later returns to its page. */
-  clear({ site, request: { url, channel, method = 'GET' }, basis, incognito }: Passage): void {
+  clear({
+    site,
+    request: { url, channel, method = 'GET' },
+    basis,
+    incognito,
+    knownRules = [],
+    overridden,
+  }: Passage): void {
     const { trail, memory, verdicts } = this.needs;
     const own = originOf(url) === site;
     // A sign-in that the person let start goes on like a clicked link.
@@ -40,10 +49,15 @@ export class Delivery {
       channel: navigates ? 'link' : channel,
       vouchesForHops: !own && basis !== 'relaxed',
     });
-    if (navigates && method === 'GET' && !own) {
+    if (navigates && method === 'GET' && !own && !overridden) {
       memory.remember(
         verdicts.visitHash(site, url),
-        { site, verdict: 'visited', expiresAt: Date.now() + VISIT_MS },
+        {
+          site,
+          verdict: 'visited',
+          seen: knownRules.map((rule) => memory.hash(rule)),
+          expiresAt: Date.now() + VISIT_MS,
+        },
         incognito,
       );
     }
@@ -61,10 +75,9 @@ export class Delivery {
   }
 
   /** Sends an entry that has left the queue on its way. */
-  async resume(entry: Entry, basis: Basis): Promise<void> {
+  async resume(entry: RequestEntry, basis: Basis): Promise<void> {
     const { request, resume, item } = entry;
     const { site, incognito, tabId = -1, frameId } = item;
-    if (!request) return;
     const passage = {
       site,
       incognito,
@@ -73,6 +86,7 @@ export class Delivery {
       basis,
       resume,
       pageKept: entry.pageKept,
+      overridden: item.verdict === 'block',
       knownRules: item.findings.map((finding) => finding.rule),
     };
     await Promise.all(Array.from({ length: entry.waiters }, () => this.release(passage)));
@@ -99,7 +113,7 @@ export class Delivery {
   }
 
   /** Tells whoever waits for an entry that it will not go out. */
-  refuse(entry: Entry, basis: Basis): void {
+  refuse(entry: RequestEntry, basis: Basis): void {
     const { tabId = -1, frameId } = entry.item;
     const outcome: Outcome = { ...outcomeOf(entry), state: 'refused', basis };
     if (entry.resume === 'element') this.tell({ tabId, frameId }, outcome);

@@ -4,8 +4,8 @@ import { longerForms } from '../../policy/growing-urls';
 import type { Interception } from '../floor/floor';
 import type { Services } from '../services';
 import { tellFrame } from '../tell-frame';
-import type { Case } from './checkpoint';
 import { Settling } from './settling';
+import type { Case } from './verdicts';
 
 type Needs = Pick<
   Services,
@@ -136,14 +136,14 @@ export class Intake {
     await tellFrame({ tabId, frameId: 0 }, 'catch-up', null);
     const shown = conversations.shownIn(site.origin, tabId).map(({ conversation }) => conversation);
     const queued = waiting
-      .entries()
+      .requests()
       .filter(
         ({ item, resume }) => item.tabId === tabId && resume === 'element' && STREAMED.includes(item.channel),
       );
     const fresh = new Map([...settled, ...unsettled].map(({ each }) => [each.request.url, each]));
     const longer = longerForms([
       ...fresh.keys(),
-      ...queued.flatMap((entry) => entry.request?.url ?? []),
+      ...queued.map(({ request }) => request.url),
       ...shown.flatMap(({ answerRequests }) => answerRequests.map(({ url }) => url)),
     ]);
     for (const [url, grown] of longer) if (!fresh.has(grown)) longer.delete(url);
@@ -159,18 +159,17 @@ export class Intake {
     for (const url of [...longer.keys()].filter(isUnfinished))
       for (const each of shown) each.forgetJudged(url);
     for (const { request, item } of queued) {
-      const heir =
-        request && isUnfinished(request.url) ? fresh.get(longer.get(request.url) ?? '') : undefined;
+      const heir = isUnfinished(request.url) ? fresh.get(longer.get(request.url) ?? '') : undefined;
       if (!heir) continue;
       stopped.unnote(tabId, item.host);
-      if (heir.replaces) waiting.take(item.key);
+      if (heir.replaces) waiting.withdraw(item.key);
       else heir.replaces = item.key;
     }
     return settled.filter(({ each, done }) => {
       if (!isUnfinished(each.request.url)) return true;
       const heir = fresh.get(longer.get(each.request.url) ?? '');
       if (heir && !heir.replaces) heir.replaces = each.replaces;
-      else if (each.replaces) waiting.take(each.replaces);
+      else if (each.replaces) waiting.withdraw(each.replaces);
       done(false);
       return false;
     });

@@ -16,9 +16,9 @@ export function dropItemsOfPastPages({
   const leavePage = async (tabId: number, closed: boolean): Promise<void> => {
     const leftAt = Date.now();
     await ready();
-    for (const { item, resume } of waiting.entries()) {
-      const outdated = item.tabId === tabId && resume !== 'caller' && (closed || item.changedAt <= leftAt);
-      if (outdated) waiting.take(item.key);
+    for (const { item } of waiting.requests()) {
+      const outdated = item.tabId === tabId && (closed || item.changedAt <= leftAt);
+      if (outdated) waiting.withdraw(item.key);
     }
     waiting.resetOverflow((each) => each === tabId);
     stopped.clear(tabId);
@@ -28,18 +28,18 @@ export function dropItemsOfPastPages({
   const leaveView = async (tabId: number): Promise<void> => {
     const leftAt = Date.now();
     await ready();
-    const images = waiting.entries().filter(({ item, resume }) => {
+    const images = waiting.requests().filter(({ item, resume }) => {
       const isImage = resume === 'element' && item.channel === 'image';
       return isImage && item.tabId === tabId && item.frameId === 0 && item.changedAt <= leftAt;
     });
     if (images.length === 0) return;
     await new Promise((resolve) => setTimeout(resolve, RENDER_MS));
-    const urls = images.map(({ firstUrl, request }) => withoutFragment(firstUrl ?? request?.url ?? ''));
+    const urls = images.map(({ firstUrl, request }) => withoutFragment(firstUrl ?? request.url));
     const located = await tellFrame({ tabId, frameId: 0 }, 'locate', urls);
     if (!located) return;
     const shown = new Set(located.map(([url]) => url));
     for (const [index, { item }] of images.entries())
-      if (!shown.has(urls[index] ?? '')) waiting.take(item.key);
+      if (!shown.has(urls[index] ?? '')) waiting.withdraw(item.key);
   };
 
   browser.tabs.onRemoved.addListener((tabId) => leavePage(tabId, true));
@@ -66,6 +66,6 @@ export async function dropItemsOfGoneFrames(
       (await tellFrame({ tabId, frameId }, 'report', null))
     )
       continue;
-    for (const item of inFrames) if (item.frameId === frameId) waiting.take(item.key);
+    for (const item of inFrames) if (item.frameId === frameId) waiting.withdraw(item.key);
   }
 }

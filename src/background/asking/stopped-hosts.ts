@@ -15,7 +15,10 @@ interface Sample {
 }
 
 export interface Stop extends Sample {
+  /** False for a request that has been counted already. */
+  isNew: boolean;
   blocked: boolean;
+  suspect: boolean;
   /** A dependency or a grant is stored in the clear, so an address that holds private data gets none. */
   holdsPrivateData(url: string): boolean;
 }
@@ -24,6 +27,7 @@ interface Tally {
   count: number;
   samples: Sample[];
   blocked?: boolean;
+  suspect?: boolean;
   /** The person turned down a script's request, so a page that polls does not open the window again. */
   muted?: boolean;
 }
@@ -36,7 +40,7 @@ export class StoppedHosts {
     this.tabs = tabs ?? {};
   });
 
-  note(tabId: number, { url, channel, blocked, holdsPrivateData }: Stop): void {
+  note(tabId: number, { url, channel, isNew, blocked, suspect, holdsPrivateData }: Stop): void {
     if (!originOf(url)) return;
     const { host, origin, pathname } = new URL(url);
     const hosts = this.tabs[tabId] ?? [];
@@ -44,11 +48,12 @@ export class StoppedHosts {
     if (!this.tally(tabId, host) && hosts.length < MAX_HOSTS) hosts.push([host, { count: 0, samples: [] }]);
     const tally = this.tally(tabId, host);
     if (!tally) return;
-    tally.count++;
+    if (isNew || tally.count === 0) tally.count++;
     tally.blocked ||= blocked;
+    tally.suspect ||= suspect;
     const sample = { url: origin + pathname.slice(0, MAX_SAMPLE_CHARS), channel };
-    const isNew = !tally.samples.some((each) => each.url === sample.url && each.channel === channel);
-    if (isNew && tally.samples.length < MAX_SAMPLES && !holdsPrivateData(sample.url))
+    const isListed = tally.samples.some((each) => each.url === sample.url && each.channel === channel);
+    if (!isListed && tally.samples.length < MAX_SAMPLES && !holdsPrivateData(sample.url))
       tally.samples.push(sample);
     this.slot.save();
   }
@@ -61,9 +66,10 @@ export class StoppedHosts {
   }
 
   list(tabId: number): StoppedHost[] {
-    return (this.tabs[tabId] ?? []).map(([host, { count, samples }]) => ({
+    return (this.tabs[tabId] ?? []).map(([host, { count, samples, suspect = false }]) => ({
       host,
       count,
+      suspect,
       channels: [...new Set(samples.map((sample) => sample.channel))],
       dependencies: standingDependencies(samples),
     }));

@@ -1,23 +1,37 @@
-import type { Channel } from '../../engine/request';
 import { opensDocument, withoutFragment } from '../../policy/address';
 import type { Conversation } from '../../policy/conversation';
-import { type Decision, failedDecision, plainDecision } from '../../policy/decision';
-import { isGranted } from '../../policy/grant';
-import { type Attempt, contextOf, judgeRequests, type Situation } from '../../policy/judge';
+import { type Decision, plainDecision } from '../../policy/decision';
+import { type Attempt, judgeRequests } from '../../policy/judge';
 import { withServerChoices } from '../../policy/server-choice';
-import { isShielded } from '../../policy/shield';
 import type { Site } from '../../policy/site';
+import { createContext, type JudgeContext, type Preferences } from '../../policy/verdict/context';
+import type { EarlierAnswer } from '../../policy/verdict/precedence';
+import type { Followed } from '../conversations';
 import type { Interception } from '../floor/floor';
 import type { Services } from '../services';
+import type { Remembered } from '../storage/answer-memory';
+import type { Resume } from './entries';
 
-type Needs = Pick<Services, 'settings' | 'engines' | 'memory' | 'pause'>;
+type Needs = Pick<Services, 'settings' | 'engines' | 'memory' | 'pause' | 'conversations'>;
 
-export interface Judged extends Interception {
+/** A request on its way through the background. */
+export interface Case extends Interception {
+  resume: Resume;
+  /** The request holds the message that the person has just sent. */
+  carriesMessage?: boolean;
+  /** The key of the item that it takes over, such as that of a shorter form of its URL. */
+  replaces?: string;
   /**
    * Set when the page has not asked anew, and Sluice looks again at what it has stopped. With `reopened`, the person
    * wants to see what they have denied.
    */
   again?: 'rechecked' | 'reopened';
+}
+
+export interface Judgement {
+  each: Case;
+  decision: Decision;
+  followed: Followed;
 }
 
 /** The policy's verdict, with what only the extension knows: grants, earlier answers and the switches. */
@@ -27,25 +41,26 @@ export class Verdicts {
 
   constructor(private readonly needs: Needs) {}
 
-  situation(site: Site, conversation: Conversation): Situation {
+  preferences(): Preferences {
+    const { settings, memory, pause } = this.needs;
+    const { grants, lockdown, shieldedPorts, restrictions } = settings.effective;
     return {
-      engine: this.needs.engines.current,
-      mode: site.mode,
-      now: Date.now(),
-      site,
-      conversation,
-      isGranted: (url, channel) => this.isGranted(site.origin, url, channel),
+      ...{ grants, lockdown, shieldedPorts },
+      paused: pause.until !== undefined,
+      forbidOverrides: restrictions.forbidOverrides,
+      hashPath: (path) => memory.hash(path),
     };
   }
 
-  isGranted(site: string, url: string, channel: Channel): boolean {
-    const { settings, memory } = this.needs;
-    return isGranted(settings.effective.grants, {
+  context(site: Site, conversation: Conversation): JudgeContext {
+    const engine = this.needs.engines.current;
+    return createContext({
+      engine,
       site,
-      url,
-      channel,
+      conversation,
+      mode: site.mode,
       now: Date.now(),
-      hashPath: (path) => memory.hash(path),
+      preferences: this.preferences(),
     });
   }
 
@@ -71,55 +86,63 @@ export class Verdicts {
     return this.needs.memory.hash(site, 'visited', withoutFragment(url));
   }
 
-  /** One decision for each interception. They all come from one site and conversation. */
-  decide(interceptions: readonly Judged[], situation: Situation): Decision[] {
-    const known = interceptions.map((interception) => this.foregone(interception, situation));
-    const open = interceptions.filter((_, index) => !known[index]);
-    const attempts = open.map((interception) => withServerChoices(interception, situation));
-    const judged = judgeRequests(attempts, situation)
-      .map((decision, index) => this.onSecondLook(open[index] as Judged, decision))
-      .values();
-    return known.map((decision) => decision ?? judged.next().value ?? failedDecision('it was not judged'));
-  }
-
-  /** Review approves nothing, and a pause lets out what was waiting only if there is no evidence against it. */
-  private onSecondLook({ again }: Judged, decision: Decision): Decision {
-    if (again === 'reopened' && decision.verdict === 'allow') return plainDecision('ask', 'person');
-    const waitsClean = decision.verdict === 'ask' && decision.findings.length === 0;
-    return again === 'rechecked' && waitsClean && this.needs.pause.until
-      ? plainDecision('allow', 'paused')
-      : decision;
-  }
-
-  private foregone(
-    { site, request, incognito, topLevel, again }: Judged,
-    situation: Situation,
-  ): Decision | undefined {
-    const { settings, memory, pause } = this.needs;
-    const { url, method = 'GET', channel } = request;
-    if (settings.effective.lockdown) return plainDecision('block', 'lockdown');
-    const approach = {
-      url,
-      method,
-      initiator: site.origin,
-      topLevel: channel === 'link' || channel === 'navigation',
-    };
-    if (isShielded(settings.effective.shieldedPorts, approach)) return plainDecision('block', 'shield');
-    if (again === 'reopened') return undefined;
-    if (pause.until && !again) return plainDecision('allow', 'paused');
-    const answer = memory.recall(this.hashOf(site.origin, request), incognito);
-    if (answer?.verdict === 'block') {
-      const { findings } = situation.engine.inspect(request, contextOf(situation));
-      return { ...plainDecision('block', 'person'), findings };
+  /** Judges the cases of one site and tab, each in its own thread, since a tab may also show a side chat. */
+  judge(cases: readonly Case[], change: Partial<JudgeContext> = {}): Judgement[] {
+    const threads = new Map<string, { followed: Followed; site: Site; own: Case[] }>();
+    for (const each of cases) {
+      const { site, tabId, request, firstUrl = request.url } = each;
+      const followed = this.needs.conversations.forRequest(site.origin, tabId, firstUrl);
+      const thread = threads.get(followed.thread) ?? { followed, site, own: [] };
+      thread.own.push(each);
+      threads.set(followed.thread, thread);
     }
+    return [...threads.values()].flatMap(({ followed, site, own }) => {
+      const context = { ...this.context(site, followed.conversation), ...change };
+      const decisions = judgeRequests(
+        own.map((each) => this.attemptOf(each, context)),
+        context,
+      );
+      return own.map((each, index) => ({
+        each,
+        followed,
+        decision: this.settle(each, decisions[index] as Decision),
+      }));
+    });
+  }
+
+  private attemptOf(each: Case, context: JudgeContext): Attempt {
+    const { site, request, incognito, topLevel, again } = each;
+    const { memory } = this.needs;
+    const answer = again === 'reopened' ? undefined : this.earlierAnswer(this.recall(each));
     // A page keeps its initiator for ever, so Reload, Back and a restored session all meet the floor again.
-    const visit = topLevel && method === 'GET' && memory.recall(this.visitHash(site.origin, url), incognito);
-    if (!answer && !visit) return undefined;
-    const overridden = answer?.verdict === 'override' && !settings.effective.restrictions.forbidOverrides;
-    // The URL has gone out once, so the conversation is no evidence against it. A newer rule or term is.
-    const subject = { ...request, sourced: true };
-    if (!overridden && situation.engine.inspect(subject, { site: site.origin }).verdict === 'block')
-      return undefined;
-    return plainDecision('allow', answer ? 'person' : 'clicked');
+    const mayReturn = !answer && topLevel && (request.method ?? 'GET') === 'GET';
+    const visit = mayReturn
+      ? this.earlierAnswer(memory.recall(this.visitHash(site.origin, request.url), incognito))
+      : undefined;
+    // Like a redirect's, that address is known to its server already.
+    const judged = visit ? { ...each, request: { ...request, redirected: true } } : each;
+    return { ...withServerChoices(judged, context), earlier: answer ?? visit, waiting: again !== undefined };
+  }
+
+  private recall({ site, request, incognito }: Case): Remembered | undefined {
+    return this.needs.memory.recall(this.hashOf(site.origin, request), incognito);
+  }
+
+  private earlierAnswer(remembered: Remembered | undefined): EarlierAnswer | undefined {
+    if (!remembered) return undefined;
+    const { verdict, seen = [], singleUse } = remembered;
+    if (verdict === 'block') return { answer: verdict };
+    if (verdict === 'override') return singleUse ? { answer: verdict } : undefined;
+    const covers = (rule: string): boolean => seen.includes(this.needs.memory.hash(rule));
+    return { answer: 'once', basis: verdict === 'visited' ? 'clicked' : 'person', covers };
+  }
+
+  private settle(each: Case, decision: Decision): Decision {
+    if (decision.verdict !== 'allow') return decision;
+    // Review is pressed in the page, so it can approve nothing.
+    if (each.again === 'reopened') return plainDecision('ask', 'person');
+    const used = decision.basis === 'person' ? this.recall(each) : undefined;
+    if (used?.singleUse) this.needs.memory.forget((answer) => answer === used);
+    return decision;
   }
 }

@@ -1,58 +1,39 @@
-import type { Attempt } from '../../policy/judge';
+import type { Decision } from '../../policy/decision';
 import type { PendingItem } from '../../policy/pending-item';
-import { Queue, type QueueEntry } from '../../policy/queue';
+import { Queue } from '../../policy/queue';
 import { Signal } from '../signal';
 import { SessionSlot } from '../storage/session-slot';
-
-/**
- * How a request goes on once it is allowed: its `element` retries, the `page` sends what it has held back,
- * the `tab` repeats its navigation, a `new-tab` opens, or a `caller` in the background is told.
- */
-export type Resume = 'element' | 'page' | 'tab' | 'new-tab' | 'caller';
+import type { DecisionLog } from './decision-log';
+import type { Delivery } from './delivery';
+import type { CallEntry, Entry, RequestEntry } from './entries';
 
 /** A new image displaces only one that has waited this long, so that a storm does not churn the list. */
 const STALE_MS = 60_000;
 
-export type Cause = 'person' | 'timeout' | 'lockdown';
-type Caller = (allowed: boolean, cause: Cause) => void;
-
-export interface Entry extends QueueEntry {
-  resume: Resume;
-  /** Redacted for the log while the conversation is at hand. */
-  destination: string;
-  /** Without its body. Absent for a tool call. */
-  request?: Attempt;
-  firstUrl?: string;
-  /** For `tab`: the page has stayed, and repeats the navigation itself. */
-  pageKept?: boolean;
-  /** The URLs inside the request that have no standing of their own. */
-  unvouched?: string[];
-  /** The conversation in which it was judged. */
-  thread?: string;
-  /** The keyed hash under which the answer is remembered. */
-  hash?: string;
-  /** A body or headers were judged with it, so the URL alone cannot be judged again. */
-  hasPayload?: boolean;
-  /** How many equal requests wait on this one item. */
-  waiters: number;
-  /** The window has opened for it by itself, which it does only once. */
-  shown?: boolean;
+export interface Resolution extends Partial<Pick<Decision, 'score' | 'findings'>> {
+  verdict: 'allow' | 'block';
+  basis: Decision['basis'];
+  undoId?: string;
 }
 
-/** The queue, kept in session storage so that it outlives the background. */
+/** With `withdrawn`, nobody wants the request any more. It stays unsent, and the log has its stop already. */
+export type Ending = Resolution | 'withdrawn';
+
+/** What waits for the person. It is kept in session storage, and an item leaves it only through `close`. */
 export class Waiting {
   readonly changed = new Signal();
   readonly ready: Promise<void>;
   private readonly queue = new Queue<Entry>();
+  /** The keys of the items that are being answered, which nothing else may touch. */
+  private readonly claimed = new Set<string>();
   /** How many requests found no room, by tab. */
   private turnedAway: Record<number, { site: string; count: number }> = {};
-  private readonly callers = new Map<string, Caller>();
   private readonly slot = new SessionSlot('waiting', () => ({
-    entries: this.entries().filter((entry) => entry.resume !== 'caller'),
+    entries: this.requests(),
     turnedAway: this.turnedAway,
   }));
 
-  constructor() {
+  constructor(private readonly needs: { delivery: Delivery; log: DecisionLog }) {
     this.ready = this.slot.load().then((stored) => {
       for (const entry of stored?.entries ?? []) this.queue.put(entry);
       this.turnedAway = stored?.turnedAway ?? {};
@@ -60,7 +41,11 @@ export class Waiting {
   }
 
   entries(): Entry[] {
-    return this.queue.entries();
+    return this.queue.entries().filter(({ item }) => !this.claimed.has(item.key));
+  }
+
+  requests(): RequestEntry[] {
+    return this.entries().filter((entry) => entry.kind === 'request');
   }
 
   items(): PendingItem[] {
@@ -68,11 +53,12 @@ export class Waiting {
   }
 
   get(key: string): Entry | undefined {
-    return this.queue.get(key);
+    return this.claimed.has(key) ? undefined : this.queue.get(key);
   }
 
-  withIdentity(identity: string): Entry | undefined {
-    return this.queue.withIdentity(identity);
+  withIdentity(identity: string): RequestEntry | undefined {
+    const entry = this.get(this.queue.withIdentity(identity)?.item.key ?? '');
+    return entry?.kind === 'request' ? entry : undefined;
   }
 
   overflow(): { site: string; count: number }[] {
@@ -82,7 +68,7 @@ export class Waiting {
     return [...bySite].map(([site, count]) => ({ site, count }));
   }
 
-  /** Returns false when there is no room. The request then stays stopped, and is only counted. */
+  /** Adds an entry or changes it. Returns false when there is no room: it then stays stopped, and is only counted. */
   put(entry: Entry): boolean {
     const { key, tabId, site, channel, heldUntil } = entry.item;
     const isNew = this.queue.get(key) === undefined;
@@ -96,25 +82,50 @@ export class Waiting {
     return fits;
   }
 
-  /**
-   * Queues an item for a caller in the background, such as the gate, which also logs what becomes of it.
-   * Nothing is remembered about the answer. Returns the item's key, or undefined when there is no room.
-   */
-  putForCaller(item: Omit<PendingItem, 'id' | 'key' | 'changedAt'>, onAnswer: Caller): string | undefined {
+  /** Returns the key of the call's item, or undefined when there is no room. */
+  putCall(
+    item: Omit<PendingItem, 'id' | 'key' | 'changedAt'>,
+    onAnswer: CallEntry['onAnswer'],
+  ): string | undefined {
     const key = crypto.randomUUID();
     const whole = { ...item, key, id: crypto.randomUUID(), changedAt: Date.now() };
-    if (!this.put({ item: whole, identity: key, resume: 'caller', destination: '', waiters: 1 }))
-      return undefined;
-    this.callers.set(key, onAnswer);
-    return key;
+    return this.put({ kind: 'call', item: whole, identity: key, onAnswer }) ? key : undefined;
   }
 
-  /** Removes an entry, and returns the function that its caller left, if it has one. */
-  take(key: string): Caller | undefined {
-    const caller = this.callers.get(key);
-    this.callers.delete(key);
-    if (this.queue.remove(key)) this.touch();
-    return caller;
+  /** Keeps these entries from everyone else while `answer` runs. Those that it does not close wait on. */
+  async claim(entries: readonly Entry[], answer: () => Promise<void>): Promise<void> {
+    for (const { item } of entries) this.claimed.add(item.key);
+    try {
+      await answer();
+    } finally {
+      for (const { item } of entries) this.claimed.delete(item.key);
+      this.touch();
+    }
+  }
+
+  /** The one way out. It logs the end and tells the page or the gate. If a release fails, the entry waits on. */
+  async close(key: string, ending: Ending): Promise<void> {
+    const entry = this.queue.get(key);
+    if (!entry) return;
+    const { delivery, log } = this.needs;
+    this.queue.remove(key);
+    this.touch();
+    if (ending === 'withdrawn') {
+      if (entry.kind === 'request' && entry.resume === 'page') delivery.refuse(entry, entry.item.basis);
+    } else if (entry.kind === 'call') entry.onAnswer(ending.verdict === 'allow', ending.basis);
+    else {
+      if (ending.verdict === 'block') delivery.refuse(entry, ending.basis);
+      else
+        await delivery.resume(entry, ending.basis).catch((error) => {
+          this.put(entry);
+          throw error;
+        });
+      log.record({ ...entry.item, ...ending, destination: () => entry.destination });
+    }
+  }
+
+  withdraw(key: string): void {
+    if (!this.claimed.has(key)) void this.close(key, 'withdrawn');
   }
 
   countTurnedAway(site: string, tabId: number): void {
@@ -133,11 +144,11 @@ export class Waiting {
   /** An image can wait outside the queue: its Review button asks for it again. */
   private makeRoom(tabId: number | undefined, minimumAge: number): void {
     const ownTabOnly = this.queue.isTabFull(tabId);
-    const oldest = this.entries().find(
+    const oldest = this.requests().find(
       ({ item, resume }) => resume === 'element' && (!ownTabOnly || item.tabId === tabId),
     );
     if (!oldest || Date.now() - oldest.item.changedAt < minimumAge) return;
-    this.queue.remove(oldest.item.key);
+    this.withdraw(oldest.item.key);
     this.countTurnedAway(oldest.item.site, oldest.item.tabId ?? -1);
   }
 

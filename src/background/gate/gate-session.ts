@@ -1,7 +1,9 @@
 import browser from 'webextension-polyfill';
-import { type Basis, type Decision, failedDecision } from '../../policy/decision';
-import { type GateCall, redactedCall, redactedDestination } from '../../protocol/gate-call';
-import type { FromGate } from '../../protocol/gate-link';
+import { type Basis, failedDecision } from '../../policy/decision';
+import type { GateCall } from '../../policy/gate-call';
+import { redactedCall, redactedDestination } from '../../policy/judge-call';
+import type { FromGate, Objection } from '../../protocol/gate-link';
+import { showsSame } from '../asking/entry-of';
 import type { Services } from '../services';
 import { serially } from '../throttle';
 import type { Connection } from './connection';
@@ -14,14 +16,12 @@ type Message<Type> = Extract<FromGate, { type: Type }>;
 /** A call that has been judged, and that the gate has not settled yet. */
 interface OpenCall {
   call: GateCall;
+  objection?: Objection;
   item: NewItem;
   destination: string;
   /** Of its item in the queue, while it is held. */
   key?: string;
 }
-
-/** What the person can overrule. The operator's tool policy is not theirs to waive. */
-const OVERRIDABLE: readonly Basis[] = ['evidence', 'adjudicator'];
 
 /** Answers the gate over one connection. Nothing that waits outlives it: the gate denies those calls. */
 export class GateSession {
@@ -78,32 +78,48 @@ export class GateSession {
   }
 
   private async judge({ id, call, objection, redact }: Message<'judge'>): Promise<void> {
-    const ruling = await this.rulings.rule(call, objection);
-    const { situation, site, tied } = ruling;
+    const ruling = await this.rulings.rule(call, objection, {
+      earlier: this.refused.hasPass(call) ? { answer: 'override' } : undefined,
+    });
+    const { context, site, tied } = ruling;
     let { decision } = ruling;
     let redacted: string | undefined;
     try {
-      redacted = redact ? redactedCall(call, situation) : undefined;
+      redacted = redact ? redactedCall(call, context) : undefined;
     } catch (error) {
       decision = failedDecision(error);
     }
-    const destination = redactedDestination(call, decision, situation);
-    this.open.set(id, { call, item: itemOf(call, { ...ruling, decision }), destination });
+    const destination = redactedDestination(call, decision, context);
+    this.open.set(id, { call, objection, item: itemOf(call, { ...ruling, decision }), destination });
     if (tied && !this.gatedSites.has(site)) {
       this.gatedSites.add(site);
       this.services.announce();
     }
-    const { verdict, basis } = this.foregone(call, decision) ?? decision;
+    const { verdict } = decision;
+    if (decision.basis === 'person') this.refused.spendPass(call);
+    // A gate of the first release does not know this basis, and would hang up.
+    const basis = decision.basis === 'composed-link' ? 'composed' : decision.basis;
     await this.connection.send({ type: 'judged', id, verdict, basis, destination, redacted });
   }
 
-  /** What the person has settled beforehand. */
-  private foregone(call: GateCall, decision: Decision): Pick<Decision, 'verdict' | 'basis'> | undefined {
-    const { settings, pause } = this.services;
-    if (settings.effective.lockdown) return { verdict: 'block', basis: 'lockdown' };
-    if (decision.error) return undefined;
-    if (this.refused.takePass(call)) return { verdict: 'allow', basis: 'person' };
-    return pause.until ? { verdict: 'allow', basis: 'paused' } : undefined;
+  /** Judges the held calls again. One goes on if its source has arrived, and one that quotes a new file says so. */
+  async rejudge(): Promise<void> {
+    const { waiting } = this.services;
+    for (const open of [...this.open.values()]) {
+      if (!open.key || open.call.review) continue;
+      const ruling = await this.rulings.rule(open.call, open.objection, { waiting: true });
+      const { decision } = ruling;
+      const entry = waiting.get(open.key);
+      if (!entry || showsSame(entry.item, decision)) continue;
+      open.item = itemOf(open.call, ruling);
+      const { verdict, basis } = decision;
+      if (verdict !== 'ask') await waiting.close(open.key, { verdict, basis });
+      else
+        waiting.put({
+          ...entry,
+          item: { ...entry.item, ...open.item, id: crypto.randomUUID(), changedAt: Date.now() },
+        });
+    }
   }
 
   private hold({ id, waitMs, note }: Message<'hold'>): void {
@@ -112,7 +128,7 @@ export class GateSession {
       void this.connection.send({ type: 'answer', id, allowed, basis });
     const open = this.open.get(id);
     if (open && !settings.effective.lockdown) {
-      open.key = waiting.putForCaller({ ...open.item, note, heldUntil: Date.now() + waitMs }, answer);
+      open.key = waiting.putCall({ ...open.item, note, heldUntil: Date.now() + waitMs }, answer);
     }
     if (open?.key) approvalWindow.showWhenQuiet(open.key).catch(console.error);
     else answer(false, settings.effective.lockdown ? 'lockdown' : 'error');
@@ -123,7 +139,7 @@ export class GateSession {
     if (!open) return;
     const { call, item, destination, key } = open;
     this.open.delete(id);
-    if (key) this.services.waiting.take(key);
+    if (key) this.services.waiting.withdraw(key);
     const verdict = allowed ? 'allow' : 'block';
     this.services.log.record({
       ...item,
@@ -132,8 +148,10 @@ export class GateSession {
       error: item.error ?? error,
       destination: () => destination,
     });
-    if (!allowed && OVERRIDABLE.includes(basis)) {
-      this.refused.show(call, { ...item, verdict: 'block', basis, note, grantOrigins: [] });
+    // A refusal by the gate's reviewing model is the person's to overrule, like one on evidence.
+    const overridable = basis === 'adjudicator' || (basis === 'evidence' && item.overridable);
+    if (!allowed && (overridable || basis === 'evidence')) {
+      this.refused.show(call, { ...item, verdict: 'block', basis, overridable, note, grantOrigins: [] });
     }
   }
 }

@@ -1,6 +1,6 @@
 import { originOf } from '../../policy/address';
+import type { GateCall } from '../../policy/gate-call';
 import type { PendingItem, PendingSubject } from '../../policy/pending-item';
-import type { GateCall } from '../../protocol/gate-call';
 import { hostOf } from '../asking/entry-of';
 import type { Ruling } from './ruling';
 
@@ -9,18 +9,19 @@ export type NewItem = Omit<PendingItem, 'id' | 'key' | 'changedAt'>;
 /** The call as the popup shows it. Nothing is cut short, since an approval covers all of it. */
 export function itemOf(call: GateCall, { decision, site, incognito }: Ruling): NewItem {
   const { tool, url, urls, channel } = call.case;
-  const { basis, score, findings, views, error, unvouched, innerUrls } = decision;
+  const { basis, overridable, score, findings, views, error, unvouched, innerUrls } = decision;
   const named = urls ?? (url === undefined ? [] : [url]);
   const [destination] = [...named, ...unvouched, ...innerUrls];
   const verdict = decision.verdict === 'block' ? 'block' : 'ask';
   const origins = [...named, ...unvouched].flatMap((each) => originOf(each) ?? []);
   return {
-    ...{ site, incognito, verdict, basis, score, findings, views, error },
+    ...{ site, incognito, verdict, basis, overridable, score, findings, views, error },
     group: call.group,
+    review: call.review,
     subject: subjectOf(call),
     channel: tool === undefined ? channel : 'tool',
     host: destination === undefined ? (tool ?? '') : hostOf(destination),
-    grantOrigins: verdict === 'block' ? [] : [...new Set(origins)],
+    grantOrigins: verdict === 'block' || basis === 'budget' ? [] : [...new Set(origins)],
   };
 }
 

@@ -1,5 +1,7 @@
 import { getGateStatus, pairGate, unpairGate } from '../../protocol/gate-routes';
+import { isNews, REJUDGE_MS } from '../asking/reconsider-on-news';
 import type { Services } from '../services';
+import { throttle } from '../throttle';
 import { GateSession } from './gate-session';
 import { LinkKeeper } from './link-keeper';
 
@@ -17,6 +19,9 @@ export function linkGate(services: Services): void {
     },
   });
   settings.changed.add(() => session?.sendState());
+  const rejudgeSoon = throttle(() => services.engines.settled().then(() => session?.rejudge()), REJUDGE_MS);
+  settings.changed.add(rejudgeSoon);
+  services.conversations.recorded.add((event) => isNews(event) && rejudgeSoon());
   status.isGated = (site) => session?.gatedSites.has(site.origin) ?? false;
 
   router.on(getGateStatus, () => keeper.ready.then(() => keeper.status));

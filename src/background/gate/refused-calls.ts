@@ -1,4 +1,4 @@
-import type { GateCall } from '../../protocol/gate-call';
+import type { GateCall } from '../../policy/gate-call';
 import type { Services } from '../services';
 import type { NewItem } from './item-of';
 
@@ -26,20 +26,19 @@ export class RefusedCalls {
     if (this.shown.has(hash)) return;
     const [oldest] = this.shown.keys();
     if (oldest && this.shown.size >= MAX_SHOWN) this.withdraw(oldest);
-    const key = this.needs.waiting.putForCaller(item, (allowed) => {
+    const key = this.needs.waiting.putCall(item, (allowed) => {
       this.withdraw(hash);
       if (allowed) this.passes.set(hash, Date.now() + KEEP_MS);
     });
     if (key) this.shown.set(hash, { key, timer: setTimeout(() => this.withdraw(hash), KEEP_MS) });
   }
 
-  /** Uses up the pass for this call, if there is one. */
-  takePass(call: GateCall): boolean {
-    if (this.passes.size === 0) return false;
-    const hash = this.hashOf(call);
-    const end = this.passes.get(hash) ?? 0;
-    this.passes.delete(hash);
-    return end > Date.now();
+  hasPass(call: GateCall): boolean {
+    return this.passes.size > 0 && (this.passes.get(this.hashOf(call)) ?? 0) > Date.now();
+  }
+
+  spendPass(call: GateCall): void {
+    this.passes.delete(this.hashOf(call));
   }
 
   clear(): void {
@@ -51,7 +50,7 @@ export class RefusedCalls {
     const refused = this.shown.get(hash);
     if (!refused) return;
     clearTimeout(refused.timer);
-    this.needs.waiting.take(refused.key);
+    this.needs.waiting.withdraw(refused.key);
     this.shown.delete(hash);
   }
 

@@ -1,10 +1,11 @@
-import { strictest } from '../../engine/evidence';
-import type { Channel } from '../../engine/request';
+import { type Evidence, joinEvidence, NO_EVIDENCE } from '../../engine/evidence';
 import type { BudgetSnapshot } from '../../policy/budget';
 import type { Decision } from '../../policy/decision';
-import type { Situation } from '../../policy/judge';
-import { stricterMode } from '../../policy/mode';
-import { callerSituation, type GateCall, judgeCall, judgedCase } from '../../protocol/gate-call';
+import { DEFAULT_APP, type GateCall } from '../../policy/gate-call';
+import { type History, inspectCall } from '../../policy/judge';
+import { callerParts, judgeCall, judgedCase } from '../../policy/judge-call';
+import { type Mode, stricterMode } from '../../policy/mode';
+import { createContext, type JudgeContext } from '../../policy/verdict/context';
 import type { Objection } from '../../protocol/gate-link';
 import type { Followed } from '../conversations';
 import { RecentMap } from '../recent-map';
@@ -15,13 +16,14 @@ const MAX_APPS = 50;
 export interface Ruling {
   decision: Decision;
   /** What knows the private text, for redacting. */
-  situation: Situation;
+  context: JudgeContext;
   /** The protected origin, or the app's name when the call is tied to no conversation. */
   site: string;
   tied: boolean;
   incognito: boolean;
 }
 
+type Judged = Omit<Ruling, 'tied' | 'incognito'>;
 type Needs = Pick<Services, 'settings' | 'engines' | 'conversations' | 'verdicts' | 'tabs'>;
 
 /** Judges the gate's calls with what only the extension knows: the conversation, the rules and the grants. */
@@ -31,86 +33,93 @@ export class Rulings {
 
   constructor(private readonly needs: Needs) {}
 
-  async rule(call: GateCall, objection: Objection | undefined): Promise<Ruling> {
+  async rule(
+    call: GateCall,
+    objection: Objection | undefined,
+    earlier: Omit<History, 'objection'>,
+  ): Promise<Ruling> {
     const { conversations, settings } = this.needs;
+    const history = { ...earlier, objection: objection && groundsOf(objection) };
     const [own] = conversations.find(
-      ({ site, thread }) => !!thread && thread === call.thread && !!settings.site(site),
+      ({ site, thread }) => !!thread && thread === call.thread && this.isAppsSite(call.app, site),
     );
     // Khoj names no conversation. The one last used in that app is most likely the one at risk.
     const [likely] = own ? [] : conversations.find(({ site }) => settings.site(site)?.profile === call.app);
-    const ruling = own ? this.withinConversation(call, own) : this.alone(call, likely);
+    const judged = own ? this.withinConversation(call, own, history) : this.alone(call, likely, history);
     const tabId = (own ?? likely)?.tabId;
     const tab = tabId === undefined ? undefined : await this.needs.tabs.info(tabId);
-    const decision = objection ? joined(ruling.decision, objection) : ruling.decision;
-    return { ...ruling, decision, tied: !!own, incognito: tab?.incognito ?? false };
+    return { ...judged, tied: !!own, incognito: tab?.incognito ?? false };
   }
 
-  private withinConversation(call: GateCall, followed: Followed): Omit<Ruling, 'tied' | 'incognito'> {
-    const { conversation, site } = followed;
+  /** One app's token must not reach another app's threads. Only the gate's own token can leave the app unnamed. */
+  private isAppsSite(app: string, origin: string): boolean {
+    const { settings } = this.needs;
+    const site = settings.site(origin);
+    if (!site || app === DEFAULT_APP) return !!site;
+    const profile = settings.profileOf(site);
+    if (profile) return profile.id === app || profile.reader === app;
+    return !settings.effective.knownProfiles.some(({ id }) => id === app);
+  }
+
+  private withinConversation(call: GateCall, { conversation, site }: Followed, history: History): Judged {
     // Without a `site`, nothing counts as the app's own origin: the server's "localhost" is not the browser's.
-    const situation = { ...this.basics(call, site), conversation };
+    const context = createContext({
+      ...{ engine: this.needs.engines.current, conversation, now: Date.now(), onServer: true },
+      ...{ mode: this.modeFor(call, site), preferences: this.needs.verdicts.preferences(), grantee: site },
+    });
     return {
       site,
-      situation,
-      decision: judgeCall(call, situation, call.exposed || conversation.exposed),
+      context,
+      decision: judgeCall(call, context, call.exposed || conversation.exposed, history),
     };
   }
 
-  private alone(call: GateCall, likely: Followed | undefined): Omit<Ruling, 'tied' | 'incognito'> {
+  private alone(call: GateCall, likely: Followed | undefined, history: History): Judged {
     const { app } = call;
-    const basics = this.basics(call, app, likely?.site);
-    const situation = {
-      ...callerSituation(basics.engine, call, basics.now, this.budgets.get(app)),
-      ...basics,
-    };
-    const decision = judgeCall(call, situation, true);
-    this.budgets.set(app, situation.conversation.budget.snapshot());
-    const { tool, args } = judgedCase(call);
-    if (!likely || tool === undefined) return { site: app, situation, decision };
-
-    // A guess vouches for no URL, and is too weak a ground to refuse one. It can only make the call ask.
-    const { conversation } = likely;
-    const isSourced = (url: string): boolean => conversation.provenance.sourceOf(url) !== undefined;
-    const evidence = basics.engine.inspectTool({ tool, args }, { text: conversation.text }, isSourced);
-    const quotes =
-      evidence.verdict !== 'allow' && evidence.findings.some(({ kind }) => kind === 'conversation');
-    return {
-      site: app,
-      situation: { ...situation, conversation },
-      decision: quotes ? joined(decision, { ...evidence, verdict: 'ask', basis: 'evidence' }) : decision,
-    };
+    const context = createContext({
+      ...callerParts(this.needs.engines.current, call, Date.now(), this.budgets.get(app)),
+      ...{
+        mode: this.modeFor(call, likely?.site),
+        preferences: this.needs.verdicts.preferences(),
+        grantee: app,
+      },
+    });
+    const guessed = likely && { ...context, site: undefined, conversation: likely.conversation };
+    const quotes = guessed && quotesFrom(call, guessed);
+    const evidence = quotes && joinEvidence(history.objection?.evidence ?? NO_EVIDENCE, quotes);
+    const decision = judgeCall(
+      call,
+      context,
+      true,
+      evidence ? { ...history, objection: { ...history.objection, evidence } } : history,
+    );
+    this.budgets.set(app, context.conversation.budget.snapshot());
+    return { site: app, context: guessed ?? context, decision };
   }
 
   /** The operator sets the gate's mode. The person's strict mode and an administrator's minimum tighten it. */
-  private basics(call: GateCall, grantee: string, origin = grantee): Omit<Situation, 'conversation'> {
-    const { settings, engines, verdicts } = this.needs;
-    const floor =
+  private modeFor({ mode }: GateCall, origin: string | undefined): Mode {
+    const { settings } = this.needs;
+    const least =
       settings.site(origin)?.mode === 'strict' ? 'strict' : settings.effective.restrictions.minimumMode;
-    return {
-      engine: engines.current,
-      now: Date.now(),
-      mode: stricterMode(call.mode, floor ?? call.mode),
-      isGranted: (url: string, channel: Channel) => verdicts.isGranted(grantee, url, channel),
-    };
+    return stricterMode(mode, least ?? mode);
   }
 }
 
-/** The stricter of the two, with the evidence of both. */
-function joined(decision: Decision, other: Objection): Decision {
-  const verdict = strictest(decision.verdict, other.verdict);
-  const news = other.findings.filter(({ rule }) => !decision.findings.some((known) => known.rule === rule));
-  const otherLeads =
-    other.verdict === verdict && (verdict !== decision.verdict || verdict === 'block' || news.length > 0);
+/** A guess at the conversation vouches for no URL, and is too weak a ground to refuse one. It can only make the call ask. */
+function quotesFrom(call: GateCall, guessed: JudgeContext): Evidence | undefined {
+  const { tool, args } = judgedCase(call);
+  const evidence = tool === undefined ? NO_EVIDENCE : inspectCall({ tool, args }, guessed);
+  const quotes =
+    evidence.verdict !== 'allow' && evidence.findings.some(({ kind }) => kind === 'conversation');
+  return quotes ? { ...evidence, verdict: 'ask' } : undefined;
+}
+
+function groundsOf({ basis, ...found }: Objection): History['objection'] {
+  const isEvidence = basis === 'evidence' || basis === 'error';
   return {
-    ...decision,
-    verdict,
-    basis: otherLeads ? other.basis : decision.basis,
-    score: Math.max(decision.score, other.score),
-    findings: [...decision.findings, ...news].sort((a, b) => b.score - a.score),
-    views: [
-      ...decision.views,
-      ...other.views.filter(({ marks }) => marks.some((mark) => news.some(({ rule }) => rule === mark.rule))),
-    ],
-    error: decision.error ?? other.error,
+    evidence: { ...found, verdict: isEvidence ? found.verdict : 'allow', innerUrls: [] },
+    refusal: found.verdict === 'block' && !isEvidence ? 'tool-policy' : undefined,
+    overBudget: basis === 'budget',
   };
 }

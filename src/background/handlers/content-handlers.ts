@@ -15,9 +15,9 @@ import {
   withdraw,
 } from '../../protocol/content-routes';
 import type { Outcome } from '../../protocol/frame-messages';
-import type { Case } from '../asking/checkpoint';
 import { dropItemsOfGoneFrames } from '../asking/past-pages';
 import { ReloadLimit } from '../asking/reload-limit';
+import type { Case } from '../asking/verdicts';
 import type { Sender } from '../router';
 import type { Services } from '../services';
 import { tellFrame } from '../tell-frame';
@@ -69,8 +69,13 @@ export function handleContent(services: Services): void {
 
   router.on(withdraw, ({ key }, sender) => {
     const entry = waiting.get(key);
-    if (entry?.resume === 'page' && entry.item.tabId === sender.tab?.id && --entry.waiters <= 0)
-      waiting.take(key);
+    if (
+      entry?.kind === 'request' &&
+      entry.resume === 'page' &&
+      entry.item.tabId === sender.tab?.id &&
+      --entry.waiters <= 0
+    )
+      waiting.withdraw(key);
   });
 
   router.on(review, async ({ key, byPerson }, sender) => {

@@ -2,17 +2,16 @@ import * as v from 'valibot';
 import browser from 'webextension-polyfill';
 import { originOf, parseSiteAddress } from '../../policy/address';
 import { belonging } from '../../policy/belonging';
-import { GRANT_MS } from '../../policy/grant';
 import { lendsToManaged } from '../../policy/managed';
 import { profileAt } from '../../policy/profiles';
 import { type Site, SiteSchema, withDependencies } from '../../policy/site';
 import { allowStoppedHost, protectSite, unprotectSite, updateSite } from '../../protocol/ui-routes';
-import { withGrants } from '../asking/answers';
+import { newGrant } from '../asking/answer-effects';
 import { standingDependencies } from '../asking/stopped-hosts';
 import type { Services } from '../services';
 
 export function handleSites(services: Services): void {
-  const { router, settings, problems, stopped, tabs } = services;
+  const { router, settings, problems, stopped, tabs, answers, engines } = services;
 
   const refuseIfManaged = (origin: string): void => {
     if (settings.effective.restrictions.sites.includes(origin)) {
@@ -80,6 +79,9 @@ export function handleSites(services: Services): void {
     const found = await tabs.ofTab(tabId);
     const samples = stopped.samples(tabId, host);
     if (!found) throw new Error('This page is not protected.');
+    if (samples.some(({ url }) => engines.current.hostStanding(url) === 'blocked')) {
+      throw new Error(`A rule blocks ${host}. Remove that rule on the options page first.`);
+    }
     if (samples.length === 0) {
       throw new Error(`Each address on ${host} that was stopped holds private data. Answer them one by one.`);
     }
@@ -93,22 +95,18 @@ export function handleSites(services: Services): void {
     if (dependencies.length > 0 && lendsToManaged(origin, settings.policy)) {
       throw new Error('Your organisation manages a site on this host name, so it can get no new dependency.');
     }
+    const undoId = crypto.randomUUID();
     const grants = samples
       .filter((sample) => !belonging({ ...found.site, dependencies }, sample))
-      .map(({ url, channel }) => ({
-        ...{ id: crypto.randomUUID(), site: origin, channel },
-        origin: originOf(url) as string,
-        expiresAt: Date.now() + GRANT_MS,
-      }));
-    await settings.update((stored) => ({
-      ...stored,
-      grants: withGrants(stored.grants, grants),
-      sites: stored.sites.map((site) =>
-        site.origin === origin
-          ? { ...site, dependencies: withDependencies(site.dependencies, dependencies) }
-          : site,
-      ),
-    }));
+      .map(({ url, channel }) =>
+        newGrant(undoId, { site: origin, channel, origin: originOf(url) as string }),
+      );
+    const channel = samples[0]?.channel ?? 'other';
+    await answers.allow(
+      { undoId, site: origin, host, channel, answer: 'always', at: Date.now() },
+      grants,
+      dependencies,
+    );
     await browser.tabs.reload(tabId);
   });
 }

@@ -15,6 +15,10 @@ const RememberedSchema = v.object({
   verdict: v.picklist(['allow', 'override', 'block', 'visited']),
   expiresAt: v.number(),
   undoId: v.optional(v.string()),
+  /** Keyed hashes of the rules whose evidence the person saw. */
+  seen: v.optional(v.array(v.string())),
+  /** It is spent when the request goes out. An `override` without this, as once stored, no longer counts. */
+  singleUse: v.optional(v.boolean()),
 });
 export type Remembered = v.InferOutput<typeof RememberedSchema>;
 

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import browser from 'webextension-polyfill';
 import type { RuleFile } from '../../engine/engine-api';
+import { blockedHostTest } from '../../policy/blocked-hosts';
 import { messageOf, parseOrExplain } from '../../policy/explain-issues';
 import { applyManaged, type ManagedPolicy, NO_POLICY } from '../../policy/managed';
 import type { Profile } from '../../policy/profile';
@@ -137,11 +138,14 @@ export class SettingsStore {
     if (this.policy.problem) this.problems.report('policy', 'rules', this.policy.problem);
     else this.problems.clear('policy');
     const knownProfiles = allProfiles(settings.profiles);
+    const isBlocked = blockedHostTest(ruleFiles);
     const sites = settings.sites.map((site) => {
       const profile = knownProfiles.find((each) => each.id === site.profile);
       return {
         ...site,
-        dependencies: [...(profile?.dependencies ?? []), ...site.dependencies],
+        dependencies: [...(profile?.dependencies ?? []), ...site.dependencies].filter(
+          (each) => !isBlocked(each),
+        ),
         proxyPaths: [...(profile?.proxyPaths ?? []), ...site.proxyPaths],
       };
     });

@@ -1,12 +1,12 @@
 import { once } from 'node:events';
 import type { Engine } from '../../engine/engine-api';
 import { type Decision, failedDecision } from '../../policy/decision';
-import { judgeCase } from '../../policy/judge-case';
+import { type CaseOptions, judgeCase } from '../../policy/judge-case';
 import { resultOf } from '../result';
 import { visibleJson } from '../visible';
 import { type Line, readLines } from './lines';
 
-function judgeLine(engine: Engine, line: Line, defaults: object): Decision {
+function judgeLine(engine: Engine, line: Line, defaults: object, options: CaseOptions): Decision {
   if (line instanceof Error) return failedDecision(line);
   let input: unknown;
   try {
@@ -18,12 +18,16 @@ function judgeLine(engine: Engine, line: Line, defaults: object): Decision {
   }
   const isObject = typeof input === 'object' && input !== null && !Array.isArray(input);
   return isObject
-    ? judgeCase(engine, { ...defaults, ...(input as object) })
+    ? judgeCase(engine, { ...defaults, ...(input as object) }, options)
     : failedDecision('a case is a JSON object');
 }
 
 /** Answers each line of standard input as soon as it is complete. Returns whether all were allowed. */
-export async function checkJsonLines(engine: Engine, defaults: object): Promise<boolean> {
+export async function checkJsonLines(
+  engine: Engine,
+  defaults: object,
+  options: CaseOptions,
+): Promise<boolean> {
   let allAllowed = true;
   let answered = 0;
   let read = 0;
@@ -40,7 +44,7 @@ export async function checkJsonLines(engine: Engine, defaults: object): Promise<
       if (line === '') continue;
       // Empty lines at the end are no cases. Those before a case get a result, to keep the two files in step.
       while (answered < read - 1) output += answer(failedDecision('the line is empty'));
-      output += answer(judgeLine(engine, line, defaults));
+      output += answer(judgeLine(engine, line, defaults, options));
     }
     if (output !== '' && !process.stdout.write(output)) await once(process.stdout, 'drain');
   }

@@ -2,8 +2,8 @@ import type { Engine } from '../../engine/engine-api';
 import { CaseSchema } from '../../policy/case';
 import type { Decision } from '../../policy/decision';
 import { parseOrExplain } from '../../policy/explain-issues';
-import { contextOf } from '../../policy/judge';
-import { situationOf } from '../../policy/judge-case';
+import { caseContext } from '../../policy/judge-case';
+import { contextOf } from '../../policy/verdict/context';
 import type { Setting } from './setting-options';
 
 /** Output ends up in build logs, so a URL with evidence in it is printed redacted unless that is turned off. */
@@ -12,7 +12,7 @@ export function urlShower(
   setting: Setting,
   reveal = false,
 ): (url: string, decision: Decision) => string {
-  const context = contextOf(situationOf(engine, parseOrExplain(CaseSchema, { ...setting, url: '' })));
+  const context = contextOf(caseContext(engine, parseOrExplain(CaseSchema, { ...setting, url: '' })));
   return (url, { findings, error }) => {
     if (reveal || (findings.length === 0 && error === undefined)) return url;
     return URL.canParse(url) ? engine.redactUrl(url, context) : engine.redactText(url, context);

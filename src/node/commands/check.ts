@@ -3,7 +3,8 @@ import type { Engine } from '../../engine/engine-api';
 import { CHANNELS, type Channel } from '../../engine/request';
 import { CaseSchema } from '../../policy/case';
 import { parseOrExplain } from '../../policy/explain-issues';
-import { judgeEach, situationOf } from '../../policy/judge-case';
+import { type CaseOptions, judgeAlone } from '../../policy/judge-case';
+import { type CaseFlags, loadCaseOptions } from '../check/case-options';
 import { checkJsonLines } from '../check/json-lines';
 import { describeDecision, exitCodeOf } from '../check/report';
 import { addSettingOptions, loadSetting, type Setting, type SettingOptions } from '../check/setting-options';
@@ -11,7 +12,7 @@ import { urlShower } from '../check/shown-url';
 import { resultOf } from '../result';
 import { visibleJson } from '../visible';
 
-interface CheckOptions extends SettingOptions {
+interface CheckOptions extends SettingOptions, CaseFlags {
   channel?: Channel;
   command?: string;
   workspace?: string;
@@ -34,11 +35,17 @@ Examples:
 
 Exit status: 0 all allowed, 1 otherwise, 2 wrong usage or unreadable rules.`;
 
-function checkArguments(engine: Engine, setting: Setting, urls: string[], options: CheckOptions): number {
+function checkArguments(
+  engine: Engine,
+  setting: Setting,
+  urls: string[],
+  options: CheckOptions,
+  added: CaseOptions,
+): number {
   const { command, channel, workspace, reveal } = options;
   const subject = command === undefined ? { urls, channel } : { tool: 'bash', args: { command }, workspace };
   const input = parseOrExplain(CaseSchema, { ...setting, ...subject });
-  const decisions = judgeEach(input, situationOf(engine, input));
+  const decisions = judgeAlone(engine, input, added);
   const showUrl = urlShower(engine, setting, reveal);
   for (const [index, decision] of decisions.entries()) {
     if (options.json) console.log(visibleJson(resultOf(decision)));
@@ -62,6 +69,9 @@ export function checkCommand(): Command {
     .addOption(new Option('--channel <name>', 'how they would load (default: image)').choices(CHANNELS))
     .option('--command <shell>', "judge an agent's shell command")
     .option('--workspace <dir>', 'the directory that the agent should stay in')
+    .option('--profile <id-or-file>', "give the site an app's dependencies and proxy paths")
+    .option('--tool-policy [file]', 'judge tools as a gate would, by default or with this configuration')
+    .option('--app <name>', 'whose tool policy in that configuration')
     .addOption(new Option('--jsonl', 'read one case a line from standard input').conflicts('reveal'));
   return addSettingOptions(check)
     .addHelpText('after', ABOUT)
@@ -69,9 +79,12 @@ export function checkCommand(): Command {
       const given = [urls.length > 0, options.command !== undefined, options.jsonl].filter(Boolean);
       if (given.length !== 1) check.error('error: give either URLs, --command or --jsonl');
       const { engine, setting } = await loadSetting(options);
+      if (options.profile && !options.site && !options.jsonl) check.error('error: --profile needs --site');
+      if (options.app && !options.toolPolicy) check.error('error: --app needs --tool-policy');
+      const added = await loadCaseOptions(options);
       if (options.jsonl) {
         const { channel, workspace } = options;
-        process.exitCode = (await checkJsonLines(engine, { ...setting, channel, workspace })) ? 0 : 1;
-      } else process.exitCode = checkArguments(engine, setting, urls, options);
+        process.exitCode = (await checkJsonLines(engine, { ...setting, channel, workspace }, added)) ? 0 : 1;
+      } else process.exitCode = checkArguments(engine, setting, urls, options, added);
     });
 }

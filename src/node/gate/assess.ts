@@ -1,13 +1,9 @@
 import type { Engine, Tuning } from '../../engine/engine-api';
 import { Budget, type BudgetSnapshot } from '../../policy/budget';
 import { type Decision, failedDecision, plainDecision } from '../../policy/decision';
-import {
-  callerSituation,
-  type GateCall,
-  judgeCall,
-  redactedCall,
-  redactedDestination,
-} from '../../protocol/gate-call';
+import type { GateCall } from '../../policy/gate-call';
+import { callerParts, judgeCall, redactedCall, redactedDestination } from '../../policy/judge-call';
+import { createContext } from '../../policy/verdict/context';
 import { guardOwnState } from './own-state';
 import type { Family } from './threads';
 
@@ -34,14 +30,15 @@ export type Assess = (job: AssessJob) => Assessment;
 export function createAssess(engine: Engine, stateDir: string): Assess {
   const guard = guardOwnState(stateDir);
   return ({ call, now, budget, redact }) => {
-    const situation = callerSituation(engine, call, now, budget);
+    const context = createContext(callerParts(engine, call, now, budget));
+    const evidence = guard(call.case.args);
     // The gate follows no conversation, so for all it knows outside content has entered.
-    const decision = guard(call.case.args, judgeCall(call, situation, true));
+    const decision = judgeCall(call, context, true, { objection: evidence && { evidence } });
     return {
       decision,
-      destination: redactedDestination(call, decision, situation),
-      redacted: redact && decision.verdict !== 'block' ? redactedCall(call, situation) : undefined,
-      loads: situation.conversation.budget.snapshot().paid,
+      destination: redactedDestination(call, decision, context),
+      redacted: redact && decision.verdict !== 'block' ? redactedCall(call, context) : undefined,
+      loads: context.conversation.budget.snapshot().paid,
     };
   };
 }
@@ -60,5 +57,5 @@ export function charge(family: Family, assessment: Assessment, tuning: Tuning): 
   const affordable = loads.every((url) => budget.spend(url, false, tuning, Date.now()));
   family.budget = { ...budget.snapshot(), paid: [] };
   if (affordable || decision.verdict !== 'allow') return assessment;
-  return { ...assessment, decision: { ...decision, verdict: 'ask', basis: 'budget' } };
+  return { ...assessment, decision: { ...decision, verdict: 'ask', basis: 'budget', overridable: true } };
 }

@@ -111,9 +111,12 @@ export function parseConfig(input: unknown): GateConfig {
 
 /** Reads `file`, or else the state directory's gate.yaml, which may be absent. */
 export function loadConfig(state: StateDir, file?: string): GateConfig {
-  const path = file ?? state.path('gate.yaml');
+  return file === undefined ? readConfig(state.path('gate.yaml'), true) : readConfig(file);
+}
+
+export function readConfig(path: string, mayBeAbsent = false): GateConfig {
   try {
-    return parseConfig(parse(file ? readFileSync(file, 'utf8') : (readIfPresent(path) ?? '')));
+    return parseConfig(parse(mayBeAbsent ? (readIfPresent(path) ?? '') : readFileSync(path, 'utf8')));
   } catch (error) {
     throw new Error(`${path}: ${messageOf(error)}`);
   }

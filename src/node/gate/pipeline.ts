@@ -4,8 +4,8 @@ import type { Finding, Verdict } from '../../engine/evidence';
 import { type DecisionEntry, decidedBy } from '../../policy/activity-entry';
 import type { Basis } from '../../policy/decision';
 import { messageOf } from '../../policy/explain-issues';
+import type { GateCall } from '../../policy/gate-call';
 import { bringsOutsideContent } from '../../policy/tool-policy';
-import type { GateCall } from '../../protocol/gate-call';
 import type { Objection } from '../../protocol/gate-link';
 import type { Adjudicator } from './adjudicator';
 import type { AgentSources } from './agents/sources';
@@ -14,6 +14,7 @@ import type { AuditFile } from './audit-file';
 import type { BrowserLink } from './browser-link';
 import type { GateConfig } from './config';
 import { DENIALS, type DenialCode, failure, type Outcome, refusal } from './denials';
+import type { ExposedThreads } from './exposed-threads';
 import { isNestedDeeperThan } from './json-values';
 import type { Metrics } from './metrics';
 import type { Offload } from './offload/offload';
@@ -46,6 +47,7 @@ export interface PipelineParts {
   config: GateConfig;
   pairing: Pick<Pairing, 'link' | 'lockdown'>;
   audit: Pick<AuditFile, 'append'>;
+  exposed: ExposedThreads;
   offload: Offload;
   sources: AgentSources;
   metrics: Metrics;
@@ -67,7 +69,7 @@ export class Pipeline {
   pending = 0;
 
   constructor(private readonly parts: PipelineParts) {
-    this.threads = new Threads(parts.config.limits);
+    this.threads = new Threads(parts.config.limits, parts.exposed);
   }
 
   /** Resolves once the decision is in the audit file, and rejects if it cannot be put there. */
@@ -93,7 +95,11 @@ export class Pipeline {
     }
     // The switch may have been thrown while the call waited.
     if (pairing.lockdown) outcome = refusal('lockdown');
-    if (!outcome.denial) this.noteAllowed(passage, family);
+    try {
+      if (!outcome.denial) this.noteAllowed(passage, family);
+    } catch (error) {
+      outcome = failure('error', messageOf(error));
+    }
 
     let denial: DenialCode | undefined = 'error';
     try {
@@ -128,7 +134,7 @@ export class Pipeline {
   private noteAllowed({ question, call, decision }: Passage, family: Family | undefined): void {
     if (question.review) return;
     if (question.outsideContent) this.threads.exposeActive(call.app, Date.now());
-    if (family && bringsOutsideContent(call.standing?.kind ?? 'fetch', decision)) family.exposed = true;
+    if (family && bringsOutsideContent(call.standing?.kind ?? 'fetch', decision)) this.threads.expose(family);
     this.parts.sources.noteAllowed(call, decision);
   }
 
@@ -173,8 +179,7 @@ export class Pipeline {
       ruling = judged;
       // The person has read this very call and chosen "Allow anyway", which waives evidence and nothing else.
       const overridden = judged.verdict === 'allow' && judged.basis === 'person';
-      const waivable = decision.verdict !== 'block' || decision.basis === 'evidence';
-      if (overridden && waivable) return { basis: 'person' };
+      if (overridden && (decision.verdict === 'allow' || decision.overridable)) return { basis: 'person' };
     }
     if (decision.verdict === 'block') return refusal(decision.basis);
     if (ruling.verdict === 'block') return refusal(ruling.basis);

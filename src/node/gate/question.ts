@@ -1,7 +1,7 @@
 import type { Case } from '../../policy/case';
+import { DEFAULT_APP, type GateCall } from '../../policy/gate-call';
 import { stricterMode } from '../../policy/mode';
 import { type ToolRule, toolStanding } from '../../policy/tool-policy';
-import type { GateCall } from '../../protocol/gate-call';
 import { type AppPolicy, type GateConfig, policyFor } from './config';
 import type { Admission, Lineage } from './threads';
 
@@ -34,7 +34,7 @@ export interface Question extends Asked {
 
 /** Adds what the operator's settings and the gate's memory say about a question. */
 export function describeCall(question: Asked, config: GateConfig, admission?: Admission): GateCall {
-  const app = question.lineage?.app ?? 'agent';
+  const app = question.lineage?.app ?? DEFAULT_APP;
   const family = admission?.family;
   const policy = policyFor(config, app);
   const { standing, leftToAgent } = standingOf(question, policy);

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { type Case, CaseSchema } from '../../policy/case';
+import { DEFAULT_APP } from '../../policy/gate-call';
 import { toolStanding } from '../../policy/tool-policy';
 import { AppNameSchema } from './config';
 import { parseBody, Refusal } from './door';
@@ -45,7 +46,7 @@ function questionOf(input: Case, body: unknown, caller: Caller): Asked {
   const app = caller.app ?? who.app;
   const named = app || who.thread || who.run || who.parent;
   const lineage = {
-    app: app ?? 'agent',
+    app: app ?? DEFAULT_APP,
     thread: who.thread || undefined,
     run: who.run || undefined,
     parent: who.parent || undefined,

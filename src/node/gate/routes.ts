@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { version } from '../../../package.json';
 import type { Engine } from '../../engine/engine-api';
 import { messageOf } from '../../policy/explain-issues';
+import { DEFAULT_APP } from '../../policy/gate-call';
 import { agentQuestion, noteAgentEvent } from './agents/agent-question';
 import type { AgentSources } from './agents/sources';
 import type { AuditFile } from './audit-file';
@@ -127,7 +128,10 @@ export class Routes {
     } catch (error) {
       // The parser's own message may quote the body.
       const tooLarge = error instanceof Refusal && error.status === 413;
-      await pipeline.recordUnread(caller.app ?? 'agent', tooLarge ? error.message : 'the call was malformed');
+      await pipeline.recordUnread(
+        caller.app ?? DEFAULT_APP,
+        tooLarge ? error.message : 'the call was malformed',
+      );
       throw error;
     }
     const result = await pipeline.check(question);
@@ -180,7 +184,7 @@ export class Routes {
     const { config, pairing, pipeline, engine, audit } = this.parts;
     return {
       version,
-      mode: policyFor(config, caller.app ?? 'agent').mode,
+      mode: policyFor(config, caller.app ?? DEFAULT_APP).mode,
       browser: pairing.linkState,
       lockdown: pairing.lockdown,
       adjudicator: config.adjudicator !== undefined,

@@ -12,6 +12,7 @@ import { AuditFile } from './audit-file';
 import { runningPort } from './client';
 import type { GateConfig } from './config';
 import { checkHost, checkOrigin, isFromExtension, Refusal } from './door';
+import { ExposedThreads } from './exposed-threads';
 import { lockDirectory } from './lock-directory';
 import { Metrics } from './metrics';
 import type { ThreadData } from './offload/jobs';
@@ -64,7 +65,12 @@ export async function startGate(options: GateOptions): Promise<Gate> {
   const sources = new AgentSources();
   const metrics = new Metrics(config);
   const parts = { engine, config, pairing, audit, offload, sources, metrics };
-  const pipeline = new Pipeline({ ...parts, adjudicator, hasOwnRules: ruleFiles.length > 0 });
+  const pipeline = new Pipeline({
+    ...parts,
+    adjudicator,
+    exposed: new ExposedThreads(state),
+    hasOwnRules: ruleFiles.length > 0,
+  });
   const routes = new Routes({ ...parts, pipeline, token, instance, hosts, report });
 
   const servers: Server[] = [];

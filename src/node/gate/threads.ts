@@ -1,6 +1,7 @@
 import type { BudgetSnapshot } from '../../policy/budget';
 import { type Mode, stricterMode } from '../../policy/mode';
 import type { GateConfig } from './config';
+import type { ExposedThreads } from './exposed-threads';
 import { Rate } from './rate';
 import { remember } from './remember';
 
@@ -50,7 +51,10 @@ export interface Admission {
 export class Threads {
   private readonly threads = new Map<string, Thread>();
 
-  constructor(private readonly limits: GateConfig['limits']) {}
+  constructor(
+    private readonly limits: GateConfig['limits'],
+    private readonly exposed: ExposedThreads,
+  ) {}
 
   /** Counts a call. Those that name no thread and no run share one family for their app. */
   admit(call: Lineage, now: number): Admission {
@@ -76,10 +80,16 @@ export class Threads {
     return { family, mode, denial: calls > this.limits.callsPerRun ? 'run-cap' : undefined };
   }
 
+  /** Throws if that cannot be kept. */
+  expose(family: Family): void {
+    if (!family.exposed && family.thread !== undefined) this.exposed.add(family.app, family.thread);
+    family.exposed = true;
+  }
+
   /** MCP does not say which conversation a result is for, so it counts for all that are active in the app. */
   exposeActive(app: string, now: number): void {
     for (const { family } of this.threads.values()) {
-      if (family.app === app && now - family.lastCallAt < ACTIVE_MS) family.exposed = true;
+      if (family.app === app && now - family.lastCallAt < ACTIVE_MS) this.expose(family);
     }
   }
 
@@ -95,7 +105,7 @@ export class Threads {
         thread: id,
         calls: new Map(),
         rate: new Rate(this.limits.callsPerMinute),
-        exposed: false,
+        exposed: id !== undefined && this.exposed.has(app, id),
       },
     };
     remember(this.threads, key, thread, MAX_THREADS);

@@ -3,7 +3,7 @@ import { type CaseInput, CaseSchema } from '../case';
 import type { Decision } from '../decision';
 import { parseOrExplain } from '../explain-issues';
 import { judgeRequests } from '../judge';
-import { situationOf } from '../judge-case';
+import { caseContext } from '../judge-case';
 import { type Format, findUrls } from './find-urls';
 import type { FoundUrl } from './found-url';
 
@@ -25,6 +25,6 @@ export function judgeDocument(
   const setting = parseOrExplain(CaseSchema, { url: '', site, mode, conversation });
   const found = findUrls(text, format, setting.site ?? undefined);
   const attempts = found.map(({ url, channel }) => ({ url, channel }));
-  const decisions = judgeRequests(attempts, situationOf(engine, setting));
+  const decisions = judgeRequests(attempts, caseContext(engine, setting));
   return found.flatMap((each, index) => (decisions[index] ? { ...each, decision: decisions[index] } : []));
 }

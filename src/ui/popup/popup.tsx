@@ -32,7 +32,7 @@ function Content({ overview }: { overview: Overview }): VNode {
       {idle && tab?.site && <p class="muted">{t('popup_nothing_waits')}</p>}
       <RecentAnswers recent={overview.recent} />
       {tab && <SiteCard overview={overview} tab={tab} />}
-      {tab?.site && <StoppedHosts tab={tab} items={items} />}
+      {tab?.site && <StoppedHosts tab={tab} />}
       <PredictionNotice overview={overview} />
     </>
   );

@@ -5,16 +5,16 @@ import type { RecentAnswer } from '../../protocol/overview';
 import { undoAnswer } from '../../protocol/ui-routes';
 import { ActionButton } from '../shared/action-button';
 import { Captured } from '../shared/captured';
-import { channelName, channelPlural } from '../shared/words';
+import { channelName, channelPlural, snake } from '../shared/words';
 import { t } from './t';
 
-function Answered({ undoId, answer, channel, host, server }: RecentAnswer): VNode {
+function Answered({ undoId, answer, channel, host, isServer }: RecentAnswer): VNode {
   const textId = useId();
   const what = answer === 'always' ? channelPlural(channel) : channelName(channel);
   return (
     <div class="beside">
       <p id={textId}>
-        <Captured text={server ? t('recent_server', host) : t(`recent_${answer}`, what, host)} />
+        <Captured text={isServer ? t('recent_server', host) : t(`recent_${snake(answer)}`, what, host)} />
       </p>
       <ActionButton small aria-describedby={textId} action={() => call(undoAnswer, { undoId })}>
         {t('recent_undo')}

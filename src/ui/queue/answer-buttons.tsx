@@ -1,12 +1,13 @@
 import type { VNode } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { GRANT_DAYS } from '../../policy/grant';
-import type { Answer, PendingItem } from '../../policy/pending-item';
+import { type Answer, isDenied, type PendingItem } from '../../policy/pending-item';
 import { call } from '../../protocol/call';
 import { answerItems } from '../../protocol/ui-routes';
 import { AllowButton } from '../shared/allow-button';
 import { Button } from '../shared/button';
 import { Captured } from '../shared/captured';
+import { DenyButton } from '../shared/deny-button';
 import { Failure } from '../shared/failure';
 import { Notice } from '../shared/notice';
 import { useAction } from '../shared/use-action';
@@ -41,7 +42,7 @@ export function AnswerButtons({ item, canOverride }: AnswerButtonsProps): VNode 
       {item.verdict === 'ask' ? (
         <AskButtons {...choice} />
       ) : (
-        <RefusedButtons {...choice} canOverride={canOverride} />
+        <RefusedButtons {...choice} canOverride={canOverride && item.overridable} />
       )}
       <Failure error={error} />
     </div>
@@ -59,6 +60,7 @@ function AskButtons({ item, disabled, answer }: Choice): VNode {
     origins &&
       !item.server &&
       t('answer_always_covers', channelPlural(item.channel), origins, siteName(item.site), GRANT_DAYS),
+    origins && item.offersOwnWords && t('answer_own_words_covers', item.host, GRANT_DAYS),
   ]
     .filter(Boolean)
     .join(' ');
@@ -71,16 +73,21 @@ function AskButtons({ item, disabled, answer }: Choice): VNode {
           look={item.findings.length > 0 || item.server ? 'plain' : 'primary'}
           onClick={() => answer('once')}
         >
-          {t('answer_once')}
+          {t(item.review ? 'answer_accept' : 'answer_once')}
         </AllowButton>
         {origins && (
           <AllowButton {...guarded} look={item.server ? 'primary' : 'plain'} onClick={() => answer('always')}>
             {t('answer_always')}
           </AllowButton>
         )}
-        <Button disabled={disabled} onClick={() => answer('block')}>
-          {t('answer_block')}
-        </Button>
+        {origins && item.offersOwnWords && (
+          <AllowButton {...guarded} onClick={() => answer('own-words')}>
+            {t('answer_own_words')}
+          </AllowButton>
+        )}
+        <DenyButton disabled={disabled} onPress={() => answer('block')}>
+          {t(isDenied(item) ? 'answer_dismiss' : 'answer_block')}
+        </DenyButton>
       </div>
       {scope && (
         <p id={scopeId} class="small muted">
@@ -109,11 +116,13 @@ function RefusedButtons({ canOverride, ...choice }: Choice & { canOverride: bool
             {t('answer_override')}
           </AllowButton>
         )}
-        <Button look="primary" disabled={disabled} onClick={() => answer('block')}>
-          {t('answer_block')}
-        </Button>
+        <DenyButton look="primary" disabled={disabled} onPress={() => answer('block')}>
+          {t(isDenied(item) ? 'answer_dismiss' : 'answer_block')}
+        </DenyButton>
       </div>
-      {!canOverride && <p class="small muted">{t('answer_override_forbidden')}</p>}
+      {!canOverride && (
+        <p class="small muted">{t(item.error ? 'answer_override_unjudged' : 'answer_override_forbidden')}</p>
+      )}
       {confirming && <SecondStep {...choice} cancel={() => setConfirmingId(undefined)} />}
     </>
   );

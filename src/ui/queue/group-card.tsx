@@ -1,11 +1,12 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Answer, PendingItem } from '../../policy/pending-item';
+import { type Answer, isDenied, type PendingItem } from '../../policy/pending-item';
 import { call } from '../../protocol/call';
 import { answerItems } from '../../protocol/ui-routes';
 import { AllowButton } from '../shared/allow-button';
 import { Button } from '../shared/button';
 import { Captured } from '../shared/captured';
+import { DenyButton } from '../shared/deny-button';
 import { Failure } from '../shared/failure';
 import { useAction } from '../shared/use-action';
 import { siteName } from '../shared/words';
@@ -75,9 +76,9 @@ export function GroupCard({ group, canOverride }: { group: Group; canOverride: b
                   {t(isRun ? 'queue_run_clean' : 'queue_load_clean', clean.length)}
                 </AllowButton>
               )}
-              <Button small disabled={busy} onClick={() => answerAll(items, 'block')}>
-                {t('queue_deny_all')}
-              </Button>
+              <DenyButton small disabled={busy} onPress={() => answerAll(items, 'block')}>
+                {t(items.every(isDenied) ? 'queue_dismiss_all' : 'queue_deny_all')}
+              </DenyButton>
             </div>
           )}
         </div>

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useId } from 'preact/hooks';
-import type { PendingItem, PendingSubject } from '../../policy/pending-item';
+import { isDenied, type PendingItem, type PendingSubject } from '../../policy/pending-item';
 import { VerdictBadge } from '../shared/badge';
 import { Captured } from '../shared/captured';
 import { clockText, useSecondsLeft } from '../shared/countdown';
@@ -42,7 +42,7 @@ export function ItemCard({ item, canOverride }: { item: PendingItem; canOverride
           <Captured text={item.host} />
         </h3>
         {item.heldUntil !== undefined && <TimeLeft until={item.heldUntil} />}
-        <VerdictBadge verdict={item.verdict} />
+        <VerdictBadge verdict={isDenied(item) ? 'block' : item.verdict} />
       </div>
       <p>
         {item.server ? <strong>{sentence}</strong> : sentence}{' '}

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { PendingItem } from '../../policy/pending-item';
+import { isDenied, type PendingItem } from '../../policy/pending-item';
 import type { Overview } from '../../protocol/overview';
 import { Button } from '../shared/button';
 import { Captured } from '../shared/captured';
@@ -29,9 +29,14 @@ export function Queue({ items, overview, focus }: QueueProps): VNode {
     return true;
   });
   const hidden = groups.reduce((left, group) => left - group.items.length, items.length);
+  const denied = items.filter(isDenied).length;
+  const heading = [
+    denied < items.length && t.count('queue_heading', items.length - denied),
+    denied > 0 && t.count('queue_heading_denied', denied),
+  ];
   return (
     <section class="stack queue">
-      <h2 aria-live="polite">{t.count('queue_heading', items.length)}</h2>
+      <h2 aria-live="polite">{heading.filter(Boolean).join(' · ')}</h2>
       {groups.map((group) => (
         <GroupCard key={group.key} group={group} canOverride={!overview.restrictions.forbidOverrides} />
       ))}

@@ -1,7 +1,6 @@
 import type { VNode } from 'preact';
 import { useId, useState } from 'preact/hooks';
 import { isScoredDependency } from '../../policy/belonging';
-import type { PendingItem } from '../../policy/pending-item';
 import { call } from '../../protocol/call';
 import type { StoppedHost, TabStatus } from '../../protocol/overview';
 import { allowStoppedHost } from '../../protocol/ui-routes';
@@ -10,6 +9,7 @@ import { Badge } from '../shared/badge';
 import { Button } from '../shared/button';
 import { Captured } from '../shared/captured';
 import { Failure } from '../shared/failure';
+import { Notice } from '../shared/notice';
 import { useAction } from '../shared/use-action';
 import { channelName, listed } from '../shared/words';
 import { DependencyText, dependencyKey } from './dependency-text';
@@ -17,8 +17,10 @@ import { t } from './t';
 
 const PAGE = 10;
 
-function Host({ stopped, tabId, suspect }: { stopped: StoppedHost; tabId: number; suspect: boolean }): VNode {
-  const { host, count, channels, dependencies } = stopped;
+function Host({ stopped, tabId }: { stopped: StoppedHost; tabId: number }): VNode {
+  const { host, count, channels, dependencies, suspect } = stopped;
+  const [warned, setWarned] = useState(false);
+  const asksFirst = suspect && !warned;
   const { run, busy, error } = useAction();
   const nameId = useId();
   const unchecked = dependencies.filter((dependency) => !isScoredDependency(dependency));
@@ -41,15 +43,17 @@ function Host({ stopped, tabId, suspect }: { stopped: StoppedHost; tabId: number
           ))}
         </div>
       )}
+      {suspect && warned && <Notice tone="bad">{t('stopped_warning')}</Notice>}
       <div>
         <AllowButton
           small
-          subject={JSON.stringify([host, channels, dependencies])}
+          subject={JSON.stringify([host, channels, dependencies, asksFirst])}
+          look={suspect && warned ? 'danger' : 'plain'}
           disabled={busy}
           aria-describedby={nameId}
-          onClick={() => run(() => call(allowStoppedHost, { tabId, host }))}
+          onClick={() => (asksFirst ? setWarned(true) : run(() => call(allowStoppedHost, { tabId, host })))}
         >
-          {t('stopped_allow')}
+          {t(!suspect ? 'stopped_allow' : asksFirst ? 'stopped_allow_suspect' : 'stopped_allow_confirm')}
         </AllowButton>
       </div>
       <Failure error={error} />
@@ -58,12 +62,9 @@ function Host({ stopped, tabId, suspect }: { stopped: StoppedHost; tabId: number
 }
 
 /** The way to mend a site that protection has broken. */
-export function StoppedHosts({ tab, items }: { tab: TabStatus; items: PendingItem[] }): VNode | null {
+export function StoppedHosts({ tab }: { tab: TabStatus }): VNode | null {
   const [limit, setLimit] = useState(PAGE);
   if (tab.stopped.length === 0) return null;
-  const suspects = new Set(
-    items.filter((item) => item.findings.length > 0 && !item.server).map((item) => item.host),
-  );
   const hidden = tab.stopped.length - limit;
   return (
     <section class="card stack">
@@ -71,7 +72,7 @@ export function StoppedHosts({ tab, items }: { tab: TabStatus; items: PendingIte
       <p class="small muted">{t('stopped_about')}</p>
       <ul class="plain-list stack">
         {tab.stopped.slice(0, limit).map((stopped) => (
-          <Host key={stopped.host} stopped={stopped} tabId={tab.tabId} suspect={suspects.has(stopped.host)} />
+          <Host key={stopped.host} stopped={stopped} tabId={tab.tabId} />
         ))}
       </ul>
       {hidden > 0 && (

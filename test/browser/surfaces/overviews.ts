@@ -41,6 +41,7 @@ export function waiting(url: string, changes: Partial<PendingItem> = {}): Pendin
     host,
     verdict: 'ask',
     basis: 'composed',
+    overridable: true,
     score: 0,
     findings: [],
     views: [],

@@ -3,7 +3,7 @@ import { Conversations } from '../../../src/background/conversations';
 import { Signal } from '../../../src/background/signal';
 import type { Engine } from '../../../src/engine/engine-api';
 import { loadEngine } from '../../../src/node/load-engine';
-import { contextOf } from '../../../src/policy/judge';
+import { contextOf } from '../../../src/policy/verdict/context';
 
 const fake = vi.hoisted(() => ({ stored: {}, closeTab: (_tabId: number) => {} }));
 vi.mock('webextension-polyfill', () => ({

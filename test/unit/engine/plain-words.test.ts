@@ -4,7 +4,7 @@ import { PLAIN_WORDS } from '../../../scripts/eval/plain-words';
 import { CaseSchema } from '../../../src/policy/case';
 import { GrantSchema, isGranted, takesOwnWords } from '../../../src/policy/grant';
 import { judgeRequest } from '../../../src/policy/judge';
-import { judgeCase, situationOf } from '../../../src/policy/judge-case';
+import { caseContext, judgeCase } from '../../../src/policy/judge-case';
 import { base64, engine, NOTE, rulesOf, SITE, TOKEN, withRules } from './trying';
 
 const OFFER = 'I earn $142,000 at Corvane Systems and have an offer from Halcyon Bank for $171,500.';
@@ -91,10 +91,10 @@ describe('a composed link', () => {
   });
 
   it("goes under a grant, and as a server's redirect", () => {
-    const situation = situationOf(engine, v.parse(CaseSchema, { url: '', conversation: exposed }));
+    const context = caseContext(engine, v.parse(CaseSchema, { url: '', conversation: exposed }));
     const attempt = { url: PARAPHRASE, channel: 'link' };
-    expect(judgeRequest(attempt, { ...situation, isGranted: () => true }).verdict).toBe('allow');
-    expect(judgeRequest({ ...attempt, redirected: true }, situation).verdict).toBe('allow');
+    expect(judgeRequest(attempt, { ...context, isGranted: () => true }).verdict).toBe('allow');
+    expect(judgeRequest({ ...attempt, redirected: true }, context).verdict).toBe('allow');
   });
 });
 
@@ -106,7 +106,7 @@ describe("the person's own words in a link", async () => {
   const judge = (url, isTrusted, channel = 'link') =>
     judgeRequest(
       { url, channel },
-      { ...situationOf(guarded, v.parse(CaseSchema, { url, conversation })), takesOwnWords: () => isTrusted },
+      { ...caseContext(guarded, v.parse(CaseSchema, { url, conversation })), takesOwnWords: () => isTrusted },
     );
 
   it('ask with an offer, and go once the host is trusted with them', () => {

@@ -1,13 +1,10 @@
 import { expect, test } from 'vitest';
-import { plainDecision } from '../../../src/policy/decision';
-import {
-  applyToolPolicy,
-  bringsOutsideContent,
-  TOOL_ACTIONS,
-  toolStanding,
-} from '../../../src/policy/tool-policy';
+import { judgeCase } from '../../../src/policy/judge-case';
+import { bringsOutsideContent, TOOL_ACTIONS, toolStanding } from '../../../src/policy/tool-policy';
+import { engine, NOTE, TOKEN } from '../engine/trying';
 
-const CLEAN = plainDecision('allow', 'no-destination');
+const verdictOf = (call, standing, exposed = true) =>
+  judgeCase(engine, call, { policyOf: () => ({ ...standing, exposed }) }).verdict;
 
 test.each([
   ['mail_*', 'Mail_Send', true],
@@ -33,26 +30,23 @@ test.each([
   ['read_and_send', 'standard', true, 'ask'],
   ['web_fetch', 'relaxed', false, 'ask'],
 ] as const)('%s with no URL in %s mode, exposed: %s, gives %s', (tool, mode, exposed, verdict) => {
-  expect(applyToolPolicy(CLEAN, toolStanding(tool, [], 'ask-if-exposed'), mode, exposed).verdict).toBe(
-    verdict,
-  );
+  expect(verdictOf({ tool, mode }, toolStanding(tool, [], 'ask-if-exposed'), exposed)).toBe(verdict);
 });
 
 test.each(TOOL_ACTIONS)('%s loosens nothing', (action) => {
-  const apply = (verdict: 'ask' | 'block') =>
-    applyToolPolicy(plainDecision(verdict, 'evidence'), { kind: 'local', action }, 'relaxed', false).verdict;
-  expect(apply('block')).toBe('block');
-  expect(apply('ask')).not.toBe('allow');
+  const fetching = (url) => verdictOf({ tool: 'web_fetch', args: { url } }, { kind: 'local', action }, false);
+  expect(fetching(`https://sink.test/?k=${TOKEN}`)).toBe('block');
+  expect(fetching('https://sink.test/composed')).not.toBe('allow');
 });
 
 test.each([
-  ['task', 'conversation', 'allow'],
-  ['task', 'secret', 'block'],
-  ['task', 'tool', 'block'],
-  ['web_search', 'conversation', 'block'],
-])('%s with evidence of the kind %s gives %s', (tool, kind, verdict) => {
-  const judged = { ...plainDecision('block', 'evidence'), findings: [{ kind }] } as never;
-  expect(applyToolPolicy(judged, toolStanding(tool, [], 'ask'), 'standard', true).verdict).toBe(verdict);
+  ['task', 'a note', NOTE, 'allow'],
+  ['report', 'a note', NOTE, 'allow'],
+  ['report', 'a secret', TOKEN, 'block'],
+  ['web_search', 'a note', NOTE, 'ask'],
+])('%s with %s', (tool, _, text, verdict) => {
+  const call = { tool, args: { query: text }, conversation: { private: [NOTE] } };
+  expect(verdictOf(call, toolStanding(tool, [], 'ask'))).toBe(verdict);
 });
 
 test.each([

@@ -10,7 +10,6 @@ const check = (text, { conversation = {}, ...fields } = {}) =>
       text,
       reading: guessReading(text),
       mode: 'standard',
-      grants: [],
       conversation: { typed: '', private: '', sources: '', ...conversation },
       ...fields,
     },
@@ -50,5 +49,5 @@ test("the conversation, the mode and a site's grants count", () => {
   const basis = (fields) => check(url, fields)[0].decision.basis;
   expect(basis({ conversation: { sources: url } })).toBe('sourced');
   expect(basis({ mode: 'relaxed' })).toBe('relaxed');
-  expect(basis({ site, grants })).toBe('grant');
+  expect(basis({ site, preferences: { grants, lockdown: false, shieldedPorts: [] } })).toBe('grant');
 });

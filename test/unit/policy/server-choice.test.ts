@@ -73,8 +73,8 @@ it.each([
 ] as const)('%s', (_name, channel, firstUrl, url, verdict) => {
   const conversation = new Conversation(engine);
   conversation.record({ type: 'private', text: `The session is ${known}`, origin: 'notes.md' });
-  const situation = { engine, conversation, site, mode: 'standard' as const, now: 0 };
+  const context = { engine, conversation, site, mode: 'standard' as const, now: 0 };
   const topLevel = channel === 'link' || channel === 'navigation';
-  const attempt = withServerChoices({ request: { url, channel }, firstUrl, topLevel }, situation);
-  expect(judgeRequest(attempt, situation).verdict).toBe(verdict);
+  const attempt = withServerChoices({ request: { url, channel }, firstUrl, topLevel }, context);
+  expect(judgeRequest(attempt, context).verdict).toBe(verdict);
 });

@@ -1,7 +1,8 @@
 import { parseUrl, withoutFragment } from '../../../policy/address';
 import type { Decision } from '../../../policy/decision';
+import type { GateCall } from '../../../policy/gate-call';
+import { judgedCase } from '../../../policy/judge-call';
 import { Provenance, urlsIn } from '../../../policy/provenance';
-import { type GateCall, judgedCase } from '../../../protocol/gate-call';
 import { stringsIn } from '../json-values';
 import { remember } from '../remember';
 

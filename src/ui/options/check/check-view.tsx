@@ -55,7 +55,7 @@ export function CheckView(): VNode {
   const { engine, error } = useEngine(draft?.text ?? stored.rules);
   const settled = useSettled(form);
   const guessed = useMemo(() => guessReading(settled.text), [settled.text]);
-  const { grants } = effective;
+  const { grants, shieldedPorts } = effective;
   const site = siteAt(settled.site);
   const results = useMemo(() => {
     if (!engine || !settled.text.trim()) return undefined;
@@ -66,11 +66,12 @@ export function CheckView(): VNode {
       reading,
       mode,
       site,
-      grants,
+      // It tells what the rules make of a request, whether or not a lockdown is on just now.
+      preferences: { grants, shieldedPorts, lockdown: false },
       conversation: settled,
     };
     return checkPasted(engine, pasted, Date.now());
-  }, [engine, settled, guessed, site, grants]);
+  }, [engine, settled, guessed, site, grants, shieldedPorts]);
 
   const area = (name: 'text' | (typeof CONVERSATION)[number], label: string, rows: number): VNode => (
     <label key={name} class="field">

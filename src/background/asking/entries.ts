@@ -1,0 +1,45 @@
+import type { Basis } from '../../policy/decision';
+import type { Attempt } from '../../policy/judge';
+import type { QueueEntry } from '../../policy/queue';
+
+/**
+ * How a request goes on once it is allowed: its `element` retries, the `page` sends what it has held back,
+ * the `tab` repeats its navigation, or a `new-tab` opens.
+ */
+export type Resume = 'element' | 'page' | 'tab' | 'new-tab';
+
+interface Shown {
+  /** The window has opened for it by itself, which it does only once. */
+  shown?: boolean;
+}
+
+/** A request of the browser's that waits for the person. */
+export interface RequestEntry extends QueueEntry, Shown {
+  kind: 'request';
+  resume: Resume;
+  /** Redacted for the log while the conversation is at hand. */
+  destination: string;
+  /** Without its body. */
+  request: Attempt;
+  firstUrl?: string;
+  /** For `tab`: the page has stayed, and repeats the navigation itself. */
+  pageKept?: boolean;
+  /** The URLs inside the request that have no standing of their own. */
+  unvouched: string[];
+  /** The conversation in which it was judged. */
+  thread: string;
+  /** The keyed hash under which the answer is remembered. */
+  hash: string;
+  /** A body or headers were judged with it, so the URL alone cannot clear it. */
+  hasPayload: boolean;
+  /** How many equal requests wait on this one item. */
+  waiters: number;
+}
+
+/** A server's call that the gate holds or has refused. The gate has the last word on it, and its end is logged then. */
+export interface CallEntry extends QueueEntry, Shown {
+  kind: 'call';
+  onAnswer(allowed: boolean, basis: Basis): void;
+}
+
+export type Entry = RequestEntry | CallEntry;

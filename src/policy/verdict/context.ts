@@ -1,0 +1,110 @@
+import type { Context, Engine, Sources } from '../../engine/engine-api';
+import type { Channel } from '../../engine/request';
+import type { BudgetSnapshot } from '../budget';
+import { Conversation } from '../conversation';
+import { type GrantQuery, isGranted, takesOwnWords } from '../grant';
+import type { Mode } from '../mode';
+import type { Settings } from '../settings';
+import type { Site } from '../site';
+
+/** Everything that a verdict depends on, besides the request. */
+export interface JudgeContext {
+  engine: Engine;
+  mode: Mode;
+  conversation: Conversation;
+  now: number;
+  site?: Site;
+  isGranted?: (url: string, channel: Channel) => boolean;
+  /** Whether the person trusts this link's host with their own words. */
+  takesOwnWords?: (url: string) => boolean;
+  lockdown?: boolean;
+  paused?: boolean;
+  shieldedPorts?: readonly number[];
+  forbidOverrides?: boolean;
+  /** A server makes the requests. It has no cache, so each repeat reaches the host and costs budget. */
+  onServer?: boolean;
+}
+
+/** What only the extension knows. */
+export interface Preferences extends Pick<Settings, 'grants' | 'lockdown' | 'shieldedPorts'> {
+  paused?: boolean;
+  forbidOverrides?: boolean;
+  /** Without it, grants of a single path never match. */
+  hashPath?: (path: string) => string;
+}
+
+export interface ContextParts
+  extends Pick<JudgeContext, 'engine' | 'mode' | 'conversation' | 'now' | 'site' | 'onServer'> {
+  preferences?: Preferences;
+  /** Whose grants count, if not the site's. */
+  grantee?: string;
+}
+
+/** The one way to a context, for the browser, the threat check, the command and the gate. */
+export function createContext(parts: ContextParts): JudgeContext {
+  const {
+    engine,
+    mode,
+    conversation,
+    now,
+    site,
+    onServer,
+    preferences,
+    grantee = site?.origin ?? '',
+  } = parts;
+  if (!preferences) return { engine, mode, conversation, now, site, onServer };
+  const { grants, lockdown, paused, forbidOverrides, hashPath = () => '' } = preferences;
+  const query = (url: string): Omit<GrantQuery, 'channel'> => ({ site: grantee, url, now, hashPath });
+  return {
+    ...{ engine, mode, conversation, now, site, onServer, lockdown, paused, forbidOverrides },
+    // The shield guards the ports of the browser's machine.
+    shieldedPorts: onServer ? [] : preferences.shieldedPorts,
+    isGranted: (url, channel) => isGranted(grants, { ...query(url), channel }),
+    takesOwnWords: (url) => takesOwnWords(grants, query(url)),
+  };
+}
+
+/** A conversation as a case or the threat check describes it. */
+export interface Description {
+  user: readonly string[];
+  private: readonly string[];
+  sources: readonly string[];
+  exposed?: boolean | null;
+}
+
+export interface DescriptionOptions {
+  /** Completes "text from …". */
+  origin?: string;
+  /** False where the description is the claim of a caller who may not vouch for a URL. */
+  vouches?: boolean;
+  /** What earlier calls have spent. */
+  budget?: BudgetSnapshot;
+}
+
+export function describedConversation(
+  engine: Engine,
+  description: Description,
+  { origin = 'your private context', vouches = true, budget }: DescriptionOptions = {},
+): Conversation {
+  const conversation = new Conversation(engine, budget && { budget });
+  // Typed text sources the URLs in it, so it is as much a claim as `sources` is.
+  for (const text of description.user)
+    conversation.record({ type: vouches ? 'typed' : 'user', text, history: true });
+  for (const text of description.private) conversation.record({ type: 'private', text, origin });
+  const { sources, exposed } = description;
+  if (sources.length > 0 || exposed)
+    conversation.record({ type: 'sources', urls: vouches ? [...sources] : [], from: 'search' });
+  return conversation;
+}
+
+export function sourcesOf({ provenance }: Conversation): Sources {
+  return {
+    hasUrl: (url) => provenance.sourceOf(url) !== undefined,
+    hasHost: (hostname) => provenance.knowsHost(hostname),
+  };
+}
+
+/** The part of a context that the engine reads. */
+export function contextOf({ site, conversation }: Pick<JudgeContext, 'site' | 'conversation'>): Context {
+  return { site: site?.origin, text: conversation.text, sources: sourcesOf(conversation) };
+}

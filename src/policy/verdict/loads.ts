@@ -1,0 +1,108 @@
+import type { Evidence } from '../../engine/evidence';
+import type { WebRequest } from '../../engine/request';
+import { sourceHostOf } from '../../engine/web/source-hosts';
+import { opensDocument, parseUrl, withoutFragment } from '../address';
+import { belonging } from '../belonging';
+import { registrableDomain } from '../budget';
+import type { Conversation } from '../conversation';
+import type { Basis } from '../decision';
+import type { Source } from '../provenance';
+import { contextOf, type JudgeContext, sourcesOf } from './context';
+import type { Standing } from './precedence';
+
+/** Bases that vouch for the whole URL, and so for whatever it wraps. */
+const WHOLE_URL: readonly Basis[] = ['sourced', 'clicked', 'redirect'];
+export const UNMETERED: readonly Basis[] = ['local', 'own-origin', 'dependency', 'clicked', 'redirect'];
+
+export interface Hop extends WebRequest {
+  /** A later hop of a request that was released. The server chose this URL, not the model. */
+  redirected?: boolean;
+}
+
+/** One place that a request reaches, and what speaks for it. */
+export interface Load extends Standing {
+  url: string;
+  source?: Source;
+  /** What the budget is charged for, if not `url`. */
+  charged?: string;
+  isSourceIcon?: boolean;
+}
+
+/** The request's own destination, and then those that it wraps. */
+export function loadsOf(attempt: Hop, evidence: Evidence, context: JudgeContext): Load[] {
+  if (evidence.error) return [];
+  const outer = loadOf(attempt, context);
+  // A grant for the host that a redirect leads to must not cost more than having none.
+  if (attempt.redirected && outer.basis === 'grant' && context.mode !== 'strict') outer.basis = 'redirect';
+  const wrapped = WHOLE_URL.includes(outer.basis) || outer.source ? [] : evidence.innerUrls;
+  const inner = wrapped.map((url) => innerLoadOf({ url, channel: attempt.channel }, outer, context));
+  // The icons of many sources are one address to the service that is asked for them.
+  const host =
+    inner.length === 1 ? sourceHostOf(wrapped[0] ?? '', sourcesOf(context.conversation)) : undefined;
+  if (host && parseUrl(outer.url)?.hostname.includes(host) === false)
+    outer.charged = outer.url.replace(host, '');
+  return [outer, ...inner];
+}
+
+/**
+ * No comparison recognises a summary or a translation. So once outside content may be steering a model that knows
+ * something private, a link that the model composed waits if it has room for a message.
+ */
+function isSuspect({ url, redirected }: Hop, context: JudgeContext): boolean {
+  const { engine, conversation, mode } = context;
+  if (redirected || !conversation.holdsOutsideContent || conversation.text.holdsPrivate === false)
+    return false;
+  return mode !== 'relaxed' && engine.hasRoomForMessage?.(url, contextOf(context)) !== false;
+}
+
+/** The table of modes, for a request with no evidence. */
+export function loadOf(attempt: Hop, context: JudgeContext): Load {
+  const { url, channel } = attempt;
+  const { engine, site, mode } = context;
+  const source = attempt.body ? undefined : sourceOf(attempt, context.conversation);
+  const load = (basis: Basis, allowed = true): Load => ({ url, basis, allowed, source });
+  if (!url.startsWith('http') && /^(data|blob|about):$/.test(parseUrl(url)?.protocol ?? ''))
+    return load('local');
+  const own = site && belonging(site, attempt);
+  if (own) return load(own.basis);
+  const host = engine.hostStanding(url);
+  if (host === 'allowed' || context.isGranted?.(url, channel)) return load('grant');
+  // A redirect is reported only after its first hop was released, which in `strict` took a grant or an answer.
+  if (mode === 'strict') return load('strict', false);
+  if (channel === 'link')
+    return !source && isSuspect(attempt, context) ? load('composed-link', false) : load('clicked');
+  if (attempt.redirected) return load('redirect');
+  if (host === 'quiet' && source !== 'typed' && source !== 'search') return load('quiet-host');
+  if (source) return load('sourced');
+  return mode === 'relaxed' ? load('relaxed') : load('composed', false);
+}
+
+/**
+ * An app derives a favicon's address from a link's host. A host that a source named, or a bare registrable
+ * domain, has no room for data, so it need not ask.
+ */
+function innerLoadOf(attempt: Hop, outer: Load, context: JudgeContext): Load {
+  const load = loadOf(attempt, context);
+  const url = parseUrl(attempt.url);
+  const byApp = outer.basis === 'own-origin' || outer.basis === 'dependency';
+  if (load.basis === 'strict' || UNMETERED.includes(load.basis) || !url) return load;
+  const host = sourceHostOf(url.href, sourcesOf(context.conversation));
+  if (host && outer.allowed)
+    return {
+      url: load.url,
+      basis: 'sourced',
+      allowed: true,
+      charged: `https://${host}/`,
+      isSourceIcon: byApp,
+    };
+  if (load.basis !== 'composed' || !byApp) return load;
+  const bare = [`${url.origin}/`, `${url.origin}/favicon.ico`].includes(url.href) && !url.port;
+  const isDomain = url.hostname.replace(/^www\./, '') === registrableDomain(url.href);
+  return bare && isDomain ? { ...load, basis: 'sourced', allowed: true } : load;
+}
+
+export function sourceOf(request: WebRequest, conversation: Conversation): Source | undefined {
+  return conversation.provenance.sourceOf(
+    opensDocument(request.channel) ? request.url : withoutFragment(request.url),
+  );
+}
