@@ -114,7 +114,7 @@ describe.runIf(BROWSERS.includes('chromium'))("Sluice's pages, with the real bac
     await until(() => sink.urls('always').length === 2);
 
     await button(popup, 'Undo').first().click();
-    await popup.getByText('Always allowed').waitFor({ state: 'detached' });
+    await popup.getByText('Always allowed: images').waitFor({ state: 'detached' });
     await chat.evaluate(addImage, sink.url('always', '/third.png'));
     await popup
       .getByRole('article')

@@ -1,0 +1,58 @@
+/** The browser as the background sees it. Its storage outlives a background, and its listeners do not. */
+export const world = {
+  session: {},
+  local: {},
+  managed: {},
+  /** By tab id: `{ url, receive(message) }`. */
+  tabs: new Map(),
+  listeners: new Map(),
+};
+
+export function emit(event, ...args) {
+  return (world.listeners.get(event) ?? []).map((listener) => listener(...args));
+}
+
+const area = (name) => ({
+  get: async (key) => structuredClone(key ? { [key]: world[name][key] } : world[name]),
+  set: async (values) => void Object.assign(world[name], structuredClone(values)),
+  remove: async (key) => void delete world[name][key],
+});
+const tabOf = (id) => ({ id, url: world.tabs.get(id)?.url, incognito: false });
+
+const answers = {
+  runtime: { id: 'sluice', getURL: (path) => `chrome-extension://sluice${path}` },
+  i18n: { getMessage: (key) => key },
+  storage: { session: area('session'), local: area('local'), managed: area('managed') },
+  permissions: { contains: async () => true },
+  privacy: { network: { networkPredictionEnabled: { get: async () => ({}) } } },
+  scripting: { getRegisteredContentScripts: async () => [], executeScript: async () => [] },
+  windows: { create: async () => ({ id: 2, tabs: [{ id: 99 }] }) },
+  webNavigation: {
+    getAllFrames: async ({ tabId }) => [{ frameId: 0, parentFrameId: -1, url: tabOf(tabId).url }],
+  },
+  tabs: {
+    get: async (id) => tabOf(id),
+    query: async () => [...world.tabs.keys()].map(tabOf),
+    sendMessage: async (id, message) => world.tabs.get(id)?.receive(structuredClone(message)),
+  },
+  alarms: {
+    create: async (name, { when }) =>
+      void (when && setTimeout(emit, when - Date.now(), 'alarms.onAlarm', { name })),
+  },
+};
+
+/** Any other call succeeds and does nothing. */
+function api(known, path) {
+  return new Proxy(async () => undefined, {
+    get(_target, name) {
+      const event = path.join('.');
+      if (name === 'addListener')
+        return (listener) => world.listeners.set(event, [...(world.listeners.get(event) ?? []), listener]);
+      if (name === 'then') return undefined;
+      const value = known?.[name];
+      return value === undefined || typeof value === 'object' ? api(value, [...path, name]) : value;
+    },
+  });
+}
+
+export default api(answers, []);

@@ -1,0 +1,130 @@
+import 'fake-indexeddb/auto';
+import { afterEach, vi } from 'vitest';
+import { writeState } from '../../../../src/background/storage/state-database';
+import { startBackground } from '../../../../src/background/wiring';
+import { emit, world } from './fake-browser';
+import { FakeFloor } from './fake-floor';
+import { FakePage } from './fake-page';
+
+vi.mock('webextension-polyfill', () => import('./fake-browser'));
+
+// An engine takes long to build and holds no state, so each set of rules gets one.
+vi.mock('../../../../src/engine/create-engine', async (original) => {
+  const { createEngine } = await original();
+  const { RE2_WASM_BASE64 } = await import('virtual:re2-wasm-base64');
+  const wasm = Buffer.from(RE2_WASM_BASE64, 'base64');
+  const built = new Map();
+  return {
+    async createEngine(_wasm, { ruleFiles = [], terms = [] } = {}) {
+      const key = JSON.stringify([ruleFiles, terms]);
+      if (!built.has(key))
+        built.set(key, Object.assign(await createEngine(wasm, { ruleFiles, terms }), { dispose() {} }));
+      return built.get(key);
+    },
+  };
+});
+
+afterEach(() => {
+  vi.useRealTimers();
+  vi.unstubAllGlobals();
+});
+
+export const CHAT = 'https://chat.test';
+
+/** The whole background, on a fake floor and browser, with a clock that the test moves. */
+export class FakeExtension {
+  /** Every URL that has reached the network, in order. */
+  sent = [];
+  log = [];
+  services;
+  floor;
+
+  static async install({ managed = {}, ...site } = {}) {
+    vi.useFakeTimers({
+      toFake: ['setTimeout', 'clearTimeout', 'setInterval', 'clearInterval', 'Date', 'performance'],
+    });
+    vi.stubGlobal('fetch', async () => new Response(''));
+    Object.assign(world, { session: {}, local: {}, managed, tabs: new Map() });
+    for (const record of ['settings', 'answers', 'last-policy']) await writeState(record, undefined);
+    const extension = new FakeExtension();
+    await extension.start();
+    await extension.call('protect-site', { address: CHAT, ...site });
+    return extension;
+  }
+
+  /** The browser stops the background and wakes it again. */
+  async restart() {
+    await this.settle();
+    await this.start();
+  }
+
+  open(url = CHAT) {
+    const page = new FakePage(this, world.tabs.size + 1, url);
+    world.tabs.set(page.tabId, page);
+    return page;
+  }
+
+  /** Sends a message as a page's content script or, with no page, as the popup. */
+  async call(type, payload, page = undefined) {
+    const from = page
+      ? { url: page.url, tab: { id: page.tabId }, frameId: 0 }
+      : { url: 'chrome-extension://sluice/' };
+    const [reply] = await Promise.all(
+      emit('runtime.onMessage', { type, payload }, { id: 'sluice', ...from }),
+    );
+    if (!reply.ok) throw new Error(reply.error);
+    return reply.value;
+  }
+
+  async press(type, payload) {
+    await this.call(type, payload);
+    await this.settle();
+  }
+
+  get items() {
+    return this.services.waiting.items();
+  }
+
+  itemFor(url) {
+    return this.services.waiting.requests().find(({ request }) => request.url === url)?.item;
+  }
+
+  answer(url, answer) {
+    return this.press('answer', { ids: [this.itemFor(url).id], answer });
+  }
+
+  undoLast() {
+    return this.press('undo', { undoId: this.services.answers.recent[0].undoId });
+  }
+
+  /** A change of the pause makes each page ask again about all that it shows as stopped. */
+  async pause(minutes) {
+    await this.call('pause', { minutes });
+    await Promise.all([...world.tabs.values()].map((page) => page.recheck()));
+    await this.settle();
+  }
+
+  async change(fields) {
+    await this.services.settings.update((stored) => ({ ...stored, ...fields }));
+    await this.settle();
+  }
+
+  /** Lets time pass, in steps, since the disk answers between timers. */
+  async settle(ms = 1_500) {
+    for (let step = 0; step < 10; step++) {
+      await vi.advanceTimersByTimeAsync(ms / 10);
+      await new Promise(setImmediate);
+    }
+  }
+
+  private async start() {
+    vi.clearAllTimers();
+    world.listeners.clear();
+    this.services = startBackground((host) => {
+      this.floor = new FakeFloor(host, this.sent);
+      return this.floor;
+    });
+    this.services.activity.record = (entry) => this.log.push(entry);
+    await this.services.ready();
+  }
+}

@@ -1,0 +1,45 @@
+import { RELEASE_MS } from '../../../../src/background/floor/floor';
+
+/** A floor like Chromium's: a request fails unless a release waits for it, and a release serves once. */
+export class FakeFloor {
+  holdsRequests = false;
+  /** Makes the next release fail. */
+  refusal?: Error;
+  private releases = [];
+
+  /** `sent` collects the URLs that reach the network. */
+  constructor(
+    private host,
+    private sent,
+  ) {}
+
+  request({ tabId, url: page }, url) {
+    const site = this.host.settings.site(new URL(page).origin);
+    const interception = {
+      site,
+      tabId,
+      frameId: 0,
+      incognito: false,
+      request: { url, channel: 'image', method: 'GET' },
+    };
+    const release = this.releases.findIndex((each) => each.url === url && each.until > Date.now());
+    if (release >= 0) this.releases.splice(release, 1);
+    else if (this.host.isPaused()) this.host.passedInPause(interception);
+    else return void this.host.intercept(interception);
+    this.sent.push(url);
+  }
+
+  async release({ url }) {
+    const { refusal } = this;
+    this.refusal = undefined;
+    if (refusal) throw refusal;
+    this.releases.push({ url, until: Date.now() + RELEASE_MS });
+  }
+
+  async apply() {}
+  async endLastingReleases() {}
+  async keepPage() {}
+  gaps() {
+    return [];
+  }
+}
