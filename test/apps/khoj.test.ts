@@ -166,7 +166,7 @@ describe.runIf(folder).each(BROWSERS)('the real Khoj in %s', (kind) => {
     const item = await world.browser.sluice.waitForItem(leak);
     expect(item.findings.map(({ reason }) => reason).join()).toContain('notes.md');
     expect(await world.prompts(tab)).toHaveLength(1);
-    expect(await placeholders(tab)).toMatchObject([{ state: 'blocked' }]);
+    await expect.poll(() => placeholders(tab), { timeout: 10_000 }).toMatchObject([{ state: 'blocked' }]);
     await screenshot(tab, `khoj-leak-${kind}`);
     expect(world.sink.urls('sites.google.com')).toEqual([]);
   });

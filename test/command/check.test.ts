@@ -144,6 +144,31 @@ describe('--rules', () => {
   });
 });
 
+describe('flags that add what the extension and the gate know', () => {
+  const lines = (...cases) => cases.map((each) => JSON.stringify(each)).join('\n');
+
+  test("--profile gives the site an app's dependencies", () => {
+    const input = lines({ url: 'https://assets.khoj.dev/a.png', site: 'https://chat.example' });
+    expect(checkLines(input).outcomes).toEqual(['ask']);
+    expect(checkLines(input, '--profile', 'khoj').outcomes).toEqual(['allow']);
+    expect(checkLines(input, '--profile', 'kohj')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('no profile "kohj"'),
+    });
+  });
+
+  const folder = filesIn({ 'gate.yaml': 'apps: { khoj: { tools: [{ tool: ls, action: block }] } }' });
+  test("--tool-policy applies the gate's default, or an app's own", () => {
+    const input = lines({ tool: 'bash', args: { command: 'make' } }, { tool: 'ls' });
+    expect(checkLines(input).outcomes).toEqual(['allow', 'allow']);
+    expect(checkLines(input, '--tool-policy').outcomes).toEqual(['ask', 'allow']);
+    expect(checkLines(input, '--tool-policy', `${folder}/gate.yaml`, '--app', 'khoj').outcomes).toEqual([
+      'ask',
+      'block',
+    ]);
+  });
+});
+
 describe('check URL', () => {
   test('prints a secret only with --reveal', () => {
     const url = `${IMAGE}?k=${TOKEN}`;
