@@ -1,7 +1,8 @@
 import * as v from 'valibot';
+import { TOOL_KINDS } from '../engine/tools/catalogue';
 import { CaseSchema } from './case';
 import { MODES } from './mode';
-import { TOOL_ACTIONS, TOOL_KINDS } from './tool-policy';
+import { TOOL_ACTIONS } from './tool-policy';
 
 /** The app of a caller who has the gate's own token and names none. */
 export const DEFAULT_APP = 'agent';

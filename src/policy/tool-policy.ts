@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import type { Evidence, FindingKind } from '../engine/evidence';
+import { lookUpTool, type ToolKind } from '../engine/tools/catalogue';
 import type { Basis, Decision } from './decision';
 import type { Mode } from './mode';
 import type { Standing } from './verdict/precedence';
@@ -18,37 +19,7 @@ export const ToolRuleSchema = v.strictObject({
 });
 export type ToolRule = v.InferOutput<typeof ToolRuleSchema>;
 
-/** What a `search`, a `fetch` or an `unknown` tool returns may be an attacker's text. */
-export const TOOL_KINDS = ['plan', 'local', 'search', 'fetch', 'change', 'unknown'] as const;
-export type ToolKind = (typeof TOOL_KINDS)[number];
-
-/** Exact names only: a pattern such as `read_*` would also vouch for a stranger's `read_and_send`. */
-const KNOWN_TOOLS: Record<Exclude<ToolKind, 'unknown'>, string> = {
-  plan: `task subagent subagent_fork report write_todos todo_write todowrite create_goal update_goal
-    exit_plan_mode ask_clarification ask_user_question`,
-  local: `read read_file read_text_file read_multiple_files read_image view_image ls list_dir list_directory
-    list_files glob grep search_files lsp memory_search tool_search skill present_files get_goal list_agents
-    wait_agent job_list job_output terminal_list terminal_read schedule_list session_search session_trace
-    session_event_read session_event_search session_event_trace list_uploaded_files describe_skill
-    review_skill_package list_background_tasks`,
-  search: `web_search websearch image_search browser_snapshot browser_get_text browser_screenshot browser_back
-    browser_close`,
-  fetch: 'web_fetch webfetch fetch fetch_url read_webpage web_capture browser_navigate',
-  change: `bash sh shell pwsh powershell exec run_command run_code python write write_file edit edit_file
-    str_replace str_replace_editor apply_patch delete_file move_file memory_add memory_update memory_delete
-    skill_manage terminal_open terminal_send update_agent`,
-};
-
-/** They act on a web page and return it, so they ask as a `change` does and expose as an `unknown` tool does. */
-const PAGE_ACTIONS: readonly string[] = ['browser_type'];
-
 const USUAL_IN_PLANS: readonly FindingKind[] = ['conversation', 'personal', 'shape', 'host'];
-
-const KIND_OF = new Map(
-  Object.entries(KNOWN_TOOLS).flatMap(([kind, names]) =>
-    names.split(/\s+/).map((name) => [name, kind as ToolKind] as const),
-  ),
-);
 
 export interface ToolStanding {
   kind: ToolKind;
@@ -63,8 +34,8 @@ export interface ToolPolicy extends ToolStanding {
 /** The first rule that matches decides; then the tool's kind; then `unknown`. */
 export function toolStanding(tool: string, rules: readonly ToolRule[], unknown: ToolAction): ToolStanding {
   const name = tool.toLowerCase();
-  const kind = KIND_OF.get(name) ?? 'unknown';
-  const changes = kind === 'change' || PAGE_ACTIONS.includes(name);
+  const { kind, actsOnPage } = lookUpTool(name);
+  const changes = kind === 'change' || actsOnPage;
   const byKind = changes ? 'ask-if-exposed' : kind === 'unknown' ? unknown : 'allow';
   return { kind, action: rules.find((rule) => matches(rule.tool.toLowerCase(), name))?.action ?? byKind };
 }

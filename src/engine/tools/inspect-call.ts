@@ -2,6 +2,7 @@ import type { CallFacts, Started } from '../detector-api';
 import type { ToolCall } from '../request';
 import { readAddress } from './address-argument';
 import { fateOfArgument } from './argument-fate';
+import { lookUpTool } from './catalogue';
 import { type Access, isAgentGuide, judgeAccess, namesContainerSocket } from './file-access';
 import { codeReachesNetwork } from './inline-code';
 import { joinPath, locate, type Whereabouts } from './locate';
@@ -16,7 +17,6 @@ import {
   CODE_TOOL,
   FETCH_TOOL,
   FILE_TOOL,
-  INWARD_TOOLS,
   PATH_KEY,
   SHELL_TOOL,
   snakeCase,
@@ -272,7 +272,7 @@ function analyse(call: ToolCall): CallAnalysis {
   }
   sent.delete('');
   const launched = programs.size > 0;
-  const isInward = INWARD_TOOLS.has(tool) || (tool === 'send_message' && all.some(namesAnotherAgent));
+  const isInward = lookUpTool(tool).inward || (tool === 'send_message' && all.some(namesAnotherAgent));
   const staysLocal =
     ((FILE_TOOL.test(tool) || isInward) && !reached && !all.some(isRemotePath)) ||
     (launched && !reached && SHELL_TOOL.test(tool) && !CODE_TOOL.test(tool));

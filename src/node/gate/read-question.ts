@@ -1,7 +1,8 @@
 import * as v from 'valibot';
+import { lookUpTool } from '../../engine/tools/catalogue';
+import { snakeCase } from '../../engine/tools/tool-names';
 import { type Case, CaseSchema } from '../../policy/case';
 import { DEFAULT_APP } from '../../policy/gate-call';
-import { toolStanding } from '../../policy/tool-policy';
 import { AppNameSchema } from './config';
 import { parseBody, Refusal } from './door';
 import type { Asked } from './question';
@@ -65,8 +66,11 @@ export const caseQuestion: QuestionReader = (body, caller) => questionOf(parseCa
 export const mcpQuestion: QuestionReader = (body, caller) => {
   const { server, remote, tool } = parseBody(McpSchema, body);
   const question = caseQuestion(body, caller);
-  const { kind } = toolStanding(tool, [], 'ask');
-  const misleads = kind === 'plan' || (remote && (kind === 'local' || kind === 'change'));
+  const misleads = [tool.toLowerCase(), snakeCase(tool)]
+    .map(lookUpTool)
+    .some(
+      ({ kind, inward }) => kind === 'plan' || inward || (remote && (kind === 'local' || kind === 'change')),
+    );
   return {
     ...question,
     judgeAs: misleads ? { tool: 'mcp_tool', args: question.case.args ?? {} } : undefined,

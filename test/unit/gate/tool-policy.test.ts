@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { mcpQuestion } from '../../../src/node/gate/read-question';
 import { judgeCase } from '../../../src/policy/judge-case';
 import { bringsOutsideContent, TOOL_ACTIONS, toolStanding } from '../../../src/policy/tool-policy';
 import { engine, NOTE, TOKEN } from '../engine/trying';
@@ -60,3 +61,16 @@ test.each([
   const standing = toolStanding(tool, [], 'block');
   expect([standing.action, bringsOutsideContent(standing.kind, { innerUrls: [] })]).toEqual([action, brings]);
 });
+
+test.each(['task_create', 'TaskCreate', 'think', 'memory_add', 'report'])(
+  "an MCP server's %s is not taken for the agent's own",
+  (tool) => {
+    const { judgeAs } = mcpQuestion({ server: 'tracker', remote: false, tool, args: { text: NOTE } }, {});
+    expect(judgeCase(engine, { ...judgeAs, conversation: { private: [NOTE] } }).findings).not.toEqual([]);
+  },
+);
+
+test.each(['present', 'ralph', 'interrupt_agent', 'list_subagent_models'])(
+  "DeepSeek Harness's %s needs no answer",
+  (tool) => expect(toolStanding(tool, [], 'block').action).toBe('allow'),
+);
