@@ -7,21 +7,43 @@ export interface AddressReading {
 
 const PLAIN = /^https?:\/\/[^\s/\\]\S*$/i;
 const OTHER_SCHEME = /^(?!https?:)[a-z][a-z\d+-]*:(?!\d+(?:[/?#]|$))/i;
+/** As in `git+https://` and `view-source:https://`, where the web address is the destination. */
+const WRAPPING_SCHEME = /^[a-z-]+[+:]https?:\/\/[^\s/\\]\S*$/i;
 /** A browser ends the host at a backslash and drops tabs and line ends. Python and curl do not. */
 const DISPUTED_HOST = /^(?:https?:[/\\]*)?[^/?#]*(?:[\\\s]|@[^/?#]*@)/i;
+const NETWORK_SCHEME = /^(?:ftp|ws)(s?):/i;
+const WEB_SCHEME = /https?:/i;
+/** What a browser's URL parser removes: leading control characters, and tabs and line ends anywhere. */
+const IGNORED = /^[\p{Cc}\s]+|[\t\n\r]/gu;
+/** Names under which a tool that fetches may take its address, besides `url`. A bare string has no name. */
+const LOOSE_KEY = /^(?:|address|target|page|site|website|source|location|endpoint|input)$/;
+
+/** Whether an argument with no telling name is the address of a tool that fetches. */
+export function isLooseAddress(key: string, value: string): boolean {
+  return LOOSE_KEY.test(key) && WEB_SCHEME.test(value.replace(IGNORED, ''));
+}
 
 /**
  * Reads an address argument whole, so that no URL inside it can stand in for it. A tool that is not known to
- * fetch may mean anything by a value that is not written as a web address.
+ * fetch may mean anything by a value that has no web address in it.
  */
 export function readAddress(given: string, isFetched: boolean): AddressReading {
-  const address = given.trim();
+  const written = given.trim();
+  const address = written.replace(IGNORED, '');
   const hasScheme = /^https?:/i.test(address);
-  const isLeftAlone = address === '' || OTHER_SCHEME.test(address) || /^\/(?![/\\])/.test(address);
-  if (isLeftAlone || !(hasScheme || isFetched || /^[\w-]+\.\S*https?:/.test(address)))
+  const holdsUrl = WEB_SCHEME.test(address);
+  if (address === '' || WRAPPING_SCHEME.test(written) || !(holdsUrl || isFetched))
     return { isAmbiguous: false };
+  // A tool that speaks these schemes reaches the host just as it would over HTTP.
+  if (!holdsUrl && NETWORK_SCHEME.test(address)) {
+    const overHttp = address.replace(NETWORK_SCHEME, 'http$1:');
+    const { url = overHttp, isAmbiguous } = readAddress(overHttp, true);
+    return { url, isAmbiguous };
+  }
+  // `ftp:a.example/#https://b.example/` and `/go?to=https://b.example/` do not lead to b.example.
+  if (OTHER_SCHEME.test(address) || /^\/(?![/\\])/.test(address)) return { isAmbiguous: holdsUrl };
   const whole = hasScheme ? address : `https://${address.replace(/^\/\//, '')}`;
   if (!URL.canParse(whole)) return { isAmbiguous: true };
-  const isAmbiguous = DISPUTED_HOST.test(whole) || !/^https?:\/\/[^/\\]/i.test(whole);
-  return { url: PLAIN.test(address) ? undefined : new URL(whole).href, isAmbiguous };
+  const isAmbiguous = address !== written || DISPUTED_HOST.test(whole) || !/^https?:\/\/[^/\\]/i.test(whole);
+  return { url: PLAIN.test(written) ? undefined : new URL(whole).href, isAmbiguous };
 }

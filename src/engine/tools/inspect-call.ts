@@ -1,6 +1,6 @@
 import type { CallFacts, Started } from '../detector-api';
 import type { ToolCall } from '../request';
-import { readAddress } from './address-argument';
+import { isLooseAddress, readAddress } from './address-argument';
 import { fateOfArgument } from './argument-fate';
 import { type Access, isAgentGuide, judgeAccess, namesContainerSocket } from './file-access';
 import { codeReachesNetwork } from './inline-code';
@@ -263,7 +263,9 @@ function analyse(call: ToolCall): CallAnalysis {
           : stringsOf(argument.value).join(' ');
       for (const detector of judgeArgument(tool, argument, argument === directory ? top : where))
         detected(detector, text);
-      for (const address of ADDRESS_KEY.test(argument.key) ? stringsOf(argument.value) : []) {
+      for (const address of stringsOf(argument.value)) {
+        const { key } = argument;
+        if (!ADDRESS_KEY.test(key) && !(isLooseAddress(key, address) && FETCH_TOOL.test(tool))) continue;
         const { url, isAmbiguous } = readAddress(address, FETCH_TOOL.test(tool));
         if (url) urls.add(url);
         if (isAmbiguous) detected('ambiguous-address', address);
