@@ -1,16 +1,16 @@
 import { type Column, columnsOf, isSpelling, orderings } from '../web/request-set';
 import { sourceHostOf } from '../web/source-hosts';
 import type { Target } from '../web/target';
-import type { Hit } from './hit';
 import type { ReadRequest } from './inspect-request';
 import { Inspection } from './inspection';
-import { merged } from './report';
 import { type Knowledge, Scanner } from './scanner';
+import { KnownMatches, type SharedHit, splitHits } from './split-hits';
 
 const PLACE = "this answer's requests, joined";
 const MIN_SPELLING = 4;
+const MAX_HITS = 50;
 
-/** The requests to each domain, and all of them, since an alphabet may be spread over many domains. */
+/** The requests to each domain, then all of them together, since data may be split over many domains. */
 function groupsOf(targets: readonly Target[]): Target[][] {
   const byDomain = new Map<string, Target[]>();
   for (const target of targets) {
@@ -20,31 +20,6 @@ function groupsOf(targets: readonly Target[]): Target[][] {
   }
   const groups = [...byDomain.values(), ...(byDomain.size > 1 ? [[...targets]] : [])];
   return groups.filter((group) => group.length > 1);
-}
-
-/** Evidence that several requests make together, and which of them. */
-interface SharedHit {
-  hit: Hit;
-  members: readonly Target[];
-}
-
-/** A neighbour whose last letter happens to continue a match has no part in it. */
-const MIN_SHARE = 4;
-const MAX_HITS = 50;
-
-/** The indexes, into `values`, of those that hold a real part of the hit. */
-function contributors({ spans, origin }: Hit, values: readonly string[], glue: string): number[] {
-  const parts = merged(origin ? [origin] : spans);
-  let start = 0;
-  return values.flatMap((value, index) => {
-    const end = start + value.length;
-    const share = parts.reduce(
-      (sum, part) => sum + Math.max(0, Math.min(end, part.end) - Math.max(start, part.start)),
-      0,
-    );
-    start = end + glue.length;
-    return share >= Math.min(MIN_SHARE, value.length) ? [index] : [];
-  });
 }
 
 function spellingHits(column: Column, columns: readonly Column[], knowledge: Knowledge): SharedHit[] {
@@ -68,10 +43,15 @@ function spellingHits(column: Column, columns: readonly Column[], knowledge: Kno
   });
 }
 
-function joinedHits(column: Column, order: readonly number[], knowledge: Knowledge): SharedHit[] {
+function joinedHits(
+  column: Column,
+  order: readonly number[],
+  knowledge: Knowledge,
+  known: KnownMatches,
+): SharedHit[] {
   const values = order.map((index) => column.values[index] as string);
   const members = order.map((index) => column.members[index] as Target);
-  // Each URL may be sourced, but with so little in each, it was their choice and order that the model wrote.
+  // Sourced URLs such as /a.png and /b.png can still spell a message, through which ones load in what order.
   const isHidden = values.every((value) => value.length <= 3);
   const target = {
     ...(members[0] as Target),
@@ -90,23 +70,22 @@ function joinedHits(column: Column, order: readonly number[], knowledge: Knowled
       // Numbered pictures, put end to end, pass for a phone or card number now and then.
       if (hit.rule.kind === 'personal' && areNumbers && where !== 'query' && hit.decodings.length === 0)
         return [];
-      // What one request holds by itself is no reason to stop the others.
-      const indexes = contributors(hit, values, glue);
-      return indexes.length > 1 ? [{ hit, members: indexes.map((index) => members[index] as Target) }] : [];
+      return splitHits(hit, { where, values, members, glue }, known);
     });
   });
 }
 
-function sharedHits(group: readonly Target[], knowledge: Knowledge): SharedHit[] {
+function sharedHits(group: readonly Target[], knowledge: Knowledge, known: KnownMatches): SharedHit[] {
   const { sources } = knowledge;
   const columns = columnsOf(group, sources);
-  // The names of sources, end to end, are no text. A page may still offer one host for each letter.
+  // Icon requests each name a source's host. Joined, those names would pass for text, so they are not joined.
+  // They still count as spelling, since a page can offer one host for each letter.
   const written = group.filter(({ isWrapped, url }) => !(isWrapped && sourceHostOf(url.href, sources)));
   const joinable = written.length === group.length ? columns : columnsOf(written, sources);
   return [
     ...columns.flatMap((column) => spellingHits(column, columns, knowledge)),
     ...joinable.flatMap((column) =>
-      orderings(column, joinable).flatMap((order) => joinedHits(column, order, knowledge)),
+      orderings(column, joinable).flatMap((order) => joinedHits(column, order, knowledge, known)),
     ),
   ];
 }
@@ -114,6 +93,7 @@ function sharedHits(group: readonly Target[], knowledge: Knowledge): SharedHit[]
 /** Adds to each request's hits what shows only when the answer's requests are read together. */
 export function addSetHits(requests: readonly ReadRequest[], knowledge: Knowledge): void {
   const owners = new Map<Target, Inspection>();
+  const known = new KnownMatches();
   const outer: Target[] = [];
   const wrapped: Target[] = [];
   for (const { target, inspection } of requests) {
@@ -121,10 +101,17 @@ export function addSetHits(requests: readonly ReadRequest[], knowledge: Knowledg
     if (target.hostname) outer.push(target);
     if (innermost) wrapped.push(innermost);
     owners.set(target, inspection).set(innermost ?? target, inspection);
+    for (const hit of inspection.scanner.hits) known.add(hit, innermost ? [target, innermost] : [target]);
   }
   for (const group of [...groupsOf(outer), ...groupsOf(wrapped)]) {
-    for (const { hit, members } of sharedHits(group, knowledge)) {
-      for (const member of members) owners.get(member)?.scanner.hits.push(hit);
+    for (const { hit, members } of sharedHits(group, knowledge, known)) {
+      for (const member of members) {
+        const hits = owners.get(member)?.scanner.hits;
+        // A request that breaks the rule by itself is described by what it carries itself.
+        if (!hits?.some(({ rule, place }) => rule === hit.rule && place !== hit.place)) hits?.push(hit);
+      }
+      // What one domain's requests carry between them is not held against another domain's.
+      known.add(hit, members);
     }
   }
 }
