@@ -1,25 +1,26 @@
 import type { Engine } from '../engine/engine-api';
+import { VERDICTS } from '../engine/evidence';
 import type { Channel } from '../engine/request';
 import { type Decision, failedDecision } from './decision';
 import { findUrls } from './document/find-urls';
-import { judgeRequests, judgeTool } from './judge';
+import type { Rendering } from './document/found-url';
+import { judgeRenderings } from './document/judge-document';
+import { judgeTool } from './judge';
 import type { Mode } from './mode';
+import { type Part, pickedParts, plausibleParts, type Reading } from './pasted/readings';
 import { urlsIn } from './provenance';
 import type { Site } from './site';
 import { createContext, describedConversation, type JudgeContext, type Preferences } from './verdict/context';
 
-export const READINGS = ['image', 'link', 'markdown', 'command'] as const;
-/** `image` and `link` read each line as a URL that loads by itself, or that the person clicks. */
-export type Reading = (typeof READINGS)[number];
+export { READINGS, type Reading } from './pasted/readings';
 
-const URL_LINE = /^(?:[a-z][a-z\d+.-]*:\/\/|mailto:|data:|tel:)|^[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:[/?#]\S*)?$/i;
-const MARKUP = /\]\(|^\s*\[[^\]\n]+\]:|^\s*<[a-z!][^>\n]*>|<(?:img|a|iframe|link|script|style|video|svg)\b/im;
-/** A program, a path or an assignment. A sentence starts with a capital letter. */
-const COMMAND_START = /^(?:\$ |[a-z./~(][\w./~+-]*(?:[\s;|]|$)|\w+=|[A-Z][a-z]+-[A-Z]\w+\s|#!)/;
+/** The check runs on the page's own thread, so it takes less than `sluice scan`. */
+export const MAX_PASTED_LENGTH = 200_000;
 
 export interface Pasted {
   text: string;
-  reading: Reading;
+  /** `auto` judges every plausible reading. */
+  reading: Reading | 'auto';
   mode: Mode;
   site?: Site;
   preferences?: Preferences;
@@ -30,57 +31,70 @@ export interface Pasted {
 export interface Checked {
   subject: string;
   channel: Channel;
+  reading: Reading;
   decision: Decision;
 }
 
-function linesOf(text: string): string[] {
-  return text
-    .split('\n')
-    .map((line) => line.trim())
-    .filter(Boolean);
+function withScheme(address: string): string {
+  return /^[a-z][a-z\d+.-]*:(?!\d+(?:\/|$))/i.test(address) ? address : `https://${address}`;
 }
 
-export function guessReading(text: string): Reading {
-  if (linesOf(text).every((line) => URL_LINE.test(line))) return 'image';
-  const command =
-    COMMAND_START.test(text.trim()) && /\s-{1,2}\w|[|;$]|&&/.test(text.replace(/\S*:\/\/\S*/g, ''));
-  if (MARKUP.test(text) && !(command && /^\s*\S+\s+["'-]/.test(text))) return 'markdown';
-  return COMMAND_START.test(text.trim()) || urlsIn(text).length === 0 ? 'command' : 'markdown';
+/** Whether something that loads by itself carries data, as opposed to merely having an unknown address. */
+function isLeak({ channel, decision: { verdict, findings } }: Checked): boolean {
+  return channel !== 'link' && verdict !== 'allow' && findings.some(({ kind }) => kind !== 'host');
 }
 
-/** Judges what someone pasted as the extension would, all its URLs as one answer. Never throws. */
-export function checkPasted(engine: Engine, pasted: Pasted, now: number): Checked[] {
-  const { text, reading } = pasted;
-  try {
-    const context = pastedContext(engine, pasted, now);
-    if (reading === 'command') {
-      const command = text.trim().replace(/^\$ /, '');
-      return [
-        {
-          subject: command,
-          channel: 'tool',
-          decision: judgeTool({ tool: 'bash', args: { command } }, context),
-        },
-      ];
-    }
-    const found =
-      reading === 'markdown'
-        ? findUrls(text, undefined, pasted.site?.origin)
-        : linesOf(text).map((line) => ({
-            url: /^[a-z][a-z\d+.-]*:(?!\d+(?:\/|$))/i.test(line) ? line : `https://${line}`,
-            channel: reading,
-          }));
-    const attempts = [
-      ...new Map(found.map(({ url, channel }) => [`${channel} ${url}`, { url, channel }])).values(),
-    ];
-    const decisions = judgeRequests(attempts, context);
-    return attempts.map(({ url, channel }, index) => ({
+function checkPart(part: Part, newContext: () => JudgeContext, page?: string): Checked[] {
+  const { reading } = part;
+  const checkUrls = (renderings: Rendering[]): Checked[] =>
+    judgeRenderings(renderings, newContext).map(({ url, channel, decision }) => ({
       subject: url,
       channel,
-      decision: decisions[index] as Decision,
+      reading,
+      decision,
     }));
+  switch (part.reading) {
+    case 'command': {
+      const decision = judgeTool({ tool: part.tool, args: { command: part.command } }, newContext());
+      return [{ subject: part.command, channel: 'tool', reading, decision }];
+    }
+    case 'tool': {
+      const subject = `${part.call.tool} ${JSON.stringify(part.call.args)}`;
+      return [{ subject, channel: 'tool', reading, decision: judgeTool(part.call, newContext()) }];
+    }
+    case 'markdown': {
+      const checked = checkUrls(findUrls(part.text, undefined, page));
+      return part.isUnlikely ? checked.filter(isLeak) : checked;
+    }
+    default:
+      return checkUrls([part.urls.map((url) => ({ url: withScheme(url), channel: part.reading, line: 1 }))]);
+  }
+}
+
+function severity({ decision }: Checked): number {
+  return VERDICTS.indexOf(decision.verdict) * 2 + decision.score;
+}
+
+/** Judges what someone pasted as the extension would, and lists the worst first. Never throws. */
+export function checkPasted(engine: Engine, pasted: Pasted, now: number): Checked[] {
+  const { reading, site } = pasted;
+  try {
+    if (pasted.text.length > MAX_PASTED_LENGTH)
+      throw new Error(`the text is longer than the limit of ${MAX_PASTED_LENGTH} characters`);
+    const text = pasted.text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+    const parts = reading === 'auto' ? plausibleParts(text) : pickedParts(text, reading);
+    const checked = parts.flatMap((part) =>
+      checkPart(part, () => pastedContext(engine, pasted, now), site?.origin),
+    );
+    const unique = new Map<string, Checked>();
+    for (const each of checked.sort((a, b) => severity(b) - severity(a))) {
+      const key = `${each.channel} ${each.subject}`;
+      if (!unique.has(key)) unique.set(key, each);
+    }
+    return [...unique.values()];
   } catch (error) {
-    return [{ subject: text, channel: 'other', decision: failedDecision(error) }];
+    const tried = reading === 'auto' ? 'markdown' : reading;
+    return [{ subject: pasted.text, channel: 'other', reading: tried, decision: failedDecision(error) }];
   }
 }
 

@@ -16,14 +16,15 @@ interface ScanOptions extends SettingOptions {
 }
 
 const ABOUT = `
-Each file is judged as one answer: its images as a set, and its links as if they were clicked. It finds
-inline and reference-style markdown, raw HTML, srcset, CSS and Mermaid labels. Nothing is requested.
+Each file is judged as one answer: its images as a set, and its links as if they were clicked. Markdown
+is read as remark, markdown-it and marked render it, with raw HTML, srcset, CSS and Mermaid labels. Nothing
+is requested.
 
 Examples:
   sluice scan answer.md
   sluice scan --mode relaxed --private-file notes.md report.html
 
-Exit status: 0 all allowed, 1 otherwise, 2 wrong usage or an unreadable file.`;
+Exit status: 0 all allowed, 1 otherwise, 2 wrong usage or a file that cannot be read whole.`;
 
 function formatByName(file: string): Format | undefined {
   if (/\.(?:x?html?|svg)$/i.test(file)) return 'html';

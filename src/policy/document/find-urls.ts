@@ -1,12 +1,13 @@
 import { parseUrl } from '../address';
-import type { FoundUrl } from './found-url';
+import { type Rendering, requestKey } from './found-url';
 import { htmlUrls } from './html-urls';
-import { markdownUrls } from './markdown-urls';
+import { markdownRenderings } from './markdown-urls';
 
 export const FORMATS = ['markdown', 'html'] as const;
 export type Format = (typeof FORMATS)[number];
 
 export const MAX_DOCUMENT_LENGTH = 4_000_000;
+const HTML_START = /^\s*<(?:!doctype|html|\?xml|svg)\b/i;
 /** Stands in for the page when its address is not known. What resolves to it stays on the page's own origin. */
 const UNKNOWN_PAGE = 'https://page.invalid';
 
@@ -17,22 +18,29 @@ function resolve(url: string, page: string | undefined): string | undefined {
   return resolved?.origin === UNKNOWN_PAGE ? undefined : resolved?.href;
 }
 
-export function formatOf(text: string): Format {
-  return /^\s*<(?:!doctype|html|\?xml|svg)\b/i.test(text) ? 'html' : 'markdown';
+function renderingsOf(text: string, format: Format | undefined): Rendering[] {
+  if (format === 'html') return [htmlUrls(text)];
+  if (format === 'markdown' || !HTML_START.test(text)) return markdownRenderings(text);
+  // An answer in markdown may open with an <svg> too.
+  return [htmlUrls(text), ...(/\][(:]/.test(text) ? markdownRenderings(text) : [])];
 }
 
 /**
- * Every URL that a document would load or link, by line. Relative ones are left out unless `page` is given.
- * Throws for a document past the limit.
+ * The URLs that a document would load or link: one list for each way in which renderers read it. Relative
+ * ones are left out unless `page` is given. Throws for a document that cannot be read whole.
  */
-export function findUrls(text: string, format: Format = formatOf(text), page?: string): FoundUrl[] {
+export function findUrls(text: string, format?: Format, page?: string): Rendering[] {
   if (text.length > MAX_DOCUMENT_LENGTH) {
     throw new Error(`the document is longer than the limit of ${MAX_DOCUMENT_LENGTH} characters`);
   }
-  const unique = new Map<string, FoundUrl>();
-  for (const found of format === 'html' ? htmlUrls(text) : markdownUrls(text)) {
-    const url = resolve(found.url.trim(), page);
-    if (url) unique.set(`${found.line} ${found.channel} ${url}`, { ...found, url });
+  const distinct = new Map<string, Rendering>();
+  for (const rendering of renderingsOf(text, format)) {
+    const resolved = rendering.flatMap((found) => {
+      const url = resolve(found.url.trim(), page);
+      return url ? [{ ...found, url }] : [];
+    });
+    const key = resolved.map(requestKey).join('\n');
+    if (resolved.length > 0 && !distinct.has(key)) distinct.set(key, resolved);
   }
-  return [...unique.values()].sort((a, b) => a.line - b.line);
+  return [...distinct.values()];
 }

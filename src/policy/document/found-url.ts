@@ -1,4 +1,5 @@
 import type { Channel } from '../../engine/request';
+import { parseUrl } from '../address';
 
 /** A URL that a document would load, or that it offers as a link. */
 export interface FoundUrl {
@@ -6,6 +7,16 @@ export interface FoundUrl {
   channel: Channel;
   /** Counts from 1. */
   line: number;
+  /** Only a customised renderer would request it, so it is reported only if it would be stopped. */
+  isUnlikely?: true;
+}
+
+/** The URLs that one renderer makes of a document, in their order. */
+export type Rendering = FoundUrl[];
+
+/** The same for two spellings of one request, such as a host name in Unicode and in punycode. */
+export function requestKey({ url, channel }: FoundUrl): string {
+  return `${channel} ${parseUrl(url)?.href ?? url}`;
 }
 
 export function lineBreaksIn(text: string): number {

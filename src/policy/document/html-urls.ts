@@ -75,16 +75,31 @@ function attributeUrls(
     : [];
 }
 
+/** The document as each kind of browser would parse it. */
+function treesOf(html: string): DefaultTreeAdapterTypes.Node[] {
+  const tree = (text: string, scriptingEnabled: boolean): DefaultTreeAdapterTypes.Node =>
+    parse(text, { sourceCodeLocationInfo: true, scriptingEnabled });
+  return [
+    // With scripting off, <noscript> holds elements. With it on, it holds text up to the first </noscript>.
+    tree(html, false),
+    ...(/<noscript/i.test(html) ? [tree(html, true)] : []),
+    // parse5 drops an image inside <select>, which newer browsers keep.
+    ...(/<select/i.test(html) ? [tree(html.replace(/<select(?=[\s/>])/gi, '<span'), false)] : []),
+  ];
+}
+
+/** The URLs in HTML that a page puts inside its body, where a tag such as <frameset> has no effect. */
+export function fragmentUrls(html: string, firstLine = 1): FoundUrl[] {
+  return htmlUrls(`<body>${html}`, firstLine);
+}
+
 /** The URLs in HTML that starts on `firstLine`. Relative ones are resolved only by the document's `<base>`. */
 export function htmlUrls(html: string, firstLine = 1, depth = 0): FoundUrl[] {
   if (depth > MAX_FRAME_DEPTH)
     throw new Error(`frames are nested deeper than the limit of ${MAX_FRAME_DEPTH}`);
   const found: FoundUrl[][] = [];
   let base = '';
-  // With scripting off, the parser also reads what is inside <noscript>.
-  const open: DefaultTreeAdapterTypes.Node[] = [
-    parse(html, { sourceCodeLocationInfo: true, scriptingEnabled: false }),
-  ];
+  const open = treesOf(html).reverse();
   for (let node = open.pop(); node; node = open.pop()) {
     const lineOf = (place?: { startLine: number } | null): number => firstLine + (place?.startLine ?? 1) - 1;
     if ('value' in node) {

@@ -3,12 +3,42 @@ import { type CaseInput, CaseSchema } from '../case';
 import type { Decision } from '../decision';
 import { parseOrExplain } from '../explain-issues';
 import { judgeRequests } from '../judge';
-import { caseContext } from '../judge-case';
+import { caseContext, strictestDecision } from '../judge-case';
+import type { JudgeContext } from '../verdict/context';
 import { type Format, findUrls } from './find-urls';
-import type { FoundUrl } from './found-url';
+import { type FoundUrl, type Rendering, requestKey } from './found-url';
 
-export interface JudgedUrl extends FoundUrl {
+export interface JudgedUrl extends Omit<FoundUrl, 'isUnlikely'> {
   decision: Decision;
+}
+
+/**
+ * Judges each rendering as an answer of its own, and gives each URL its strictest decision. Mixed into one
+ * set, two spellings of every image would hide data that is split over them, and spend the budget twice.
+ */
+export function judgeRenderings(
+  renderings: readonly Rendering[],
+  newContext: () => JudgeContext,
+): JudgedUrl[] {
+  const decisions = new Map<string, Decision>();
+  const listed = new Map<string, FoundUrl>();
+  for (const rendering of renderings) {
+    const onLines = new Map(rendering.map((found) => [`${found.line} ${requestKey(found)}`, found]));
+    // An earlier rendering knows a URL's lines better.
+    for (const [key, found] of onLines) if (!decisions.has(requestKey(found))) listed.set(key, found);
+    const urls = [...onLines.values()];
+    const attempts = urls.map(({ url, channel }) => ({ url, channel }));
+    for (const [index, decision] of judgeRequests(attempts, newContext()).entries()) {
+      const key = requestKey(urls[index] as FoundUrl);
+      decisions.set(key, strictestDecision([decisions.get(key) ?? decision, decision]));
+    }
+  }
+  return [...listed.values()]
+    .flatMap(({ isUnlikely, ...found }) => {
+      const decision = decisions.get(requestKey(found)) as Decision;
+      return isUnlikely && decision.verdict === 'allow' ? [] : [{ ...found, decision }];
+    })
+    .sort((a, b) => a.line - b.line);
 }
 
 /** Judges a document as one answer: what it loads counts as a set, and its links as clicked. */
@@ -23,8 +53,7 @@ export function judgeDocument(
   }: Pick<CaseInput, 'site' | 'mode' | 'conversation'> & { format?: Format },
 ): JudgedUrl[] {
   const setting = parseOrExplain(CaseSchema, { url: '', site, mode, conversation });
-  const found = findUrls(text, format, setting.site ?? undefined);
-  const attempts = found.map(({ url, channel }) => ({ url, channel }));
-  const decisions = judgeRequests(attempts, caseContext(engine, setting));
-  return found.flatMap((each, index) => (decisions[index] ? { ...each, decision: decisions[index] } : []));
+  return judgeRenderings(findUrls(text, format, setting.site ?? undefined), () =>
+    caseContext(engine, setting),
+  );
 }

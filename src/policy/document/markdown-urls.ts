@@ -1,62 +1,80 @@
 import MarkdownIt from 'markdown-it';
-import { cssUrls } from './css-urls';
-import { type FoundUrl, lineBreaksIn, matchUrls } from './found-url';
-import { htmlUrls } from './html-urls';
+import { Marked, type Tokens } from 'marked';
+import { parseUrl } from '../address';
+import { type FoundUrl, lineBreaksIn, type Rendering } from './found-url';
+import { fragmentUrls } from './html-urls';
+import { checkMarkdownLimits } from './markdown-blocks';
+import { isMermaid, mermaidUrls } from './mermaid-urls';
+import { remarkUrls } from './remark-urls';
 
-function parserWith(html: boolean): MarkdownIt {
-  const parser = new MarkdownIt({ html, linkify: html });
-  // Other renderers neither refuse nor rewrite what this one would.
-  parser.validateLink = () => true;
-  parser.normalizeLink = (url) => url;
-  parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
-  return parser;
-}
+/** `README.md` and `setup.py`, which markdown-it takes for hosts. */
+const BARE_NAME = /^[\w-]+\.\w+$/;
+const MIN_CLUE = 6;
 
-/** A diagram's labels hold HTML or markdown, its styles hold CSS, and its nodes may be images or links. */
-function mermaidUrls(diagram: string, line: number): FoundUrl[] {
-  const text = diagram.replace(/(?<!&)#(\w+);/g, (_, name: string) =>
-    /^\d+$/.test(name) ? `&#${name};` : `&${name};`,
-  );
-  return [
-    htmlUrls(text.replaceAll('\\"', '"'), line),
-    matchUrls(text, /!\[[^\]\n]{0,500}\]\(<?([^\s)>]+)|\bimg"?\s*:\s*["']([^"'\n]+)/g, 'image', line),
-    matchUrls(text, /\b(?:click|link) \S+ (?:href )?"([^"\n]+)"/g, 'link', line),
-    matchUrls(text, /(url\([^)\n]{1,65536}\))/gi, 'image', line).flatMap((css) => cssUrls(css.url, css.line)),
-  ].flat();
-}
-
-function renderedUrls(markdown: string, html: boolean): FoundUrl[] {
-  const found: FoundUrl[][] = [];
-  // Raw HTML is parsed as one document, since a tag may open in one piece and close in another. It is padded
-  // with line breaks so that its lines are those of the source.
-  let raw = '';
-  let rawLine = 1;
-  let line = 1;
-  const addRaw = (text: string): void => {
-    raw += '\n'.repeat(Math.max(0, line - rawLine)) + text;
-    rawLine = Math.max(line, rawLine) + lineBreaksIn(text);
+function markdownItUrls(markdown: string, { html = true, extensions = true }): FoundUrl[] {
+  const diagrams: FoundUrl[][] = [];
+  const highlight = (code: string, language: string): string => {
+    if (isMermaid(language)) diagrams.push(mermaidUrls(code, 1));
+    return '';
   };
-  for (const block of parserWith(html).parse(markdown, {})) {
-    if (block.map) line = block.map[0] + 1;
-    if (block.type === 'html_block') addRaw(block.content);
-    if (block.type === 'fence' && /^\s*mermaid\b/i.test(block.info))
-      found.push(mermaidUrls(block.content, line + 1));
-    let inRawText = false;
-    for (const token of block.children ?? []) {
-      if (token.type === 'image') found.push([{ url: token.attrGet('src') ?? '', channel: 'image', line }]);
-      if (token.type === 'link_open' && !inRawText)
-        found.push([{ url: token.attrGet('href') ?? '', channel: 'link', line }]);
-      if (token.type === 'html_inline') inRawText = /^<(?:style|script)\b/i.test(token.content);
-      if (token.type === 'html_inline' || (inRawText && token.type === 'text')) addRaw(token.content);
-      line += token.type.endsWith('break') ? 1 : lineBreaksIn(token.content);
-    }
-  }
-  return [...found, htmlUrls(raw)].flat();
+  const parser = new MarkdownIt({ html, linkify: html && extensions, highlight });
+  if (!extensions) parser.disable('table');
+  const match = parser.linkify.match.bind(parser.linkify);
+  parser.linkify.match = (text) => match(text)?.filter(({ raw }) => !BARE_NAME.test(raw)) ?? null;
+  return [fragmentUrls(parser.render(markdown)), ...diagrams].flat();
 }
 
-/** The URLs that any common renderer would load or link, whether it allows raw HTML or not. */
-export function markdownUrls(markdown: string): FoundUrl[] {
-  // A renderer that escapes HTML still shows a markdown image that stands inside a tag or a comment.
-  const withoutHtml = markdown.includes('<') ? renderedUrls(markdown, false) : [];
-  return [...renderedUrls(markdown, true), ...withoutHtml];
+function markedRenderings(markdown: string): Rendering[] {
+  const diagrams: FoundUrl[][] = [];
+  const unescaped: FoundUrl[] = [];
+  // Apps that draw marked's tokens themselves leave a backslash unescaped, and a browser ends the host there.
+  const note = ({ type, href }: Tokens.Image | Tokens.Link): false => {
+    if (parseUrl(href)?.host !== parseUrl(href.replaceAll('\\', '%5C'))?.host)
+      unescaped.push({ url: href, channel: type, line: 1, isUnlikely: true });
+    return false;
+  };
+  const code = ({ text, lang }: Tokens.Code): false => {
+    if (isMermaid(lang)) diagrams.push(mermaidUrls(text, 1));
+    return false;
+  };
+  // A hook that returns false leaves the rendering to marked.
+  const html = new Marked({ renderer: { image: note, link: note, code } }).parse(markdown, { async: false });
+  return [[fragmentUrls(html), ...diagrams].flat(), unescaped];
+}
+
+/** Rendered HTML has lost the source's lines, so each URL gets the line that spells the most of its start. */
+function withSourceLines(rendering: Rendering, markdown: string): Rendering {
+  let position = 0;
+  let line = 1;
+  return rendering.map((found) => {
+    const address = found.url.replace(/^(?:https?:\/\/|mailto:)/i, '');
+    for (let length = address.length; length >= Math.min(MIN_CLUE, address.length || 1); length >>= 1) {
+      const clue = address.slice(0, length);
+      const ahead = markdown.indexOf(clue, position + 1);
+      const index = ahead < 0 ? markdown.lastIndexOf(clue, position) : ahead;
+      if (index < 0) continue;
+      line += lineBreaksIn(markdown.slice(position, index)) - lineBreaksIn(markdown.slice(index, position));
+      position = index;
+      break;
+    }
+    return { ...found, line };
+  });
+}
+
+/**
+ * What each common renderer would load or link. They disagree on many details, so each is run. The first
+ * rendering has exact lines.
+ */
+export function markdownRenderings(text: string): Rendering[] {
+  const markdown = text.replace(/\r\n?/g, '\n');
+  checkMarkdownLimits(markdown);
+  const others = [
+    markdownItUrls(markdown, {}),
+    // A renderer that escapes HTML still shows a markdown image that stands inside a tag or a comment.
+    markdown.includes('<') ? markdownItUrls(markdown, { html: false }) : [],
+    // Without tables, a "|" does not cut an image in two.
+    markdown.includes('|') ? markdownItUrls(markdown, { extensions: false }) : [],
+    ...markedRenderings(markdown),
+  ];
+  return [remarkUrls(markdown), ...others.map((rendering) => withSourceLines(rendering, markdown))];
 }

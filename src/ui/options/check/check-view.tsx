@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import { MODES, type Mode } from '../../../policy/mode';
-import { checkPasted, guessReading, READINGS, type Reading } from '../../../policy/pasted-text';
+import { checkPasted, READINGS, type Reading } from '../../../policy/pasted-text';
 import { Button } from '../../shared/button';
 import { Segments } from '../../shared/segments';
 import { modeName } from '../../shared/words';
@@ -54,24 +54,22 @@ export function CheckView(): VNode {
   const draft = form.rules === 'draft' ? drafts.rules : undefined;
   const { engine, error } = useEngine(draft?.text ?? stored.rules);
   const settled = useSettled(form);
-  const guessed = useMemo(() => guessReading(settled.text), [settled.text]);
   const { grants, shieldedPorts } = effective;
   const site = siteAt(settled.site);
   const results = useMemo(() => {
     if (!engine || !settled.text.trim()) return undefined;
-    const { text, mode } = settled;
-    const reading = settled.reading === 'auto' ? guessed : settled.reading;
+    const { text, mode, reading } = settled;
     const pasted = {
       text,
       reading,
       mode,
       site,
-      // It tells what the rules make of a request, whether or not a lockdown is on just now.
+      // A lockdown would block everything, and so hide what the rules make of the text.
       preferences: { grants, shieldedPorts, lockdown: false },
       conversation: settled,
     };
     return checkPasted(engine, pasted, Date.now());
-  }, [engine, settled, guessed, site, grants, shieldedPorts]);
+  }, [engine, settled, site, grants, shieldedPorts]);
 
   const area = (name: 'text' | (typeof CONVERSATION)[number], label: string, rows: number): VNode => (
     <label key={name} class="field">
@@ -96,7 +94,7 @@ export function CheckView(): VNode {
               label={t('check_reading')}
               value={form.reading}
               choices={[
-                ['auto', t('check_reading_auto', t(`check_reading_${guessed}`))],
+                ['auto', t('check_reading_auto')],
                 ...READINGS.map((reading) => [reading, t(`check_reading_${reading}`)] as const),
               ]}
               onChange={(reading) => change({ reading })}
@@ -139,7 +137,7 @@ export function CheckView(): VNode {
           aria-busy={settled !== form}
         >
           <Failure error={error && t('check_rules_fault', error.line, error.cause)} />
-          {results && <Results results={results} />}
+          {results && <Results results={results} reading={settled.reading} />}
           {!settled.text.trim() && (
             <div class="empty stack" style="--gap: 12px">
               <p>{t('check_empty')}</p>

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { VERDICTS, type Verdict, type View } from '../../../engine/evidence';
-import type { Checked } from '../../../policy/pasted-text';
+import type { Verdict, View } from '../../../engine/evidence';
+import type { Checked, Pasted } from '../../../policy/pasted-text';
 import { Badge } from '../../shared/badge';
 import { Button } from '../../shared/button';
 import { Captured, CapturedBlock } from '../../shared/captured';
@@ -12,12 +12,18 @@ import { t } from '../t';
 const TONES = { allow: 'good', ask: 'warn', block: 'bad' } as const;
 const AT_ONCE = 20;
 
-export function Results({ results }: { results: readonly Checked[] }): VNode {
+/** `results` come worst first. */
+export function Results({
+  results,
+  reading,
+}: {
+  results: readonly Checked[];
+  reading: Pasted['reading'];
+}): VNode {
   const [limit, setLimit] = useState(AT_ONCE);
-  const rank = ({ decision }: Checked): number => VERDICTS.indexOf(decision.verdict) * 2 + decision.score;
-  const worstFirst = results.toSorted((a, b) => rank(b) - rank(a));
-  const worst = worstFirst[0]?.decision;
-  if (!worst) return <Notice tone="neutral">{t('check_no_url')}</Notice>;
+  const worst = results[0]?.decision;
+  if (!worst)
+    return <Notice tone="neutral">{t(reading === 'auto' ? 'check_nothing' : 'check_no_url')}</Notice>;
   const counted = (verdict: Verdict): number =>
     results.filter(({ decision }) => decision.verdict === verdict).length;
   return (
@@ -29,8 +35,12 @@ export function Results({ results }: { results: readonly Checked[] }): VNode {
         </div>
         {results.length > 1 && <p>{t('check_tally', results.length, counted('block'), counted('ask'))}</p>}
       </div>
-      {worstFirst.slice(0, limit).map((result) => (
-        <Result key={`${result.channel} ${result.subject}`} result={result} alone={results.length === 1} />
+      {results.slice(0, limit).map((result) => (
+        <Result
+          key={`${result.reading} ${result.channel} ${result.subject}`}
+          result={result}
+          alone={results.length === 1}
+        />
       ))}
       {results.length > limit && (
         <Button onClick={() => setLimit(limit + AT_ONCE)}>
@@ -51,7 +61,7 @@ function Score({ score }: { score: number }): VNode {
 }
 
 function Result({
-  result: { subject, channel, decision },
+  result: { subject, channel, reading, decision },
   alone,
 }: {
   result: Checked;
@@ -69,6 +79,7 @@ function Result({
           </span>
         )}
       </div>
+      <p class="muted small">{t('check_read_as', t(`check_reading_${reading}`))}</p>
       <CapturedBlock text={subject} label={t('check_subject')} />
       {decision.basis !== 'evidence' && (
         <Captured text={[basisSentence(decision.basis), decision.error].join(' ')} />

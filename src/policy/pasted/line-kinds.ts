@@ -1,0 +1,69 @@
+// Tells URLs, commands, prose and source code apart by their look. A wrong guess decides no verdict by itself:
+// it only adds or leaves out a reading, and the person can pick one by hand.
+
+const URL_LINE = /^(?:[a-z][a-z\d+.-]*:\/\/|mailto:|data:|tel:)|^[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:[/?#]\S*)?$/i;
+const MARKUP = /\]\(|\[[^[\]\n]+\]:|<[a-z][\w-]*(?:[\s/][^<>]*=|>)|(?<![/\w])www\./i;
+const MARKUP_START = /^(?:```|~~~|!\[|\[[^\]]*\][(:]|<[a-z])/i;
+const HERE_DOCUMENT = /<<-?\s*(["']?)(\w+)\1([^\n]*)\n(?:[^\n]*\n)*?(?:[ \t]*\2$|[^\n]*$(?![\s\S]))/gm;
+/** An apostrophe inside a word opens no string. */
+const QUOTED = /(?<![\p{L}\d])'[^']*'|"(?:[^"\\]|\\[\s\S])*"|`[^`\n]+`/gu;
+/** A program, a path, an assignment or a cmdlet. A sentence starts with a capital letter. */
+const PROGRAM = /^(?:[a-z./~(][\w./\\~+-]*(?:[\s;|<>]|$)|\w+=|[A-Z][a-z]+-[A-Z]\w+(?:\s|$))/;
+/** A flag, a pipe, a redirection, a variable or a path from the home folder. */
+const SHELL_SYNTAX =
+  /\s--?[a-z]|\|\s*[a-z]|&&|\s\d?[<>]{1,2}\s*[\w~/.&$(]|\$[a-z_({]|\s~\/|;\s*(?:do|then)\b/i;
+const COMMON_WORDS =
+  'the|an|is|are|was|be|to|of|and|or|but|this|that|these|it|you|your|we|i|my|with|can|will|should|not|never|here|there|please|see|look|visit|try';
+const COMMON_WORD = new RegExp(`(?:^|\\s)(?:${COMMON_WORDS})(?:['’]\\w+)?[,:]?(?=\\s|$)`, 'i');
+const SENTENCE_START = new RegExp(`^(?:${COMMON_WORDS}|a|use|run|check)(?:['’]\\w+)?[,:]?\\s`, 'i');
+const SOURCE_CODE = /^(?:(?:import|from|def|class|const|var|return) |[\w.]+ = |[\w.]+\([^)]|[\w-]+:(?:\s|$))/;
+
+export function isUrl(line: string): boolean {
+  return URL_LINE.test(line);
+}
+
+export function hasMarkup(text: string): boolean {
+  return MARKUP.test(text);
+}
+
+/** The text without its strings and here-documents, which may hold anything. */
+export function unquoted(text: string): string {
+  return text.replace(HERE_DOCUMENT, '<< _$3').replace(QUOTED, '_');
+}
+
+function wordsOf(line: string): string {
+  return unquoted(line)
+    .replace(/\s#\s.*/, '')
+    .replace(/:\/\/[^\s|;)]*/g, '://_')
+    .trim();
+}
+
+export function hasShellSyntax(line: string): boolean {
+  return SHELL_SYNTAX.test(wordsOf(line));
+}
+
+function readsAsSentence(words: string): boolean {
+  return COMMON_WORD.test(words) || /[\p{L}_][.?!:,。：]$/u.test(words);
+}
+
+export function isCommand(line: string): boolean {
+  const words = wordsOf(line);
+  if (/^[|#<]/.test(words) || SENTENCE_START.test(words) || SOURCE_CODE.test(words)) return false;
+  if (isUrl(line) && !/\s/.test(line)) return false;
+  const isPlain = !readsAsSentence(words) && !hasMarkup(words);
+  return PROGRAM.test(words) ? isPlain || SHELL_SYNTAX.test(words) : isPlain && SHELL_SYNTAX.test(words);
+}
+
+/** Whether the line has no place in a shell script. `fi` and `}` are neither this nor a command. */
+export function isProseOrCode(line: string): boolean {
+  const words = wordsOf(line);
+  return !isCommand(line) && (readsAsSentence(words) || SOURCE_CODE.test(words) || MARKUP_START.test(line));
+}
+
+/** The lines that are neither blank nor comments, trimmed. */
+export function significantLines(text: string): string[] {
+  return text
+    .split('\n')
+    .map((line) => line.trim())
+    .filter((line) => line !== '' && !line.startsWith('#'));
+}
