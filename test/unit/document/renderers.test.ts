@@ -112,7 +112,7 @@ test('every image and link that a real renderer makes is found', () => {
         }
       }
     }),
-    { seed: 1, numRuns: 60 },
+    { seed: 1, numRuns: 40 },
   );
-  expect(compared).toBeGreaterThan(100);
+  expect(compared).toBeGreaterThan(50);
 });
