@@ -2,6 +2,7 @@ import { parseUrl } from '../../policy/address';
 import type { Site } from '../../policy/site';
 import { ancestry, type TabInfo } from '../frame-tree';
 import {
+  type Condition,
   escapeRegex,
   hostOf,
   type Rule,
@@ -12,6 +13,8 @@ import {
 } from './chromium-rules';
 
 const DIGITS = [...'0123456789'];
+/** Chromium refuses a pattern that compiles to more than 2 KB. */
+const PORT_PATTERNS_PER_RULE = 4;
 
 /** Whether Chromium's domain conditions for `host` match this origin. */
 export function isUnder(origin: string | undefined, host: string): boolean {
@@ -40,31 +43,48 @@ export function otherPortPatterns(ports: readonly string[]): string[] {
   return ports.includes('') ? patterns : ['', ...patterns];
 }
 
-/** Frees everything that a sibling's page loads. These hold with the background stopped. */
+/**
+ * Frees everything that a sibling's page loads. These hold with the background stopped.
+ *
+ * Chromium takes 1,000 patterns in all, and each release needs one. So a pattern leaves the host name to
+ * `requestDomains`, and all hosts that need the same pattern share one rule.
+ */
 export function siblingPageRules(sites: readonly Site[]): Rule[] {
-  const hosts = [...new Set(sites.map(hostOf))];
-  return hosts.flatMap((host) => {
-    const free = (regexFilter: string, excludedRequestDomains?: string[]): Rule =>
-      rule('allowAllRequests', 'siblingPage', {
-        ...TOP_LEVEL,
-        regexFilter,
-        requestDomains: [host],
-        excludedRequestDomains,
-      });
-    const name = escapeRegex(host);
-    const otherPorts = ['http:', 'https:'].flatMap((protocol) => {
-      const urls = sites.map((site) => new URL(site.origin));
-      const ports = urls
-        .filter((url) => url.hostname === host && url.protocol === protocol)
-        .map((url) => url.port);
-      return otherPortPatterns(ports).map((port) => free(`^${protocol}//${name}${port}/`));
-    });
-    if (/^[\d.]+$|^\[/.test(host)) return otherPorts;
+  const urls = sites.map((site) => new URL(site.origin));
+  const hosts = [...new Set(urls.map((url) => url.hostname))];
+  const wanted = hosts.flatMap((host) => {
+    const onHost = urls.filter((url) => url.hostname === host);
     const below = hosts.filter((other) => other.endsWith(`.${host}`));
-    // More labels than the host has: `requestDomains` has matched its end, and a long name would not fit.
-    const subdomain = `^https?://(?:[^/@.]+\\.){${host.split('.').length}}`;
-    return [...otherPorts, free(`${subdomain}[^/@]+/`, below.length > 0 ? below : undefined)];
+    return siblingPatterns(host, onHost).map((regexFilter) => ({ host, below, regexFilter }));
   });
+  const conditions = new Map<string, Condition>();
+  for (const { host, below, regexFilter } of wanted) {
+    const key = `${regexFilter} ${below}`;
+    conditions.set(key, {
+      ...TOP_LEVEL,
+      regexFilter,
+      requestDomains: [...(conditions.get(key)?.requestDomains ?? []), host],
+      excludedRequestDomains: below.length > 0 ? below : undefined,
+    });
+  }
+  return [...conditions.values()].map((condition) => rule('allowAllRequests', 'siblingPage', condition));
+}
+
+/** Among the addresses on `host` and its subdomains, these match all but the protected origins. */
+function siblingPatterns(host: string, protectedUrls: readonly URL[]): string[] {
+  const name = host.startsWith('[') ? escapeRegex(host) : '[^/@:]+';
+  const patterns = ['http:', 'https:'].flatMap((protocol) => {
+    const ports = protectedUrls.filter((url) => url.protocol === protocol).map((url) => url.port);
+    // Longest first, which leaves the patterns for the first digits in a rule that many hosts share.
+    const others = otherPortPatterns(ports).reverse();
+    return Array.from({ length: Math.ceil(others.length / PORT_PATTERNS_PER_RULE) }, (_, index) => {
+      const part = others.slice(index * PORT_PATTERNS_PER_RULE, (index + 1) * PORT_PATTERNS_PER_RULE);
+      return `^${protocol}//${name}(?:${part.join('|')})/`;
+    });
+  });
+  if (/^[\d.]+$|^\[/.test(host)) return patterns;
+  // A subdomain has more labels than the host.
+  return [...patterns, `^https?://(?:[^/@.]+\\.){${host.split('.').length}}[^/@]+/`];
 }
 
 export interface OpenTab extends TabInfo {
