@@ -42,10 +42,28 @@ export function parseSiteAddress(address: string): string {
   if (!url || !/^(\[[0-9a-f:]+\]|[a-z0-9_-]+(\.[a-z0-9_-]+)*)$/.test(url.hostname)) {
     throw new Error(`"${text}" is not the address of one site. Try a form such as chat.example.com.`);
   }
+  const slip = slipIn(text, url);
+  if (slip) throw new Error(`"${text}" is not the address of one site. ${slip}`);
   if (scheme) return url.origin;
   // Self-hosted apps (a port, an IP address, a local name) are mostly plain HTTP; public sites never are.
   const local = /^[\d.]+$|^\[|^[^.]+$|\.(localhost|local|lan|test|internal)$/.test(url.hostname);
   const port = /^[^/?#]*:(\d+)(?:[/?#]|$)/.exec(text)?.[1];
   const secure = port ? port === '443' || port === '8443' : !local;
   return secure ? new URL(`https://${text}`).origin : url.origin;
+}
+
+/** A URL parser makes a host of almost anything: `https` of `https//claude.ai`, and `0.0.11.184` of `3000`. */
+function slipIn(text: string, url: URL): string | undefined {
+  if (text === url.origin) return undefined;
+  const rest = text.replace(/^(https?:[/\\]*|\/\/)/i, '');
+  if (/^https?$/.test(url.hostname) || /^[a-z]+:?[/\\]{2}/i.test(rest))
+    return 'Check its start, which should be https:// or http://, once.';
+  if (/^\d+\/?$/.test(rest))
+    return `For a port on this computer, write localhost:${Number.parseInt(rest, 10)}.`;
+  if (/^[/\\]/.test(rest)) return 'It has a path but no host name.';
+  if (rest === text && url.username) return 'Leave out the part before "@".';
+  const typedHost = rest.replace(/^[^/?#]*@/, '').split(/[:/\\?#]/)[0];
+  if (/^[\d.]+$/.test(url.hostname) && typedHost?.replace(/\.$/, '') !== url.hostname)
+    return 'Write an IP address as four numbers with no leading zeros, such as 192.168.1.20.';
+  return undefined;
 }

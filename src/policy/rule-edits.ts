@@ -24,7 +24,7 @@ function editing(change: (rules: YAMLSeq, document: Document) => void): RuleEdit
   return (yaml) => {
     const { data } = parseRuleFile({ name: USER_RULES_NAME, content: yaml });
     let document: Document = parseDocument(yaml);
-    // DeepFang's format has no way to say what the edits say.
+    // DeepFang's format has no switches, scores or hosts, so such a file is converted first.
     if (isDeepFang(document.toJS())) document = new Document({ version: 1, ...data });
     if (!isMap(document.contents)) document.contents = document.createNode({ version: 1 });
     const root = document.contents as YAMLMap;
@@ -71,6 +71,12 @@ export function addEntries(entries: readonly RuleEntry[]): RuleEdit {
 export function setEnabled(id: string, enabled: boolean): RuleEdit {
   const shipped = SHIPPED_FILES.flatMap((file) => file.data.rules ?? []).find((entry) => entry.id === id);
   return setFields(id, { enabled: enabled === (shipped?.enabled ?? true) ? undefined : enabled });
+}
+
+/** Reads `0.9`, `0,9` or `.9`. Undefined unless the whole text is one number from 0 to 1. */
+export function parseScore(text: string): number | undefined {
+  const typed = text.trim().replace(',', '.');
+  return /^(\d+\.?\d*|\.\d+)$/.test(typed) && Number(typed) <= 1 ? Number(typed) : undefined;
 }
 
 export function setScore(id: string, score: number): RuleEdit {

@@ -14,8 +14,9 @@ const LIMITS = ['days', 'records'] as const;
 /** Thousands may be grouped in any way, but "1.5" is not 15. */
 function parseLimit(name: keyof Retention, text: string): number {
   const { min, max } = RETENTION_LIMITS[name];
-  const value = Number(text.trim().replace(/[\s,.'’](?=\d{3}(\D|$))/g, ''));
-  if (Number.isInteger(value) && value >= min && value <= max) return value;
+  const digits = text.trim().replace(/[\s,.'’](?=\d{3}(\D|$))/g, '');
+  const value = Number(digits);
+  if (/^\d+$/.test(digits) && value >= min && value <= max) return value;
   throw new Error(t('settings_log_range', t(`settings_log_${name}`), min, max));
 }
 

@@ -9,9 +9,9 @@ import { useOptions } from '../options-context';
 import { Chip, InlineForm, Section, TextField } from '../parts';
 import { t } from '../t';
 
-/** Takes `3080`, `:3080` or a whole address with a port. */
+/** Takes `3080`, `:3080` or a whole address with a port. Two numbers, as in `8080:80`, are refused. */
 function parsePort(text: string): number {
-  const port = Number(/^(?:(?:\w+:\/\/)?[^/]*:)?(\d+)(?:\/.*)?$/.exec(text.trim())?.[1]);
+  const port = Number(/^(?!\d+[:/]\d)(?:(?:\w+:\/\/)?[^/]*:)?(\d+)(?:\/.*)?$/.exec(text.trim())?.[1]);
   if (!v.is(PortSchema, port)) throw new Error(t('sites_port_fault'));
   return port;
 }
