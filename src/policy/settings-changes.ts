@@ -1,10 +1,10 @@
 import { getDomain } from 'tldts';
-import { parseRuleFile } from '../engine/rules/parse-rule-file';
 import type { RuleFileData } from '../engine/rules/rule-schema';
 import { parseUrl } from './address';
 import { canonicalJson } from './audit-chain';
 import { stricterMode } from './mode';
 import { profileIdOf } from './profile-id';
+import { isShippedRule, ruleDataOf } from './rule-entries';
 import type { Settings } from './settings';
 import type { Site } from './site';
 
@@ -17,7 +17,10 @@ const LOOSENS = {
   mode_tightened: false,
   mode_loosened: true,
   profile_set: true,
-  profile_unset: false,
+  // Without its profile, a site loses its proxy paths, and its conversation is no longer read.
+  profile_unset: true,
+  recognition_on: true,
+  recognition_off: true,
   dependency_added: true,
   dependency_removed: false,
   proxy_added: false,
@@ -29,12 +32,13 @@ const LOOSENS = {
   terms_added: false,
   terms_removed: true,
   rules_added: true,
+  rules_overridden: true,
   rules_changed: true,
   rules_removed: true,
   rules_tuned: true,
   rules_edited: false,
   own_profile_saved: true,
-  own_profile_removed: false,
+  own_profile_removed: true,
   port_added: false,
   port_removed: true,
   prediction_on: true,
@@ -119,7 +123,11 @@ function dayOf(time: number): string {
   return new Date(time).toJSON()?.slice(0, 10) ?? '?';
 }
 
-function switched(name: 'prediction' | 'lockdown' | 'webrtc', was: boolean, is: boolean): SettingsChange[] {
+function switched(
+  name: 'prediction' | 'lockdown' | 'webrtc' | 'recognition',
+  was: boolean,
+  is: boolean,
+): SettingsChange[] {
   return was === is ? [] : [change(is ? `${name}_on` : `${name}_off`)];
 }
 
@@ -132,6 +140,7 @@ function siteChanges(
   const was = before ?? {
     ...after,
     profile: undefined,
+    noProfile: undefined,
     dependencies: [],
     proxyPaths: [],
     allowWebRtc: false,
@@ -153,6 +162,7 @@ function siteChanges(
     ...dependencies(was, after, 'dependency_removed'),
     ...without(after.proxyPaths, was.proxyPaths).map((path) => change('proxy_added', [path])),
     ...without(was.proxyPaths, after.proxyPaths).map((path) => change('proxy_removed', [path])),
+    ...switched('recognition', !was.noProfile, !after.noProfile),
     ...switched('webrtc', was.allowWebRtc, after.allowWebRtc),
   );
   return changes.map((each) => ({ ...each, site: after.origin }));
@@ -160,13 +170,16 @@ function siteChanges(
 
 function ruleChanges(before: string, after: string): SettingsChange[] {
   if (before === after) return [];
-  const { rules: was = [], ...wasRest } = dataOf(before);
-  const { rules: is = [], ...isRest } = dataOf(after);
+  const { rules: was = [], ...wasRest } = ruleDataOf(before);
+  const { rules: is = [], ...isRest } = ruleDataOf(after);
   const ids = (entries: typeof is): string[] =>
     entries.map(({ id, enabled }) => (enabled === false ? `${id} (off)` : id));
   const isIn = (entries: typeof is) => (entry: { id: string }) => entries.some(({ id }) => id === entry.id);
   const differing = without(is, was);
-  const added = differing.filter((entry) => !isIn(was)(entry));
+  const fresh = differing.filter((entry) => !isIn(was)(entry));
+  // Whatever its action, an entry with a shipped id can replace that rule's pattern or narrow where it looks.
+  const overriding = fresh.filter(({ id }) => isShippedRule(id));
+  const added = fresh.filter((entry) => !overriding.includes(entry));
   const named = (type: SettingsChange['type'], names: string[]): SettingsChange[] => {
     const more = names.length > MAX_NAMED ? ` +${names.length - MAX_NAMED}` : '';
     return names.length > 0 ? [change(type, [names.slice(0, MAX_NAMED).join(', ') + more])] : [];
@@ -178,17 +191,10 @@ function ruleChanges(before: string, after: string): SettingsChange[] {
       ...each,
       loosens: added.some((entry) => entry.action !== 'block' || entry.enabled === false),
     })),
+    ...named('rules_overridden', ids(overriding)),
     ...named('rules_changed', ids(differing.filter(isIn(was)))),
     ...named('rules_removed', ids(was.filter((entry) => !isIn(is)(entry)))),
     ...(settingsOf(wasRest) === settingsOf(isRest) ? [] : [change('rules_tuned')]),
   ];
   return changes.length > 0 ? changes : [change('rules_edited')];
-}
-
-function dataOf(content: string): RuleFileData {
-  try {
-    return parseRuleFile({ name: 'rules', content }).data;
-  } catch {
-    return {};
-  }
 }

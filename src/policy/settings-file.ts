@@ -10,6 +10,7 @@ import { parseProfile } from './profile';
 import { type Retention, RetentionSchema } from './retention';
 import { PortSchema, type Settings } from './settings';
 import { DependencySchema, SiteSchema } from './site';
+import { termMasker } from './term-search';
 
 export const SETTINGS_FILE_FORMAT = 'sluice-settings';
 export const SETTINGS_FILE_VERSION = 1;
@@ -103,6 +104,32 @@ export function writeSettingsFile(
     terms: terms ? settings.terms : undefined,
   };
   return `${JSON.stringify(file, null, 2)}\n`;
+}
+
+export interface Omissions {
+  terms: number;
+  pathGrants: number;
+  /** The terms were left out, yet one of them stands in a rule, an address or a profile. */
+  mentionsTerm: boolean;
+}
+
+/** What an exported file lacks of the person's settings. `allTerms` includes those of a managed policy. */
+export function omissionsOf(
+  text: string,
+  stored: Settings,
+  allTerms: readonly string[],
+  now: number,
+): Omissions {
+  const { terms, ...rest }: SettingsFile = JSON.parse(text);
+  const mask = termMasker(allTerms);
+  // Searching the JSON would miss a term after a line break, where `\n` puts a letter before it.
+  const mentions = (value: unknown): boolean =>
+    typeof value === 'string' ? mask(value) !== value : Object.values(value ?? {}).some(mentions);
+  return {
+    terms: terms ? 0 : stored.terms.length,
+    pathGrants: stored.grants.filter((grant) => grant.pathHash !== undefined && grant.expiresAt > now).length,
+    mentionsTerm: !terms && mentions(rest),
+  };
 }
 
 /** Throws an error that names the cause. Whether the rules compile is for an engine to say. */

@@ -3,7 +3,12 @@ import { expect, test } from 'vitest';
 import { GRANT_MS } from '../../../src/policy/grant';
 import { defaultSettings } from '../../../src/policy/settings';
 import { changesBetween } from '../../../src/policy/settings-changes';
-import { importedSettings, readSettingsFile, writeSettingsFile } from '../../../src/policy/settings-file';
+import {
+  importedSettings,
+  omissionsOf,
+  readSettingsFile,
+  writeSettingsFile,
+} from '../../../src/policy/settings-file';
 
 const now = Date.UTC(2030, 0, 1);
 const TEXT = readFileSync('test/fixtures/options/settings-v1.json', 'utf8');
@@ -107,4 +112,35 @@ test('a change that may let more out says so', () => {
     false,
   ]);
   expect(loosens({ rules: `${SETTINGS.rules}# A comment` })).toEqual([false]);
+});
+
+test.each([
+  '{id: secret.gitlab-token, pattern: never, action: block}',
+  '{id: Secret.GitLab-Token, where: [header], action: block}',
+  '{id: term.protected, channels: [font], action: block}',
+])('overriding a shipped rule may loosen, even with a block: %s', (entry) => {
+  const next = { ...SETTINGS, rules: `${SETTINGS.rules}  - ${entry}` };
+  expect(changesBetween(SETTINGS, next, { now })).toMatchObject([
+    { type: 'rules_overridden', loosens: true },
+  ]);
+});
+
+test("so may taking a site's profile away", () => {
+  const sites = SETTINGS.sites.map((site) =>
+    site.profile ? { ...site, profile: undefined, noProfile: true } : site,
+  );
+  expect(changesBetween(SETTINGS, { ...SETTINGS, sites }, { now })).toMatchObject([
+    { type: 'profile_unset', loosens: true },
+    { type: 'recognition_off', loosens: true },
+  ]);
+});
+
+test('an export knows what it left out', () => {
+  const omissions = (settings, terms) =>
+    omissionsOf(writeSettingsFile(settings, { terms, now }), settings, settings.terms, now);
+  expect(omissions(SETTINGS, true)).toEqual({ terms: 0, pathGrants: 0, mentionsTerm: false });
+  expect(omissions(SETTINGS, false)).toEqual({ terms: 2, pathGrants: 0, mentionsTerm: false });
+  const grants = [{ ...SETTINGS.grants[0], pathHash: 'abcd' }];
+  const telling = { ...SETTINGS, grants, terms: ['Big Co'], rules: 'rules: [{id: my.big-co}]' };
+  expect(omissions(telling, false)).toEqual({ terms: 1, pathGrants: 1, mentionsTerm: true });
 });

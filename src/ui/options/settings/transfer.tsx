@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { decodeRuleText } from '../../../engine/rules/rule-text';
-import { MAX_SETTINGS_FILE_SIZE } from '../../../policy/settings-file';
+import { MAX_SETTINGS_FILE_SIZE, omissionsOf } from '../../../policy/settings-file';
 import { call } from '../../../protocol/call';
 import {
   exportSettings,
@@ -36,7 +36,7 @@ async function preview(chosen: File): Promise<Chosen> {
 }
 
 export function Transfer(): VNode {
-  const { effective, policy, send } = useOptions();
+  const { stored, effective, policy, send } = useOptions();
   const [withTerms, setWithTerms] = useState(false);
   const [chosen, setChosen] = useState<Chosen>();
   const [note, setNote] = useState<{ tone: 'good' | 'warn'; text: string }>();
@@ -50,10 +50,16 @@ export function Transfer(): VNode {
   const save = async (): Promise<void> => {
     const file = await call(exportSettings, { terms: withTerms });
     download('settings', 'json', [file]);
-    const lower = file.toLowerCase();
-    if (!withTerms && effective.terms.some((term) => lower.includes(term.toLowerCase()))) {
-      setNote({ tone: 'warn', text: t('settings_export_mentions') });
-    }
+    const { terms, pathGrants, mentionsTerm } = omissionsOf(file, stored, effective.terms, Date.now());
+    const warnings = [
+      terms > 0 && t.count('settings_export_no_terms', terms),
+      mentionsTerm && t('settings_export_mentions'),
+      pathGrants > 0 && t.count('settings_export_no_paths', pathGrants),
+    ].filter(Boolean);
+    setNote({
+      tone: warnings.length > 0 ? 'warn' : 'good',
+      text: [t('settings_export_done'), ...warnings].join(' '),
+    });
   };
   const open = async (file: File): Promise<void> => {
     const next = await preview(file);
