@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import { VERDICTS, type Verdict } from '../engine/evidence';
 import { CHANNELS, type Channel } from '../engine/request';
 import { type ActivityEntry, type ActivityRecord, DECIDERS, type DecidedBy } from './activity-entry';
+import { parseUrl } from './address';
 
 const MINUTE_MS = 60_000;
 const HOUR_MS = 60 * MINUTE_MS;
@@ -21,7 +22,7 @@ export const OUTCOMES = [...VERDICTS, 'sent', 'change'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
 export const ActivityFilterSchema = v.object({
-  /** Every word must occur, in any letter case. */
+  /** Every word must occur, in any letter case. An address also finds the records in which it is masked. */
   search: v.optional(v.string()),
   outcome: v.optional(v.picklist(OUTCOMES)),
   site: v.optional(v.string()),
@@ -101,8 +102,38 @@ export function isUnfiltered(filter: ActivityFilter): boolean {
   return !Object.values(filter).some(Boolean);
 }
 
+function wordsOf(search: string | undefined): string[] {
+  return search?.toLowerCase().match(/\S+/g) ?? [];
+}
+
+/** A search word as a URL, if it is one or is a host name with a dot. */
+function addressIn(word: string): URL | undefined {
+  const url = parseUrl(word.includes('://') ? word : `https://${word}`);
+  return url && (word.includes('://') || getDomain(url.hostname)) ? url : undefined;
+}
+
+/** Whether a logged host, such as `….example.net:8080`, can stand for this address. Its domain must be readable. */
+function mayBeHost(logged: string | undefined, { hostname, port }: URL): boolean {
+  if (!logged?.includes(getDomain(hostname) ?? hostname) || (port && !logged.endsWith(`:${port}`)))
+    return false;
+  const parts = logged.replace(/:\d+$/, '').split('…');
+  const [first = '', last = ''] = [parts[0], parts.at(-1)];
+  return parts.length === 1 ? first === hostname : hostname.startsWith(first) && hostname.endsWith(last);
+}
+
+/** Whether a search names a subdomain or a path, which records leave out. It then finds more than it names. */
+export function searchesMaskedPart(search: string | undefined): boolean {
+  return wordsOf(search).some((word) => {
+    const url = addressIn(word);
+    return (
+      !!url &&
+      (url.hostname !== (getDomain(url.hostname) ?? url.hostname) || url.pathname + url.search !== '/')
+    );
+  });
+}
+
 export function matcherFor(filter: ActivityFilter, now: number): (row: ActivityRow) => boolean {
-  const words = filter.search?.toLowerCase().match(/\S+/g) ?? [];
+  const words = wordsOf(filter.search).map((word) => ({ word, url: addressIn(word) }));
   const fields = (['outcome', 'site', 'host', 'channel', 'decidedBy'] as const).filter(
     (name) => filter[name],
   );
@@ -110,7 +141,7 @@ export function matcherFor(filter: ActivityFilter, now: number): (row: ActivityR
   return (row) =>
     row.at >= since &&
     fields.every((name) => row[name] === filter[name]) &&
-    words.every((word) => row.text.includes(word));
+    words.every(({ word, url }) => row.text.includes(word) || (!!url && mayBeHost(row.host, url)));
 }
 
 /** `rows` are oldest first; the runs come newest first. */

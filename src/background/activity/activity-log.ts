@@ -1,4 +1,5 @@
 import { type ActivityEntry, boundedEntry } from '../../policy/activity-entry';
+import { maskedEntry } from '../../policy/activity-masking';
 import { messageOf } from '../../policy/explain-issues';
 import type { Retention } from '../../policy/retention';
 import {
@@ -16,22 +17,32 @@ const RETRY_DELAY_MS = 5_000;
 const MAX_BATCH = 250;
 const MAX_QUEUED = 5_000;
 
-/** Writes the hash-chained log. Entries must be redacted already, and none may come from a private window. */
+/**
+ * Writes the hash-chained log. It masks protected terms. Callers redact secrets and conversation text, and send
+ * nothing from a private window.
+ */
 export class ActivityLog {
   private opening?: Promise<ActivityDatabase>;
   private readonly queue: TimedEntry[] = [];
   private dropped = 0;
+  private mask = (text: string): string => text;
   private timer?: ReturnType<typeof setTimeout>;
   private writing: Promise<unknown> = Promise.resolve();
   private readonly errorListeners: ((error: Error) => void)[] = [];
   private readonly writtenListeners: (() => void)[] = [];
+
+  /** Sets how protected terms are masked in every entry from now on. */
+  maskWith(mask: (text: string) => string): void {
+    this.mask = mask;
+  }
 
   /** Never throws and never waits. */
   record(entry: ActivityEntry): void {
     try {
       // A storm of requests must not push out the record of a changed setting.
       const room = entry.kind === 'change' ? 2 * MAX_QUEUED : MAX_QUEUED;
-      if (this.queue.length < room) this.queue.push({ entry: boundedEntry(entry), at: Date.now() });
+      if (this.queue.length < room)
+        this.queue.push({ entry: boundedEntry(maskedEntry(entry, this.mask)), at: Date.now() });
       else this.dropped++;
     } catch {
       this.dropped++;

@@ -2,16 +2,32 @@ import browser from 'webextension-polyfill';
 import { canonicalJson } from '../../policy/audit-chain';
 import type { Settings } from '../../policy/settings';
 import { changesBetween, type SettingsChange } from '../../policy/settings-changes';
-import type { Services } from '../services';
+import { termMasker } from '../../policy/term-search';
+import type { ActivityLog } from '../activity/activity-log';
+import type { EngineHost } from '../engine-host';
+import type { SettingsStore } from '../storage/settings-store';
+
+export interface RecorderNeeds {
+  settings: SettingsStore;
+  engines: EngineHost;
+  activity: ActivityLog;
+}
 
 export function sentenceFor({ type, values }: SettingsChange): string {
   return browser.i18n.getMessage(`change_${type}`, values);
 }
 
-/** Logs what differs after each update, so that no way of changing a setting can go unrecorded. */
-export function recordChanges({ settings, engines, activity }: Services): void {
+/**
+ * Logs what differs after each update, so that no way of changing a setting can go unrecorded. It also tells the
+ * log which terms to mask.
+ */
+export function recordChanges({ settings, engines, activity }: RecorderNeeds): void {
   let known: { stored: Settings; policy: string } | undefined;
+  let maskedTerms = '';
   const look = (): void => {
+    const { terms } = settings.effective;
+    if (terms.join('\n') !== maskedTerms) activity.maskWith(termMasker(terms));
+    maskedTerms = terms.join('\n');
     const before = known;
     known = { stored: settings.stored, policy: canonicalJson(settings.policy) };
     if (!before) return;
@@ -27,7 +43,7 @@ export function recordChanges({ settings, engines, activity }: Services): void {
         activity.record({
           kind: 'change',
           site,
-          // Without an engine everything would be masked, and these words are Sluice's own.
+          // An engine that failed to start has no hash, and would mask the whole sentence.
           summary: engine.rulesHash ? engine.redactText(summary) : summary,
           rulesHash: engine.rulesHash,
         });

@@ -1,8 +1,14 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { type ActivityFilter, isUnfiltered, seqsOf } from '../../../policy/activity-query';
+import {
+  type ActivityFilter,
+  isUnfiltered,
+  searchesMaskedPart,
+  seqsOf,
+} from '../../../policy/activity-query';
 import { findActivity, summariseActivity } from '../../../protocol/options-routes';
 import { Button } from '../../shared/button';
+import { Notice } from '../../shared/notice';
 import { Chip, Failure } from '../parts';
 import { t } from '../t';
 import { useLive } from '../use-live';
@@ -47,6 +53,9 @@ export function ActivityView(): VNode {
       <p class="muted prose">{t('activity_about')}</p>
       <Filters filter={typed} sites={summary.value?.sites ?? []} onChange={change} />
       <Failure error={found.error ?? summary.error} />
+      {search?.trim() && found.value && !found.stale && (all.length === 0 || searchesMaskedPart(search)) && (
+        <Notice tone="info">{t(all.length === 0 ? 'activity_masked_none' : 'activity_masked_found')}</Notice>
+      )}
       <div class="activity-columns">
         <Chart summary={summary.value} />
         <Destinations summary={summary.value} onChoose={(host) => change({ ...typed, host })} />

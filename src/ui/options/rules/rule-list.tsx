@@ -1,8 +1,10 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import { FINDING_KINDS, type FindingKind } from '../../../engine/evidence';
 import type { Rule } from '../../../engine/rules/rule';
+import { loggedRuleId } from '../../../policy/activity-masking';
 import { USER_RULES_NAME } from '../../../policy/managed';
+import { termMasker } from '../../../policy/term-search';
 import { getLogInfo } from '../../../protocol/options-routes';
 import { useOptions } from '../options-context';
 import { Failure, SelectField, TextField } from '../parts';
@@ -28,9 +30,11 @@ function isFound({ id, reason, kind, keywords, hosts = [] }: Rule, search: strin
 }
 
 export function RuleList(): VNode {
-  const { stored } = useOptions();
+  const { stored, effective } = useOptions();
   const { engine, error } = useEngine(stored.rules);
   const hits = new Map(useLive(getLogInfo, {}, 1000).value?.hits);
+  const mask = useMemo(() => termMasker(effective.terms), [effective.terms]);
+  const hitsOf = ({ id }: Rule): number => hits.get(id) ?? hits.get(loggedRuleId(id, mask)) ?? 0;
   const [search, setSearch] = useState('');
   const [shown, setShown] = useState<Shown>('all');
   if (error) return <Failure error={t('options_line', error.line, error.cause)} />;
@@ -38,7 +42,7 @@ export function RuleList(): VNode {
 
   const kinds = FINDING_KINDS.filter((kind) => engine.rules.some((rule) => rule.kind === kind));
   const rules = engine.rules
-    .filter((rule) => isShown(rule, shown, hits.get(rule.id) ?? 0) && isFound(rule, search))
+    .filter((rule) => isShown(rule, shown, hitsOf(rule)) && isFound(rule, search))
     .toSorted((a, b) => Number(b.source === 'user') - Number(a.source === 'user'));
   return (
     <div class="card section">
@@ -69,7 +73,7 @@ export function RuleList(): VNode {
         </thead>
         <tbody>
           {rules.map((rule) => (
-            <RuleRow key={rule.id} rule={rule} engine={engine} hits={hits.get(rule.id) ?? 0} />
+            <RuleRow key={rule.id} rule={rule} engine={engine} hits={hitsOf(rule)} />
           ))}
         </tbody>
       </table>
