@@ -1,17 +1,42 @@
 import browser from 'webextension-polyfill';
+import { checkCapacity, excessIn, usageOf } from '../policy/capacity';
 import { messageOf } from '../policy/explain-issues';
+import type { ActivityLog } from './activity/activity-log';
 import { undoIdOf } from './asking/answer-effects';
+import type { Answers } from './asking/answers';
 import { dropItemsOfPastPages } from './asking/past-pages';
 import { reconsiderOnNews } from './asking/reconsider-on-news';
-import { rejudge } from './asking/rejudge';
+import { type RejudgeNeeds, rejudge } from './asking/rejudge';
+import type { StoppedHosts } from './asking/stopped-hosts';
+import type { EngineHost } from './engine-host';
+import type { Floor } from './floor/floor';
+import type { PageScripts } from './page-scripts';
+import type { Pause } from './pause';
 import { applyPrediction } from './prediction';
-import type { Services } from './services';
+import type { Problems } from './problems';
+import type { AnswerMemory } from './storage/answer-memory';
+import type { SettingsStore } from './storage/settings-store';
 import { tellFrame } from './tell-frame';
 import { serially } from './throttle';
 
+interface Needs extends RejudgeNeeds {
+  ready(): Promise<unknown>;
+  announce(): void;
+  settings: SettingsStore;
+  engines: EngineHost;
+  pause: Pause;
+  problems: Problems;
+  floor: Floor;
+  scripts: PageScripts;
+  answers: Answers;
+  memory: AnswerMemory;
+  stopped: StoppedHosts;
+  activity: ActivityLog;
+}
+
 /** Keeps the browser, the open tabs and the queue in line with the settings, and reports it when it cannot. */
-export function keepInForce(services: Services): void {
-  const { settings, pause, problems, floor, scripts, waiting, answers, memory, activity } = services;
+export function keepInForce(needs: Needs): void {
+  const { settings, pause, problems, floor, scripts, waiting, answers, memory, activity } = needs;
   const inTurn = serially();
 
   const attempt = (source: string, what: string, step: () => Promise<void>): Promise<void> =>
@@ -19,9 +44,18 @@ export function keepInForce(services: Services): void {
       () => problems.clear(source),
       (error) => problems.report(source, 'floor', `${what}: ${messageOf(error)}`),
     );
+  settings.checks.push(async (next) => checkCapacity(next, settings.stored, settings.policy));
+  // A policy cannot be refused as a person's change is. All of it is still handed to the browser.
+  const reportExcess = (): void => {
+    const excess = settings.policy.active && excessIn(usageOf(settings.stored, settings.policy));
+    if (excess)
+      problems.report('capacity', 'rules', `The managed policy and your settings are too large: ${excess}`);
+    else problems.clear('capacity');
+  };
   const apply = (): Promise<void> =>
     inTurn(async () => {
       await Promise.all([settings.ready, pause.ready]);
+      reportExcess();
       await attempt('floor', "The browser refused Sluice's network rules", () => floor.apply());
       await Promise.all([
         attempt('scripts', "The browser refused Sluice's page scripts", () => scripts.apply()),
@@ -29,7 +63,7 @@ export function keepInForce(services: Services): void {
           applyPrediction(settings.effective),
         ),
       ]);
-      services.announce();
+      needs.announce();
     });
 
   const checkPermission = async (): Promise<void> => {
@@ -46,8 +80,8 @@ export function keepInForce(services: Services): void {
   const forgetRemoved = (): void => {
     const { sites, grants } = last;
     last = settings.effective;
-    for (const { origin } of sites) if (!settings.site(origin)) void forgetSite(services, origin);
-    // The address that earned a grant must not outlive it.
+    for (const { origin } of sites) if (!settings.site(origin)) void forgetSite(needs, origin);
+    // "Always allow" also remembers the URL that was answered, which would still load after Revoke.
     const kept = new Set(last.grants.map(({ id }) => id));
     const revoked = new Set(grants.filter(({ id }) => !kept.has(id)).map(undoIdOf));
     if (revoked.size > 0) memory.forget(({ undoId = '' }) => revoked.has(undoId));
@@ -58,7 +92,7 @@ export function keepInForce(services: Services): void {
   settings.changed.add(() => settings.effective.restrictions.forbidOverrides && pause.until && pause.set(0));
   settings.changed.add(apply);
   pause.changed.add(apply);
-  /** What was let out for good, and what a page shows as refused, may both be out of date. */
+  /** Ends the releases of scripts, styles and fonts, and has each page ask again about its stopped elements. */
   const recheckPages = async (): Promise<void> => {
     await floor.endLastingReleases();
     for (const { id: tabId = -1 } of await browser.tabs.query({ discarded: false }))
@@ -66,41 +100,41 @@ export function keepInForce(services: Services): void {
   };
   answers.undone.add(recheckPages);
   // The same request may wait in another tab or frame.
-  answers.remembered.add((hashes) => rejudge(services, ({ hash }) => hashes.has(hash)));
+  answers.remembered.add((hashes) => rejudge(needs, ({ hash }) => hashes.has(hash)));
   settings.changed.add(async () => {
     if (settings.effective.lockdown) {
       answers.deny(() => true, 'lockdown');
       waiting.resetOverflow(() => true);
     }
     // New rules reach the engine a moment after the settings.
-    await services.engines.settled();
+    await needs.engines.settled();
     await recheckPages();
-    await rejudge(services, () => true);
+    await rejudge(needs, () => true);
   });
 
-  reconsiderOnNews(services);
-  dropItemsOfPastPages(services);
+  reconsiderOnNews(needs);
+  dropItemsOfPastPages(needs);
 
-  for (const signal of [waiting.changed, problems.changed]) signal.add(services.announce);
+  for (const signal of [waiting.changed, problems.changed]) signal.add(needs.announce);
   activity.onError((error) =>
     problems.report('activity', 'storage', `The activity log cannot be written: ${messageOf(error)}`),
   );
   activity.onWritten(() => problems.clear('activity'));
   for (const event of [browser.permissions.onAdded, browser.permissions.onRemoved])
     event.addListener(checkPermission);
-  browser.privacy.network.networkPredictionEnabled.onChange?.addListener(services.announce);
+  browser.privacy.network.networkPredictionEnabled.onChange?.addListener(needs.announce);
   // Session rules and icons are gone after a restart, so the background has to run once.
   browser.runtime.onStartup.addListener(() => undefined);
 
   void checkPermission();
   void apply();
-  services
+  needs
     .ready()
     .catch((error) => problems.report('start', 'start', `Sluice could not start: ${messageOf(error)}`));
 }
 
-/** What a script was waiting for fails. The page loads its elements again by itself, once the floor is gone. */
-async function forgetSite({ waiting, memory, conversations }: Services, origin: string): Promise<void> {
+/** Drops what is kept for a removed site. Its held requests fail, and its page reloads stopped elements by itself. */
+async function forgetSite({ waiting, memory, conversations }: Needs, origin: string): Promise<void> {
   for (const { item, resume } of waiting.requests()) {
     if (item.site !== origin) continue;
     void waiting.close(item.key, resume === 'element' ? 'withdrawn' : { verdict: 'block', basis: 'person' });

@@ -1,8 +1,10 @@
 import * as v from 'valibot';
+import { CHANNELS } from '../engine/request';
 import type { ActivityRecord } from '../policy/activity-entry';
 import { ActivityFilterSchema, type ActivitySummary, type Run } from '../policy/activity-query';
 import type { ManagedPolicy } from '../policy/managed';
 import { type Retention, RetentionSchema } from '../policy/retention';
+import type { HostEffect, TermEffect } from '../policy/setting-effects';
 import { PortSchema, type Settings } from '../policy/settings';
 import { DependencySchema, OriginSchema } from '../policy/site';
 import { returns, route } from './route';
@@ -15,6 +17,8 @@ export interface OptionsState {
   /** What is in force, once the policy has been laid over it. */
   effective: Settings;
   policy: ManagedPolicy;
+  /** The browser refused the rules for these settings, so a listed site may not be guarded. */
+  floorFailed: boolean;
   /** The person's rule file before its last change. */
   previousRules?: string;
 }
@@ -30,12 +34,54 @@ export const setDependency = route(
   v.object({ origin: OriginSchema, dependency: DependencySchema, on: v.boolean() }),
 );
 
+/** Drops the site's profile, and lets Sluice choose one when it next sees the site's page. */
+export const recogniseProfile = route('ui', 'recognise-profile', v.object({ origin: OriginSchema }));
+
 export const shieldPort = route('ui', 'shield-port', v.object({ port: PortSchema, on: v.boolean() }));
 
 export const protectTerm = route('ui', 'protect-term', v.object({ term: v.string(), on: v.boolean() }));
 
 /** Refused unless `base` is still the saved text, so that two tabs cannot overwrite each other. */
 export const saveRules = route('ui', 'save-rules', v.object({ rules: v.string(), base: v.string() }));
+
+/** A rule file as it was before a save took rules out of it. */
+export interface RuleBackup {
+  savedAt: number;
+  /** The ids of the rules that the save took out. */
+  removed: string[];
+}
+
+/** Newest first. */
+export const listRuleBackups = route('ui', 'list-rule-backups', nothing, returns<RuleBackup[]>());
+
+export const getRuleBackup = route(
+  'ui',
+  'get-rule-backup',
+  v.object({ savedAt: v.number() }),
+  returns<string>(),
+);
+
+export const getHostEffect = route(
+  'ui',
+  'get-host-effect',
+  v.object({ host: v.string() }),
+  returns<HostEffect>(),
+);
+
+export const getTermEffect = route(
+  'ui',
+  'get-term-effect',
+  v.object({ term: v.string() }),
+  returns<TermEffect>(),
+);
+
+/** Undoes a logged answer. Replies with what now becomes of requests to its hosts, as far as those are known. */
+export const undoLoggedAnswer = route(
+  'ui',
+  'undo-logged-answer',
+  v.object({ undoId: v.string(), site: v.string(), destination: v.string(), channel: v.picklist(CHANNELS) }),
+  returns<HostEffect[]>(),
+);
 
 /** Without `base` it adds a profile, and without `yaml` it removes one. `base` must still be saved. */
 export const saveProfile = route(

@@ -5,13 +5,30 @@ import { belonging } from '../../policy/belonging';
 import { lendsToManaged } from '../../policy/managed';
 import { profileAt } from '../../policy/profiles';
 import { type Site, SiteSchema, withDependencies } from '../../policy/site';
+import { recogniseProfile } from '../../protocol/options-routes';
 import { allowStoppedHost, protectSite, unprotectSite, updateSite } from '../../protocol/ui-routes';
 import { newGrant } from '../asking/answer-effects';
-import { standingDependencies } from '../asking/stopped-hosts';
-import type { Services } from '../services';
+import type { Answers } from '../asking/answers';
+import { type StoppedHosts, standingDependencies } from '../asking/stopped-hosts';
+import type { EngineHost } from '../engine-host';
+import { floorFailure, updateOrRevert } from '../options/update-floor';
+import type { Problems } from '../problems';
+import type { Router } from '../router';
+import type { SettingsStore } from '../storage/settings-store';
+import type { TabSites } from '../tab-sites';
 
-export function handleSites(services: Services): void {
-  const { router, settings, problems, stopped, tabs, answers, engines } = services;
+interface Needs {
+  router: Router;
+  settings: SettingsStore;
+  problems: Problems;
+  stopped: StoppedHosts;
+  tabs: TabSites;
+  answers: Answers;
+  engines: EngineHost;
+}
+
+export function handleSites(needs: Needs): void {
+  const { router, settings, stopped, tabs, answers, engines } = needs;
 
   const refuseIfManaged = (origin: string): void => {
     if (settings.effective.restrictions.sites.includes(origin)) {
@@ -23,9 +40,11 @@ export function handleSites(services: Services): void {
       throw new Error(`There is no site profile "${id}".`);
     }
   };
+  const hostedProfile = (origin: string): string | undefined =>
+    profileAt(origin, settings.effective.knownProfiles)?.id;
   /** `change` gets a new site in standard mode when there is none yet. */
   const putSite = (origin: string, change: (site: Site) => Site): Promise<void> =>
-    settings.update((stored) => {
+    updateOrRevert(needs, (stored) => {
       const sites = new Map(stored.sites.map((site) => [site.origin, site]));
       sites.set(origin, change(sites.get(origin) ?? v.parse(SiteSchema, { origin, mode: 'standard' })));
       return { ...stored, sites: [...sites.values()] };
@@ -38,17 +57,13 @@ export function handleSites(services: Services): void {
     await putSite(origin, (site) => ({
       ...site,
       mode: known ? site.mode : mode,
-      profile: profile ?? site.profile ?? profileAt(origin, settings.effective.knownProfiles)?.id,
+      profile: profile ?? site.profile ?? (site.noProfile ? undefined : hostedProfile(origin)),
+      noProfile: profile ? undefined : site.noProfile,
       dependencies: withDependencies(site.dependencies, dependencies),
     }));
-    const failure = problems.list().find((problem) => problem.code === 'floor');
-    if (failure && !known) {
-      await settings.update((stored) => ({
-        ...stored,
-        sites: stored.sites.filter((site) => site.origin !== origin),
-      }));
-      throw new Error(`${origin} is not protected. ${failure.detail}`);
-    }
+    // A site that was listed already has not been taken back, but its rules may be the ones that were refused.
+    const failure = floorFailure(needs.problems);
+    if (failure) throw new Error(`${origin} may not be protected. ${failure}`);
     return settings.site(origin) as Site;
   });
 
@@ -73,6 +88,12 @@ export function handleSites(services: Services): void {
       dependencies: dependencies ?? site.dependencies,
       allowWebRtc: allowWebRtc ?? site.allowWebRtc,
     }));
+  });
+
+  router.on(recogniseProfile, ({ origin }) => {
+    if (!settings.site(origin)) throw new Error(`${origin} is not protected.`);
+    refuseIfManaged(origin);
+    return putSite(origin, (site) => ({ ...site, profile: hostedProfile(origin), noProfile: undefined }));
   });
 
   router.on(allowStoppedHost, async ({ tabId, host }) => {

@@ -10,14 +10,21 @@ import {
   summariseActivity,
 } from '../../protocol/options-routes';
 import { readLog, readRecords } from '../activity/activity-database';
+import type { ActivityLog } from '../activity/activity-log';
 import { ActivitySearch } from '../activity/activity-search';
 import { beginExport, continueExport, signingFingerprint } from '../activity/signed-export';
-import type { Services } from '../services';
+import type { Router } from '../router';
 
 const PRUNE_ALARM = 'prune-activity';
 const PRUNE_EVERY_MINUTES = 6 * 60;
 
-export function registerActivityRoutes({ router, activity, announce }: Services): void {
+export interface ActivityRouteNeeds {
+  router: Router;
+  activity: ActivityLog;
+  announce(): void;
+}
+
+export function registerActivityRoutes({ router, activity, announce }: ActivityRouteNeeds): void {
   const search = new ActivitySearch(activity);
   activity.onWritten(announce);
 

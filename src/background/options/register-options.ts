@@ -1,15 +1,23 @@
-import type { Services } from '../services';
-import { registerActivityRoutes } from './activity-routes';
-import { recordChanges } from './change-recorder';
-import { registerRuleRoutes } from './rule-routes';
-import { registerSiteRoutes } from './site-routes';
-import { registerTransferRoutes } from './transfer-routes';
+import { type ActivityRouteNeeds, registerActivityRoutes } from './activity-routes';
+import { type RecorderNeeds, recordChanges } from './change-recorder';
+import { type EffectRouteNeeds, registerEffectRoutes } from './effect-routes';
+import { type RuleRouteNeeds, registerRuleRoutes } from './rule-routes';
+import { registerSiteRoutes, type SiteRouteNeeds } from './site-routes';
+import { registerTransferRoutes, type TransferRouteNeeds } from './transfer-routes';
+
+type Needs = RecorderNeeds &
+  SiteRouteNeeds &
+  RuleRouteNeeds &
+  EffectRouteNeeds &
+  TransferRouteNeeds &
+  ActivityRouteNeeds;
 
 /** Everything that the options page asks of the background. */
-export function registerOptions(services: Services): void {
-  recordChanges(services);
-  registerSiteRoutes(services);
-  registerRuleRoutes(services);
-  registerTransferRoutes(services);
-  registerActivityRoutes(services);
+export function registerOptions(needs: Needs): void {
+  recordChanges(needs);
+  registerSiteRoutes(needs);
+  registerRuleRoutes(needs);
+  registerEffectRoutes(needs);
+  registerTransferRoutes(needs);
+  registerActivityRoutes(needs);
 }

@@ -1,35 +1,62 @@
 import { LIMITS } from '../../engine/limits';
 import { parseOrExplain } from '../../policy/explain-issues';
 import { applyManaged, refuseLoosening } from '../../policy/managed';
-import { parseProfile } from '../../policy/profile';
-import { profileIdOf } from '../../policy/profile-id';
+import { editProfile } from '../../policy/profile-edits';
 import type { Settings } from '../../policy/settings';
 import { TermSchema } from '../../policy/settings-file';
-import { protectTerm, saveProfile, saveRules } from '../../protocol/options-routes';
-import type { Services } from '../services';
-import { writePreviousRules } from './previous-rules';
+import { isSearchable } from '../../policy/term-search';
+import {
+  getRuleBackup,
+  listRuleBackups,
+  protectTerm,
+  saveProfile,
+  saveRules,
+} from '../../protocol/options-routes';
+import type { EngineHost } from '../engine-host';
+import type { Problems } from '../problems';
+import type { Router } from '../router';
+import type { SettingsStore } from '../storage/settings-store';
+import { keepReplacedRules, readRuleBackups } from './previous-rules';
+import { updateOrRevert } from './update-floor';
 
-/** Throws unless an engine can be built from `next`, and it loosens nothing more than is saved already. */
-export async function checkRules({ settings, engines }: Services, next: Settings): Promise<void> {
+export interface RuleRouteNeeds {
+  router: Router;
+  settings: SettingsStore;
+  engines: EngineHost;
+  problems: Problems;
+}
+
+/** Throws if the rules of `next` do not compile, or newly loosen what a managed policy fixes. */
+export async function checkRules({ settings, engines }: RuleRouteNeeds, next: Settings): Promise<void> {
   const { stored, policy } = settings;
   refuseLoosening(next.rules, stored.rules, policy);
   const inForce = applyManaged(next, policy);
   (await engines.build({ ruleFiles: inForce.ruleFiles, terms: inForce.settings.terms })).dispose();
 }
 
-export function registerRuleRoutes(services: Services): void {
-  const { router, settings } = services;
+export function registerRuleRoutes(needs: RuleRouteNeeds): void {
+  const { router, settings } = needs;
 
   router.on(saveRules, ({ rules, base }) =>
     settings.update(async (current) => {
       if (rules === current.rules) return current;
       if (base !== current.rules)
         throw new Error('The rules were changed in another tab. Nothing was saved.');
-      await checkRules(services, { ...current, rules });
-      await writePreviousRules(current.rules);
+      await checkRules(needs, { ...current, rules });
+      await keepReplacedRules(current.rules, rules);
       return { ...current, rules };
     }),
   );
+
+  router.on(listRuleBackups, async () =>
+    (await readRuleBackups()).map(({ savedAt, removed }) => ({ savedAt, removed })),
+  );
+
+  router.on(getRuleBackup, async ({ savedAt }) => {
+    const backup = (await readRuleBackups()).find((each) => each.savedAt === savedAt);
+    if (!backup) throw new Error('That version is no longer kept.');
+    return backup.rules;
+  });
 
   router.on(protectTerm, ({ term, on }) =>
     settings.update((current) => {
@@ -38,25 +65,17 @@ export function registerRuleRoutes(services: Services): void {
       if (settings.effective.terms.length >= LIMITS.terms) {
         throw new Error(`At most ${LIMITS.terms} terms can be protected.`);
       }
-      return { ...current, terms: [...others, parseOrExplain(TermSchema, term)] };
+      const added = parseOrExplain(TermSchema, term);
+      if (!isSearchable(added)) {
+        throw new Error(
+          'A term needs at least two letters or digits, since signs and spaces are ignored. Use a rule with a pattern for this one.',
+        );
+      }
+      return { ...current, terms: [...others, added] };
     }),
   );
 
-  router.on(saveProfile, ({ yaml, base }) =>
-    settings.update((current) => {
-      if (base !== undefined && !current.profiles.includes(base)) {
-        throw new Error('The profile was changed in another tab. Nothing was saved.');
-      }
-      const others = current.profiles.filter((each) => each !== base);
-      if (yaml === undefined) return { ...current, profiles: others };
-      const { id } = parseProfile(yaml);
-      if (others.some((each) => profileIdOf(each) === id)) {
-        throw new Error(`You already have a profile with the id "${id}".`);
-      }
-      if (settings.policy.sites.some((site) => site.profile === id)) {
-        throw new Error(`Your organisation's policy uses the profile "${id}", so it cannot be replaced.`);
-      }
-      return { ...current, profiles: [...others, yaml] };
-    }),
+  router.on(saveProfile, (edit) =>
+    updateOrRevert(needs, (current) => editProfile(current, edit, settings.policy)),
   );
 }

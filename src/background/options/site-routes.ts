@@ -1,10 +1,21 @@
 import { lendsToManaged } from '../../policy/managed';
 import { sameDependency } from '../../policy/site';
 import { getOptions, revokeGrant, setDependency, shieldPort } from '../../protocol/options-routes';
-import type { Services } from '../services';
+import type { Problems } from '../problems';
+import type { Router } from '../router';
+import type { SettingsStore } from '../storage/settings-store';
 import { readPreviousRules } from './previous-rules';
+import { floorFailure, updateOrRevert } from './update-floor';
 
-export function registerSiteRoutes({ router, settings }: Services): void {
+export interface SiteRouteNeeds {
+  router: Router;
+  settings: SettingsStore;
+  problems: Problems;
+}
+
+export function registerSiteRoutes(needs: SiteRouteNeeds): void {
+  const { router, settings, problems } = needs;
+
   router.on(getOptions, async () => {
     // The page lists a site as soon as it is told of it, so the floor must be in force by then.
     await settings.settled();
@@ -15,7 +26,8 @@ export function registerSiteRoutes({ router, settings }: Services): void {
       knownProfiles: _profiles,
       ...inForce
     } = effective;
-    return { stored, effective: inForce, policy, previousRules: await readPreviousRules() };
+    const floorFailed = floorFailure(problems) !== undefined;
+    return { stored, effective: inForce, policy, floorFailed, previousRules: await readPreviousRules() };
   });
 
   router.on(revokeGrant, ({ id }) =>
@@ -23,14 +35,14 @@ export function registerSiteRoutes({ router, settings }: Services): void {
   );
 
   router.on(shieldPort, ({ port, on }) =>
-    settings.update((current) => {
+    updateOrRevert(needs, (current) => {
       const others = current.shieldedPorts.filter((each) => each !== port);
       return { ...current, shieldedPorts: on ? [...others, port].sort((a, b) => a - b) : others };
     }),
   );
 
   router.on(setDependency, ({ origin, dependency, on }) =>
-    settings.update((current) => {
+    updateOrRevert(needs, (current) => {
       if (on && lendsToManaged(origin, settings.policy)) {
         throw new Error("Your organisation's policy sets the dependencies of every site on this host name.");
       }

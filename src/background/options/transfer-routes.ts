@@ -1,17 +1,23 @@
 import browser from 'webextension-polyfill';
 import { hashOf } from '../../policy/audit-chain';
+import { checkCapacity } from '../../policy/capacity';
 import type { Retention } from '../../policy/retention';
 import { changesBetween } from '../../policy/settings-changes';
 import { importedSettings, readSettingsFile, writeSettingsFile } from '../../policy/settings-file';
 import { exportSettings, importSettings, previewImport } from '../../protocol/options-routes';
 import { readLog } from '../activity/activity-database';
-import type { Services } from '../services';
+import type { ActivityLog } from '../activity/activity-log';
 import { sentenceFor } from './change-recorder';
-import { writePreviousRules } from './previous-rules';
-import { checkRules } from './rule-routes';
+import { keepReplacedRules } from './previous-rules';
+import { checkRules, type RuleRouteNeeds } from './rule-routes';
+import { updateOrRevert } from './update-floor';
 
-export function registerTransferRoutes(services: Services): void {
-  const { router, settings, activity } = services;
+export interface TransferRouteNeeds extends RuleRouteNeeds {
+  activity: ActivityLog;
+}
+
+export function registerTransferRoutes(needs: TransferRouteNeeds): void {
+  const { router, settings, activity } = needs;
   // A damaged log must not keep the settings from being saved or restored.
   const currentRetention = (): Promise<Retention | undefined> =>
     activity
@@ -28,7 +34,8 @@ export function registerTransferRoutes(services: Services): void {
     const { stored } = settings;
     const now = Date.now();
     const next = importedSettings(stored, file, now);
-    await checkRules(services, next);
+    checkCapacity(next, stored, settings.policy);
+    await checkRules(needs, next);
     const changes = changesBetween(stored, next, { now }).map((change) => ({
       site: change.site,
       summary: sentenceFor(change),
@@ -49,15 +56,16 @@ export function registerTransferRoutes(services: Services): void {
 
   router.on(importSettings, async ({ file: text, base }) => {
     const file = readSettingsFile(text);
-    await settings.update(async (current) => {
+    await updateOrRevert(needs, async (current) => {
       if (hashOf(current) !== base) {
         throw new Error(
           'The settings have changed since the preview. Nothing was imported: choose the file again.',
         );
       }
       const next = importedSettings(current, file, Date.now());
-      await checkRules(services, next);
-      if (next.rules !== current.rules) await writePreviousRules(current.rules);
+      checkCapacity(next, current, settings.policy);
+      await checkRules(needs, next);
+      if (next.rules !== current.rules) await keepReplacedRules(current.rules, next.rules);
       return next;
     });
     const kept = await currentRetention();

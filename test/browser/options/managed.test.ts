@@ -119,4 +119,12 @@ describe.runIf(BROWSERS.includes('chromium') && canGiveChromiumPolicy())('manage
     });
     expect(await fate('after')).toBe('ask');
   });
+
+  test('a policy with too many sites is reported, and its sites are still guarded', async () => {
+    const others = Array.from({ length: 250 }, (_, index) => ({ address: `corp${index}.test` }));
+    setPolicy({ sites: [...others, { address: site.originAt('last.test') }] });
+    await expectText(page.getByRole('alert'), 'at most 250 sites');
+    const tab = await browser.open(`${site.originAt('last.test')}/`);
+    expect(await fateOf(browser, sink, tab, sink.url('from-last', '/harbour.png'))).toBe('ask');
+  });
 });

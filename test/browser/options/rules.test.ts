@@ -53,6 +53,13 @@ describe.runIf(BROWSERS.includes('chromium'))('the Rules and Threat check views'
     await on.getByText('Saved, and in force').waitFor();
   }
 
+  async function confirm(name) {
+    await button(page, name).click();
+    await button(page, 'Cancel').waitFor();
+    expect(await saved()).not.toBe('');
+    await button(page, name).click();
+  }
+
   beforeAll(async () => {
     const site = await startSite({ '/': CHAT_PAGE });
     [browser, sink] = await Promise.all([launch('chromium'), startSink()]);
@@ -69,6 +76,7 @@ describe.runIf(BROWSERS.includes('chromium'))('the Rules and Threat check views'
     await addRule('Protect a term', 'Term', 'Kingfisher', 'now protected');
     expect([await fate('bad'), await fate('good', '/harbour.png?q=kingfisher')]).toEqual(['block', 'block']);
     await addRule('Allow a host', 'Host', 'github.io', 'Anyone can publish under github.io');
+    await addRule('Protect a term', 'Term', 'C++', 'at least two letters or digits');
   });
 
   test('the list finds a rule, counts its hits, and changes its score and its switch', async () => {
@@ -87,6 +95,7 @@ describe.runIf(BROWSERS.includes('chromium'))('the Rules and Threat check views'
     await page.getByRole('checkbox', { name: 'term.protected' }).click();
     await expectText(page.getByRole('row'), 'Off');
     expect(await fate('good', '/meadow.png?q=kingfisher')).toBe('sent');
+    await addRule('Protect a term', 'Term', 'Cormorant', 'saved, but nothing stops it');
   });
 
   test('an error shows at its line, and never replaces the rules in force', async () => {
@@ -153,7 +162,7 @@ describe.runIf(BROWSERS.includes('chromium'))('the Rules and Threat check views'
     await button(page, 'Restore previous version').click();
     await expectText(editor(), 'good.test');
     expect(await saved()).toBe(previous);
-    await button(page, 'Restore defaults').click();
+    await confirm('Restore defaults');
     await until(async () => (await saved()) === '');
     expect(await fate('good', '/orchard.png')).toBe('ask');
   });
@@ -166,7 +175,7 @@ describe.runIf(BROWSERS.includes('chromium'))('the Rules and Threat check views'
     await expectText(page.getByRole('region', { name: 'Rules from gitleaks' }), 'keys: not imported');
     await save();
     expect(await saved()).toContain('gitleaks.acme');
-    await button(page, 'Restore defaults').click();
+    await confirm('Restore defaults');
     await until(async () => (await saved()) === '');
   });
 

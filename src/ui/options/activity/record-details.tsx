@@ -3,7 +3,8 @@ import { useState } from 'preact/hooks';
 import type { ActivityRecord, DecisionEntry } from '../../../policy/activity-entry';
 import { ruleHostOf } from '../../../policy/activity-query';
 import { setEnabled } from '../../../policy/rule-edits';
-import { undoAnswer } from '../../../protocol/ui-routes';
+import { MASK } from '../../../policy/term-search';
+import { undoLoggedAnswer } from '../../../protocol/options-routes';
 import { Button } from '../../shared/button';
 import { Captured, CapturedBlock } from '../../shared/captured';
 import { FindingList } from '../../shared/evidence';
@@ -12,6 +13,7 @@ import { useAction } from '../../shared/use-action';
 import { basisSentence, capitalised, channelName } from '../../shared/words';
 import { useOptions } from '../options-context';
 import { ConfirmButton, Disclosure, Failure } from '../parts';
+import { type Result, undoResult } from '../rules/effect-sentences';
 import { QuickRule } from '../rules/quick-rule';
 import { useRuleEdit } from '../rules/use-rule-edit';
 import { t } from '../t';
@@ -89,21 +91,35 @@ function Actions({ entry }: { entry: DecisionEntry }): VNode {
   const { policy, send } = useOptions();
   const edit = useRuleEdit();
   const action = useAction();
-  const [done, setDone] = useState('');
-  const run = (work: () => Promise<void>, outcome: string): Promise<void> => {
-    setDone('');
-    return action.run(() => work().then(() => setDone(outcome)));
+  const [done, setDone] = useState<Result>();
+  const run = (work: () => Promise<Result>): Promise<void> => {
+    setDone(undefined);
+    return action.run(() => work().then(setDone));
   };
-  const { undoId } = entry;
+  const switchOff = async (id: string): Promise<Result> => {
+    await edit(setEnabled(id, false));
+    return { tone: 'good', text: t('activity_switched_off', id) };
+  };
+  const { undoId, site, destination, channel } = entry;
   const host = ruleHostOf(entry.destination);
   const rules = policy.active
     ? []
-    : [...new Set(entry.findings.filter(({ kind }) => kind !== 'limit').map(({ rule }) => rule))];
+    : [
+        ...new Set(
+          entry.findings
+            .filter(({ kind, rule }) => kind !== 'limit' && !rule.includes(MASK))
+            .map(({ rule }) => rule),
+        ),
+      ];
   return (
     <>
       {undoId && (
         <div>
-          <Button onClick={() => run(() => send(undoAnswer, { undoId }), t('activity_undone'))}>
+          <Button
+            onClick={() =>
+              run(() => send(undoLoggedAnswer, { undoId, site, destination, channel }).then(undoResult))
+            }
+          >
             {t('activity_undo')}
           </Button>
         </div>
@@ -117,7 +133,7 @@ function Actions({ entry }: { entry: DecisionEntry }): VNode {
                 key={id}
                 small
                 question={t('activity_switch_off_question')}
-                onConfirm={() => run(() => edit(setEnabled(id, false)), t('activity_switched_off', id))}
+                onConfirm={() => run(() => switchOff(id))}
               >
                 {t('activity_switch_off', id)}
               </ConfirmButton>
@@ -125,7 +141,11 @@ function Actions({ entry }: { entry: DecisionEntry }): VNode {
           </div>
         </Disclosure>
       )}
-      {done && <Notice tone="good">{done}</Notice>}
+      {done && (
+        <Notice tone={done.tone}>
+          <Captured text={done.text} />
+        </Notice>
+      )}
       <Failure error={action.error} />
     </>
   );

@@ -2,14 +2,17 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { parse } from 'tldts';
 import { parseHost, setHost } from '../../../policy/rule-edits';
-import { protectTerm } from '../../../protocol/options-routes';
+import { call } from '../../../protocol/call';
+import { getHostEffect, getTermEffect, protectTerm } from '../../../protocol/options-routes';
 import { Button } from '../../shared/button';
 import { Captured } from '../../shared/captured';
+import { Notice } from '../../shared/notice';
 import { Segments } from '../../shared/segments';
 import { useAction } from '../../shared/use-action';
 import { useOptions } from '../options-context';
 import { InlineForm, TextField } from '../parts';
 import { t } from '../t';
+import { hostRuleResult, type Result, termResult } from './effect-sentences';
 import { useRuleEdit } from './use-rule-edit';
 
 type Kind = 'block' | 'allow' | 'term';
@@ -27,15 +30,20 @@ export function QuickRule({ host }: { host?: string }): VNode {
   const action = useAction();
   const [kind, setKind] = useState<Kind>('block');
   const [text, setText] = useState(host ?? '');
-  const [done, setDone] = useState('');
+  const [done, setDone] = useState<Result>();
   const kinds: Kind[] = host === undefined ? ['block', 'allow', 'term'] : ['block', 'allow'];
 
   const add = async (): Promise<void> => {
-    setDone('');
+    setDone(undefined);
     const name = kind === 'term' ? '' : parseHost(text);
     if (kind === 'allow' && isShared(name)) throw new Error(t('rules_quick_shared', name));
-    await (kind === 'term' ? send(protectTerm, { term: text, on: true }) : edit(setHost(name, kind)));
-    setDone(t(`rules_quick_done_${kind}`, name));
+    if (kind === 'term') {
+      await send(protectTerm, { term: text, on: true });
+      setDone(termResult(await call(getTermEffect, { term: text })));
+    } else {
+      await edit(setHost(name, kind));
+      setDone(hostRuleResult(kind, await call(getHostEffect, { host: name })));
+    }
     setText((typed) => (typed === text && host === undefined ? '' : typed));
   };
   return (
@@ -47,7 +55,7 @@ export function QuickRule({ host }: { host?: string }): VNode {
         locked={policy.active ? ['allow'] : []}
         onChange={(chosen) => {
           setKind(chosen);
-          setDone('');
+          setDone(undefined);
         }}
       />
       <InlineForm action={action} onSubmit={add}>
@@ -61,9 +69,14 @@ export function QuickRule({ host }: { host?: string }): VNode {
           {t('rules_quick_add')}
         </Button>
       </InlineForm>
+      {done?.tone === 'warn' && (
+        <Notice tone="warn">
+          <Captured text={done.text} />
+        </Notice>
+      )}
       <p class="muted">
         <strong role="status" class="done">
-          <Captured text={done} />
+          <Captured text={done?.tone === 'good' ? done.text : ''} />
         </strong>{' '}
         {t(`rules_quick_about_${kind}`)}
       </p>

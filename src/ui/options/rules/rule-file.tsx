@@ -6,19 +6,21 @@ import { decodeRuleText } from '../../../engine/rules/rule-text';
 import { runExamples } from '../../../engine/rules/run-examples';
 import { USER_RULES_NAME } from '../../../policy/managed';
 import { setFields } from '../../../policy/rule-edits';
-import { saveRules } from '../../../protocol/options-routes';
+import { call } from '../../../protocol/call';
+import { getRuleBackup, saveRules } from '../../../protocol/options-routes';
 import { Button } from '../../shared/button';
 import { Captured, CapturedBlock } from '../../shared/captured';
 import { Notice } from '../../shared/notice';
 import { useAction } from '../../shared/use-action';
 import { useOptions } from '../options-context';
-import { Failure, FileButton, Section } from '../parts';
+import { ConfirmButton, Failure, FileButton, Section } from '../parts';
 import { t } from '../t';
 import { type Built, useEngine } from '../use-engine';
 import { useSettled } from '../use-settled';
 import { YamlEditor } from '../yaml-editor';
 import { ExampleList } from './example-list';
 import { GitleaksImport } from './gitleaks-import';
+import { RuleBackups } from './rule-backups';
 import { EffectBadge } from './rule-row';
 
 const addExampleRule = setFields('my.ticket', {
@@ -45,7 +47,7 @@ export function RuleFile(): VNode {
   const text = draft?.text ?? stored.rules;
   const settled = useSettled(text);
   const built = useEngine(settled);
-  // Having no file is the usual state. Only a draft that would change nothing is a surprise.
+  // Most people have no rule file, so only an empty draft or an empty opened file gets the warning.
   const isEmpty =
     useMemo(() => changesNothing(settled), [settled]) && (openedEmpty || draft?.text === settled);
   const conflict = draft !== undefined && draft.base !== stored.rules && draft.text !== stored.rules;
@@ -123,10 +125,18 @@ export function RuleFile(): VNode {
             >
               {t('rules_previous')}
             </Button>
-            <Button disabled={!!draft || !stored.rules} onClick={() => restore('')}>
+            <ConfirmButton
+              disabled={!!draft || !stored.rules}
+              question={t('rules_defaults_question')}
+              onConfirm={() => restore('')}
+            >
               {t('rules_defaults')}
-            </Button>
+            </ConfirmButton>
           </div>
+          <RuleBackups
+            disabled={!!draft}
+            onOpen={(savedAt) => action.run(async () => change(await call(getRuleBackup, { savedAt })))}
+          />
           <GitleaksImport engine={built.engine} text={text} onChange={change} />
         </div>
         <Section title={t('rules_examples')}>

@@ -4,14 +4,14 @@ import type { RuleEngine } from '../../../engine/create-engine';
 import type { Rule } from '../../../engine/rules/rule';
 import { runExamples } from '../../../engine/rules/run-examples';
 import { MANAGED_RULES_NAME, USER_RULES_NAME } from '../../../policy/managed';
-import { removeEntry, setEnabled, setScore } from '../../../policy/rule-edits';
+import { parseScore, removeEntry, setEnabled, setScore } from '../../../policy/rule-edits';
 import { Badge, type Tone } from '../../shared/badge';
 import { Button } from '../../shared/button';
 import { Captured } from '../../shared/captured';
 import { useAction } from '../../shared/use-action';
 import { capitalised } from '../../shared/words';
 import { useOptions } from '../options-context';
-import { Failure, InlineForm, TextField } from '../parts';
+import { ConfirmButton, Failure, InlineForm, TextField } from '../parts';
 import { t } from '../t';
 import { ExampleList } from './example-list';
 import { useRuleEdit } from './use-rule-edit';
@@ -94,8 +94,8 @@ function RuleDetails({ rule, engine, own }: RuleProps & { own: boolean }): VNode
     ['where', rule.hosts || rule.commands ? undefined : rule.where.join(', ')],
   ] as const;
   const saveScore = async (): Promise<void> => {
-    const value = Number.parseFloat(score.replace(',', '.'));
-    if (!/^[\d.,\s]+$/.test(score) || !(value <= 1)) throw new Error(t('rules_score_fault'));
+    const value = parseScore(score);
+    if (value === undefined) throw new Error(t('rules_score_fault'));
     await edit(setScore(rule.id, value));
   };
   return (
@@ -130,12 +130,13 @@ function RuleDetails({ rule, engine, own }: RuleProps & { own: boolean }): VNode
           </>
         )}
         {rule.file === USER_RULES_NAME && (
-          <Button
+          <ConfirmButton
             look={own ? 'danger' : 'plain'}
-            onClick={() => action.run(() => edit(removeEntry(rule.id)))}
+            question={t(own ? 'rules_delete_question' : 'rules_reset_question')}
+            onConfirm={() => action.run(() => edit(removeEntry(rule.id)))}
           >
             {t(own ? 'rules_delete' : 'rules_reset')}
-          </Button>
+          </ConfirmButton>
         )}
       </InlineForm>
     </div>

@@ -1,10 +1,15 @@
 import type { VNode } from 'preact';
-import { protectTerm } from '../../../protocol/options-routes';
+import { useMemo } from 'preact/hooks';
+import { isSearchable } from '../../../policy/term-search';
+import { getTermEffect, protectTerm } from '../../../protocol/options-routes';
+import { Captured } from '../../shared/captured';
+import { Notice } from '../../shared/notice';
 import { useAction } from '../../shared/use-action';
 import { useOptions } from '../options-context';
 import { Chip, Failure, Section } from '../parts';
 import { t } from '../t';
 import { useHash } from '../use-hash';
+import { useLive } from '../use-live';
 import { QuickRule } from './quick-rule';
 import { RuleFile } from './rule-file';
 import { RuleList } from './rule-list';
@@ -41,7 +46,12 @@ export function RulesView(): VNode {
 function Terms(): VNode | null {
   const { effective, policy, send } = useOptions();
   const action = useAction();
+  const unsearchable = useMemo(
+    () => effective.terms.filter((term) => !isSearchable(term)),
+    [effective.terms],
+  );
   if (effective.terms.length === 0) return null;
+  const searchable = effective.terms.find((term) => !unsearchable.includes(term));
   return (
     <div class="stack">
       <h3>{t('rules_terms')}</h3>
@@ -59,7 +69,19 @@ function Terms(): VNode | null {
           />
         ))}
       </ul>
+      {searchable && <TermsOff term={searchable} />}
+      {unsearchable.length > 0 && (
+        <Notice tone="warn">
+          <Captured text={t('rules_terms_unsearchable', unsearchable.join(', '))} />
+        </Notice>
+      )}
       <Failure error={action.error} />
     </div>
   );
+}
+
+/** One rule finds all terms, so trying one of them tells about the others. */
+function TermsOff({ term }: { term: string }): VNode | null {
+  const effect = useLive(getTermEffect, { term }).value;
+  return effect === 'none' ? <Notice tone="warn">{t('rules_terms_off')}</Notice> : null;
 }

@@ -3,7 +3,8 @@ import { useId } from 'preact/hooks';
 import type { InferInput } from 'valibot';
 import { MODES, type Mode, stricterMode } from '../../../policy/mode';
 import { allProfiles } from '../../../policy/profiles';
-import type { Site } from '../../../policy/site';
+import { type Dependency, type Site, sameDependency } from '../../../policy/site';
+import { recogniseProfile } from '../../../protocol/options-routes';
 import { unprotectSite, updateSite } from '../../../protocol/ui-routes';
 import { Badge } from '../../shared/badge';
 import { Segments } from '../../shared/segments';
@@ -15,22 +16,33 @@ import { t } from '../t';
 import { Dependencies } from './dependencies';
 import { GrantList, liveGrants } from './grant-list';
 
+/** The two choices that are no profile. A profile's id cannot hold a space. */
+const AUTOMATIC = ' automatic';
+const NO_PROFILE = ' none';
+
 export function SiteCard({ site }: { site: Site }): VNode {
-  const { effective, policy, send } = useOptions();
+  const { stored, effective, policy, floorFailed, send } = useOptions();
   const action = useAction();
   const titleId = useId();
   const { origin } = site;
   const update = (fields: Omit<InferInput<typeof updateSite.input>, 'origin'>): Promise<void> =>
     action.run(() => send(updateSite, { origin, ...fields }));
+  const chooseProfile = (id: string): Promise<void> =>
+    id === AUTOMATIC
+      ? action.run(() => send(recogniseProfile, { origin }))
+      : update({ profile: id === NO_PROFILE ? null : id });
 
   const managed = policy.sites.find((each) => each.origin === origin);
   const loosest: Mode = stricterMode(managed?.mode ?? 'relaxed', policy.minimumMode ?? 'relaxed');
   const profiles = allProfiles(effective.profiles);
   const profile = profiles.find(({ id }) => id === site.profile);
   const grants = liveGrants(effective.grants).filter((grant) => grant.site === origin);
-  // The site in force lists its profile's dependencies before its own.
-  const fromProfile = profile?.dependencies ?? [];
-  const own = { ...site, dependencies: site.dependencies.slice(fromProfile.length) };
+  // A dependency on a blocked host is not in force, and is not listed.
+  const inForce = (listed: readonly Dependency[] = []): Dependency[] =>
+    listed.filter((dependency) => site.dependencies.some((each) => sameDependency(each, dependency)));
+  const fromProfile = inForce(profile?.dependencies);
+  const asSet = managed ?? stored.sites.find((each) => each.origin === origin);
+  const own = { ...site, dependencies: inForce(asSet?.dependencies) };
   const counts = [
     site.dependencies.length > 0 && t.count('sites_dependency_count', site.dependencies.length),
     grants.length > 0 && t.count('sites_grant_count', new Set(grants.map((grant) => grant.origin)).size),
@@ -43,6 +55,7 @@ export function SiteCard({ site }: { site: Site }): VNode {
           <h3 id={titleId} class="origin captured">
             {origin}
           </h3>
+          {floorFailed && <Badge tone="bad">{t('sites_unguarded')}</Badge>}
           {profile && <Badge tone="neutral">{profile.name}</Badge>}
           {managed && <Badge tone="info">{t('options_managed')}</Badge>}
         </div>
@@ -89,13 +102,14 @@ export function SiteCard({ site }: { site: Site }): VNode {
             <div class="fields">
               <SelectField
                 label={t('sites_profile')}
-                value={profile?.id ?? ''}
+                value={profile?.id ?? (site.noProfile ? NO_PROFILE : AUTOMATIC)}
                 choices={[
-                  ['', t('sites_profile_none')],
+                  [AUTOMATIC, t('sites_profile_automatic')],
+                  [NO_PROFILE, t('sites_profile_none')],
                   ...profiles.map(({ id, name }) => [id, name] as const),
                 ]}
                 disabled={!!managed}
-                onChange={(id) => update({ profile: id || null })}
+                onChange={chooseProfile}
               />
             </div>
             <p class="muted">{t('sites_profile_about')}</p>
