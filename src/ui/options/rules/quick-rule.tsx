@@ -78,7 +78,7 @@ export function QuickRule({ host }: { host?: string }): VNode {
         <strong role="status" class="done">
           <Captured text={done?.tone === 'good' ? done.text : ''} />
         </strong>{' '}
-        {t(`rules_quick_about_${kind}`)}
+        {done?.tone !== 'warn' && t(`rules_quick_about_${kind}`)}
       </p>
     </div>
   );
