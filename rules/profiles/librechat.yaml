@@ -9,5 +9,8 @@ recognise:
 selectors:
   user: .user-turn
   assistant: .agent-turn
+threads:
+  - /c/{thread}
 dependencies:
   - { origin: https://www.google.com, path: /s2/favicons, type: image }
+reader: librechat

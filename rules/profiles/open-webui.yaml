@@ -2,12 +2,16 @@
 version: 1
 id: open-webui
 name: Open WebUI
-verified: unconfirmed
+verified: source
+verifiedWith: open-webui 0.9.5 (41b48b5)
 recognise:
   - [.user-message .chat-user]
   - ['link[rel="search"][title="Open WebUI"]']
 selectors:
   user: .chat-user
   assistant: .chat-assistant
+threads:
+  - /c/{thread}
 dependencies:
   - { origin: https://www.google.com, path: /s2/favicons, type: image }
+reader: open-webui

@@ -1,8 +1,10 @@
 import browser from 'webextension-polyfill';
 import { parseUrl, withoutFragment } from '../policy/address';
 import { Conversation, type ConversationSnapshot, privateTextOf } from '../policy/conversation';
-import type { ConversationEvent } from '../policy/conversation-event';
+import { type ConversationEvent, outputOf, TAB_THREAD } from '../policy/conversation-event';
 import type { Provenance } from '../policy/provenance';
+import { Seen, type SeenSnapshot, type SeenSummary } from '../policy/seen';
+import type { ToolKind } from '../policy/site';
 import type { EngineHost } from './engine-host';
 import { Signal } from './signal';
 import { SessionSlot } from './storage/session-slot';
@@ -31,6 +33,11 @@ export interface Followed extends ConversationAddress {
 interface Kept extends ConversationAddress {
   usedAt: number;
   state: Conversation | ConversationSnapshot;
+  seen: Seen;
+}
+
+interface Stored extends Omit<Kept, 'seen'> {
+  seen?: SeenSnapshot;
 }
 
 /** One conversation for each site and thread, in memory and in session storage. */
@@ -88,8 +95,11 @@ export class Conversations {
 
   record(site: string, tabId: number, events: readonly ConversationEvent[]): void {
     for (const event of events) {
-      const { thread } = event;
+      const own = (id: string): string => (id === TAB_THREAD ? `tab:${tabId}` : id);
+      const thread = event.thread === undefined ? undefined : own(event.thread);
       if (event.type === 'open') {
+        if (thread && event.continues !== undefined)
+          this.continueDraft({ site, tabId, thread }, own(event.continues));
         this.shown[`${tabId} ${site}`] = thread ?? `tab:${tabId}`;
         this.tabSlot.save();
       }
@@ -97,14 +107,51 @@ export class Conversations {
       const followed =
         thread === undefined ? this.current(site, tabId) : this.open({ site, tabId, thread, parent });
       followed.conversation.record(event);
+      this.kept.get(keyOf(followed))?.seen.record(event, followed.conversation.provenance);
       if (parent) followed.conversation.placeBeside(this.open({ site, tabId, thread: parent }).conversation);
       this.shareText(event, followed);
       void this.recorded.emit(event, followed);
     }
   }
 
+  seenIn(address: ConversationAddress): SeenSummary | undefined {
+    return this.kept.get(keyOf(address))?.seen.summary();
+  }
+
+  /** Makes the results that a tool has given so far what they would have been, had it been declared before. */
+  declareTool(site: string, tool: string, kind: ToolKind): void {
+    if (kind === 'private') return;
+    const origin = outputOf(tool);
+    for (const kept of this.byAge().filter((each) => each.site === site)) {
+      const sources = kept.seen.sourcesIfDeclared(tool, kind);
+      if (sources.length === 0) continue;
+      const state = snapshotOf(kept);
+      kept.state = { ...state, texts: state.texts.filter((text) => text[1] !== origin) };
+      kept.seen.forgetText(origin);
+      this.record(
+        site,
+        kept.tabId,
+        sources.map((event) => ({ ...event, thread: kept.thread })),
+      );
+    }
+  }
+
   forgetSite(site: string): Promise<void> {
     return this.drop(this.byAge().filter((kept) => kept.site === site));
+  }
+
+  private continueDraft(address: ConversationAddress, draftId: string): void {
+    const draft = this.kept.get(keyOf({ ...address, thread: draftId }));
+    if (!draft) return;
+    const state = snapshotOf(draft);
+    if (!this.kept.has(keyOf(address))) {
+      this.kept.set(keyOf(address), { ...draft, ...address, state, seen: new Seen(draft.seen.snapshot()) });
+      return;
+    }
+    // The person may have gone to another thread instead. It takes only what makes Sluice stricter.
+    const { conversation } = this.open(address);
+    for (const [text, origin] of state.texts) conversation.record({ type: 'private', text, origin });
+    conversation.record({ type: 'model', text: state.provenance.composed });
   }
 
   private sideChatsOf({ site, tabId, thread }: ConversationAddress): Followed[] {
@@ -142,7 +189,12 @@ export class Conversations {
     const conversation =
       state instanceof Conversation ? state : new Conversation(this.engines.current, state);
     this.kept.delete(key);
-    this.kept.set(key, { ...address, usedAt: Date.now(), state: conversation });
+    this.kept.set(key, {
+      ...address,
+      usedAt: Date.now(),
+      state: conversation,
+      seen: known?.seen ?? new Seen(),
+    });
     if (!state) void this.drop(this.byAge().slice(MAX_CONVERSATIONS));
     this.unsaved.add(key);
     this.saveSoon();
@@ -162,6 +214,7 @@ export class Conversations {
       kept.state = snapshotOf(kept);
       if (chars <= MAX_CHARS) continue;
       kept.state = withoutText(kept.state);
+      kept.seen = new Seen();
       this.unsaved.add(keyOf(kept));
     }
   }
@@ -180,10 +233,13 @@ export class Conversations {
       const kept = this.kept.get(key);
       if (!kept) continue;
       const state = snapshotOf(kept);
+      const stored: Stored = { ...kept, state, seen: kept.seen.snapshot() };
       await browser.storage.session
-        .set({ [key]: { ...kept, state } })
+        .set({ [key]: stored })
         // Storage is full.
-        .catch(() => browser.storage.session.set({ [key]: { ...kept, state: withoutText(state) } }))
+        .catch(() =>
+          browser.storage.session.set({ [key]: { ...stored, state: withoutText(state), seen: undefined } }),
+        )
         .catch(console.error);
     }
   }
@@ -191,8 +247,9 @@ export class Conversations {
   private async load(): Promise<void> {
     this.shown = (await this.tabSlot.load()) ?? {};
     const stored = Object.entries(await browser.storage.session.get(null).catch(() => ({})));
-    const kept = stored.filter(([key]) => key.startsWith(PREFIX)).map(([, value]) => value as Kept);
-    for (const each of kept.sort((a, b) => a.usedAt - b.usedAt)) this.kept.set(keyOf(each), each);
+    const kept = stored.filter(([key]) => key.startsWith(PREFIX)).map(([, value]) => value as Stored);
+    for (const each of kept.sort((a, b) => a.usedAt - b.usedAt))
+      this.kept.set(keyOf(each), { ...each, seen: new Seen(each.seen) });
   }
 }
 

@@ -1,6 +1,8 @@
 import browser from 'webextension-polyfill';
 import { originOf } from '../policy/address';
-import type { Site } from '../policy/site';
+import type { Profile } from '../policy/profile';
+import type { SeenSummary } from '../policy/seen';
+import { declaredKind, type Site } from '../policy/site';
 import type { Gap, Overview, TabStatus, ToolAlert } from '../protocol/overview';
 import { predictionState } from './prediction';
 import type { Services } from './services';
@@ -61,13 +63,16 @@ export class Status {
       ...floor.gaps(site, frameId !== 0),
     ];
     const profile = settings.profileOf(site);
-    const { conversation } = conversations.current(site.origin, tabId);
+    const followed = conversations.current(site.origin, tabId);
+    const { conversation } = followed;
     const watched = report?.following === 'stream';
     return {
       ...status,
       site,
       appName: profile?.name,
       conversation: report?.following ?? 'typed-only',
+      format: report?.format,
+      seen: withoutDeclared(conversations.seenIn(followed), profile),
       conversationOverflowed: conversation.overflowed,
       unseen: [...(profile?.unseen ?? []), ...(conversation.startMissing ? (['start'] as const) : [])],
       serverTools: this.isGated(site) ? 'gated' : watched ? 'watched' : 'invisible',
@@ -75,4 +80,12 @@ export class Status {
       stopped: stopped.list(tabId),
     };
   }
+}
+
+/** A tool that the profile has come to declare is no longer unknown. */
+function withoutDeclared(
+  seen: SeenSummary | undefined,
+  profile: Profile | undefined,
+): SeenSummary | undefined {
+  return seen && { ...seen, tools: seen.tools.filter(({ name }) => !declaredKind(profile?.tools, name)) };
 }

@@ -7,6 +7,7 @@ import type { FrameMessages } from '../protocol/frame-messages';
 import { alertNotice } from './alert-notice';
 import { StoppedElements } from './elements/stopped-elements';
 import { type Following, followConversation } from './follow/follow-conversation';
+import { watchUploads } from './follow/uploads';
 import { guardForms } from './form-guard';
 import { Frame } from './frame';
 import { LastClick } from './last-click';
@@ -69,10 +70,10 @@ export function startContent(): void {
       else if (earlyTaps.length < MAX_EARLY_TAPS) earlyTaps.push(message);
     },
   });
-  frame.onConfig(({ site, profile }) => {
+  frame.onConfig(({ site }) => {
     if (following || !site || window !== top) return;
     following = followConversation({
-      profile,
+      settings: () => frame.config ?? {},
       report,
       command: (command) => page.send({ type: 'tap-command', command }),
     });
@@ -87,6 +88,10 @@ export function startContent(): void {
     },
     sent: (text) => frame.isProtected && report([{ type: 'user', text, history: true }]),
   });
+  watchUploads(
+    () => frame.config?.site !== undefined,
+    (events) => (following ? following.onAttached(events) : report(events)),
+  );
 
   const handlers: Handlers = {
     config: (config) => void frame.configure(config),
@@ -108,7 +113,7 @@ export function startContent(): void {
     },
     'await-quiet': async () => void (await proposals.untilQuiet()),
     report: () => ({
-      following: following?.following() ?? 'typed-only',
+      ...(following?.following() ?? { following: 'typed-only' }),
       late: late || (hadWebRtc && !frame.config?.site?.allowWebRtc),
     }),
     'stop-run': ({ thread }) =>

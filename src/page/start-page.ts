@@ -1,3 +1,4 @@
+import type { Site } from '../policy/site';
 import { announceRouters } from './announce-routers';
 import { announceSubmits } from './announce-submits';
 import { announceWorkers } from './announce-workers';
@@ -11,22 +12,31 @@ import { holdWebSocket } from './hold-websocket';
 import { holdXhr } from './hold-xhr';
 import { lockWebRtc } from './lock-webrtc';
 import { repeatScripts } from './repeat-scripts';
-import { runTapCommand, tapStreams } from './stream-tap';
+import { tapStreams } from './stream-tap';
+import { tapFileChoosers } from './tap-file-choosers';
 
 /** Runs in the page's own world, before its scripts. Nothing else trusts it. */
 export function startPage(): void {
   const setWebRtcLock = lockWebRtc();
   let first = true;
+  let site: Site | undefined;
+  let runTapCommand: ((command: unknown) => void) | undefined;
   const guard = new Guard({
     // Once one message has arrived the page can find the bridge and forge more, so only the first unlocks.
-    config: ({ webRtc }) => {
+    config: ({ webRtc, site: configured }) => {
+      site = configured;
       if (first || !webRtc) setWebRtcLock(!webRtc);
       first = false;
     },
-    tapCommand: runTapCommand,
+    tapCommand: (command) => runTapCommand?.(command),
   });
   // The taps come first, so that they wrap the browser's own functions.
-  if (window === top) tapStreams((message) => guard.send({ type: 'tap', message }));
+  if (window === top)
+    runTapCommand = tapStreams(
+      (message) => guard.send({ type: 'tap', message }),
+      () => site,
+    );
+  tapFileChoosers();
   // It takes `fetch` as it is before the hold.
   holdEventSource(guard);
   for (const hold of [holdFetch, holdXhr, holdBeacon, holdWebSocket, holdPopups, holdImages, announceWorkers])

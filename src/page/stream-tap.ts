@@ -1,20 +1,29 @@
-import type { TapCommand, TapMessage } from '../protocol/tap-message';
+import type { Site } from '../policy/site';
+import type { TapMessage } from '../protocol/tap-message';
 import { DSH_SELECTION_KEY } from '../protocol/tapped-routes';
+import { tapEventSources } from './tap-event-source';
 import { tapFetch } from './tap-fetch';
 import { createOutbox, type Outbox } from './tap-outbox';
-import { sendOnSocket, tapSockets } from './tap-socket';
+import { tapSockets } from './tap-socket';
+import { tapXhr } from './tap-xhr';
 
-/** Copies the traffic that the stream readers want. Call it once, in the top frame, before the page's scripts. */
-export function tapStreams(emit: (message: TapMessage) => void): void {
-  const outbox = createOutbox(emit);
-  tapFetch(outbox);
-  tapSockets(outbox);
-  tapSelection(outbox);
-}
-
-export function runTapCommand(command: unknown): void {
-  const { type, id, text } = (command ?? {}) as Partial<TapCommand>;
-  if (type === 'send' && typeof text === 'string') sendOnSocket(id, text);
+/**
+ * Copies the traffic that the stream readers want. Call it once, in the top frame, before the page's scripts.
+ * Returns what runs a `TapCommand`.
+ */
+export function tapStreams(
+  emit: (message: TapMessage) => void,
+  site: () => Site | undefined,
+): (command: unknown) => void {
+  const outbox = createOutbox(emit, site);
+  for (const tap of [tapFetch, tapXhr, tapEventSources, tapSockets, tapSelection]) tap(outbox);
+  return (command) => {
+    const { type, id, text } = (command ?? {}) as Record<string, unknown>;
+    const tap = outbox.find(id);
+    if (type === 'send' && typeof text === 'string') tap?.send?.(text);
+    else if (type === 'abort') tap?.abort?.();
+    else if (type === 'ignore' && tap) tap.ignored = true;
+  };
 }
 
 /** Tabs share `localStorage`, so only the write itself tells which tab has changed conversation. */

@@ -1,18 +1,24 @@
-import type { Outbox, Tap } from './tap-outbox';
+import { AI_SDK_HEADER, isEventStream, type Outbox, type Tap } from './tap-outbox';
 
-/** Copies what the page fetches from tapped routes. The page gets the browser's own Response object. */
+/** Copies the streams and tapped routes that the page fetches. The page gets the browser's own Response object. */
 export function tapFetch(outbox: Outbox): void {
   window.fetch = new Proxy(window.fetch, {
     apply(fetch, self, args: Parameters<typeof window.fetch>): Promise<Response> {
       const [input, init] = args;
-      const tap = outbox.tapFor(input instanceof Request ? input.url : input);
+      const request = input instanceof Request ? input : undefined;
+      const method = String(init?.method ?? request?.method ?? 'GET').toUpperCase();
+      const tap = outbox.tapFor(request?.url ?? input, method);
       if (!tap) return Reflect.apply(fetch, self, args);
-      const opened = open(tap, input, init);
+      const open = opener(tap, request, init);
+      const opened = tap.route && open();
       const reply: Promise<Response> = Reflect.apply(fetch, self, args);
       return reply.then(
         async (response) => {
-          await opened;
-          watch(response, tap);
+          const header = (name: string): string | null => response.headers.get(name);
+          const wanted = response.ok && tap.wants(response.url, header) && !!response.body;
+          if (wanted || opened) await (opened ?? open());
+          if (wanted) watch(response, tap);
+          else tap.end();
           return response;
         },
         (error) => {
@@ -24,25 +30,37 @@ export function tapFetch(outbox: Outbox): void {
   });
 }
 
-async function open(tap: Tap, input: RequestInfo | URL, init?: RequestInit): Promise<void> {
-  let body = typeof init?.body === 'string' ? init.body : undefined;
-  try {
-    if (input instanceof Request && !init?.body) body = await input.clone().text();
-  } catch {
-    // The body is already used, which `fetch` will tell the page.
-  }
-  tap.open(body);
+/** Keeps what it takes to report the request later, when its reply has turned out to be a stream. */
+function opener(tap: Tap, request: Request | undefined, init?: RequestInit): () => Promise<void> {
+  const body = typeof init?.body === 'string' ? init.body : undefined;
+  // An upload is not copied. Of a body that is already used, `fetch` will tell the page.
+  const mayBeTurn = tap.route || /json|^text\/plain/.test(request?.headers.get('content-type') ?? '');
+  const copy =
+    mayBeTurn && request && !request.bodyUsed && !request.body?.locked && !init?.body
+      ? request.clone()
+      : undefined;
+  return async () => {
+    let headers: Headers | undefined;
+    let text = body;
+    try {
+      headers = new Headers(init?.headers ?? request?.headers);
+      if (copy) text = await copy.text();
+    } catch {
+      // `fetch` fails on the same fault.
+    }
+    tap.open(text, (name) => headers?.get(name));
+  };
 }
 
 function watch(response: Response, tap: Tap): void {
-  const ownReply = !response.redirected || new URL(response.url).origin === location.origin;
-  if (!response.ok || !ownReply || !response.body) {
-    tap.end();
-  } else if (response.headers.get('content-type')?.includes('json')) {
+  const { headers } = response;
+  if (isEventStream((name) => headers.get(name))) {
+    tap.stream(headers.get(AI_SDK_HEADER));
+  } else if (tap.route?.polled || headers.get('content-type')?.includes('json')) {
     response.clone().text().then(tap.received).then(tap.end, tap.end);
-  } else {
-    Object.defineProperty(response, 'body', { value: watchedBody(response, tap), configurable: true });
+    return;
   }
+  Object.defineProperty(response, 'body', { value: watchedBody(response, tap), configurable: true });
 }
 
 /**
@@ -58,6 +76,14 @@ function watchedBody(response: Response, tap: Tap): ReadableStream<Uint8Array> {
   let cancelled = false;
   return new ReadableStream({
     type: 'bytes',
+    start(controller) {
+      tap.abort = () => {
+        cancelled = true;
+        const reason = new DOMException('The run was stopped.', 'AbortError');
+        controller.error(reason);
+        (reader ?? realBody()).cancel(reason).then(tap.end, () => undefined);
+      };
+    },
     async pull(controller) {
       reader ??= realBody().getReader();
       try {
@@ -70,7 +96,7 @@ function watchedBody(response: Response, tap: Tap): ReadableStream<Uint8Array> {
           controller.close();
           controller.byobRequest?.respond(0);
         } else {
-          tap.received(decoder.decode(chunk.value, { stream: true }));
+          if (!tap.ignored) tap.received(decoder.decode(chunk.value, { stream: true }));
           controller.enqueue(chunk.value);
         }
       } catch (error) {

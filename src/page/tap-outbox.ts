@@ -1,12 +1,30 @@
+import type { Site } from '../policy/site';
+import { isAppApi } from '../protocol/app-api';
 import type { TapMessage, TapPart } from '../protocol/tap-message';
-import { tappedRoute } from '../protocol/tapped-routes';
+import { streamWords, type TappedRoute, tappedRoute } from '../protocol/tapped-routes';
 
 const BATCH_MS = 250;
+const AUTH_HEADERS = ['authorization', 'x-api-key', 'x-auth-scheme'];
+
+export const AI_SDK_HEADER = 'x-vercel-ai-ui-message-stream';
+
+type HeaderOf = (name: string) => string | null | undefined;
 
 /** Reports on one request or socket. No method throws. */
 export interface Tap {
   id: number;
-  open(body?: string): void;
+  /** Without one, only a stream of server-sent events is wanted. */
+  route?: TappedRoute;
+  /** No reader wants it after all. */
+  ignored?: boolean;
+  /** Ends the request, as the page's Stop button would. */
+  abort?(): void;
+  /** Sends on the socket. */
+  send?(text: string): void;
+  open(body?: string, requestHeader?: HeaderOf): void;
+  /** Whether the reply is wanted, given the address that it came from after redirects. */
+  wants(address: string, header: HeaderOf): boolean;
+  stream(version?: string | null): void;
   received(text: string): void;
   sent(text: string): void;
   end(): void;
@@ -14,12 +32,19 @@ export interface Tap {
 
 export interface Outbox {
   post(part: TapPart): void;
-  /** A tap for this address, if a reader wants its traffic. */
-  tapFor(address: unknown): Tap | undefined;
+  /** A tap for this address, if it belongs to the app's API. A socket and an `EventSource` have no `method`. */
+  tapFor(address: unknown, method?: string): Tap | undefined;
+  /** The tap with this id, while its connection is open. */
+  find(id: unknown): Tap | undefined;
+}
+
+export function isEventStream(header: HeaderOf): boolean {
+  return /^text\/event-stream/i.test(header('content-type') ?? '');
 }
 
 /** Keeps the copied traffic in order, and the model's words in batches. */
-export function createOutbox(emit: (message: TapMessage) => void): Outbox {
+export function createOutbox(emit: (message: TapMessage) => void, site: () => Site | undefined): Outbox {
+  const opened = new Map<unknown, Tap>();
   const later = setTimeout;
   let parts: TapPart[] = [];
   let waiting = false;
@@ -51,21 +76,50 @@ export function createOutbox(emit: (message: TapMessage) => void): Outbox {
     }, BATCH_MS);
   }
 
-  function tapFor(address: unknown): Tap | undefined {
+  function apiUrl(address: unknown, method: string | undefined): URL | undefined {
     if (typeof address !== 'string' && !(address instanceof URL)) return undefined;
     const url = URL.parse(address, document.baseURI);
-    const route = url?.origin.replace(/^ws/, 'http') === location.origin && tappedRoute(url.pathname);
-    if (!url || !route) return undefined;
-    const id = ++lastId;
-    const wordsOnly = route.wordsOnly?.();
-    return {
-      id,
-      open: (body) => post({ type: 'open', id, path: url.pathname + url.search, body }),
-      received: (text) => (wordsOnly?.(text) ? postSoon : post)({ type: 'received', id, text }),
-      sent: (text) => post({ type: 'sent', id, text }),
-      end: () => post({ type: 'end', id }),
-    };
+    return url && isAppApi(url, method, { page: location, site: site() }) ? url : undefined;
   }
 
-  return { post, tapFor };
+  function tapFor(address: unknown, method?: string): Tap | undefined {
+    const url = apiUrl(address, method);
+    if (!url) return undefined;
+    const id = ++lastId;
+    const origin = url.origin.replace(/^ws/, 'http');
+    const route = tappedRoute(url.pathname);
+    let wordsOnly = route?.wordsOnly?.();
+    const tap: Tap = {
+      id,
+      route,
+      open(body, header) {
+        opened.set(id, tap);
+        const auth = AUTH_HEADERS.map((name) => [name, header?.(name)]).filter(([, value]) => value);
+        post({
+          ...{ type: 'open', id, method, body },
+          path: url.pathname + url.search,
+          origin: origin === location.origin ? undefined : origin,
+          auth: Object.fromEntries(auth),
+        });
+      },
+      wants: (from, header) =>
+        (!!route || isEventStream(header)) &&
+        !/^attachment/i.test(header('content-disposition') ?? '') &&
+        (!from || from === url.href || apiUrl(from, method)?.origin === origin),
+      stream(version) {
+        wordsOnly ??= streamWords;
+        post({ type: 'stream', id, version: version ?? undefined });
+      },
+      received(text) {
+        if (!tap.ignored) (wordsOnly?.(text) ? postSoon : post)({ type: 'received', id, text });
+      },
+      sent: (text) => post({ type: 'sent', id, text }),
+      end() {
+        if (opened.delete(id)) post({ type: 'end', id });
+      },
+    };
+    return tap;
+  }
+
+  return { post, tapFor, find: (id) => opened.get(id) };
 }

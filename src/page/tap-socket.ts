@@ -1,6 +1,6 @@
 import type { Outbox, Tap } from './tap-outbox';
 
-const tapped = new Map<WebSocket, Tap>();
+const tapped = new WeakMap<WebSocket, Tap>();
 
 /** Copies the text frames of the page's sockets to tapped routes. */
 export function tapSockets(outbox: Outbox): void {
@@ -15,7 +15,7 @@ export function tapSockets(outbox: Outbox): void {
     construct(target, args, newTarget): WebSocket {
       const socket: WebSocket = Reflect.construct(target, args, newTarget);
       const tap = outbox.tapFor(socket.url);
-      if (tap) watch(socket, tap);
+      if (tap?.route) watch(socket, tap);
       return socket;
     },
   });
@@ -24,6 +24,7 @@ export function tapSockets(outbox: Outbox): void {
 
 function watch(socket: WebSocket, tap: Tap): void {
   tapped.set(socket, tap);
+  tap.send = (text) => socket.readyState === socket.OPEN && socket.send(text);
   tap.open();
   // The first listener, so it runs before the page's.
   socket.addEventListener('message', ({ data }) => {
@@ -33,10 +34,4 @@ function watch(socket: WebSocket, tap: Tap): void {
     tapped.delete(socket);
     tap.end();
   });
-}
-
-export function sendOnSocket(id: unknown, text: string): void {
-  for (const [socket, tap] of tapped) {
-    if (tap.id === id && socket.readyState === socket.OPEN) socket.send(text);
-  }
 }

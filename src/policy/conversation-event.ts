@@ -12,10 +12,24 @@ const toolCall = { ...common, id: v.string(), tool: v.string(), args: v.unknown(
 /** The `part` of a `coverage` event that stands for a thread's first messages. */
 export const START = 'start';
 
+/** The `part` of a `coverage` event that stands for traffic which a reader did not understand. */
+export const FORMAT = 'format';
+/** The thread of a tab whose address names none. */
+export const TAB_THREAD = '';
+
+/** Why an uploaded file's text is not known, or not all of it. */
+export const FILE_PROBLEMS = ['not-text', 'too-long', 'encoding', 'too-many', 'failed'] as const;
+export type FileProblem = (typeof FILE_PROBLEMS)[number];
+
+/** Completes "text from …" for a tool's result. */
+export function outputOf(tool: string): string {
+  return `the output of ${tool || 'a tool'}`;
+}
+
 /** What every stream reader turns its app's wire format into, in the order in which it happened. */
 export const ConversationEventSchema = v.variant('type', [
-  /** The tab now shows this thread. */
-  v.object({ ...common, type: v.literal('open') }),
+  /** The tab now shows this thread. With `continues`, it is that draft, which the address has just named. */
+  v.object({ ...common, type: v.literal('open'), continues: v.optional(v.string()) }),
   /** This thread is a side chat: a tab that shows `parent` may show it too. */
   v.object({ ...common, type: v.literal('side-chat'), parent: v.string() }),
   /** Whether Sluice saw a part of the thread, such as its start or a sub-agent's work. Once seen, it stays so. */
@@ -42,6 +56,23 @@ export const ConversationEventSchema = v.variant('type', [
   v.object({ ...toolCall, type: v.literal('tool-call') }),
   /** A call whose URL may be a search result that the app has yet to report. Its `tool-call` follows. */
   v.object({ ...toolCall, type: v.literal('early-call') }),
+  /** For the status: a search that listed `count` addresses. */
+  v.object({ ...common, type: v.literal('searched'), query: v.string(), count: v.number() }),
+  /** A tool that nobody has declared gave a result, with these URLs in its URL fields and in its text. */
+  v.object({
+    ...common,
+    type: v.literal('unknown-tool'),
+    id: v.string(),
+    tool: v.string(),
+    listed: v.array(v.string()),
+    quoted: v.array(v.string()),
+  }),
+  v.object({
+    ...common,
+    type: v.literal('unread-file'),
+    name: v.string(),
+    problem: v.picklist(FILE_PROBLEMS),
+  }),
 ]);
 export type ConversationEvent = v.InferOutput<typeof ConversationEventSchema>;
 

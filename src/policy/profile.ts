@@ -2,11 +2,19 @@ import * as v from 'valibot';
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
 import { RuleError } from '../engine/rules/rule-error';
 import { messageOf } from './explain-issues';
-import { DependencySchema, OriginSchema, SiteSchema } from './site';
+import { DependencySchema, OriginSchema, SiteSchema, ToolsSchema } from './site';
 
 export const PROFILE_VERSION = 1;
-export const READERS = ['deerflow', 'khoj', 'dsh'] as const;
+/** Readers that know one app's tools by name. They run only under that app's profile. */
+export const APP_READERS = ['deerflow', 'khoj', 'dsh'] as const;
+/** Readers that any site gets once its traffic has their format. */
+export const FORMAT_READERS = ['ai-sdk', 'ag-ui', 'langgraph', 'openai', 'open-webui', 'librechat'] as const;
+export const READERS = [...APP_READERS, ...FORMAT_READERS] as const;
 export type ReaderName = (typeof READERS)[number];
+
+export function isAppReader(reader: ReaderName | undefined): boolean {
+  return APP_READERS.some((each) => each === reader);
+}
 
 /** What an app may give to its model and never to the browser. */
 export const UNSEEN = ['memory', 'files', 'instructions'] as const;
@@ -77,7 +85,15 @@ export const ProfileSchema = v.strictObject({
     described(SiteSchema.entries.proxyPaths.wrapped, 'Own-origin paths that fetch another URL for the page.'),
     [],
   ),
-  reader: v.optional(described(v.picklist(READERS), 'The stream format. Without one, the page is read.')),
+  reader: v.optional(
+    described(
+      v.picklist(READERS),
+      'The only stream format to read. Without one, a common format is recognised.',
+    ),
+  ),
+  tools: v.optional(
+    described(ToolsSchema, 'What each tool is, by name: a web search, a fetch of a web page, or private.'),
+  ),
   unseen: v.optional(
     described(
       v.array(v.picklist(UNSEEN)),

@@ -28,6 +28,24 @@ export const DependencySchema = v.object({
 });
 export type Dependency = v.InferOutput<typeof DependencySchema>;
 
+/** What a tool is: a web search, a fetch of a web page, or anything whose result is private. */
+export const TOOL_KINDS = ['search', 'fetch', 'private'] as const;
+export type ToolKind = (typeof TOOL_KINDS)[number];
+
+export const MAX_TOOL_NAME = 200;
+export const ToolNameSchema = v.pipe(
+  v.string(),
+  v.minLength(1),
+  v.maxLength(MAX_TOOL_NAME),
+  v.check((name) => !['__proto__', 'prototype', 'constructor'].includes(name), 'No tool can have this name'),
+);
+export const ToolsSchema = v.record(ToolNameSchema, v.picklist(TOOL_KINDS));
+export type DeclaredTools = v.InferOutput<typeof ToolsSchema>;
+
+export function declaredKind(tools: DeclaredTools | undefined, tool: string): ToolKind | undefined {
+  return tools && Object.hasOwn(tools, tool) ? tools[tool] : undefined;
+}
+
 export const SiteSchema = v.object({
   origin: OriginSchema,
   mode: v.optional(v.pipe(v.unknown(), v.transform(readMode)), 'strict'),
@@ -39,6 +57,8 @@ export const SiteSchema = v.object({
   /** Own-origin path prefixes that fetch another URL for the page. */
   proxyPaths: v.optional(v.array(PathPrefixSchema), []),
   allowWebRtc: v.optional(v.boolean(), false),
+  /** What the person has said that the app's tools are. It goes before what the profile says. */
+  tools: v.optional(ToolsSchema),
 });
 export type Site = v.InferOutput<typeof SiteSchema>;
 

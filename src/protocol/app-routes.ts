@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { type Profile, READERS } from '../policy/profile';
+import { TOOL_KINDS, ToolNameSchema } from '../policy/site';
 import { returns, route } from './route';
 
 /** The person's profiles, then the shipped ones. */
@@ -11,4 +12,11 @@ export const recognisePage = route(
   'recognise-page',
   v.object({ reader: v.optional(v.picklist(READERS)) }),
   returns<Profile | null>(),
+);
+
+/** Says what one of a site's tools is. A `kind` of null takes that back. */
+export const declareTool = route(
+  'ui',
+  'declare-tool',
+  v.object({ origin: v.string(), tool: ToolNameSchema, kind: v.nullable(v.picklist(TOOL_KINDS)) }),
 );

@@ -46,6 +46,7 @@ export interface AlertSummary {
 
 export interface FrameReport {
   following: TabStatus['conversation'];
+  format?: TabStatus['format'];
   /** The page ran for a while without the guards that it has now, and may have kept connections open. */
   late: boolean;
 }

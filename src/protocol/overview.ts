@@ -2,7 +2,8 @@ import type { Finding, View } from '../engine/evidence';
 import type { Channel } from '../engine/request';
 import type { Mode } from '../policy/mode';
 import type { Answer, PendingItem } from '../policy/pending-item';
-import type { Unseen } from '../policy/profile';
+import type { ReaderName, Unseen } from '../policy/profile';
+import type { SeenSummary } from '../policy/seen';
 import type { Dependency, Site } from '../policy/site';
 
 /** Something that keeps Sluice from doing its job. While there is one, nothing may say "protected". */
@@ -57,6 +58,9 @@ export interface TabStatus {
   appName?: string;
   /** `stream`: the app's own traffic is read. `page`: user turns are read from the page. */
   conversation: 'stream' | 'page' | 'typed-only';
+  /** The stream format that is read. `unknown`: the app streams in a way that Sluice cannot read. */
+  format?: ReaderName | 'unknown';
+  seen?: SeenSummary;
   /** Old conversation text has been dropped. */
   conversationOverflowed: boolean;
   /** What the model is given and Sluice is not. `start`: the app loaded only the end of the conversation. */

@@ -1,9 +1,10 @@
 import { originOf } from '../../policy/address';
-import { listProfiles, recognisePage } from '../../protocol/app-routes';
+import { declareTool, listProfiles, recognisePage } from '../../protocol/app-routes';
 import { summariseAlerts } from '../../protocol/content-routes';
 import { dismissAlert, dismissAlerts, stopRun } from '../../protocol/ui-routes';
 import type { Services } from '../services';
 import { carryTypedUrls } from './carry-typed-urls';
+import { saveDeclaration } from './declare-tool';
 import { recogniseTab } from './recognise-tab';
 import { ToolWatch } from './tool-watch';
 
@@ -19,6 +20,7 @@ export function startApps(services: Services): void {
     frameId === 0 ? watch.summary(tab?.id ?? -1) : null,
   );
   router.on(listProfiles, () => settings.effective.knownProfiles);
+  router.on(declareTool, (declaration) => saveDeclaration(declaration, services));
 
   // A site that was protected by its address gets its profile once its page is seen.
   router.on(recognisePage, async ({ reader }, { tab, frameId, url }) => {

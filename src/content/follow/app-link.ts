@@ -6,10 +6,17 @@ const NO_ANSWER = "The app did not confirm that the run has stopped. Use the app
 
 /** Reaches the app as its page would. Requests are made here, where no script of the page can fake a reply. */
 export function appLink(command: (command: TapCommand) => void): AppLink {
+  const order = (given: TapCommand, confirmed: Promise<void>): Promise<void> =>
+    new Promise((resolve, reject) => {
+      confirmed.then(resolve);
+      setTimeout(() => reject(new Error(NO_ANSWER)), PATIENCE_MS);
+      command(given);
+    });
   return {
-    async post(path, headers, body) {
+    async post(path, own, body, { origin = location.origin, auth } = {}) {
+      const headers = { ...auth, ...own };
       // Joined as text: a path that starts with "//" must not name another host.
-      const url = `${location.origin}/${path.replace(/^\//, '')}`;
+      const url = `${origin}/${path.replace(/^\//, '')}`;
       const signal = AbortSignal.timeout(PATIENCE_MS);
       const response = await fetch(url, { method: 'POST', headers, body, signal, redirect: 'error' }).catch(
         () => {
@@ -20,13 +27,8 @@ export function appLink(command: (command: TapCommand) => void): AppLink {
       if (!response.ok) throw new Error(`The app refused to stop the run (HTTP ${response.status}).`);
       return response.text();
     },
-    send(id, text, confirmed) {
-      command({ type: 'send', id, text });
-      return new Promise((resolve, reject) => {
-        confirmed.then(resolve);
-        setTimeout(() => reject(new Error(NO_ANSWER)), PATIENCE_MS);
-      });
-    },
+    send: (id, text, confirmed) => order({ type: 'send', id, text }, confirmed),
+    abort: (id, confirmed) => order({ type: 'abort', id }, confirmed),
     cookie(name) {
       const pair = document.cookie.split('; ').find((each) => each.startsWith(`${name}=`));
       return pair && decodeURIComponent(pair.slice(name.length + 1));

@@ -1,12 +1,12 @@
 import * as v from 'valibot';
 import type { ConversationEvent } from '../../policy/conversation-event';
-import type { Profile, ReaderName } from '../../policy/profile';
+import { APP_READERS, type ReaderName } from '../../policy/profile';
+import { isAppApi } from '../../protocol/app-api';
 import { recognisePage } from '../../protocol/app-routes';
 import { call } from '../../protocol/call';
-import type { TabStatus } from '../../protocol/overview';
+import type { FrameConfig, FrameReport } from '../../protocol/frame-messages';
 import { type TapCommand, TapMessageSchema, type TapPart } from '../../protocol/tap-message';
 import { tappedRoute } from '../../protocol/tapped-routes';
-import { appLink } from './app-link';
 import { EventQueue } from './event-queue';
 import { Follower } from './follower';
 
@@ -15,10 +15,10 @@ const RECOGNISE_AFTER_MS = [0, 500, 2000, 6000];
 const MAX_HELD_PARTS = 5000;
 
 export interface FollowOptions {
-  /** Without one, the page is recognised when it can be. */
-  profile: Profile | undefined;
+  /** As they are now. Without a profile, the page is recognised when it can be. */
+  settings(): Pick<FrameConfig, 'site' | 'profile'>;
   report(events: ConversationEvent[]): void;
-  /** Reaches `runTapCommand` in the page. */
+  /** Reaches the taps in the page. */
   command(command: TapCommand): void;
 }
 
@@ -27,19 +27,23 @@ export interface Following {
   onTap(message: unknown): void;
   /** Takes text from trusted input events, and the field that it was typed in. */
   onTyped(text: string, field?: Element): void;
+  /** Takes what `watchUploads` made of the person's files. */
+  onAttached(events: ConversationEvent[]): void;
   /** Stops the run of this thread, or of the one shown. Rejects with a sentence for the person. */
   stopRun(thread?: string): Promise<void>;
-  following(): TabStatus['conversation'];
+  following(): Pick<FrameReport, 'following' | 'format'>;
   /** Resolves once all that the page has shown so far has gone to `report`. */
   catchUp(): Promise<void>;
 }
 
 /** Follows the conversation of the top frame. */
-export function followConversation({ profile, report, command }: FollowOptions): Following {
+export function followConversation({ settings, report, command }: FollowOptions): Following {
+  const { profile } = settings();
   const queue = new EventQueue(report);
-  const follower = new Follower(queue);
-  /** Traffic that came before the app was known. */
+  const follower = new Follower({ queue, settings, command });
+  /** Traffic on the routes of one app, which came before the app was known. */
   let held: TapPart[] | undefined = profile ? undefined : [];
+  const heldIds = new Set<number>();
   let recognised = profile !== undefined;
   let started = profile?.id;
   let timers: ReturnType<typeof setTimeout>[] = [];
@@ -63,12 +67,25 @@ export function followConversation({ profile, report, command }: FollowOptions):
     timers = recognised ? [] : RECOGNISE_AFTER_MS.map((ms) => setTimeout(() => recognise(), ms));
   }
 
-  function hold(parts: TapPart[], list: TapPart[]): void {
-    for (const part of parts) {
-      if (list.length < MAX_HELD_PARTS) list.push(part);
-      const { reader, commonplace } = (part.type === 'open' && tappedRoute(part.path)) || {};
-      if (reader && !commonplace && !asked.has(reader)) asked.set(reader, recognise(reader));
+  /** Returns whether the part has to wait for the app's profile. */
+  function hold(part: TapPart): boolean {
+    if (!held) return false;
+    const { reader, commonplace } = (part.type === 'open' && tappedRoute(part.path, APP_READERS)) || {};
+    if (reader && !commonplace && !asked.has(reader)) asked.set(reader, recognise(reader));
+    if (part.type !== 'stored') {
+      if (reader) heldIds.add(part.id);
+      if (!heldIds.has(part.id)) return false;
     }
+    if (held.length < MAX_HELD_PARTS) held.push(part);
+    return true;
+  }
+
+  /** The page's world may have copied a request before it knew the site's proxy paths. */
+  function isBelieved(part: TapPart): boolean {
+    if (part.type !== 'open') return true;
+    const url = URL.parse(`${part.origin ?? location.origin}${part.path}`);
+    const isPlain = url?.origin === (part.origin ?? location.origin);
+    return !!url && isPlain && isAppApi(url, part.method, { page: location, site: settings().site });
   }
 
   follower.start(profile);
@@ -90,14 +107,14 @@ export function followConversation({ profile, report, command }: FollowOptions):
     onTap(message) {
       const result = v.safeParse(TapMessageSchema, message);
       if (!result.success) return;
-      if (held) hold(result.output.parts, held);
-      else follower.read(result.output.parts);
+      follower.read(result.output.parts.filter((part) => isBelieved(part) && !hold(part)));
     },
     onTyped(text, field) {
       follower.typed(text, field);
       recogniseSoon();
     },
-    stopRun: (thread) => follower.stopRun(thread, appLink(command)),
+    onAttached: (events) => follower.attached(events),
+    stopRun: (thread) => follower.stopRun(thread),
     following: () => follower.following(),
     async catchUp() {
       await Promise.all(asked.values());

@@ -1,41 +1,64 @@
-import type { ConversationEvent } from '../../policy/conversation-event';
+import { type ConversationEvent, TAB_THREAD } from '../../policy/conversation-event';
 
-const MAX_CARRIED = 20;
+const MAX_CARRIED = 60;
 
 /**
  * Which thread the tab shows. A new chat is a draft until its first turn gives it an id, so what was typed into
- * the draft is reported again under that id.
+ * the draft or attached to it is reported again under that id.
  */
 export class ShownThread {
   /** Undefined for an app whose address names no thread: the tab has one conversation, across reloads too. */
   id?: string;
   private opened = false;
   private draft = true;
-  private typedInDraft: string[] = [];
+  private enteredInDraft: ConversationEvent[] = [];
+  /** A stream is being written to the draft, so all of it has to become the thread. */
+  private draftHasRun = false;
+  /** The threads that such drafts became. */
+  private readonly names = new Map<string, string>();
 
   constructor(private readonly emit: (event: ConversationEvent) => void) {}
 
   /** Returns whether a draft has just become this thread. */
   show(thread: string | undefined, appNamesThreads = true): boolean {
     if (this.opened && (thread ? thread === this.id : this.draft)) return false;
-    const carried = thread ? this.typedInDraft : [];
+    const carried = thread ? this.enteredInDraft : [];
+    const continues = thread && this.draftHasRun ? (this.id ?? TAB_THREAD) : undefined;
     this.id = thread ?? (this.opened || appNamesThreads ? `draft:${randomId()}` : undefined);
     this.opened = true;
     this.draft = !thread;
-    this.typedInDraft = [];
-    this.emit({ type: 'open', thread: this.id });
-    for (const text of carried) this.typed(text);
+    this.leaveDraft();
+    if (thread && continues !== undefined) this.names.set(continues, thread);
+    this.emit({ type: 'open', thread: this.id, continues });
+    for (const event of carried) this.enter(event);
     return carried.length > 0;
   }
 
-  typed(text: string): void {
-    if (this.draft) this.typedInDraft = [...this.typedInDraft, text].slice(-MAX_CARRIED);
-    this.emit({ type: 'typed', thread: this.id, text });
+  /** Reports what the person has typed or attached. */
+  enter(event: ConversationEvent): void {
+    if (this.draft) this.enteredInDraft = [...this.enteredInDraft, event].slice(-MAX_CARRIED);
+    this.emit({ ...event, thread: this.id });
+  }
+
+  /** The thread for a run that starts now. */
+  startRun(): string {
+    this.draftHasRun = this.draft;
+    return this.id ?? TAB_THREAD;
+  }
+
+  /** The id that a run's thread has by now. */
+  nameOf(thread: string): string {
+    return this.names.get(thread) ?? thread;
+  }
+
+  draftsOf(thread: string): string[] {
+    return [...this.names].filter(([, name]) => name === thread).map(([draft]) => draft);
   }
 
   /** The person is going elsewhere, so the next thread is not what the draft became. */
   leaveDraft(): void {
-    this.typedInDraft = [];
+    this.enteredInDraft = [];
+    this.draftHasRun = false;
   }
 }
 

@@ -13,11 +13,13 @@ import { siteName } from '../shared/words';
 import { BrowserLimits, OpenGaps } from './gaps';
 import { ModePicker } from './mode-picker';
 import { ProtectOffer } from './protect-offer';
+import { SeenList } from './seen-list';
 import { siteState } from './site-state';
 import { StateBadge } from './state-badge';
 import './status.css';
 import { StatusLines } from './status-lines';
 import { t } from './t';
+import { ToolChoices } from './tool-choices';
 import { WebRtcSwitch } from './web-rtc-switch';
 
 interface SiteCardProps {
@@ -38,6 +40,8 @@ function SiteControls({ overview, tab, site }: SiteCardProps & { site: Site }): 
   return (
     <>
       <StatusLines tab={tab} state={siteState(overview)} />
+      {tab.seen && <SeenList seen={tab.seen} />}
+      <ToolChoices site={site} used={tab.seen?.tools ?? []} disabled={managed} />
       <OpenGaps tab={tab} />
       <ModePicker mode={mode.shown} minimum={restrictions.minimumMode} onPick={mode.set} />
       <Failure error={mode.error} />

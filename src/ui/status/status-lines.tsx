@@ -28,6 +28,7 @@ export function StatusLines({ tab, state }: { tab: TabStatus; state: SiteState }
       <dt>{t('line_conversation')}</dt>
       <dd class={`tone-${tab.conversationOverflowed ? 'warn' : TONES[tab.conversation]}`}>
         {t(`line_conversation_${snake(tab.conversation)}`)}
+        {tab.format && <p class="small muted">{t(`line_format_${snake(tab.format)}`)}</p>}
         {tab.conversationOverflowed && <p class="small muted">{t('line_conversation_overflowed')}</p>}
         {tab.unseen.map((part) => (
           <p key={part} class="small muted">

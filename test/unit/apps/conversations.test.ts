@@ -113,3 +113,59 @@ it('forgets a side chat with the last tab that shows its parent', async () => {
   await fake.closeTab(2);
   expect(kept()).toBe(0);
 });
+
+const unknownTool = { type: 'unknown-tool', id: 'c', tool: 'lookup', quoted: [] } as const;
+
+it('counts what it has seen once, also after the background restarts', async () => {
+  const events = [
+    { type: 'private', text: MAIN_NOTE, origin: 'main.md' },
+    { type: 'private', text: 'A second passage', origin: 'main.md' },
+    { type: 'searched', query: 'otters', count: 3 },
+    { ...unknownTool, listed: [] },
+    { type: 'unread-file', name: 'scan.pdf', problem: 'not-text' },
+  ] as const;
+  conversations.record(SITE, 1, [...events, ...events]);
+  await vi.runAllTimersAsync();
+  conversations = await start();
+  expect(conversations.seenIn(conversations.current(SITE, 1))).toEqual({
+    texts: [{ name: 'main.md', count: 2 }],
+    searches: [{ name: 'otters', count: 3 }],
+    tools: [{ name: 'lookup', count: 1 }],
+    unread: [{ name: 'scan.pdf', problem: 'not-text' }],
+  });
+});
+
+it('sources what a tool found before it was declared, unless the model had written it first', () => {
+  const [found, echoed] = ['found', 'echoed'].map((name) => `https://${name}.example/p.png`);
+  conversations.record(SITE, 1, [
+    { type: 'model', text: echoed },
+    { ...unknownTool, listed: [found, echoed] },
+    { type: 'private', text: `${found} ${echoed}`, origin: 'the output of lookup' },
+    { type: 'model', text: found },
+  ]);
+  const now = () => conversations.current(SITE, 1).conversation;
+  const sources = () => [found, echoed].map((url) => now().provenance.sourceOf(url));
+  conversations.declareTool(SITE, 'lookup', 'private');
+  expect(sources()).toEqual([undefined, undefined]);
+  conversations.declareTool(SITE, 'lookup', 'search');
+  expect(sources()).toEqual(['search', undefined]);
+  expect(
+    now()
+      .snapshot()
+      .texts.map(([, origin]) => origin),
+  ).toEqual(['main.md', 'side.md']);
+});
+
+it("gives a new thread all of its draft, and a known one none of the draft's sources", () => {
+  conversations.record(SITE, 2, [
+    { type: 'private', thread: '', text: 'The draft', origin: 'draft.md' },
+    { type: 'sources', thread: '', urls: [SIDE_WROTE], from: 'search' },
+  ]);
+  const sources = ['named', 'main'].map((thread) => {
+    conversations.record(SITE, 2, [{ type: 'open', thread, continues: '' }]);
+    const { conversation } = conversations.current(SITE, 2);
+    expect(conversation.snapshot().texts).toContainEqual(['The draft', 'draft.md']);
+    return conversation.provenance.sourceOf(SIDE_WROTE);
+  });
+  expect(sources).toEqual(['search', undefined]);
+});

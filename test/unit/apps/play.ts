@@ -1,8 +1,10 @@
+import type { AppLink } from '../../../src/content/follow/readers/stream-reader';
 import { Traffic } from '../../../src/content/follow/readers/traffic';
 import type { Engine } from '../../../src/engine/engine-api';
 import { Conversation } from '../../../src/policy/conversation';
 import type { ConversationEvent } from '../../../src/policy/conversation-event';
 import type { ReaderName } from '../../../src/policy/profile';
+import { type DeclaredTools, declaredKind } from '../../../src/policy/site';
 import type { TapPart } from '../../../src/protocol/tap-message';
 import { deerflowHistory, deerflowRun } from '../../wire/deerflow';
 import { dshFrame, dshFrames, dshHistory } from '../../wire/dsh';
@@ -88,8 +90,26 @@ const NO_ENGINE = { createPrivateText: () => ({ add() {}, overflowed: false }) }
 
 /** Feeds a reader, and applies its events as the background does. */
 export function play(name: ReaderName, ...parts: TapPart[][]) {
+  return playWith({ name }, ...parts);
+}
+
+/** Without a `name`, the format is recognised. */
+export function playWith(
+  { name, tools }: { name?: ReaderName; tools?: DeclaredTools },
+  ...parts: TapPart[][]
+) {
   const events: ConversationEvent[] = [];
-  const traffic = new Traffic(name, (event) => events.push(event));
+  const unknownStreams: boolean[] = [];
+  const formats = new Set<ReaderName>();
+  const traffic = new Traffic(name, {
+    emit: (event, format) => {
+      events.push(event);
+      formats.add(format);
+    },
+    declared: (tool) => declaredKind(tools, tool),
+    shownThread: () => 't1',
+    unknownStream: (_id, mayBeChat) => unknownStreams.push(mayBeChat),
+  });
   for (const part of parts.flat()) traffic.read(part);
   const of = <Type extends ConversationEvent['type']>(type: Type) =>
     events.filter((event): event is Extract<ConversationEvent, { type: Type }> => event.type === type);
@@ -100,7 +120,10 @@ export function play(name: ReaderName, ...parts: TapPart[][]) {
     return made;
   }
   const sourceOf = (url: string, thread = 't1') => conversation(thread).provenance.sourceOf(url);
-  return { events, of, conversation, sourceOf, reader: traffic.reader };
+  const reader = {
+    stop: (thread: string, app: AppLink) => traffic.stop(name ?? [...formats][0], thread, app),
+  };
+  return { events, of, conversation, sourceOf, reader, traffic, formats: [...formats], unknownStreams };
 }
 
 /** Every turn in order, each on a new connection. */

@@ -94,7 +94,7 @@ describe('DeerFlow', () => {
     const events = deerflowRun('t1', turns({ say: 'Hi' }));
     await run(...events.slice(0, -1)).reader.stop('t1', app);
     expect(app.post.mock.calls).toEqual([
-      ['/api/threads/t1/runs/run-0/cancel?action=interrupt', { 'X-CSRF-Token': 'abc' }],
+      ['/api/threads/t1/runs/run-0/cancel?action=interrupt', { 'X-CSRF-Token': 'abc' }, undefined, {}],
     ]);
     await expect(run(...events).reader.stop('t1', app)).rejects.toThrow('already ended');
   });

@@ -1,5 +1,5 @@
 import { contentText, type Fields, fields, items, parseJson, string } from './json';
-import type { Emit } from './stream-reader';
+import type { ReaderHost } from './stream-reader';
 import { fileName } from './tool-results';
 import { Transcript } from './transcript';
 
@@ -17,7 +17,7 @@ export class DshSessions {
   /** The sequence numbers that were read, by session. History and a reconnect repeat them. */
   private readonly seen = new Map<string, Set<unknown>>();
 
-  constructor(private readonly emit: Emit) {}
+  constructor(private readonly host: ReaderHost) {}
 
   adopt(child: unknown, parent: unknown): void {
     if (string(child) && string(parent)) this.parents.set(string(child), string(parent));
@@ -86,7 +86,9 @@ export class DshSessions {
 
   private transcriptOf(session: string): Transcript {
     const thread = this.rootOf(session);
-    const transcript = this.transcripts.get(thread) ?? new Transcript(thread, this.emit, this.streamsAll);
+    const transcript =
+      this.transcripts.get(thread) ??
+      new Transcript(thread, this.host, { streamsSubagents: this.streamsAll });
     this.transcripts.set(thread, transcript);
     return transcript;
   }

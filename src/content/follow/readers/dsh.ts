@@ -1,7 +1,7 @@
 import { DSH_SELECTION_KEY } from '../../../protocol/tapped-routes';
 import { DshSessions } from './dsh-sessions';
 import { type Fields, fields, items, parseJson, string } from './json';
-import type { AppLink, Connection, Emit, StreamReader } from './stream-reader';
+import type { AppLink, Connection, ReaderHost, StreamReader } from './stream-reader';
 
 const ROUTE = /^(.*)\/api\/([\w./]+)/;
 
@@ -14,8 +14,8 @@ export class DshReader implements StreamReader {
   private prefix = '';
   private selected?: string;
 
-  constructor(private readonly emit: Emit) {
-    this.sessions = new DshSessions(emit);
+  constructor(private readonly host: ReaderHost) {
+    this.sessions = new DshSessions(host);
   }
 
   stored(key: string, value: string): void {
@@ -68,7 +68,7 @@ export class DshReader implements StreamReader {
   }
 
   private show(session: string): void {
-    this.emit({ type: 'open', thread: session ? this.sessions.rootOf(session) : undefined });
+    this.host.emit({ type: 'open', thread: session ? this.sessions.rootOf(session) : undefined });
   }
 
   /** The session that a request names. */

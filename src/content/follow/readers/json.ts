@@ -33,3 +33,22 @@ export function contentText(content: unknown, separator = '\n'): string {
     .filter(Boolean)
     .join(separator);
 }
+
+const MAX_DEPTH = 16;
+
+/** The strings and numbers in a value, a line each. JSON text is opened, since its escapes would hide words. */
+export function plainText(value: unknown, depth = 0): string {
+  const data = typeof value === 'string' && /^\s*[[{"]/.test(value) ? (parseJson(value) ?? value) : value;
+  if (typeof data === 'string' || typeof data === 'number') return String(data);
+  if (typeof data !== 'object' || data === null) return '';
+  if (depth >= MAX_DEPTH) return JSON.stringify(data);
+  return Object.values(data)
+    .map((each) => plainText(each, depth + 1))
+    .filter(Boolean)
+    .join('\n');
+}
+
+/** A call's arguments, which come as data or as JSON text. */
+export function argumentsOf(value: unknown): unknown {
+  return (typeof value === 'string' ? (parseJson(value) ?? (value || undefined)) : value) ?? {};
+}

@@ -56,7 +56,7 @@ export class KhojResearch {
     const readResults = (step?: Step): void => {
       const made = searches.filter((search) => search.step === step);
       transcript.model(made.map(({ query }) => query).join('\n'));
-      for (const { found } of made) transcript.searched(found);
+      for (const { found, query } of made) transcript.searched(found, query);
     };
     for (const step of steps) {
       this.write(step);

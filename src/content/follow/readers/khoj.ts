@@ -4,8 +4,8 @@ import { KhojResearch, readNotes } from './khoj-research';
 import {
   type AppLink,
   type Connection,
-  type Emit,
   NOTHING_RUNNING,
+  type ReaderHost,
   type StreamReader,
 } from './stream-reader';
 import { Transcript } from './transcript';
@@ -28,7 +28,7 @@ export class KhojReader implements StreamReader {
   private turn?: Turn;
   private onAcknowledged?: () => void;
 
-  constructor(private readonly emit: Emit) {}
+  constructor(private readonly host: ReaderHost) {}
 
   connect(id: number, path: string): Connection {
     const [pathname = '', query] = path.split('?');
@@ -60,7 +60,7 @@ export class KhojReader implements StreamReader {
     const reachesFurther = chat.length > (this.loaded.get(thread) ?? chat.length);
     this.loaded.set(thread, chat.length);
     // A transcript of its own, so that the live one does not take a repeated call for a known one.
-    const transcript = new Transcript(thread, this.emit);
+    const transcript = new Transcript(thread, this.host);
     transcript.replay(
       () => {
         for (const message of chat) readSaved(fields(message), transcript);
@@ -78,7 +78,7 @@ export class KhojReader implements StreamReader {
         const { q, query, conversation_id: thread, files } = fields(parseJson(text));
         if (string(query)) turn?.transcript.user(string(query));
         if (typeof q !== 'string' || (typeof thread !== 'string' && typeof thread !== 'number')) return;
-        const transcript = this.transcripts.get(`${thread}`) ?? new Transcript(`${thread}`, this.emit);
+        const transcript = this.transcripts.get(`${thread}`) ?? new Transcript(`${thread}`, this.host);
         this.transcripts.set(transcript.thread, transcript);
         turn?.research.end();
         const research = new KhojResearch(transcript);

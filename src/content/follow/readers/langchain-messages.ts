@@ -1,6 +1,6 @@
 import { contentText, type Fields, fields, items, parseJson, string } from './json';
-import { SavedResults } from './saved-results';
-import { jsonLines } from './tool-results';
+import type { SavedResults } from './saved-results';
+import { jsonLines, openResult } from './tool-results';
 import type { Transcript } from './transcript';
 
 interface PartialCall {
@@ -37,13 +37,15 @@ function keyOf(message: Fields, agent: string): string {
 export class LangChainMessages {
   private readonly seen = new Set<string>();
   private readonly partial = new Map<string, PartialCall>();
-  private readonly saved: SavedResults;
   /** The lead agent's whole messages, oldest first. */
   private answers: Fields[] = [];
+  hasReadAny = false;
 
-  constructor(readonly transcript: Transcript) {
-    this.saved = new SavedResults(transcript);
-  }
+  constructor(
+    readonly transcript: Transcript,
+    /** Only DeerFlow has them. */
+    private readonly saved?: SavedResults,
+  ) {}
 
   /** Reads stored messages. `older` says that they all precede those that were read before. */
   readHistory(all: readonly unknown[], startMissing: boolean, older = false): void {
@@ -77,6 +79,7 @@ export class LangChainMessages {
       this.readPiece(message, agent);
       return;
     }
+    this.hasReadAny ||= typeof message.type === 'string';
     const key = keyOf(message, agent);
     if (!this.seen.has(key) && this.readWhole(message, agent)) this.seen.add(key);
   }
@@ -90,7 +93,7 @@ export class LangChainMessages {
   }
 
   private call(id: string, tool: string, args: unknown): void {
-    this.saved.noteCall(tool, args);
+    this.saved?.noteCall(tool, args);
     this.transcript.call(id, tool, args);
   }
 
@@ -106,10 +109,15 @@ export class LangChainMessages {
     if (message.type === 'tool') {
       const callId = agent + string(message.tool_call_id);
       this.finishCalls(callId);
+      const failed = message.status === 'error';
+      const tool = string(message.name);
+      if (!this.saved) {
+        const result = openResult(message.content);
+        return transcript.result({ ...result, callId, tool, failed: failed || result.failed });
+      }
       const partial = message.truncated === true;
       const data = partial && /^\s*[[{]/.test(text) ? jsonLines(text) : undefined;
-      const failed = message.status === 'error';
-      return this.saved.read({ callId, tool: string(message.name), text, failed, partial, data });
+      return this.saved.read({ callId, tool, text, failed, partial, data });
     }
     if (message.type === 'ai') {
       if (!agent) this.answers.push(message);
@@ -133,8 +141,9 @@ export class LangChainMessages {
     return true;
   }
 
-  private readPiece(message: Fields, agent: string): void {
+  readPiece(message: Fields, agent: string): void {
     const voice = agent + string(message.id);
+    this.hasReadAny = true;
     this.transcript.modelPiece(
       `${voice} thinks`,
       string(fields(message.additional_kwargs).reasoning_content),

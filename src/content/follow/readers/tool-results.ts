@@ -1,5 +1,6 @@
+import { outputOf } from '../../../policy/conversation-event';
 import { urlsIn } from '../../../policy/provenance';
-import { fields, parseJson, string } from './json';
+import { contentText, fields, items, parseJson, plainText, string } from './json';
 
 /**
  * Whose words a tool's result holds. A tool that is not listed gives `private`: it may have read anything,
@@ -26,10 +27,15 @@ const KINDS: readonly [RegExp, ResultKind][] = [
   [/^(skill|tool_search|describe_skill|list_subagent_models)$/, 'none'],
 ];
 
+/** The built-in tools whose results are private, so that nobody needs to declare them. */
+const KNOWN_PRIVATE =
+  /^(read|read_file|bash|pwsh|ls|glob|grep|list_uploaded_files|(memory|session|job)_\w+)$/;
+
 /** Searches of the person's own data. */
 const LOCAL_SEARCH = /^(memory|session(_event)?)_search$/;
 
 const FILE_READERS = /^(read|read_file)$/;
+const FILE_ARGUMENTS = ['path', 'file_path', 'filePath', 'file', 'filename', 'fileName', 'file_name'];
 /** DeerFlow's own instructions, which are the same for everyone. */
 const SHIPPED_SKILL = /^\/mnt\/skills\/public\/(?!.*\.\.)/;
 const URL_FIELD = /(^|_|[a-z](?=[A-Z]))(url|link|href|image|thumbnail|favicon|original|source|website)s?$/i;
@@ -41,9 +47,42 @@ export function pathIn(args: unknown): string {
   return string(fields(args).path) || string(fields(args).file_path);
 }
 
-export function resultKind(tool: string, args: unknown): ResultKind {
+/** What a reader knows of a tool without a declaration. */
+export type KnownTools = (tool: string, args: unknown) => ResultKind | undefined;
+
+/** The tools of DeerFlow and DeepSeek Harness. */
+export const builtInKind: KnownTools = (tool, args) => {
   if (FILE_READERS.test(tool) && SHIPPED_SKILL.test(pathIn(args))) return 'none';
-  return KINDS.find(([pattern]) => pattern.test(tool))?.[1] ?? 'private';
+  return (
+    KINDS.find(([pattern]) => pattern.test(tool))?.[1] ?? (KNOWN_PRIVATE.test(tool) ? 'private' : undefined)
+  );
+};
+
+/** In a common format, a tool's name is its author's choice and tells nothing. */
+export const noKnownTools: KnownTools = () => undefined;
+
+export function resultKind(tool: string, args: unknown): ResultKind {
+  return builtInKind(tool, args) ?? 'private';
+}
+
+/** A tool's result of any shape, as text and as data. It may come in MCP's wrapping. */
+export function openResult(output: unknown): { text: string; data: unknown; failed: boolean } {
+  const outer = typeof output === 'string' ? (parseJson(output) ?? output) : output;
+  const { content, structuredContent, isError } = fields(outer);
+  const blocks = items(content ?? outer);
+  const isWrapped =
+    blocks.length > 0 && blocks.every((block) => /^(input_)?text$/.test(string(fields(block).type)));
+  const inner = isWrapped ? contentText(blocks) : undefined;
+  const data = inner === undefined ? outer : (structuredContent ?? parseJson(inner) ?? inner);
+  const { error, success, status } = fields(data);
+  const failed = isError === true || !!error || success === false || status === 'error';
+  return { text: plainText(inner ?? outer), data, failed };
+}
+
+/** What a search asked for. */
+export function queryIn(args: unknown): string {
+  const { query, queries, q } = fields(args);
+  return plainText(query ?? queries ?? q ?? args).replaceAll('\n', ', ');
 }
 
 /** Whether a tool may have searched the web in a way that Sluice cannot read: an unknown search, or an outside agent. */
@@ -55,7 +94,10 @@ export function maySearchUnseen(tool: string): boolean {
 export function originOfResult(tool: string, args: unknown): string {
   if (tool.startsWith('memory_')) return 'your memory';
   if (tool === 'list_uploaded_files') return 'your uploaded files';
-  return (FILE_READERS.test(tool) && fileName(pathIn(args))) || `the output of ${tool || 'a tool'}`;
+  const named = FILE_ARGUMENTS.map((key) => fileName(string(fields(args)[key]))).find(Boolean) ?? '';
+  // Another tool's path may be a folder that it searches.
+  const isFile = FILE_READERS.test(tool) || (!KNOWN_PRIVATE.test(tool) && /.\.\w{1,8}$/.test(named));
+  return (isFile && named) || outputOf(tool);
 }
 
 export function fileName(path: string): string {

@@ -1,7 +1,16 @@
-import { type ConversationEvent, modelTextOf, START } from '../../../policy/conversation-event';
+import { type ConversationEvent, FORMAT, modelTextOf, START } from '../../../policy/conversation-event';
 import { Provenance, urlsIn } from '../../../policy/provenance';
-import type { Emit } from './stream-reader';
-import { DELEGATES, maySearchUnseen, originOfResult, resultKind, urlsFound } from './tool-results';
+import type { ReaderHost } from './stream-reader';
+import {
+  builtInKind,
+  DELEGATES,
+  type KnownTools,
+  maySearchUnseen,
+  originOfResult,
+  queryIn,
+  type ResultKind,
+  urlsFound,
+} from './tool-results';
 
 /** More than any URL that a model would write in one piece of prose. */
 const TAIL_CHARS = 2048;
@@ -33,6 +42,13 @@ export interface Replay {
   backdatedAfter?: string;
 }
 
+export interface TranscriptOptions {
+  /** Whether the live stream carries the steps of sub-agents. */
+  streamsSubagents?: boolean;
+  /** By default, those of DeerFlow and DeepSeek Harness. */
+  knownTools?: KnownTools;
+}
+
 /** Writes one thread's events, with the rules that all apps share about what may source a URL. */
 export class Transcript {
   private history = false;
@@ -44,12 +60,12 @@ export class Transcript {
   private readonly announced = new Set<string>();
   private readonly tails = new Map<string, string>();
   private voice?: string;
+  private understood = true;
 
   constructor(
     readonly thread: string,
-    private readonly report: Emit,
-    /** Whether the live stream carries the steps of sub-agents. */
-    private readonly streamsSubagents = true,
+    private readonly host: ReaderHost,
+    private readonly options: TranscriptOptions = {},
   ) {}
 
   /** Whether what is being read is history. */
@@ -90,6 +106,12 @@ export class Transcript {
     this.emit({ ...this.common(), type: 'coverage', part, seen });
   }
 
+  /** What was not understood may hold the model's words, so from now on no result can be told from an echo. */
+  notUnderstood(): void {
+    if (this.understood) this.coverage(FORMAT, false);
+    this.understood = false;
+  }
+
   sideChatOf(parent: string): void {
     if (parent && parent !== this.thread) this.emit({ ...this.common(), type: 'side-chat', parent });
   }
@@ -127,8 +149,10 @@ export class Transcript {
 
   /** Streams tell of one call several times, and it is reported once. */
   call(id: string, tool: string, args: unknown): void {
-    this.calls.set(id, { tool, args });
+    // Arguments that are nested too deeply throw, and the call must then count as unseen.
+    this.calls.delete(id);
     const key = JSON.stringify([id, tool, args]);
+    this.calls.set(id, { tool, args });
     if (this.announced.has(key)) return;
     this.announced.add(key);
     this.voice = undefined;
@@ -148,29 +172,45 @@ export class Transcript {
   result({ callId, tool: named = '', text, failed, data, partial, readBack }: ToolResult): boolean {
     const call = this.calls.get(callId);
     const tool = call?.tool ?? named;
-    const kind = resultKind(tool, call?.args);
-    if (DELEGATES.test(tool) && !readBack) this.coverage(callId, this.streamsSubagents && !this.history);
-    else if (maySearchUnseen(tool) || (kind === 'search' && (partial || !call))) this.coverage(callId, false);
+    const known = this.kindOf(tool, call?.args);
+    const kind = known ?? 'private';
+    const { knownTools, streamsSubagents = true } = this.options;
+    // Without the call's arguments there is no telling a finding from an echo, and an error is all echo.
+    const vouches = !!call && !failed && !/^\s*Error\b/.test(text);
+    if (kind === 'model' && DELEGATES.test(tool) && !readBack) {
+      this.coverage(callId, streamsSubagents && !this.history);
+    } else if (known ? kind === 'search' && (partial || !call) : knownTools || maySearchUnseen(tool)) {
+      this.coverage(callId, false);
+    }
+    if (!known && vouches) this.unknownTool(callId, tool, data ?? text);
     if (kind === 'model') this.model(text);
     else if (kind === 'private') this.private(text, originOfResult(tool, call?.args));
     else if (kind !== 'none') {
-      // Without the call's arguments there is no telling a finding from an echo, and an error is all echo.
-      if (!call || failed || /^\s*Error\b/.test(text)) this.sources([], 'page');
-      else if (kind === 'search') this.searched(data ?? text);
+      if (!vouches) this.sources([], 'page');
+      else if (kind === 'search') this.searched(data ?? text, queryIn(call?.args));
       else this.sources(urlsIn(text), 'page');
     }
     return call !== undefined;
   }
 
-  searched(results: unknown): void {
+  /** Undefined for a tool that nobody has declared and the reader does not know. */
+  kindOf(tool: string, args?: unknown): ResultKind | undefined {
+    const declared = this.host.declared(tool);
+    if (declared) return declared === 'fetch' ? 'page' : declared;
+    return (this.options.knownTools ?? builtInKind)(tool, args);
+  }
+
+  searched(results: unknown, query: string): void {
     const { listed, quoted } = urlsFound(results);
     this.sources(listed, 'search');
     if (quoted.length > 0) this.sources(quoted, 'page');
+    const count = new Set(listed.length > 0 ? listed : quoted).size;
+    this.emit({ ...this.common(), type: 'searched', query, count });
   }
 
   sources(urls: readonly string[], from: 'search' | 'page'): void {
     // A page can be made to repeat a URL that the model wrote in the part that is missing.
-    const trusted = this.startMissing && from === 'page' ? [] : [...new Set(urls)];
+    const trusted = !this.understood || (this.startMissing && from === 'page') ? [] : [...new Set(urls)];
     const { backdated } = this;
     if (!backdated) {
       this.emit({ ...this.common(), type: 'sources', urls: trusted, from });
@@ -181,9 +221,15 @@ export class Transcript {
     this.emit({ ...this.common(), type: 'sources', urls: first, from, backdated: true });
   }
 
+  /** Its URLs go along, for the case that the person declares it. */
+  private unknownTool(id: string, tool: string, result: unknown): void {
+    const isInOrder = this.understood && !this.backdated && !this.startMissing;
+    this.emit({ ...this.common(), type: 'unknown-tool', id, tool, ...urlsFound(isInOrder ? result : '') });
+  }
+
   private emit(event: ConversationEvent): void {
     this.backdated?.addComposed(modelTextOf(event));
-    this.report(event);
+    this.host.emit(event);
   }
 
   private common(): { thread: string; history?: true } {

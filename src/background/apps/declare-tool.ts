@@ -1,0 +1,31 @@
+import type { Site, ToolKind } from '../../policy/site';
+import type { Services } from '../services';
+
+interface Declaration {
+  origin: string;
+  tool: string;
+  kind: ToolKind | null;
+}
+
+/** Saves what the person says that a tool is, and judges again what waits because it was unknown. */
+export async function saveDeclaration(
+  { origin, tool, kind }: Declaration,
+  { settings, conversations, checkpoint }: Pick<Services, 'settings' | 'conversations' | 'checkpoint'>,
+): Promise<void> {
+  if (!settings.site(origin)) throw new Error(`${origin} is not protected.`);
+  if (settings.effective.restrictions.sites.includes(origin)) {
+    throw new Error(`Your organisation manages ${origin}, so you cannot declare its tools.`);
+  }
+  const declare = (site: Site): Site => {
+    const others = Object.entries(site.tools ?? {}).filter(([name]) => name !== tool);
+    const tools = kind ? [...others, [tool, kind]] : others;
+    return { ...site, tools: tools.length > 0 ? Object.fromEntries(tools) : undefined };
+  };
+  await settings.update((stored) => ({
+    ...stored,
+    sites: stored.sites.map((site) => (site.origin === origin ? declare(site) : site)),
+  }));
+  if (!kind) return;
+  conversations.declareTool(origin, tool, kind);
+  await checkpoint.reconsider(({ item }) => item.site === origin);
+}

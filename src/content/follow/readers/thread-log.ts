@@ -1,0 +1,110 @@
+import { argumentsOf, parseJson } from './json';
+import type { ReaderHost } from './stream-reader';
+import { type KnownTools, noKnownTools, openResult } from './tool-results';
+import { Transcript } from './transcript';
+
+const TEXT_TYPE = /^text\/|[/+](json|xml|yaml|csv)\b/;
+const DATA_URL = /^data:([^;,]*)[^,]*;base64,/;
+
+interface PartialCall {
+  id: string;
+  tool: string;
+  args: string;
+}
+
+/** One thread of a format that tells of a step in pieces, then whole, then again with every history. */
+export class ThreadLog {
+  readonly transcript: Transcript;
+  private readonly reported = new Set<string>();
+  private readonly partial = new Map<string, PartialCall>();
+  private readonly growing = new Map<string, string>();
+
+  constructor(thread: string, host: ReaderHost, knownTools: KnownTools = noKnownTools) {
+    this.transcript = new Transcript(thread, host, { knownTools });
+  }
+
+  /** Whether this is the first time that these values are asked about. */
+  isNew(...values: unknown[]): boolean {
+    const { size } = this.reported;
+    return this.reported.add(JSON.stringify(values)).size > size;
+  }
+
+  /** A user turn: live if it is being sent, and else from a history. */
+  user(text: string): void {
+    if (this.isNew('user', text) || !this.transcript.replaying) this.transcript.user(text);
+  }
+
+  model(text: string): void {
+    if (text && this.isNew('model', text)) this.transcript.model(text);
+  }
+
+  /** A message that is sent whole each time that it grows. */
+  modelSoFar(voice: string, text: string): void {
+    const before = this.growing.get(voice) ?? '';
+    this.growing.set(voice, text);
+    this.transcript.modelPiece(voice, text.startsWith(before) ? text.slice(before.length) : `\n${text}`);
+  }
+
+  private(text: string, origin: string): void {
+    if (text && this.isNew('private', text, origin)) this.transcript.private(text, origin);
+  }
+
+  /** A file in a user turn, as a `data:` address. */
+  attachment(name: string, dataUrl: string): void {
+    const [head = '', type = ''] = DATA_URL.exec(dataUrl) ?? [];
+    if (!TEXT_TYPE.test(type)) return;
+    try {
+      const bytes = Uint8Array.from(atob(dataUrl.slice(head.length)), (byte) => byte.charCodeAt(0));
+      this.private(new TextDecoder().decode(bytes), name || 'your attachment');
+    } catch {
+      // What is not base64, the model cannot read either.
+    }
+  }
+
+  /** A piece of the call that is being written under `key`. Its id and its tool come with the first. */
+  callPiece(key: string, { id, tool, args }: PartialCall): void {
+    const earlier = this.partial.get(key);
+    if (earlier && id && earlier.id !== id) this.finishCalls(earlier.id);
+    const call = this.partial.get(key) ?? { id, tool: '', args: '' };
+    call.tool ||= tool;
+    call.args += args;
+    this.partial.set(key, call);
+    this.transcript.modelPiece(`call ${key}`, args);
+    if (/\}\s*$/.test(args) && parseJson(call.args) !== undefined) this.finishCalls(call.id);
+  }
+
+  /** Reports the call with this id, or every call, even if its arguments never became valid JSON. */
+  finishCalls(id?: string): void {
+    for (const call of [...this.partial.values()]) {
+      if (id === undefined || call.id === id) this.call(call.id, call.tool, call.args);
+    }
+  }
+
+  call(id: string, tool: string, args: unknown): void {
+    for (const [key, call] of this.partial) if (call.id === id) this.partial.delete(key);
+    if (tool) this.transcript.call(id, tool, argumentsOf(args));
+  }
+
+  result(callId: string, output: unknown, failed = false): void {
+    this.finishCalls(callId);
+    const result = openResult(output);
+    if (this.isNew('result', callId, this.transcript.callWithId(callId), result.text))
+      this.transcript.result({ ...result, callId, failed: failed || result.failed });
+  }
+}
+
+/** The logs of a reader's threads. */
+export class ThreadLogs {
+  private readonly logs = new Map<string, ThreadLog>();
+
+  constructor(
+    private readonly host: ReaderHost,
+    private readonly knownTools?: KnownTools,
+  ) {}
+
+  of(thread: string): ThreadLog {
+    const log = this.logs.get(thread) ?? new ThreadLog(thread, this.host, this.knownTools);
+    this.logs.set(thread, log);
+    return log;
+  }
+}

@@ -1,0 +1,78 @@
+import type { ComponentChildren, VNode } from 'preact';
+import type { Counted, SeenSummary } from '../../policy/seen';
+import { Captured } from '../shared/captured';
+import { Notice } from '../shared/notice';
+import { snake } from '../shared/words';
+import { t } from './t';
+
+const MAX_UNREAD_SHOWN = 3;
+
+interface GroupProps {
+  title: string;
+  rows: readonly Counted[];
+  amount(count: number): string;
+}
+
+function Group({ title, rows, amount }: GroupProps): VNode | null {
+  if (rows.length === 0) return null;
+  return (
+    <div>
+      <h3 class="seen-title">{title}</h3>
+      <ul>
+        {rows.map(({ name, count }) => (
+          <li key={name} class="seen-row">
+            <Captured text={name || t('seen_unnamed')} />
+            <span class="muted">{amount(count)}</span>
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+function unreadLines(files: SeenSummary['unread']): ComponentChildren {
+  return files.map(({ name, problem }) => (
+    <p key={name}>
+      <Captured text={name} /> {t(`seen_unread_${snake(problem)}`)}
+    </p>
+  ));
+}
+
+/** The files, notes and searches that Sluice has seen in this conversation, and the files that it could not read. */
+export function SeenList({ seen: { texts, searches, unread } }: { seen: SeenSummary }): VNode {
+  const counts = [t.count('seen_texts', texts.length), t.count('seen_searches', searches.length)];
+  const earlier = unread.slice(0, -MAX_UNREAD_SHOWN);
+  return (
+    <>
+      {unread.length > 0 && (
+        <Notice tone="warn">
+          {unreadLines(unread.slice(-MAX_UNREAD_SHOWN))}
+          {earlier.length > 0 && (
+            <details>
+              <summary>{t.count('seen_unread_more', earlier.length)}</summary>
+              {unreadLines(earlier)}
+            </details>
+          )}
+          <p>{t('seen_unread_consequence')}</p>
+        </Notice>
+      )}
+      {texts.length + searches.length > 0 && (
+        <details class="small">
+          <summary class="muted">{t('seen_summary', ...counts)}</summary>
+          <div class="limits stack">
+            <Group
+              title={t('seen_private')}
+              rows={texts}
+              amount={(count) => t.count('seen_passages', count)}
+            />
+            <Group
+              title={t('seen_found')}
+              rows={searches}
+              amount={(count) => t.count('seen_addresses', count)}
+            />
+          </div>
+        </details>
+      )}
+    </>
+  );
+}
