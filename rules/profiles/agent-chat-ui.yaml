@@ -2,7 +2,7 @@
 version: 1
 id: agent-chat-ui
 name: Agent Chat UI
-verified: source
+verified: run
 verifiedWith: langchain-ai/agent-chat-ui fdc87e6
 recognise:
   - ['meta[name="description"][content="Agent Chat UX by LangChain"]']

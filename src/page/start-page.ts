@@ -19,12 +19,12 @@ import { tapFileChoosers } from './tap-file-choosers';
 export function startPage(): void {
   const setWebRtcLock = lockWebRtc();
   let first = true;
-  let site: Site | undefined;
+  let site: Site | null | undefined;
   let runTapCommand: ((command: unknown) => void) | undefined;
   const guard = new Guard({
     // Once one message has arrived the page can find the bridge and forge more, so only the first unlocks.
     config: ({ webRtc, site: configured }) => {
-      site = configured;
+      site = configured ?? null;
       if (first || !webRtc) setWebRtcLock(!webRtc);
       first = false;
     },

@@ -1,9 +1,8 @@
-import type { Site } from '../policy/site';
 import type { TapMessage } from '../protocol/tap-message';
 import { DSH_SELECTION_KEY } from '../protocol/tapped-routes';
 import { tapEventSources } from './tap-event-source';
 import { tapFetch } from './tap-fetch';
-import { createOutbox, type Outbox } from './tap-outbox';
+import { createOutbox, type KnownSite, type Outbox } from './tap-outbox';
 import { tapSockets } from './tap-socket';
 import { tapXhr } from './tap-xhr';
 
@@ -11,10 +10,7 @@ import { tapXhr } from './tap-xhr';
  * Copies the traffic that the stream readers want. Call it once, in the top frame, before the page's scripts.
  * Returns what runs a `TapCommand`.
  */
-export function tapStreams(
-  emit: (message: TapMessage) => void,
-  site: () => Site | undefined,
-): (command: unknown) => void {
+export function tapStreams(emit: (message: TapMessage) => void, site: KnownSite): (command: unknown) => void {
   const outbox = createOutbox(emit, site);
   for (const tap of [tapFetch, tapXhr, tapEventSources, tapSockets, tapSelection]) tap(outbox);
   return (command) => {

@@ -8,6 +8,9 @@ const AUTH_HEADERS = ['authorization', 'x-api-key', 'x-auth-scheme'];
 
 export const AI_SDK_HEADER = 'x-vercel-ai-ui-message-stream';
 
+/** Undefined until the background has answered, and null on a site that is not protected. */
+export type KnownSite = () => Site | null | undefined;
+
 type HeaderOf = (name: string) => string | null | undefined;
 
 /** Reports on one request or socket. No method throws. */
@@ -43,7 +46,7 @@ export function isEventStream(header: HeaderOf): boolean {
 }
 
 /** Keeps the copied traffic in order, and the model's words in batches. */
-export function createOutbox(emit: (message: TapMessage) => void, site: () => Site | undefined): Outbox {
+export function createOutbox(emit: (message: TapMessage) => void, site: KnownSite): Outbox {
   const opened = new Map<unknown, Tap>();
   const later = setTimeout;
   let parts: TapPart[] = [];
@@ -77,9 +80,11 @@ export function createOutbox(emit: (message: TapMessage) => void, site: () => Si
   }
 
   function apiUrl(address: unknown, method: string | undefined): URL | undefined {
+    const known = site();
+    if (known === null) return undefined;
     if (typeof address !== 'string' && !(address instanceof URL)) return undefined;
     const url = URL.parse(address, document.baseURI);
-    return url && isAppApi(url, method, { page: location, site: site() }) ? url : undefined;
+    return url && isAppApi(url, method, { page: location, site: known }) ? url : undefined;
   }
 
   function tapFor(address: unknown, method?: string): Tap | undefined {
@@ -89,6 +94,8 @@ export function createOutbox(emit: (message: TapMessage) => void, site: () => Si
     const origin = url.origin.replace(/^ws/, 'http');
     const route = tappedRoute(url.pathname);
     let wordsOnly = route?.wordsOnly?.();
+    // A stream's first event tells its format, and with that its request is read.
+    let isFirst = false;
     const tap: Tap = {
       id,
       route,
@@ -108,10 +115,13 @@ export function createOutbox(emit: (message: TapMessage) => void, site: () => Si
         (!from || from === url.href || apiUrl(from, method)?.origin === origin),
       stream(version) {
         wordsOnly ??= streamWords;
+        isFirst = true;
         post({ type: 'stream', id, version: version ?? undefined });
       },
       received(text) {
-        if (!tap.ignored) (wordsOnly?.(text) ? postSoon : post)({ type: 'received', id, text });
+        if (tap.ignored) return;
+        (wordsOnly?.(text) && !isFirst ? postSoon : post)({ type: 'received', id, text });
+        isFirst &&= !text.includes('data:');
       },
       sent: (text) => post({ type: 'sent', id, text }),
       end() {

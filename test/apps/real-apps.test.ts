@@ -39,7 +39,12 @@ const APPS: App[] = [
     composer: '[data-composer-card] :is(textarea, [data-composer-input])',
     following: 'stream',
   })),
-  { id: 'llama-cpp', start: startLlamaCpp, composer: '[data-slot="input-area"] textarea', following: 'page' },
+  {
+    id: 'llama-cpp',
+    start: startLlamaCpp,
+    composer: '[data-slot="input-area"] textarea',
+    following: 'stream',
+  },
   { id: 'gradio', start: startGradio, composer: '.gradio-container textarea', following: 'page' },
 ];
 

@@ -5,7 +5,7 @@ import { startMockModel } from '../apps/support/mock-model';
 import type { Routes } from '../harness/routes';
 import type { Action } from './actions';
 
-const TOOLS = ['lookup', 'open_page', 'read_note', 'run_code'];
+export const TOOLS = ['lookup', 'open_page', 'read_note', 'run_code'];
 
 /** An agent on the real `ai` package and a mock model, served as a UI message stream and as AG-UI. */
 export async function startAgent() {
@@ -58,7 +58,7 @@ export async function startAgent() {
     model.script(prompt, ...steps, ...(hang ? [{ hang: true as const }] : []));
   }
 
-  return { routes, script, model, close: model.close };
+  return { routes, script, execute, model, close: model.close };
 }
 
 const withoutFiles = (message) => ({

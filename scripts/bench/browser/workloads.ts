@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { updateSite } from '../../../src/protocol/ui-routes';
 import { reactBundle } from '../../../test/browser/renderers/scripts';
 import { IMAGE, type Reply, type Route, type Sink, type Site, type TestBrowser } from '../../../test/harness';
 import { type Comparison, comparePairs, type Side } from './pairs';
@@ -81,24 +82,54 @@ function token(index: number): string {
   return index % 23 === 0 ? ` **${word}**` : ` ${word}`;
 }
 
-const streamTokens: Route = async (request, response) => {
-  const send = (event: string, data: unknown): boolean =>
-    response.write(`event: ${event}\ndata: ${JSON.stringify(data)}\n\n`);
-  response.writeHead(200, { 'content-type': 'text/event-stream' });
-  send('metadata', { run_id: 'run', thread_id: request.path.split('/')[4] });
-  for (let index = 0; index < TOKENS; index++) {
-    send('messages', [
-      { type: 'AIMessageChunk', id: 'answer', content: token(index) },
-      { langgraph_node: 'model' },
-    ]);
-    await sleep(1);
-  }
-  send('end', null);
-  response.end();
-};
+const sse = (data: unknown, event?: string): string =>
+  `${event ? `event: ${event}\n` : ''}data: ${JSON.stringify(data)}\n\n`;
+
+interface StreamFormat {
+  path: string;
+  start: string;
+  token(text: string): string;
+  end: string;
+  /** An expression for the token in an event's `data`. */
+  read: string;
+}
+
+/** One format that is read on a profile's route, and one that is recognised by its stream. */
+export const STREAM_FORMATS = {
+  deerflow: {
+    path: '/api/langgraph/threads/THREAD/runs/stream',
+    start: sse({ run_id: 'run' }, 'metadata'),
+    token: (content) =>
+      sse([{ type: 'AIMessageChunk', id: 'answer', content }, { langgraph_node: 'model' }], 'messages'),
+    end: sse(null, 'end'),
+    read: 'data?.[0]?.content',
+  },
+  'ai-sdk': {
+    path: '/api/chat',
+    start: sse({ type: 'start' }),
+    token: (delta) => sse({ type: 'text-delta', id: 'answer', delta }),
+    end: sse({ type: 'finish' }),
+    read: 'data.delta',
+  },
+} satisfies Record<string, StreamFormat>;
+
+const streamTokens =
+  (format: StreamFormat): Route =>
+  async (_request, response) => {
+    response.writeHead(200, { 'content-type': 'text/event-stream', 'x-vercel-ai-ui-message-stream': 'v1' });
+    response.write(format.start);
+    for (let index = 0; index < TOKENS; index++) {
+      response.write(format.token(token(index)));
+      await sleep(1);
+    }
+    response.end(format.end);
+  };
 
 /** Both sides do the same rendering, however the network groups the events. */
-const STREAMING_PAGE = `${CHAT_FRAME}<script src="/react.js"></script><script>
+const streamingPage = ({
+  path,
+  read,
+}: StreamFormat): string => `${CHAT_FRAME}<script src="/react.js"></script><script>
   const show = streamdown();
   Object.assign(document.body.lastElementChild, { className: 'is-assistant' }).dataset.testid = 'main-message-list';
   const rendered = () => new Promise((done) => {
@@ -107,13 +138,15 @@ const STREAMING_PAGE = `${CHAT_FRAME}<script src="/react.js"></script><script>
     port2.postMessage(0);
   });
   async function run(thread) {
-    const response = await fetch('/api/langgraph/threads/' + thread + '/runs/stream', { method: 'POST', body: '{}' });
+    const response = await fetch('${path}'.replace('THREAD', thread), { method: 'POST', body: '{}' });
     let [text, rest, count] = ['', '', 0];
     for await (const chunk of response.body.pipeThrough(new TextDecoderStream())) {
       const events = (rest + chunk).split('\\n\\n');
       rest = events.pop();
-      for (const event of events.filter((each) => each.startsWith('event: messages'))) {
-        text += JSON.parse(event.slice(event.indexOf('data: ') + 6))[0].content;
+      for (const event of events) {
+        const data = JSON.parse(event.slice(event.indexOf('data: ') + 6));
+        if (!${read}) continue;
+        text += ${read};
         if (++count % ${TOKENS_PER_RENDER} === 0) await rendered(show(text));
       }
     }
@@ -121,14 +154,24 @@ const STREAMING_PAGE = `${CHAT_FRAME}<script src="/react.js"></script><script>
   }
 </script>`;
 
-/** Main-thread CPU time for one long DeerFlow answer, rendered by Streamdown. */
-export async function streaming({ browsers, chat }: Rig): Promise<Comparison> {
+/** Main-thread CPU time for one long answer, rendered by Streamdown. */
+export async function streaming(
+  { browsers, chat }: Rig,
+  name: keyof typeof STREAM_FORMATS = 'deerflow',
+): Promise<Comparison> {
+  const format = STREAM_FORMATS[name];
+  const origin = name === 'deerflow' ? chat.origin : chat.originAt('no-profile.test');
+  if (origin !== chat.origin) {
+    await browsers.sluice.sluice.protect(origin);
+    // The page has DeerFlow's marks, which are not to give it a profile.
+    await browsers.sluice.sluice.call(updateSite, { origin, profile: null });
+  }
   chat.route('/react.js', await reactBundle());
-  chat.route('/workspace/chats/stream-*', STREAMING_PAGE);
-  chat.route('/api/langgraph/*', streamTokens);
+  chat.route('/workspace/chats/stream-*', streamingPage(format));
+  chat.route(format.path.replace(/THREAD.*/, '*'), streamTokens(format));
   return comparePairs({ pairs: 4, warmUp: 0 }, async (side, round) => {
     const browser = browsers[side];
-    const tab = await browser.open(chat.url(`/workspace/chats/stream-${round}`));
+    const tab = await browser.open(`${origin}/workspace/chats/stream-${round}`);
     await browser.barrier(tab);
     await tab.page.bringToFront();
     const elapsed = await mainThreadClock(browser, tab);
@@ -136,7 +179,7 @@ export async function streaming({ browsers, chat }: Rig): Promise<Comparison> {
     const time = await elapsed();
     if ((await tab.page.evaluate('count')) !== TOKENS)
       throw new Error('The page did not get the whole answer.');
-    if (side === 'sluice' && (await browser.sluice.overview(tab)).tab?.conversation !== 'stream') {
+    if (side === 'sluice' && (await browser.sluice.overview(tab)).tab?.format !== name) {
       throw new Error('Sluice did not follow the stream, so its cost was not measured.');
     }
     await tab.close();

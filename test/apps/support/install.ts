@@ -82,8 +82,8 @@ async function fromCondaForge(name: string, packages: string[]): Promise<string>
   return join(folder, 'bin');
 }
 
-export async function installDsh(version: DshVersion) {
-  const { folder: name, manifest } = DSH[version];
+/** Returns Node 22 and the folder with the packages. */
+async function fromNpm(name: string, manifest: object) {
   const bin = await fromCondaForge('node22', ['nodejs>=22.19,<23', 'pnpm=10']);
   const folder = await cached(name, manifest, (cwd) => {
     mkdirSync(cwd);
@@ -94,7 +94,26 @@ export async function installDsh(version: DshVersion) {
       { cwd, env: { ...process.env, PATH: bin + delimiter + process.env.PATH }, maxBuffer: 1 << 26 },
     );
   });
-  return { node: join(bin, 'node'), script: join(folder, 'node_modules/@deepseek-ai/dsh/lib/bin.js') };
+  return { node: join(bin, 'node'), folder };
+}
+
+export async function installDsh(version: DshVersion) {
+  const { node, folder } = await fromNpm(DSH[version].folder, DSH[version].manifest);
+  return { node, script: join(folder, 'node_modules/@deepseek-ai/dsh/lib/bin.js') };
+}
+
+export function installLangGraph() {
+  const dependencies = {
+    '@langchain/core': '1.5.1',
+    '@langchain/langgraph': '1.7.5',
+    '@langchain/langgraph-api': '1.7.0',
+    '@langchain/langgraph-checkpoint': '1.2.3',
+    '@langchain/langgraph-sdk': '1.17.0',
+    '@langchain/openai': '1.8.5',
+    typescript: '5.9.3',
+    zod: '4.6.7',
+  };
+  return fromNpm('langgraph', { private: true, dependencies });
 }
 
 export async function installLlamaCpp(): Promise<string> {
@@ -117,4 +136,5 @@ export async function setup(): Promise<void> {
   });
   await installLlamaCpp();
   await installGradio();
+  await installLangGraph();
 }

@@ -1,4 +1,5 @@
 import { request as forward } from 'node:http';
+import type { Routes } from '../../harness/routes';
 import { startSite } from '../../harness/site';
 import { installLlamaCpp } from './install';
 import type { MockModel } from './mock-model';
@@ -10,7 +11,7 @@ const json = (body: unknown) => ({
 });
 
 /** The real llama-server serves its web UI with no model, behind a front that sends the model's routes to the mock. */
-export async function startLlamaCpp(model: MockModel) {
+export async function startLlamaCpp(model: MockModel, routes: Routes = {}) {
   const command = await installLlamaCpp();
   const program = await startProgram((port) => ({
     command,
@@ -18,6 +19,7 @@ export async function startLlamaCpp(model: MockModel) {
   }));
   const front = await startSite(
     {
+      ...routes,
       '/props': json({
         role: 'model',
         model_path: 'mock',
@@ -31,7 +33,9 @@ export async function startLlamaCpp(model: MockModel) {
       }),
       '/*': ({ path, method, body }, response) => {
         const origin = path.startsWith('/v1/') ? model.origin : `http://127.0.0.1:${program.port}`;
-        forward(origin + path, { method }, (reply) =>
+        const abort = new AbortController();
+        response.on('close', () => abort.abort());
+        forward(origin + path, { method, signal: abort.signal }, (reply) =>
           reply.pipe(response.writeHead(reply.statusCode ?? 502, reply.headers)),
         )
           .on('error', () => response.destroy())

@@ -73,6 +73,13 @@ export function protectedTab(changes: Partial<TabStatus> = {}): TabStatus {
     site: { origin: SITE, mode: 'standard', dependencies: [], proxyPaths: [], allowWebRtc: false },
     appName: 'DeerFlow',
     conversation: 'stream',
+    format: 'deerflow',
+    seen: {
+      texts: [{ name: 'notes.md', count: 2 }],
+      searches: [{ name: 'otter pictures', count: 8 }],
+      tools: [],
+      unread: [],
+    },
     conversationOverflowed: false,
     unseen: [],
     serverTools: 'watched',

@@ -266,7 +266,7 @@ describe('"Stop run"', () => {
     const parts = aiSdk([aiCall]);
     await play(running(parts)).reader.stop('t1', { abort });
     expect(abort.mock.calls).toMatchObject([{ 0: parts[0].id }]);
-    await expect(play(parts).reader.stop('t1', { abort })).rejects.toThrow('already ended');
+    await expect(play(parts).reader.stop('t1', { abort })).rejects.toThrow('No request');
   });
 });
 

@@ -1,6 +1,9 @@
 import { type Fields, fields, string } from './json';
-import { type AppLink, NOTHING_RUNNING, type ReaderHost } from './stream-reader';
+import type { AppLink, ReaderHost } from './stream-reader';
 import { type ThreadLog, ThreadLogs } from './thread-log';
+
+/** The page may be running a tool, and go on after it. */
+const NO_REQUEST = 'No request of this chat is open now. If the app goes on, use its own Stop button.';
 
 /** What a stream shows of itself by its first event. */
 export interface Opening {
@@ -61,7 +64,7 @@ export class ReplyReader {
   /** These formats have no route for it: the page's own Stop button ends the request too. */
   async stop(threads: readonly string[], app: AppLink): Promise<void> {
     const runs = [...this.running].filter(([, { thread }]) => threads.includes(thread));
-    if (runs.length === 0) throw new Error(NOTHING_RUNNING);
+    if (runs.length === 0) throw new Error(NO_REQUEST);
     await Promise.all(runs.map(([id, { ended }]) => app.abort(id, ended)));
   }
 }

@@ -5,7 +5,7 @@ import type { ThreadLog } from '../thread-log';
 const WORDS = /^(TEXT_MESSAGE|REASONING_MESSAGE|THINKING_TEXT_MESSAGE)_(CONTENT|CHUNK)$/;
 /** Events that hold neither the model's words nor a result. `RAW` repeats the others in a framework's own form. */
 const FRAMING =
-  /^((RUN|STEP|SUBAGENT)_(STARTED|FINISHED|ERROR)|(TEXT_MESSAGE|REASONING(_MESSAGE)?|THINKING(_TEXT_MESSAGE)?)_(START|END)|REASONING_ENCRYPTED_VALUE|RAW)$/;
+  /^((RUN|STEP)_(STARTED|FINISHED|ERROR)|(TEXT_MESSAGE|REASONING(_MESSAGE)?|THINKING(_TEXT_MESSAGE)?)_(START|END)|REASONING_ENCRYPTED_VALUE|RAW)$/;
 
 /** The AG-UI protocol, as server-sent events. */
 export const agUi: ReplyFormat = {
@@ -64,6 +64,11 @@ function readEvent(event: Fields, id: string, log: ThreadLog): boolean {
     case 'ACTIVITY_DELTA':
     case 'CUSTOM':
       log.model(plainText(event.content ?? event.patch ?? event.value));
+      return true;
+    case 'SUBAGENT_STARTED':
+    case 'SUBAGENT_FINISHED':
+    case 'SUBAGENT_ERROR':
+      log.model(plainText(event));
       return true;
     default:
       return FRAMING.test(string(event.type));
