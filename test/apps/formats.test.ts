@@ -66,9 +66,14 @@ describe.each(BROWSERS)('in %s', (kind) => {
     async function open() {
       const query = format === 'langgraph' ? `?assistantId=agent&apiUrl=${langGraph.origin}` : '';
       const tab = await world.browser.open(`${app.origin}/${query}`);
-      // llama.cpp's page takes a message before it is able to send one.
-      if (format === 'openai')
+      // llama.cpp's page takes a message before it knows its model and its tools.
+      if (format === 'openai') {
         await tab.waitFor(() => document.querySelector('form')?.textContent?.includes('mock'));
+        await tab.waitFor(() =>
+          performance.getEntriesByType('resource').some(({ name }) => name.endsWith('/tools')),
+        );
+        await world.browser.barrier(tab);
+      }
       return tab;
     }
 

@@ -18,7 +18,7 @@ function Group({ title, rows, amount }: GroupProps): VNode | null {
   return (
     <div>
       <h3 class="seen-title">{title}</h3>
-      <ul>
+      <ul class="plain-list">
         {rows.map(({ name, count }) => (
           <li key={name} class="seen-row">
             <Captured text={name || t('seen_unnamed')} />

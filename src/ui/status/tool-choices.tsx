@@ -62,7 +62,7 @@ export function ToolChoices(props: ToolChoicesProps): VNode | null {
       </summary>
       <div class="limits stack">
         <p class="muted">{t('tool_about')}</p>
-        <ul class="stack" style="--gap: 4px">
+        <ul class="plain-list stack" style="--gap: 4px">
           {tools.map((tool) => (
             <ToolChoice key={tool} {...props} tool={tool} />
           ))}
