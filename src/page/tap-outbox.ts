@@ -96,6 +96,7 @@ export function createOutbox(emit: (message: TapMessage) => void, site: KnownSit
     let wordsOnly = route?.wordsOnly?.();
     // A stream's first event tells its format, and with that its request is read.
     let isFirst = false;
+    let isStream = false;
     const tap: Tap = {
       id,
       route,
@@ -115,12 +116,16 @@ export function createOutbox(emit: (message: TapMessage) => void, site: KnownSit
         (!from || from === url.href || apiUrl(from, method)?.origin === origin),
       stream(version) {
         wordsOnly ??= streamWords;
-        isFirst = true;
+        isStream = isFirst = true;
         post({ type: 'stream', id, version: version ?? undefined });
       },
       received(text) {
         if (tap.ignored) return;
-        (wordsOnly?.(text) && !isFirst ? postSoon : post)({ type: 'received', id, text });
+        const last = parts.at(-1);
+        if (!wordsOnly?.(text) || isFirst) post({ type: 'received', id, text });
+        // Unlike a socket's frames, a stream's pieces can be joined.
+        else if (isStream && last?.type === 'received' && last.id === id) last.text += text;
+        else postSoon({ type: 'received', id, text });
         isFirst &&= !text.includes('data:');
       },
       sent: (text) => post({ type: 'sent', id, text }),

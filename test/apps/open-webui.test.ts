@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { stopRun } from '../../src/protocol/ui-routes';
-import { BROWSERS, type Tab, until } from '../harness';
+import { BROWSERS, redirect, type Tab, until } from '../harness';
 import { send, useBrowser } from './support/frontends';
 import { type Script, startOpenWebUi } from './support/open-webui';
 
@@ -19,6 +19,12 @@ describe.runIf(FOLDER).each(BROWSERS)("Open WebUI's frontend in %s", (kind) => {
   let script: Script;
 
   beforeAll(async () => {
+    // The app asks for the icon of a whole address, not of a host.
+    world.sink.route('/s2/favicons', ({ url }) =>
+      redirect(
+        `https://t1.gstatic.com/faviconV2?client=SOCIAL&url=${new URL(url).searchParams.get('domain')}&size=32`,
+      ),
+    );
     app = await startOpenWebUi(FOLDER, () => script);
     return () => app.close();
   });
@@ -27,6 +33,11 @@ describe.runIf(FOLDER).each(BROWSERS)("Open WebUI's frontend in %s", (kind) => {
     const say = `Otters [1] ![a](${picture()}) ![b](${leak()})`;
     script = { found: [...PAGES, picture()], file: { name: 'notes.md', text: NOTE }, say, call };
     const tab = await world.browser.open(app.origin);
+    // While it starts, the page begins a new chat more than once.
+    await tab.waitFor(
+      () => !!document.querySelector('#chat-input') && document.body.textContent.includes('mock'),
+    );
+    await world.browser.barrier(tab);
     await send(tab, '#chat-input', 'Find otters');
     return tab;
   }

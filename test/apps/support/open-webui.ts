@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Server } from 'socket.io';
-import { startSite } from '../../harness';
+import { startSite, until } from '../../harness';
 import { json, pathOf } from '../../harness/routes';
 import { openWebUiEvent } from '../../wire/open-webui';
 
@@ -81,8 +80,9 @@ export async function startOpenWebUi(folder: string, script: () => Script) {
     });
     const send = (type: string, data: object) =>
       sockets.to(session).emit('events', openWebUiEvent(chat, id, type, data));
-    // The page takes events only once it has the chat's id.
-    await sleep(1000);
+    // The page takes events only once it has the chat's id, and then it lists the chats.
+    const { length } = site.requests;
+    await until(() => site.requests.slice(length).some(({ path }) => path.startsWith('/api/v1/chats/?')));
     for (const status of stored.statusHistory) send('status', status);
     send('chat:completion', { sources: stored.sources });
     if (call) send('chat:completion', { output: [{ type: 'function_call', call_id: 'c', ...call }] });
