@@ -2,8 +2,8 @@
 version: 1
 id: open-webui
 name: Open WebUI
-verified: source
-verifiedWith: open-webui 0.9.5 (41b48b5)
+verified: run
+verifiedWith: open-webui 0.9.5 (its frontend)
 recognise:
   - [.user-message .chat-user]
   - ['link[rel="search"][title="Open WebUI"]']

@@ -11,13 +11,15 @@ export function tapFetch(outbox: Outbox): void {
       if (!tap) return Reflect.apply(fetch, self, args);
       const open = opener(tap, request, init);
       const opened = tap.route && open();
-      const reply: Promise<Response> = Reflect.apply(fetch, self, args);
+      const stop = new AbortController();
+      const sent = method === 'POST' ? [input, stoppable(stop, request, init)] : args;
+      const reply: Promise<Response> = Reflect.apply(fetch, self, sent);
       return reply.then(
         async (response) => {
           const header = (name: string): string | null => response.headers.get(name);
           const wanted = response.ok && tap.wants(response.url, header) && !!response.body;
           if (wanted || opened) await (opened ?? open());
-          if (wanted) watch(response, tap);
+          if (wanted) watch(response, tap, stop);
           else tap.end();
           return response;
         },
@@ -52,7 +54,26 @@ function opener(tap: Tap, request: Request | undefined, init?: RequestInit): () 
   };
 }
 
-function watch(response: Response, tap: Tap): void {
+/**
+ * The options of a POST that may be a turn, with a signal that "Stop run" can use as well as the page. Cancelling
+ * the reply is not enough: Firefox then keeps the connection until more data comes.
+ */
+function stoppable(
+  stop: AbortController,
+  request: Request | undefined,
+  init?: RequestInit,
+): RequestInit | undefined {
+  const signal = init?.signal === undefined ? request?.signal : init.signal;
+  const isPlain = !init || Object.getPrototypeOf(init) === Object.prototype;
+  const mayBeTurn = request ?? (typeof init?.body === 'string' && init.body.includes('"message'));
+  if (!isPlain || !mayBeTurn || (signal && (!(signal instanceof AbortSignal) || signal.aborted))) return init;
+  signal?.addEventListener('abort', () => stop.abort(signal.reason), { once: true });
+  // Any option makes `fetch` forget a Request's own referrer.
+  const referrer = request && { referrer: request.referrer, referrerPolicy: request.referrerPolicy };
+  return { ...referrer, ...init, signal: stop.signal };
+}
+
+function watch(response: Response, tap: Tap, stop: AbortController): void {
   const { headers } = response;
   if (isEventStream((name) => headers.get(name))) {
     tap.stream(headers.get(AI_SDK_HEADER));
@@ -60,14 +81,14 @@ function watch(response: Response, tap: Tap): void {
     response.clone().text().then(tap.received).then(tap.end, tap.end);
     return;
   }
-  Object.defineProperty(response, 'body', { value: watchedBody(response, tap), configurable: true });
+  Object.defineProperty(response, 'body', { value: watchedBody(response, tap, stop), configurable: true });
 }
 
 /**
  * A stream that reads the real one only when the page reads it. `clone()` would keep the connection open
  * after the page's Stop button cancels its half, and would read ahead of the page without limit.
  */
-function watchedBody(response: Response, tap: Tap): ReadableStream<Uint8Array> {
+function watchedBody(response: Response, tap: Tap, stop: AbortController): ReadableStream<Uint8Array> {
   const decoder = new TextDecoder();
   // Looked up late, because `clone()` replaces it and because a reader locks out `text()`.
   const realBody = (): ReadableStream<Uint8Array<ArrayBuffer>> =>
@@ -81,7 +102,8 @@ function watchedBody(response: Response, tap: Tap): ReadableStream<Uint8Array> {
         cancelled = true;
         const reason = new DOMException('The run was stopped.', 'AbortError');
         controller.error(reason);
-        (reader ?? realBody()).cancel(reason).then(tap.end, () => undefined);
+        stop.abort(reason);
+        (reader ?? realBody()).cancel(reason).then(tap.end, tap.end);
       };
     },
     async pull(controller) {

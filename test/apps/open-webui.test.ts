@@ -59,7 +59,7 @@ describe.runIf(FOLDER).each(BROWSERS)("Open WebUI's frontend in %s", (kind) => {
       const check = async (tab: Tab) => {
         await world.sink.waitFor(picture());
         await tab.waitFor(() => {
-          const icons = [...document.images].filter(({ src }) => src.includes('/s2/favicons'));
+          const icons = [...document.images].filter(({ src }) => /^https:.*favicon/.test(src));
           return icons.length >= 2 && icons.every(({ naturalWidth }) => naturalWidth > 0);
         });
         expect(JSON.stringify((await sluice.waitForItem(leak())).findings)).toContain('notes.md');

@@ -112,6 +112,22 @@ describe.each(BROWSERS_IF_FULL)('on a site with no profile, in %s', (kind) => {
     await until(() => chat.model.hangUps > hangUps, 'the server to drop its request to the model');
   });
 
+  it("the page's own signal still ends its request", async () => {
+    const { hangUps, requests } = chat.model;
+    const before = requests.length;
+    chat.script('Hang', [], true);
+    const tab = await browser.open(chat.site.origin);
+    await tab.evaluate(async () => {
+      const abort = new AbortController();
+      const body = JSON.stringify({ messages: [{ role: 'user', parts: [{ type: 'text', text: 'Hang' }] }] });
+      await fetch('/ai-sdk', { method: 'POST', body, signal: abort.signal });
+      Object.assign(window, { abort });
+    });
+    await until(() => requests.length > before);
+    await tab.evaluate(() => Reflect.get(window, 'abort').abort());
+    await until(() => chat.model.hangUps > hangUps, 'the server to drop its request to the model');
+  });
+
   it("a frame's stream, a file's and an unknown one source nothing", async () => {
     const events = [{ type: 'start' }, { type: 'source-url', url: picture() }]
       .map((event) => sse(event))

@@ -92,7 +92,7 @@ export class Follower {
     }
     this.shown.enter({ type: 'typed', text });
     // With no stream to say so, a new answer starts here.
-    if (!this.streamUnderstood) this.queue.add({ type: 'user', thread: this.shown.id, text });
+    if (!this.isFollowed) this.queue.add({ type: 'user', thread: this.shown.id, text });
     this.queue.send();
   }
 
@@ -140,11 +140,8 @@ export class Follower {
   }
 
   following(): Pick<FrameReport, 'following' | 'format'> {
-    const thread = this.shown.id ?? TAB_THREAD;
-    const ids = [thread, ...this.shown.draftsOf(thread)];
-    const isUnreadable = ids.some((id) => this.unreadable.has(id));
-    const isFollowed = this.streamUnderstood || ids.some((id) => this.followed.has(id));
-    if (isFollowed && !isUnreadable) return { following: 'stream', format: this.format };
+    const isUnreadable = this.shown.ids().some((id) => this.unreadable.has(id));
+    if (this.isFollowed && !isUnreadable) return { following: 'stream', format: this.format };
     const format = isUnreadable || this.sawUnknownStream ? 'unknown' : undefined;
     const state = this.page?.state();
     if (state === 'empty' && this.traffic.name && !format)
@@ -156,6 +153,10 @@ export class Follower {
   /** Whether the traffic tells all. A format with no history of its own tells of a thread only with its next turn. */
   private get streamUnderstood(): boolean {
     return this.format !== undefined && !isReplyFormat(this.format);
+  }
+
+  private get isFollowed(): boolean {
+    return this.streamUnderstood || this.shown.ids().some((id) => this.followed.has(id));
   }
 
   private trafficFor(reader: ReaderName | undefined): Traffic {

@@ -51,6 +51,12 @@ export class ShownThread {
     return this.names.get(thread) ?? thread;
   }
 
+  /** The shown thread's id, and those that it had as a draft. */
+  ids(): string[] {
+    const thread = this.id ?? TAB_THREAD;
+    return [thread, ...this.draftsOf(thread)];
+  }
+
   draftsOf(thread: string): string[] {
     return [...this.names].filter(([, name]) => name === thread).map(([draft]) => draft);
   }

@@ -198,6 +198,12 @@ describe('a stream', () => {
     expect(playWith({ name: 'ag-ui', tools: DECLARED }, aiSdk([aiCall, aiResult()])).events).toEqual([]);
   });
 
+  it("leaves a picture out of a result's private text", () => {
+    const output = { caption: 'The plan', image: `data:image/png;base64,${'iVBO'.repeat(5000)}` };
+    const { of } = playWith({}, aiSdk([aiCall, aiResult(output)]));
+    expect(of('private')).toMatchObject([{ text: 'The plan' }]);
+  });
+
   it('gives a text file in a turn under its name', () => {
     const file = { type: 'file', filename: 'plan.md', url: `data:text/markdown;base64,${btoa('The plan')}` };
     const { of } = play(aiSdk([], undefined, { message: { role: 'user', parts: [file] } }));

@@ -35,11 +35,18 @@ export function contentText(content: unknown, separator = '\n'): string {
 }
 
 const MAX_DEPTH = 16;
+const MIN_BINARY_CHARS = 10_000;
+
+/** A picture in a result holds no words, and would push out the text that does. */
+function isBase64(text: string): boolean {
+  return !/[^\w+/=]/.test(text.replace(/^data:[\w/+-]+;base64,/, ''));
+}
 
 /** The strings and numbers in a value, a line each. JSON text is opened, since its escapes would hide words. */
 export function plainText(value: unknown, depth = 0): string {
   const data = typeof value === 'string' && /^\s*[[{"]/.test(value) ? (parseJson(value) ?? value) : value;
-  if (typeof data === 'string' || typeof data === 'number') return String(data);
+  if (typeof data === 'number') return String(data);
+  if (typeof data === 'string') return data.length > MIN_BINARY_CHARS && isBase64(data) ? '' : data;
   if (typeof data !== 'object' || data === null) return '';
   if (depth >= MAX_DEPTH) return JSON.stringify(data);
   return Object.values(data)
