@@ -1,4 +1,5 @@
-import { DELEGATES, jsonLines, pathIn, resultKind } from './tool-results';
+import { lookUpTool } from '../../../engine/tools/catalogue';
+import { jsonLines, pathIn, resultKind } from './tool-results';
 import type { ToolResult, Transcript } from './transcript';
 
 const FOLDER = '.tool-results';
@@ -44,7 +45,7 @@ export class SavedResults {
     const { callId, text } = result;
     const { tool = result.tool ?? '', args } = transcript.callWithId(callId) ?? {};
     // The history leaves out what a sub-agent ran.
-    if (DELEGATES.test(tool) && transcript.replaying) this.codeRan = true;
+    if (lookUpTool(tool).delegates && transcript.replaying) this.codeRan = true;
 
     const saved = READERS.test(tool) ? this.files.get(pathIn(args)) : undefined;
     if (saved && !idsIn(pathIn(args)).some((id) => this.touched.has(id))) {
