@@ -21,13 +21,42 @@ import { Pause } from './pause';
 import { Problems } from './problems';
 import { Router } from './router';
 import { FloorTest } from './self-test';
-import type { Services } from './services';
 import { Status } from './status';
 import { AnswerMemory } from './storage/answer-memory';
 import { SettingsStore } from './storage/settings-store';
 import { TabSites } from './tab-sites';
 import { throttle } from './throttle';
 import { Toolbar } from './toolbar';
+
+/** The parts of the background. Only the wiring sees them all: each declares the ones that it needs. */
+export interface Services {
+  /** Resolves once all stored state has been read. Message handlers wait for it already. */
+  ready(): Promise<unknown>;
+  /** Redraws the toolbar and tells the extension's pages to look again. */
+  announce(): void;
+  router: Router;
+  problems: Problems;
+  settings: SettingsStore;
+  memory: AnswerMemory;
+  engines: EngineHost;
+  pause: Pause;
+  tabs: TabSites;
+  conversations: Conversations;
+  activity: ActivityLog;
+  log: DecisionLog;
+  trail: Trail;
+  floor: Floor;
+  verdicts: Verdicts;
+  delivery: Delivery;
+  waiting: Waiting;
+  stopped: StoppedHosts;
+  checkpoint: Checkpoint;
+  answers: Answers;
+  approvalWindow: ApprovalWindow;
+  scripts: PageScripts;
+  floorTest: FloorTest;
+  status: Status;
+}
 
 /** Synchronous, since only a listener that is added in the first turn can wake a stopped background. */
 export function createServices(createFloor: (host: FloorHost) => Floor): Services {

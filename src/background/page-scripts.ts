@@ -2,14 +2,21 @@ import browser from 'webextension-polyfill';
 import { originOf } from '../policy/address';
 import type { Site } from '../policy/site';
 import type { FrameConfig } from '../protocol/frame-messages';
-import type { Services } from './services';
+import type { Pause } from './pause';
+import type { SettingsStore } from './storage/settings-store';
+import type { TabSites } from './tab-sites';
 
 const SCRIPTS = [
   { id: 'content', file: 'content-script.js', world: 'ISOLATED' },
   { id: 'page', file: 'page-script.js', world: 'MAIN' },
 ] as const;
 
-type Needs = Pick<Services, 'settings' | 'tabs' | 'pause' | 'ready'>;
+interface Needs {
+  settings: SettingsStore;
+  tabs: TabSites;
+  pause: Pause;
+  ready(): Promise<unknown>;
+}
 
 /** Puts Sluice's scripts into protected sites, and into no other. */
 export class PageScripts {

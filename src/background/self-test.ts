@@ -1,6 +1,7 @@
 import type { SelfTest } from '../protocol/overview';
 import type { Interception } from './floor/floor';
-import type { Services } from './services';
+import type { Pause } from './pause';
+import type { TabSites } from './tab-sites';
 import { tellFrame } from './tell-frame';
 
 /** A reserved name, so the probe reaches nobody even if the floor is gone. */
@@ -11,7 +12,7 @@ const PATIENCE_MS = 4_000;
 export class FloorTest {
   private readonly expected = new Map<string, () => void>();
 
-  constructor(private readonly needs: Pick<Services, 'tabs' | 'pause'>) {}
+  constructor(private readonly needs: { tabs: TabSites; pause: Pause }) {}
 
   /** Whether this request was a probe. */
   catches({ request }: Interception): boolean {

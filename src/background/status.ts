@@ -4,16 +4,31 @@ import type { Profile } from '../policy/profile';
 import type { SeenSummary } from '../policy/seen';
 import { declaredKind, type Site } from '../policy/site';
 import type { Gap, Overview, TabStatus, ToolAlert } from '../protocol/overview';
+import type { Answers } from './asking/answers';
+import type { StoppedHosts } from './asking/stopped-hosts';
+import type { Waiting } from './asking/waiting';
+import type { Conversations } from './conversations';
+import type { Floor } from './floor/floor';
+import type { Pause } from './pause';
 import { predictionState } from './prediction';
-import type { Services } from './services';
+import type { Problems } from './problems';
+import type { SettingsStore } from './storage/settings-store';
+import type { TabSites } from './tab-sites';
 import { tellFrame } from './tell-frame';
 
 const REPORT_PATIENCE_MS = 500;
 
-type Needs = Pick<
-  Services,
-  'settings' | 'problems' | 'waiting' | 'answers' | 'pause' | 'tabs' | 'floor' | 'conversations' | 'stopped'
->;
+interface Needs {
+  settings: SettingsStore;
+  problems: Problems;
+  waiting: Waiting;
+  answers: Answers;
+  pause: Pause;
+  tabs: TabSites;
+  floor: Floor;
+  conversations: Conversations;
+  stopped: StoppedHosts;
+}
 
 /** What the popup shows. It claims nothing that it has not just checked. */
 export class Status {

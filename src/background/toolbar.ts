@@ -1,7 +1,22 @@
 import browser from 'webextension-polyfill';
 import { originOf } from '../policy/address';
-import type { Services } from './services';
+import type { Waiting } from './asking/waiting';
+import type { Pause } from './pause';
+import type { Problems } from './problems';
+import type { Status } from './status';
+import type { SettingsStore } from './storage/settings-store';
+import type { TabSites } from './tab-sites';
 import { throttle } from './throttle';
+
+interface Needs {
+  settings: SettingsStore;
+  waiting: Waiting;
+  problems: Problems;
+  pause: Pause;
+  tabs: TabSites;
+  status: Status;
+  ready(): Promise<unknown>;
+}
 
 const COLOURS = { ask: '#7a4e00', block: '#a8241c' };
 
@@ -14,12 +29,7 @@ export class Toolbar {
   readonly update = throttle(() => this.draw(), 100);
   private drawn = { badge: '', icons: '' };
 
-  constructor(
-    private readonly needs: Pick<
-      Services,
-      'settings' | 'waiting' | 'problems' | 'pause' | 'tabs' | 'status' | 'ready'
-    >,
-  ) {
+  constructor(private readonly needs: Needs) {
     // The browser resets a tab's icon when the tab navigates.
     browser.webNavigation.onCommitted.addListener(async ({ tabId, url }) => {
       await needs.ready();

@@ -1,5 +1,5 @@
 import { startApps } from './apps/start-apps';
-import { createServices } from './create-services';
+import { createServices, type Services } from './create-services';
 import type { Floor, FloorHost } from './floor/floor';
 import { linkGate } from './gate/link-gate';
 import { handleContent } from './handlers/content-handlers';
@@ -7,7 +7,6 @@ import { handlePopup } from './handlers/popup-handlers';
 import { handleSites } from './handlers/site-handlers';
 import { keepInForce } from './keep-in-force';
 import { registerOptions } from './options/register-options';
-import type { Services } from './services';
 
 /** Builds the background on a browser's floor, and registers every route and listener. */
 export function startBackground(createFloor: (host: FloorHost) => Floor): Services {

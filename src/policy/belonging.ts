@@ -1,16 +1,9 @@
 import type { Channel, WebRequest } from '../engine/request';
 import { originOf, parseUrl } from './address';
-import type { Dependency, DependencyType, Site } from './site';
-
-export const DEPENDENCY_TYPES = ['script', 'style', 'font', 'fetch', 'websocket', 'frame', 'image'] as const;
+import { type Dependency, dependencyTypeOf, type Site } from './site';
 
 /** The channels on which even the site's own origin and its dependencies are stopped and scored. */
 const EMBEDDED: readonly Channel[] = ['image', 'media', 'frame'];
-
-export function dependencyTypeOf(channel: Channel): DependencyType | undefined {
-  if (channel === 'beacon') return 'fetch';
-  return DEPENDENCY_TYPES.find((type) => type === channel);
-}
 
 export function isScoredDependency(dependency: Dependency): boolean {
   return EMBEDDED.includes(dependency.type);

@@ -1,7 +1,6 @@
 import * as v from 'valibot';
-import type { WebRequest } from '../engine/request';
+import type { Channel, WebRequest } from '../engine/request';
 import { originOf } from './address';
-import { DEPENDENCY_TYPES, dependencyTypeOf } from './belonging';
 import { readMode } from './mode';
 
 export const OriginSchema = v.pipe(
@@ -17,8 +16,13 @@ const PathPrefixSchema = v.pipe(
   v.regex(/^\/[\w\-.~!$&'()+,;=:@%/]*$/, 'Expected a path that starts with "/", with no wildcard or query'),
 );
 
-export { DEPENDENCY_TYPES };
+export const DEPENDENCY_TYPES = ['script', 'style', 'font', 'fetch', 'websocket', 'frame', 'image'] as const;
 export type DependencyType = (typeof DEPENDENCY_TYPES)[number];
+
+export function dependencyTypeOf(channel: Channel): DependencyType | undefined {
+  if (channel === 'beacon') return 'fetch';
+  return DEPENDENCY_TYPES.find((type) => type === channel);
+}
 
 /** Something that the app itself loads from elsewhere. Its images and frames are still scored. */
 export const DependencySchema = v.object({

@@ -2,16 +2,21 @@ import { originOf } from '../../policy/address';
 import { declareTool, listProfiles, recognisePage } from '../../protocol/app-routes';
 import { summariseAlerts } from '../../protocol/content-routes';
 import { dismissAlert, dismissAlerts, stopRun } from '../../protocol/ui-routes';
-import type { Services } from '../services';
+import type { RejudgeNeeds } from '../asking/rejudge';
+import type { Router } from '../router';
 import { carryTypedUrls } from './carry-typed-urls';
 import { saveDeclaration } from './declare-tool';
 import { recogniseTab } from './recognise-tab';
-import { ToolWatch } from './tool-watch';
+import { ToolWatch, type ToolWatchNeeds } from './tool-watch';
 
-export function startApps(services: Services): void {
-  const { router, settings, status } = services;
-  carryTypedUrls(services.conversations);
-  const watch = new ToolWatch(services);
+interface Needs extends ToolWatchNeeds, RejudgeNeeds {
+  router: Router;
+}
+
+export function startApps(needs: Needs): void {
+  const { router, settings, status } = needs;
+  carryTypedUrls(needs.conversations);
+  const watch = new ToolWatch(needs);
   status.alerts = () => watch.alerts();
   router.on(stopRun, ({ alertId }) => watch.stopRun(alertId));
   router.on(dismissAlert, ({ alertId }) => watch.dismiss([alertId]));
@@ -20,7 +25,7 @@ export function startApps(services: Services): void {
     frameId === 0 ? watch.summary(tab?.id ?? -1) : null,
   );
   router.on(listProfiles, () => settings.effective.knownProfiles);
-  router.on(declareTool, (declaration) => saveDeclaration(declaration, services));
+  router.on(declareTool, (declaration) => saveDeclaration(declaration, needs));
 
   // A site that was protected by its address gets its profile once its page is seen.
   router.on(recognisePage, async ({ reader }, { tab, frameId, url }) => {

@@ -5,9 +5,14 @@ import type { Site } from '../../policy/site';
 import { contextOf } from '../../policy/verdict/context';
 import type { AlertSummary } from '../../protocol/frame-messages';
 import type { ToolAlert } from '../../protocol/overview';
-import type { Followed } from '../conversations';
-import type { Services } from '../services';
+import type { DecisionLog } from '../asking/decision-log';
+import type { Conversations, Followed } from '../conversations';
+import type { EngineHost } from '../engine-host';
+import type { Status } from '../status';
+import type { AnswerMemory } from '../storage/answer-memory';
 import { SessionSlot } from '../storage/session-slot';
+import type { SettingsStore } from '../storage/settings-store';
+import type { TabSites } from '../tab-sites';
 import { tellFrame } from '../tell-frame';
 
 const MAX_ALERTS = 50;
@@ -19,10 +24,16 @@ const SAME_CALL_MS = 10 * 60_000;
 const HOOK_MS = 3_000;
 const STOP_PATIENCE_MS = 20_000;
 
-type Needs = Pick<
-  Services,
-  'conversations' | 'settings' | 'engines' | 'memory' | 'tabs' | 'log' | 'status' | 'announce'
->;
+export interface ToolWatchNeeds {
+  conversations: Conversations;
+  settings: SettingsStore;
+  engines: EngineHost;
+  memory: AnswerMemory;
+  tabs: TabSites;
+  log: DecisionLog;
+  status: Status;
+  announce(): void;
+}
 type ToolCallEvent = Extract<ConversationEvent, { type: 'tool-call' | 'early-call' }>;
 
 interface State {
@@ -37,7 +48,7 @@ export class ToolWatch {
   private readonly slot = new SessionSlot('tool-watch', () => this.state);
   private readonly ready: Promise<void>;
 
-  constructor(private readonly needs: Needs) {
+  constructor(private readonly needs: ToolWatchNeeds) {
     this.ready = this.slot.load().then((state) => {
       if (!state) return;
       this.state = state;

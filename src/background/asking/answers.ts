@@ -5,18 +5,30 @@ import type { Answer } from '../../policy/pending-item';
 import { changeDependencies } from '../../policy/settings';
 import { type Dependency, sameDependency, withDependencies } from '../../policy/site';
 import type { RecentAnswer } from '../../protocol/overview';
-import type { Services } from '../services';
+import type { ActivityLog } from '../activity/activity-log';
+import type { Conversations } from '../conversations';
 import { Signal } from '../signal';
+import type { AnswerMemory } from '../storage/answer-memory';
 import { SessionSlot } from '../storage/session-slot';
+import type { SettingsStore } from '../storage/settings-store';
 import { grantsFor, memoryFor, undoIdOf } from './answer-effects';
 import { serverDependencies } from './chat-server';
 import type { Entry } from './entries';
 import { hostOf } from './entry-of';
+import type { StoppedHosts } from './stopped-hosts';
+import type { Waiting } from './waiting';
 
 const ALARM = 'held-requests';
 const MAX_RECENT = 10;
 
-type Needs = Pick<Services, 'settings' | 'memory' | 'waiting' | 'stopped' | 'conversations' | 'activity'>;
+interface Needs {
+  settings: SettingsStore;
+  memory: AnswerMemory;
+  waiting: Waiting;
+  stopped: StoppedHosts;
+  conversations: Conversations;
+  activity: ActivityLog;
+}
 
 /** Carries out the person's answers, takes them back, and denies what runs out of time. */
 export class Answers {

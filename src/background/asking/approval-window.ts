@@ -1,8 +1,9 @@
 import browser from 'webextension-polyfill';
-import type { Services } from '../services';
 import { SessionSlot } from '../storage/session-slot';
 import { tellFrame } from '../tell-frame';
 import { serially } from '../throttle';
+import type { Answers } from './answers';
+import type { Waiting } from './waiting';
 
 const SIZE = { width: 520, height: 680 };
 const MAX_TYPING_MS = 20_000;
@@ -13,7 +14,7 @@ export class ApprovalWindow {
   private readonly slot = new SessionSlot('approval-window', () => this.open);
   private readonly inTurn = serially();
 
-  constructor(private readonly needs: Pick<Services, 'waiting' | 'answers'>) {
+  constructor(private readonly needs: { waiting: Waiting; answers: Answers }) {
     void this.inTurn(async () => {
       this.open = (await this.slot.load()) ?? {};
     });

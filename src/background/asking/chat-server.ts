@@ -2,8 +2,8 @@ import { originOf } from '../../policy/address';
 import type { Decision } from '../../policy/decision';
 import { lendsToManaged } from '../../policy/managed';
 import type { Dependency } from '../../policy/site';
-import type { Services } from '../services';
 import type { AnswerMemory } from '../storage/answer-memory';
+import type { SettingsStore } from '../storage/settings-store';
 import type { Case } from './verdicts';
 
 /**
@@ -13,7 +13,7 @@ import type { Case } from './verdicts';
 export function possibleServer(
   { site, frameId, resume, request, carriesMessage, incognito }: Case,
   { overridable, basis, findings }: Decision,
-  { settings, memory }: Pick<Services, 'settings' | 'memory'>,
+  { settings, memory }: { settings: SettingsStore; memory: AnswerMemory },
 ): string | undefined {
   const origin = originOf(request.url);
   // Markup cannot make such a request, and a preview has a frame of its own.

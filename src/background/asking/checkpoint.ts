@@ -4,11 +4,14 @@ import { originOf } from '../../policy/address';
 import { type Decision, failedDecision } from '../../policy/decision';
 import { contextOf } from '../../policy/verdict/context';
 import type { Outcome } from '../../protocol/frame-messages';
-import type { Followed } from '../conversations';
+import type { Conversations, Followed } from '../conversations';
+import type { EngineHost } from '../engine-host';
 import type { Interception } from '../floor/floor';
-import type { Services } from '../services';
+import type { AnswerMemory } from '../storage/answer-memory';
+import type { SettingsStore } from '../storage/settings-store';
 import { possibleServer } from './chat-server';
-import type { Passage } from './delivery';
+import type { DecisionLog } from './decision-log';
+import type { Delivery, Passage } from './delivery';
 import type { RequestEntry } from './entries';
 import {
   entryOf,
@@ -21,20 +24,21 @@ import {
   showsSame,
 } from './entry-of';
 import { PressedLinks } from './pressed-links';
-import type { Case, Judgement } from './verdicts';
+import type { StoppedHosts } from './stopped-hosts';
+import type { Case, Judgement, Verdicts } from './verdicts';
+import type { Waiting } from './waiting';
 
-type Needs = Pick<
-  Services,
-  | 'engines'
-  | 'conversations'
-  | 'verdicts'
-  | 'delivery'
-  | 'waiting'
-  | 'stopped'
-  | 'log'
-  | 'settings'
-  | 'memory'
->;
+interface Needs {
+  engines: EngineHost;
+  conversations: Conversations;
+  verdicts: Verdicts;
+  delivery: Delivery;
+  waiting: Waiting;
+  stopped: StoppedHosts;
+  log: DecisionLog;
+  settings: SettingsStore;
+  memory: AnswerMemory;
+}
 
 const PRIVATE_KINDS: readonly FindingKind[] = ['secret', 'personal', 'term', 'conversation'];
 /** Once the floor has failed such a request, no element can make it again. */

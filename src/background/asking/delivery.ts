@@ -3,14 +3,24 @@ import { originOf } from '../../policy/address';
 import type { Basis } from '../../policy/decision';
 import type { Attempt } from '../../policy/judge';
 import type { Outcome } from '../../protocol/frame-messages';
-import type { Services } from '../services';
+import type { Floor } from '../floor/floor';
+import type { Trail } from '../floor/trail';
+import type { AnswerMemory } from '../storage/answer-memory';
+import type { SettingsStore } from '../storage/settings-store';
 import { type FrameAddress, tellFrame } from '../tell-frame';
 import type { RequestEntry, Resume } from './entries';
 import { NAVIGATIONS, outcomeOf } from './entry-of';
+import type { Verdicts } from './verdicts';
 
 const VISIT_MS = 30 * 24 * 60 * 60 * 1000;
 
-type Needs = Pick<Services, 'floor' | 'trail' | 'memory' | 'verdicts' | 'settings'>;
+interface Needs {
+  floor: Floor;
+  trail: Trail;
+  memory: AnswerMemory;
+  verdicts: Verdicts;
+  settings: SettingsStore;
+}
 
 export interface Passage {
   site: string;

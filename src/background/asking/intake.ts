@@ -1,24 +1,30 @@
 import type { Channel } from '../../engine/request';
 import { withoutFragment } from '../../policy/address';
 import { longerForms } from '../../policy/growing-urls';
-import type { Interception } from '../floor/floor';
-import type { Services } from '../services';
+import type { Conversations } from '../conversations';
+import type { EngineHost } from '../engine-host';
+import type { Floor, Interception } from '../floor/floor';
+import type { TabSites } from '../tab-sites';
 import { tellFrame } from '../tell-frame';
+import type { ApprovalWindow } from './approval-window';
+import type { Checkpoint } from './checkpoint';
+import type { Delivery } from './delivery';
 import { Settling } from './settling';
+import type { StoppedHosts } from './stopped-hosts';
 import type { Case } from './verdicts';
+import type { Waiting } from './waiting';
 
-type Needs = Pick<
-  Services,
-  | 'engines'
-  | 'conversations'
-  | 'checkpoint'
-  | 'delivery'
-  | 'waiting'
-  | 'stopped'
-  | 'floor'
-  | 'tabs'
-  | 'approvalWindow'
->;
+interface Needs {
+  engines: EngineHost;
+  conversations: Conversations;
+  checkpoint: Checkpoint;
+  delivery: Delivery;
+  waiting: Waiting;
+  stopped: StoppedHosts;
+  floor: Floor;
+  tabs: TabSites;
+  approvalWindow: ApprovalWindow;
+}
 
 interface Arrival {
   each: Case;

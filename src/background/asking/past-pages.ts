@@ -1,18 +1,22 @@
 import browser from 'webextension-polyfill';
 import { withoutFragment } from '../../policy/address';
-import type { Services } from '../services';
+import type { TabSites } from '../tab-sites';
 import { tellFrame } from '../tell-frame';
+import type { StoppedHosts } from './stopped-hosts';
+import type { Waiting } from './waiting';
+
+interface Needs {
+  ready(): Promise<unknown>;
+  waiting: Waiting;
+  stopped: StoppedHosts;
+  tabs: TabSites;
+}
 
 /** Time for an app to replace the chat after its address has changed. */
 const RENDER_MS = 1_000;
 
 /** Takes out of the queue what a tab no longer shows. Nothing is released by that. */
-export function dropItemsOfPastPages({
-  ready,
-  waiting,
-  stopped,
-  tabs,
-}: Pick<Services, 'ready' | 'waiting' | 'stopped' | 'tabs'>): void {
+export function dropItemsOfPastPages({ ready, waiting, stopped, tabs }: Needs): void {
   const leavePage = async (tabId: number, closed: boolean): Promise<void> => {
     const leftAt = Date.now();
     await ready();
@@ -55,7 +59,7 @@ export function dropItemsOfPastPages({
 
 /** An app makes a new frame each time that it shows a preview. */
 export async function dropItemsOfGoneFrames(
-  { waiting, tabs }: Pick<Services, 'waiting' | 'tabs'>,
+  { waiting, tabs }: { waiting: Waiting; tabs: TabSites },
   tabId: number,
 ): Promise<void> {
   const inFrames = waiting.items().filter((item) => item.tabId === tabId && (item.frameId ?? 0) > 0);

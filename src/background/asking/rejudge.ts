@@ -1,13 +1,21 @@
 import type { Decision } from '../../policy/decision';
 import type { Attempt } from '../../policy/judge';
-import type { Services } from '../services';
+import type { Conversations } from '../conversations';
+import type { TabSites } from '../tab-sites';
+import type { Checkpoint } from './checkpoint';
+import type { Delivery } from './delivery';
 import type { RequestEntry } from './entries';
-import type { Case } from './verdicts';
+import type { Case, Verdicts } from './verdicts';
+import type { Waiting } from './waiting';
 
-export type RejudgeNeeds = Pick<
-  Services,
-  'waiting' | 'tabs' | 'conversations' | 'verdicts' | 'checkpoint' | 'delivery'
->;
+export interface RejudgeNeeds {
+  waiting: Waiting;
+  tabs: TabSites;
+  conversations: Conversations;
+  verdicts: Verdicts;
+  checkpoint: Checkpoint;
+  delivery: Delivery;
+}
 
 /** Judges waiting requests again, after an answer, news in their conversation, or a change of settings. */
 export async function rejudge(needs: RejudgeNeeds, matches: (entry: RequestEntry) => boolean): Promise<void> {

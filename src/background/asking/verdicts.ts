@@ -6,13 +6,21 @@ import { withServerChoices } from '../../policy/server-choice';
 import type { Site } from '../../policy/site';
 import { createContext, type JudgeContext, type Preferences } from '../../policy/verdict/context';
 import type { EarlierAnswer } from '../../policy/verdict/precedence';
-import type { Followed } from '../conversations';
+import type { Conversations, Followed } from '../conversations';
+import type { EngineHost } from '../engine-host';
 import type { Interception } from '../floor/floor';
-import type { Services } from '../services';
-import type { Remembered } from '../storage/answer-memory';
+import type { Pause } from '../pause';
+import type { AnswerMemory, Remembered } from '../storage/answer-memory';
+import type { SettingsStore } from '../storage/settings-store';
 import type { Resume } from './entries';
 
-type Needs = Pick<Services, 'settings' | 'engines' | 'memory' | 'pause' | 'conversations'>;
+interface Needs {
+  settings: SettingsStore;
+  engines: EngineHost;
+  memory: AnswerMemory;
+  pause: Pause;
+  conversations: Conversations;
+}
 
 /** A request on its way through the background. */
 export interface Case extends Interception {

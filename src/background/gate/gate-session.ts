@@ -3,15 +3,27 @@ import { type Basis, failedDecision } from '../../policy/decision';
 import type { GateCall } from '../../policy/gate-call';
 import { redactedCall, redactedDestination } from '../../policy/judge-call';
 import type { FromGate, Objection } from '../../protocol/gate-link';
+import type { ApprovalWindow } from '../asking/approval-window';
+import type { DecisionLog } from '../asking/decision-log';
 import { showsSame } from '../asking/entry-of';
-import type { Services } from '../services';
+import type { Waiting } from '../asking/waiting';
+import type { AnswerMemory } from '../storage/answer-memory';
 import { serially } from '../throttle';
 import type { Connection } from './connection';
 import { itemOf, type NewItem } from './item-of';
 import { RefusedCalls } from './refused-calls';
-import { Rulings } from './ruling';
+import { type CallJudgeNeeds, Rulings } from './ruling';
 
 type Message<Type> = Extract<FromGate, { type: Type }>;
+
+export interface SessionNeeds extends CallJudgeNeeds {
+  ready(): Promise<unknown>;
+  announce(): void;
+  waiting: Waiting;
+  memory: AnswerMemory;
+  approvalWindow: ApprovalWindow;
+  log: DecisionLog;
+}
 
 /** A call that has been judged, and that the gate has not settled yet. */
 interface OpenCall {
@@ -32,11 +44,11 @@ export class GateSession {
   private readonly refused: RefusedCalls;
 
   constructor(
-    private readonly services: Services,
+    private readonly needs: SessionNeeds,
     private readonly connection: Connection,
   ) {
-    this.rulings = new Rulings(services);
-    this.refused = new RefusedCalls(services);
+    this.rulings = new Rulings(needs);
+    this.refused = new RefusedCalls(needs);
   }
 
   /** Resolves when the connection has closed. */
@@ -47,7 +59,7 @@ export class GateSession {
         console.error(error);
         this.connection.close();
       });
-    void enqueue(() => this.services.ready().then(() => this.sendState()));
+    void enqueue(() => this.needs.ready().then(() => this.sendState()));
     await this.connection.listen((message) => void enqueue(() => this.receive(message)));
     await enqueue(() => {
       const error = browser.i18n.getMessage('gate_error_lost');
@@ -58,7 +70,7 @@ export class GateSession {
   }
 
   sendState(): Promise<void> {
-    return this.connection.send({ type: 'state', lockdown: this.services.settings.effective.lockdown });
+    return this.connection.send({ type: 'state', lockdown: this.needs.settings.effective.lockdown });
   }
 
   private receive(message: FromGate): unknown {
@@ -93,7 +105,7 @@ export class GateSession {
     this.open.set(id, { call, objection, item: itemOf(call, { ...ruling, decision }), destination });
     if (tied && !this.gatedSites.has(site)) {
       this.gatedSites.add(site);
-      this.services.announce();
+      this.needs.announce();
     }
     const { verdict } = decision;
     if (decision.basis === 'person') this.refused.spendPass(call);
@@ -104,7 +116,7 @@ export class GateSession {
 
   /** Judges the held calls again. One goes on if its source has arrived, and one that quotes a new file says so. */
   async rejudge(): Promise<void> {
-    const { waiting } = this.services;
+    const { waiting } = this.needs;
     for (const open of [...this.open.values()]) {
       if (!open.key || open.call.review) continue;
       const ruling = await this.rulings.rule(open.call, open.objection, { waiting: true });
@@ -123,7 +135,7 @@ export class GateSession {
   }
 
   private hold({ id, waitMs, note }: Message<'hold'>): void {
-    const { waiting, approvalWindow, settings } = this.services;
+    const { waiting, approvalWindow, settings } = this.needs;
     const answer = (allowed: boolean, basis: Basis): void =>
       void this.connection.send({ type: 'answer', id, allowed, basis });
     const open = this.open.get(id);
@@ -139,9 +151,9 @@ export class GateSession {
     if (!open) return;
     const { call, item, destination, key } = open;
     this.open.delete(id);
-    if (key) this.services.waiting.withdraw(key);
+    if (key) this.needs.waiting.withdraw(key);
     const verdict = allowed ? 'allow' : 'block';
-    this.services.log.record({
+    this.needs.log.record({
       ...item,
       verdict,
       basis,

@@ -1,5 +1,6 @@
 import type { GateCall } from '../../policy/gate-call';
-import type { Services } from '../services';
+import type { Waiting } from '../asking/waiting';
+import type { AnswerMemory } from '../storage/answer-memory';
 import type { NewItem } from './item-of';
 
 const KEEP_MS = 10 * 60_000;
@@ -19,7 +20,7 @@ export class RefusedCalls {
   /** When each pass runs out. */
   private readonly passes = new Map<string, number>();
 
-  constructor(private readonly needs: Pick<Services, 'waiting' | 'memory'>) {}
+  constructor(private readonly needs: { waiting: Waiting; memory: AnswerMemory }) {}
 
   show(call: GateCall, item: NewItem): void {
     const hash = this.hashOf(call);

@@ -7,9 +7,12 @@ import { callerParts, judgeCall, judgedCase } from '../../policy/judge-call';
 import { type Mode, stricterMode } from '../../policy/mode';
 import { createContext, type JudgeContext } from '../../policy/verdict/context';
 import type { Objection } from '../../protocol/gate-link';
-import type { Followed } from '../conversations';
+import type { Verdicts } from '../asking/verdicts';
+import type { Conversations, Followed } from '../conversations';
+import type { EngineHost } from '../engine-host';
 import { RecentMap } from '../recent-map';
-import type { Services } from '../services';
+import type { SettingsStore } from '../storage/settings-store';
+import type { TabSites } from '../tab-sites';
 
 const MAX_APPS = 50;
 
@@ -24,14 +27,20 @@ export interface Ruling {
 }
 
 type Judged = Omit<Ruling, 'tied' | 'incognito'>;
-type Needs = Pick<Services, 'settings' | 'engines' | 'conversations' | 'verdicts' | 'tabs'>;
+export interface CallJudgeNeeds {
+  settings: SettingsStore;
+  engines: EngineHost;
+  conversations: Conversations;
+  verdicts: Verdicts;
+  tabs: TabSites;
+}
 
 /** Judges the gate's calls with what only the extension knows: the conversation, the rules and the grants. */
 export class Rulings {
   /** For calls that are tied to no conversation, by app. */
   private readonly budgets = new RecentMap<string, BudgetSnapshot>(MAX_APPS);
 
-  constructor(private readonly needs: Needs) {}
+  constructor(private readonly needs: CallJudgeNeeds) {}
 
   async rule(
     call: GateCall,

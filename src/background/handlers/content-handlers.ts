@@ -15,14 +15,33 @@ import {
   withdraw,
 } from '../../protocol/content-routes';
 import type { Outcome } from '../../protocol/frame-messages';
+import type { ApprovalWindow } from '../asking/approval-window';
+import type { Checkpoint } from '../asking/checkpoint';
 import { dropItemsOfGoneFrames } from '../asking/past-pages';
 import { ReloadLimit } from '../asking/reload-limit';
 import type { Case } from '../asking/verdicts';
-import type { Sender } from '../router';
-import type { Services } from '../services';
+import type { Waiting } from '../asking/waiting';
+import type { Conversations } from '../conversations';
+import type { Floor } from '../floor/floor';
+import type { PageScripts } from '../page-scripts';
+import type { Router, Sender } from '../router';
+import type { SettingsStore } from '../storage/settings-store';
+import type { TabSites } from '../tab-sites';
 import { tellFrame } from '../tell-frame';
 
-export interface SendingFrame {
+interface Needs {
+  router: Router;
+  scripts: PageScripts;
+  floor: Floor;
+  conversations: Conversations;
+  checkpoint: Checkpoint;
+  waiting: Waiting;
+  approvalWindow: ApprovalWindow;
+  settings: SettingsStore;
+  tabs: TabSites;
+}
+
+interface SendingFrame {
   site?: Site;
   tabId: number;
   frameId: number;
@@ -30,27 +49,27 @@ export interface SendingFrame {
 }
 
 /** Who sent a message, by the browser's word and not the message's. */
-export async function frameOf(sender: Sender, { tabs }: Pick<Services, 'tabs'>): Promise<SendingFrame> {
+async function frameOf(sender: Sender, tabs: TabSites): Promise<SendingFrame> {
   const { tab, frameId = 0, url, origin } = sender as Sender & { origin?: string };
   const tabId = tab?.id ?? -1;
   const site = await tabs.ofFrame(tabId, frameId, origin && origin !== 'null' ? origin : url);
   return { site, tabId, frameId, incognito: tab?.incognito ?? false };
 }
 
-export function handleContent(services: Services): void {
-  const { router, scripts, floor, conversations, checkpoint, waiting, approvalWindow, settings } = services;
+export function handleContent(needs: Needs): void {
+  const { router, scripts, floor, conversations, checkpoint, waiting, approvalWindow, settings } = needs;
 
   router.on(hello, async ({ hasWorker, loading }, sender) => {
-    const { site, tabId, frameId, incognito } = await frameOf(sender, services);
+    const { site, tabId, frameId, incognito } = await frameOf(sender, needs.tabs);
     if (site && hasWorker) await floor.noteWorker(site, incognito);
     if (site && loading && frameId === 0)
       for (const { conversation } of conversations.shownIn(site.origin, tabId)) conversation.budget.replay();
-    if (site && frameId !== 0) void dropItemsOfGoneFrames(services, tabId);
+    if (site && frameId !== 0) void dropItemsOfGoneFrames(needs, tabId);
     return scripts.config(site);
   });
 
   const protectedFrameOf = async (sender: Sender): Promise<Required<SendingFrame>> => {
-    const { site, ...frame } = await frameOf(sender, services);
+    const { site, ...frame } = await frameOf(sender, needs.tabs);
     if (!site) throw new Error('This frame is not part of a protected site.');
     return { ...frame, site };
   };
@@ -105,7 +124,7 @@ export function handleContent(services: Services): void {
   // Chromium does not list a `blob:` frame, so its parent may be any frame that is listed.
   router.on(reloadFromParent, async ({ url }, { tab }) => {
     const tabId = tab?.id ?? -1;
-    const frameIds = [...(await services.tabs.info(tabId)).frames.keys()];
+    const frameIds = [...(await needs.tabs.info(tabId)).frames.keys()];
     const replies = await Promise.all(
       frameIds.map((frameId) => tellFrame({ tabId, frameId }, 'reload-frames', url)),
     );

@@ -1,6 +1,25 @@
 import * as routes from '../../protocol/ui-routes';
-import type { Services } from '../services';
+import type { ActivityLog } from '../activity/activity-log';
+import type { Answers } from '../asking/answers';
+import type { ApprovalWindow } from '../asking/approval-window';
+import type { Pause } from '../pause';
+import type { Router } from '../router';
+import type { FloorTest } from '../self-test';
+import type { Status } from '../status';
+import type { SettingsStore } from '../storage/settings-store';
 import { survey } from './survey';
+
+interface Needs {
+  router: Router;
+  settings: SettingsStore;
+  status: Status;
+  answers: Answers;
+  pause: Pause;
+  activity: ActivityLog;
+  floorTest: FloorTest;
+  approvalWindow: ApprovalWindow;
+  announce(): void;
+}
 
 export function handlePopup({
   router,
@@ -12,7 +31,7 @@ export function handlePopup({
   floorTest,
   approvalWindow,
   announce,
-}: Services): void {
+}: Needs): void {
   router.on(routes.getOverview, ({ tabId }) => status.overview(tabId));
   router.on(routes.surveyTab, ({ tabId }) => survey(tabId, settings));
   router.on(routes.runSelfTest, ({ tabId }) => floorTest.run(tabId));
