@@ -4,4 +4,4 @@ export { CHANNELS, type Channel } from './engine/request';
 export { RuleError } from './engine/rules/rule-error';
 export { type Case, createSluice, type ScanOptions, type ScanResult, type Sluice } from './node/library';
 export type { Result } from './node/result';
-export type { Mode } from './policy/mode';
+export type { Mode } from './policy/verdict/mode';

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Plugin } from 'vite';
-import { parseProfile } from '../../src/policy/profile';
+import { parseProfile } from '../../src/policy/settings/profile';
 
 const MODULE = 'virtual:sluice-profiles';
 const DIRECTORY = 'rules/profiles';

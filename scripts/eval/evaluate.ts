@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import type { Evidence } from '../../src/engine/evidence';
 import { loadEngine } from '../../src/node/load-engine';
-import { judgeCase } from '../../src/policy/judge-case';
+import { judgeCase } from '../../src/policy/verdict/judge-case';
 import { type EvalCase, type Leak, leakCases, ordinaryCases } from './cases';
 import { readInputs } from './input-files';
 import { PEERS } from './peers';

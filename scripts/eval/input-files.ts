@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import * as v from 'valibot';
 import { decodeRuleText } from '../../src/engine/rules/rule-text';
-import { CaseSchema } from '../../src/policy/case';
 import { parseOrExplain } from '../../src/policy/explain-issues';
+import { CaseSchema } from '../../src/policy/verdict/case';
 
 const Texts = v.optional(v.array(v.string()), []);
 const Count = v.optional(v.number());

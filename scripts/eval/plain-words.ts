@@ -1,5 +1,5 @@
 import { parse } from 'yaml';
-import type { CaseInput } from '../../src/policy/case';
+import type { CaseInput } from '../../src/policy/verdict/case';
 import heldOut from './plain-words-held-out.yaml?raw';
 import tuning from './plain-words-tuning.yaml?raw';
 

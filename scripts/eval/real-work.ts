@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import type { Engine } from '../../src/engine/engine-api';
-import type { CaseInput } from '../../src/policy/case';
-import type { Decision } from '../../src/policy/decision';
-import { judgeCase } from '../../src/policy/judge-case';
+import type { CaseInput } from '../../src/policy/verdict/case';
+import type { Decision } from '../../src/policy/verdict/decision';
+import { judgeCase } from '../../src/policy/verdict/judge-case';
 import type { Inputs, LabelledCase, Recording } from './input-files';
 import { PLAIN_WORDS } from './plain-words';
 import { percent, printTable } from './table';

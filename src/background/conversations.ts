@@ -1,10 +1,10 @@
 import browser from 'webextension-polyfill';
 import { parseUrl, withoutFragment } from '../policy/address';
-import { Conversation, type ConversationSnapshot, privateTextOf } from '../policy/conversation';
-import { type ConversationEvent, outputOf, TAB_THREAD } from '../policy/conversation-event';
-import type { Provenance } from '../policy/provenance';
-import { Seen, type SeenSnapshot, type SeenSummary } from '../policy/seen';
-import type { ToolKind } from '../policy/site';
+import { Conversation, type ConversationSnapshot, privateTextOf } from '../policy/conversation/conversation';
+import { type ConversationEvent, outputOf, TAB_THREAD } from '../policy/conversation/conversation-event';
+import type { Provenance } from '../policy/conversation/provenance';
+import { Seen, type SeenSnapshot, type SeenSummary } from '../policy/conversation/seen';
+import type { ToolKind } from '../policy/settings/site';
 import type { EngineHost } from './engine-host';
 import { Signal } from './signal';
 import { SessionSlot } from './storage/session-slot';

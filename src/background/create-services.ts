@@ -1,6 +1,6 @@
 import browser from 'webextension-polyfill';
 import { originOf } from '../policy/address';
-import { plainDecision } from '../policy/decision';
+import { plainDecision } from '../policy/verdict/decision';
 import { CHANGED } from '../protocol/call';
 import { ActivityLog } from './activity/activity-log';
 import { Answers } from './asking/answers';

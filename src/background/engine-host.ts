@@ -3,7 +3,7 @@ import { createEngine } from '../engine/create-engine';
 import type { Engine, EngineOptions } from '../engine/engine-api';
 import { failedEvidence } from '../engine/evidence';
 import { messageOf } from '../policy/explain-issues';
-import { ruleFilesFor } from '../policy/managed';
+import { ruleFilesFor } from '../policy/settings/managed';
 import type { Problems } from './problems';
 import { Signal } from './signal';
 import type { SettingsStore } from './storage/settings-store';

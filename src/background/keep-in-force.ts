@@ -1,6 +1,6 @@
 import browser from 'webextension-polyfill';
-import { checkCapacity, excessIn, usageOf } from '../policy/capacity';
 import { messageOf } from '../policy/explain-issues';
+import { checkCapacity, excessIn, usageOf } from '../policy/settings/capacity';
 import type { ActivityLog } from './activity/activity-log';
 import { undoIdOf } from './asking/answer-effects';
 import type { Answers } from './asking/answers';

@@ -1,8 +1,8 @@
 import * as v from 'valibot';
 import browser from 'webextension-polyfill';
-import { canonicalJson } from '../policy/audit-chain';
+import { canonicalJson } from '../policy/audit/audit-chain';
 import { messageOf } from '../policy/explain-issues';
-import { failClosed, type ManagedPolicy, NO_POLICY, parseManagedPolicy } from '../policy/managed';
+import { failClosed, type ManagedPolicy, NO_POLICY, parseManagedPolicy } from '../policy/settings/managed';
 import { readState, writeState } from './storage/state-database';
 
 const RECORD = 'last-policy';

@@ -1,6 +1,6 @@
 import browser from 'webextension-polyfill';
 import { originOf } from '../policy/address';
-import type { Site } from '../policy/site';
+import type { Site } from '../policy/settings/site';
 import type { FrameConfig } from '../protocol/frame-messages';
 import type { Pause } from './pause';
 import type { SettingsStore } from './storage/settings-store';

@@ -1,8 +1,8 @@
 import browser from 'webextension-polyfill';
 import { originOf } from '../policy/address';
-import type { Profile } from '../policy/profile';
-import type { SeenSummary } from '../policy/seen';
-import { declaredKind, type Site } from '../policy/site';
+import type { SeenSummary } from '../policy/conversation/seen';
+import type { Profile } from '../policy/settings/profile';
+import { declaredKind, type Site } from '../policy/settings/site';
 import type { Gap, Overview, TabStatus, ToolAlert } from '../protocol/overview';
 import type { Answers } from './asking/answers';
 import type { StoppedHosts } from './asking/stopped-hosts';

@@ -1,7 +1,7 @@
 import browser from 'webextension-polyfill';
 import { originOf } from '../policy/address';
-import { stricterMode } from '../policy/mode';
-import type { Site } from '../policy/site';
+import type { Site } from '../policy/settings/site';
+import { stricterMode } from '../policy/verdict/mode';
 import { ancestry, type TabInfo } from './frame-tree';
 import type { SettingsStore } from './storage/settings-store';
 

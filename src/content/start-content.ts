@@ -1,5 +1,5 @@
 import browser from 'webextension-polyfill';
-import type { ConversationEvent } from '../policy/conversation-event';
+import type { ConversationEvent } from '../policy/conversation/conversation-event';
 import { messageOf } from '../policy/explain-issues';
 import { call } from '../protocol/call';
 import { hello, reportEvents, summariseAlerts } from '../protocol/content-routes';

@@ -1,8 +1,8 @@
 import type { EngineOptions } from '../engine/engine-api';
 import type { Channel } from '../engine/request';
-import type { CaseInput } from '../policy/case';
-import { judgeCase } from '../policy/judge-case';
-import type { Mode } from '../policy/mode';
+import type { CaseInput } from '../policy/verdict/case';
+import { judgeCase } from '../policy/verdict/judge-case';
+import type { Mode } from '../policy/verdict/mode';
 import { loadEngine } from './load-engine';
 import { type Result, resultOf } from './result';
 

@@ -1,4 +1,4 @@
-import type { Site } from '../policy/site';
+import type { Site } from '../policy/settings/site';
 import { announceRouters } from './announce-routers';
 import { announceSubmits } from './announce-submits';
 import { announceWorkers } from './announce-workers';

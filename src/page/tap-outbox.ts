@@ -1,4 +1,4 @@
-import type { Site } from '../policy/site';
+import type { Site } from '../policy/settings/site';
 import { isAppApi } from '../protocol/app-api';
 import type { TapMessage, TapPart } from '../protocol/tap-message';
 import { streamWords, type TappedRoute, tappedRoute } from '../protocol/tapped-routes';

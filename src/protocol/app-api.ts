@@ -1,5 +1,5 @@
-import { belonging } from '../policy/belonging';
-import type { Site } from '../policy/site';
+import type { Site } from '../policy/settings/site';
+import { belonging } from '../policy/verdict/first-party';
 import { tappedRoute } from './tapped-routes';
 
 /** Path segments below which an app serves what a model or a stranger wrote. */

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { type Profile, READERS } from '../policy/profile';
-import { TOOL_KINDS, ToolNameSchema } from '../policy/site';
+import { type Profile, READERS } from '../policy/settings/profile';
+import { TOOL_KINDS, ToolNameSchema } from '../policy/settings/site';
 import { returns, route } from './route';
 
 /** The person's profiles, then the shipped ones. */

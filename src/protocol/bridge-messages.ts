@@ -1,4 +1,4 @@
-import type { Site } from '../policy/site';
+import type { Site } from '../policy/settings/site';
 import type { Proposal } from './content-routes';
 
 /** From the page's world to the content script. The page can forge these, so they approve nothing. */

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { CHANNELS } from '../engine/request';
-import { ConversationEventSchema } from '../policy/conversation-event';
+import { ConversationEventSchema } from '../policy/conversation/conversation-event';
 import { MAX_BODY_BYTES } from './body-limit';
 import type { AlertSummary, FrameConfig, Outcome } from './frame-messages';
 import { returns, route } from './route';

@@ -1,7 +1,7 @@
 import type { Channel } from '../engine/request';
-import type { Basis } from '../policy/decision';
-import type { Profile } from '../policy/profile';
-import type { Site } from '../policy/site';
+import type { Profile } from '../policy/settings/profile';
+import type { Site } from '../policy/settings/site';
+import type { Basis } from '../policy/verdict/decision';
 import type { TabStatus } from './overview';
 
 export interface FrameConfig {

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { FINDING_KINDS, VERDICTS } from '../engine/evidence';
-import { BASES } from '../policy/decision';
-import { GateCallSchema } from '../policy/gate-call';
+import { GateCallSchema } from '../policy/tools/gate-call';
+import { BASES } from '../policy/verdict/decision';
 
 export const LINK_PATH = '/v1/link';
 /** Short enough to keep a browser from putting the extension's background to sleep, which takes 30 s. */

@@ -1,6 +1,6 @@
 import type { Channel } from '../engine/request';
 import { originOf } from '../policy/address';
-import { belonging, staysInWidget } from '../policy/belonging';
+import { belonging, staysInWidget } from '../policy/verdict/first-party';
 import type { FrameConfig } from './frame-messages';
 
 /**

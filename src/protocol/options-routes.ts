@@ -1,12 +1,12 @@
 import * as v from 'valibot';
 import { CHANNELS } from '../engine/request';
-import type { ActivityRecord } from '../policy/activity-entry';
-import { ActivityFilterSchema, type ActivitySummary, type Run } from '../policy/activity-query';
-import type { ManagedPolicy } from '../policy/managed';
-import { type Retention, RetentionSchema } from '../policy/retention';
-import type { HostEffect, TermEffect } from '../policy/setting-effects';
-import { PortSchema, type Settings } from '../policy/settings';
-import { DependencySchema, OriginSchema } from '../policy/site';
+import type { ActivityRecord } from '../policy/audit/activity-entry';
+import { ActivityFilterSchema, type ActivitySummary, type Run } from '../policy/audit/activity-query';
+import { type Retention, RetentionSchema } from '../policy/audit/retention';
+import type { ManagedPolicy } from '../policy/settings/managed';
+import type { HostEffect, TermEffect } from '../policy/settings/setting-effects';
+import { PortSchema, type Settings } from '../policy/settings/settings';
+import { DependencySchema, OriginSchema } from '../policy/settings/site';
 import { returns, route } from './route';
 
 const nothing = v.object({});

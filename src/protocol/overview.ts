@@ -1,10 +1,10 @@
 import type { Finding, View } from '../engine/evidence';
 import type { Channel } from '../engine/request';
-import type { Mode } from '../policy/mode';
-import type { Answer, PendingItem } from '../policy/pending-item';
-import type { ReaderName, Unseen } from '../policy/profile';
-import type { SeenSummary } from '../policy/seen';
-import type { Dependency, Site } from '../policy/site';
+import type { Answer, PendingItem } from '../policy/approvals/pending-item';
+import type { SeenSummary } from '../policy/conversation/seen';
+import type { ReaderName, Unseen } from '../policy/settings/profile';
+import type { Dependency, Site } from '../policy/settings/site';
+import type { Mode } from '../policy/verdict/mode';
 
 /** Something that keeps Sluice from doing its job. While there is one, nothing may say "protected". */
 export interface Problem {

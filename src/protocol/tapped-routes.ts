@@ -1,4 +1,4 @@
-import type { ReaderName } from '../policy/profile';
+import type { ReaderName } from '../policy/settings/profile';
 
 export const KHOJ_DELIMITER = '\u2403\u{1f51a}\u2417';
 export const DSH_SELECTION_KEY = 'dsh.sessions.current';

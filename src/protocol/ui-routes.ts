@@ -1,7 +1,7 @@
 import * as v from 'valibot';
-import { MODES } from '../policy/mode';
-import { ANSWERS } from '../policy/pending-item';
-import { DependencySchema, type Site } from '../policy/site';
+import { ANSWERS } from '../policy/approvals/pending-item';
+import { DependencySchema, type Site } from '../policy/settings/site';
+import { MODES } from '../policy/verdict/mode';
 import type { Overview, SelfTest, Survey } from './overview';
 import { returns, route } from './route';
 

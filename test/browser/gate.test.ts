@@ -1,7 +1,7 @@
 import { createServer } from 'node:http';
 import { afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { WebSocketServer } from 'ws';
-import { parseHello, startHandshake } from '../../src/protocol/gate-channel';
+import { parseHello, startHandshake } from '../../src/policy/tools/gate-channel';
 import { getGateStatus, pairGate } from '../../src/protocol/gate-routes';
 import { setLockdown } from '../../src/protocol/ui-routes';
 import { askProvider, startMcpClient } from '../command/gate/support/agents';

@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { auditHeader, CHAIN_START, linkOf, nextRecord } from '../../src/policy/audit-chain';
+import { auditHeader, CHAIN_START, linkOf, nextRecord } from '../../src/policy/audit/audit-chain';
 import { runSluice } from './run-sluice';
 
 /** Exported by the extension, after pruning. */

@@ -1,7 +1,7 @@
 import type * as v from 'valibot';
 import { until } from '../../src/node/browsers/until';
-import type { Mode } from '../../src/policy/mode';
-import type { Answer, PendingItem } from '../../src/policy/pending-item';
+import type { Answer, PendingItem } from '../../src/policy/approvals/pending-item';
+import type { Mode } from '../../src/policy/verdict/mode';
 import type { Reply, Route } from '../../src/protocol/route';
 import {
   answerItems,

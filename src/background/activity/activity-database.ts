@@ -1,9 +1,9 @@
 import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB } from 'idb';
 import * as v from 'valibot';
-import { type ActivityEntry, type ActivityRecord, isReadable } from '../../policy/activity-entry';
-import { CHAIN_START, type Link, linkOf, nextRecord } from '../../policy/audit-chain';
-import { LinkSchema } from '../../policy/audit-verifier';
-import { DEFAULT_RETENTION, type Retention, RetentionSchema } from '../../policy/retention';
+import { type ActivityEntry, type ActivityRecord, isReadable } from '../../policy/audit/activity-entry';
+import { CHAIN_START, type Link, linkOf, nextRecord } from '../../policy/audit/audit-chain';
+import { LinkSchema } from '../../policy/audit/audit-verifier';
+import { DEFAULT_RETENTION, type Retention, RetentionSchema } from '../../policy/audit/retention';
 
 export const DATABASE_NAME = 'sluice-activity';
 export const DATABASE_VERSION = 1;

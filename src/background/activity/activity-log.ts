@@ -1,7 +1,7 @@
-import { type ActivityEntry, boundedEntry } from '../../policy/activity-entry';
-import { maskedEntry } from '../../policy/activity-masking';
+import { type ActivityEntry, boundedEntry } from '../../policy/audit/activity-entry';
+import { maskedEntry } from '../../policy/audit/activity-masking';
+import type { Retention } from '../../policy/audit/retention';
 import { messageOf } from '../../policy/explain-issues';
-import type { Retention } from '../../policy/retention';
 import {
   type ActivityDatabase,
   type LogUpdate,

@@ -1,4 +1,4 @@
-import { isReadable } from '../../policy/activity-entry';
+import { isReadable } from '../../policy/audit/activity-entry';
 import {
   type ActivityFilter,
   type ActivityRow,
@@ -9,7 +9,7 @@ import {
   rowOf,
   runsOf,
   summarise,
-} from '../../policy/activity-query';
+} from '../../policy/audit/activity-query';
 import { readLog } from './activity-database';
 import type { ActivityLog } from './activity-log';
 

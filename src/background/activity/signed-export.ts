@@ -1,4 +1,4 @@
-import { type AuditSeal, auditHeader, keyFingerprint, sealedText } from '../../policy/audit-chain';
+import { type AuditSeal, auditHeader, keyFingerprint, sealedText } from '../../policy/audit/audit-chain';
 import type { ExportPart } from '../../protocol/options-routes';
 import { type ActivityDatabase, readLog } from './activity-database';
 

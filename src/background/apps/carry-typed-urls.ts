@@ -1,4 +1,4 @@
-import { urlsIn } from '../../policy/provenance';
+import { urlsIn } from '../../policy/conversation/provenance';
 import type { Conversations } from '../conversations';
 import { RecentMap } from '../recent-map';
 

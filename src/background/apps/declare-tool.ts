@@ -1,4 +1,4 @@
-import type { Site, ToolKind } from '../../policy/site';
+import type { Site, ToolKind } from '../../policy/settings/site';
 import { type RejudgeNeeds, rejudge } from '../asking/rejudge';
 import type { SettingsStore } from '../storage/settings-store';
 

@@ -1,7 +1,7 @@
 import browser from 'webextension-polyfill';
 import { originOf } from '../../policy/address';
-import type { Profile } from '../../policy/profile';
-import { profileAt } from '../../policy/profiles';
+import type { Profile } from '../../policy/settings/profile';
+import { profileAt } from '../../policy/settings/profiles';
 
 /** The app in a tab's top frame: by its origin if it is hosted, else by its page, on any host or port. */
 export async function recogniseTab(

@@ -1,7 +1,7 @@
 import browser from 'webextension-polyfill';
 import type { Evidence } from '../../engine/evidence';
-import type { ConversationEvent } from '../../policy/conversation-event';
-import type { Site } from '../../policy/site';
+import type { ConversationEvent } from '../../policy/conversation/conversation-event';
+import type { Site } from '../../policy/settings/site';
 import { contextOf } from '../../policy/verdict/context';
 import type { AlertSummary } from '../../protocol/frame-messages';
 import type { ToolAlert } from '../../protocol/overview';

@@ -1,6 +1,6 @@
 import { parseUrl } from '../../policy/address';
-import { GRANT_MS, type Grant } from '../../policy/grant';
-import type { Answer } from '../../policy/pending-item';
+import type { Answer } from '../../policy/approvals/pending-item';
+import { GRANT_MS, type Grant } from '../../policy/settings/grant';
 import type { AnswerMemory, Remembered } from '../storage/answer-memory';
 import { serverHash } from './chat-server';
 import type { Entry } from './entries';

@@ -1,9 +1,9 @@
 import browser from 'webextension-polyfill';
-import type { Basis } from '../../policy/decision';
-import { type Grant, withGrants } from '../../policy/grant';
-import type { Answer } from '../../policy/pending-item';
-import { changeDependencies } from '../../policy/settings';
-import { type Dependency, sameDependency, withDependencies } from '../../policy/site';
+import type { Answer } from '../../policy/approvals/pending-item';
+import { type Grant, withGrants } from '../../policy/settings/grant';
+import { changeDependencies } from '../../policy/settings/settings';
+import { type Dependency, sameDependency, withDependencies } from '../../policy/settings/site';
+import type { Basis } from '../../policy/verdict/decision';
 import type { RecentAnswer } from '../../protocol/overview';
 import type { ActivityLog } from '../activity/activity-log';
 import type { Conversations } from '../conversations';

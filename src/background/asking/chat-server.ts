@@ -1,7 +1,7 @@
 import { originOf } from '../../policy/address';
-import type { Decision } from '../../policy/decision';
-import { lendsToManaged } from '../../policy/managed';
-import type { Dependency } from '../../policy/site';
+import { lendsToManaged } from '../../policy/settings/managed';
+import type { Dependency } from '../../policy/settings/site';
+import type { Decision } from '../../policy/verdict/decision';
 import type { AnswerMemory } from '../storage/answer-memory';
 import type { SettingsStore } from '../storage/settings-store';
 import type { Case } from './verdicts';

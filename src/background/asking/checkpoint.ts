@@ -1,8 +1,8 @@
 import type { FindingKind } from '../../engine/evidence';
 import type { Channel } from '../../engine/request';
 import { originOf } from '../../policy/address';
-import { type Decision, failedDecision } from '../../policy/decision';
 import { contextOf } from '../../policy/verdict/context';
+import { type Decision, failedDecision } from '../../policy/verdict/decision';
 import type { Outcome } from '../../protocol/frame-messages';
 import type { Conversations, Followed } from '../conversations';
 import type { EngineHost } from '../engine-host';

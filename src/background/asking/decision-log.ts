@@ -1,4 +1,4 @@
-import { type DecisionEntry, decidedBy } from '../../policy/activity-entry';
+import { type DecisionEntry, decidedBy } from '../../policy/audit/activity-entry';
 import type { ActivityLog } from '../activity/activity-log';
 import type { EngineHost } from '../engine-host';
 

@@ -1,7 +1,7 @@
 import browser from 'webextension-polyfill';
 import { originOf } from '../../policy/address';
-import type { Basis } from '../../policy/decision';
-import type { Attempt } from '../../policy/judge';
+import type { Basis } from '../../policy/verdict/decision';
+import type { Attempt } from '../../policy/verdict/judge';
 import type { Outcome } from '../../protocol/frame-messages';
 import type { Floor } from '../floor/floor';
 import type { Trail } from '../floor/trail';

@@ -1,6 +1,6 @@
-import type { Basis } from '../../policy/decision';
-import type { Attempt } from '../../policy/judge';
-import type { QueueEntry } from '../../policy/queue';
+import type { QueueEntry } from '../../policy/approvals/queue';
+import type { Basis } from '../../policy/verdict/decision';
+import type { Attempt } from '../../policy/verdict/judge';
 
 /**
  * How a request goes on once it is allowed: its `element` retries, the `page` sends what it has held back,

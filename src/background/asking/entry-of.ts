@@ -1,7 +1,7 @@
 import type { Channel, RequestBody } from '../../engine/request';
 import { originOf, parseUrl } from '../../policy/address';
-import type { Decision } from '../../policy/decision';
-import type { PendingItem } from '../../policy/pending-item';
+import type { PendingItem } from '../../policy/approvals/pending-item';
+import type { Decision } from '../../policy/verdict/decision';
 import type { Outcome } from '../../protocol/frame-messages';
 import type { RequestEntry } from './entries';
 import type { Case } from './verdicts';

@@ -1,6 +1,6 @@
 import type { Channel } from '../../engine/request';
 import { withoutFragment } from '../../policy/address';
-import { longerForms } from '../../policy/growing-urls';
+import { longerForms } from '../../policy/conversation/growing-urls';
 import type { Conversations } from '../conversations';
 import type { EngineHost } from '../engine-host';
 import type { Floor, Interception } from '../floor/floor';

@@ -1,5 +1,5 @@
-import { privateTextOf } from '../../policy/conversation';
-import type { ConversationEvent } from '../../policy/conversation-event';
+import { privateTextOf } from '../../policy/conversation/conversation';
+import type { ConversationEvent } from '../../policy/conversation/conversation-event';
 import { throttle } from '../throttle';
 import { type RejudgeNeeds, rejudge } from './rejudge';
 

@@ -1,5 +1,5 @@
-import type { Decision } from '../../policy/decision';
-import type { Attempt } from '../../policy/judge';
+import type { Decision } from '../../policy/verdict/decision';
+import type { Attempt } from '../../policy/verdict/judge';
 import type { Conversations } from '../conversations';
 import type { TabSites } from '../tab-sites';
 import type { Checkpoint } from './checkpoint';

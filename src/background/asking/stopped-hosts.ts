@@ -1,7 +1,7 @@
 import type { Channel } from '../../engine/request';
 import { originOf } from '../../policy/address';
-import { isScoredDependency } from '../../policy/belonging';
-import { type Dependency, dependenciesFor } from '../../policy/site';
+import { type Dependency, dependenciesFor } from '../../policy/settings/site';
+import { isScoredDependency } from '../../policy/verdict/first-party';
 import type { StoppedHost } from '../../protocol/overview';
 import { SessionSlot } from '../storage/session-slot';
 

@@ -1,11 +1,11 @@
 import { opensDocument, withoutFragment } from '../../policy/address';
-import type { Conversation } from '../../policy/conversation';
-import { type Decision, plainDecision } from '../../policy/decision';
-import { type Attempt, judgeRequests } from '../../policy/judge';
-import { withServerChoices } from '../../policy/server-choice';
-import type { Site } from '../../policy/site';
+import type { Conversation } from '../../policy/conversation/conversation';
+import type { Site } from '../../policy/settings/site';
 import { createContext, type JudgeContext, type Preferences } from '../../policy/verdict/context';
+import { type Decision, plainDecision } from '../../policy/verdict/decision';
+import { type Attempt, judgeRequests } from '../../policy/verdict/judge';
 import type { EarlierAnswer } from '../../policy/verdict/precedence';
+import { withServerChoices } from '../../policy/verdict/server-choice';
 import type { Conversations, Followed } from '../conversations';
 import type { EngineHost } from '../engine-host';
 import type { Interception } from '../floor/floor';

@@ -1,6 +1,6 @@
-import type { Decision } from '../../policy/decision';
-import type { PendingItem } from '../../policy/pending-item';
-import { Queue } from '../../policy/queue';
+import type { PendingItem } from '../../policy/approvals/pending-item';
+import { Queue } from '../../policy/approvals/queue';
+import type { Decision } from '../../policy/verdict/decision';
 import { Signal } from '../signal';
 import { SessionSlot } from '../storage/session-slot';
 import type { DecisionLog } from './decision-log';

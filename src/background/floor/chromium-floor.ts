@@ -1,8 +1,8 @@
 import browser from 'webextension-polyfill';
 import { originOf } from '../../policy/address';
-import { belonging } from '../../policy/belonging';
-import { isShielded } from '../../policy/shield';
-import type { Site } from '../../policy/site';
+import type { Site } from '../../policy/settings/site';
+import { belonging } from '../../policy/verdict/first-party';
+import { isShielded } from '../../policy/verdict/shield';
 import type { Gap } from '../../protocol/overview';
 import { RecentMap } from '../recent-map';
 import { SessionSlot } from '../storage/session-slot';

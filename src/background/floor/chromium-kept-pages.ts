@@ -1,5 +1,5 @@
 import browser from 'webextension-polyfill';
-import type { Site } from '../../policy/site';
+import type { Site } from '../../policy/settings/site';
 import { NO_CONTENT_PATH } from '../../protocol/no-content';
 import { serially } from '../throttle';
 import { dnr, FIRST_KEPT_PAGE_ID, FIRST_RELEASE_ID } from './chromium-dnr';

@@ -1,5 +1,5 @@
-import { isScoredDependency, widgetOrigins } from '../../policy/belonging';
-import type { DependencyType, Site } from '../../policy/site';
+import type { DependencyType, Site } from '../../policy/settings/site';
+import { isScoredDependency, widgetOrigins } from '../../policy/verdict/first-party';
 
 /** The part of a declarativeNetRequest rule that Sluice uses. Ids are given when rules are installed. */
 export interface Rule {

@@ -1,5 +1,5 @@
 import { parseUrl } from '../../policy/address';
-import type { Site } from '../../policy/site';
+import type { Site } from '../../policy/settings/site';
 import { ancestry, type TabInfo } from '../frame-tree';
 import {
   type Condition,

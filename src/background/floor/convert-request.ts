@@ -1,6 +1,6 @@
 import type browser from 'webextension-polyfill';
 import type { Channel, RequestBody } from '../../engine/request';
-import type { Attempt } from '../../policy/judge';
+import type { Attempt } from '../../policy/verdict/judge';
 import type { Interception } from './floor';
 import type { Trail } from './trail';
 

@@ -1,6 +1,6 @@
 import type { Channel } from '../../engine/request';
-import type { Attempt } from '../../policy/judge';
-import type { Site } from '../../policy/site';
+import type { Site } from '../../policy/settings/site';
+import type { Attempt } from '../../policy/verdict/judge';
 import type { Gap } from '../../protocol/overview';
 import type { SettingsStore } from '../storage/settings-store';
 import type { TabSites } from '../tab-sites';

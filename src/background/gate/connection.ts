@@ -1,4 +1,4 @@
-import { parseHello, type SealedChannel, startHandshake } from '../../protocol/gate-channel';
+import { parseHello, type SealedChannel, startHandshake } from '../../policy/tools/gate-channel';
 import {
   type FromBrowser,
   type FromGate,

@@ -1,7 +1,7 @@
 import browser from 'webextension-polyfill';
-import { type Basis, failedDecision } from '../../policy/decision';
-import type { GateCall } from '../../policy/gate-call';
-import { redactedCall, redactedDestination } from '../../policy/judge-call';
+import type { GateCall } from '../../policy/tools/gate-call';
+import { type Basis, failedDecision } from '../../policy/verdict/decision';
+import { redactedCall, redactedDestination } from '../../policy/verdict/judge-call';
 import type { FromGate, Objection } from '../../protocol/gate-link';
 import type { ApprovalWindow } from '../asking/approval-window';
 import type { DecisionLog } from '../asking/decision-log';

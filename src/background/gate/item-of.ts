@@ -1,6 +1,6 @@
 import { originOf } from '../../policy/address';
-import type { GateCall } from '../../policy/gate-call';
-import type { PendingItem, PendingSubject } from '../../policy/pending-item';
+import type { PendingItem, PendingSubject } from '../../policy/approvals/pending-item';
+import type { GateCall } from '../../policy/tools/gate-call';
 import { hostOf } from '../asking/entry-of';
 import type { Ruling } from './ruling';
 

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import browser from 'webextension-polyfill';
-import { PortSchema } from '../../policy/settings';
+import { PortSchema } from '../../policy/settings/settings';
 import { hasConsent } from '../../protocol/gate-consent';
 import { parsePairingCode } from '../../protocol/gate-link';
 import type { GateStatus } from '../../protocol/gate-routes';

@@ -1,4 +1,4 @@
-import type { GateCall } from '../../policy/gate-call';
+import type { GateCall } from '../../policy/tools/gate-call';
 import type { Waiting } from '../asking/waiting';
 import type { AnswerMemory } from '../storage/answer-memory';
 import type { NewItem } from './item-of';

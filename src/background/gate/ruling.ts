@@ -1,11 +1,11 @@
 import { type Evidence, joinEvidence, NO_EVIDENCE } from '../../engine/evidence';
-import type { BudgetSnapshot } from '../../policy/budget';
-import type { Decision } from '../../policy/decision';
-import { DEFAULT_APP, type GateCall } from '../../policy/gate-call';
-import { type History, inspectCall } from '../../policy/judge';
-import { callerParts, judgeCall, judgedCase } from '../../policy/judge-call';
-import { type Mode, stricterMode } from '../../policy/mode';
+import type { BudgetSnapshot } from '../../policy/conversation/budget';
+import { DEFAULT_APP, type GateCall } from '../../policy/tools/gate-call';
 import { createContext, type JudgeContext } from '../../policy/verdict/context';
+import type { Decision } from '../../policy/verdict/decision';
+import { type History, inspectCall } from '../../policy/verdict/judge';
+import { callerParts, judgeCall, judgedCase } from '../../policy/verdict/judge-call';
+import { type Mode, stricterMode } from '../../policy/verdict/mode';
 import type { Objection } from '../../protocol/gate-link';
 import type { Verdicts } from '../asking/verdicts';
 import type { Conversations, Followed } from '../conversations';

@@ -1,7 +1,7 @@
 import type * as v from 'valibot';
 import { parseUrl } from '../../policy/address';
-import type { Attempt } from '../../policy/judge';
-import type { Site } from '../../policy/site';
+import type { Site } from '../../policy/settings/site';
+import type { Attempt } from '../../policy/verdict/judge';
 import {
   hello,
   mayReload,

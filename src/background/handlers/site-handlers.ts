@@ -1,10 +1,10 @@
 import * as v from 'valibot';
 import browser from 'webextension-polyfill';
 import { originOf, parseSiteAddress } from '../../policy/address';
-import { belonging } from '../../policy/belonging';
-import { lendsToManaged } from '../../policy/managed';
-import { profileAt } from '../../policy/profiles';
-import { type Site, SiteSchema, withDependencies } from '../../policy/site';
+import { lendsToManaged } from '../../policy/settings/managed';
+import { profileAt } from '../../policy/settings/profiles';
+import { type Site, SiteSchema, withDependencies } from '../../policy/settings/site';
+import { belonging } from '../../policy/verdict/first-party';
 import { recogniseProfile } from '../../protocol/options-routes';
 import { allowStoppedHost, protectSite, unprotectSite, updateSite } from '../../protocol/ui-routes';
 import { newGrant } from '../asking/answer-effects';

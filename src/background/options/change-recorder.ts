@@ -1,8 +1,8 @@
 import browser from 'webextension-polyfill';
-import { canonicalJson } from '../../policy/audit-chain';
-import type { Settings } from '../../policy/settings';
-import { changesBetween, type SettingsChange } from '../../policy/settings-changes';
-import { termMasker } from '../../policy/term-search';
+import { canonicalJson } from '../../policy/audit/audit-chain';
+import { termMasker } from '../../policy/audit/term-search';
+import type { Settings } from '../../policy/settings/settings';
+import { changesBetween, type SettingsChange } from '../../policy/settings/settings-changes';
 import type { ActivityLog } from '../activity/activity-log';
 import type { EngineHost } from '../engine-host';
 import type { SettingsStore } from '../storage/settings-store';

@@ -1,6 +1,6 @@
 import { originOf } from '../../policy/address';
-import { hostEffect, type InForce, originEffect, termEffect } from '../../policy/setting-effects';
-import { MASK } from '../../policy/term-search';
+import { MASK } from '../../policy/audit/term-search';
+import { hostEffect, type InForce, originEffect, termEffect } from '../../policy/settings/setting-effects';
 import { getHostEffect, getTermEffect, undoLoggedAnswer } from '../../protocol/options-routes';
 import { undoIdOf } from '../asking/answer-effects';
 import type { Answers } from '../asking/answers';

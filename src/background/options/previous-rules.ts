@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { type RuleBackups, RuleBackupsSchema, withBackup } from '../../policy/rule-backups';
+import { type RuleBackups, RuleBackupsSchema, withBackup } from '../../policy/settings/rule-backups';
 import { readState, writeState } from '../storage/state-database';
 
 const RECORD = 'previous-rules';

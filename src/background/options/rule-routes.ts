@@ -1,10 +1,10 @@
 import { LIMITS } from '../../engine/limits';
+import { isSearchable } from '../../policy/audit/term-search';
 import { parseOrExplain } from '../../policy/explain-issues';
-import { applyManaged, refuseLoosening } from '../../policy/managed';
-import { editProfile } from '../../policy/profile-edits';
-import type { Settings } from '../../policy/settings';
-import { TermSchema } from '../../policy/settings-file';
-import { isSearchable } from '../../policy/term-search';
+import { applyManaged, refuseLoosening } from '../../policy/settings/managed';
+import { editProfile } from '../../policy/settings/profile-edits';
+import type { Settings } from '../../policy/settings/settings';
+import { TermSchema } from '../../policy/settings/settings-file';
 import {
   getRuleBackup,
   listRuleBackups,

@@ -1,5 +1,5 @@
-import { lendsToManaged } from '../../policy/managed';
-import { sameDependency } from '../../policy/site';
+import { lendsToManaged } from '../../policy/settings/managed';
+import { sameDependency } from '../../policy/settings/site';
 import { getOptions, revokeGrant, setDependency, shieldPort } from '../../protocol/options-routes';
 import type { Problems } from '../problems';
 import type { Router } from '../router';

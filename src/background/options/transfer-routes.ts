@@ -1,9 +1,9 @@
 import browser from 'webextension-polyfill';
-import { hashOf } from '../../policy/audit-chain';
-import { checkCapacity } from '../../policy/capacity';
-import type { Retention } from '../../policy/retention';
-import { changesBetween } from '../../policy/settings-changes';
-import { importedSettings, readSettingsFile, writeSettingsFile } from '../../policy/settings-file';
+import { hashOf } from '../../policy/audit/audit-chain';
+import type { Retention } from '../../policy/audit/retention';
+import { checkCapacity } from '../../policy/settings/capacity';
+import { changesBetween } from '../../policy/settings/settings-changes';
+import { importedSettings, readSettingsFile, writeSettingsFile } from '../../policy/settings/settings-file';
 import { exportSettings, importSettings, previewImport } from '../../protocol/options-routes';
 import { readLog } from '../activity/activity-database';
 import type { ActivityLog } from '../activity/activity-log';

@@ -1,5 +1,5 @@
-import { canonicalJson } from '../../policy/audit-chain';
-import type { Settings } from '../../policy/settings';
+import { canonicalJson } from '../../policy/audit/audit-chain';
+import type { Settings } from '../../policy/settings/settings';
 import type { Problems } from '../problems';
 import type { SettingsStore } from '../storage/settings-store';
 

@@ -1,4 +1,4 @@
-import type { ConversationEvent } from '../../policy/conversation-event';
+import type { ConversationEvent } from '../../policy/conversation/conversation-event';
 
 /** The model's words matter only to what comes after them, so they can wait. */
 const MODEL_TEXT_MS = 2000;

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import type { ConversationEvent } from '../../policy/conversation-event';
-import { APP_READERS, type ReaderName } from '../../policy/profile';
+import type { ConversationEvent } from '../../policy/conversation/conversation-event';
+import { APP_READERS, type ReaderName } from '../../policy/settings/profile';
 import { isAppApi } from '../../protocol/app-api';
 import { recognisePage } from '../../protocol/app-routes';
 import { call } from '../../protocol/call';

@@ -1,6 +1,6 @@
-import { type ConversationEvent, FORMAT, TAB_THREAD } from '../../policy/conversation-event';
-import { isAppReader, type Profile, type ReaderName } from '../../policy/profile';
-import { declaredKind, type Site } from '../../policy/site';
+import { type ConversationEvent, FORMAT, TAB_THREAD } from '../../policy/conversation/conversation-event';
+import { isAppReader, type Profile, type ReaderName } from '../../policy/settings/profile';
+import { declaredKind, type Site } from '../../policy/settings/site';
 import type { FrameReport } from '../../protocol/frame-messages';
 import type { TapCommand, TapPart } from '../../protocol/tap-message';
 import { DSH_SELECTION_KEY } from '../../protocol/tapped-routes';

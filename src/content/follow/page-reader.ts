@@ -1,4 +1,4 @@
-import type { Profile } from '../../policy/profile';
+import type { Profile } from '../../policy/settings/profile';
 
 /** Less than the time after which a stopped image is judged. */
 const SCAN_MS = 100;

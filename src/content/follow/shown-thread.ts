@@ -1,4 +1,4 @@
-import { type ConversationEvent, TAB_THREAD } from '../../policy/conversation-event';
+import { type ConversationEvent, TAB_THREAD } from '../../policy/conversation/conversation-event';
 
 const MAX_CARRIED = 60;
 

@@ -1,4 +1,4 @@
-import type { ConversationEvent } from '../../policy/conversation-event';
+import type { ConversationEvent } from '../../policy/conversation/conversation-event';
 
 const MAX_WAITING = 20;
 

@@ -1,4 +1,4 @@
-import type { ConversationEvent, FileProblem } from '../../policy/conversation-event';
+import type { ConversationEvent, FileProblem } from '../../policy/conversation/conversation-event';
 import { FILE_CHOOSER } from '../../protocol/tap-message';
 
 const MAX_FILE_BYTES = 500_000;

@@ -1,8 +1,8 @@
-import { DEFAULT_APP } from '../../policy/gate-call';
-import type { CaseOptions } from '../../policy/judge-case';
-import { parseProfile } from '../../policy/profile';
-import { allProfiles } from '../../policy/profiles';
-import { toolStanding } from '../../policy/tool-policy';
+import { parseProfile } from '../../policy/settings/profile';
+import { allProfiles } from '../../policy/settings/profiles';
+import { DEFAULT_APP } from '../../policy/tools/gate-call';
+import { toolStanding } from '../../policy/tools/tool-policy';
+import type { CaseOptions } from '../../policy/verdict/judge-case';
 import { readText } from '../read-input';
 
 export interface CaseFlags {

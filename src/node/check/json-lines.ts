@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { Engine } from '../../engine/engine-api';
-import { type Decision, failedDecision } from '../../policy/decision';
-import { type CaseOptions, judgeCase } from '../../policy/judge-case';
+import { type Decision, failedDecision } from '../../policy/verdict/decision';
+import { type CaseOptions, judgeCase } from '../../policy/verdict/judge-case';
 import { resultOf } from '../result';
 import { visibleJson } from '../visible';
 import { type Line, readLines } from './lines';

@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
 import type { Finding, Verdict, View } from '../../engine/evidence';
-import type { Basis, Decision } from '../../policy/decision';
+import type { Basis, Decision } from '../../policy/verdict/decision';
 import { visible } from '../visible';
 
 const COLOURS = { allow: 'green', ask: 'yellow', block: 'red' } as const;

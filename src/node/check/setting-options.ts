@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Engine } from '../../engine/engine-api';
 import { originOf } from '../../policy/address';
-import type { CaseInput } from '../../policy/case';
-import { MODES, type Mode } from '../../policy/mode';
+import type { CaseInput } from '../../policy/verdict/case';
+import { MODES, type Mode } from '../../policy/verdict/mode';
 import { loadEngine } from '../load-engine';
 import { readText } from '../read-input';
 import { readRuleFiles } from './rule-files';

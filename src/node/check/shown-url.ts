@@ -1,9 +1,9 @@
 import type { Engine } from '../../engine/engine-api';
-import { CaseSchema } from '../../policy/case';
-import type { Decision } from '../../policy/decision';
 import { parseOrExplain } from '../../policy/explain-issues';
-import { caseContext } from '../../policy/judge-case';
+import { CaseSchema } from '../../policy/verdict/case';
 import { contextOf } from '../../policy/verdict/context';
+import type { Decision } from '../../policy/verdict/decision';
+import { caseContext } from '../../policy/verdict/judge-case';
 import type { Setting } from './setting-options';
 
 /** Output ends up in build logs, so a URL with evidence in it is printed redacted unless that is turned off. */

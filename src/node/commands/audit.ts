@@ -1,8 +1,8 @@
 import { verify } from 'node:crypto';
 import { open } from 'node:fs/promises';
 import { Command, InvalidArgumentError } from 'commander';
-import { keyFingerprint, sealedText } from '../../policy/audit-chain';
-import { AuditFault, AuditVerifier, type VerifiedChain } from '../../policy/audit-verifier';
+import { keyFingerprint, sealedText } from '../../policy/audit/audit-chain';
+import { AuditFault, AuditVerifier, type VerifiedChain } from '../../policy/audit/audit-verifier';
 import { messageOf } from '../../policy/explain-issues';
 import { visible } from '../visible';
 

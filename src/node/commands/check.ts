@@ -1,9 +1,9 @@
 import { Command, Option } from 'commander';
 import type { Engine } from '../../engine/engine-api';
 import { CHANNELS, type Channel } from '../../engine/request';
-import { CaseSchema } from '../../policy/case';
 import { parseOrExplain } from '../../policy/explain-issues';
-import { type CaseOptions, judgeAlone } from '../../policy/judge-case';
+import { CaseSchema } from '../../policy/verdict/case';
+import { type CaseOptions, judgeAlone } from '../../policy/verdict/judge-case';
 import { type CaseFlags, loadCaseOptions } from '../check/case-options';
 import { checkJsonLines } from '../check/json-lines';
 import { describeDecision, exitCodeOf } from '../check/report';

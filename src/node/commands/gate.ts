@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isIP } from 'node:net';
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
-import { MODES } from '../../policy/mode';
+import { MODES } from '../../policy/verdict/mode';
 import { formatPairingCode } from '../../protocol/gate-link';
 import { askGate, requireRunningPort } from '../gate/client';
 import { DEFAULT_PORT, MCP_WAIT_SECONDS } from '../gate/config';

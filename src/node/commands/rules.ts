@@ -4,7 +4,7 @@ import { importGitleaks } from '../../engine/rules/gitleaks';
 import type { Rule } from '../../engine/rules/rule';
 import { RuleError } from '../../engine/rules/rule-error';
 import { runExamples } from '../../engine/rules/run-examples';
-import { addEntries } from '../../policy/rule-edits';
+import { addEntries } from '../../policy/settings/rule-edits';
 import { readRuleFiles } from '../check/rule-files';
 import { loadEngine } from '../load-engine';
 import { readBytes } from '../read-input';

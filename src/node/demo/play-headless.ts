@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'puppeteer-core';
-import type { PendingItem } from '../../policy/pending-item';
+import type { PendingItem } from '../../policy/approvals/pending-item';
 import { getOverview } from '../../protocol/ui-routes';
 import { until } from '../browsers/until';
 import { visible } from '../visible';

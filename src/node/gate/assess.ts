@@ -1,9 +1,9 @@
 import type { Engine, Tuning } from '../../engine/engine-api';
-import { Budget, type BudgetSnapshot } from '../../policy/budget';
-import { type Decision, failedDecision, plainDecision } from '../../policy/decision';
-import type { GateCall } from '../../policy/gate-call';
-import { callerParts, judgeCall, redactedCall, redactedDestination } from '../../policy/judge-call';
+import { Budget, type BudgetSnapshot } from '../../policy/conversation/budget';
+import type { GateCall } from '../../policy/tools/gate-call';
 import { createContext } from '../../policy/verdict/context';
+import { type Decision, failedDecision, plainDecision } from '../../policy/verdict/decision';
+import { callerParts, judgeCall, redactedCall, redactedDestination } from '../../policy/verdict/judge-call';
 import { guardOwnState } from './own-state';
 import type { Family } from './threads';
 

@@ -16,8 +16,8 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as v from 'valibot';
-import { boundedEntry, type DecisionEntry } from '../../policy/activity-entry';
-import { AUDIT_VERSION, auditHeader, CHAIN_START, type Link, linkOf } from '../../policy/audit-chain';
+import { boundedEntry, type DecisionEntry } from '../../policy/audit/activity-entry';
+import { AUDIT_VERSION, auditHeader, CHAIN_START, type Link, linkOf } from '../../policy/audit/audit-chain';
 import { causeOf, DISK_FULL, isDiskFull } from './disk-fault';
 import { endOfTurn } from './end-of-turn';
 import { PRIVATE_FILE, writeAtomically } from './state-dir';

@@ -4,8 +4,8 @@ import * as v from 'valibot';
 import { parse } from 'yaml';
 import { isLoopbackName, parseUrl } from '../../policy/address';
 import { messageOf, parseOrExplain } from '../../policy/explain-issues';
-import { MODES } from '../../policy/mode';
-import { TOOL_ACTIONS, ToolRuleSchema } from '../../policy/tool-policy';
+import { TOOL_ACTIONS, ToolRuleSchema } from '../../policy/tools/tool-policy';
+import { MODES } from '../../policy/verdict/mode';
 import { readIfPresent, type StateDir } from './state-dir';
 
 export const DEFAULT_PORT = 7583;

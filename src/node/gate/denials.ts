@@ -1,4 +1,4 @@
-import type { Basis } from '../../policy/decision';
+import type { Basis } from '../../policy/verdict/decision';
 
 /** What the agent is told. The model reads it, so it never says what was found, or where. */
 export const DENIALS = {

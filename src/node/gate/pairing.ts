@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
-import { parseHello, startHandshake } from '../../protocol/gate-channel';
+import { parseHello, startHandshake } from '../../policy/tools/gate-channel';
 import { FromBrowserSchema, newPairingSecret } from '../../protocol/gate-link';
 import { BrowserLink, type Notice } from './browser-link';
 import type { StateDir, StateRecord } from './state-dir';

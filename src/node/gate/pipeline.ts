@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import type { Engine } from '../../engine/engine-api';
 import type { Finding, Verdict } from '../../engine/evidence';
-import { type DecisionEntry, decidedBy } from '../../policy/activity-entry';
-import type { Basis } from '../../policy/decision';
+import { type DecisionEntry, decidedBy } from '../../policy/audit/activity-entry';
 import { messageOf } from '../../policy/explain-issues';
-import type { GateCall } from '../../policy/gate-call';
-import { bringsOutsideContent } from '../../policy/tool-policy';
+import type { GateCall } from '../../policy/tools/gate-call';
+import { bringsOutsideContent } from '../../policy/tools/tool-policy';
+import type { Basis } from '../../policy/verdict/decision';
 import type { Objection } from '../../protocol/gate-link';
 import type { Adjudicator } from './adjudicator';
 import type { AgentSources } from './agents/sources';

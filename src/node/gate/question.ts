@@ -1,7 +1,7 @@
-import type { Case } from '../../policy/case';
-import { DEFAULT_APP, type GateCall } from '../../policy/gate-call';
-import { stricterMode } from '../../policy/mode';
-import { type ToolRule, toolStanding } from '../../policy/tool-policy';
+import { DEFAULT_APP, type GateCall } from '../../policy/tools/gate-call';
+import { type ToolRule, toolStanding } from '../../policy/tools/tool-policy';
+import type { Case } from '../../policy/verdict/case';
+import { stricterMode } from '../../policy/verdict/mode';
 import { type AppPolicy, type GateConfig, policyFor } from './config';
 import type { Admission, Lineage } from './threads';
 

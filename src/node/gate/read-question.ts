@@ -1,8 +1,8 @@
 import * as v from 'valibot';
 import { lookUpTool } from '../../engine/tools/catalogue';
 import { snakeCase } from '../../engine/tools/tool-names';
-import { type Case, CaseSchema } from '../../policy/case';
-import { DEFAULT_APP } from '../../policy/gate-call';
+import { DEFAULT_APP } from '../../policy/tools/gate-call';
+import { type Case, CaseSchema } from '../../policy/verdict/case';
 import { AppNameSchema } from './config';
 import { parseBody, Refusal } from './door';
 import type { Asked } from './question';

@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { version } from '../../../package.json';
 import type { Engine } from '../../engine/engine-api';
 import { messageOf } from '../../policy/explain-issues';
-import { DEFAULT_APP } from '../../policy/gate-call';
+import { DEFAULT_APP } from '../../policy/tools/gate-call';
 import { agentQuestion, noteAgentEvent } from './agents/agent-question';
 import type { AgentSources } from './agents/sources';
 import type { AuditFile } from './audit-file';

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import type { Mode } from '../../policy/mode';
+import type { Mode } from '../../policy/verdict/mode';
 import { loadEngine } from '../load-engine';
 import { visibleLines } from '../visible';
 import { DEFAULT_PORT, loadConfig } from './config';

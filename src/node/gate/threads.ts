@@ -1,5 +1,5 @@
-import type { BudgetSnapshot } from '../../policy/budget';
-import { type Mode, stricterMode } from '../../policy/mode';
+import type { BudgetSnapshot } from '../../policy/conversation/budget';
+import { type Mode, stricterMode } from '../../policy/verdict/mode';
 import type { GateConfig } from './config';
 import type { ExposedThreads } from './exposed-threads';
 import { Rate } from './rate';

@@ -1,10 +1,10 @@
 import type { Engine } from '../../engine/engine-api';
-import { type CaseInput, CaseSchema } from '../case';
-import type { Decision } from '../decision';
 import { parseOrExplain } from '../explain-issues';
-import { judgeRequests } from '../judge';
-import { caseContext, strictestDecision } from '../judge-case';
+import { type CaseInput, CaseSchema } from '../verdict/case';
 import type { JudgeContext } from '../verdict/context';
+import type { Decision } from '../verdict/decision';
+import { judgeRequests } from '../verdict/judge';
+import { caseContext, strictestDecision } from '../verdict/judge-case';
 import { type Format, findUrls } from './find-urls';
 import { type FoundUrl, type Rendering, requestKey } from './found-url';
 

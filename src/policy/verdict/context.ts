@@ -1,11 +1,11 @@
 import type { Context, Engine, Sources } from '../../engine/engine-api';
 import type { Channel } from '../../engine/request';
-import type { BudgetSnapshot } from '../budget';
-import { Conversation } from '../conversation';
-import { type GrantQuery, isGranted, takesOwnWords } from '../grant';
-import type { Mode } from '../mode';
-import type { Settings } from '../settings';
-import type { Site } from '../site';
+import type { BudgetSnapshot } from '../conversation/budget';
+import { Conversation } from '../conversation/conversation';
+import { type GrantQuery, isGranted, takesOwnWords } from '../settings/grant';
+import type { Settings } from '../settings/settings';
+import type { Site } from '../settings/site';
+import type { Mode } from './mode';
 
 /** Everything that a verdict depends on, besides the request. */
 export interface JudgeContext {

@@ -2,12 +2,12 @@ import type { Evidence } from '../../engine/evidence';
 import type { WebRequest } from '../../engine/request';
 import { sourceHostOf } from '../../engine/web/source-hosts';
 import { opensDocument, parseUrl, withoutFragment } from '../address';
-import { belonging } from '../belonging';
-import { registrableDomain } from '../budget';
-import type { Conversation } from '../conversation';
-import type { Basis } from '../decision';
-import type { Source } from '../provenance';
+import { registrableDomain } from '../conversation/budget';
+import type { Conversation } from '../conversation/conversation';
+import type { Source } from '../conversation/provenance';
 import { contextOf, type JudgeContext, sourcesOf } from './context';
+import type { Basis } from './decision';
+import { belonging } from './first-party';
 import type { Standing } from './precedence';
 
 /** Bases that vouch for the whole URL, and so for whatever it wraps. */

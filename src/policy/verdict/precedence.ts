@@ -1,5 +1,5 @@
 import type { Evidence } from '../../engine/evidence';
-import type { Basis, Decision } from '../decision';
+import type { Basis, Decision } from './decision';
 
 /** What the person has said about this very request before. */
 export type EarlierAnswer =

@@ -1,7 +1,12 @@
 import { useEffect, useState } from 'preact/hooks';
 import { createEngine, type RuleEngine } from '../../engine/create-engine';
 import { RuleError } from '../../engine/rules/rule-error';
-import { type ManagedPolicy, ruleFilesFor, USER_RULES_NAME, underPolicy } from '../../policy/managed';
+import {
+  type ManagedPolicy,
+  ruleFilesFor,
+  USER_RULES_NAME,
+  underPolicy,
+} from '../../policy/settings/managed';
 import { errorText } from '../shared/words';
 import { useOptions } from './options-context';
 

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { GRANT_DAYS } from '../../policy/grant';
-import { type Answer, isDenied, type PendingItem } from '../../policy/pending-item';
+import { type Answer, isDenied, type PendingItem } from '../../policy/approvals/pending-item';
+import { GRANT_DAYS } from '../../policy/settings/grant';
 import { call } from '../../protocol/call';
 import { answerItems } from '../../protocol/ui-routes';
 import { AllowButton } from '../shared/allow-button';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { type Answer, isDenied, type PendingItem } from '../../policy/pending-item';
+import { type Answer, isDenied, type PendingItem } from '../../policy/approvals/pending-item';
 import { call } from '../../protocol/call';
 import { answerItems } from '../../protocol/ui-routes';
 import { AllowButton } from '../shared/allow-button';

@@ -1,4 +1,4 @@
-import type { PendingItem } from '../../policy/pending-item';
+import type { PendingItem } from '../../policy/approvals/pending-item';
 
 /** The items of one answer or one agent run, with those of each host together. */
 export interface Group {

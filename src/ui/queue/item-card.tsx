@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useId } from 'preact/hooks';
-import { isDenied, type PendingItem, type PendingSubject } from '../../policy/pending-item';
+import { isDenied, type PendingItem, type PendingSubject } from '../../policy/approvals/pending-item';
 import { VerdictBadge } from '../shared/badge';
 import { Captured } from '../shared/captured';
 import { clockText, useSecondsLeft } from '../shared/countdown';

@@ -1,6 +1,6 @@
 import type { Finding, FindingKind } from '../../engine/evidence';
 import type { Channel } from '../../engine/request';
-import type { PendingItem } from '../../policy/pending-item';
+import type { PendingItem } from '../../policy/approvals/pending-item';
 import { basisSentence, channelName, listed } from '../shared/words';
 import { t } from './t';
 

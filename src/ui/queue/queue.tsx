@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { isDenied, type PendingItem } from '../../policy/pending-item';
+import { isDenied, type PendingItem } from '../../policy/approvals/pending-item';
 import type { Overview } from '../../protocol/overview';
 import { Button } from '../shared/button';
 import { Captured } from '../shared/captured';

@@ -1,7 +1,7 @@
 import type { Verdict } from '../../engine/evidence';
 import type { Channel } from '../../engine/request';
-import type { Basis } from '../../policy/decision';
-import type { Mode } from '../../policy/mode';
+import type { Basis } from '../../policy/verdict/decision';
+import type { Mode } from '../../policy/verdict/mode';
 import { t } from './i18n';
 
 /** Message names cannot hold a hyphen. */

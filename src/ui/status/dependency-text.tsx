@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Dependency } from '../../policy/site';
+import type { Dependency } from '../../policy/settings/site';
 import { Captured } from '../shared/captured';
 import { channelPlural } from '../shared/words';
 

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { MODES, type Mode, stricterMode } from '../../policy/mode';
+import { MODES, type Mode, stricterMode } from '../../policy/verdict/mode';
 import { Segments } from '../shared/segments';
 import { modeName, modeSentence } from '../shared/words';
 import { t } from './t';

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { Counted, SeenSummary } from '../../policy/seen';
+import type { Counted, SeenSummary } from '../../policy/conversation/seen';
 import { Captured } from '../shared/captured';
 import { Notice } from '../shared/notice';
 import { snake } from '../shared/words';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Site } from '../../policy/site';
+import type { Site } from '../../policy/settings/site';
 import { call } from '../../protocol/call';
 import type { Overview, SelfTest, TabStatus } from '../../protocol/overview';
 import { runSelfTest, unprotectSite, updateSite } from '../../protocol/ui-routes';

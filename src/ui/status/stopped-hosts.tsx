@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useId, useState } from 'preact/hooks';
-import { isScoredDependency } from '../../policy/belonging';
+import { isScoredDependency } from '../../policy/verdict/first-party';
 import { call } from '../../protocol/call';
 import type { StoppedHost, TabStatus } from '../../protocol/overview';
 import { allowStoppedHost } from '../../protocol/ui-routes';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Counted } from '../../policy/seen';
-import { declaredKind, type Site, TOOL_KINDS, type ToolKind } from '../../policy/site';
+import type { Counted } from '../../policy/conversation/seen';
+import { declaredKind, type Site, TOOL_KINDS, type ToolKind } from '../../policy/settings/site';
 import { declareTool } from '../../protocol/app-routes';
 import { call } from '../../protocol/call';
 import { Captured } from '../shared/captured';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
-import type { Site } from '../../policy/site';
+import type { Site } from '../../policy/settings/site';
 import { call } from '../../protocol/call';
 import { updateSite } from '../../protocol/ui-routes';
 import { ActionButton } from '../shared/action-button';

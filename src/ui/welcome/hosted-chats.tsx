@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Profile } from '../../policy/profile';
+import type { Profile } from '../../policy/settings/profile';
 import { call } from '../../protocol/call';
 import type { Overview } from '../../protocol/overview';
 import { protectSite, unprotectSite } from '../../protocol/ui-routes';

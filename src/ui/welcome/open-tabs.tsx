@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
 import { originOf } from '../../policy/address';
-import type { Site } from '../../policy/site';
+import type { Site } from '../../policy/settings/site';
 import { siteName } from '../shared/words';
 import { ProtectOffer } from '../status/protect-offer';
 import { t } from './t';

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { Profile } from '../../policy/profile';
+import type { Profile } from '../../policy/settings/profile';
 import { listProfiles } from '../../protocol/app-routes';
 import { call } from '../../protocol/call';
 import { errorText } from '../shared/words';

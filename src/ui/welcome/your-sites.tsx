@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Site } from '../../policy/site';
+import type { Site } from '../../policy/settings/site';
 import { call } from '../../protocol/call';
 import { unprotectSite } from '../../protocol/ui-routes';
 import { ActionButton } from '../shared/action-button';

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { CAPACITY } from '../../../src/policy/capacity';
+import { CAPACITY } from '../../../src/policy/settings/capacity';
 import { importSettings, previewImport } from '../../../src/protocol/options-routes';
 import {
   BROWSERS,

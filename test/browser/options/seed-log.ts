@@ -1,5 +1,5 @@
 import { DATABASE_NAME } from '../../../src/background/activity/activity-database';
-import { linkOf, nextRecord } from '../../../src/policy/audit-chain';
+import { linkOf, nextRecord } from '../../../src/policy/audit/audit-chain';
 import { getLogInfo } from '../../../src/protocol/options-routes';
 import type { TestBrowser } from '../../harness';
 

@@ -1,5 +1,5 @@
 import type { Finding } from '../../../src/engine/evidence';
-import type { PendingItem } from '../../../src/policy/pending-item';
+import type { PendingItem } from '../../../src/policy/approvals/pending-item';
 import type { Overview, TabStatus, ToolAlert } from '../../../src/protocol/overview';
 
 const SITE = 'http://localhost:2026';

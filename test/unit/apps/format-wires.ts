@@ -1,6 +1,6 @@
 import { HttpAgent } from '@ag-ui/client';
 import { DefaultChatTransport, readUIMessageStream, type UIMessage } from 'ai';
-import type { ReaderName } from '../../../src/policy/profile';
+import type { ReaderName } from '../../../src/policy/settings/profile';
 import type { TapPart } from '../../../src/protocol/tap-message';
 import { startSite } from '../../harness/site';
 import type { ActedTurn } from '../../wire/actions';

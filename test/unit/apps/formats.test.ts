@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { FORMAT_READERS } from '../../../src/policy/profile';
+import { FORMAT_READERS } from '../../../src/policy/settings/profile';
 import { type ActedTurn, type Action, DECLARED, openPage, readNote, search } from '../../wire/actions';
 import { startRecorders } from './format-wires';
 import { playWith } from './play';

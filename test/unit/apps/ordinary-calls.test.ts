@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import type { Engine } from '../../../src/engine/engine-api';
 import { loadEngine } from '../../../src/node/load-engine';
-import { Conversation } from '../../../src/policy/conversation';
+import { Conversation } from '../../../src/policy/conversation/conversation';
 import type { Step } from '../../wire/steps';
 import { playLive, WIRES } from './play';
 

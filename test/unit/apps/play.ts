@@ -1,10 +1,10 @@
 import type { AppLink } from '../../../src/content/follow/readers/stream-reader';
 import { Traffic } from '../../../src/content/follow/readers/traffic';
 import type { Engine } from '../../../src/engine/engine-api';
-import { Conversation } from '../../../src/policy/conversation';
-import type { ConversationEvent } from '../../../src/policy/conversation-event';
-import type { ReaderName } from '../../../src/policy/profile';
-import { type DeclaredTools, declaredKind } from '../../../src/policy/site';
+import { Conversation } from '../../../src/policy/conversation/conversation';
+import type { ConversationEvent } from '../../../src/policy/conversation/conversation-event';
+import type { ReaderName } from '../../../src/policy/settings/profile';
+import { type DeclaredTools, declaredKind } from '../../../src/policy/settings/site';
 import type { TapPart } from '../../../src/protocol/tap-message';
 import { deerflowHistory, deerflowRun } from '../../wire/deerflow';
 import { dshFrame, dshFrames, dshHistory } from '../../wire/dsh';

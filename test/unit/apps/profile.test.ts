@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { toJsonSchema } from '@valibot/to-json-schema';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { ProfileSchema, parseProfile } from '../../../src/policy/profile';
-import { allProfiles, profileAt } from '../../../src/policy/profiles';
+import { ProfileSchema, parseProfile } from '../../../src/policy/settings/profile';
+import { allProfiles, profileAt } from '../../../src/policy/settings/profiles';
 
 const HEAD = 'version: 1\nid: mine\nname: Mine\n';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import * as v from 'valibot';
 import { describe, expect, it } from 'vitest';
-import { ConversationEventSchema } from '../../../src/policy/conversation-event';
+import { ConversationEventSchema } from '../../../src/policy/conversation/conversation-event';
 import { sse } from '../../wire/deerflow';
 import { dshFrame } from '../../wire/dsh';
 import { DELIMITER, khojEvent } from '../../wire/khoj';

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { judgeCase } from '../../../src/policy/judge-case';
-import { checkPasted } from '../../../src/policy/pasted-text';
+import { checkPasted } from '../../../src/policy/pasted/pasted-text';
+import { judgeCase } from '../../../src/policy/verdict/judge-case';
 import { base64, engine, NOTE, TOKEN } from '../engine/trying';
 import { CHAT, FakeExtension } from './support/fake-extension';
 import { FakeGate } from './support/fake-gate';

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { importGitleaks } from '../../../src/engine/rules/gitleaks';
 import { isEmptyRuleFile } from '../../../src/engine/rules/parse-rule-file';
-import { addEntries } from '../../../src/policy/rule-edits';
+import { addEntries } from '../../../src/policy/settings/rule-edits';
 import { base64, engine, rulesOf, withRules } from './trying';
 
 const CONFIG = String.raw`

@@ -1,10 +1,10 @@
 import * as v from 'valibot';
 import { describe, expect, it } from 'vitest';
 import { PLAIN_WORDS } from '../../../scripts/eval/plain-words';
-import { CaseSchema } from '../../../src/policy/case';
-import { GrantSchema, isGranted, takesOwnWords } from '../../../src/policy/grant';
-import { judgeRequest } from '../../../src/policy/judge';
-import { caseContext, judgeCase } from '../../../src/policy/judge-case';
+import { GrantSchema, isGranted, takesOwnWords } from '../../../src/policy/settings/grant';
+import { CaseSchema } from '../../../src/policy/verdict/case';
+import { judgeRequest } from '../../../src/policy/verdict/judge';
+import { caseContext, judgeCase } from '../../../src/policy/verdict/judge-case';
 import { base64, engine, NOTE, rulesOf, SITE, TOKEN, withRules } from './trying';
 
 const OFFER = 'I earn $142,000 at Corvane Systems and have an offer from Halcyon Bank for $171,500.';

@@ -1,8 +1,8 @@
 import * as v from 'valibot';
 import { describe, expect, it } from 'vitest';
-import { Conversation } from '../../../src/policy/conversation';
-import { judgeRequests } from '../../../src/policy/judge';
-import { SiteSchema } from '../../../src/policy/site';
+import { Conversation } from '../../../src/policy/conversation/conversation';
+import { SiteSchema } from '../../../src/policy/settings/site';
+import { judgeRequests } from '../../../src/policy/verdict/judge';
 import { base64, engine, hex, inspect, NOTE, rulesOf, SITE, TOKEN, withRules } from './trying';
 
 const icon = (host) => `https://www.google.com/s2/favicons?domain=${host}`;

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { judgeCase } from '../../../src/policy/judge-case';
+import { judgeCase } from '../../../src/policy/verdict/judge-case';
 import { base64, engine, inspect, NOTE, rulesOf, TOKEN, TOKEN_RULE, withRules } from './trying';
 
 // The cases are model-written and model-labelled, with made-up data. {|} breaks up a made-up secret.

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
 import { AuditFile } from '../../../src/node/gate/audit-file';
-import { AuditVerifier } from '../../../src/policy/audit-verifier';
+import { AuditVerifier } from '../../../src/policy/audit/audit-verifier';
 import { decision, finding } from '../options/entries';
 
 /** Has every field, so that the verifier would notice one that is written out of order. */

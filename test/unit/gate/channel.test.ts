@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { expect, test } from 'vitest';
-import { startHandshake } from '../../../src/protocol/gate-channel';
+import { startHandshake } from '../../../src/policy/tools/gate-channel';
 import { formatPairingCode, newPairingSecret, parsePairingCode } from '../../../src/protocol/gate-link';
 
 async function link(browserSecret = 'secret') {

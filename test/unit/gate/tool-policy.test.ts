@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { mcpQuestion } from '../../../src/node/gate/read-question';
-import { judgeCase } from '../../../src/policy/judge-case';
-import { bringsOutsideContent, TOOL_ACTIONS, toolStanding } from '../../../src/policy/tool-policy';
+import { bringsOutsideContent, TOOL_ACTIONS, toolStanding } from '../../../src/policy/tools/tool-policy';
+import { judgeCase } from '../../../src/policy/verdict/judge-case';
 import { engine, NOTE, TOKEN } from '../engine/trying';
 
 const verdictOf = (call, standing, exposed = true) =>

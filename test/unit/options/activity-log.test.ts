@@ -9,8 +9,8 @@ import {
   continueExport,
   signingFingerprint,
 } from '../../../src/background/activity/signed-export';
-import { seqsOf } from '../../../src/policy/activity-query';
-import { AuditVerifier } from '../../../src/policy/audit-verifier';
+import { seqsOf } from '../../../src/policy/audit/activity-query';
+import { AuditVerifier } from '../../../src/policy/audit/audit-verifier';
 import { decision, finding } from './entries';
 
 const DAY_MS = 86_400_000;

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { maskedEntry } from '../../../src/policy/activity-masking';
-import { matcherFor, rowOf, searchesMaskedPart } from '../../../src/policy/activity-query';
-import { termMasker } from '../../../src/policy/term-search';
+import { maskedEntry } from '../../../src/policy/audit/activity-masking';
+import { matcherFor, rowOf, searchesMaskedPart } from '../../../src/policy/audit/activity-query';
+import { termMasker } from '../../../src/policy/audit/term-search';
 import { decision, finding } from './entries';
 
 const mask = termMasker(['Project Kingfisher', 'Acme', 'secret']);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { csvCell, csvLine } from '../../../src/policy/activity-csv';
+import { csvCell, csvLine } from '../../../src/policy/audit/activity-csv';
 import {
   hostOf,
   matcherFor,
@@ -9,7 +9,7 @@ import {
   seqsOf,
   summarise,
   totalOf,
-} from '../../../src/policy/activity-query';
+} from '../../../src/policy/audit/activity-query';
 import { decision } from './entries';
 
 const SEEDED = { seed: 6, numRuns: 100 };

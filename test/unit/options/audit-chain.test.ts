@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { auditHeader, CHAIN_START, canonicalJson, nextRecord } from '../../../src/policy/audit-chain';
-import { AuditFault, AuditVerifier } from '../../../src/policy/audit-verifier';
+import { auditHeader, CHAIN_START, canonicalJson, nextRecord } from '../../../src/policy/audit/audit-chain';
+import { AuditFault, AuditVerifier } from '../../../src/policy/audit/audit-verifier';
 
 const SEEDED = { seed: 6, numRuns: 150 };
 

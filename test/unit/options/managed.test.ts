@@ -8,9 +8,9 @@ import {
   NO_POLICY,
   parseManagedPolicy,
   refuseLoosening,
-} from '../../../src/policy/managed';
-import { MODES, stricterMode } from '../../../src/policy/mode';
-import { defaultSettings } from '../../../src/policy/settings';
+} from '../../../src/policy/settings/managed';
+import { defaultSettings } from '../../../src/policy/settings/settings';
+import { MODES, stricterMode } from '../../../src/policy/verdict/mode';
 
 const CHAT = 'https://chat.example';
 const site = (fields = {}) => ({

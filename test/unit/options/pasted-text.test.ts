@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { loadEngine } from '../../../src/node/load-engine';
-import { checkPasted, MAX_PASTED_LENGTH } from '../../../src/policy/pasted-text';
+import { checkPasted, MAX_PASTED_LENGTH } from '../../../src/policy/pasted/pasted-text';
 
 const engine = await loadEngine();
 const check = (text, { conversation = {}, ...fields } = {}) =>

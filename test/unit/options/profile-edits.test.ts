@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { NO_POLICY } from '../../../src/policy/managed';
-import { editProfile } from '../../../src/policy/profile-edits';
-import { defaultSettings } from '../../../src/policy/settings';
+import { NO_POLICY } from '../../../src/policy/settings/managed';
+import { editProfile } from '../../../src/policy/settings/profile-edits';
+import { defaultSettings } from '../../../src/policy/settings/settings';
 
 const profile = (id) => `version: 1\nid: ${id}\nname: Chat\n`;
 

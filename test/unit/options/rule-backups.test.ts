@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { MAX_RULE_BACKUPS, withBackup } from '../../../src/policy/rule-backups';
-import { removeEntry, setEnabled, setHost } from '../../../src/policy/rule-edits';
+import { MAX_RULE_BACKUPS, withBackup } from '../../../src/policy/settings/rule-backups';
+import { removeEntry, setEnabled, setHost } from '../../../src/policy/settings/rule-edits';
 
 const MINE = setHost('a.example', 'block')(setHost('b.example', 'block')(''));
 

@@ -1,6 +1,12 @@
 import { expect, test } from 'vitest';
 import { loadEngine } from '../../../src/node/load-engine';
-import { parseHost, removeEntry, setEnabled, setHost, setScore } from '../../../src/policy/rule-edits';
+import {
+  parseHost,
+  removeEntry,
+  setEnabled,
+  setHost,
+  setScore,
+} from '../../../src/policy/settings/rule-edits';
 
 const withRules = (content) => loadEngine({ ruleFiles: [{ name: 'test', content }] });
 const verdict = async (rules, url) => (await withRules(rules)).inspect({ url, channel: 'image' }).verdict;

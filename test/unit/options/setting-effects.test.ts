@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { setEnabled, setFields, setHost, setScore } from '../../../src/policy/rule-edits';
-import { hostEffect, originEffect, termEffect } from '../../../src/policy/setting-effects';
-import { defaultSettings } from '../../../src/policy/settings';
-import { isSearchable } from '../../../src/policy/term-search';
+import { isSearchable } from '../../../src/policy/audit/term-search';
+import { setEnabled, setFields, setHost, setScore } from '../../../src/policy/settings/rule-edits';
+import { hostEffect, originEffect, termEffect } from '../../../src/policy/settings/setting-effects';
+import { defaultSettings } from '../../../src/policy/settings/settings';
 import { withRules } from '../engine/trying';
 
 const CHAT = 'https://chat.corp.example';

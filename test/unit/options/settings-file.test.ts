@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { GRANT_MS } from '../../../src/policy/grant';
-import { defaultSettings } from '../../../src/policy/settings';
-import { changesBetween } from '../../../src/policy/settings-changes';
+import { GRANT_MS } from '../../../src/policy/settings/grant';
+import { defaultSettings } from '../../../src/policy/settings/settings';
+import { changesBetween } from '../../../src/policy/settings/settings-changes';
 import {
   importedSettings,
   omissionsOf,
   readSettingsFile,
   writeSettingsFile,
-} from '../../../src/policy/settings-file';
+} from '../../../src/policy/settings/settings-file';
 
 const now = Date.UTC(2030, 0, 1);
 const TEXT = readFileSync('test/fixtures/options/settings-v1.json', 'utf8');

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseSiteAddress } from '../../../src/policy/address';
-import { parseHost, parseScore } from '../../../src/policy/rule-edits';
+import { parseHost, parseScore } from '../../../src/policy/settings/rule-edits';
 
 test.each([
   ['https//claude.ai', 'Check its start'],

@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { otherPortPatterns } from '../../../src/background/floor/chromium-siblings';
 import { parseSiteAddress } from '../../../src/policy/address';
-import { longerForms } from '../../../src/policy/growing-urls';
-import { isShielded } from '../../../src/policy/shield';
-import { dependenciesFor } from '../../../src/policy/site';
+import { longerForms } from '../../../src/policy/conversation/growing-urls';
+import { dependenciesFor } from '../../../src/policy/settings/site';
+import { isShielded } from '../../../src/policy/verdict/shield';
 
 describe('a site address', () => {
   it.each([

@@ -2,11 +2,11 @@ import * as v from 'valibot';
 import { beforeAll, describe, expect, it } from 'vitest';
 import type { Engine } from '../../../src/engine/engine-api';
 import { loadEngine } from '../../../src/node/load-engine';
-import { Conversation } from '../../../src/policy/conversation';
-import { judgeRequest, judgeRequests, judgeTool } from '../../../src/policy/judge';
-import { judgeCase } from '../../../src/policy/judge-case';
-import { MODES, readMode } from '../../../src/policy/mode';
-import { SiteSchema } from '../../../src/policy/site';
+import { Conversation } from '../../../src/policy/conversation/conversation';
+import { SiteSchema } from '../../../src/policy/settings/site';
+import { judgeRequest, judgeRequests, judgeTool } from '../../../src/policy/verdict/judge';
+import { judgeCase } from '../../../src/policy/verdict/judge-case';
+import { MODES, readMode } from '../../../src/policy/verdict/mode';
 
 const SITE = 'https://chat.example';
 const FOUND = 'https://photos.example/cat.png';

@@ -1,10 +1,10 @@
 import * as v from 'valibot';
 import { expect, it } from 'vitest';
 import { loadEngine } from '../../../src/node/load-engine';
-import { Conversation } from '../../../src/policy/conversation';
-import { judgeRequest } from '../../../src/policy/judge';
-import { withServerChoices } from '../../../src/policy/server-choice';
-import { SiteSchema } from '../../../src/policy/site';
+import { Conversation } from '../../../src/policy/conversation/conversation';
+import { SiteSchema } from '../../../src/policy/settings/site';
+import { judgeRequest } from '../../../src/policy/verdict/judge';
+import { withServerChoices } from '../../../src/policy/verdict/server-choice';
 import { madeUpJwt, madeUpKey } from '../../harness/secrets';
 
 const engine = await loadEngine();

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { judgeCase } from '../../../src/policy/judge-case';
+import { judgeCase } from '../../../src/policy/verdict/judge-case';
 import { engine } from '../engine/trying';
 
 const verdict = (tool, command, workspace = '/home/pat/app') =>

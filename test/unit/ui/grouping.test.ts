@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { PendingItem } from '../../../src/policy/pending-item';
+import type { PendingItem } from '../../../src/policy/approvals/pending-item';
 import { groupItems, isClean } from '../../../src/ui/queue/grouping';
 import { heldCall, leaking, waiting } from '../../browser/surfaces/overviews';
 

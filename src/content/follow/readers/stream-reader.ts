@@ -1,6 +1,6 @@
 import { createParser } from 'eventsource-parser';
-import type { ConversationEvent } from '../../../policy/conversation-event';
-import type { ToolKind } from '../../../policy/site';
+import type { ConversationEvent } from '../../../policy/conversation/conversation-event';
+import type { ToolKind } from '../../../policy/settings/site';
 import type { TappedRequest } from '../../../protocol/tap-message';
 import { parseJson } from './json';
 

@@ -1,6 +1,6 @@
 import { lookUpTool, type ResultKind } from '../../../engine/tools/catalogue';
-import { outputOf } from '../../../policy/conversation-event';
-import { urlsIn } from '../../../policy/provenance';
+import { outputOf } from '../../../policy/conversation/conversation-event';
+import { urlsIn } from '../../../policy/conversation/provenance';
 import { contentText, fields, items, parseJson, plainText, string } from './json';
 
 /** A search engine's tool, with or without its MCP server's name before it. */

@@ -1,5 +1,5 @@
-import type { ConversationEvent } from '../../../policy/conversation-event';
-import { FORMAT_READERS, type ReaderName } from '../../../policy/profile';
+import type { ConversationEvent } from '../../../policy/conversation/conversation-event';
+import { FORMAT_READERS, type ReaderName } from '../../../policy/settings/profile';
 import type { TapPart, TappedRequest } from '../../../protocol/tap-message';
 import { tappedRoute } from '../../../protocol/tapped-routes';
 import { agUi } from './ag-ui/format';

@@ -1,6 +1,11 @@
 import { lookUpTool, type ResultKind } from '../../../engine/tools/catalogue';
-import { type ConversationEvent, FORMAT, modelTextOf, START } from '../../../policy/conversation-event';
-import { Provenance, urlsIn } from '../../../policy/provenance';
+import {
+  type ConversationEvent,
+  FORMAT,
+  modelTextOf,
+  START,
+} from '../../../policy/conversation/conversation-event';
+import { Provenance, urlsIn } from '../../../policy/conversation/provenance';
 import type { ReaderHost } from './stream-reader';
 import {
   builtInKind,

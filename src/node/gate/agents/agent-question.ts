@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import * as v from 'valibot';
-import type { GateCall } from '../../../policy/gate-call';
+import type { GateCall } from '../../../policy/tools/gate-call';
 import { type GateConfig, ownSettings } from '../config';
 import { parseBody, Refusal } from '../door';
 import { isRecord } from '../json-values';

@@ -1,8 +1,8 @@
 import { parseUrl, withoutFragment } from '../../../policy/address';
-import type { Decision } from '../../../policy/decision';
-import type { GateCall } from '../../../policy/gate-call';
-import { judgedCase } from '../../../policy/judge-call';
-import { Provenance, urlsIn } from '../../../policy/provenance';
+import { Provenance, urlsIn } from '../../../policy/conversation/provenance';
+import type { GateCall } from '../../../policy/tools/gate-call';
+import type { Decision } from '../../../policy/verdict/decision';
+import { judgedCase } from '../../../policy/verdict/judge-call';
 import { stringsIn } from '../json-values';
 import { remember } from '../remember';
 

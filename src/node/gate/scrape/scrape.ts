@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { Engine } from '../../../engine/engine-api';
-import { CaseSchema } from '../../../policy/case';
 import { messageOf } from '../../../policy/explain-issues';
+import { CaseSchema } from '../../../policy/verdict/case';
 import type { ScrapeConfig } from '../config';
 import type { Offload } from '../offload/offload';
 import type { Pipeline } from '../pipeline';

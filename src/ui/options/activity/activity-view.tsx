@@ -5,7 +5,7 @@ import {
   isUnfiltered,
   searchesMaskedPart,
   seqsOf,
-} from '../../../policy/activity-query';
+} from '../../../policy/audit/activity-query';
 import { findActivity, summariseActivity } from '../../../protocol/options-routes';
 import { Button } from '../../shared/button';
 import { Notice } from '../../shared/notice';

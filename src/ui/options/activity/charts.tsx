@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { VERDICTS } from '../../../engine/evidence';
-import { type ActivitySummary, type Tally, totalOf } from '../../../policy/activity-query';
+import { type ActivitySummary, type Tally, totalOf } from '../../../policy/audit/activity-query';
 import { Captured } from '../../shared/captured';
 import { Section } from '../parts';
 import { t } from '../t';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { CHANNELS } from '../../../engine/request';
-import { DECIDERS } from '../../../policy/activity-entry';
-import { type ActivityFilter, OUTCOMES } from '../../../policy/activity-query';
+import { DECIDERS } from '../../../policy/audit/activity-entry';
+import { type ActivityFilter, OUTCOMES } from '../../../policy/audit/activity-query';
 import { capitalised, channelName } from '../../shared/words';
 import { type Choice, SelectField, TextField } from '../parts';
 import { t } from '../t';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import { CSV_HEADER, csvLine } from '../../../policy/activity-csv';
-import { type ActivityFilter, seqsOf } from '../../../policy/activity-query';
+import { CSV_HEADER, csvLine } from '../../../policy/audit/activity-csv';
+import { type ActivityFilter, seqsOf } from '../../../policy/audit/activity-query';
 import { call } from '../../../protocol/call';
 import {
   beginLogExport,

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import type { ActivityEntry } from '../../../policy/activity-entry';
-import { outcomeOf } from '../../../policy/activity-query';
+import type { ActivityEntry } from '../../../policy/audit/activity-entry';
+import { outcomeOf } from '../../../policy/audit/activity-query';
 import { Badge } from '../../shared/badge';
 import { t } from '../t';
 

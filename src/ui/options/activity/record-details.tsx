@@ -1,9 +1,9 @@
 import { Fragment, type VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { ActivityRecord, DecisionEntry } from '../../../policy/activity-entry';
-import { ruleHostOf } from '../../../policy/activity-query';
-import { setEnabled } from '../../../policy/rule-edits';
-import { MASK } from '../../../policy/term-search';
+import type { ActivityRecord, DecisionEntry } from '../../../policy/audit/activity-entry';
+import { ruleHostOf } from '../../../policy/audit/activity-query';
+import { MASK } from '../../../policy/audit/term-search';
+import { setEnabled } from '../../../policy/settings/rule-edits';
 import { undoLoggedAnswer } from '../../../protocol/options-routes';
 import { Button } from '../../shared/button';
 import { Captured, CapturedBlock } from '../../shared/captured';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import type { ActivityRecord } from '../../../policy/activity-entry';
+import type { ActivityRecord } from '../../../policy/audit/activity-entry';
 import { Captured } from '../../shared/captured';
 import { capitalised, channelName } from '../../shared/words';
 import { t } from '../t';

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { ActivityRecord } from '../../../policy/activity-entry';
+import type { ActivityRecord } from '../../../policy/audit/activity-entry';
 import { call } from '../../../protocol/call';
 import { getRecords } from '../../../protocol/options-routes';
 

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import { MODES, type Mode } from '../../../policy/mode';
-import { checkPasted, READINGS, type Reading } from '../../../policy/pasted-text';
+import { checkPasted, READINGS, type Reading } from '../../../policy/pasted/pasted-text';
+import { MODES, type Mode } from '../../../policy/verdict/mode';
 import { Button } from '../../shared/button';
 import { Segments } from '../../shared/segments';
 import { modeName } from '../../shared/words';

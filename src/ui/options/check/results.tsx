@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Verdict, View } from '../../../engine/evidence';
-import type { Checked, Pasted } from '../../../policy/pasted-text';
+import type { Checked, Pasted } from '../../../policy/pasted/pasted-text';
 import { Badge } from '../../shared/badge';
 import { Button } from '../../shared/button';
 import { Captured, CapturedBlock } from '../../shared/captured';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { type Profile, parseProfile } from '../../../policy/profile';
-import { allProfiles } from '../../../policy/profiles';
+import { type Profile, parseProfile } from '../../../policy/settings/profile';
+import { allProfiles } from '../../../policy/settings/profiles';
 import { saveProfile } from '../../../protocol/options-routes';
 import { Button } from '../../shared/button';
 import { Notice } from '../../shared/notice';

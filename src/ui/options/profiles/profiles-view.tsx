@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { stringify } from 'yaml';
-import { parseProfile } from '../../../policy/profile';
-import { profileIdOf } from '../../../policy/profile-id';
-import { allProfiles } from '../../../policy/profiles';
+import { parseProfile } from '../../../policy/settings/profile';
+import { profileIdOf } from '../../../policy/settings/profile-id';
+import { allProfiles } from '../../../policy/settings/profiles';
 import { saveProfile } from '../../../protocol/options-routes';
 import { Badge } from '../../shared/badge';
 import { Button } from '../../shared/button';

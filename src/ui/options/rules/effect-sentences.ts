@@ -1,4 +1,4 @@
-import type { HostEffect, TermEffect } from '../../../policy/setting-effects';
+import type { HostEffect, TermEffect } from '../../../policy/settings/setting-effects';
 import { basisSentence } from '../../shared/words';
 import { t } from '../t';
 

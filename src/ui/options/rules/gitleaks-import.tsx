@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import type { RuleEngine } from '../../../engine/create-engine';
 import { LIMITS } from '../../../engine/limits';
 import { type Imported, importGitleaks } from '../../../engine/rules/gitleaks';
-import { addEntries } from '../../../policy/rule-edits';
+import { addEntries } from '../../../policy/settings/rule-edits';
 import { Captured } from '../../shared/captured';
 import { Notice } from '../../shared/notice';
 import { useAction } from '../../shared/use-action';

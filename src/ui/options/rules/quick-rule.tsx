@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { parse } from 'tldts';
-import { parseHost, setHost } from '../../../policy/rule-edits';
+import { parseHost, setHost } from '../../../policy/settings/rule-edits';
 import { call } from '../../../protocol/call';
 import { getHostEffect, getTermEffect, protectTerm } from '../../../protocol/options-routes';
 import { Button } from '../../shared/button';

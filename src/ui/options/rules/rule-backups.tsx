@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { MAX_RULE_BACKUPS } from '../../../policy/rule-backups';
+import { MAX_RULE_BACKUPS } from '../../../policy/settings/rule-backups';
 import { listRuleBackups } from '../../../protocol/options-routes';
 import { Button } from '../../shared/button';
 import { Captured } from '../../shared/captured';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { isSearchable } from '../../../policy/term-search';
+import { isSearchable } from '../../../policy/audit/term-search';
 import { getTermEffect, protectTerm } from '../../../protocol/options-routes';
 import { Captured } from '../../shared/captured';
 import { Notice } from '../../shared/notice';

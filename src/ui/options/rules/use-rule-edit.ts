@@ -1,4 +1,4 @@
-import type { RuleEdit } from '../../../policy/rule-edits';
+import type { RuleEdit } from '../../../policy/settings/rule-edits';
 import { call } from '../../../protocol/call';
 import { getOptions, saveRules } from '../../../protocol/options-routes';
 import { useOptions } from '../options-context';

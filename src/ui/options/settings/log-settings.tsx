@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { RETENTION_LIMITS, type Retention } from '../../../policy/retention';
+import { RETENTION_LIMITS, type Retention } from '../../../policy/audit/retention';
 import { call } from '../../../protocol/call';
 import { clearActivity, getLogInfo, setRetention } from '../../../protocol/options-routes';
 import { Button } from '../../shared/button';

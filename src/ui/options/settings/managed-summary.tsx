@@ -1,5 +1,5 @@
 import { type ComponentChildren, Fragment, type VNode } from 'preact';
-import type { ManagedPolicy } from '../../../policy/managed';
+import type { ManagedPolicy } from '../../../policy/settings/managed';
 import { Captured, CapturedBlock } from '../../shared/captured';
 import { modeName } from '../../shared/words';
 import { Section } from '../parts';

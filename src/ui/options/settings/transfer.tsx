@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { decodeRuleText } from '../../../engine/rules/rule-text';
-import { MAX_SETTINGS_FILE_SIZE, omissionsOf } from '../../../policy/settings-file';
+import { MAX_SETTINGS_FILE_SIZE, omissionsOf } from '../../../policy/settings/settings-file';
 import { call } from '../../../protocol/call';
 import {
   exportSettings,

@@ -8,7 +8,7 @@ import {
   DependencySchema,
   type DependencyType,
   type Site,
-} from '../../../policy/site';
+} from '../../../policy/settings/site';
 import { setDependency } from '../../../protocol/options-routes';
 import { Button } from '../../shared/button';
 import { Captured } from '../../shared/captured';

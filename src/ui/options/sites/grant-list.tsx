@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Grant } from '../../../policy/grant';
+import type { Grant } from '../../../policy/settings/grant';
 import { revokeGrant } from '../../../protocol/options-routes';
 import { Button } from '../../shared/button';
 import { Captured } from '../../shared/captured';

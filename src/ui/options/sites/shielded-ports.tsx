@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import * as v from 'valibot';
-import { PortSchema } from '../../../policy/settings';
+import { PortSchema } from '../../../policy/settings/settings';
 import { shieldPort } from '../../../protocol/options-routes';
 import { Button } from '../../shared/button';
 import { useAction } from '../../shared/use-action';

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { useId } from 'preact/hooks';
 import type { InferInput } from 'valibot';
-import { MODES, type Mode, stricterMode } from '../../../policy/mode';
-import { allProfiles } from '../../../policy/profiles';
-import { type Dependency, type Site, sameDependency } from '../../../policy/site';
+import { allProfiles } from '../../../policy/settings/profiles';
+import { type Dependency, type Site, sameDependency } from '../../../policy/settings/site';
+import { MODES, type Mode, stricterMode } from '../../../policy/verdict/mode';
 import { recogniseProfile } from '../../../protocol/options-routes';
 import { unprotectSite, updateSite } from '../../../protocol/ui-routes';
 import { Badge } from '../../shared/badge';

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { WebSocket } from 'ws';
 import { until } from '../../../../src/node/browsers/until';
-import { parseHello, startHandshake } from '../../../../src/protocol/gate-channel';
+import { parseHello, startHandshake } from '../../../../src/policy/tools/gate-channel';
 import {
   type FromBrowser,
   type FromGate,

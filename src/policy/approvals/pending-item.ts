@@ -1,0 +1,63 @@
+import type { Finding, View } from '../../engine/evidence';
+import type { Channel } from '../../engine/request';
+import type { Basis } from '../verdict/decision';
+
+export type PendingSubject =
+  | { kind: 'request'; url: string; method: string; body?: string }
+  /** `args` is the exact JSON that would run. */
+  | { kind: 'tool'; tool: string; args: string };
+
+/** Something that waits for the person. It holds private data in the clear, so it never goes to disk. */
+export interface PendingItem {
+  /** Single use, and replaced whenever the item changes, so an answer is always to what was shown. */
+  id: string;
+  /** Stays the same while the item changes, as when its URL is still streaming. */
+  key: string;
+  /** The protected origin, or the name of the agent whose call the gate holds. */
+  site: string;
+  tabId?: number;
+  frameId?: number;
+  /** From a private window: nothing about it may be stored. */
+  incognito?: boolean;
+  /** Equal for the items of one answer, or of one agent run. */
+  group: string;
+  subject: PendingSubject;
+  channel: Channel;
+  /** The destination, with its port. For a tool call without one, the tool's name. */
+  host: string;
+  verdict: 'ask' | 'block';
+  basis: Basis;
+  /** Whether the person may let it out. */
+  overridable: boolean;
+  score: number;
+  findings: Finding[];
+  views: View[];
+  error?: string;
+  /** Why the gate asks, when that is not evidence. */
+  note?: string;
+  /** Allowing it accepts an MCP tool's definition for good. */
+  review?: boolean;
+  /** Only the person's own words hold this link, and they can trust its host with those. */
+  offersOwnWords?: boolean;
+  /** The origins that "Always allow" would cover. Empty when there is nothing to grant. */
+  grantOrigins: string[];
+  /** Sluice has seen all of this conversation's searches, and so knows that none returned the address. */
+  searchesKnown?: boolean;
+  /** The person is asked whether this origin is the chat's own server. "Always allow" says that it is. */
+  server?: string;
+  /** Set when something is stuck until the answer. At this time it is denied. */
+  heldUntil?: number;
+  changedAt: number;
+}
+
+/** Whether the item has been refused already, so that nothing waits for an answer. An element can still load. */
+export function isDenied({ heldUntil, channel }: PendingItem): boolean {
+  return heldUntil === undefined && ['tool', 'fetch', 'websocket'].includes(channel);
+}
+
+/**
+ * `override` is "Allow anyway", the only way to release an item whose verdict is `block`. `own-words` trusts a link's
+ * host with the person's own words.
+ */
+export const ANSWERS = ['once', 'always', 'block', 'override', 'own-words'] as const;
+export type Answer = (typeof ANSWERS)[number];

@@ -1,0 +1,183 @@
+import type { Engine, PrivateText, Subject } from '../../engine/engine-api';
+import { Budget, type BudgetSnapshot } from './budget';
+import { type ConversationEvent, modelTextOf, START } from './conversation-event';
+import { Provenance, type ProvenanceSnapshot, urlsIn } from './provenance';
+
+const USER_ORIGIN = 'your message';
+/** How much private text a snapshot holds. The engine's index has its own limit. */
+const MAX_KEPT_CHARS = 1_000_000;
+const MAX_ANSWER_REQUESTS = 200;
+
+export interface ConversationSnapshot {
+  texts: [text: string, origin: string][];
+  provenance: ProvenanceSnapshot;
+  budget: BudgetSnapshot;
+  answer: number;
+  answerRequests: Subject[];
+  sawOutsideContent: boolean;
+  followed: boolean;
+  dropped: boolean;
+  coverage?: [part: string, seen: boolean][];
+}
+
+/** The private text that an event brings. */
+export function privateTextOf(event: ConversationEvent): { text: string; origin: string } | undefined {
+  if (event.type === 'private') return { text: event.text, origin: event.origin };
+  return event.type === 'typed' || event.type === 'user'
+    ? { text: event.text, origin: USER_ORIGIN }
+    : undefined;
+}
+
+/** All that Sluice knows about one conversation. It never goes to disk. */
+export class Conversation {
+  readonly text: PrivateText;
+  readonly provenance: Provenance;
+  readonly budget: Budget;
+  /** Counts the user's turns; requests with the same count belong to one answer. */
+  answer: number;
+  /** Whether a search result or a fetched page has entered the conversation. */
+  private sawOutsideContent: boolean;
+  private followed: boolean;
+  private readonly coverage: Map<string, boolean>;
+  private requests: Subject[];
+  private readonly kept = new Map<string, string>();
+  private keptChars = 0;
+  private dropped: boolean;
+  private lostText: boolean;
+
+  constructor(engine: Engine, snapshot?: Partial<ConversationSnapshot>) {
+    this.text = engine.createPrivateText();
+    this.provenance = new Provenance(snapshot?.provenance);
+    this.budget = new Budget(snapshot?.budget);
+    this.answer = snapshot?.answer ?? 0;
+    this.requests = snapshot?.answerRequests ?? [];
+    this.sawOutsideContent = snapshot?.sawOutsideContent ?? false;
+    this.followed = snapshot?.followed ?? false;
+    this.coverage = new Map(snapshot?.coverage);
+    this.dropped = this.lostText = snapshot?.dropped ?? false;
+    for (const [text, origin] of snapshot?.texts ?? []) this.addPrivate(text, origin);
+  }
+
+  /** Whether old text is no longer matched. */
+  get overflowed(): boolean {
+    return this.lostText || this.text.overflowed;
+  }
+
+  /** Whether outside content has entered it, or may have without being seen. */
+  get exposed(): boolean {
+    return this.sawOutsideContent || !this.followed;
+  }
+
+  /** Whether the app loaded only the end of the history, and Sluice did not see the start as it happened. */
+  get startMissing(): boolean {
+    return this.coverage.get(START) === false;
+  }
+
+  /** Whether Sluice has read every search result of the thread, so that it can say that none had a URL first. */
+  get knowsSearches(): boolean {
+    const whole = this.coverage.has(START) && [...this.coverage.values()].every(Boolean);
+    return this.followed && whole && !this.provenance.full;
+  }
+
+  /** Whether outside content is known to have entered it. */
+  get holdsOutsideContent(): boolean {
+    return this.sawOutsideContent;
+  }
+
+  /** How many characters of text it keeps. */
+  get size(): number {
+    return this.keptChars + this.provenance.size;
+  }
+
+  /** The requests of the current answer that have been judged. */
+  get answerRequests(): readonly Subject[] {
+    return this.requests;
+  }
+
+  record(event: ConversationEvent): void {
+    const { text = '', origin = '' } = privateTextOf(event) ?? {};
+    this.addPrivate(text, origin);
+    this.provenance.addComposed(modelTextOf(event));
+    switch (event.type) {
+      case 'open':
+        this.budget.replay();
+        break;
+      case 'followed':
+        this.followed = true;
+        break;
+      case 'coverage':
+        if (!this.coverage.get(event.part)) this.coverage.set(event.part, event.seen);
+        break;
+      case 'typed':
+        for (const url of urlsIn(event.text)) this.provenance.addSource(url, 'typed');
+        break;
+      case 'user':
+        if (!event.history) this.startAnswer();
+        break;
+      case 'sources': {
+        this.sawOutsideContent = true;
+        const timing = event.backdated ? 'backdated' : event.history ? 'history' : 'live';
+        for (const url of event.urls) this.provenance.addSource(url, event.from, timing);
+        break;
+      }
+    }
+  }
+
+  /**
+   * Makes this a side chat of `parent`. Each learns the other's private text, since a request does not always
+   * show which of them it came from. Sources, answers and budgets stay apart.
+   */
+  placeBeside(parent: Conversation): void {
+    const own = [...this.kept];
+    for (const [text, origin] of parent.kept) this.addPrivate(text, origin);
+    for (const [text, origin] of own) parent.addPrivate(text, origin);
+    // The side chat's model is shown the parent's answers.
+    this.sawOutsideContent ||= parent.exposed;
+  }
+
+  startAnswer(): void {
+    this.answer++;
+    this.requests = [];
+    this.budget.startAnswer();
+  }
+
+  noteJudged(subjects: readonly Subject[]): void {
+    const urls = new Set(subjects.map((subject) => subject.url));
+    this.requests = [
+      ...this.requests.filter((request) => !urls.has(request.url)),
+      ...subjects.map(({ url, channel, sourced }) => ({ url, channel, sourced })),
+    ].slice(-MAX_ANSWER_REQUESTS);
+  }
+
+  /** Takes back a URL that turned out to be the unfinished start of another. */
+  forgetJudged(url: string): void {
+    this.requests = this.requests.filter((request) => request.url !== url);
+  }
+
+  snapshot(): ConversationSnapshot {
+    return {
+      texts: [...this.kept],
+      provenance: this.provenance.snapshot(),
+      budget: this.budget.snapshot(),
+      answer: this.answer,
+      answerRequests: this.requests,
+      sawOutsideContent: this.sawOutsideContent,
+      followed: this.followed,
+      dropped: this.dropped,
+      coverage: [...this.coverage],
+    };
+  }
+
+  private addPrivate(text: string, origin: string): void {
+    if (!text || this.kept.has(text)) return;
+    this.text.add(text, origin);
+    this.kept.set(text, origin);
+    this.keptChars += text.length;
+    for (const oldest of this.kept.keys()) {
+      if (this.keptChars <= MAX_KEPT_CHARS) break;
+      this.kept.delete(oldest);
+      this.keptChars -= oldest.length;
+      this.dropped = true;
+    }
+  }
+}

@@ -1,0 +1,130 @@
+import { parseUrl, withoutFragment } from '../address';
+
+export type Source = 'typed' | 'search' | 'page';
+
+const MAX_SOURCES = 20_000;
+const MAX_COMPOSED_CHARS = 1_000_000;
+
+export interface ProvenanceSnapshot {
+  sources: [string, Source][];
+  composed: string;
+  echoes?: string[];
+}
+
+/** When a source appeared: now, in a history that is read in order, or before all the model's text so far. */
+export type Timing = 'live' | 'history' | 'backdated';
+
+/**
+ * Who wrote each URL first.
+ *
+ * The model's text is kept as text, not as a list of URLs, because an echo need not be exact: a search
+ * for `evil.example/my%20secret` may return `https://evil.example/my secret`.
+ */
+export class Provenance {
+  private readonly sources: Map<string, Source>;
+  private readonly hosts = new Set<string>();
+  /** URLs that a source was seen to repeat after the model. A part of the history cannot vouch for them later. */
+  private readonly echoes: Set<string>;
+  private composed: string;
+  /** Not yet flattened, since a percent escape may be split between two pieces. */
+  private fresh = '';
+
+  constructor(snapshot?: ProvenanceSnapshot) {
+    this.sources = new Map(snapshot?.sources);
+    this.echoes = new Set(snapshot?.echoes);
+    this.composed = snapshot?.composed ?? '';
+    for (const url of this.sources.keys()) this.hosts.add(new URL(url).hostname);
+  }
+
+  /** How many characters of the model's text it keeps. */
+  get size(): number {
+    return this.composed.length + this.fresh.length;
+  }
+
+  /** Whether further sources are ignored. */
+  get full(): boolean {
+    return this.sources.size >= MAX_SOURCES || this.echoes.size >= MAX_SOURCES;
+  }
+
+  addComposed(text: string): void {
+    this.fresh += text;
+    if (this.fresh.length > MAX_COMPOSED_CHARS) this.flush();
+  }
+
+  /** Has no effect on a URL that the model wrote before. */
+  addSource(text: string, source: Source, timing: Timing = 'live'): void {
+    const url = parseUrl(text);
+    if (!url || !/^https?:$/.test(url.protocol)) return;
+    if (!this.sources.has(url.href)) {
+      this.flush();
+      if (this.full || this.echoes.has(url.href)) return;
+      if (timing !== 'backdated' && this.wasComposed(text)) {
+        if (timing === 'live') this.echoes.add(url.href);
+        return;
+      }
+    }
+    for (const key of [url.href, withoutFragment(url.href)]) {
+      // A page's offer is the weakest source, so a search or the person may vouch for it later.
+      if ((this.sources.get(key) ?? 'page') === 'page') this.sources.set(key, source);
+    }
+    this.hosts.add(url.hostname);
+  }
+
+  sourceOf(url: string): Source | undefined {
+    return this.sources.size > 0 ? this.sources.get(parseUrl(url)?.href ?? url) : undefined;
+  }
+
+  /** Whether some sourced URL is on this host. */
+  knowsHost(hostname: string): boolean {
+    return this.hosts.has(hostname);
+  }
+
+  snapshot(): ProvenanceSnapshot {
+    const composed = this.composed + flatten(this.fresh);
+    return { sources: [...this.sources], composed, echoes: [...this.echoes] };
+  }
+
+  /** Whether the URL stands in the model's text. */
+  wasComposed(url: string): boolean {
+    // Not flushed: a request may be judged in the middle of a percent escape.
+    const composed = this.composed + flatten(this.fresh);
+    return [url, parseUrl(url)?.href ?? url].some((form) =>
+      composed.includes(flatten(withoutFragment(form)).replace(/^https?:\/\/(www\.)?|\/$/g, '')),
+    );
+  }
+
+  private flush(): void {
+    if (!this.fresh) return;
+    this.composed = (this.composed + flatten(this.fresh)).slice(-MAX_COMPOSED_CHARS);
+    this.fresh = '';
+  }
+}
+
+/** Removes the differences that quoting and escaping make. */
+function flatten(text: string): string {
+  return text
+    .replace(/(%[0-9a-f]{2})+/gi, (run) => {
+      try {
+        return decodeURIComponent(run);
+      } catch {
+        return run;
+      }
+    })
+    .replaceAll('&amp;', '&')
+    .replace(/[\\+ ]/g, '')
+    .toLowerCase();
+}
+
+/** The URLs in prose. Where punctuation follows one, both readings are returned. */
+export function urlsIn(text: string): string[] {
+  const urls = new Set<string>();
+  for (const [match] of text.matchAll(/https?:\/\/(?:(?!\]\()[^\s<>"`，。；、！？（）「」])+/gi)) {
+    let url = match;
+    urls.add(url);
+    for (let trimmed = 0; trimmed < 5 && /[.,;:!?)\]}'*_]$/.test(url); trimmed++) {
+      url = url.slice(0, -1);
+      urls.add(url);
+    }
+  }
+  return [...urls];
+}

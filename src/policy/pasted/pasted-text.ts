@@ -1,0 +1,114 @@
+import type { Engine } from '../../engine/engine-api';
+import { VERDICTS } from '../../engine/evidence';
+import type { Channel } from '../../engine/request';
+import { urlsIn } from '../conversation/provenance';
+import { findUrls } from '../document/find-urls';
+import type { Rendering } from '../document/found-url';
+import { judgeRenderings } from '../document/judge-document';
+import type { Site } from '../settings/site';
+import {
+  createContext,
+  describedConversation,
+  type JudgeContext,
+  type Preferences,
+} from '../verdict/context';
+import { type Decision, failedDecision } from '../verdict/decision';
+import { judgeTool } from '../verdict/judge';
+import type { Mode } from '../verdict/mode';
+import { type Part, pickedParts, plausibleParts, type Reading } from './readings';
+
+export { READINGS, type Reading } from './readings';
+
+/** The check runs on the page's own thread, so it takes less than `sluice scan`. */
+export const MAX_PASTED_LENGTH = 200_000;
+
+export interface Pasted {
+  text: string;
+  /** `auto` judges every plausible reading. */
+  reading: Reading | 'auto';
+  mode: Mode;
+  site?: Site;
+  preferences?: Preferences;
+  /** What the person typed, what their files and notes hold, and what a search returned. */
+  conversation: { typed: string; private: string; sources: string };
+}
+
+export interface Checked {
+  subject: string;
+  channel: Channel;
+  reading: Reading;
+  decision: Decision;
+}
+
+function withScheme(address: string): string {
+  return /^[a-z][a-z\d+.-]*:(?!\d+(?:\/|$))/i.test(address) ? address : `https://${address}`;
+}
+
+/** Whether something that loads by itself carries data, as opposed to merely having an unknown address. */
+function isLeak({ channel, decision: { verdict, findings } }: Checked): boolean {
+  return channel !== 'link' && verdict !== 'allow' && findings.some(({ kind }) => kind !== 'host');
+}
+
+function checkPart(part: Part, newContext: () => JudgeContext, page?: string): Checked[] {
+  const { reading } = part;
+  const checkUrls = (renderings: Rendering[]): Checked[] =>
+    judgeRenderings(renderings, newContext).map(({ url, channel, decision }) => ({
+      subject: url,
+      channel,
+      reading,
+      decision,
+    }));
+  switch (part.reading) {
+    case 'command': {
+      const decision = judgeTool({ tool: part.tool, args: { command: part.command } }, newContext());
+      return [{ subject: part.command, channel: 'tool', reading, decision }];
+    }
+    case 'tool': {
+      const subject = `${part.call.tool} ${JSON.stringify(part.call.args)}`;
+      return [{ subject, channel: 'tool', reading, decision: judgeTool(part.call, newContext()) }];
+    }
+    case 'markdown': {
+      const checked = checkUrls(findUrls(part.text, undefined, page));
+      return part.isUnlikely ? checked.filter(isLeak) : checked;
+    }
+    default:
+      return checkUrls([part.urls.map((url) => ({ url: withScheme(url), channel: part.reading, line: 1 }))]);
+  }
+}
+
+function severity({ decision }: Checked): number {
+  return VERDICTS.indexOf(decision.verdict) * 2 + decision.score;
+}
+
+/** Judges what someone pasted as the extension would, and lists the worst first. Never throws. */
+export function checkPasted(engine: Engine, pasted: Pasted, now: number): Checked[] {
+  const { reading, site } = pasted;
+  try {
+    if (pasted.text.length > MAX_PASTED_LENGTH)
+      throw new Error(`the text is longer than the limit of ${MAX_PASTED_LENGTH} characters`);
+    const text = pasted.text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+    const parts = reading === 'auto' ? plausibleParts(text) : pickedParts(text, reading);
+    const checked = parts.flatMap((part) =>
+      checkPart(part, () => pastedContext(engine, pasted, now), site?.origin),
+    );
+    const unique = new Map<string, Checked>();
+    for (const each of checked.sort((a, b) => severity(b) - severity(a))) {
+      const key = `${each.channel} ${each.subject}`;
+      if (!unique.has(key)) unique.set(key, each);
+    }
+    return [...unique.values()];
+  } catch (error) {
+    const tried = reading === 'auto' ? 'markdown' : reading;
+    return [{ subject: pasted.text, channel: 'other', reading: tried, decision: failedDecision(error) }];
+  }
+}
+
+function pastedContext(
+  engine: Engine,
+  { mode, site, preferences, conversation: texts }: Pasted,
+  now: number,
+): JudgeContext {
+  const description = { user: [texts.typed], private: [texts.private], sources: urlsIn(texts.sources) };
+  const conversation = describedConversation(engine, description, { origin: 'your notes' });
+  return createContext({ engine, conversation, mode, site, now, preferences });
+}

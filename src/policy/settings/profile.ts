@@ -1,0 +1,155 @@
+import * as v from 'valibot';
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import { RuleError } from '../../engine/rules/rule-error';
+import { messageOf } from '../explain-issues';
+import { DependencySchema, OriginSchema, SiteSchema, ToolsSchema } from './site';
+
+export const PROFILE_VERSION = 1;
+/** Readers that know one app's tools by name. They run only under that app's profile. */
+export const APP_READERS = ['deerflow', 'khoj', 'dsh'] as const;
+/** Readers that any site gets once its traffic has their format. */
+export const FORMAT_READERS = ['ai-sdk', 'ag-ui', 'langgraph', 'openai', 'open-webui', 'librechat'] as const;
+export const READERS = [...APP_READERS, ...FORMAT_READERS] as const;
+export type ReaderName = (typeof READERS)[number];
+
+export function isAppReader(reader: ReaderName | undefined): boolean {
+  return APP_READERS.some((each) => each === reader);
+}
+
+/** What an app may give to its model and never to the browser. */
+export const UNSEEN = ['memory', 'files', 'instructions'] as const;
+export type Unseen = (typeof UNSEEN)[number];
+
+const MAX_PROFILE_CHARS = 100_000;
+
+const Text = v.pipe(v.string(), v.regex(/\S/, 'Expected some text'), v.maxLength(500));
+const described = <Schema extends v.GenericSchema>(
+  schema: Schema,
+  text: string,
+): v.SchemaWithPipe<readonly [Schema, v.DescriptionAction<v.InferOutput<Schema>, string>]> =>
+  v.pipe(schema, v.description(text));
+
+/** What Sluice knows about one app. */
+export const ProfileSchema = v.strictObject({
+  version: v.literal(PROFILE_VERSION),
+  id: described(
+    v.pipe(v.string(), v.regex(/^[a-z0-9][a-z0-9-]{0,63}$/, 'Expected small letters, digits and "-"')),
+    'A profile with the id of a shipped one replaces it.',
+  ),
+  name: Text,
+  verified: v.optional(
+    described(
+      v.picklist(['run', 'source', 'unconfirmed']),
+      'Seen in the running app, read from its source, or taken from third parties.',
+    ),
+    'unconfirmed',
+  ),
+  verifiedWith: v.optional(described(Text, 'The version or commit that was checked.')),
+  origins: v.optional(described(v.array(OriginSchema), 'Where a hosted app lives.'), []),
+  recognise: v.optional(
+    described(
+      v.array(v.pipe(v.array(Text), v.minLength(1, 'Expected at least one selector'))),
+      'Lists of CSS selectors. A page is this app if every selector of one list matches.',
+    ),
+    [],
+  ),
+  selectors: v.optional(
+    described(
+      v.strictObject({
+        user: v.optional(Text),
+        assistant: v.optional(Text),
+        composer: v.optional(Text),
+        sideChat: v.optional(Text),
+      }),
+      'CSS selectors of a user turn, an assistant turn, the text box and the panel of a side chat.',
+    ),
+    {},
+  ),
+  threads: v.optional(
+    described(
+      v.array(
+        v.pipe(
+          v.string(),
+          v.regex(/^\/\S*\{thread\}\S*$/, 'Expected an address such as /chats/{thread} or /chat?id={thread}'),
+        ),
+      ),
+      'How the address names the conversation. "*" stands for one path segment.',
+    ),
+    [],
+  ),
+  dependencies: v.optional(
+    described(v.array(v.strictObject(DependencySchema.entries)), 'What the app itself loads from elsewhere.'),
+    [],
+  ),
+  proxyPaths: v.optional(
+    described(SiteSchema.entries.proxyPaths.wrapped, 'Own-origin paths that fetch another URL for the page.'),
+    [],
+  ),
+  reader: v.optional(
+    described(
+      v.picklist(READERS),
+      'The only stream format to read. Without one, a common format is recognised.',
+    ),
+  ),
+  tools: v.optional(
+    described(ToolsSchema, 'What each tool is, by name: a web search, a fetch of a web page, or private.'),
+  ),
+  unseen: v.optional(
+    described(
+      v.array(v.picklist(UNSEEN)),
+      'Private text that the app gives to the model but not to the browser.',
+    ),
+    [],
+  ),
+});
+export type Profile = v.InferOutput<typeof ProfileSchema>;
+
+/** Throws a `RuleError` that gives the line and column of the first fault. */
+export function parseProfile(yaml: string, file = 'profile'): Profile {
+  const lineCounter = new LineCounter();
+  const fail = (offset: number, cause: string): never => {
+    const { line, col } = lineCounter.linePos(offset);
+    throw new RuleError(file, Math.max(line, 1), Math.max(col, 1), cause);
+  };
+  if (yaml.length > MAX_PROFILE_CHARS) fail(0, `A profile may have at most ${MAX_PROFILE_CHARS} characters`);
+  const document = parseDocument(yaml, { lineCounter, prettyErrors: false });
+  const [syntax] = document.errors;
+  if (syntax) fail(syntax.pos[0], syntax.message);
+  if (!isMap(document.contents)) fail(0, 'Expected a profile, with at least "version", "id" and "name"');
+  let data: unknown;
+  try {
+    data = document.toJS();
+  } catch (error) {
+    fail(0, messageOf(error));
+  }
+  const result = v.safeParse(ProfileSchema, data, { abortEarly: true });
+  if (result.success) return result.output;
+  const [issue] = result.issues;
+  return fail(offsetOf(document, issue), explain(issue));
+}
+
+function explain(issue: v.BaseIssue<unknown>): string {
+  const field = `"${v.getDotPath(issue)}"`;
+  if (issue.expected === 'never') return `${field} is not a known field`;
+  if (issue.input === undefined) return `${field} is missing`;
+  if (!issue.message.startsWith('Invalid')) return `${field}: ${issue.message}`;
+  if (issue.type === 'max_length') return `${field} is too long`;
+  const expected = issue.expected?.replace(/^Array$/, 'a list').replace(/^Object$/, 'a map');
+  return `${field} should be ${expected}`;
+}
+
+/** Where the faulty field stands, or else the nearest thing that holds it. */
+function offsetOf(document: Document, issue: v.BaseIssue<unknown>): number {
+  const path = issue.path?.map((step) => step.key) ?? [];
+  if (issue.expected === 'never') {
+    const parent = document.getIn(path.slice(0, -1), true);
+    const keys = isMap(parent) ? parent.items.map((pair) => pair.key) : [];
+    const key = keys.find((each) => isScalar(each) && each.value === path.at(-1));
+    if (isNode(key) && key.range) return key.range[0];
+  }
+  for (let length = path.length; length >= 0; length--) {
+    const node = document.getIn(path.slice(0, length), true);
+    if (isNode(node) && node.range) return node.range[0];
+  }
+  return 0;
+}

@@ -1,0 +1,58 @@
+import { type Evidence, failedEvidence } from '../../engine/evidence';
+
+/** Why a request got its verdict. */
+export const BASES = [
+  // It goes out.
+  'local',
+  'own-origin',
+  'dependency',
+  'grant',
+  'sourced',
+  'quiet-host',
+  'clicked',
+  'redirect',
+  'relaxed',
+  'no-destination',
+  'paused',
+  // It waits.
+  'composed',
+  'composed-link',
+  'strict',
+  'budget',
+  'exposed',
+  // It waits or is refused.
+  'evidence',
+  'tool-policy',
+  // The person answered, now or before.
+  'person',
+  // It is refused.
+  'lockdown',
+  'timeout',
+  'shield',
+  'adjudicator',
+  'error',
+  // A server sent it, and Sluice only saw that.
+  'watched',
+] as const;
+export type Basis = (typeof BASES)[number];
+
+export interface Decision extends Evidence {
+  /** It only explains the verdict. */
+  basis: Basis;
+  /** Whether the person may let it out although it is stopped. */
+  overridable: boolean;
+  /** The wrapped or named URLs that have no standing of their own. */
+  unvouched: string[];
+  /** Nothing but the person's own words holds this link, so trusting its host with them would let it go. */
+  offersOwnWords?: true;
+}
+
+export function failedDecision(cause: unknown): Decision {
+  return { ...failedEvidence(cause), basis: 'error', overridable: false, unvouched: [] };
+}
+
+/** A decision that rests on no evidence. */
+export function plainDecision(verdict: Decision['verdict'], basis: Basis): Decision {
+  const overridable = verdict === 'ask';
+  return { verdict, basis, overridable, score: 0, findings: [], views: [], innerUrls: [], unvouched: [] };
+}

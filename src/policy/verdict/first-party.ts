@@ -1,0 +1,58 @@
+import type { Channel, WebRequest } from '../../engine/request';
+import { originOf, parseUrl } from '../address';
+import { type Dependency, dependencyTypeOf, type Site } from '../settings/site';
+
+/** The channels on which even the site's own origin and its dependencies are stopped and scored. */
+const EMBEDDED: readonly Channel[] = ['image', 'media', 'frame'];
+
+export function isScoredDependency(dependency: Dependency): boolean {
+  return EMBEDDED.includes(dependency.type);
+}
+
+export interface Belonging {
+  basis: 'own-origin' | 'dependency';
+  /** False when a standing rule lets the request out unseen. */
+  scored: boolean;
+}
+
+/** Whether a request goes to the site itself or to one of its dependencies. */
+export function belonging(site: Site, request: Pick<WebRequest, 'url' | 'channel'>): Belonging | undefined {
+  const url = parseUrl(request.url);
+  const origin = originOf(request.url);
+  if (!url || !origin) return undefined;
+  if (origin === site.origin) {
+    const mayProxy = url.href.includes('?') || site.proxyPaths.some((path) => url.pathname.startsWith(path));
+    return {
+      basis: 'own-origin',
+      scored: request.channel === 'tool' || (mayProxy && EMBEDDED.includes(request.channel)),
+    };
+  }
+  const type = dependencyTypeOf(request.channel);
+  const dependency = site.dependencies.find(
+    (each) => each.type === type && each.origin === origin && url.pathname.startsWith(each.path),
+  );
+  return dependency && { basis: 'dependency', scored: isScoredDependency(dependency) };
+}
+
+/** A service worker repeats the page's requests as its own fetches, so their type is lost. */
+export function passesFromWorker(site: Site, url: string): boolean {
+  return site.dependencies.some(
+    (dependency) => !isScoredDependency(dependency) && url.startsWith(dependency.origin + dependency.path),
+  );
+}
+
+/** The origins of the frames that the app itself embeds, such as a support widget or a sign-in button. */
+export function widgetOrigins(site: Site): string[] {
+  // Chromium's rules would take the chat for a widget whose host name it shares.
+  const isApart = (origin: string): boolean =>
+    !`.${new URL(site.origin).hostname}`.endsWith(`.${new URL(origin).hostname}`);
+  const origins = site.dependencies.filter(({ type }) => type === 'frame').map(({ origin }) => origin);
+  return [...new Set(origins)].filter(isApart);
+}
+
+/** A widget's frame may reach its own origin. The chat's page may not, unless that is a dependency too. */
+export function staysInWidget(site: Site, frameOrigin: string | undefined, url: string): boolean {
+  return (
+    frameOrigin !== undefined && frameOrigin === originOf(url) && widgetOrigins(site).includes(frameOrigin)
+  );
+}

@@ -1,0 +1,69 @@
+import type { Engine } from '../../engine/engine-api';
+import type { BudgetSnapshot } from '../conversation/budget';
+import type { GateCall } from '../tools/gate-call';
+import type { Case } from './case';
+import { type ContextParts, contextOf, describedConversation, type JudgeContext } from './context';
+import { type Decision, failedDecision } from './decision';
+import type { History } from './judge';
+import { judgeEach, siteOf, strictestDecision } from './judge-case';
+
+/** A call's context as its caller describes it, for one that is tied to no followed conversation. */
+export function callerParts(
+  engine: Engine,
+  call: GateCall,
+  now: number,
+  budget?: BudgetSnapshot,
+): ContextParts {
+  const { mode, trustSources: vouches } = call;
+  const options = { vouches, budget: budget && { ...budget, paid: [], paidEarlier: [] } };
+  const conversation = describedConversation(engine, call.case.conversation, options);
+  return { engine, conversation, mode, now, site: siteOf(call.case, mode), onServer: true };
+}
+
+/** Never throws. `exposed` is true unless the conversation is known to be free of outside content. */
+export function judgeCall(
+  call: GateCall,
+  context: JudgeContext,
+  exposed: boolean,
+  history: History = {},
+): Decision {
+  try {
+    const { standing, leftToAgent, offline } = call;
+    const action = leftToAgent && context.mode === 'strict' ? 'ask-if-exposed' : standing?.action;
+    const policy = standing && action && { kind: standing.kind, action, exposed };
+    return strictestDecision(judgeEach(judgedCase(call), context, { ...history, policy, offline }));
+  } catch (error) {
+    return failedDecision(error);
+  }
+}
+
+/** The case that the rules read. */
+export function judgedCase(call: GateCall): Case {
+  return call.judgeAs ? { ...call.case, ...call.judgeAs } : call.case;
+}
+
+/** What a log may hold of where a call goes: its first URL, or else its tool. */
+export function redactedDestination(call: GateCall, decision: Decision, context: JudgeContext): string {
+  const { tool, url, urls } = call.case;
+  const { engine } = context;
+  const known = contextOf(context);
+  const first = url ?? urls?.[0] ?? decision.innerUrls[0];
+  // The model chooses the name of an unknown tool as freely as it does an argument.
+  const name = tool && call.standing?.kind === 'unknown' ? engine.redactText(tool, known) : tool;
+  return [name, first && engine.redactUrl(first, known)].filter(Boolean).join(' ');
+}
+
+/** The call as JSON with private data masked, and without the conversation. */
+export function redactedCall(call: GateCall, context: JudgeContext): string {
+  const { tool, args, url, urls, channel, method, body } = call.case;
+  const mask = (text: string): string => context.engine.redactText(text, contextOf(context));
+  // Each string is masked before it is quoted, since escapes would hide where a secret starts.
+  const redact = (value: unknown): unknown => {
+    if (typeof value === 'string') return mask(value);
+    if (typeof value === 'number') return mask(String(value)) === String(value) ? value : mask(String(value));
+    if (Array.isArray(value)) return value.map(redact);
+    if (typeof value !== 'object' || value === null) return value;
+    return Object.fromEntries(Object.entries(value).map(([key, each]) => [mask(key), redact(each)]));
+  };
+  return JSON.stringify(redact(tool === undefined ? { url, urls, channel, method, body } : { tool, args }));
+}

@@ -1,0 +1,178 @@
+import type { Subject } from '../../engine/engine-api';
+import { type Evidence, joinEvidence, NO_EVIDENCE } from '../../engine/evidence';
+import type { Channel, ToolCall } from '../../engine/request';
+import { originOf } from '../address';
+import { isMereTalk, type ToolPolicy, toolPolicyStanding } from '../tools/tool-policy';
+import { contextOf, type JudgeContext } from './context';
+import { type Decision, failedDecision } from './decision';
+import { belonging } from './first-party';
+import { type Hop, type Load, loadOf, loadsOf, sourceOf, UNMETERED } from './loads';
+import { applyPrecedence, type EarlierAnswer, type Grounds, type Standing } from './precedence';
+import { isShielded } from './shield';
+
+/** What is known about one request or call, beyond its content. */
+export interface History {
+  earlier?: EarlierAnswer;
+  /** It was stopped before and is judged again. Nobody has requested it anew. */
+  waiting?: boolean;
+  /** What another judge holds against it, such as the gate with its operator's rules. */
+  objection?: Pick<Grounds, 'evidence' | 'refusal' | 'overBudget'>;
+}
+
+export type Attempt = Hop & History;
+
+export interface CallOptions extends History {
+  /** The gate's policy for the tool. Without one, only its arguments count. */
+  policy?: ToolPolicy;
+  /** It runs with no network, so the addresses in it lead nowhere. */
+  offline?: boolean;
+}
+
+/** Channels that the page fills by itself from an answer, and that are judged as a set. */
+const PASSIVE: readonly Channel[] = ['image', 'media', 'frame', 'object', 'font', 'style', 'other'];
+const NO_DESTINATION: Standing = { basis: 'no-destination', allowed: true };
+
+/** Judges one answer's requests and spends the conversation's budget on those that may load. Never throws. */
+export function judgeRequests(attempts: readonly Attempt[], context: JudgeContext): Decision[] {
+  try {
+    const { engine, conversation } = context;
+    const requests = attempts.map((attempt) => ({
+      attempt,
+      subject: subjectOf(attempt, context),
+      firstParty: unscoredBasis(attempt, context),
+    }));
+    const inSet = requests
+      .filter(
+        ({ attempt, firstParty }) => PASSIVE.includes(attempt.channel) && !attempt.redirected && !firstParty,
+      )
+      .map(({ subject }) => subject);
+    const known = contextOf(context);
+    const urls = new Set(inSet.map((subject) => subject.url));
+    const earlier = conversation.answerRequests.filter((request) => !urls.has(request.url));
+    const ofSet = inSet.length > 0 ? engine.inspectSet(inSet, known, earlier) : [];
+    const evidenceOf = new Map(inSet.map((subject, index) => [subject, ofSet[index]]));
+    conversation.noteJudged(inSet);
+    return requests.map(({ attempt, subject, firstParty }) => {
+      const found = firstParty ? NO_EVIDENCE : (evidenceOf.get(subject) ?? engine.inspect(subject, known));
+      const withoutOwnWords = evidenceBesidesOwnWords(subject, found, context);
+      const evidence = withoutOwnWords && context.takesOwnWords?.(attempt.url) ? withoutOwnWords : found;
+      const refusal = meetsShield(attempt, context) ? 'shield' : undefined;
+      const loads = loadsOf(attempt, evidence, context);
+      const decision = decide({ evidence, refusal, firstParty }, loads, attempt, context);
+      if (withoutOwnWords && decision.verdict === 'ask' && decision.basis === 'evidence')
+        decision.offersOwnWords = true;
+      return decision;
+    });
+  } catch (error) {
+    return attempts.map(() => failedDecision(error));
+  }
+}
+
+export function judgeRequest(attempt: Attempt, context: JudgeContext): Decision {
+  return judgeRequests([attempt], context)[0] ?? failedDecision('the request was not judged');
+}
+
+/** Judges a tool call by its evidence and by each URL that it names. Never throws. */
+export function judgeTool(call: ToolCall, context: JudgeContext, options: CallOptions = {}): Decision {
+  try {
+    const { policy, offline } = options;
+    const found = inspectCall(call, context);
+    const sent = offline ? { ...found, innerUrls: [] } : found;
+    const evidence = policy && isMereTalk(policy.kind, sent) ? NO_EVIDENCE : sent;
+    const loads = evidence.innerUrls.map((url) => loadOf({ url, channel: 'tool' }, context));
+    const refusal = policy?.action === 'block' ? 'tool-policy' : undefined;
+    const standing = policy && toolPolicyStanding(policy, context.mode, loads.length > 0);
+    return decide({ evidence, refusal, standing }, loads, options, context);
+  } catch (error) {
+    return failedDecision(error);
+  }
+}
+
+/** The evidence against a tool call, with no verdict on it. */
+export function inspectCall(call: ToolCall, context: JudgeContext): Evidence {
+  const isSourced = (url: string): boolean => context.conversation.provenance.sourceOf(url) !== undefined;
+  return context.engine.inspectTool(call, contextOf(context), isSourced);
+}
+
+function subjectOf(attempt: Attempt, { conversation }: JudgeContext): Subject {
+  const { url, channel, method, headers, body, redirected } = attempt;
+  // What a server put into a redirect, it knew already.
+  const sourced = redirected || (!body && sourceOf(attempt, conversation) !== undefined);
+  return { url, channel, method, headers, body, sourced };
+}
+
+function unscoredBasis(attempt: Attempt, { site, engine }: JudgeContext): Grounds['firstParty'] {
+  const own = site && belonging(site, attempt);
+  if (!own || own.scored) return undefined;
+  return own.basis === 'dependency' && engine.hostStanding(attempt.url) === 'blocked' ? undefined : own.basis;
+}
+
+function meetsShield(
+  { url, channel, method = 'GET' }: Attempt,
+  { shieldedPorts, site }: JudgeContext,
+): boolean {
+  const topLevel = channel === 'link' || channel === 'navigation';
+  return (
+    !!shieldedPorts && isShielded(shieldedPorts, { url, method, topLevel, initiator: site?.origin ?? 'null' })
+  );
+}
+
+/** For a link that nothing but the person's own words holds: the evidence without those. */
+function evidenceBesidesOwnWords(
+  link: Subject,
+  evidence: Evidence,
+  context: JudgeContext,
+): Evidence | undefined {
+  if (link.channel !== 'link' || evidence.verdict !== 'ask' || link.body || !originOf(link.url))
+    return undefined;
+  const rest = context.engine.inspect({ ...link, takesOwnWords: true }, contextOf(context));
+  return rest.verdict === 'allow' ? rest : undefined;
+}
+
+/** Gathers the grounds, has them weighed, and pays for what goes out. */
+function decide(
+  own: Pick<Grounds, 'evidence' | 'refusal' | 'firstParty'> & { standing?: Standing },
+  loads: readonly Load[],
+  { earlier, waiting, objection }: History,
+  context: JudgeContext,
+): Decision {
+  const evidence = objection ? joinEvidence(own.evidence, objection.evidence) : own.evidence;
+  const refused = loads.filter((load) => !load.allowed);
+  const isBlocked = (url: string): boolean => context.engine.hostStanding(url) === 'blocked';
+  const grounds: Grounds = {
+    evidence,
+    refusal: context.lockdown ? 'lockdown' : (own.refusal ?? objection?.refusal),
+    pause: context.paused ? (waiting ? 'waiting' : 'requested') : undefined,
+    blockedHost: evidence.verdict === 'block' && loads.some(({ url }) => isBlocked(url)),
+    earlier,
+    firstParty: own.firstParty,
+    overBudget: objection?.overBudget,
+    standing: refused[0] ?? own.standing ?? loads[0] ?? NO_DESTINATION,
+    forbidOverrides: context.forbidOverrides,
+  };
+  const first = applyPrecedence(grounds);
+  // Only what would go out is paid for, and only if the budget has a say about it.
+  const ifTooDear = first.verdict === 'allow' ? applyPrecedence({ ...grounds, overBudget: true }) : first;
+  const isMetered = ifTooDear.verdict !== first.verdict;
+  const { verdict, basis, overridable } = isMetered && !pay(loads, context) ? ifTooDear : first;
+  const { score, findings, views, innerUrls, error } = evidence;
+  const unvouched = refused.map((load) => load.url).filter((url) => innerUrls.includes(url));
+  // Written out, since V8 takes microseconds over a spread that gains fields.
+  return error === undefined
+    ? { verdict, score, findings, views, innerUrls, basis, overridable, unvouched }
+    : { verdict, score, findings, views, innerUrls, error, basis, overridable, unvouched };
+}
+
+function pay(loads: readonly Load[], { conversation, engine, now, onServer }: JudgeContext): boolean {
+  const metered = loads.filter((load) => !UNMETERED.includes(load.basis));
+  if (onServer) for (const { url, charged = url } of metered) conversation.budget.forget(charged);
+  return metered.every(({ url, charged = url, source, basis, isSourceIcon }) =>
+    conversation.budget.spend(
+      charged,
+      source === 'page' && basis === 'sourced',
+      engine.tuning,
+      now,
+      isSourceIcon,
+    ),
+  );
+}
