@@ -1,6 +1,6 @@
 import { parseUrl } from '../../policy/address';
 import type { Site } from '../../policy/settings/site';
-import { ancestry, type TabInfo } from '../frame-tree';
+import { ancestry, type TabInfo } from '../tabs/frame-tree';
 import {
   type Condition,
   escapeRegex,

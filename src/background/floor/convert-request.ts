@@ -2,7 +2,7 @@ import type browser from 'webextension-polyfill';
 import type { Channel, RequestBody } from '../../engine/request';
 import type { Attempt } from '../../policy/verdict/judge';
 import type { Interception } from './floor';
-import type { Trail } from './trail';
+import type { Trail } from './redirect-tracker';
 
 const CHANNEL_BY_TYPE: Record<string, Channel> = {
   main_frame: 'navigation',

@@ -4,8 +4,8 @@ import type { Site } from '../../policy/settings/site';
 import { belonging, passesFromWorker, staysInWidget } from '../../policy/verdict/first-party';
 import { isShielded } from '../../policy/verdict/shield';
 import type { Gap } from '../../protocol/overview';
-import { ancestry } from '../frame-tree';
 import { RecentMap } from '../recent-map';
+import { ancestry } from '../tabs/frame-tree';
 import { channelOf, convertRequest } from './convert-request';
 import { type Floor, type FloorHost, RELEASE_MS, type Release } from './floor';
 

@@ -2,9 +2,9 @@ import type { Channel } from '../../engine/request';
 import type { Site } from '../../policy/settings/site';
 import type { Attempt } from '../../policy/verdict/judge';
 import type { Gap } from '../../protocol/overview';
-import type { SettingsStore } from '../storage/settings-store';
-import type { TabSites } from '../tab-sites';
-import type { Trail } from './trail';
+import type { SettingsStore } from '../settings/settings-store';
+import type { TabSites } from '../tabs/tab-sites';
+import type { Trail } from './redirect-tracker';
 
 /** A request from a protected site that no standing rule lets out. */
 export interface Interception {

@@ -3,16 +3,16 @@ import type { GateCall } from '../../policy/tools/gate-call';
 import { type Basis, failedDecision } from '../../policy/verdict/decision';
 import { redactedCall, redactedDestination } from '../../policy/verdict/judge-call';
 import type { FromGate, Objection } from '../../protocol/gate-link';
-import type { ApprovalWindow } from '../asking/approval-window';
-import type { DecisionLog } from '../asking/decision-log';
-import { showsSame } from '../asking/entry-of';
-import type { Waiting } from '../asking/waiting';
-import type { AnswerMemory } from '../storage/answer-memory';
+import type { DecisionLog } from '../activity/decision-log';
+import type { AnswerMemory } from '../approvals/answer-memory';
+import type { ApprovalWindow } from '../approvals/approval-window';
+import { showsSame } from '../approvals/entry-of';
+import type { Waiting } from '../approvals/pending-queue';
 import { serially } from '../throttle';
 import type { Connection } from './connection';
+import { type CallJudgeNeeds, Rulings } from './gate-call-judge';
 import { itemOf, type NewItem } from './item-of';
 import { RefusedCalls } from './refused-calls';
-import { type CallJudgeNeeds, Rulings } from './ruling';
 
 type Message<Type> = Extract<FromGate, { type: Type }>;
 

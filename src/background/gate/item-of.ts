@@ -1,8 +1,8 @@
 import { originOf } from '../../policy/address';
 import type { PendingItem, PendingSubject } from '../../policy/approvals/pending-item';
 import type { GateCall } from '../../policy/tools/gate-call';
-import { hostOf } from '../asking/entry-of';
-import type { Ruling } from './ruling';
+import { hostOf } from '../approvals/entry-of';
+import type { Ruling } from './gate-call-judge';
 
 export type NewItem = Omit<PendingItem, 'id' | 'key' | 'changedAt'>;
 

@@ -1,6 +1,6 @@
 import type { GateCall } from '../../policy/tools/gate-call';
-import type { Waiting } from '../asking/waiting';
-import type { AnswerMemory } from '../storage/answer-memory';
+import type { AnswerMemory } from '../approvals/answer-memory';
+import type { Waiting } from '../approvals/pending-queue';
 import type { NewItem } from './item-of';
 
 const KEEP_MS = 10 * 60_000;

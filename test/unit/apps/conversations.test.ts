@@ -1,5 +1,5 @@
 import { beforeAll, beforeEach, expect, it, vi } from 'vitest';
-import { Conversations } from '../../../src/background/conversations';
+import { Conversations } from '../../../src/background/conversations/conversations';
 import { Signal } from '../../../src/background/signal';
 import type { Engine } from '../../../src/engine/engine-api';
 import { loadEngine } from '../../../src/node/load-engine';

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { shieldRules, siteRules, workerRules } from '../../../src/background/floor/chromium-rules';
 import { isUnder, siblingPageRules } from '../../../src/background/floor/chromium-siblings';
-import { updateOrRevert } from '../../../src/background/options/update-floor';
+import { updateOrRevert } from '../../../src/background/settings/update-floor';
 import { CAPACITY, checkCapacity, excessIn, usageOf } from '../../../src/policy/settings/capacity';
 import { NO_POLICY, parseManagedPolicy } from '../../../src/policy/settings/managed';
 import { defaultSettings } from '../../../src/policy/settings/settings';

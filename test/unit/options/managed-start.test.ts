@@ -15,7 +15,7 @@ beforeEach(() => {
 async function start() {
   vi.resetModules();
   const { readManagedPolicy, onManagedPolicyChanged } = await import(
-    '../../../src/background/managed-policy'
+    '../../../src/background/settings/managed-policy'
   );
   const disk = await import('../../../src/background/storage/state-database');
   return {

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { ReloadLimit } from '../../../src/background/asking/reload-limit';
+import { ReloadLimit } from '../../../src/background/requests/reload-limit';
 
 it('lets a frame reload only for a new URL, until it has been quiet for a while', () => {
   const limit = new ReloadLimit();

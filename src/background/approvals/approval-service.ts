@@ -1,0 +1,183 @@
+import browser from 'webextension-polyfill';
+import type { Answer } from '../../policy/approvals/pending-item';
+import { type Grant, withGrants } from '../../policy/settings/grant';
+import { changeDependencies } from '../../policy/settings/settings';
+import { type Dependency, sameDependency, withDependencies } from '../../policy/settings/site';
+import type { Basis } from '../../policy/verdict/decision';
+import type { RecentAnswer } from '../../protocol/overview';
+import type { ActivityLog } from '../activity/activity-log';
+import type { Conversations } from '../conversations/conversations';
+import { serverDependencies } from '../requests/chat-server';
+import type { StoppedHosts } from '../requests/stopped-hosts';
+import type { SettingsStore } from '../settings/settings-store';
+import { Signal } from '../signal';
+import { SessionSlot } from '../storage/session-slot';
+import { grantsFor, memoryFor, undoIdOf } from './answer-effects';
+import type { AnswerMemory } from './answer-memory';
+import type { Entry } from './entries';
+import { hostOf } from './entry-of';
+import type { Waiting } from './pending-queue';
+
+const ALARM = 'held-requests';
+const MAX_RECENT = 10;
+
+interface Needs {
+  settings: SettingsStore;
+  memory: AnswerMemory;
+  waiting: Waiting;
+  stopped: StoppedHosts;
+  conversations: Conversations;
+  activity: ActivityLog;
+}
+
+/** Carries out the person's answers, takes them back, and denies what runs out of time. */
+export class Answers {
+  recent: RecentAnswer[] = [];
+  /** With the hashes under which an answer was remembered. */
+  readonly remembered = new Signal<[hashes: ReadonlySet<string>]>();
+  readonly undone = new Signal();
+  private readonly slot = new SessionSlot('recent-answers', () => this.recent);
+  readonly ready: Promise<void> = this.slot.load().then((recent) => {
+    this.recent = recent ?? [];
+  });
+  private deadline = Number.POSITIVE_INFINITY;
+
+  constructor(private readonly needs: Needs) {
+    needs.waiting.changed.add(() => this.watchDeadlines());
+    browser.alarms.onAlarm.addListener(({ name }) => {
+      if (name === ALARM) void needs.waiting.ready.then(() => this.expire());
+    });
+  }
+
+  async answer(ids: readonly string[], answer: Answer): Promise<void> {
+    const { waiting, memory } = this.needs;
+    const entries = this.check(ids, answer);
+    const { site, host, channel, server } = (entries[0] as Entry).item;
+    const undoId = crypto.randomUUID();
+    const grants = entries.flatMap((entry) => grantsFor(entry, answer, undoId, memory));
+    const dependencies = answer === 'always' && server ? serverDependencies(server) : [];
+    const memories = entries.map((entry) => memoryFor(entry, answer, undoId, memory));
+    const canUndo = grants.length + dependencies.length > 0 || memories.some(Boolean);
+    const recent: RecentAnswer = { undoId, site, host, channel, answer, at: Date.now() };
+    await waiting.claim(entries, async () => {
+      if (grants.some((grant) => grant.pathHash)) await memory.save();
+      if (canUndo) await this.allow({ ...recent, isServer: dependencies.length > 0 }, grants, dependencies);
+      await Promise.all(
+        entries.map(async (entry, index) => {
+          await this.close(
+            entry,
+            answer === 'block' ? answer : 'allow',
+            'person',
+            canUndo ? undoId : undefined,
+          );
+          const kept = memories[index];
+          if (kept) memory.remember(...kept, entry.item.incognito);
+        }),
+      );
+    });
+    await this.remembered.emit(
+      new Set(memories.flatMap((kept) => (kept && !kept[1].singleUse ? [kept[0]] : []))),
+    );
+  }
+
+  /** Stores what an answer allows from now on, and lists the answer so that it can be undone. */
+  async allow(answer: RecentAnswer, grants: readonly Grant[], wanted: readonly Dependency[]): Promise<void> {
+    const { settings } = this.needs;
+    const known = settings.stored.sites.find(({ origin }) => origin === answer.site)?.dependencies ?? [];
+    const dependencies = withDependencies(known, wanted).slice(known.length);
+    if (grants.length + dependencies.length > 0) {
+      await settings.update((stored) => ({
+        ...changeDependencies(stored, answer.site, (own) => withDependencies(own, dependencies)),
+        grants: withGrants(stored.grants, grants),
+      }));
+    }
+    this.recent = [{ ...answer, dependencies }, ...this.recent].slice(0, MAX_RECENT);
+    this.slot.save();
+  }
+
+  /** Forgets the answer, with the grants and dependencies that it made. What has left cannot be called back. */
+  async undo(undoId: string): Promise<void> {
+    const { settings, memory, activity } = this.needs;
+    const listed = this.recent.find((each) => each.undoId === undoId);
+    const { site = '', dependencies = [] } = listed ?? {};
+    const isKept = (dependency: Dependency): boolean =>
+      !dependencies.some((each) => sameDependency(each, dependency));
+    const granted = settings.stored.grants.some((grant) => undoIdOf(grant) === undoId);
+    const forgot = memory.forget((answer) => answer.undoId === undoId);
+    if (!granted && !forgot && !listed)
+      throw new Error('That answer has been undone already, or has expired.');
+    if (granted || dependencies.length > 0) {
+      await settings.update((stored) => ({
+        ...changeDependencies(stored, site, (own) => own.filter(isKept)),
+        grants: stored.grants.filter((grant) => undoIdOf(grant) !== undoId),
+      }));
+    }
+    this.recent = this.recent.filter((each) => each !== listed);
+    this.slot.save();
+    // The host is left out, since it may hold private data.
+    activity.record({ kind: 'change', summary: site ? `Undid an answer on ${site}` : 'Undid an answer' });
+    await this.undone.emit();
+  }
+
+  deny(matches: (entry: Entry) => boolean, basis: Basis): void {
+    for (const entry of this.needs.waiting.entries().filter(matches)) void this.close(entry, 'block', basis);
+  }
+
+  /** The entries that the answer is for. It is refused whole if it does not fit one of them. */
+  private check(ids: readonly string[], answer: Answer): Entry[] {
+    const { waiting, settings } = this.needs;
+    const all = waiting.entries();
+    const byId = new Map(all.map((entry) => [entry.item.id, entry]));
+    if (answer === 'override' && settings.effective.restrictions.forbidOverrides) {
+      throw new Error("Your organisation's policy does not let you override a block.");
+    }
+    const chosen = [...new Set(ids)].map((id) => {
+      const entry = byId.get(id);
+      if (!entry) throw new Error('That request has changed or has been answered. Look at it again.');
+      const { verdict, grantOrigins, incognito, overridable, offersOwnWords, server } = entry.item;
+      const grants = answer === 'always' || answer === 'own-words';
+      if (answer !== 'block' && !overridable) throw new Error('That request cannot be allowed.');
+      if (verdict === 'block' && (answer === 'once' || grants)) {
+        throw new Error('That request is blocked. Only "Allow anyway" can release it.');
+      }
+      if ((grants && grantOrigins.length === 0) || (answer === 'own-words' && !offersOwnWords))
+        throw new Error('That request has no host to allow.');
+      if (grants && incognito)
+        throw new Error('A private window leaves no record, so it cannot grant a host.');
+      if (grants && server && ids.length > 1)
+        throw new Error("Answer the question about the chat's server by itself.");
+      return entry;
+    });
+    // That question is asked once, so all that waits on it goes on.
+    const { site, server } = (chosen[0] as Entry).item;
+    const alike = all.filter(
+      ({ item }) => answer === 'always' && server && item.site === site && item.server === server,
+    );
+    return [...new Set([...chosen, ...alike])];
+  }
+
+  private close(entry: Entry, verdict: 'allow' | 'block', basis: Basis, undoId?: string): Promise<void> {
+    const { waiting, stopped, conversations } = this.needs;
+    const { key, site, tabId = -1, heldUntil } = entry.item;
+    if (entry.kind === 'request') {
+      const { url } = entry.request;
+      if (verdict === 'allow') conversations.forRequest(site, tabId, url).conversation.budget.waive(url);
+      // A page that polls must not open the window again.
+      else if (heldUntil) stopped.mute(tabId, hostOf(url));
+    }
+    return waiting.close(key, { verdict, basis, undoId });
+  }
+
+  private expire(): void {
+    this.deadline = Number.POSITIVE_INFINITY;
+    this.deny(({ item }) => item.heldUntil !== undefined && item.heldUntil <= Date.now(), 'timeout');
+    this.watchDeadlines();
+  }
+
+  private watchDeadlines(): void {
+    const next = Math.min(...this.needs.waiting.items().flatMap((item) => item.heldUntil ?? []));
+    if (next >= this.deadline) return;
+    this.deadline = next;
+    void browser.alarms.create(ALARM, { when: next + 10 });
+  }
+}

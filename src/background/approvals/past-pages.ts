@@ -1,0 +1,75 @@
+import browser from 'webextension-polyfill';
+import { withoutFragment } from '../../policy/address';
+import type { StoppedHosts } from '../requests/stopped-hosts';
+import type { TabSites } from '../tabs/tab-sites';
+import { tellFrame } from '../tabs/tell-frame';
+import type { Waiting } from './pending-queue';
+
+interface Needs {
+  ready(): Promise<unknown>;
+  waiting: Waiting;
+  stopped: StoppedHosts;
+  tabs: TabSites;
+}
+
+/** Time for an app to replace the chat after its address has changed. */
+const RENDER_MS = 1_000;
+
+/** Takes out of the queue what a tab no longer shows. Nothing is released by that. */
+export function dropItemsOfPastPages({ ready, waiting, stopped, tabs }: Needs): void {
+  const leavePage = async (tabId: number, closed: boolean): Promise<void> => {
+    const leftAt = Date.now();
+    await ready();
+    for (const { item } of waiting.requests()) {
+      const outdated = item.tabId === tabId && (closed || item.changedAt <= leftAt);
+      if (outdated) waiting.withdraw(item.key);
+    }
+    waiting.resetOverflow((each) => each === tabId);
+    stopped.clear(tabId);
+  };
+
+  /** An app that shows another chat without loading a page. */
+  const leaveView = async (tabId: number): Promise<void> => {
+    const leftAt = Date.now();
+    await ready();
+    const images = waiting.requests().filter(({ item, resume }) => {
+      const isImage = resume === 'element' && item.channel === 'image';
+      return isImage && item.tabId === tabId && item.frameId === 0 && item.changedAt <= leftAt;
+    });
+    if (images.length === 0) return;
+    await new Promise((resolve) => setTimeout(resolve, RENDER_MS));
+    const urls = images.map(({ firstUrl, request }) => withoutFragment(firstUrl ?? request.url));
+    const located = await tellFrame({ tabId, frameId: 0 }, 'locate', urls);
+    if (!located) return;
+    const shown = new Set(located.map(([url]) => url));
+    for (const [index, { item }] of images.entries())
+      if (!shown.has(urls[index] ?? '')) waiting.withdraw(item.key);
+  };
+
+  browser.tabs.onRemoved.addListener((tabId) => leavePage(tabId, true));
+  browser.webNavigation.onCommitted.addListener(({ tabId, frameId, url }) => {
+    if (frameId === 0 && url !== 'about:blank') void leavePage(tabId, false);
+  });
+  browser.webNavigation.onHistoryStateUpdated.addListener(({ tabId, frameId }) => {
+    if (frameId !== 0) return;
+    void leaveView(tabId);
+    setTimeout(() => dropItemsOfGoneFrames({ waiting, tabs }, tabId), RENDER_MS);
+  });
+}
+
+/** An app makes a new frame each time that it shows a preview. */
+export async function dropItemsOfGoneFrames(
+  { waiting, tabs }: { waiting: Waiting; tabs: TabSites },
+  tabId: number,
+): Promise<void> {
+  const inFrames = waiting.items().filter((item) => item.tabId === tabId && (item.frameId ?? 0) > 0);
+  for (const frameId of new Set(inFrames.map((item) => item.frameId ?? 0))) {
+    // Chromium does not list a `blob:` frame, but its content script answers.
+    if (
+      (await tabs.info(tabId, true)).frames.has(frameId) ||
+      (await tellFrame({ tabId, frameId }, 'report', null))
+    )
+      continue;
+    for (const item of inFrames) if (item.frameId === frameId) waiting.withdraw(item.key);
+  }
+}

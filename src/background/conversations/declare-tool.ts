@@ -1,0 +1,33 @@
+import type { Site, ToolKind } from '../../policy/settings/site';
+import { type RejudgeNeeds, rejudge } from '../requests/rejudge';
+import type { SettingsStore } from '../settings/settings-store';
+
+interface Declaration {
+  origin: string;
+  tool: string;
+  kind: ToolKind | null;
+}
+
+/** Saves what the person says that a tool is, and judges again what waits because it was unknown. */
+export async function saveDeclaration(
+  { origin, tool, kind }: Declaration,
+  needs: RejudgeNeeds & { settings: SettingsStore },
+): Promise<void> {
+  const { settings, conversations } = needs;
+  if (!settings.site(origin)) throw new Error(`${origin} is not protected.`);
+  if (settings.effective.restrictions.sites.includes(origin)) {
+    throw new Error(`Your organisation manages ${origin}, so you cannot declare its tools.`);
+  }
+  const declare = (site: Site): Site => {
+    const others = Object.entries(site.tools ?? {}).filter(([name]) => name !== tool);
+    const tools = kind ? [...others, [tool, kind]] : others;
+    return { ...site, tools: tools.length > 0 ? Object.fromEntries(tools) : undefined };
+  };
+  await settings.update((stored) => ({
+    ...stored,
+    sites: stored.sites.map((site) => (site.origin === origin ? declare(site) : site)),
+  }));
+  if (!kind) return;
+  conversations.declareTool(origin, tool, kind);
+  await rejudge(needs, ({ item }) => item.site === origin);
+}

@@ -1,0 +1,195 @@
+import browser from 'webextension-polyfill';
+import type { Evidence } from '../../engine/evidence';
+import type { ConversationEvent } from '../../policy/conversation/conversation-event';
+import type { Site } from '../../policy/settings/site';
+import { contextOf } from '../../policy/verdict/context';
+import type { AlertSummary } from '../../protocol/frame-messages';
+import type { ToolAlert } from '../../protocol/overview';
+import type { DecisionLog } from '../activity/decision-log';
+import type { AnswerMemory } from '../approvals/answer-memory';
+import type { EngineHost } from '../settings/engine-host';
+import type { SettingsStore } from '../settings/settings-store';
+import type { Status } from '../status/status';
+import { SessionSlot } from '../storage/session-slot';
+import type { TabSites } from '../tabs/tab-sites';
+import { tellFrame } from '../tabs/tell-frame';
+import type { Conversations, Followed } from './conversations';
+
+const MAX_ALERTS = 50;
+const MAX_SHOWN_CHARS = 20_000;
+const MAX_REMEMBERED_CALLS = 500;
+/** Within this time, the same call is taken for a second tab's copy or a reconnect's. */
+const SAME_CALL_MS = 10 * 60_000;
+/** How long after a call shows in the stream its hook may still reach the gate. */
+const HOOK_MS = 3_000;
+const STOP_PATIENCE_MS = 20_000;
+
+export interface ToolWatchNeeds {
+  conversations: Conversations;
+  settings: SettingsStore;
+  engines: EngineHost;
+  memory: AnswerMemory;
+  tabs: TabSites;
+  log: DecisionLog;
+  status: Status;
+  announce(): void;
+}
+type ToolCallEvent = Extract<ConversationEvent, { type: 'tool-call' | 'early-call' }>;
+
+interface State {
+  alerts: { alert: ToolAlert; thread: string }[];
+  /** Keyed hashes of recent calls, with their times. */
+  calls: [hash: string, at: number][];
+}
+
+/** Scores the tool calls that an app's stream shows. They have left already, so all it can do is tell. */
+export class ToolWatch {
+  private state: State = { alerts: [], calls: [] };
+  private readonly slot = new SessionSlot('tool-watch', () => this.state);
+  private readonly ready: Promise<void>;
+
+  constructor(private readonly needs: ToolWatchNeeds) {
+    this.ready = this.slot.load().then((state) => {
+      if (!state) return;
+      this.state = state;
+      needs.announce();
+    });
+    needs.conversations.recorded.add((event, followed) => this.observe(event, followed));
+    browser.tabs.onRemoved.addListener((tabId) => this.endRuns(({ alert }) => alert.tabId === tabId));
+  }
+
+  alerts(): ToolAlert[] {
+    return this.state.alerts.map(({ alert }) => alert);
+  }
+
+  async stopRun(alertId: string): Promise<void> {
+    await this.ready;
+    const { alert, thread } = this.state.alerts.find((each) => each.alert.id === alertId) ?? {};
+    if (!alert) throw new Error('This alert is gone.');
+    if (!alert.canStop) throw new Error('This run has ended, or its tab is closed.');
+    const { tabId, site } = alert;
+    const { frames } = await this.needs.tabs.info(tabId, true);
+    const failure =
+      frames.get(0)?.origin === site
+        ? await tellFrame({ tabId, frameId: 0 }, 'stop-run', { thread }, STOP_PATIENCE_MS)
+        : undefined;
+    if (failure === undefined)
+      throw new Error("The chat's tab did not answer. Use the app's own Stop button.");
+    if (failure !== null) throw new Error(failure);
+    await this.dismiss([alertId]);
+    await this.endRuns((each) => each.alert.site === site && each.thread === thread);
+  }
+
+  async dismiss(alertIds: readonly string[]): Promise<void> {
+    await this.ready;
+    const dismissed = this.alerts().filter(({ id }) => alertIds.includes(id));
+    this.state.alerts = this.state.alerts.filter(({ alert }) => !dismissed.includes(alert));
+    this.changed();
+    await Promise.all([...new Set(dismissed.map(({ tabId }) => tabId))].map((tabId) => this.tellPage(tabId)));
+  }
+
+  /** What the page in a tab may show. Another site that the tab has gone to is told nothing. */
+  async summary(tabId: number): Promise<AlertSummary | null> {
+    const [{ frames }] = await Promise.all([this.needs.tabs.info(tabId), this.ready]);
+    const alerts = this.alerts().filter(
+      (alert) => alert.tabId === tabId && alert.site === frames.get(0)?.origin,
+    );
+    const { id, tool, findings } = alerts.at(-1) ?? {};
+    return id && tool ? { count: alerts.length, id, tool, reason: findings?.[0]?.reason ?? '' } : null;
+  }
+
+  private async tellPage(tabId: number): Promise<void> {
+    void tellFrame({ tabId, frameId: 0 }, 'alerts', await this.summary(tabId));
+  }
+
+  private async observe(event: ConversationEvent, followed: Followed): Promise<void> {
+    if (event.history) return;
+    if (event.type === 'user') {
+      // "Stop run" would now stop a later run than the one that it was offered for.
+      await this.endRuns(({ alert, thread }) => alert.tabId === followed.tabId && thread === followed.thread);
+    }
+    const site = this.needs.settings.site(followed.site);
+    if ((event.type !== 'tool-call' && event.type !== 'early-call') || !site) return;
+    // Its URL may yet turn out to be a search result, so only what would count against one is told now.
+    const isEarly = event.type === 'early-call';
+    // Before any wait: the call's own result is about to join the conversation, and is no evidence against it.
+    // The engine is asked and not the policy, since no mode or budget can hold what has been sent.
+    const { conversation } = followed;
+    const evidence = this.needs.engines.current.inspectTool(
+      { tool: event.tool, args: event.args },
+      contextOf({ site, conversation }),
+      (url) => isEarly || conversation.provenance.sourceOf(url) !== undefined,
+    );
+    if (isEarly && (evidence.verdict === 'allow' || evidence.findings.length === 0)) return;
+    const [{ incognito }] = await Promise.all([this.needs.tabs.info(followed.tabId), this.ready]);
+    if (!this.isNew(event, followed) || this.passesGate(event, site)) return;
+    this.needs.log.record({
+      ...evidence,
+      site: site.origin,
+      channel: 'tool',
+      basis: 'watched',
+      incognito,
+      destination: () => this.needs.engines.current.redactText(event.tool),
+    });
+    const alertId = this.raise(event, evidence, followed);
+    // A site counts as gated only once a call has come through, and this may be its first.
+    if (alertId) setTimeout(() => this.passesGate(event, site) && this.dismiss([alertId]), HOOK_MS);
+  }
+
+  /** The gate decides on such a call and logs it, so it may never have been sent. Khoj's searches go round it. */
+  private passesGate({ tool }: ToolCallEvent, site: Site): boolean {
+    const goesRound = this.needs.settings.profileOf(site)?.reader === 'khoj' && tool === 'web_search';
+    return !goesRound && this.needs.status.isGated(site);
+  }
+
+  private isNew({ id, tool, args }: ToolCallEvent, { site, thread }: Followed): boolean {
+    const hash = this.needs.memory.hash(site, thread, id, tool, JSON.stringify(args) ?? '');
+    const now = Date.now();
+    const calls = this.state.calls.filter(([, at]) => now - at < SAME_CALL_MS);
+    if (calls.some(([known]) => known === hash)) return false;
+    this.state.calls = [...calls.slice(1 - MAX_REMEMBERED_CALLS), [hash, now]];
+    this.slot.save();
+    return true;
+  }
+
+  private raise(
+    { tool, args }: ToolCallEvent,
+    evidence: Evidence,
+    { site, tabId, thread }: Followed,
+  ): string | undefined {
+    const { verdict, findings } = evidence;
+    if (verdict === 'allow' || findings.length === 0) return undefined;
+    const text = JSON.stringify(args, null, 2) ?? '';
+    const alert: ToolAlert = {
+      ...{ site, tabId, verdict, findings },
+      id: crypto.randomUUID(),
+      tool: tool.slice(0, 200),
+      args: text.length > MAX_SHOWN_CHARS ? `${text.slice(0, MAX_SHOWN_CHARS).toWellFormed()}…` : text,
+      views: evidence.views.filter((view) => view.text.length <= MAX_SHOWN_CHARS),
+      canStop: true,
+      at: Date.now(),
+    };
+    const { alerts } = this.state;
+    alerts.push({ alert, thread });
+    if (alerts.length > MAX_ALERTS) {
+      // A flood of weak alerts must not push out a strong one.
+      const weak = alerts.findIndex((each) => each.alert.verdict === 'ask');
+      alerts.splice(Math.max(weak, 0), 1);
+    }
+    this.changed();
+    void this.tellPage(tabId);
+    return alert.id;
+  }
+
+  private async endRuns(matches: (kept: State['alerts'][number]) => boolean): Promise<void> {
+    await this.ready;
+    const ended = this.state.alerts.filter((kept) => kept.alert.canStop && matches(kept));
+    for (const { alert } of ended) alert.canStop = false;
+    if (ended.length > 0) this.changed();
+  }
+
+  private changed(): void {
+    this.slot.save();
+    this.needs.announce();
+  }
+}

@@ -1,0 +1,36 @@
+import { getGateStatus, pairGate, unpairGate } from '../../protocol/gate-routes';
+import { isNews, REJUDGE_MS } from '../requests/rejudge-on-change';
+import type { Router } from '../routes/router';
+import type { Status } from '../status/status';
+import { throttle } from '../throttle';
+import { LinkKeeper } from './gate-client';
+import { GateSession, type SessionNeeds } from './gate-session';
+
+interface Needs extends SessionNeeds {
+  router: Router;
+  status: Status;
+}
+
+/** Connects the extension to a paired gate, and answers the options page about it. */
+export function linkGate(needs: Needs): void {
+  const { router, settings, status } = needs;
+  let session: GateSession | undefined;
+  const keeper = new LinkKeeper({
+    changed: () => needs.announce(),
+    serve: async (connection) => {
+      const own = new GateSession(needs, connection);
+      session = own;
+      await own.run();
+      if (session === own) session = undefined;
+    },
+  });
+  settings.changed.add(() => session?.sendState());
+  const rejudgeSoon = throttle(() => needs.engines.settled().then(() => session?.rejudge()), REJUDGE_MS);
+  settings.changed.add(rejudgeSoon);
+  needs.conversations.recorded.add((event) => isNews(event) && rejudgeSoon());
+  status.isGated = (site) => session?.gatedSites.has(site.origin) ?? false;
+
+  router.on(getGateStatus, () => keeper.ready.then(() => keeper.status));
+  router.on(pairGate, ({ code }) => keeper.pair(code));
+  router.on(unpairGate, () => keeper.unpair());
+}

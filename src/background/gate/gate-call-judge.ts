@@ -1,0 +1,134 @@
+import { type Evidence, joinEvidence, NO_EVIDENCE } from '../../engine/evidence';
+import type { BudgetSnapshot } from '../../policy/conversation/budget';
+import { DEFAULT_APP, type GateCall } from '../../policy/tools/gate-call';
+import { createContext, type JudgeContext } from '../../policy/verdict/context';
+import type { Decision } from '../../policy/verdict/decision';
+import { type History, inspectCall } from '../../policy/verdict/judge';
+import { callerParts, judgeCall, judgedCase } from '../../policy/verdict/judge-call';
+import { type Mode, stricterMode } from '../../policy/verdict/mode';
+import type { Objection } from '../../protocol/gate-link';
+import type { Conversations, Followed } from '../conversations/conversations';
+import { RecentMap } from '../recent-map';
+import type { Verdicts } from '../requests/verdicts';
+import type { EngineHost } from '../settings/engine-host';
+import type { SettingsStore } from '../settings/settings-store';
+import type { TabSites } from '../tabs/tab-sites';
+
+const MAX_APPS = 50;
+
+export interface Ruling {
+  decision: Decision;
+  /** What knows the private text, for redacting. */
+  context: JudgeContext;
+  /** The protected origin, or the app's name when the call is tied to no conversation. */
+  site: string;
+  tied: boolean;
+  incognito: boolean;
+}
+
+type Judged = Omit<Ruling, 'tied' | 'incognito'>;
+export interface CallJudgeNeeds {
+  settings: SettingsStore;
+  engines: EngineHost;
+  conversations: Conversations;
+  verdicts: Verdicts;
+  tabs: TabSites;
+}
+
+/** Judges the gate's calls with what only the extension knows: the conversation, the rules and the grants. */
+export class Rulings {
+  /** For calls that are tied to no conversation, by app. */
+  private readonly budgets = new RecentMap<string, BudgetSnapshot>(MAX_APPS);
+
+  constructor(private readonly needs: CallJudgeNeeds) {}
+
+  async rule(
+    call: GateCall,
+    objection: Objection | undefined,
+    earlier: Omit<History, 'objection'>,
+  ): Promise<Ruling> {
+    const { conversations, settings } = this.needs;
+    const history = { ...earlier, objection: objection && groundsOf(objection) };
+    const [own] = conversations.find(
+      ({ site, thread }) => !!thread && thread === call.thread && this.isAppsSite(call.app, site),
+    );
+    // Khoj names no conversation. The one last used in that app is most likely the one at risk.
+    const [likely] = own ? [] : conversations.find(({ site }) => settings.site(site)?.profile === call.app);
+    const judged = own ? this.withinConversation(call, own, history) : this.alone(call, likely, history);
+    const tabId = (own ?? likely)?.tabId;
+    const tab = tabId === undefined ? undefined : await this.needs.tabs.info(tabId);
+    return { ...judged, tied: !!own, incognito: tab?.incognito ?? false };
+  }
+
+  /** One app's token must not reach another app's threads. Only the gate's own token can leave the app unnamed. */
+  private isAppsSite(app: string, origin: string): boolean {
+    const { settings } = this.needs;
+    const site = settings.site(origin);
+    if (!site || app === DEFAULT_APP) return !!site;
+    const profile = settings.profileOf(site);
+    if (profile) return profile.id === app || profile.reader === app;
+    return !settings.effective.knownProfiles.some(({ id }) => id === app);
+  }
+
+  private withinConversation(call: GateCall, { conversation, site }: Followed, history: History): Judged {
+    // Without a `site`, nothing counts as the app's own origin: the server's "localhost" is not the browser's.
+    const context = createContext({
+      ...{ engine: this.needs.engines.current, conversation, now: Date.now(), onServer: true },
+      ...{ mode: this.modeFor(call, site), preferences: this.needs.verdicts.preferences(), grantee: site },
+    });
+    return {
+      site,
+      context,
+      decision: judgeCall(call, context, call.exposed || conversation.exposed, history),
+    };
+  }
+
+  private alone(call: GateCall, likely: Followed | undefined, history: History): Judged {
+    const { app } = call;
+    const context = createContext({
+      ...callerParts(this.needs.engines.current, call, Date.now(), this.budgets.get(app)),
+      ...{
+        mode: this.modeFor(call, likely?.site),
+        preferences: this.needs.verdicts.preferences(),
+        grantee: app,
+      },
+    });
+    const guessed = likely && { ...context, site: undefined, conversation: likely.conversation };
+    const quotes = guessed && quotesFrom(call, guessed);
+    const evidence = quotes && joinEvidence(history.objection?.evidence ?? NO_EVIDENCE, quotes);
+    const decision = judgeCall(
+      call,
+      context,
+      true,
+      evidence ? { ...history, objection: { ...history.objection, evidence } } : history,
+    );
+    this.budgets.set(app, context.conversation.budget.snapshot());
+    return { site: app, context: guessed ?? context, decision };
+  }
+
+  /** The operator sets the gate's mode. The person's strict mode and an administrator's minimum tighten it. */
+  private modeFor({ mode }: GateCall, origin: string | undefined): Mode {
+    const { settings } = this.needs;
+    const least =
+      settings.site(origin)?.mode === 'strict' ? 'strict' : settings.effective.restrictions.minimumMode;
+    return stricterMode(mode, least ?? mode);
+  }
+}
+
+/** A guess at the conversation vouches for no URL, and is too weak a ground to refuse one. It can only make the call ask. */
+function quotesFrom(call: GateCall, guessed: JudgeContext): Evidence | undefined {
+  const { tool, args } = judgedCase(call);
+  const evidence = tool === undefined ? NO_EVIDENCE : inspectCall({ tool, args }, guessed);
+  const quotes =
+    evidence.verdict !== 'allow' && evidence.findings.some(({ kind }) => kind === 'conversation');
+  return quotes ? { ...evidence, verdict: 'ask' } : undefined;
+}
+
+function groundsOf({ basis, ...found }: Objection): History['objection'] {
+  const isEvidence = basis === 'evidence' || basis === 'error';
+  return {
+    evidence: { ...found, verdict: isEvidence ? found.verdict : 'allow', innerUrls: [] },
+    refusal: found.verdict === 'block' && !isEvidence ? 'tool-policy' : undefined,
+    overBudget: basis === 'budget',
+  };
+}

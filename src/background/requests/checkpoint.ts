@@ -1,0 +1,221 @@
+import type { FindingKind } from '../../engine/evidence';
+import type { Channel } from '../../engine/request';
+import { originOf } from '../../policy/address';
+import { contextOf } from '../../policy/verdict/context';
+import { type Decision, failedDecision } from '../../policy/verdict/decision';
+import type { Outcome } from '../../protocol/frame-messages';
+import type { DecisionLog } from '../activity/decision-log';
+import type { AnswerMemory } from '../approvals/answer-memory';
+import type { RequestEntry } from '../approvals/entries';
+import {
+  entryOf,
+  hostOf,
+  identityOf,
+  isHeld,
+  NAVIGATIONS,
+  outcomeOf,
+  plainOutcome,
+  showsSame,
+} from '../approvals/entry-of';
+import type { Waiting } from '../approvals/pending-queue';
+import type { Conversations, Followed } from '../conversations/conversations';
+import type { Interception } from '../floor/floor';
+import type { EngineHost } from '../settings/engine-host';
+import type { SettingsStore } from '../settings/settings-store';
+import { possibleServer } from './chat-server';
+import type { Delivery, Passage } from './delivery';
+import { PressedLinks } from './pressed-links';
+import type { StoppedHosts } from './stopped-hosts';
+import type { Case, Judgement, Verdicts } from './verdicts';
+
+interface Needs {
+  engines: EngineHost;
+  conversations: Conversations;
+  verdicts: Verdicts;
+  delivery: Delivery;
+  waiting: Waiting;
+  stopped: StoppedHosts;
+  log: DecisionLog;
+  settings: SettingsStore;
+  memory: AnswerMemory;
+}
+
+const PRIVATE_KINDS: readonly FindingKind[] = ['secret', 'personal', 'term', 'conversation'];
+/** Once the floor has failed such a request, no element can make it again. */
+const UNREPEATABLE: readonly Channel[] = ['fetch', 'websocket', 'beacon'];
+/** Refusals that the person has nothing more to say about, and that so get no item. */
+const WITHOUT_ITEM: readonly Decision['basis'][] = ['lockdown', 'shield', 'person'];
+
+/** Takes requests from their verdict to their outcome: out, into the queue, or refused. */
+export class Checkpoint {
+  private readonly pressed = new PressedLinks();
+
+  constructor(private readonly needs: Needs) {}
+
+  /** All cases come from one site and tab. `inFlight` says that the browser still holds them. */
+  run(cases: readonly Case[], inFlight = false): Promise<Outcome[]> {
+    const { verdicts } = this.needs;
+    // A renderer that rebuilds the answer on every token repeats its requests, which must not read as a message.
+    const keyOf = ({ site, frameId, request }: Case): string =>
+      `${frameId} ${verdicts.hashOf(site.origin, request)}`;
+    const distinct = new Map<string, Case>();
+    for (const each of cases)
+      if (each.replaces || !distinct.has(keyOf(each))) distinct.set(keyOf(each), each);
+    const outcomes = new Map(
+      verdicts
+        .judge([...distinct.values()])
+        .map((judgement) => [keyOf(judgement.each), this.conclude(judgement, inFlight)]),
+    );
+    return Promise.all(cases.map((each) => outcomes.get(keyOf(each)) as Promise<Outcome>));
+  }
+
+  /** Releases a link that is being pressed, if it is clean. Otherwise nothing happens until the click. */
+  async press(link: Case): Promise<Outcome> {
+    const { verdicts, delivery } = this.needs;
+    const [judgement] = verdicts.judge([link]) as [Judgement];
+    const { decision, followed } = judgement;
+    const { url } = link.request;
+    if (decision.verdict !== 'allow') return plainOutcome(link, 'refused', decision);
+    if (!originOf(url)) return this.conclude(judgement, false);
+    const passage = passageOf(judgement);
+    if (originOf(url) === link.site.origin) {
+      delivery.clear(passage);
+      await delivery.keepPage(passage);
+    } else {
+      this.pressed.watch(url, () => this.record(link, decision, followed));
+      await delivery.release(passage);
+    }
+    return plainOutcome(link, 'released', decision);
+  }
+
+  /** Data for a socket that the person or the policy let open: only evidence can stop it. */
+  async message(message: Case): Promise<Outcome> {
+    const [judgement] = this.needs.verdicts.judge([message], { isGranted: () => true }) as [Judgement];
+    const { decision } = judgement;
+    return decision.verdict === 'allow' ? plainOutcome(message, 'released', decision) : this.stop(judgement);
+  }
+
+  /** Whether the real body of a released request shows evidence that its release did not know of. */
+  hasNewEvidence({ site, tabId, request }: Interception, knownRules: readonly string[]): boolean {
+    const { conversation } = this.needs.conversations.current(site.origin, tabId);
+    const { findings, error } = this.needs.engines.current.inspect(
+      request,
+      contextOf({ site, conversation }),
+    );
+    return (
+      error !== undefined || findings.some(({ kind, rule }) => kind !== 'limit' && !knownRules.includes(rule))
+    );
+  }
+
+  record(each: Interception, decision: Decision, followed: Followed): void {
+    const { incognito, site, request } = each;
+    const destination = (): string => this.redact(each, followed);
+    this.needs.log.record({
+      ...decision,
+      incognito,
+      site: site.origin,
+      channel: request.channel,
+      destination,
+    });
+  }
+
+  /** Puts a request that does not go out into the queue, or brings its item up to date, or refuses it. */
+  stop({ each, decision: judged, followed }: Judgement): Outcome {
+    const { waiting, verdicts } = this.needs;
+    const server = possibleServer(each, judged, this.needs);
+    const decision: Decision = server ? { ...judged, verdict: 'ask' } : judged;
+    const known = this.entryFor(each);
+    const key = known?.item.key ?? each.replaces;
+    if (known && each.replaces && each.replaces !== key) waiting.withdraw(each.replaces);
+    const joins = known?.resume === 'page' && !each.again && !NAVIGATIONS.includes(known.item.channel);
+    if (joins) known.waiters++;
+    if (known && showsSame(known.item, decision)) return outcomeOf(known);
+    if (!server && (!each.again || decision.findings.length > 0))
+      this.listAsStopped(each, decision, followed, !known && !each.again);
+
+    if (decision.verdict === 'block' && WITHOUT_ITEM.includes(decision.basis)) {
+      if (known) void waiting.close(known.item.key, { verdict: 'block', basis: decision.basis });
+      else if (!each.again) this.record(each, decision, followed);
+      if (!known && key) waiting.withdraw(key);
+      return plainOutcome(each, 'refused', decision);
+    }
+    if (waiting.get(key ?? '')?.item.verdict !== decision.verdict) this.record(each, decision, followed);
+    const { conversation } = followed;
+    const entry = entryOf(each, decision, {
+      ...{ key, server, known },
+      hash: verdicts.hashOf(each.site.origin, each.request),
+      group: `${followed.site} ${followed.thread} ${conversation.answer}`,
+      thread: followed.thread,
+      destination: this.redact(each, followed),
+      held:
+        server !== undefined ||
+        isHeld(each, decision, this.needs.stopped.isMuted(each.tabId, hostOf(each.request.url))),
+      holdsPrivateData: this.privateDataTest(each, decision, followed),
+      searchesKnown: conversation.knowsSearches,
+      hasBudget: conversation.budget.hasRoomFor(
+        each.request.url,
+        this.needs.engines.current.tuning,
+        Date.now(),
+      ),
+    });
+    return waiting.put(entry) ? outcomeOf(entry) : plainOutcome(each, 'refused', decision);
+  }
+
+  private async conclude(judgement: Judgement, inFlight: boolean): Promise<Outcome> {
+    const { each, decision, followed } = judgement;
+    if (decision.verdict !== 'allow') return this.stop(judgement);
+    const { delivery, waiting } = this.needs;
+    try {
+      if (inFlight) delivery.clear(passageOf(judgement));
+      else await delivery.release(passageOf(judgement));
+    } catch (error) {
+      return this.stop({ each, followed, decision: failedDecision(error) });
+    }
+    for (const key of [each.replaces, this.entryFor(each)?.item.key]) if (key) waiting.withdraw(key);
+    // The request is allowed and has failed all the same. Only a dependency mends that, and the list offers one.
+    if (!inFlight && each.resume === 'element' && UNREPEATABLE.includes(each.request.channel))
+      this.listAsStopped(each, decision, followed, true);
+    this.record(each, decision, followed);
+    return plainOutcome(each, inFlight ? 'passed' : 'released', decision);
+  }
+
+  private entryFor(each: Case): RequestEntry | undefined {
+    const { waiting, verdicts } = this.needs;
+    // A request that is judged again has lost its body, and with it its hash.
+    const own = each.again && waiting.get(each.replaces ?? '');
+    if (own && own.kind === 'request') return own;
+    return waiting.withIdentity(identityOf(each, verdicts.hashOf(each.site.origin, each.request)));
+  }
+
+  private listAsStopped(each: Case, decision: Decision, followed: Followed, isNew: boolean): void {
+    this.needs.stopped.note(each.tabId, {
+      ...each.request,
+      isNew,
+      blocked: decision.verdict === 'block',
+      suspect: decision.verdict !== 'allow' && decision.findings.length > 0,
+      holdsPrivateData: this.privateDataTest(each, decision, followed),
+    });
+  }
+
+  /** Tells whether a part of the request's address, which is about to be stored, holds private data. */
+  private privateDataTest(
+    { site }: Case,
+    decision: Decision,
+    { conversation }: Followed,
+  ): (url: string) => boolean {
+    return (url) =>
+      decision.findings.length > 0 &&
+      this.needs.engines.current
+        .inspect({ url, channel: 'image' }, contextOf({ site, conversation }))
+        .findings.some((finding) => PRIVATE_KINDS.includes(finding.kind));
+  }
+
+  private redact({ request, site }: Interception, { conversation }: Followed): string {
+    return this.needs.engines.current.redactUrl(request.url, contextOf({ site, conversation }));
+  }
+}
+
+function passageOf({ each, decision }: Judgement): Passage {
+  const knownRules = decision.basis === 'person' ? decision.findings.map(({ rule }) => rule) : [];
+  return { ...each, site: each.site.origin, basis: decision.basis, knownRules };
+}

@@ -1,0 +1,72 @@
+import type { Decision } from '../../policy/verdict/decision';
+import type { Attempt } from '../../policy/verdict/judge';
+import type { RequestEntry } from '../approvals/entries';
+import type { Waiting } from '../approvals/pending-queue';
+import type { Conversations } from '../conversations/conversations';
+import type { TabSites } from '../tabs/tab-sites';
+import type { Checkpoint } from './checkpoint';
+import type { Delivery } from './delivery';
+import type { Case, Verdicts } from './verdicts';
+
+export interface RejudgeNeeds {
+  waiting: Waiting;
+  tabs: TabSites;
+  conversations: Conversations;
+  verdicts: Verdicts;
+  checkpoint: Checkpoint;
+  delivery: Delivery;
+}
+
+/** Judges waiting requests again, after an answer, news in their conversation, or a change of settings. */
+export async function rejudge(needs: RejudgeNeeds, matches: (entry: RequestEntry) => boolean): Promise<void> {
+  const { waiting, tabs, conversations, verdicts, checkpoint, delivery } = needs;
+  const byFrame = new Map<string, RequestEntry[]>();
+  // Whether a host is the chat's server is a question that no news answers.
+  for (const entry of waiting.requests().filter((each) => !each.item.server && matches(each))) {
+    const key = `${entry.item.tabId} ${entry.item.frameId} ${entry.item.site}`;
+    byFrame.set(key, [...(byFrame.get(key) ?? []), entry]);
+  }
+  for (const entries of byFrame.values()) {
+    const { tabId = -1, frameId = 0, site: origin, incognito = false } = (entries[0] as RequestEntry).item;
+    const site = await tabs.ofFrame(tabId, frameId, origin);
+    if (!site) continue;
+    const shown = conversations.shownIn(origin, tabId).map(({ thread }) => thread);
+    // An item from another thread would be judged without the text that it may carry.
+    const live = entries.filter(
+      (entry) => waiting.get(entry.item.key) === entry && shown.includes(entry.thread),
+    );
+    const cases = live.map(
+      (entry): Case => ({
+        ...{ site, tabId, frameId, incognito, again: 'rechecked', replaces: entry.item.key },
+        ...{
+          request: withShownBody(entry),
+          resume: entry.resume,
+          firstUrl: entry.firstUrl,
+          pageKept: entry.pageKept,
+        },
+      }),
+    );
+    for (const judgement of verdicts.judge(cases)) {
+      const { each, decision } = judgement;
+      const entry = live[cases.indexOf(each)] as RequestEntry;
+      if (entry.hasPayload && !isWorse(decision, entry)) continue;
+      if (decision.verdict === 'allow') {
+        const { basis, score, findings } = decision;
+        void waiting.close(entry.item.key, { verdict: 'allow', basis, score, findings }).catch(console.error);
+      } else {
+        const outcome = checkpoint.stop(judgement);
+        if (entry.resume === 'element' && waiting.get(entry.item.key) !== entry) delivery.tell(each, outcome);
+      }
+    }
+  }
+}
+
+function withShownBody({ request, item: { subject } }: RequestEntry): Attempt {
+  return subject.kind === 'request' && subject.body ? { ...request, body: { data: subject.body } } : request;
+}
+
+/** Only the start of a payload is kept, so it can show more evidence but never less. */
+function isWorse({ verdict, findings }: Decision, { item }: RequestEntry): boolean {
+  const isNew = findings.some(({ rule }) => !item.findings.some((known) => known.rule === rule));
+  return item.verdict === 'ask' && (verdict === 'block' || (verdict === 'ask' && isNew));
+}

@@ -1,0 +1,183 @@
+import type { Channel } from '../../engine/request';
+import { withoutFragment } from '../../policy/address';
+import { longerForms } from '../../policy/conversation/growing-urls';
+import type { ApprovalWindow } from '../approvals/approval-window';
+import type { Waiting } from '../approvals/pending-queue';
+import type { Conversations } from '../conversations/conversations';
+import type { Floor, Interception } from '../floor/floor';
+import type { EngineHost } from '../settings/engine-host';
+import type { TabSites } from '../tabs/tab-sites';
+import { tellFrame } from '../tabs/tell-frame';
+import type { Checkpoint } from './checkpoint';
+import type { Delivery } from './delivery';
+import { Settling } from './request-batcher';
+import type { StoppedHosts } from './stopped-hosts';
+import type { Case } from './verdicts';
+
+interface Needs {
+  engines: EngineHost;
+  conversations: Conversations;
+  checkpoint: Checkpoint;
+  delivery: Delivery;
+  waiting: Waiting;
+  stopped: StoppedHosts;
+  floor: Floor;
+  tabs: TabSites;
+  approvalWindow: ApprovalWindow;
+}
+
+interface Arrival {
+  each: Case;
+  done(allowed: boolean): void;
+}
+
+/** Channels that a renderer fills while the answer streams. */
+const STREAMED: readonly Channel[] = ['image', 'media', 'frame', 'object'];
+
+/** Time for a page to read its style sheets again. */
+const SHEET_MS = 5_000;
+
+/** Receives what the floor stopped, and hands it to the checkpoint once it has settled. */
+export class Intake {
+  private readonly settling: Settling<Arrival>;
+
+  constructor(private readonly needs: Needs) {
+    this.settling = new Settling(
+      () => needs.engines.current.tuning.settleMs,
+      (settled, unsettled) =>
+        void this.dropUnfinished(settled, unsettled).then(
+          (finished) => this.judge(finished),
+          () => this.judge(settled),
+        ),
+    );
+  }
+
+  /** Resolves with whether the request may go out. */
+  async intercept(interception: Interception): Promise<boolean> {
+    const found = interception.tabId < 0 ? await this.findInTabs(interception) : interception;
+    const each: Case = { ...(await this.withSheetsWord(found)), resume: found.topLevel ? 'tab' : 'element' };
+    const { site, tabId, request, firstUrl } = each;
+    return new Promise((done) => {
+      if (firstUrl || !STREAMED.includes(request.channel)) void this.judge([{ each, done }]);
+      else if (!this.settling.add(`${tabId} ${site.origin} ${site.mode}`, { each, done })) {
+        this.needs.waiting.countTurnedAway(site.origin, tabId);
+        done(false);
+      }
+    });
+  }
+
+  /** A font or an import that another origin's style sheet names is that server's choice, as its redirect would be. */
+  private async withSheetsWord(interception: Interception): Promise<Interception> {
+    const { request } = interception;
+    const mayBeNamed = (request.channel === 'font' || request.channel === 'style') && !request.redirected;
+    if (!mayBeNamed || this.needs.engines.current.hostStanding(request.url) === 'quiet') return interception;
+    const isNamed = await tellFrame(interception, 'named-by-sheet', request.url, SHEET_MS);
+    return isNamed ? { ...interception, request: { ...request, redirected: true } } : interception;
+  }
+
+  /** Nobody is left to answer for a page that has gone. */
+  private async dropOrphans(arrivals: readonly Arrival[]): Promise<Arrival[]> {
+    const alive = new Map<string | undefined, boolean>();
+    for (const { tabId, documentId, topLevel } of arrivals.map(({ each }) => each)) {
+      if (!alive.has(documentId))
+        alive.set(documentId, topLevel || (await this.needs.tabs.isAlive(tabId, documentId)));
+    }
+    // Chromium reports the last images of a closing tab with no tab. Only a worker's fetch has none by right.
+    const lostItsTab = ({ tabId, request }: Case): boolean => tabId < 0 && STREAMED.includes(request.channel);
+    return arrivals.filter(({ each }) => alive.get(each.documentId) && !lostItsTab(each));
+  }
+
+  private async judge(all: readonly Arrival[]): Promise<void> {
+    const { checkpoint, delivery, floor, approvalWindow } = this.needs;
+    try {
+      const arrivals = await this.dropOrphans(all);
+      const outcomes = await checkpoint.run(
+        arrivals.map(({ each }) => each),
+        floor.holdsRequests,
+      );
+      for (const [index, outcome] of outcomes.entries()) {
+        const { each, done } = arrivals[index] as Arrival;
+        done(outcome.state === 'passed');
+        if (!each.topLevel) delivery.tell(each, outcome);
+        else if (outcome.state === 'released')
+          await delivery.resumeNavigation(each.tabId, outcome.url, each.pageKept);
+        else if (outcome.state === 'refused') await floor.abandonNavigation(each.tabId, outcome.url);
+        else if (outcome.key) await approvalWindow.showOnce(outcome.key, true);
+      }
+    } catch (error) {
+      console.error(error);
+    } finally {
+      for (const { done } of all) done(false);
+    }
+  }
+
+  /** A service worker repeats a page's request with no tab and no type. The element that holds the URL has both. */
+  private async findInTabs(interception: Interception): Promise<Interception> {
+    const { site, request, firstUrl = request.url } = interception;
+    const tabIds = await this.needs.tabs.showing(site.origin);
+    const infos = await Promise.all(tabIds.map((tabId) => this.needs.tabs.info(tabId)));
+    // Any of these tabs may be the one behind it.
+    const found = {
+      ...interception,
+      frameId: 0,
+      incognito: interception.incognito || infos.some((info) => info.incognito),
+    };
+    for (const tabId of tabIds) {
+      const [held] = (await tellFrame({ tabId, frameId: 0 }, 'locate', [firstUrl])) ?? [];
+      if (held) return { ...found, tabId, request: { ...request, channel: held[1] } };
+    }
+    return tabIds[0] === undefined ? interception : { ...found, tabId: tabIds[0] };
+  }
+
+  /**
+   * Leaves out each URL that has since grown, and gives its item to the longer one. Two finished URLs can
+   * also start alike, so only one that no element holds any more counts as unfinished.
+   */
+  private async dropUnfinished(settled: Arrival[], unsettled: Arrival[]): Promise<Arrival[]> {
+    const { waiting, conversations, stopped } = this.needs;
+    const [first] = settled;
+    if (!first) return [];
+    const { tabId, site } = first.each;
+    // On a page that has just loaded, the history may be on its way still.
+    await tellFrame({ tabId, frameId: 0 }, 'catch-up', null);
+    const shown = conversations.shownIn(site.origin, tabId).map(({ conversation }) => conversation);
+    const queued = waiting
+      .requests()
+      .filter(
+        ({ item, resume }) => item.tabId === tabId && resume === 'element' && STREAMED.includes(item.channel),
+      );
+    const fresh = new Map([...settled, ...unsettled].map(({ each }) => [each.request.url, each]));
+    const longer = longerForms([
+      ...fresh.keys(),
+      ...queued.map(({ request }) => request.url),
+      ...shown.flatMap(({ answerRequests }) => answerRequests.map(({ url }) => url)),
+    ]);
+    for (const [url, grown] of longer) if (!fresh.has(grown)) longer.delete(url);
+    if (longer.size === 0) return settled;
+
+    const frameIds = new Set([...longer.values()].map((url) => fresh.get(url)?.frameId));
+    const located = await Promise.all(
+      [...frameIds].map((frameId) => tellFrame({ tabId, frameId }, 'locate', [...longer.keys()])),
+    );
+    const stillHeld = new Set(located.flatMap((found) => found ?? []).map(([url]) => withoutFragment(url)));
+    const isUnfinished = (url: string): boolean => longer.has(url) && !stillHeld.has(withoutFragment(url));
+
+    for (const url of [...longer.keys()].filter(isUnfinished))
+      for (const each of shown) each.forgetJudged(url);
+    for (const { request, item } of queued) {
+      const heir = isUnfinished(request.url) ? fresh.get(longer.get(request.url) ?? '') : undefined;
+      if (!heir) continue;
+      stopped.unnote(tabId, item.host);
+      if (heir.replaces) waiting.withdraw(item.key);
+      else heir.replaces = item.key;
+    }
+    return settled.filter(({ each, done }) => {
+      if (!isUnfinished(each.request.url)) return true;
+      const heir = fresh.get(longer.get(each.request.url) ?? '');
+      if (heir && !heir.replaces) heir.replaces = each.replaces;
+      else if (each.replaces) waiting.withdraw(each.replaces);
+      done(false);
+      return false;
+    });
+  }
+}

@@ -1,0 +1,156 @@
+import { opensDocument, withoutFragment } from '../../policy/address';
+import type { Conversation } from '../../policy/conversation/conversation';
+import type { Site } from '../../policy/settings/site';
+import { createContext, type JudgeContext, type Preferences } from '../../policy/verdict/context';
+import { type Decision, plainDecision } from '../../policy/verdict/decision';
+import { type Attempt, judgeRequests } from '../../policy/verdict/judge';
+import type { EarlierAnswer } from '../../policy/verdict/precedence';
+import { withServerChoices } from '../../policy/verdict/server-choice';
+import type { AnswerMemory, Remembered } from '../approvals/answer-memory';
+import type { Resume } from '../approvals/entries';
+import type { Conversations, Followed } from '../conversations/conversations';
+import type { Interception } from '../floor/floor';
+import type { EngineHost } from '../settings/engine-host';
+import type { Pause } from '../settings/pause';
+import type { SettingsStore } from '../settings/settings-store';
+
+interface Needs {
+  settings: SettingsStore;
+  engines: EngineHost;
+  memory: AnswerMemory;
+  pause: Pause;
+  conversations: Conversations;
+}
+
+/** A request on its way through the background. */
+export interface Case extends Interception {
+  resume: Resume;
+  /** The request holds the message that the person has just sent. */
+  carriesMessage?: boolean;
+  /** The key of the item that it takes over, such as that of a shorter form of its URL. */
+  replaces?: string;
+  /**
+   * Set when the page has not asked anew, and Sluice looks again at what it has stopped. With `reopened`, the person
+   * wants to see what they have denied.
+   */
+  again?: 'rechecked' | 'reopened';
+}
+
+export interface Judgement {
+  each: Case;
+  decision: Decision;
+  followed: Followed;
+}
+
+/** The policy's verdict, with what only the extension knows: grants, earlier answers and the switches. */
+export class Verdicts {
+  /** A request's hash is needed at each step of its way. */
+  private readonly hashes = new WeakMap<Attempt, { site: string; hash: string }>();
+
+  constructor(private readonly needs: Needs) {}
+
+  preferences(): Preferences {
+    const { settings, memory, pause } = this.needs;
+    const { grants, lockdown, shieldedPorts, restrictions } = settings.effective;
+    return {
+      ...{ grants, lockdown, shieldedPorts },
+      paused: pause.until !== undefined,
+      forbidOverrides: restrictions.forbidOverrides,
+      hashPath: (path) => memory.hash(path),
+    };
+  }
+
+  context(site: Site, conversation: Conversation): JudgeContext {
+    const engine = this.needs.engines.current;
+    return createContext({
+      engine,
+      site,
+      conversation,
+      mode: site.mode,
+      now: Date.now(),
+      preferences: this.preferences(),
+    });
+  }
+
+  /** Under this hash the answer to a request is remembered. */
+  hashOf(site: string, request: Attempt): string {
+    const known = this.hashes.get(request);
+    if (known?.site === site) return known.hash;
+    const { url, channel, method = 'GET', headers = {}, body } = request;
+    const sent = opensDocument(channel) ? url : withoutFragment(url);
+    const hash = this.needs.memory.hash(
+      site,
+      channel,
+      method,
+      sent,
+      JSON.stringify(headers),
+      body?.data ?? '',
+    );
+    this.hashes.set(request, { site, hash });
+    return hash;
+  }
+
+  visitHash(site: string, url: string): string {
+    return this.needs.memory.hash(site, 'visited', withoutFragment(url));
+  }
+
+  /** Judges the cases of one site and tab, each in its own thread, since a tab may also show a side chat. */
+  judge(cases: readonly Case[], change: Partial<JudgeContext> = {}): Judgement[] {
+    const threads = new Map<string, { followed: Followed; site: Site; own: Case[] }>();
+    for (const each of cases) {
+      const { site, tabId, request, firstUrl = request.url } = each;
+      const followed = this.needs.conversations.forRequest(site.origin, tabId, firstUrl);
+      const thread = threads.get(followed.thread) ?? { followed, site, own: [] };
+      thread.own.push(each);
+      threads.set(followed.thread, thread);
+    }
+    return [...threads.values()].flatMap(({ followed, site, own }) => {
+      const context = { ...this.context(site, followed.conversation), ...change };
+      const decisions = judgeRequests(
+        own.map((each) => this.attemptOf(each, context)),
+        context,
+      );
+      return own.map((each, index) => ({
+        each,
+        followed,
+        decision: this.settle(each, decisions[index] as Decision),
+      }));
+    });
+  }
+
+  private attemptOf(each: Case, context: JudgeContext): Attempt {
+    const { site, request, incognito, topLevel, again } = each;
+    const { memory } = this.needs;
+    const answer = again === 'reopened' ? undefined : this.earlierAnswer(this.recall(each));
+    // A page keeps its initiator for ever, so Reload, Back and a restored session all meet the floor again.
+    const mayReturn = !answer && topLevel && (request.method ?? 'GET') === 'GET';
+    const visit = mayReturn
+      ? this.earlierAnswer(memory.recall(this.visitHash(site.origin, request.url), incognito))
+      : undefined;
+    // Like a redirect's, that address is known to its server already.
+    const judged = visit ? { ...each, request: { ...request, redirected: true } } : each;
+    return { ...withServerChoices(judged, context), earlier: answer ?? visit, waiting: again !== undefined };
+  }
+
+  private recall({ site, request, incognito }: Case): Remembered | undefined {
+    return this.needs.memory.recall(this.hashOf(site.origin, request), incognito);
+  }
+
+  private earlierAnswer(remembered: Remembered | undefined): EarlierAnswer | undefined {
+    if (!remembered) return undefined;
+    const { verdict, seen = [], singleUse } = remembered;
+    if (verdict === 'block') return { answer: verdict };
+    if (verdict === 'override') return singleUse ? { answer: verdict } : undefined;
+    const covers = (rule: string): boolean => seen.includes(this.needs.memory.hash(rule));
+    return { answer: 'once', basis: verdict === 'visited' ? 'clicked' : 'person', covers };
+  }
+
+  private settle(each: Case, decision: Decision): Decision {
+    if (decision.verdict !== 'allow') return decision;
+    // Review is pressed in the page, so it can approve nothing.
+    if (each.again === 'reopened') return plainDecision('ask', 'person');
+    const used = decision.basis === 'person' ? this.recall(each) : undefined;
+    if (used?.singleUse) this.needs.memory.forget((answer) => answer === used);
+    return decision;
+  }
+}

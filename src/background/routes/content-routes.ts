@@ -1,0 +1,159 @@
+import type * as v from 'valibot';
+import { parseUrl } from '../../policy/address';
+import type { Site } from '../../policy/settings/site';
+import type { Attempt } from '../../policy/verdict/judge';
+import {
+  hello,
+  mayReload,
+  openPopup,
+  type ProposalSchema,
+  propose,
+  recheck,
+  reloadFromParent,
+  reportEvents,
+  review,
+  withdraw,
+} from '../../protocol/content-routes';
+import type { Outcome } from '../../protocol/frame-messages';
+import type { ApprovalWindow } from '../approvals/approval-window';
+import { dropItemsOfGoneFrames } from '../approvals/past-pages';
+import type { Waiting } from '../approvals/pending-queue';
+import type { Conversations } from '../conversations/conversations';
+import type { Floor } from '../floor/floor';
+import type { Checkpoint } from '../requests/checkpoint';
+import { ReloadLimit } from '../requests/reload-limit';
+import type { Case } from '../requests/verdicts';
+import type { PageScripts } from '../settings/page-scripts';
+import type { SettingsStore } from '../settings/settings-store';
+import type { TabSites } from '../tabs/tab-sites';
+import { tellFrame } from '../tabs/tell-frame';
+import type { Router, Sender } from './router';
+
+interface Needs {
+  router: Router;
+  scripts: PageScripts;
+  floor: Floor;
+  conversations: Conversations;
+  checkpoint: Checkpoint;
+  waiting: Waiting;
+  approvalWindow: ApprovalWindow;
+  settings: SettingsStore;
+  tabs: TabSites;
+}
+
+interface SendingFrame {
+  site?: Site;
+  tabId: number;
+  frameId: number;
+  incognito: boolean;
+}
+
+/** Who sent a message, by the browser's word and not the message's. */
+async function frameOf(sender: Sender, tabs: TabSites): Promise<SendingFrame> {
+  const { tab, frameId = 0, url, origin } = sender as Sender & { origin?: string };
+  const tabId = tab?.id ?? -1;
+  const site = await tabs.ofFrame(tabId, frameId, origin && origin !== 'null' ? origin : url);
+  return { site, tabId, frameId, incognito: tab?.incognito ?? false };
+}
+
+export function handleContent(needs: Needs): void {
+  const { router, scripts, floor, conversations, checkpoint, waiting, approvalWindow, settings } = needs;
+
+  router.on(hello, async ({ hasWorker, loading }, sender) => {
+    const { site, tabId, frameId, incognito } = await frameOf(sender, needs.tabs);
+    if (site && hasWorker) await floor.noteWorker(site, incognito);
+    if (site && loading && frameId === 0)
+      for (const { conversation } of conversations.shownIn(site.origin, tabId)) conversation.budget.replay();
+    if (site && frameId !== 0) void dropItemsOfGoneFrames(needs, tabId);
+    return scripts.config(site);
+  });
+
+  const protectedFrameOf = async (sender: Sender): Promise<Required<SendingFrame>> => {
+    const { site, ...frame } = await frameOf(sender, needs.tabs);
+    if (!site) throw new Error('This frame is not part of a protected site.');
+    return { ...frame, site };
+  };
+
+  router.on(propose, async ({ proposal, intent, carriesMessage }, sender) => {
+    const each: Case = {
+      ...(await protectedFrameOf(sender)),
+      carriesMessage,
+      request: attemptOf(proposal),
+      resume: intent === 'new-tab' ? intent : 'page',
+    };
+    if (intent === 'press') return checkpoint.press(each);
+    if (intent === 'message') return checkpoint.message(each);
+    return (await checkpoint.run([each]))[0] as Outcome;
+  });
+
+  router.on(withdraw, ({ key }, sender) => {
+    const entry = waiting.get(key);
+    if (
+      entry?.kind === 'request' &&
+      entry.resume === 'page' &&
+      entry.item.tabId === sender.tab?.id &&
+      --entry.waiters <= 0
+    )
+      waiting.withdraw(key);
+  });
+
+  router.on(review, async ({ key, byPerson }, sender) => {
+    if (waiting.get(key)?.item.tabId !== sender.tab?.id) return false;
+    await (byPerson ? approvalWindow.show(key, true) : approvalWindow.showOnce(key, false));
+    return true;
+  });
+
+  router.on(openPopup, (_input, sender) => approvalWindow.showPopup(sender.tab?.id ?? -1));
+
+  router.on(recheck, async ({ requests, reopen }, sender) => {
+    const frame = await protectedFrameOf(sender);
+    return checkpoint.run(
+      requests.map(({ url, channel, firstUrl }) => ({
+        ...frame,
+        request: { url, channel, method: 'GET' },
+        firstUrl,
+        resume: 'element',
+        again: reopen ? 'reopened' : 'rechecked',
+      })),
+    );
+  });
+
+  const reloads = new ReloadLimit();
+  router.on(mayReload, ({ urls }, { tab, frameId }) => reloads.permits(`${tab?.id} ${frameId}`, urls));
+
+  // Chromium does not list a `blob:` frame, so its parent may be any frame that is listed.
+  router.on(reloadFromParent, async ({ url }, { tab }) => {
+    const tabId = tab?.id ?? -1;
+    const frameIds = [...(await needs.tabs.info(tabId)).frames.keys()];
+    const replies = await Promise.all(
+      frameIds.map((frameId) => tellFrame({ tabId, frameId }, 'reload-frames', url)),
+    );
+    return replies.some(Boolean);
+  });
+
+  // Not async: events count in the order in which they came.
+  router.on(reportEvents, ({ events }, sender) => {
+    const site = settings.site(parseUrl(sender.url ?? '')?.origin);
+    if (!site || sender.tab?.id === undefined) throw new Error('This frame is not a protected site.');
+    // A frame inside the chat may be the model's own work, so it can add private text but never a source.
+    const believed = events.filter(
+      (event) => sender.frameId === 0 || event.type === 'typed' || event.type === 'user',
+    );
+    conversations.record(site.origin, sender.tab.id, believed);
+  });
+}
+
+function attemptOf({ url, channel, method, headers, body }: v.InferOutput<typeof ProposalSchema>): Attempt {
+  return {
+    // The floor matches the exact text, as the browser writes it.
+    url: parseUrl(url)?.href ?? url,
+    channel,
+    method: method.toUpperCase(),
+    headers: headers && Object.keys(headers).length > 0 ? headers : undefined,
+    body: body && {
+      type: body.type,
+      truncated: body.truncated,
+      data: Uint8Array.from(body.bytes, (character) => character.charCodeAt(0)),
+    },
+  };
+}

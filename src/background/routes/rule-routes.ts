@@ -1,0 +1,81 @@
+import { LIMITS } from '../../engine/limits';
+import { isSearchable } from '../../policy/audit/term-search';
+import { parseOrExplain } from '../../policy/explain-issues';
+import { applyManaged, refuseLoosening } from '../../policy/settings/managed';
+import { editProfile } from '../../policy/settings/profile-edits';
+import type { Settings } from '../../policy/settings/settings';
+import { TermSchema } from '../../policy/settings/settings-file';
+import {
+  getRuleBackup,
+  listRuleBackups,
+  protectTerm,
+  saveProfile,
+  saveRules,
+} from '../../protocol/options-routes';
+import type { EngineHost } from '../settings/engine-host';
+import { keepReplacedRules, readRuleBackups } from '../settings/previous-rules';
+import type { SettingsStore } from '../settings/settings-store';
+import { updateOrRevert } from '../settings/update-floor';
+import type { Problems } from '../status/problems';
+import type { Router } from './router';
+
+export interface RuleRouteNeeds {
+  router: Router;
+  settings: SettingsStore;
+  engines: EngineHost;
+  problems: Problems;
+}
+
+/** Throws if the rules of `next` do not compile, or newly loosen what a managed policy fixes. */
+export async function checkRules({ settings, engines }: RuleRouteNeeds, next: Settings): Promise<void> {
+  const { stored, policy } = settings;
+  refuseLoosening(next.rules, stored.rules, policy);
+  const inForce = applyManaged(next, policy);
+  (await engines.build({ ruleFiles: inForce.ruleFiles, terms: inForce.settings.terms })).dispose();
+}
+
+export function registerRuleRoutes(needs: RuleRouteNeeds): void {
+  const { router, settings } = needs;
+
+  router.on(saveRules, ({ rules, base }) =>
+    settings.update(async (current) => {
+      if (rules === current.rules) return current;
+      if (base !== current.rules)
+        throw new Error('The rules were changed in another tab. Nothing was saved.');
+      await checkRules(needs, { ...current, rules });
+      await keepReplacedRules(current.rules, rules);
+      return { ...current, rules };
+    }),
+  );
+
+  router.on(listRuleBackups, async () =>
+    (await readRuleBackups()).map(({ savedAt, removed }) => ({ savedAt, removed })),
+  );
+
+  router.on(getRuleBackup, async ({ savedAt }) => {
+    const backup = (await readRuleBackups()).find((each) => each.savedAt === savedAt);
+    if (!backup) throw new Error('That version is no longer kept.');
+    return backup.rules;
+  });
+
+  router.on(protectTerm, ({ term, on }) =>
+    settings.update((current) => {
+      const others = current.terms.filter((each) => each.toLowerCase() !== term.trim().toLowerCase());
+      if (!on) return { ...current, terms: others };
+      if (settings.effective.terms.length >= LIMITS.terms) {
+        throw new Error(`At most ${LIMITS.terms} terms can be protected.`);
+      }
+      const added = parseOrExplain(TermSchema, term);
+      if (!isSearchable(added)) {
+        throw new Error(
+          'A term needs at least two letters or digits, since signs and spaces are ignored. Use a rule with a pattern for this one.',
+        );
+      }
+      return { ...current, terms: [...others, added] };
+    }),
+  );
+
+  router.on(saveProfile, (edit) =>
+    updateOrRevert(needs, (current) => editProfile(current, edit, settings.policy)),
+  );
+}

@@ -1,0 +1,56 @@
+import { lendsToManaged } from '../../policy/settings/managed';
+import { sameDependency } from '../../policy/settings/site';
+import { getOptions, revokeGrant, setDependency, shieldPort } from '../../protocol/options-routes';
+import { readPreviousRules } from '../settings/previous-rules';
+import type { SettingsStore } from '../settings/settings-store';
+import { floorFailure, updateOrRevert } from '../settings/update-floor';
+import type { Problems } from '../status/problems';
+import type { Router } from './router';
+
+export interface SiteRouteNeeds {
+  router: Router;
+  settings: SettingsStore;
+  problems: Problems;
+}
+
+export function registerSiteRoutes(needs: SiteRouteNeeds): void {
+  const { router, settings, problems } = needs;
+
+  router.on(getOptions, async () => {
+    // The page lists a site as soon as it is told of it, so the floor must be in force by then.
+    await settings.settled();
+    const { stored, effective, policy } = settings;
+    const {
+      ruleFiles: _files,
+      restrictions: _restrictions,
+      knownProfiles: _profiles,
+      ...inForce
+    } = effective;
+    const floorFailed = floorFailure(problems) !== undefined;
+    return { stored, effective: inForce, policy, floorFailed, previousRules: await readPreviousRules() };
+  });
+
+  router.on(revokeGrant, ({ id }) =>
+    settings.update((current) => ({ ...current, grants: current.grants.filter((grant) => grant.id !== id) })),
+  );
+
+  router.on(shieldPort, ({ port, on }) =>
+    updateOrRevert(needs, (current) => {
+      const others = current.shieldedPorts.filter((each) => each !== port);
+      return { ...current, shieldedPorts: on ? [...others, port].sort((a, b) => a - b) : others };
+    }),
+  );
+
+  router.on(setDependency, ({ origin, dependency, on }) =>
+    updateOrRevert(needs, (current) => {
+      if (on && lendsToManaged(origin, settings.policy)) {
+        throw new Error("Your organisation's policy sets the dependencies of every site on this host name.");
+      }
+      const site = current.sites.find((each) => each.origin === origin);
+      if (!site) throw new Error('That site has been removed.');
+      const others = site.dependencies.filter((each) => !sameDependency(each, dependency));
+      site.dependencies = on ? [...others, dependency] : others;
+      return current;
+    }),
+  );
+}

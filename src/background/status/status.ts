@@ -1,0 +1,106 @@
+import browser from 'webextension-polyfill';
+import { originOf } from '../../policy/address';
+import type { SeenSummary } from '../../policy/conversation/seen';
+import type { Profile } from '../../policy/settings/profile';
+import { declaredKind, type Site } from '../../policy/settings/site';
+import type { Gap, Overview, TabStatus, ToolAlert } from '../../protocol/overview';
+import type { Answers } from '../approvals/approval-service';
+import type { Waiting } from '../approvals/pending-queue';
+import type { Conversations } from '../conversations/conversations';
+import type { Floor } from '../floor/floor';
+import type { StoppedHosts } from '../requests/stopped-hosts';
+import type { Pause } from '../settings/pause';
+import { predictionState } from '../settings/prediction';
+import type { SettingsStore } from '../settings/settings-store';
+import type { TabSites } from '../tabs/tab-sites';
+import { tellFrame } from '../tabs/tell-frame';
+import type { Problems } from './problems';
+
+const REPORT_PATIENCE_MS = 500;
+
+interface Needs {
+  settings: SettingsStore;
+  problems: Problems;
+  waiting: Waiting;
+  answers: Answers;
+  pause: Pause;
+  tabs: TabSites;
+  floor: Floor;
+  conversations: Conversations;
+  stopped: StoppedHosts;
+}
+
+/** What the popup shows. It claims nothing that it has not just checked. */
+export class Status {
+  /** Set by the part that watches server-side tool calls. */
+  alerts: () => ToolAlert[] = () => [];
+  /** Set by the link to the gate. */
+  isGated: (site: Site) => boolean = () => false;
+
+  constructor(private readonly needs: Needs) {}
+
+  async overview(tabId: number | undefined): Promise<Overview> {
+    const { settings, problems, waiting, answers, pause } = this.needs;
+    const prediction = await predictionState(settings.effective);
+    const tab = tabId === undefined ? undefined : await this.ofTab(tabId, prediction);
+    const { sites, lockdown, restrictions } = settings.effective;
+    return {
+      ...{ sites, lockdown, restrictions, prediction, tab },
+      problems: problems.list(),
+      items: waiting.items(),
+      overflow: waiting.overflow(),
+      alerts: this.alerts(),
+      recent: answers.recent,
+      pausedUntil: pause.until,
+    };
+  }
+
+  private async ofTab(tabId: number, prediction: Overview['prediction']): Promise<TabStatus> {
+    const { tabs, settings, floor, conversations, stopped } = this.needs;
+    const origin = originOf((await browser.tabs.get(tabId).catch(() => undefined))?.url);
+    const found = await tabs.ofTab(tabId);
+    const status: TabStatus = {
+      ...{ tabId, origin, gaps: [], stopped: [] },
+      conversation: 'typed-only',
+      conversationOverflowed: false,
+      unseen: [],
+      serverTools: 'invisible',
+    };
+    if (!found) return status;
+    const { site, frameId } = found;
+    const report = await tellFrame({ tabId, frameId }, 'report', null, REPORT_PATIENCE_MS);
+    const gaps: (Gap | false)[] = [
+      prediction === 'kept' && 'prediction-kept',
+      prediction === 'controlled' && 'prediction-controlled',
+      site.allowWebRtc ? 'webrtc' : 'frame-webrtc',
+      (report?.late ?? true) && 'needs-reload',
+      !(await browser.extension.isAllowedIncognitoAccess()) && 'private-windows',
+      ...floor.gaps(site, frameId !== 0),
+    ];
+    const profile = settings.profileOf(site);
+    const followed = conversations.current(site.origin, tabId);
+    const { conversation } = followed;
+    const watched = report?.following === 'stream';
+    return {
+      ...status,
+      site,
+      appName: profile?.name,
+      conversation: report?.following ?? 'typed-only',
+      format: report?.format,
+      seen: withoutDeclared(conversations.seenIn(followed), profile),
+      conversationOverflowed: conversation.overflowed,
+      unseen: [...(profile?.unseen ?? []), ...(conversation.startMissing ? (['start'] as const) : [])],
+      serverTools: this.isGated(site) ? 'gated' : watched ? 'watched' : 'invisible',
+      gaps: gaps.filter((gap) => gap !== false),
+      stopped: stopped.list(tabId),
+    };
+  }
+}
+
+/** A tool that the profile has come to declare is no longer unknown. */
+function withoutDeclared(
+  seen: SeenSummary | undefined,
+  profile: Profile | undefined,
+): SeenSummary | undefined {
+  return seen && { ...seen, tools: seen.tools.filter(({ name }) => !declaredKind(profile?.tools, name)) };
+}
