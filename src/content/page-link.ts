@@ -5,8 +5,8 @@ import { type Bridge, openBridge } from '../protocol/bridge';
 import type { FromPage, ToPage } from '../protocol/bridge-messages';
 import { ProposalSchema } from '../protocol/content-routes';
 import type { Frame } from './frame';
-import type { LastClick } from './last-click';
-import type { Proposals } from './proposals';
+import type { LastClick } from './guards/last-click';
+import type { Proposals } from './guards/proposals';
 
 /** Never `link`: only the content script sees real clicks. */
 const PAGE_CHANNELS: readonly Channel[] = ['fetch', 'beacon', 'websocket', 'navigation'];

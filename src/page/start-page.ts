@@ -3,17 +3,17 @@ import { announceRouters } from './announce-routers';
 import { announceSubmits } from './announce-submits';
 import { announceWorkers } from './announce-workers';
 import { Guard } from './guard';
-import { holdBeacon } from './hold-beacon';
-import { holdEventSource } from './hold-event-source';
-import { holdFetch } from './hold-fetch';
-import { holdImages } from './hold-images';
-import { holdPopups } from './hold-popups';
-import { holdWebSocket } from './hold-websocket';
-import { holdXhr } from './hold-xhr';
+import { holdBeacon } from './holds/hold-beacon';
+import { holdEventSource } from './holds/hold-event-source';
+import { holdFetch } from './holds/hold-fetch';
+import { holdImages } from './holds/hold-images';
+import { holdPopups } from './holds/hold-popups';
+import { holdWebSocket } from './holds/hold-websocket';
+import { holdXhr } from './holds/hold-xhr';
 import { lockWebRtc } from './lock-webrtc';
 import { repeatScripts } from './repeat-scripts';
-import { tapStreams } from './stream-tap';
-import { tapFileChoosers } from './tap-file-choosers';
+import { tapStreams } from './taps/stream-tap';
+import { tapFileChoosers } from './taps/tap-file-choosers';
 
 /** Runs in the page's own world, before its scripts. Nothing else trusts it. */
 export function startPage(): void {

@@ -1,5 +1,5 @@
 import type { Outcome } from '../../protocol/frame-messages';
-import type { Notice, Notices } from '../notices';
+import type { Notice, Notices } from '../notices/notices';
 import { getMessage, hostsOf, kindsOf, reasonsOf, stateOf } from '../wording';
 import { reloadThisFrame } from './reload-frame';
 

@@ -3,7 +3,7 @@ import { withoutFragment } from '../../policy/address';
 import { IMAGE_FAILED, IMAGE_HELD, IMAGE_REFUSED } from '../../protocol/bridge-messages';
 import type { Outcome } from '../../protocol/frame-messages';
 import type { Frame } from '../frame';
-import type { Notices } from '../notices';
+import type { Notices } from '../notices/notices';
 import { Covers } from './covers';
 import { findHolders, type Holder, holdersOf } from './element-urls';
 import { MissingParts } from './missing-parts';

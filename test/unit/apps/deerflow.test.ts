@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { resultKind } from '../../../src/content/follow/readers/tool-results';
+import { resultKind } from '../../../src/apps/common/tool-results';
 import {
   deerflowHistory,
   deerflowMessages,

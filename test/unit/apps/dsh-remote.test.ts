@@ -1,5 +1,5 @@
 import { expect, it, vi } from 'vitest';
-import { tappedRoute } from '../../../src/protocol/tapped-routes';
+import { tappedRoute } from '../../../src/apps/tapped-routes';
 import { dshReply } from '../../wire/dsh';
 import { dshAddress, dshItem, dshItems, dshOpen, dshPage, dshSnapshot } from '../../wire/dsh-remote';
 import type { Step } from '../../wire/steps';

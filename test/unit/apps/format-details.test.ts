@@ -1,10 +1,10 @@
 import { EventType } from '@ag-ui/client';
 import * as v from 'valibot';
 import { describe, expect, it, vi } from 'vitest';
-import { threadAt } from '../../../src/content/follow/thread-address';
+import { isAppApi } from '../../../src/apps/app-api';
+import { threadAt } from '../../../src/content/conversation/thread-address';
 import { parseProfile } from '../../../src/policy/settings/profile';
 import { SiteSchema } from '../../../src/policy/settings/site';
-import { isAppApi } from '../../../src/protocol/app-api';
 import { DECLARED, search, sse } from '../../wire/actions';
 import { langGraphRun } from '../../wire/langgraph';
 import { libreChatStream } from '../../wire/librechat';

@@ -1,5 +1,5 @@
-import type { AppLink } from '../../../src/content/follow/readers/stream-reader';
-import { Traffic } from '../../../src/content/follow/readers/traffic';
+import type { AppLink } from '../../../src/apps/common/stream-reader';
+import { Traffic } from '../../../src/apps/traffic';
 import type { Engine } from '../../../src/engine/engine-api';
 import { Conversation } from '../../../src/policy/conversation/conversation';
 import type { ConversationEvent } from '../../../src/policy/conversation/conversation-event';

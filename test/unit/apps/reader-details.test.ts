@@ -1,6 +1,6 @@
 import { describe, expect, it, vi } from 'vitest';
-import { threadAt } from '../../../src/content/follow/thread-address';
-import { tappedRoute } from '../../../src/protocol/tapped-routes';
+import { tappedRoute } from '../../../src/apps/tapped-routes';
+import { threadAt } from '../../../src/content/conversation/thread-address';
 import { deerflowHistory, deerflowMessages, deerflowRun, sse } from '../../wire/deerflow';
 import { dshFrame, dshFrames, dshReply } from '../../wire/dsh';
 import { DELIMITER, khojEvent, khojFrames } from '../../wire/khoj';

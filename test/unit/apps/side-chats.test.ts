@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { SideChats } from '../../../src/content/follow/side-chats';
+import { SideChats } from '../../../src/content/conversation/side-chats';
 
 it("gives what was typed in a side chat to that chat's next turn, once", () => {
   const sideChats = new SideChats();

@@ -1,0 +1,66 @@
+import { createParser } from 'eventsource-parser';
+import type { ConversationEvent } from '../../policy/conversation/conversation-event';
+import type { ToolKind } from '../../policy/settings/site';
+import type { TappedRequest } from '../../protocol/tap-message';
+import { parseJson } from './json';
+
+/** What a reader is given. */
+export interface ReaderHost {
+  emit(event: ConversationEvent): void;
+  /** What the person or the profile says that a tool is. */
+  declared(tool: string): ToolKind | undefined;
+  /** The thread that the tab shows, for a format whose traffic does not name the page's threads. */
+  shownThread(): string;
+}
+
+/** Where a request went, and how it was signed in. */
+export type Api = Pick<TappedRequest, 'origin' | 'auth'>;
+
+/** What a reader does with one request or socket. */
+export interface Connection {
+  received(text: string): void;
+  sent?(text: string): void;
+  end?(): void;
+}
+
+/** How a reader reaches its app. Each call rejects with a sentence for the person. */
+export interface AppLink {
+  /** Posts to `api`, or else to the page's own origin, and gives the reply's text. */
+  post(path: string, headers: Record<string, string>, body?: string, api?: Api): Promise<string>;
+  /** Ends one of the page's requests, and waits for `confirmed`. */
+  abort(id: number, confirmed: Promise<void>): Promise<void>;
+  /** Sends on one of the page's sockets, and waits for `confirmed`. */
+  send(id: number, text: string, confirmed: Promise<void>): Promise<void>;
+  cookie(name: string): string | undefined;
+}
+
+/** Turns one app's wire format into conversation events. It touches no browser API. */
+export interface StreamReader {
+  connect(id: number, path: string, body: string | undefined, api: Api): Connection | undefined;
+  stored?(key: string, value: string): void;
+  /** Stops the thread's run through the app's own route. */
+  stop(thread: string, app: AppLink): Promise<void>;
+}
+
+export const NOTHING_RUNNING = 'This run has already ended.';
+
+/** Reads a reply that is one JSON value. */
+export function wholeReply(read: (reply: unknown) => void): Connection {
+  let text = '';
+  return {
+    received: (piece) => {
+      text += piece;
+    },
+    end: () => read(parseJson(text)),
+  };
+}
+
+/** Reads server-sent events whose data is JSON. `read` gets undefined for data that is not. */
+export function jsonEvents(read: (event: unknown, name: string | undefined) => void): Connection {
+  const parser = createParser({
+    onEvent({ data, event }) {
+      if (data && data !== '[DONE]') read(parseJson(data), event);
+    },
+  });
+  return { received: (text) => parser.feed(text) };
+}

@@ -1,0 +1,51 @@
+import { type Fields, fields, items, string } from '../common/json';
+import type { LangChainMessages } from '../langgraph/messages';
+
+/** The steps of DeerFlow's sub-agents, which the page loads when the person opens a task of an earlier visit. */
+export class StoredSteps {
+  /** By thread and task, then by number: a long task comes in several pages. */
+  private readonly tasks = new Map<string, Map<unknown, Fields>>();
+
+  read(events: readonly unknown[], messages: LangChainMessages): void {
+    const { transcript } = messages;
+    const changed = new Map<string, Map<unknown, Fields>>();
+    for (const { event_type: type, content } of events.map(fields)) {
+      if (type !== 'subagent.step') continue;
+      const step = fields(content);
+      const key = `${transcript.thread} ${string(step.task_id)}`;
+      const steps = (this.tasks.get(key) ?? new Map()).set(step.message_index, step);
+      this.tasks.set(key, steps);
+      changed.set(string(step.task_id), steps);
+    }
+    for (const [task, steps] of changed) {
+      const all = messagesOf([...steps.values()]);
+      const before = messages.textUpTo(task);
+      transcript.replay(
+        () => {
+          // Each reading has ids of its own, so that an earlier page counts again as what came before.
+          for (const message of all) messages.read(message, `${task}/${steps.size}/`);
+        },
+        // What the other sub-agents wrote is not known.
+        { startMissing: true, backdatedAfter: before },
+      );
+      if (before !== undefined) transcript.coverage(task, true);
+    }
+  }
+}
+
+/** Stored calls have no ids, but their results come in the same order. */
+function messagesOf(steps: readonly Fields[]): Fields[] {
+  let unanswered: Fields[] = [];
+  return steps.map(({ kind, text: content, truncated, tool_name: name, tool_calls: calls }, id) => {
+    if (kind !== 'tool') {
+      const made = items(calls).map((call, at) => ({ ...fields(call), id: `${id}-${at}` }));
+      unanswered = [...made];
+      return { type: 'ai', id, content, tool_calls: made };
+    }
+    const call = unanswered.find((each) => each.name === name);
+    unanswered = unanswered.filter((each) => each !== call);
+    // Without all of its arguments, a call is as good as unseen.
+    const callId = call?.args_truncated ? undefined : call?.id;
+    return { type: 'tool', id, content, name, truncated, tool_call_id: callId };
+  });
+}

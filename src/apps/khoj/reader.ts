@@ -1,0 +1,173 @@
+import { type Fields, fields, items, parseJson, string } from '../common/json';
+import {
+  type AppLink,
+  type Connection,
+  NOTHING_RUNNING,
+  type ReaderHost,
+  type StreamReader,
+} from '../common/stream-reader';
+import { Transcript } from '../common/transcript';
+import { KHOJ_DELIMITER } from '../tapped-routes';
+import { KhojResearch, readNotes } from './research';
+
+interface Turn {
+  transcript: Transcript;
+  research: KhojResearch;
+  socket: number;
+  running: boolean;
+  answering: boolean;
+  hasReferences: boolean;
+  hasText: boolean;
+}
+
+/** Khoj: its chat socket, and a conversation's history. */
+export class KhojReader implements StreamReader {
+  private readonly transcripts = new Map<string, Transcript>();
+  /** How many saved messages of each thread were last loaded. */
+  private readonly loaded = new Map<string, number>();
+  private turn?: Turn;
+  private onAcknowledged?: () => void;
+
+  constructor(private readonly host: ReaderHost) {}
+
+  connect(id: number, path: string): Connection {
+    const [pathname = '', query] = path.split('?');
+    if (pathname.endsWith('/ws')) return this.readSocket(id);
+    const parameters = new URLSearchParams(query);
+    const limit = Number(parameters.get('n'));
+    return {
+      received: (text) => {
+        const { chat, conversation_id: given } = fields(fields(parseJson(text)).response);
+        const thread = parameters.get('conversation_id') ?? string(given);
+        // A conversation that has not begun has no `chat`, and the reply to a deletion has neither field.
+        if (thread && (chat || given)) this.readHistory(thread, items(chat), limit);
+      },
+    };
+  }
+
+  async stop(thread: string, app: AppLink): Promise<void> {
+    const { turn } = this;
+    if (!turn?.running || turn.transcript.thread !== thread) throw new Error(NOTHING_RUNNING);
+    const confirmed = new Promise<void>((resolve) => {
+      this.onAcknowledged = resolve;
+    });
+    await app.send(turn.socket, JSON.stringify({ type: 'interrupt', query: '' }), confirmed);
+  }
+
+  /** The page asks for the last ten messages, and for ten more with them each time the person scrolls up. */
+  private readHistory(thread: string, chat: readonly unknown[], limit: number): void {
+    const startMissing = limit > 0 && chat.length >= limit;
+    const reachesFurther = chat.length > (this.loaded.get(thread) ?? chat.length);
+    this.loaded.set(thread, chat.length);
+    // A transcript of its own, so that the live one does not take a repeated call for a known one.
+    const transcript = new Transcript(thread, this.host);
+    transcript.replay(
+      () => {
+        for (const message of chat) readSaved(fields(message), transcript);
+      },
+      { startMissing, backdatedAfter: reachesFurther ? '' : undefined },
+    );
+    transcript.start(!startMissing);
+  }
+
+  private readSocket(socket: number): Connection {
+    let buffer = '';
+    let turn: Turn | undefined;
+    return {
+      sent: (text) => {
+        const { q, query, conversation_id: thread, files } = fields(parseJson(text));
+        if (string(query)) turn?.transcript.user(string(query));
+        if (typeof q !== 'string' || (typeof thread !== 'string' && typeof thread !== 'number')) return;
+        const transcript = this.transcripts.get(`${thread}`) ?? new Transcript(`${thread}`, this.host);
+        this.transcripts.set(transcript.thread, transcript);
+        turn?.research.end();
+        const research = new KhojResearch(transcript);
+        turn = {
+          transcript,
+          research,
+          socket,
+          running: true,
+          answering: false,
+          hasReferences: false,
+          hasText: false,
+        };
+        this.turn = turn;
+        transcript.user(q);
+        readAttachments(files, transcript);
+      },
+      received: (text) => {
+        // Control frames carry no delimiter, and may fall between an event and its own.
+        const control = /^\{"(type": ?"interrupt_|error")/.test(text) && parseJson(text);
+        if (control) {
+          if (fields(control).type === 'interrupt_acknowledged') this.onAcknowledged?.();
+          return;
+        }
+        const mayEnd = (buffer.slice(-KHOJ_DELIMITER.length) + text).includes(KHOJ_DELIMITER);
+        buffer += text;
+        if (!mayEnd) return;
+        const events = buffer.split(KHOJ_DELIMITER);
+        buffer = events.pop() ?? '';
+        for (const event of events) if (turn && event) readEvent(event, turn);
+      },
+      end: () => {
+        if (!turn) return;
+        turn.running = false;
+        turn.research.end();
+        turn.transcript.modelPiece('answer', buffer);
+      },
+    };
+  }
+}
+
+function readEvent(text: string, turn: Turn): void {
+  const { transcript, research } = turn;
+  const { type, data } = fields(text.startsWith('{') ? parseJson(text) : undefined);
+  // Answer text travels bare, so a model can write what looks like an event. The server's references come
+  // before the answer.
+  const forged = turn.hasText || (turn.answering && turn.hasReferences);
+  if (type === 'references' && !forged) {
+    turn.hasReferences = true;
+    research.references(fields(data));
+  } else if (type === 'references') {
+    readNotes(fields(data), transcript);
+    transcript.model(text);
+  } else if (type === 'status') {
+    research.status(string(data));
+  } else if (type === 'thought') {
+    research.thought(string(data));
+  } else if (type === 'start_llm_response') {
+    turn.answering = true;
+  } else if (type === 'end_response') {
+    turn.running = false;
+    research.end();
+  } else if (type === 'message' || !type) {
+    research.end();
+    turn.hasText = true;
+    transcript.modelPiece('answer', (type ? string(data) : '') || text);
+  } else if (type === 'generated_assets') {
+    transcript.model(string(fields(data).mermaidjsDiagram));
+  }
+}
+
+function readAttachments(files: unknown, transcript: Transcript): void {
+  for (const { name, content } of items(files).map(fields)) {
+    transcript.private(string(content), string(name) || 'your attachment');
+  }
+}
+
+/** Replays a saved message in the order in which its parts happened. */
+function readSaved(message: Fields, transcript: Transcript): void {
+  if (message.by === 'you') {
+    transcript.user(string(message.message));
+    readAttachments(message.queryFiles, transcript);
+    return;
+  }
+  const research = new KhojResearch(transcript);
+  for (const step of items(message.trainOfThought)) {
+    const { type, data } = fields(step);
+    if (type === 'thought') research.thought(string(data));
+    else research.status(string(step) || string(data));
+  }
+  research.references({ ...message, inferredQueries: fields(message.intent)['inferred-queries'] });
+  transcript.model(string(message.message));
+}

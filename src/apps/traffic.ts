@@ -1,0 +1,140 @@
+import type { ConversationEvent } from '../policy/conversation/conversation-event';
+import { FORMAT_READERS, type ReaderName } from '../policy/settings/profile';
+import type { TapPart, TappedRequest } from '../protocol/tap-message';
+import { agUi } from './ag-ui/format';
+import { aiSdk } from './ai-sdk/format';
+import { fields, parseJson } from './common/json';
+import { type Reply, type ReplyFormat, ReplyReader } from './common/reply-reader';
+import {
+  type AppLink,
+  type Connection,
+  jsonEvents,
+  type ReaderHost,
+  type StreamReader,
+} from './common/stream-reader';
+import { DeerFlowReader } from './deerflow/reader';
+import { DshReader } from './dsh/reader';
+import { KhojReader } from './khoj/reader';
+import { LangGraphReader } from './langgraph/reader';
+import { LibreChatReader } from './librechat/reader';
+import { OpenWebUiReader } from './open-webui/reader';
+import { openAi } from './openai/format';
+import { tappedRoute } from './tapped-routes';
+
+/** The formats that are found by their streams, on any route. */
+const REPLY_FORMATS = { 'ai-sdk': aiSdk, 'ag-ui': agUi, openai: openAi } satisfies Record<
+  string,
+  ReplyFormat
+>;
+type ReplyFormatName = keyof typeof REPLY_FORMATS;
+
+/** The formats that have routes of their own. */
+const ROUTE_READERS: Record<Exclude<ReaderName, ReplyFormatName>, new (host: ReaderHost) => StreamReader> = {
+  deerflow: DeerFlowReader,
+  khoj: KhojReader,
+  dsh: DshReader,
+  langgraph: LangGraphReader,
+  'open-webui': OpenWebUiReader,
+  librechat: LibreChatReader,
+};
+
+export function isReplyFormat(name: ReaderName | undefined): name is ReplyFormatName {
+  return name !== undefined && name in REPLY_FORMATS;
+}
+
+export interface TrafficHost extends Omit<ReaderHost, 'emit'> {
+  emit(event: ConversationEvent, format: ReaderName): void;
+  /** No reader wants this stream. `mayBeChat` says that it answered a POST. */
+  unknownStream(id: number, mayBeChat: boolean): void;
+}
+
+/** Sorts the page's copied traffic into the connections of one reader, or of whichever common format it has. */
+export class Traffic {
+  private readonly names: readonly ReaderName[];
+  private readonly readers = new Map<ReaderName, StreamReader>();
+  private readonly replyReaders = new Map<ReaderName, ReplyReader>();
+  private readonly connections = new Map<number, Connection>();
+  /** Requests that no route's reader took, and whose reply may yet be a stream. */
+  private readonly requests = new Map<number, TappedRequest>();
+
+  constructor(
+    readonly name: ReaderName | undefined,
+    private readonly host: TrafficHost,
+  ) {
+    this.names = name ? [name] : FORMAT_READERS;
+  }
+
+  read(part: TapPart): void {
+    if (part.type === 'stored') {
+      if (this.name) this.readerOf(this.name)?.stored?.(part.key, part.value);
+    } else if (part.type === 'open') {
+      const { origin, auth } = part;
+      const route = tappedRoute(part.path, this.names);
+      const connection =
+        route && this.readerOf(route.reader)?.connect(part.id, part.path, part.body, { origin, auth });
+      if (connection) this.connections.set(part.id, connection);
+      else this.requests.set(part.id, part);
+    } else if (part.type === 'stream') {
+      const request = this.requests.get(part.id);
+      if (request) this.connections.set(part.id, this.recognise(request, part.version));
+    } else if (part.type === 'end') {
+      const connection = this.connections.get(part.id);
+      this.connections.delete(part.id);
+      this.requests.delete(part.id);
+      connection?.end?.();
+    } else {
+      this.connections.get(part.id)?.[part.type]?.(part.text);
+    }
+  }
+
+  /** `earlierIds` are those that the thread had as a draft. */
+  async stop(
+    format: ReaderName,
+    thread: string,
+    app: AppLink,
+    earlierIds: readonly string[] = [],
+  ): Promise<void> {
+    if (isReplyFormat(format)) await this.replyReaderOf(format).stop([thread, ...earlierIds], app);
+    else await this.readerOf(format)?.stop(thread, app);
+  }
+
+  /** Decides at a stream's first event which format it has. */
+  private recognise(
+    { id, method, path, body: text }: TappedRequest,
+    version: string | undefined,
+  ): Connection {
+    let reply: Reply | null | undefined;
+    const start = (first: unknown): Reply | null => {
+      const opening = { method, path, version, body: fields(parseJson(text)), first: fields(first) };
+      const name = this.names.filter(isReplyFormat).find((each) => REPLY_FORMATS[each].matches(opening));
+      if (name) return this.replyReaderOf(name).read(id, REPLY_FORMATS[name], opening.body);
+      this.connections.delete(id);
+      this.host.unknownStream(id, method === 'POST');
+      return null;
+    };
+    const { received } = jsonEvents((event, name) => {
+      // Servers keep a connection alive with events of their own.
+      if (name === 'ping') return;
+      if (reply === undefined) reply = start(event);
+      reply?.event(event);
+    });
+    return { received, end: () => reply?.end() };
+  }
+
+  private readerOf(name: ReaderName): StreamReader | undefined {
+    if (isReplyFormat(name)) return undefined;
+    const reader = this.readers.get(name) ?? new ROUTE_READERS[name](this.hostFor(name));
+    this.readers.set(name, reader);
+    return reader;
+  }
+
+  private replyReaderOf(name: ReaderName): ReplyReader {
+    const reader = this.replyReaders.get(name) ?? new ReplyReader(this.hostFor(name));
+    this.replyReaders.set(name, reader);
+    return reader;
+  }
+
+  private hostFor(name: ReaderName): ReaderHost {
+    return { ...this.host, emit: (event) => this.host.emit(event, name) };
+  }
+}

@@ -1,0 +1,110 @@
+import { originOf, parseUrl } from '../../policy/address';
+import { afterPage } from '../after-page';
+import type { Frame } from '../frame';
+import { type NavigationGuard, opensOtherProgram } from './navigation-guard';
+import type { Proposals } from './proposals';
+
+/** Shorter than a release, which lasts five seconds. */
+const PRESS_MS = 4_000;
+const INERT_SCRIPT = /^javascript:(\s|%20)*(void(\s|%20)*\(?0?\)?)?;?$/;
+
+interface Link {
+  element: Element;
+  url: string;
+}
+
+interface Press {
+  url: string;
+  at: number;
+  verdict: Promise<boolean>;
+  released: boolean;
+}
+
+function linkOf(event: Event): Link | undefined {
+  for (const element of event.composedPath()) {
+    if (!(element instanceof Element)) continue;
+    if (element.hasAttribute('data-sluice-placeholder')) return undefined;
+    if (element.localName !== 'a' && element.localName !== 'area') continue;
+    const href = element.getAttribute('href') ?? element.getAttribute('xlink:href');
+    const url = href === null ? undefined : parseUrl(href, element.baseURI)?.href;
+    if (url) return { element, url };
+  }
+  return undefined;
+}
+
+/**
+ * Judges a link when it is pressed, so that a clean one is released by the time of the click. A click on any
+ * other is cancelled, which keeps the chat in place, and repeated once the link is allowed.
+ */
+export function guardLinks(frame: Frame, proposals: Proposals, navigations: NavigationGuard): void {
+  let press: Press | undefined;
+
+  const isGuarded = (url: string): boolean => {
+    if (originOf(url)) return frame.isGuarded(url, 'link');
+    return (
+      frame.isProtected &&
+      (opensOtherProgram(url) || (url.startsWith('javascript:') && !INERT_SCRIPT.test(url)))
+    );
+  };
+
+  function onPress(event: Event): void {
+    const url = event.isTrusted && frame.isProtected ? linkOf(event)?.url : undefined;
+    // The site's own links are reported too: one of them may redirect to a sign-in.
+    if (!url || (!isGuarded(url) && !url.startsWith('http'))) return;
+    const verdict = proposals.ask({ url, channel: 'link' }, { intent: 'press' });
+    const pressed: Press = { url, verdict, at: performance.now(), released: false };
+    void verdict.then((released) => {
+      pressed.released = released;
+      if (released && !isGuarded(url)) navigations.pass(url);
+    });
+    press = pressed;
+  }
+
+  function onClick(event: MouseEvent): void {
+    const link = event.button > 1 ? undefined : linkOf(event);
+    if (!link || !isGuarded(link.url)) return;
+    const fresh = event.isTrusted && press?.url === link.url && performance.now() - press.at < PRESS_MS;
+    const pressed = fresh ? press : undefined;
+    press = undefined;
+    if (pressed?.released) {
+      navigations.pass(link.url);
+      return;
+    }
+    if (event.isTrusted) navigations.noteClick(link.url);
+    afterPage(event, () => {
+      event.preventDefault();
+      void follow(link, event, pressed);
+    });
+  }
+
+  async function follow(
+    { element, url }: Link,
+    click: MouseEvent,
+    pressed: Press | undefined,
+  ): Promise<void> {
+    const modified = click.button === 1 || click.ctrlKey || click.metaKey || click.shiftKey;
+    const target = element.getAttribute('target') ?? document.querySelector('base')?.target ?? '';
+    const newTab =
+      originOf(url) !== undefined && (modified || !['', '_self', '_top', '_parent'].includes(target));
+    const channel = click.isTrusted ? 'link' : 'navigation';
+    const released =
+      (await pressed?.verdict) ||
+      (await proposals.ask({ url, channel }, { intent: newTab ? 'new-tab' : 'send' }));
+    if (!released) return;
+    navigations.pass(url);
+    // A copy outside the document, so that the page's listeners do not run twice.
+    const copy = document.createElement('a');
+    for (const name of ['rel', 'download', 'referrerpolicy']) {
+      const value = element.getAttribute(name);
+      if (value !== null) copy.setAttribute(name, value);
+    }
+    Object.assign(copy, { href: url, target: modified ? '_blank' : target });
+    const { ctrlKey, metaKey, shiftKey, button } = click;
+    copy.dispatchEvent(new MouseEvent('click', { ctrlKey, metaKey, shiftKey, button }));
+  }
+
+  addEventListener('pointerdown', onPress, true);
+  addEventListener('keydown', (event) => event.key === 'Enter' && onPress(event), true);
+  addEventListener('click', onClick, true);
+  addEventListener('auxclick', onClick, true);
+}

@@ -1,0 +1,37 @@
+import type { Guard } from '../guard';
+
+/** `open` has to return a window at once, so it opens an empty one, which loads when its address is released. */
+export function holdPopups(guard: Guard): void {
+  window.open = new Proxy(window.open, {
+    apply(open, self, args: Parameters<typeof window.open>): Window | null {
+      const [address, target = '_blank', features = ''] = args;
+      const url = address ? guard.guardedUrl(address, 'navigation') : undefined;
+      if (!url || target === '_self') return Reflect.apply(open, self, args);
+      const detached = /\bno(opener|referrer)\b(?!=(no|0|false))/i.test(features);
+      const isNew = !['_top', '_parent'].includes(target);
+      const opened: Window | null = Reflect.apply(open, self, [
+        '',
+        target,
+        features.replace(/\bno(opener|referrer)\b(=\w*)?/gi, ''),
+      ]);
+      if (!opened) return null;
+      if (detached && isNew) opened.opener = null;
+      void guard.ask({ url, channel: 'navigation' }).then((released) => {
+        if (released) navigate(opened, url, /\bnoreferrer\b/i.test(features));
+        else if (isNew) opened.close();
+      });
+      return detached ? null : opened;
+    },
+  });
+}
+
+function navigate(opened: Window, url: string, withoutReferrer: boolean): void {
+  try {
+    if (withoutReferrer)
+      Object.assign(opened.document.createElement('a'), { href: url, rel: 'noreferrer' }).click();
+    else opened.location.href = url;
+  } catch {
+    // A sandboxed frame cannot reach into its window, and sends no referrer anyway.
+    opened.location.href = url;
+  }
+}
