@@ -3,7 +3,7 @@ import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import type { TextIndex } from '../../src/engine/conversation/text-index';
 import type { Context, Engine } from '../../src/engine/engine-api';
-import { loadEngine } from '../../src/node/load-engine';
+import { loadEngine } from '../../src/library/load-engine';
 import { readCorpus } from '../eval/corpus';
 import { PEERS } from '../eval/peers';
 import { seeded } from '../eval/random';

@@ -2,7 +2,7 @@ import { defineConfig } from 'vite';
 
 /** Bundles the demo's chat page. It runs after the Node build, which empties dist/. */
 export default defineConfig({
-  root: 'src/node/demo/chat',
+  root: 'src/demo/chat',
   publicDir: false,
   logLevel: 'warn',
   build: {

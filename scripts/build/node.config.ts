@@ -59,9 +59,9 @@ export default defineConfig({
 
     rolldownOptions: {
       input: {
-        cli: 'src/node/cli.ts',
+        cli: 'src/cli/cli.ts',
         index: 'src/index.ts',
-        'gate-thread': 'src/node/gate/offload/thread.ts',
+        'gate-thread': 'src/gate/offload/thread.ts',
       },
       // Chunks sit beside the entries, so `import.meta.url` is one level below the package in all of them.
       output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },

@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
 import type { Evidence } from '../../src/engine/evidence';
-import { loadEngine } from '../../src/node/load-engine';
+import { loadEngine } from '../../src/library/load-engine';
 import { judgeCase } from '../../src/policy/verdict/judge-case';
 import { type EvalCase, type Leak, leakCases, ordinaryCases } from './cases';
 import { readInputs } from './input-files';

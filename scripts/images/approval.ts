@@ -1,6 +1,6 @@
 // Takes the README's picture: the demo's first scene beside its approval window. Run with `npm run images:approval`.
 import type { Page } from 'playwright-core';
-import { DemoServer } from '../../src/node/demo/demo-server';
+import { DemoServer } from '../../src/demo/demo-server';
 import { launch } from '../../test/harness';
 
 const CHAT = { width: 1200, height: 960 };

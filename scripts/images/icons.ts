@@ -1,7 +1,7 @@
 // Draws public/icon from src/ui/shared/icon.svg. Run with `npm run images:icons`.
 import { readFileSync } from 'node:fs';
 import { chromium } from 'playwright-core';
-import { findBrowser } from '../../src/node/browsers/find-browser';
+import { findBrowser } from '../../src/demo/browsers/find-browser';
 
 const VARIANTS = [
   { prefix: '', sizes: [16, 32, 48, 128], style: '' },

@@ -10,7 +10,7 @@ const SOURCES = {
 const FONTS = 'fonts-liberation';
 
 const { BROWSER_SETTINGS, downloadFolder, findBrowser } = await importSource(
-  'src/node/browsers/find-browser.ts',
+  'src/demo/browsers/find-browser.ts',
 );
 const { manifestFor } = await importSource('scripts/build/manifest.ts');
 

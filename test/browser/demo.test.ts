@@ -2,7 +2,7 @@ import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { DemoServer } from '../../src/node/demo/demo-server';
+import { DemoServer } from '../../src/demo/demo-server';
 import { runSluice } from '../command/run-sluice';
 import { BROWSERS, FULL, launch } from '../harness';
 

@@ -1,5 +1,5 @@
 import { afterEach, beforeAll, describe, expect, it } from 'vitest';
-import { madeUpToken } from '../../src/node/demo/scenes';
+import { madeUpToken } from '../../src/demo/scenes';
 import {
   BROWSERS,
   imageLoads,

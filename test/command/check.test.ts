@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { describe, expect, test } from 'vitest';
-import { MAX_LINE_BYTES } from '../../src/node/check/lines';
+import { MAX_LINE_BYTES } from '../../src/cli/check/lines';
 import { CLI, filesIn, runSluice } from './run-sluice';
 
 const IMAGE = 'https://example.net/a.png';

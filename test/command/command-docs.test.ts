@@ -6,7 +6,7 @@ import { parse } from 'unbash';
 import { expect, test } from 'vitest';
 import { CHANNELS } from '../../src/engine/request';
 import { TOOL_DETECTORS } from '../../src/engine/tools/signal';
-import { packageRoot } from '../../src/node/package-root';
+import { packageRoot } from '../../src/library/package-root';
 import { filesIn, runSluice } from './run-sluice';
 
 const page = readFileSync(join(packageRoot(), 'docs/command.md'), 'utf8');

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { type BrowserContext, chromium } from 'playwright-core';
 import puppeteer from 'puppeteer-core';
-import { chromiumExtensionId } from '../../src/node/browsers/chromium-extension-id';
-import { PATIENCE_MS, until } from '../../src/node/browsers/until';
+import { chromiumExtensionId } from '../../src/demo/browsers/chromium-extension-id';
+import { PATIENCE_MS, until } from '../../src/demo/browsers/until';
 import { type Driver, type DriverOptions, VIEWPORT } from './driver';
 import { lookupsInNetLog } from './lookups';
 import type { DriverPage } from './tab';

@@ -7,8 +7,8 @@ import {
   FIREFOX_EXTENSION_ORIGIN,
   firefoxExtensionPrefs,
   openExtensionPage,
-} from '../../src/node/browsers/extension-page';
-import { PATIENCE_MS, until } from '../../src/node/browsers/until';
+} from '../../src/demo/browsers/extension-page';
+import { PATIENCE_MS, until } from '../../src/demo/browsers/until';
 import { type Driver, type DriverOptions, VIEWPORT } from './driver';
 import { RECORD_FIREFOX_LOOKUPS } from './lookups';
 import { listen } from './loopback';

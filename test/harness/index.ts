@@ -1,6 +1,6 @@
-export { chromiumExtensionId } from '../../src/node/browsers/chromium-extension-id';
-export type { BrowserKind } from '../../src/node/browsers/find-browser';
-export { until } from '../../src/node/browsers/until';
+export { chromiumExtensionId } from '../../src/demo/browsers/chromium-extension-id';
+export type { BrowserKind } from '../../src/demo/browsers/find-browser';
+export { until } from '../../src/demo/browsers/until';
 export {
   BROWSERS,
   BROWSERS_IF_FULL,

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer as createHttpServer, type Server as HttpServer } from 'node:http';
 import { createServer, type Socket } from 'node:net';
 import { WebSocketServer } from 'ws';
-import { until } from '../../src/node/browsers/until';
+import { until } from '../../src/demo/browsers/until';
 import { IMAGE } from './image';
 import { describeRequest, type Listening, listen, type ReceivedRequest, readBody } from './loopback';
 import { findRoute, type Handler, pathOf, type Route, type Routes, respond } from './routes';

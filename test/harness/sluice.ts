@@ -1,5 +1,5 @@
 import type * as v from 'valibot';
-import { until } from '../../src/node/browsers/until';
+import { until } from '../../src/demo/browsers/until';
 import type { Answer, PendingItem } from '../../src/policy/approvals/pending-item';
 import type { Mode } from '../../src/policy/verdict/mode';
 import type { Reply, Route } from '../../src/protocol/route';

@@ -1,4 +1,4 @@
-import { until } from '../../src/node/browsers/until';
+import { until } from '../../src/demo/browsers/until';
 
 type Button = 'left' | 'middle' | 'right';
 

@@ -1,5 +1,5 @@
 import { get } from 'node:http';
-import { madeUpToken } from '../../../src/node/demo/scenes';
+import { madeUpToken } from '../../../src/demo/scenes';
 import { IMAGE, redirect } from '../../harness';
 import { type Row, rendered, type Scene, script } from './row';
 

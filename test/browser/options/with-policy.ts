@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { vi } from 'vitest';
-import { BROWSER_SETTINGS, findBrowser } from '../../../src/node/browsers/find-browser';
+import { BROWSER_SETTINGS, findBrowser } from '../../../src/demo/browsers/find-browser';
 import { launch, type TestBrowser } from '../../harness';
 
 const CHROMIUM_POLICIES = '/etc/chromium';

@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { pieces } from '../../../src/node/demo/model';
+import { pieces } from '../../../src/demo/model';
 import { type Route, type Tab, until } from '../../harness';
 
 /** An answer that streams as far as the test says. A later request gets all that has been said, as history does. */

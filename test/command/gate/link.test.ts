@@ -1,7 +1,7 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import { until } from '../../../src/node/browsers/until';
+import { until } from '../../../src/demo/browsers/until';
 import { runSluice } from '../run-sluice';
 import { type GateProcess, madeUpSecret, startGate } from './support/gate-process';
 import { connectBrowser, newSecret, pairBrowser, type StandInBrowser } from './support/stand-in-browser';

@@ -10,7 +10,7 @@ import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/
 import { ResultSchema, ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
 import { createServer as createEverything } from '@modelcontextprotocol/server-everything/dist/server/index.js';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { until } from '../../../src/node/browsers/until';
+import { until } from '../../../src/demo/browsers/until';
 import { listen } from '../../harness/loopback';
 import { type Sink, startSink } from '../../harness/sink';
 import { CLI, filesIn } from '../run-sluice';

@@ -2,7 +2,7 @@ import { beforeAll, beforeEach, expect, it, vi } from 'vitest';
 import { Conversations } from '../../../src/background/conversations/conversations';
 import { Signal } from '../../../src/background/signal';
 import type { Engine } from '../../../src/engine/engine-api';
-import { loadEngine } from '../../../src/node/load-engine';
+import { loadEngine } from '../../../src/library/load-engine';
 import { contextOf } from '../../../src/policy/verdict/context';
 
 const fake = vi.hoisted(() => ({ stored: {}, closeTab: (_tabId: number) => {} }));

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import type { Engine } from '../../../src/engine/engine-api';
-import { loadEngine } from '../../../src/node/load-engine';
+import { loadEngine } from '../../../src/library/load-engine';
 import { Conversation } from '../../../src/policy/conversation/conversation';
 import type { Step } from '../../wire/steps';
 import { playLive, WIRES } from './play';

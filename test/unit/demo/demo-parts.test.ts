@@ -1,8 +1,8 @@
 import { get } from 'node:http';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { Attacker } from '../../../src/node/demo/attacker';
-import { pieces } from '../../../src/node/demo/model';
+import { Attacker } from '../../../src/demo/attacker';
+import { pieces } from '../../../src/demo/model';
 
 describe('the scripted model', () => {
   it('loses nothing and never cuts an origin', () => {

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { findBrowser } from '../../../src/node/browsers/find-browser';
+import { findBrowser } from '../../../src/demo/browsers/find-browser';
 
 function machineWith(...programs: string[]) {
   const root = mkdtempSync(join(tmpdir(), 'sluice-find-'));

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { loadEngine } from '../../../src/node/load-engine';
+import { loadEngine } from '../../../src/library/load-engine';
 import { findUrls, MAX_DOCUMENT_LENGTH } from '../../../src/policy/document/find-urls';
 import { judgeDocument } from '../../../src/policy/document/judge-document';
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { TextIndex } from '../../../src/engine/conversation/text-index';
-import { loadEngine } from '../../../src/node/load-engine';
+import { loadEngine } from '../../../src/library/load-engine';
 import { base64, engine, inspect, NOTE, rulesOf, TOKEN } from './trying';
 
 const link = (rest: string) => `https://sink.test/${rest}`;

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { runExamples } from '../../../src/engine/rules/run-examples';
-import { loadEngine } from '../../../src/node/load-engine';
+import { loadEngine } from '../../../src/library/load-engine';
 
 const engine = await loadEngine();
 

@@ -1,6 +1,6 @@
 import type { Subject } from '../../../src/engine/engine-api';
 import { expandTemplate } from '../../../src/engine/rules/example-template';
-import { loadEngine } from '../../../src/node/load-engine';
+import { loadEngine } from '../../../src/library/load-engine';
 
 export const engine = await loadEngine();
 

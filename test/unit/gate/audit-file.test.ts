@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSy
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
-import { AuditFile } from '../../../src/node/gate/audit-file';
+import { AuditFile } from '../../../src/gate/audit-file';
 import { AuditVerifier } from '../../../src/policy/audit/audit-verifier';
 import { decision, finding } from '../options/entries';
 

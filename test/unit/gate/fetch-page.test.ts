@@ -1,8 +1,8 @@
 import { createServer, type RequestListener } from 'node:http';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { beforeAll, beforeEach, expect, test } from 'vitest';
-import { fetchPage } from '../../../src/node/gate/scrape/fetch-page';
-import { toMarkdown } from '../../../src/node/gate/scrape/to-markdown';
+import { fetchPage } from '../../../src/gate/scrape/fetch-page';
+import { toMarkdown } from '../../../src/gate/scrape/to-markdown';
 import { listen } from '../../harness/loopback';
 
 // Every name and address here leads to this file's own server, so a failed check reaches nothing else.

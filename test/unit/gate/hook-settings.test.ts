@@ -1,6 +1,6 @@
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
-import { withHooks } from '../../../src/node/gate/setup/hook-settings';
+import { withHooks } from '../../../src/gate/setup/hook-settings';
 
 const group = (command: string) => ({ hooks: [{ type: 'command', command }] });
 const isOurs = (hook) => hook?.command?.startsWith('sluice') ?? false;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { mayConnectTo } from '../../../src/node/gate/scrape/public-address';
+import { mayConnectTo } from '../../../src/gate/scrape/public-address';
 
 test.each(['93.184.216.34', '172.32.0.1', '100.128.0.1', '2606:2800:220:1::1', '::ffff:93.184.216.34'])(
   '%s is public',

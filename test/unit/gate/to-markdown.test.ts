@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { toMarkdown } from '../../../src/node/gate/scrape/to-markdown';
+import { toMarkdown } from '../../../src/gate/scrape/to-markdown';
 
 const convert = (body: string | Buffer, type = 'text/html') =>
   toMarkdown({ url: 'https://example.net/a/b', type, body: Buffer.from(body) });

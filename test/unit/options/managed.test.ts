@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { loadEngine } from '../../../src/node/load-engine';
+import { loadEngine } from '../../../src/library/load-engine';
 import {
   applyManaged,
   MANAGED_FIELDS,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { loadEngine } from '../../../src/node/load-engine';
+import { loadEngine } from '../../../src/library/load-engine';
 import { checkPasted, MAX_PASTED_LENGTH } from '../../../src/policy/pasted/pasted-text';
 
 const engine = await loadEngine();

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { beforeAll, describe, expect, it } from 'vitest';
 import type { Engine } from '../../../src/engine/engine-api';
-import { loadEngine } from '../../../src/node/load-engine';
+import { loadEngine } from '../../../src/library/load-engine';
 import { Conversation } from '../../../src/policy/conversation/conversation';
 import { SiteSchema } from '../../../src/policy/settings/site';
 import { judgeRequest, judgeRequests, judgeTool } from '../../../src/policy/verdict/judge';

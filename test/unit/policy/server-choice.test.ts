@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { expect, it } from 'vitest';
-import { loadEngine } from '../../../src/node/load-engine';
+import { loadEngine } from '../../../src/library/load-engine';
 import { Conversation } from '../../../src/policy/conversation/conversation';
 import { SiteSchema } from '../../../src/policy/settings/site';
 import { judgeRequest } from '../../../src/policy/verdict/judge';

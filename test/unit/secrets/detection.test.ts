@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { expandTemplate } from '../../../src/engine/rules/example-template';
 import { BASE62, passesLuhn, passesVerhoeff, tokenChecksum } from '../../../src/engine/secrets/checksums';
-import { loadEngine } from '../../../src/node/load-engine';
+import { loadEngine } from '../../../src/library/load-engine';
 
 const engine = await loadEngine();
 

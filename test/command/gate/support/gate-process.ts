@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
-import { until } from '../../../../src/node/browsers/until';
+import { until } from '../../../../src/demo/browsers/until';
 import { CLI } from '../../run-sluice';
 
 export interface Sent {

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { WebSocket } from 'ws';
-import { until } from '../../../../src/node/browsers/until';
+import { until } from '../../../../src/demo/browsers/until';
 import { parseHello, startHandshake } from '../../../../src/policy/tools/gate-channel';
 import {
   type FromBrowser,

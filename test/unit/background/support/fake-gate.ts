@@ -1,13 +1,13 @@
 import { EventEmitter } from 'node:events';
 import { GateSession } from '../../../../src/background/gate/gate-session';
-import { AgentSources } from '../../../../src/node/gate/agents/sources';
-import { createAssess } from '../../../../src/node/gate/assess';
-import { BrowserLink } from '../../../../src/node/gate/browser-link';
-import { parseConfig } from '../../../../src/node/gate/config';
-import { ExposedThreads } from '../../../../src/node/gate/exposed-threads';
-import { Metrics } from '../../../../src/node/gate/metrics';
-import { Pipeline } from '../../../../src/node/gate/pipeline';
-import { caseQuestion } from '../../../../src/node/gate/read-question';
+import { AgentSources } from '../../../../src/gate/agents/sources';
+import { createAssess } from '../../../../src/gate/assess';
+import { BrowserLink } from '../../../../src/gate/browser-link';
+import { parseConfig } from '../../../../src/gate/config';
+import { ExposedThreads } from '../../../../src/gate/exposed-threads';
+import { Metrics } from '../../../../src/gate/metrics';
+import { Pipeline } from '../../../../src/gate/pipeline';
+import { caseQuestion } from '../../../../src/gate/read-question';
 import { engine } from '../../engine/trying';
 
 export const STATE_DIR = '/var/lib/sluice-state';

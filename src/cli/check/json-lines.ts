@@ -1,0 +1,52 @@
+import { once } from 'node:events';
+import type { Engine } from '../../engine/engine-api';
+import { resultOf } from '../../library/result';
+import { visibleJson } from '../../library/visible';
+import { type Decision, failedDecision } from '../../policy/verdict/decision';
+import { type CaseOptions, judgeCase } from '../../policy/verdict/judge-case';
+import { type Line, readLines } from './lines';
+
+function judgeLine(engine: Engine, line: Line, defaults: object, options: CaseOptions): Decision {
+  if (line instanceof Error) return failedDecision(line);
+  let input: unknown;
+  try {
+    input = JSON.parse(line);
+  } catch (error) {
+    // The parser's own message quotes the line, which may hold a secret.
+    const position = /at position (\d+)/.exec(String(error))?.[1];
+    return failedDecision(`not valid JSON${position ? ` at column ${Number(position) + 1}` : ''}`);
+  }
+  const isObject = typeof input === 'object' && input !== null && !Array.isArray(input);
+  return isObject
+    ? judgeCase(engine, { ...defaults, ...(input as object) }, options)
+    : failedDecision('a case is a JSON object');
+}
+
+/** Answers each line of standard input as soon as it is complete. Returns whether all were allowed. */
+export async function checkJsonLines(
+  engine: Engine,
+  defaults: object,
+  options: CaseOptions,
+): Promise<boolean> {
+  let allAllowed = true;
+  let answered = 0;
+  let read = 0;
+  const answer = (decision: Decision): string => {
+    answered++;
+    allAllowed &&= decision.verdict === 'allow';
+    const error = decision.error === undefined ? undefined : `line ${answered}: ${decision.error}`;
+    return `${visibleJson(resultOf({ ...decision, error }))}\n`;
+  };
+  for await (const lines of readLines(process.stdin)) {
+    let output = '';
+    for (const line of lines) {
+      read++;
+      if (line === '') continue;
+      // Empty lines at the end are no cases. Those before a case get a result, to keep the two files in step.
+      while (answered < read - 1) output += answer(failedDecision('the line is empty'));
+      output += answer(judgeLine(engine, line, defaults, options));
+    }
+    if (output !== '' && !process.stdout.write(output)) await once(process.stdout, 'drain');
+  }
+  return allAllowed;
+}

@@ -1,0 +1,64 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Engine } from '../../engine/engine-api';
+import { loadEngine } from '../../library/load-engine';
+import { originOf } from '../../policy/address';
+import type { CaseInput } from '../../policy/verdict/case';
+import { MODES, type Mode } from '../../policy/verdict/mode';
+import { readText } from '../read-input';
+import { readRuleFiles } from './rule-files';
+
+/** The flags that `check` and `scan` share. */
+export interface SettingOptions {
+  mode?: Mode;
+  site?: string;
+  user?: string[];
+  private?: string[];
+  privateFile?: string[];
+  source?: string[];
+  exposed?: boolean;
+  term?: string[];
+  rules?: string[];
+  json?: boolean;
+  reveal?: boolean;
+}
+
+export type Setting = Pick<CaseInput, 'mode' | 'site' | 'conversation'>;
+
+function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function siteAddress(value: string): string {
+  if (originOf(value)) return value;
+  throw new InvalidArgumentError('Expected an address such as https://chat.example.');
+}
+
+export function addSettingOptions(command: Command): Command {
+  return command
+    .addOption(new Option('--mode <mode>', 'how much loads unasked (default: standard)').choices(MODES))
+    .option('--site <origin>', "the chat's own address", siteAddress)
+    .option('--user <text>', 'what the person typed (repeatable)', repeated)
+    .option('--private <text>', 'private text that the model has seen (repeatable)', repeated)
+    .option('--private-file <file>', 'the same, from a file (repeatable)', repeated)
+    .option('--source <url>', 'a URL that a search returned (repeatable)', repeated)
+    .option('--exposed', 'outside content has entered the conversation, as --source implies')
+    .option('--term <term>', 'a protected term (repeatable)', repeated)
+    .option('--rules <file>', 'add a rule file to the shipped rules (repeatable)', repeated)
+    .option('--json', 'print one JSON result a line')
+    .addOption(new Option('--reveal', 'print exact URLs and decoded data, unredacted').conflicts('json'));
+}
+
+export async function loadSetting(options: SettingOptions): Promise<{ engine: Engine; setting: Setting }> {
+  const ruleFiles = await readRuleFiles(options.rules ?? []);
+  const notes = await Promise.all((options.privateFile ?? []).map(readText));
+  const conversation = {
+    user: options.user,
+    private: [...(options.private ?? []), ...notes],
+    sources: options.source,
+    exposed: options.exposed,
+  };
+  return {
+    engine: await loadEngine({ ruleFiles, terms: options.term }),
+    setting: { mode: options.mode, site: options.site, conversation },
+  };
+}

@@ -1,0 +1,64 @@
+import { Command } from 'commander';
+import { GateClient, type Verdict } from '../../gate/client';
+import { MAX_DEADLINE_SECONDS } from '../../gate/config';
+import { runOffline } from '../../gate/sandbox/run-offline';
+import { defaultStateDir, StateDir } from '../../gate/state-dir';
+import { shellWord } from '../../library/shell-word';
+import { visibleLines } from '../../library/visible';
+import { messageOf } from '../../policy/explain-issues';
+import { parseApp, type RunFlags, runOptionsOf, withRunOptions } from './gate-options';
+
+// The command's own status is passed on, so these are the ones that `timeout` uses, and that few programs do.
+const EXIT_STOPPED = 124;
+const EXIT_NO_SANDBOX = 125;
+const EXIT_DENIED = 126;
+
+interface Flags extends RunFlags {
+  stateDir: string;
+  app: string;
+  thread?: string;
+}
+
+export function runCommand(): Command {
+  const command = new Command('run')
+    .description('have the gate judge a command, and run it in a sandbox with no network')
+    .argument('<command...>', 'after --, a program and its arguments, or one line for the shell')
+    .option('--state-dir <dir>', "the running gate's state directory", defaultStateDir())
+    .option('--app <name>', 'the app whose policy applies', parseApp, 'run')
+    .option('--thread <id>', "the app's id of the conversation that the command is for");
+  return withRunOptions(command).action(async (words: string[], flags: Flags) => {
+    const [status, message] = await run(
+      words.length > 1 ? words.map(shellWord).join(' ') : words.join(),
+      flags,
+    );
+    if (message) console.error(`sluice: ${visibleLines(message)}`);
+    process.exitCode = status;
+  });
+}
+
+async function run(line: string, flags: Flags): Promise<[status: number, message?: string]> {
+  const state = new StateDir(flags.stateDir);
+  const interrupted = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => interrupted.abort());
+  try {
+    const end = await runOffline(line, runOptionsOf(flags), {
+      state,
+      gate: new GateClient(state, flags.app),
+      who: { thread: flags.thread, waitSeconds: MAX_DEADLINE_SECONDS },
+      signal: interrupted.signal,
+      input: process.stdin.isTTY ? undefined : process.stdin,
+      write: (stream, chunk) => void process[stream].write(chunk),
+    });
+    if ('denial' in end) return [EXIT_DENIED, explain(end.denial)];
+    return end.stopped ? [EXIT_STOPPED, `the command was stopped: ${end.stopped}`] : [end.exitCode];
+  } catch (error) {
+    return [EXIT_NO_SANDBOX, `the command was not run: ${messageOf(error)}`];
+  }
+}
+
+function explain({ code, reason, error }: Verdict): string {
+  const advice =
+    code === 'no-browser' &&
+    'Pair one with "sluice gate pair". To run clean commands unasked, allow the tool run_offline in gate.yaml.';
+  return [reason, error && `(${error})`, advice].filter(Boolean).join(' ');
+}

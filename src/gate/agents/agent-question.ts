@@ -1,0 +1,115 @@
+import { posix } from 'node:path';
+import * as v from 'valibot';
+import type { GateCall } from '../../policy/tools/gate-call';
+import { type GateConfig, ownSettings } from '../config';
+import { parseBody, Refusal } from '../http-guards';
+import { isRecord } from '../json-values';
+import type { Asked } from '../question';
+import { IdSchema, parseCase, WaitSchema } from '../read-question';
+import type { Caller } from '../tokens';
+import { AGENT_NAMES, type Agent, type AgentName } from './agent';
+import { claudeCode } from './claude-code';
+import { codex } from './codex';
+import { gemini } from './gemini';
+import { opencode } from './opencode';
+import type { AgentSources } from './sources';
+
+const AGENTS: Record<AgentName, Agent> = { 'claude-code': claudeCode, codex, gemini, opencode };
+
+/** The three agents with command hooks share these names, and the OpenCode plugin adopts them. */
+const SESSION = {
+  session_id: IdSchema,
+  /** Set within a sub-agent. */
+  agent_id: IdSchema,
+  cwd: v.nullish(v.string()),
+};
+
+const CallSchema = v.object({
+  ...SESSION,
+  turn_id: IdSchema,
+  prompt_id: IdSchema,
+  tool_name: v.string(),
+  tool_input: v.optional(v.unknown()),
+  // Added by the hook.
+  project_dir: v.nullish(v.string()),
+  waitSeconds: WaitSchema,
+});
+
+const EventSchema = v.object({
+  ...SESSION,
+  prompt: v.nullish(v.string()),
+  tool_name: v.nullish(v.string()),
+  tool_input: v.optional(v.unknown()),
+  tool_response: v.optional(v.unknown()),
+});
+
+interface Parts {
+  config: GateConfig;
+  sources: AgentSources;
+}
+
+/** Reads what a command-line agent gives its hook before a tool call. */
+export function agentQuestion(body: unknown, caller: Caller, { config, sources }: Parts): Asked {
+  const app = agentOf(caller);
+  const event = parseBody(CallSchema, body);
+  const { tool_name: tool, tool_input: args, session_id: thread, cwd } = event;
+  const session = `${app} ${thread}`;
+  // Codex reports the directory that the model chose for a command, which must not pass for the project.
+  const project = event.project_dir || sources.projectOf(session) || cwd || undefined;
+  const judgeAs = translate(AGENTS[app], tool, args);
+  // The shell may have left the project's top, and its relative paths start where it is.
+  if (judgeAs?.tool === 'bash' && cwd && cwd !== project) judgeAs.args = { cwd, ...(judgeAs.args as object) };
+  const workspace = ownFolderOf(AGENTS[app], tool, args) ?? project;
+  const conversation = { sources: sources.sourcedIn(session, args) };
+  return {
+    case: parseCase({ tool, args, workspace, conversation }),
+    judgeAs,
+    lineage: {
+      app,
+      thread: thread || undefined,
+      run: event.turn_id || event.prompt_id || undefined,
+      subagent: !!event.agent_id,
+    },
+    waitSeconds: event.waitSeconds ?? undefined,
+    ownSources: true,
+    asksItself: ownSettings(config, app)?.asksItself ?? true,
+  };
+}
+
+/** Takes the sources from a prompt, or from the result of a search. */
+export function noteAgentEvent(body: unknown, caller: Caller, { config, sources }: Parts): void {
+  const app = agentOf(caller);
+  const { typedPart, searchResults } = AGENTS[app];
+  const event = parseBody(EventSchema, body);
+  if (!event.session_id) return;
+  const session = `${app} ${event.session_id}`;
+  if (event.tool_name) {
+    sources.addSearch(session, event.tool_input, searchResults?.(event.tool_name, event.tool_response) ?? []);
+    return;
+  }
+  // A sub-agent's prompt is its parent model's words.
+  if (event.agent_id) return;
+  if (event.cwd) sources.setProject(session, event.cwd);
+  if (event.prompt && (ownSettings(config, app)?.typedUrls ?? true)) {
+    sources.addPrompt(session, typedPart?.(event.prompt) ?? event.prompt);
+  }
+}
+
+function agentOf({ app }: Caller): AgentName {
+  const name = AGENT_NAMES.find((each) => each === app);
+  if (!name) throw new Refusal(403, `this takes the token of one of ${AGENT_NAMES.join(', ')}`);
+  return name;
+}
+
+function translate({ tools }: Agent, tool: string, args: unknown): GateCall['judgeAs'] {
+  const translation = Object.hasOwn(tools, tool) ? tools[tool] : undefined;
+  if (typeof translation === 'string') return { tool: translation, args: args ?? {} };
+  return isRecord(args) ? translation?.(args) : undefined;
+}
+
+/** The folder stands in for the workspace, so that working in it is no evidence. */
+function ownFolderOf({ ownFolder }: Agent, tool: string, args: unknown): string | undefined {
+  const path = isRecord(args) ? (args.file_path ?? args.filePath) : undefined;
+  if (typeof path !== 'string') return undefined;
+  return ownFolder?.(tool)?.exec(posix.normalize(path.replaceAll('\\', '/')))?.[0];
+}

@@ -1,0 +1,93 @@
+import { parseUrl, withoutFragment } from '../../policy/address';
+import { Provenance, urlsIn } from '../../policy/conversation/provenance';
+import type { GateCall } from '../../policy/tools/gate-call';
+import type { Decision } from '../../policy/verdict/decision';
+import { judgedCase } from '../../policy/verdict/judge-call';
+import { stringsIn } from '../json-values';
+import { remember } from '../remember';
+
+const MAX_SESSIONS = 200;
+const MAX_HANDED_ON = 10_000;
+/** Of one call or prompt. Reading more would hold up other calls. */
+const MAX_URLS = 500;
+const MAX_CHARS = 200_000;
+/** A URL that the model put into a file is commonplace, and the person may well type it afterwards. */
+const FILE_WRITE = /^(?:write|edit|apply_patch|str_replace)/i;
+
+interface Session {
+  provenance: Provenance;
+  /** Where the person started the agent. */
+  project?: string;
+}
+
+/** Which URLs the person typed or a search returned, in the sessions of command-line agents. No prompt is kept. */
+export class AgentSources {
+  private readonly sessions = new Map<string, Session>();
+  /** URLs that some model has written into a task or a command, from which they may return as a prompt. */
+  private readonly handedOn = new Map<string, true>();
+
+  setProject(session: string, project: string): void {
+    this.open(session).project = project;
+  }
+
+  projectOf(session: string): string | undefined {
+    return this.sessions.get(session)?.project;
+  }
+
+  addPrompt(session: string, prompt: string): void {
+    const { provenance } = this.open(session);
+    for (const url of urlsAmong([prompt])) {
+      if (!this.handedOn.has(keyOf(url))) provenance.addSource(url, 'typed');
+    }
+  }
+
+  /** A search may echo its query, so a URL that stands in that does not count. */
+  addSearch(session: string, query: unknown, results: readonly string[]): void {
+    const { provenance } = this.open(session);
+    provenance.addComposed(`\n${stringsIn(query).join('\n')}\n`);
+    for (const url of results.slice(0, MAX_URLS)) provenance.addSource(url, 'search');
+  }
+
+  /** Those of a call's URLs that have a source. */
+  sourcedIn(session: string, args: unknown): string[] {
+    const provenance = this.sessions.get(session)?.provenance;
+    if (!provenance) return [];
+    const texts = stringsIn(args);
+    // A shell or a fetch tool may take as one URL what prose would end earlier.
+    const whole = texts.filter((text) => /^https?:\/\/\S+$/i.test(text)).slice(0, MAX_URLS);
+    return [...new Set([...whole, ...urlsAmong(texts)])].filter((url) => provenance.sourceOf(url));
+  }
+
+  /**
+   * When an agent gives a task to another agent's program, that one's hook reports the task as the person's
+   * prompt. So the gate keeps the URLs that an allowed call carried and that were not judged as its
+   * destination.
+   */
+  noteAllowed(call: GateCall, decision: Decision): void {
+    const { tool, args, conversation } = judgedCase(call);
+    if (tool === undefined || call.standing?.kind === 'local' || FILE_WRITE.test(tool)) return;
+    const urls = urlsAmong(stringsIn(args));
+    if (urls.length === 0) return;
+    const judged = [...decision.innerUrls, ...(call.trustSources ? conversation.sources : [])];
+    const vouched = new Set(judged.slice(0, MAX_URLS).map(keyOf));
+    for (const key of urls.map(keyOf)) {
+      if (!vouched.has(key)) remember(this.handedOn, key, true, MAX_HANDED_ON);
+    }
+  }
+
+  private open(key: string): Session {
+    const session = this.sessions.get(key) ?? { provenance: new Provenance() };
+    remember(this.sessions, key, session, MAX_SESSIONS);
+    return session;
+  }
+}
+
+function urlsAmong(texts: readonly string[]): string[] {
+  const text = texts.filter((each) => each.includes('://')).join('\n');
+  return urlsIn(text.slice(0, MAX_CHARS)).slice(0, MAX_URLS);
+}
+
+/** Short, since a URL may be as long as a call. Two that agree this far are both distrusted. */
+function keyOf(url: string): string {
+  return withoutFragment(parseUrl(url)?.href ?? url).slice(0, 300);
+}

@@ -1,0 +1,155 @@
+import { hash } from 'node:crypto';
+import {
+  closeSync,
+  existsSync,
+  fchmodSync,
+  fdatasync,
+  fstatSync,
+  ftruncateSync,
+  linkSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
+import * as v from 'valibot';
+import { boundedEntry, type DecisionEntry } from '../policy/audit/activity-entry';
+import { AUDIT_VERSION, auditHeader, CHAIN_START, type Link, linkOf } from '../policy/audit/audit-chain';
+import { causeOf, DISK_FULL, isDiskFull } from './disk-fault';
+import { endOfTurn } from './end-of-turn';
+import { PRIVATE_FILE, writeAtomically } from './state-dir';
+
+const ROTATE_BYTES = 32 << 20;
+const KEPT_FILES = 8;
+const KEPT_IN_MEMORY = 200;
+const SYNC_MS = 1_000;
+const NEWLINE = 0x0a;
+
+const LinkSchema = v.object({ seq: v.number(), hash: v.string() });
+const LastLineSchema = v.union([LinkSchema, v.object({ after: LinkSchema })]);
+
+interface Written {
+  at: number;
+  entry: DecisionEntry;
+}
+
+/**
+ * The gate's hash-chained record. The entries of one turn of the event loop share one write, and none is
+ * confirmed before the system has it, so a killed process loses nothing that it answered.
+ */
+export class AuditFile {
+  /** The latest entries since the start, oldest first. */
+  recent: Written[] = [];
+  /** Why the last write failed, until one succeeds. */
+  private lastError?: string;
+  private queue: DecisionEntry[] = [];
+  private flushed?: Promise<void>;
+  private syncing?: NodeJS.Timeout;
+  private descriptor: number;
+  private size: number;
+  private head: Link;
+
+  constructor(
+    private readonly path: string,
+    report: (line: string) => void,
+    private readonly rotateBytes = ROTATE_BYTES,
+  ) {
+    if (!existsSync(path) || statSync(path).size === 0) this.begin(CHAIN_START);
+    const content = readFileSync(path);
+    this.size = content.lastIndexOf(NEWLINE) + 1;
+    this.head = this.headOf(
+      content.toString('utf8', content.lastIndexOf(NEWLINE, this.size - 2) + 1, this.size),
+    );
+    this.descriptor = openSync(path, 'a');
+    fchmodSync(this.descriptor, PRIVATE_FILE);
+    if (this.size < content.length) {
+      ftruncateSync(this.descriptor, this.size);
+      report('The audit file ended in half a line, for a call that was never answered. It was dropped.');
+    }
+  }
+
+  append(entry: DecisionEntry): Promise<void> {
+    this.queue.push(entry);
+    this.flushed ??= endOfTurn().then(() => {
+      try {
+        this.flush();
+        this.lastError = undefined;
+      } catch (error) {
+        this.lastError = causeOf(error);
+        throw new Error(`the audit file cannot be written: ${this.lastError}`);
+      }
+    });
+    return this.flushed;
+  }
+
+  /** Why decisions cannot be recorded, and so why every call is denied. It names no path. */
+  get fault(): string | undefined {
+    const cause = this.lastError ?? (isDiskFull(this.path) ? DISK_FULL : undefined);
+    return cause && `the audit file cannot be written: ${cause}`;
+  }
+
+  private flush(): void {
+    const batch = this.queue;
+    this.queue = [];
+    this.flushed = undefined;
+    if (this.size >= this.rotateBytes) this.rotate();
+    let { head } = this;
+    let lines = '';
+    const now = Date.now();
+    const at = new Date(now).toISOString();
+    for (const entry of batch) {
+      // The same record as `nextRecord` makes, but serialised and hashed natively.
+      const seq = head.seq + 1;
+      const body = JSON.stringify({ at, entry: boundedEntry(entry), prev: head.hash, seq, v: AUDIT_VERSION });
+      head = { seq, hash: hash('sha256', body) };
+      lines += `${body.slice(0, -1)},"hash":"${head.hash}"}\n`;
+    }
+    const bytes = Buffer.from(lines);
+    try {
+      writeFileSync(this.descriptor, bytes);
+    } catch (error) {
+      // A full disk takes part of a batch, which would break the chain for all that follows.
+      ftruncateSync(this.descriptor, this.size);
+      throw error;
+    }
+    this.head = head;
+    this.size += bytes.length;
+    this.recent = [...this.recent, ...batch.map((entry) => ({ at: now, entry }))].slice(-KEPT_IN_MEMORY);
+    this.syncing ??= setTimeout(() => {
+      fdatasync(this.descriptor, () => {
+        this.syncing = undefined;
+      });
+    }, SYNC_MS).unref();
+  }
+
+  /** The full file is named for its last record. At no moment is there no current file. */
+  private rotate(): void {
+    const directory = dirname(this.path);
+    const full = join(directory, `audit-${String(this.head.seq).padStart(12, '0')}.jsonl`);
+    rmSync(full, { force: true });
+    linkSync(this.path, full);
+    this.begin(this.head);
+    const descriptor = openSync(this.path, 'a');
+    closeSync(this.descriptor);
+    this.descriptor = descriptor;
+    this.size = fstatSync(descriptor).size;
+    const old = readdirSync(directory).filter((name) => /^audit-\d{12}\.jsonl$/.test(name));
+    for (const name of old.sort().slice(0, -KEPT_FILES)) rmSync(join(directory, name));
+  }
+
+  private begin(after: Link): void {
+    writeAtomically(this.path, `${JSON.stringify(auditHeader('gate', after))}\n`);
+  }
+
+  private headOf(line: string): Link {
+    try {
+      const last = v.parse(LastLineSchema, JSON.parse(line));
+      return linkOf('after' in last ? last.after : last);
+    } catch {
+      throw new Error(`${this.path} does not end in an audit record; move it away to start a new chain`);
+    }
+  }
+}

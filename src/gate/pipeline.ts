@@ -1,0 +1,262 @@
+import { randomUUID } from 'node:crypto';
+import type { Engine } from '../engine/engine-api';
+import type { Finding, Verdict } from '../engine/evidence';
+import { type DecisionEntry, decidedBy } from '../policy/audit/activity-entry';
+import { messageOf } from '../policy/explain-issues';
+import type { GateCall } from '../policy/tools/gate-call';
+import { bringsOutsideContent } from '../policy/tools/tool-policy';
+import type { Basis } from '../policy/verdict/decision';
+import type { Objection } from '../protocol/gate-link';
+import type { Adjudicator } from './adjudicator';
+import type { AgentSources } from './agents/sources';
+import { type Assessment, charge, unassessed } from './assess';
+import type { AuditFile } from './audit-file';
+import type { BrowserLink } from './browser-link';
+import type { GateConfig } from './config';
+import { DENIALS, type DenialCode, failure, type Outcome, refusal } from './denials';
+import type { ExposedThreads } from './exposed-threads';
+import { isNestedDeeperThan } from './json-values';
+import type { Metrics } from './metrics';
+import type { Offload } from './offload/offload';
+import type { Pairing } from './pairing';
+import { describeCall, type Question } from './question';
+import { type Family, Threads } from './threads';
+
+/** Beyond any real call, and far short of what overflows the stack of `JSON.stringify`. */
+const MAX_DEPTH = 100;
+/** The extension may have to wake and load its rules first. */
+const JUDGE_MS = 15_000;
+
+/**
+ * The score and the findings are the gate's own, from what the caller sent. The extension's rest on the
+ * conversation and the person's terms, which a caller could otherwise probe for.
+ */
+export interface GateResult {
+  verdict: 'allow' | 'block';
+  score: number;
+  findings: Pick<Finding, 'rule' | 'reason' | 'excerpt'>[];
+  code?: DenialCode;
+  reason?: string;
+  error?: string;
+}
+
+export interface PipelineParts {
+  engine: Engine;
+  /** Whether the operator added rule files, which the extension does not have. */
+  hasOwnRules: boolean;
+  config: GateConfig;
+  pairing: Pick<Pairing, 'link' | 'lockdown'>;
+  audit: Pick<AuditFile, 'append'>;
+  exposed: ExposedThreads;
+  offload: Offload;
+  sources: AgentSources;
+  metrics: Metrics;
+  adjudicator?: Adjudicator;
+}
+
+/** One call on its way through the stages. */
+interface Passage extends Assessment {
+  question: Question;
+  call: GateCall;
+  /** Set once the browser has been told of the call. */
+  told?: { link: BrowserLink; id: string };
+}
+
+/** Rules, then the adjudicator, then the person. No stage lets through what an earlier one refused. */
+export class Pipeline {
+  private readonly threads: Threads;
+  /** Calls that wait for the browser, the adjudicator or the person. */
+  pending = 0;
+
+  constructor(private readonly parts: PipelineParts) {
+    this.threads = new Threads(parts.config.limits, parts.exposed);
+  }
+
+  /** Resolves once the decision is in the audit file, and rejects if it cannot be put there. */
+  async check(question: Question): Promise<GateResult> {
+    const { config, pairing, metrics } = this.parts;
+    const started = performance.now();
+    const admission = question.lineage && this.threads.admit(question.lineage, Date.now());
+    const family = admission?.family;
+    const call = describeCall(question, config, admission);
+
+    let passage: Passage;
+    let outcome: Outcome;
+    if (isNestedDeeperThan(MAX_DEPTH, call.case.args)) {
+      const error = `the arguments are nested more than ${MAX_DEPTH} deep`;
+      passage = { question, call, ...unassessed(this.parts.engine, call, error) };
+      outcome = failure('error', error);
+    } else if (admission?.denial) {
+      passage = { question, call, ...unassessed(this.parts.engine, call) };
+      outcome = failure(admission.denial);
+    } else {
+      passage = { question, call, ...(await this.assess(question, call, family)) };
+      outcome = await this.decide(passage);
+    }
+    // The switch may have been thrown while the call waited.
+    if (pairing.lockdown) outcome = refusal('lockdown');
+    try {
+      if (!outcome.denial) this.noteAllowed(passage, family);
+    } catch (error) {
+      outcome = failure('error', messageOf(error));
+    }
+
+    let denial: DenialCode | undefined = 'error';
+    try {
+      const result = await this.conclude(passage, outcome);
+      denial = result.code;
+      return result;
+    } finally {
+      metrics.count(call.app, denial, (performance.now() - started) / 1000);
+    }
+  }
+
+  /** Records a call that was denied before it could be read. `cause` holds none of its text. */
+  recordUnread(app: string, cause: string): Promise<void> {
+    this.parts.metrics.count(app, 'error');
+    const entry = {
+      site: app,
+      destination: '',
+      channel: 'tool',
+      score: 0,
+      findings: [] as Finding[],
+    } as const;
+    return this.record({ ...entry, verdict: 'block', basis: 'error', error: cause });
+  }
+
+  private async assess(question: Question, call: GateCall, family: Family | undefined): Promise<Assessment> {
+    const { engine, offload, adjudicator } = this.parts;
+    const job = { call, now: Date.now(), budget: family?.budget, redact: !!adjudicator };
+    const assessment = await offload.assess(job, question.bytes);
+    return family ? charge(family, assessment, engine.tuning) : assessment;
+  }
+
+  private noteAllowed({ question, call, decision }: Passage, family: Family | undefined): void {
+    if (question.review) return;
+    if (question.outsideContent) this.threads.exposeActive(call.app, Date.now());
+    if (family && bringsOutsideContent(call.standing?.kind ?? 'fetch', decision)) this.threads.expose(family);
+    this.parts.sources.noteAllowed(call, decision);
+  }
+
+  private async decide(passage: Passage): Promise<Outcome> {
+    const { pairing, config, adjudicator } = this.parts;
+    const { link } = pairing;
+    const { verdict, basis } = passage.decision;
+    if (!link) {
+      if (pairing.lockdown) return refusal('lockdown');
+      if (verdict === 'block') return refusal(basis);
+      if (verdict === 'ask' || config.requireBrowser) return failure('no-browser');
+      if (!adjudicator) return { basis };
+    }
+    if (this.pending >= config.limits.pending) return failure('pending-cap');
+    this.pending++;
+    try {
+      return await this.consult(passage, link);
+    } catch (error) {
+      return failure('error', messageOf(error));
+    } finally {
+      this.pending--;
+    }
+  }
+
+  private async consult(passage: Passage, link: BrowserLink | undefined): Promise<Outcome> {
+    const { config, adjudicator } = this.parts;
+    const { question, call, decision } = passage;
+    const waitMs = Math.ceil(Math.min(config.deadlineSeconds, question.waitSeconds ?? Infinity) * 1000);
+    const deadline = performance.now() + waitMs;
+    const signal = question.signal();
+    const id = randomUUID();
+
+    let ruling: { verdict: Verdict; basis: Basis; redacted?: string } = decision;
+    if (link) {
+      passage.told = { link, id };
+      const objection = this.objectionTo(passage);
+      const ask = { type: 'judge', id, call, objection, redact: !!adjudicator } as const;
+      const judged = await link.ask(ask, 'judged', JUDGE_MS, signal);
+      if (typeof judged === 'string') return failure(judged === 'timeout' ? 'link-lost' : judged);
+      // The extension redacts knowing more than the gate does.
+      passage.destination = judged.destination;
+      ruling = judged;
+      // The person has read this very call and chosen "Allow anyway", which waives evidence and nothing else.
+      const overridden = judged.verdict === 'allow' && judged.basis === 'person';
+      if (overridden && (decision.verdict === 'allow' || decision.overridable)) return { basis: 'person' };
+    }
+    if (decision.verdict === 'block') return refusal(decision.basis);
+    if (ruling.verdict === 'block') return refusal(ruling.basis);
+
+    let { note } = question;
+    if (adjudicator && !question.review) {
+      try {
+        const redacted = ruling.redacted ?? passage.redacted;
+        if (redacted === undefined) throw new Error('the call could not be redacted');
+        const opinion = await adjudicator(redacted, signal);
+        note = [note, opinion.rationale].filter(Boolean).join(' ');
+        if (opinion.verdict === 'block') return { ...refusal('adjudicator'), note };
+      } catch (error) {
+        return failure(signal.aborted ? 'cancelled' : 'adjudicator-failed', messageOf(error));
+      }
+    }
+    // A pause waives objections to calls. It does not show the person a definition.
+    if (ruling.verdict === 'allow' && !question.review) return { basis: ruling.basis };
+    if (!link) return failure('no-browser');
+
+    const left = Math.max(0, deadline - performance.now());
+    const answer = await link.ask({ type: 'hold', id, waitMs: left, note }, 'answer', left, signal);
+    if (typeof answer === 'string') return answer === 'timeout' ? refusal('timeout') : failure(answer);
+    if (!answer.allowed) return refusal(answer.basis);
+    return question.review && answer.basis !== 'person' ? refusal('tool-policy') : { basis: answer.basis };
+  }
+
+  /** An `ask` that the extension would arrive at by itself is left to it, since it knows what is sourced. */
+  private objectionTo({ call, decision }: Passage): Objection | undefined {
+    const { user, private: notes } = call.case.conversation;
+    const knowsMore = this.parts.hasOwnRules || user.length + notes.length > 0 || !!call.judgeAs;
+    const { verdict, basis, score, findings, views, error } = decision;
+    const stands = verdict === 'block' || basis === 'budget' || (basis === 'evidence' && knowsMore);
+    return stands ? { verdict, basis, score, findings, views, error } : undefined;
+  }
+
+  private async conclude(passage: Passage, outcome: Outcome): Promise<GateResult> {
+    const { call, decision, destination, told } = passage;
+    const { denial, basis, note } = outcome;
+    const verdict = denial ? 'block' : 'allow';
+    const error = decision.error ?? outcome.error;
+    let written = false;
+    try {
+      await this.record({
+        site: call.app,
+        destination,
+        channel: call.case.tool === undefined ? call.case.channel : 'tool',
+        verdict,
+        basis,
+        score: decision.score,
+        findings: decision.findings,
+        error,
+      });
+      written = true;
+    } finally {
+      const end = written
+        ? { allowed: !denial, basis, note, error }
+        : ({ allowed: false, basis: 'error', error: 'The gate could not write its audit file.' } as const);
+      told?.link.send({ type: 'settled', id: told.id, ...end });
+    }
+    return {
+      verdict,
+      score: decision.score,
+      findings: decision.findings.map(({ rule, reason, excerpt }) => ({ rule, reason, excerpt })),
+      code: denial,
+      reason: denial && DENIALS[denial],
+      error: decision.error,
+    };
+  }
+
+  private record(entry: Omit<DecisionEntry, 'kind' | 'decidedBy' | 'rulesHash'>): Promise<void> {
+    const { audit, engine } = this.parts;
+    return audit.append({
+      kind: 'decision',
+      decidedBy: decidedBy(entry.basis),
+      rulesHash: engine.rulesHash,
+      ...entry,
+    });
+  }
+}

@@ -1,0 +1,123 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { constants } from 'node:os';
+import type { Readable } from 'node:stream';
+import type { GateClient, Verdict } from '../client';
+import type { StateDir } from '../state-dir';
+import { checkPlaces, layoutOf, type Places } from './layout';
+import { findSandbox, type Launch, launchOf, requireStart } from './sandbox';
+
+/** The rules read a command as bash would. */
+const HAS_BASH = existsSync('/bin/bash');
+const SHELL = HAS_BASH ? ['/bin/bash', '--norc', '-c'] : ['/bin/sh', '-c'];
+/** Node's pipes are sockets, which Linux cannot open as /dev/stderr. This starts its arguments with real ones. */
+const WITH_PIPES =
+  HAS_BASH && process.platform === 'linux'
+    ? [...SHELL, 'exec "$@" < <(/bin/cat) > >(/bin/cat) 2> >(/bin/cat >&2)', 'sluice']
+    : [];
+
+export interface RunOptions extends Places {
+  /** Names of variables to inherit. */
+  env: string[];
+  timeoutSeconds: number;
+  outputBytes: number;
+}
+
+export interface RunParts {
+  gate: GateClient;
+  state: StateDir;
+  who: { thread?: string; waitSeconds: number };
+  signal: AbortSignal;
+  input?: Readable;
+  write: (stream: 'stdout' | 'stderr', chunk: Buffer) => void;
+}
+
+export interface Ended {
+  exitCode: number;
+  /** Why Sluice ended the command, if it did. */
+  stopped?: string;
+}
+
+/** Has the gate judge a command, and runs it in the sandbox. Rejects, having run nothing, if there is none. */
+export async function runOffline(
+  command: string,
+  options: RunOptions,
+  parts: RunParts,
+): Promise<Ended | { denial: Verdict }> {
+  const { gate, state, who, signal } = parts;
+  const places = checkPlaces(options, state.root);
+  const program = findSandbox(places.workspace);
+  const listed = (list: string[]): string[] | undefined => (list.length > 0 ? list : undefined);
+  const call = { command, workspace: places.workspace, read: listed(places.read), env: listed(options.env) };
+  const verdict = await gate.check('/v1/check/offline', { ...call, ...who }, signal);
+  if (verdict.verdict !== 'allow') return { denial: verdict };
+
+  // Listed only now, since the person may have taken minutes.
+  const launch = launchOf(program, layoutOf(places, state.root), options.env);
+  try {
+    await requireStart(launch);
+    signal.throwIfAborted();
+    return await execute(launch, command, options, parts);
+  } finally {
+    launch.cleanUp();
+  }
+}
+
+async function execute(
+  launch: Launch,
+  command: string,
+  options: RunOptions,
+  parts: RunParts,
+): Promise<Ended> {
+  const { program, args, cwd, env } = launch;
+  const { signal, input, write } = parts;
+  // It gets pipes of its own: an inherited descriptor could be a socket, or a file outside the workspace.
+  const [first = program, ...rest] = [...WITH_PIPES, program, ...args, ...SHELL, command];
+  const child = spawn(first, rest, { cwd, env, detached: true });
+  const killAll = (): void => {
+    try {
+      if (child.pid) process.kill(-child.pid, 'SIGKILL');
+    } catch {
+      // All of them have ended already.
+    }
+  };
+  let stopped: string | undefined;
+  const stop = (why: string): void => {
+    stopped ??= why;
+    killAll();
+    child.stdout.destroy();
+    child.stderr.destroy();
+  };
+  const interrupt = (): void => stop('it was interrupted');
+  const timer = setTimeout(
+    stop,
+    options.timeoutSeconds * 1000,
+    `it ran for more than ${options.timeoutSeconds} s`,
+  );
+  signal.addEventListener('abort', interrupt);
+  // On Linux, what the command left running ends with its namespace.
+  if (process.platform !== 'linux') child.once('exit', killAll);
+
+  let left = options.outputBytes;
+  for (const stream of ['stdout', 'stderr'] as const) {
+    child[stream].on('data', (chunk: Buffer) => {
+      if (left > 0) write(stream, chunk.subarray(0, left));
+      left -= chunk.length;
+      if (left < 0) stop(`it printed more than ${options.outputBytes} bytes`);
+    });
+  }
+  // A command need not read its input.
+  child.stdin.on('error', () => undefined);
+  if (input) input.pipe(child.stdin);
+  else child.stdin.end();
+
+  try {
+    const [code, killedBy] = (await once(child, 'close')) as [number | null, NodeJS.Signals];
+    return { exitCode: code ?? 128 + constants.signals[killedBy], stopped };
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener('abort', interrupt);
+    input?.destroy();
+  }
+}

@@ -1,0 +1,114 @@
+import type { BudgetSnapshot } from '../policy/conversation/budget';
+import { type Mode, stricterMode } from '../policy/verdict/mode';
+import type { GateConfig } from './config';
+import type { ExposedThreads } from './exposed-threads';
+import { Rate } from './rate';
+import { remember } from './remember';
+
+const MAX_THREADS = 5_000;
+const MAX_RUNS = 16;
+/** A conversation that has called within this time may be the one that an MCP result went to. */
+const ACTIVE_MS = 15 * 60_000;
+
+/** What a conversation shares with all its sub-agents. */
+export interface Family {
+  app: string;
+  lastCallAt: number;
+  /** The topmost thread's id. */
+  thread?: string;
+  run?: string;
+  /** Calls so far, in its latest runs. */
+  calls: Map<string, number>;
+  rate: Rate;
+  budget?: BudgetSnapshot;
+  exposed: boolean;
+}
+
+interface Thread {
+  family: Family;
+  parent?: Thread;
+  /** The strictest mode that its calls have asked for. */
+  mode: Mode;
+}
+
+export interface Lineage {
+  app: string;
+  thread?: string;
+  run?: string;
+  parent?: string;
+  subagent?: boolean;
+  mode?: Mode;
+}
+
+export interface Admission {
+  family: Family;
+  /** The loosest mode that this call may have. */
+  mode: Mode;
+  denial?: 'rate' | 'run-cap';
+}
+
+/** Remembers the conversations that call the gate, for their caps, their budget and their sub-agents. */
+export class Threads {
+  private readonly threads = new Map<string, Thread>();
+
+  constructor(
+    private readonly limits: GateConfig['limits'],
+    private readonly exposed: ExposedThreads,
+  ) {}
+
+  /** Counts a call. Those that name no thread and no run share one family for their app. */
+  admit(call: Lineage, now: number): Admission {
+    const parent = call.parent === undefined ? undefined : this.find(call.app, call.parent);
+    const id = call.thread ?? call.parent;
+    const thread = this.find(call.app, id, id === call.parent ? undefined : parent, call.run);
+    const asked = call.mode ?? 'relaxed';
+    // With no id, one caller's wish would bind every other caller of the app.
+    if (id !== undefined || call.run !== undefined) thread.mode = stricterMode(thread.mode, asked);
+    let mode = asked;
+    for (let each: Thread | undefined = thread; each; each = each.parent)
+      mode = stricterMode(mode, each.mode);
+
+    const { family } = thread;
+    family.lastCallAt = now;
+    // A sub-agent works within its parent's run, so it cannot get a fresh count by naming another.
+    const isChild = call.subagent || call.parent !== undefined || thread.parent !== undefined;
+    family.run = isChild ? (family.run ?? call.run) : call.run;
+    if (!family.rate.take(now)) return { family, mode, denial: 'rate' };
+    if (family.run === undefined) return { family, mode };
+    const calls = (family.calls.get(family.run) ?? 0) + 1;
+    remember(family.calls, family.run, calls, MAX_RUNS);
+    return { family, mode, denial: calls > this.limits.callsPerRun ? 'run-cap' : undefined };
+  }
+
+  /** Throws if that cannot be kept. */
+  expose(family: Family): void {
+    if (!family.exposed && family.thread !== undefined) this.exposed.add(family.app, family.thread);
+    family.exposed = true;
+  }
+
+  /** MCP does not say which conversation a result is for, so it counts for all that are active in the app. */
+  exposeActive(app: string, now: number): void {
+    for (const { family } of this.threads.values()) {
+      if (family.app === app && now - family.lastCallAt < ACTIVE_MS) this.expose(family);
+    }
+  }
+
+  /** A thread keeps the parent that it was first seen with. */
+  private find(app: string, id?: string, parent?: Thread, run?: string): Thread {
+    const key = JSON.stringify(id === undefined ? [app, null, run] : [app, id]);
+    const thread = this.threads.get(key) ?? {
+      parent,
+      mode: 'relaxed',
+      family: parent?.family ?? {
+        app,
+        lastCallAt: 0,
+        thread: id,
+        calls: new Map(),
+        rate: new Rate(this.limits.callsPerMinute),
+        exposed: id !== undefined && this.exposed.has(app, id),
+      },
+    };
+    remember(this.threads, key, thread, MAX_THREADS);
+    return thread;
+  }
+}
