@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import puppeteer, { type Browser, type LaunchOptions, type Page } from 'puppeteer-core';
 import type * as v from 'valibot';
-import { extensionPath } from '../cli/extension-path';
+import { extensionPath } from '../library/extension-path';
 import type { Reply, Route } from '../protocol/route';
 import { chromiumExtensionId } from './browsers/chromium-extension-id';
 import {

@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander';
-import { BROWSERS, type BrowserName, extensionPath } from '../extension-path';
+import { BROWSERS, type BrowserName, extensionPath } from '../../library/extension-path';
 
 const HOW_TO_LOAD = `
 To load it:
