@@ -1,6 +1,6 @@
 import { type Fields, fields, items, parseJson, string } from '../common/json';
 import type { AppLink, Connection, ReaderHost, StreamReader } from '../common/stream-reader';
-import { DSH_SELECTION_KEY } from '../tapped-routes';
+import { DSH_SELECTION_KEY } from './routes';
 import { DshSessions } from './sessions';
 
 const ROUTE = /^(.*)\/api\/([\w./]+)/;

@@ -7,8 +7,8 @@ import {
   type StreamReader,
 } from '../common/stream-reader';
 import { Transcript } from '../common/transcript';
-import { KHOJ_DELIMITER } from '../tapped-routes';
 import { KhojResearch, readNotes } from './research';
+import { KHOJ_DELIMITER } from './routes';
 
 interface Turn {
   transcript: Transcript;

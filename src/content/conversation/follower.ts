@@ -1,4 +1,4 @@
-import { DSH_SELECTION_KEY } from '../../apps/tapped-routes';
+import { DSH_SELECTION_KEY } from '../../apps/dsh/routes';
 import { isReplyFormat, Traffic } from '../../apps/traffic';
 import { type ConversationEvent, FORMAT, TAB_THREAD } from '../../policy/conversation/conversation-event';
 import { isAppReader, type Profile, type ReaderName } from '../../policy/settings/profile';

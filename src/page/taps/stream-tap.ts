@@ -1,4 +1,4 @@
-import { DSH_SELECTION_KEY } from '../../apps/tapped-routes';
+import { DSH_SELECTION_KEY } from '../../apps/dsh/routes';
 import type { TapMessage } from '../../protocol/tap-message';
 import { tapEventSources } from './tap-event-source';
 import { tapFetch } from './tap-fetch';

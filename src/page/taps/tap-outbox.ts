@@ -1,5 +1,6 @@
 import { isAppApi } from '../../apps/app-api';
-import { streamWords, type TappedRoute, tappedRoute } from '../../apps/tapped-routes';
+import type { TappedRoute } from '../../apps/common/tapped-route';
+import { streamWords, tappedRoute } from '../../apps/tapped-routes';
 import type { Site } from '../../policy/settings/site';
 import type { TapMessage, TapPart } from '../../protocol/tap-message';
 

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { extname, join, normalize } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WebSocketServer } from 'ws';
-import { KHOJ_DELIMITER } from '../../../src/apps/tapped-routes';
+import { KHOJ_DELIMITER } from '../../../src/apps/khoj/routes';
 import { startSite } from '../../harness';
 import { json } from '../../harness/routes';
 
