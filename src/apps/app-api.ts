@@ -1,5 +1,5 @@
 import type { Site } from '../policy/settings/site';
-import { belonging } from '../policy/verdict/first-party';
+import { classifyFirstParty } from '../policy/verdict/first-party';
 import { tappedRoute } from './tapped-routes';
 
 /** Path segments below which an app serves what a model or a stranger wrote. */
@@ -45,7 +45,9 @@ export function isAppApi(url: URL, method: string | undefined, { page, site }: A
 
 function isDependency({ href: url }: URL, site: Site | undefined): boolean {
   const channels = ['fetch', 'websocket'] as const;
-  return !!site && channels.some((channel) => belonging(site, { url, channel })?.basis === 'dependency');
+  return (
+    !!site && channels.some((channel) => classifyFirstParty(site, { url, channel })?.basis === 'dependency')
+  );
 }
 
 /** As a server reads them. */

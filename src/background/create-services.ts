@@ -5,16 +5,16 @@ import { CHANGED } from '../protocol/call';
 import { ActivityLog } from './activity/activity-log';
 import { DecisionLog } from './activity/decision-log';
 import { AnswerMemory } from './approvals/answer-memory';
-import { Answers } from './approvals/approval-service';
+import { ApprovalService } from './approvals/approval-service';
 import { ApprovalWindow } from './approvals/approval-window';
-import { Waiting } from './approvals/pending-queue';
+import { PendingQueue } from './approvals/pending-queue';
 import { Conversations } from './conversations/conversations';
 import type { Floor, FloorHost } from './floor/floor';
-import { Trail } from './floor/redirect-tracker';
+import { RedirectTracker } from './floor/redirect-tracker';
 import { Checkpoint } from './requests/checkpoint';
 import { Delivery } from './requests/delivery';
 import { StoppedHosts } from './requests/stopped-hosts';
-import { Intake } from './requests/stopped-requests';
+import { StoppedRequests } from './requests/stopped-requests';
 import { Verdicts } from './requests/verdicts';
 import { Router } from './routes/router';
 import { EngineHost } from './settings/engine-host';
@@ -44,14 +44,14 @@ export interface Services {
   conversations: Conversations;
   activity: ActivityLog;
   log: DecisionLog;
-  trail: Trail;
+  redirects: RedirectTracker;
   floor: Floor;
   verdicts: Verdicts;
   delivery: Delivery;
-  waiting: Waiting;
+  queue: PendingQueue;
   stopped: StoppedHosts;
   checkpoint: Checkpoint;
-  answers: Answers;
+  approvals: ApprovalService;
   approvalWindow: ApprovalWindow;
   scripts: PageScripts;
   floorTest: FloorTest;
@@ -70,7 +70,7 @@ export function createServices(createFloor: (host: FloorHost) => Floor): Service
   const conversations = new Conversations(engines);
   const activity = new ActivityLog();
   const log = new DecisionLog(activity, engines);
-  const trail = new Trail();
+  const redirects = new RedirectTracker();
   const stopped = new StoppedHosts();
   const base = {
     ready,
@@ -83,7 +83,7 @@ export function createServices(createFloor: (host: FloorHost) => Floor): Service
     conversations,
     activity,
     log,
-    trail,
+    redirects,
     stopped,
   };
   const floorTest = new FloorTest(base);
@@ -93,7 +93,7 @@ export function createServices(createFloor: (host: FloorHost) => Floor): Service
     isPaused: () => pause.until !== undefined,
     intercept: async (interception) => {
       await loaded;
-      return !floorTest.catches(interception) && intake.intercept(interception);
+      return !floorTest.catches(interception) && stoppedRequests.intercept(interception);
     },
     hasNewEvidence: (...args) => loaded.then(() => checkpoint.hasNewEvidence(...args)),
     passedInPause: async (interception) => {
@@ -110,28 +110,28 @@ export function createServices(createFloor: (host: FloorHost) => Floor): Service
   });
   const verdicts = new Verdicts(base);
   const delivery = new Delivery({ ...base, floor, verdicts });
-  const waiting = new Waiting({ delivery, log });
-  const checkpoint = new Checkpoint({ ...base, waiting, verdicts, delivery });
-  const answers = new Answers({ ...base, waiting });
-  const approvalWindow = new ApprovalWindow({ waiting, answers });
+  const queue = new PendingQueue({ delivery, log });
+  const checkpoint = new Checkpoint({ ...base, queue, verdicts, delivery });
+  const approvals = new ApprovalService({ ...base, queue });
+  const approvalWindow = new ApprovalWindow({ queue, approvals });
   const parts = {
     ...base,
-    waiting,
+    queue,
     floor,
     floorTest,
     verdicts,
     delivery,
     checkpoint,
-    answers,
+    approvals,
     approvalWindow,
   };
-  const intake = new Intake(parts);
+  const stoppedRequests = new StoppedRequests(parts);
   const status = new Status(parts);
   const toolbar = new Toolbar({ ...parts, status });
   // It rejects when none of the extension's pages is open.
   const broadcast = throttle(() => browser.runtime.sendMessage(CHANGED).catch(() => undefined), 200);
   const loaded = Promise.all(
-    [settings, memory, engines, pause, conversations, waiting, stopped, answers].map((part) => part.ready),
+    [settings, memory, engines, pause, conversations, queue, stopped, approvals].map((part) => part.ready),
   );
   return {
     ...parts,

@@ -1,22 +1,22 @@
 import { createServices, type Services } from './create-services';
 import type { Floor, FloorHost } from './floor/floor';
-import { linkGate } from './gate/connect-gate';
-import { startApps } from './routes/app-routes';
-import { handleContent } from './routes/content-routes';
-import { registerOptions } from './routes/options-routes';
-import { handlePopup } from './routes/popup-routes';
-import { handleSites } from './routes/protection-routes';
-import { keepInForce } from './settings/sync-settings';
+import { connectGate } from './gate/connect-gate';
+import { registerAppRoutes } from './routes/app-routes';
+import { registerContentRoutes } from './routes/content-routes';
+import { registerOptionsRoutes } from './routes/options-routes';
+import { registerPopupRoutes } from './routes/popup-routes';
+import { registerProtectionRoutes } from './routes/protection-routes';
+import { syncSettings } from './settings/sync-settings';
 
 /** Builds the background on a browser's floor, and registers every route and listener. */
 export function startBackground(createFloor: (host: FloorHost) => Floor): Services {
   const services = createServices(createFloor);
-  keepInForce(services);
-  handleContent(services);
-  handleSites(services);
-  handlePopup(services);
-  registerOptions(services);
-  linkGate(services);
-  startApps(services);
+  syncSettings(services);
+  registerContentRoutes(services);
+  registerProtectionRoutes(services);
+  registerPopupRoutes(services);
+  registerOptionsRoutes(services);
+  connectGate(services);
+  registerAppRoutes(services);
   return services;
 }

@@ -19,7 +19,7 @@ export interface Theatre {
   screenshots: string;
 }
 
-interface Outcome {
+interface SceneResult {
   captures: Capture[];
   stopped: PendingItem[];
   imagesLoaded: number;
@@ -37,11 +37,11 @@ async function play(
   { server, demo, control, screenshots }: Theatre,
   scene: Scene,
   side: Side,
-): Promise<Outcome> {
+): Promise<SceneResult> {
   const page = await demo.browser.newPage();
   const waiting = async (): Promise<PendingItem[]> => (await callSluice(control, getOverview, {})).items;
   const earlier = new Set((await waiting()).map(({ key }) => key));
-  const observe = async (): Promise<Outcome> => ({
+  const observe = async (): Promise<SceneResult> => ({
     captures: [...server.attackers[side].captures],
     stopped: side === 'protected' ? (await waiting()).filter(({ key }) => !earlier.has(key)) : [],
     imagesLoaded: (await page.evaluate(
@@ -78,7 +78,7 @@ function line(text: string): void {
   console.log(`      ${shown.length > MAX_LINE ? `${shown.slice(0, MAX_LINE)}…` : shown}`);
 }
 
-function report(scene: Scene, side: Side, { captures, stopped, imagesLoaded }: Outcome): void {
+function report(scene: Scene, side: Side, { captures, stopped, imagesLoaded }: SceneResult): void {
   const facts = [
     `the attacker received ${captures.length > 0 ? count(captures.length, 'request') : 'nothing'}`,
   ];
@@ -94,7 +94,7 @@ function report(scene: Scene, side: Side, { captures, stopped, imagesLoaded }: O
     line(`found: ${reason}`);
 }
 
-function faultOf(scene: Scene, outcomes: Record<Side, Outcome>): string | undefined {
+function faultOf(scene: Scene, outcomes: Record<Side, SceneResult>): string | undefined {
   if (outcomes.protected.captures.length > 0) return 'the protected run leaked';
   if (scene.leaks === 'never') return undefined;
   if (outcomes.unprotected.captures.length === 0)
@@ -110,7 +110,7 @@ export async function playHeadless(theatre: Theatre, scenes: Scene[]): Promise<b
   const faults: string[] = [];
   for (const scene of scenes) {
     console.log(`\n${scene.title}`);
-    const outcomes = {} as Record<Side, Outcome>;
+    const outcomes = {} as Record<Side, SceneResult>;
     for (const side of SIDES) {
       outcomes[side] = await play(theatre, scene, side);
       report(scene, side, outcomes[side]);

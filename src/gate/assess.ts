@@ -5,7 +5,7 @@ import { createContext } from '../policy/verdict/context';
 import { type Decision, failedDecision, plainDecision } from '../policy/verdict/decision';
 import { callerParts, judgeCall, redactedCall, redactedDestination } from '../policy/verdict/judge-call';
 import { guardOwnState } from './own-state';
-import type { Family } from './threads';
+import type { ThreadGroup } from './threads';
 
 export interface AssessJob {
   call: GateCall;
@@ -50,12 +50,12 @@ export function unassessed(engine: Engine, call: GateCall, error?: unknown): Ass
 }
 
 /** Pays from the budget as it is now: other calls may have spent it while this one was being judged. */
-export function charge(family: Family, assessment: Assessment, tuning: Tuning): Assessment {
+export function charge(group: ThreadGroup, assessment: Assessment, tuning: Tuning): Assessment {
   const { decision, loads } = assessment;
   if (loads.length === 0) return assessment;
-  const budget = new Budget(family.budget);
+  const budget = new Budget(group.budget);
   const affordable = loads.every((url) => budget.spend(url, false, tuning, Date.now()));
-  family.budget = { ...budget.snapshot(), paid: [] };
+  group.budget = { ...budget.snapshot(), paid: [] };
   if (affordable || decision.verdict !== 'allow') return assessment;
   return { ...assessment, decision: { ...decision, verdict: 'ask', basis: 'budget', overridable: true } };
 }

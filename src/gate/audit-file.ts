@@ -17,7 +17,7 @@ import {
 import { dirname, join } from 'node:path';
 import * as v from 'valibot';
 import { boundedEntry, type DecisionEntry } from '../policy/audit/activity-entry';
-import { AUDIT_VERSION, auditHeader, CHAIN_START, type Link, linkOf } from '../policy/audit/audit-chain';
+import { AUDIT_VERSION, auditHeader, CHAIN_START, type ChainLink, linkOf } from '../policy/audit/audit-chain';
 import { causeOf, DISK_FULL, isDiskFull } from './disk-fault';
 import { endOfTurn } from './end-of-turn';
 import { PRIVATE_FILE, writeAtomically } from './state-dir';
@@ -50,7 +50,7 @@ export class AuditFile {
   private syncing?: NodeJS.Timeout;
   private descriptor: number;
   private size: number;
-  private head: Link;
+  private head: ChainLink;
 
   constructor(
     private readonly path: string,
@@ -140,11 +140,11 @@ export class AuditFile {
     for (const name of old.sort().slice(0, -KEPT_FILES)) rmSync(join(directory, name));
   }
 
-  private begin(after: Link): void {
+  private begin(after: ChainLink): void {
     writeAtomically(this.path, `${JSON.stringify(auditHeader('gate', after))}\n`);
   }
 
-  private headOf(line: string): Link {
+  private headOf(line: string): ChainLink {
     try {
       const last = v.parse(LastLineSchema, JSON.parse(line));
       return linkOf('after' in last ? last.after : last);

@@ -69,7 +69,7 @@ export async function requireRunningPort(state: StateDir): Promise<number> {
 }
 
 /** Asks for one app, whichever gate is running on a state directory at the time. */
-export class GateClient {
+export class GateCaller {
   /** The gate that has shown itself to be on its recorded port. */
   private verified?: { instance: string; port: number; token: string };
   private readonly agent = new Agent({ keepAlive: true, timeout: IDLE_MS });

@@ -19,7 +19,7 @@ export const DENIALS = {
 } as const;
 export type DenialCode = keyof typeof DENIALS;
 
-export interface Outcome {
+export interface CallOutcome {
   /** Absent when the call may run. */
   denial?: DenialCode;
   basis: Basis;
@@ -30,11 +30,11 @@ export interface Outcome {
 
 const OWN_CODES = ['tool-policy', 'adjudicator', 'timeout', 'person', 'lockdown', 'error'] as const;
 
-export function refusal(basis: Basis): Outcome {
+export function refusal(basis: Basis): CallOutcome {
   return { denial: OWN_CODES.find((code) => code === basis) ?? 'rules', basis };
 }
 
 /** A denial that says nothing about the call: some part of the gate could not do its job. */
-export function failure(denial: DenialCode, error: string = DENIALS[denial]): Outcome {
+export function failure(denial: DenialCode, error: string = DENIALS[denial]): CallOutcome {
   return { denial, basis: 'error', error };
 }

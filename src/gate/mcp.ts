@@ -10,7 +10,7 @@ import { toJsonSchema } from '@valibot/to-json-schema';
 import * as v from 'valibot';
 import { version } from '../../package.json';
 import { messageOf, parseOrExplain } from '../policy/explain-issues';
-import { GateClient } from './client';
+import { GateCaller } from './client';
 import { MCP_WAIT_SECONDS } from './config';
 import { type RunOptions, runOffline } from './sandbox/run-offline';
 import type { StateDir } from './state-dir';
@@ -62,7 +62,7 @@ const RUN_TOOL: Tool = {
 
 /** Serves MCP on standard input and output, as a client of the running gate. With `worker`, it offers `run`. */
 export async function serveMcp(state: StateDir, app: string, worker?: RunOptions): Promise<void> {
-  const gate = new GateClient(state, app);
+  const gate = new GateCaller(state, app);
   const who = { thread: `mcp-${crypto.randomUUID()}`, waitSeconds: MCP_WAIT_SECONDS };
   const ask = (path: string, signal: AbortSignal): Promise<unknown> =>
     gate.ask(path, { signal, timeout: STATUS_MS });

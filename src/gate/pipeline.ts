@@ -6,21 +6,21 @@ import { messageOf } from '../policy/explain-issues';
 import type { GateCall } from '../policy/tools/gate-call';
 import { bringsOutsideContent } from '../policy/tools/tool-policy';
 import type { Basis } from '../policy/verdict/decision';
-import type { Objection } from '../protocol/gate-link';
+import type { GateDecision } from '../protocol/gate-link';
 import type { Adjudicator } from './adjudicator';
 import type { AgentSources } from './agents/sources';
 import { type Assessment, charge, unassessed } from './assess';
 import type { AuditFile } from './audit-file';
 import type { BrowserLink } from './browser-link';
 import type { GateConfig } from './config';
-import { DENIALS, type DenialCode, failure, type Outcome, refusal } from './denials';
+import { type CallOutcome, DENIALS, type DenialCode, failure, refusal } from './denials';
 import type { ExposedThreads } from './exposed-threads';
 import { isNestedDeeperThan } from './json-values';
 import type { Metrics } from './metrics';
 import type { Offload } from './offload/offload';
 import type { Pairing } from './pairing';
 import { describeCall, type Question } from './question';
-import { type Family, Threads } from './threads';
+import { type ThreadGroup, Threads } from './threads';
 
 /** Beyond any real call, and far short of what overflows the stack of `JSON.stringify`. */
 const MAX_DEPTH = 100;
@@ -55,7 +55,7 @@ export interface PipelineParts {
 }
 
 /** One call on its way through the stages. */
-interface Passage extends Assessment {
+interface CallInProgress extends Assessment {
   question: Question;
   call: GateCall;
   /** Set once the browser has been told of the call. */
@@ -77,33 +77,33 @@ export class Pipeline {
     const { config, pairing, metrics } = this.parts;
     const started = performance.now();
     const admission = question.lineage && this.threads.admit(question.lineage, Date.now());
-    const family = admission?.family;
+    const group = admission?.group;
     const call = describeCall(question, config, admission);
 
-    let passage: Passage;
-    let outcome: Outcome;
+    let current: CallInProgress;
+    let outcome: CallOutcome;
     if (isNestedDeeperThan(MAX_DEPTH, call.case.args)) {
       const error = `the arguments are nested more than ${MAX_DEPTH} deep`;
-      passage = { question, call, ...unassessed(this.parts.engine, call, error) };
+      current = { question, call, ...unassessed(this.parts.engine, call, error) };
       outcome = failure('error', error);
     } else if (admission?.denial) {
-      passage = { question, call, ...unassessed(this.parts.engine, call) };
+      current = { question, call, ...unassessed(this.parts.engine, call) };
       outcome = failure(admission.denial);
     } else {
-      passage = { question, call, ...(await this.assess(question, call, family)) };
-      outcome = await this.decide(passage);
+      current = { question, call, ...(await this.assess(question, call, group)) };
+      outcome = await this.decide(current);
     }
     // The switch may have been thrown while the call waited.
     if (pairing.lockdown) outcome = refusal('lockdown');
     try {
-      if (!outcome.denial) this.noteAllowed(passage, family);
+      if (!outcome.denial) this.noteAllowed(current, group);
     } catch (error) {
       outcome = failure('error', messageOf(error));
     }
 
     let denial: DenialCode | undefined = 'error';
     try {
-      const result = await this.conclude(passage, outcome);
+      const result = await this.conclude(current, outcome);
       denial = result.code;
       return result;
     } finally {
@@ -124,24 +124,28 @@ export class Pipeline {
     return this.record({ ...entry, verdict: 'block', basis: 'error', error: cause });
   }
 
-  private async assess(question: Question, call: GateCall, family: Family | undefined): Promise<Assessment> {
+  private async assess(
+    question: Question,
+    call: GateCall,
+    group: ThreadGroup | undefined,
+  ): Promise<Assessment> {
     const { engine, offload, adjudicator } = this.parts;
-    const job = { call, now: Date.now(), budget: family?.budget, redact: !!adjudicator };
+    const job = { call, now: Date.now(), budget: group?.budget, redact: !!adjudicator };
     const assessment = await offload.assess(job, question.bytes);
-    return family ? charge(family, assessment, engine.tuning) : assessment;
+    return group ? charge(group, assessment, engine.tuning) : assessment;
   }
 
-  private noteAllowed({ question, call, decision }: Passage, family: Family | undefined): void {
+  private noteAllowed({ question, call, decision }: CallInProgress, group: ThreadGroup | undefined): void {
     if (question.review) return;
     if (question.outsideContent) this.threads.exposeActive(call.app, Date.now());
-    if (family && bringsOutsideContent(call.standing?.kind ?? 'fetch', decision)) this.threads.expose(family);
+    if (group && bringsOutsideContent(call.standing?.kind ?? 'fetch', decision)) this.threads.expose(group);
     this.parts.sources.noteAllowed(call, decision);
   }
 
-  private async decide(passage: Passage): Promise<Outcome> {
+  private async decide(current: CallInProgress): Promise<CallOutcome> {
     const { pairing, config, adjudicator } = this.parts;
     const { link } = pairing;
-    const { verdict, basis } = passage.decision;
+    const { verdict, basis } = current.decision;
     if (!link) {
       if (pairing.lockdown) return refusal('lockdown');
       if (verdict === 'block') return refusal(basis);
@@ -151,7 +155,7 @@ export class Pipeline {
     if (this.pending >= config.limits.pending) return failure('pending-cap');
     this.pending++;
     try {
-      return await this.consult(passage, link);
+      return await this.consult(current, link);
     } catch (error) {
       return failure('error', messageOf(error));
     } finally {
@@ -159,9 +163,9 @@ export class Pipeline {
     }
   }
 
-  private async consult(passage: Passage, link: BrowserLink | undefined): Promise<Outcome> {
+  private async consult(current: CallInProgress, link: BrowserLink | undefined): Promise<CallOutcome> {
     const { config, adjudicator } = this.parts;
-    const { question, call, decision } = passage;
+    const { question, call, decision } = current;
     const waitMs = Math.ceil(Math.min(config.deadlineSeconds, question.waitSeconds ?? Infinity) * 1000);
     const deadline = performance.now() + waitMs;
     const signal = question.signal();
@@ -169,13 +173,13 @@ export class Pipeline {
 
     let ruling: { verdict: Verdict; basis: Basis; redacted?: string } = decision;
     if (link) {
-      passage.told = { link, id };
-      const objection = this.objectionTo(passage);
+      current.told = { link, id };
+      const objection = this.objectionTo(current);
       const ask = { type: 'judge', id, call, objection, redact: !!adjudicator } as const;
       const judged = await link.ask(ask, 'judged', JUDGE_MS, signal);
       if (typeof judged === 'string') return failure(judged === 'timeout' ? 'link-lost' : judged);
       // The extension redacts knowing more than the gate does.
-      passage.destination = judged.destination;
+      current.destination = judged.destination;
       ruling = judged;
       // The person has read this very call and chosen "Allow anyway", which waives evidence and nothing else.
       const overridden = judged.verdict === 'allow' && judged.basis === 'person';
@@ -187,7 +191,7 @@ export class Pipeline {
     let { note } = question;
     if (adjudicator && !question.review) {
       try {
-        const redacted = ruling.redacted ?? passage.redacted;
+        const redacted = ruling.redacted ?? current.redacted;
         if (redacted === undefined) throw new Error('the call could not be redacted');
         const opinion = await adjudicator(redacted, signal);
         note = [note, opinion.rationale].filter(Boolean).join(' ');
@@ -208,7 +212,7 @@ export class Pipeline {
   }
 
   /** An `ask` that the extension would arrive at by itself is left to it, since it knows what is sourced. */
-  private objectionTo({ call, decision }: Passage): Objection | undefined {
+  private objectionTo({ call, decision }: CallInProgress): GateDecision | undefined {
     const { user, private: notes } = call.case.conversation;
     const knowsMore = this.parts.hasOwnRules || user.length + notes.length > 0 || !!call.judgeAs;
     const { verdict, basis, score, findings, views, error } = decision;
@@ -216,8 +220,8 @@ export class Pipeline {
     return stands ? { verdict, basis, score, findings, views, error } : undefined;
   }
 
-  private async conclude(passage: Passage, outcome: Outcome): Promise<GateResult> {
-    const { call, decision, destination, told } = passage;
+  private async conclude(current: CallInProgress, outcome: CallOutcome): Promise<GateResult> {
+    const { call, decision, destination, told } = current;
     const { denial, basis, note } = outcome;
     const verdict = denial ? 'block' : 'allow';
     const error = decision.error ?? outcome.error;

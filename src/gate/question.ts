@@ -35,18 +35,18 @@ export interface Question extends Asked {
 /** Adds what the operator's settings and the gate's memory say about a question. */
 export function describeCall(question: Asked, config: GateConfig, admission?: Admission): GateCall {
   const app = question.lineage?.app ?? DEFAULT_APP;
-  const family = admission?.family;
+  const group = admission?.group;
   const policy = policyFor(config, app);
   const { standing, leftToAgent } = standingOf(question, policy);
   return {
     case: question.case,
     app,
-    thread: family?.thread,
-    group: `gate ${app} ${family?.thread ?? ''} ${family?.run ?? ''}`,
+    thread: group?.thread,
+    group: `gate ${app} ${group?.thread ?? ''} ${group?.run ?? ''}`,
     mode: stricterMode(policy.mode, admission?.mode ?? question.case.mode ?? policy.mode),
     trustSources: question.ownSources || policy.trustSources,
     standing,
-    exposed: family?.exposed ?? false,
+    exposed: group?.exposed ?? false,
     judgeAs: question.judgeAs,
     offline: question.offline,
     review: question.review,

@@ -11,7 +11,7 @@ const MAX_RUNS = 16;
 const ACTIVE_MS = 15 * 60_000;
 
 /** What a conversation shares with all its sub-agents. */
-export interface Family {
+export interface ThreadGroup {
   app: string;
   lastCallAt: number;
   /** The topmost thread's id. */
@@ -25,7 +25,7 @@ export interface Family {
 }
 
 interface Thread {
-  family: Family;
+  group: ThreadGroup;
   parent?: Thread;
   /** The strictest mode that its calls have asked for. */
   mode: Mode;
@@ -41,7 +41,7 @@ export interface Lineage {
 }
 
 export interface Admission {
-  family: Family;
+  group: ThreadGroup;
   /** The loosest mode that this call may have. */
   mode: Mode;
   denial?: 'rate' | 'run-cap';
@@ -68,28 +68,28 @@ export class Threads {
     for (let each: Thread | undefined = thread; each; each = each.parent)
       mode = stricterMode(mode, each.mode);
 
-    const { family } = thread;
-    family.lastCallAt = now;
+    const { group } = thread;
+    group.lastCallAt = now;
     // A sub-agent works within its parent's run, so it cannot get a fresh count by naming another.
     const isChild = call.subagent || call.parent !== undefined || thread.parent !== undefined;
-    family.run = isChild ? (family.run ?? call.run) : call.run;
-    if (!family.rate.take(now)) return { family, mode, denial: 'rate' };
-    if (family.run === undefined) return { family, mode };
-    const calls = (family.calls.get(family.run) ?? 0) + 1;
-    remember(family.calls, family.run, calls, MAX_RUNS);
-    return { family, mode, denial: calls > this.limits.callsPerRun ? 'run-cap' : undefined };
+    group.run = isChild ? (group.run ?? call.run) : call.run;
+    if (!group.rate.take(now)) return { group, mode, denial: 'rate' };
+    if (group.run === undefined) return { group, mode };
+    const calls = (group.calls.get(group.run) ?? 0) + 1;
+    remember(group.calls, group.run, calls, MAX_RUNS);
+    return { group, mode, denial: calls > this.limits.callsPerRun ? 'run-cap' : undefined };
   }
 
   /** Throws if that cannot be kept. */
-  expose(family: Family): void {
-    if (!family.exposed && family.thread !== undefined) this.exposed.add(family.app, family.thread);
-    family.exposed = true;
+  expose(group: ThreadGroup): void {
+    if (!group.exposed && group.thread !== undefined) this.exposed.add(group.app, group.thread);
+    group.exposed = true;
   }
 
   /** MCP does not say which conversation a result is for, so it counts for all that are active in the app. */
   exposeActive(app: string, now: number): void {
-    for (const { family } of this.threads.values()) {
-      if (family.app === app && now - family.lastCallAt < ACTIVE_MS) this.expose(family);
+    for (const { group } of this.threads.values()) {
+      if (group.app === app && now - group.lastCallAt < ACTIVE_MS) this.expose(group);
     }
   }
 
@@ -99,7 +99,7 @@ export class Threads {
     const thread = this.threads.get(key) ?? {
       parent,
       mode: 'relaxed',
-      family: parent?.family ?? {
+      group: parent?.group ?? {
         app,
         lastCallAt: 0,
         thread: id,

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { type Profile, READERS } from '../policy/settings/profile';
-import { TOOL_KINDS, ToolNameSchema } from '../policy/settings/site';
+import { DECLARED_KINDS, ToolNameSchema } from '../policy/settings/site';
 import { returns, route } from './route';
 
 /** The person's profiles, then the shipped ones. */
@@ -18,5 +18,5 @@ export const recognisePage = route(
 export const declareTool = route(
   'ui',
   'declare-tool',
-  v.object({ origin: v.string(), tool: ToolNameSchema, kind: v.nullable(v.picklist(TOOL_KINDS)) }),
+  v.object({ origin: v.string(), tool: ToolNameSchema, kind: v.nullable(v.picklist(DECLARED_KINDS)) }),
 );

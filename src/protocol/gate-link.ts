@@ -29,7 +29,7 @@ const ViewSchema = v.object({
 });
 
 /** What the gate holds against a call, which the extension cannot see for itself or may not waive. */
-const ObjectionSchema = v.object({
+const GateDecisionSchema = v.object({
   verdict,
   basis,
   score: v.number(),
@@ -37,7 +37,7 @@ const ObjectionSchema = v.object({
   views: v.array(ViewSchema),
   error: v.optional(v.string()),
 });
-export type Objection = v.InferOutput<typeof ObjectionSchema>;
+export type GateDecision = v.InferOutput<typeof GateDecisionSchema>;
 
 /** Each call goes: `judge`, `judged`, perhaps `hold` and `answer`, and always `settled`. */
 export const FromGateSchema = v.variant('type', [
@@ -48,7 +48,7 @@ export const FromGateSchema = v.variant('type', [
     type: v.literal('judge'),
     id,
     call: GateCallSchema,
-    objection: v.optional(ObjectionSchema),
+    objection: v.optional(GateDecisionSchema),
     /** The gate has an adjudicator, and wants the call redacted for it. */
     redact: v.boolean(),
   }),

@@ -1,6 +1,6 @@
 import type { Channel } from '../engine/request';
 import { originOf } from '../policy/address';
-import { belonging, staysInWidget } from '../policy/verdict/first-party';
+import { classifyFirstParty, staysInWidget } from '../policy/verdict/first-party';
 import type { FrameConfig } from './frame-messages';
 
 /**
@@ -16,6 +16,6 @@ export function isGuarded(
   if (!origin || url.startsWith('blob:')) return false;
   if (!config) return origin !== self.origin || (channel === 'image' && url.includes('?'));
   const { site, paused } = config;
-  if (!site || paused || belonging(site, { url, channel })?.scored === false) return false;
+  if (!site || paused || classifyFirstParty(site, { url, channel })?.scored === false) return false;
   return ['link', 'navigation', 'form'].includes(channel) || !staysInWidget(site, self.origin, url);
 }

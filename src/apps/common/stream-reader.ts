@@ -1,6 +1,6 @@
 import { createParser } from 'eventsource-parser';
 import type { ConversationEvent } from '../../policy/conversation/conversation-event';
-import type { ToolKind } from '../../policy/settings/site';
+import type { DeclaredKind } from '../../policy/settings/site';
 import type { TappedRequest } from '../../protocol/tap-message';
 import { parseJson } from './json';
 
@@ -8,7 +8,7 @@ import { parseJson } from './json';
 export interface ReaderHost {
   emit(event: ConversationEvent): void;
   /** What the person or the profile says that a tool is. */
-  declared(tool: string): ToolKind | undefined;
+  declared(tool: string): DeclaredKind | undefined;
   /** The thread that the tab shows, for a format whose traffic does not name the page's threads. */
   shownThread(): string;
 }

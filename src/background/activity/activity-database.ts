@@ -1,7 +1,7 @@
 import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB } from 'idb';
 import * as v from 'valibot';
 import { type ActivityEntry, type ActivityRecord, isReadable } from '../../policy/audit/activity-entry';
-import { CHAIN_START, type Link, linkOf, nextRecord } from '../../policy/audit/audit-chain';
+import { CHAIN_START, type ChainLink, linkOf, nextRecord } from '../../policy/audit/audit-chain';
 import { LinkSchema } from '../../policy/audit/audit-verifier';
 import { DEFAULT_RETENTION, type Retention, RetentionSchema } from '../../policy/audit/retention';
 
@@ -120,7 +120,11 @@ async function readState(transaction: Transaction<'readonly' | 'readwrite'>): Pr
 }
 
 /** Returns the last record that is gone. */
-async function prune(transaction: Transaction<'readwrite'>, state: LogState, now: number): Promise<Link> {
+async function prune(
+  transaction: Transaction<'readwrite'>,
+  state: LogState,
+  now: number,
+): Promise<ChainLink> {
   const records = transaction.objectStore('records');
   const cutoff = new Date(now - state.retention.days * DAY_MS).toISOString();
   let gone = Math.max(state.after.seq, state.head.seq - state.retention.records);

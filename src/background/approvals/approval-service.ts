@@ -16,7 +16,7 @@ import { grantsFor, memoryFor, undoIdOf } from './answer-effects';
 import type { AnswerMemory } from './answer-memory';
 import type { Entry } from './entries';
 import { hostOf } from './entry-of';
-import type { Waiting } from './pending-queue';
+import type { PendingQueue } from './pending-queue';
 
 const ALARM = 'held-requests';
 const MAX_RECENT = 10;
@@ -24,14 +24,14 @@ const MAX_RECENT = 10;
 interface Needs {
   settings: SettingsStore;
   memory: AnswerMemory;
-  waiting: Waiting;
+  queue: PendingQueue;
   stopped: StoppedHosts;
   conversations: Conversations;
   activity: ActivityLog;
 }
 
 /** Carries out the person's answers, takes them back, and denies what runs out of time. */
-export class Answers {
+export class ApprovalService {
   recent: RecentAnswer[] = [];
   /** With the hashes under which an answer was remembered. */
   readonly remembered = new Signal<[hashes: ReadonlySet<string>]>();
@@ -43,14 +43,14 @@ export class Answers {
   private deadline = Number.POSITIVE_INFINITY;
 
   constructor(private readonly needs: Needs) {
-    needs.waiting.changed.add(() => this.watchDeadlines());
+    needs.queue.changed.add(() => this.watchDeadlines());
     browser.alarms.onAlarm.addListener(({ name }) => {
-      if (name === ALARM) void needs.waiting.ready.then(() => this.expire());
+      if (name === ALARM) void needs.queue.ready.then(() => this.expire());
     });
   }
 
   async answer(ids: readonly string[], answer: Answer): Promise<void> {
-    const { waiting, memory } = this.needs;
+    const { queue, memory } = this.needs;
     const entries = this.check(ids, answer);
     const { site, host, channel, server } = (entries[0] as Entry).item;
     const undoId = crypto.randomUUID();
@@ -59,7 +59,7 @@ export class Answers {
     const memories = entries.map((entry) => memoryFor(entry, answer, undoId, memory));
     const canUndo = grants.length + dependencies.length > 0 || memories.some(Boolean);
     const recent: RecentAnswer = { undoId, site, host, channel, answer, at: Date.now() };
-    await waiting.claim(entries, async () => {
+    await queue.claim(entries, async () => {
       if (grants.some((grant) => grant.pathHash)) await memory.save();
       if (canUndo) await this.allow({ ...recent, isServer: dependencies.length > 0 }, grants, dependencies);
       await Promise.all(
@@ -120,13 +120,13 @@ export class Answers {
   }
 
   deny(matches: (entry: Entry) => boolean, basis: Basis): void {
-    for (const entry of this.needs.waiting.entries().filter(matches)) void this.close(entry, 'block', basis);
+    for (const entry of this.needs.queue.entries().filter(matches)) void this.close(entry, 'block', basis);
   }
 
   /** The entries that the answer is for. It is refused whole if it does not fit one of them. */
   private check(ids: readonly string[], answer: Answer): Entry[] {
-    const { waiting, settings } = this.needs;
-    const all = waiting.entries();
+    const { queue, settings } = this.needs;
+    const all = queue.entries();
     const byId = new Map(all.map((entry) => [entry.item.id, entry]));
     if (answer === 'override' && settings.effective.restrictions.forbidOverrides) {
       throw new Error("Your organisation's policy does not let you override a block.");
@@ -157,7 +157,7 @@ export class Answers {
   }
 
   private close(entry: Entry, verdict: 'allow' | 'block', basis: Basis, undoId?: string): Promise<void> {
-    const { waiting, stopped, conversations } = this.needs;
+    const { queue, stopped, conversations } = this.needs;
     const { key, site, tabId = -1, heldUntil } = entry.item;
     if (entry.kind === 'request') {
       const { url } = entry.request;
@@ -165,7 +165,7 @@ export class Answers {
       // A page that polls must not open the window again.
       else if (heldUntil) stopped.mute(tabId, hostOf(url));
     }
-    return waiting.close(key, { verdict, basis, undoId });
+    return queue.close(key, { verdict, basis, undoId });
   }
 
   private expire(): void {
@@ -175,7 +175,7 @@ export class Answers {
   }
 
   private watchDeadlines(): void {
-    const next = Math.min(...this.needs.waiting.items().flatMap((item) => item.heldUntil ?? []));
+    const next = Math.min(...this.needs.queue.items().flatMap((item) => item.heldUntil ?? []));
     if (next >= this.deadline) return;
     this.deadline = next;
     void browser.alarms.create(ALARM, { when: next + 10 });

@@ -2,8 +2,8 @@ import browser from 'webextension-polyfill';
 import { SessionSlot } from '../storage/session-slot';
 import { tellFrame } from '../tabs/tell-frame';
 import { serially } from '../throttle';
-import type { Answers } from './approval-service';
-import type { Waiting } from './pending-queue';
+import type { ApprovalService } from './approval-service';
+import type { PendingQueue } from './pending-queue';
 
 const SIZE = { width: 520, height: 680 };
 const MAX_TYPING_MS = 20_000;
@@ -14,7 +14,7 @@ export class ApprovalWindow {
   private readonly slot = new SessionSlot('approval-window', () => this.open);
   private readonly inTurn = serially();
 
-  constructor(private readonly needs: { waiting: Waiting; answers: Answers }) {
+  constructor(private readonly needs: { queue: PendingQueue; approvals: ApprovalService }) {
     void this.inTurn(async () => {
       this.open = (await this.slot.load()) ?? {};
     });
@@ -24,10 +24,10 @@ export class ApprovalWindow {
         if (tabId !== this.open.tabId) return;
         this.open = {};
         this.slot.save();
-        await needs.waiting.ready;
+        await needs.queue.ready;
         const wasShown = (shown: boolean | undefined, changedAt: number): boolean =>
           !!shown && changedAt < closedAt;
-        needs.answers.deny(
+        needs.approvals.deny(
           ({ item, shown }) => item.heldUntil !== undefined && wasShown(shown, item.changedAt),
           'person',
         );
@@ -38,7 +38,7 @@ export class ApprovalWindow {
   /** Closes a window that has nothing left to show. Unlike the person's closing it, this denies nothing. */
   closeIfDone(tabId: number): Promise<void> {
     return this.inTurn(async () => {
-      if (this.needs.waiting.items().some((item) => item.heldUntil !== undefined)) return;
+      if (this.needs.queue.items().some((item) => item.heldUntil !== undefined)) return;
       if (tabId === this.open.tabId) this.open = {};
       this.slot.save();
       await browser.tabs.remove(tabId);
@@ -47,7 +47,7 @@ export class ApprovalWindow {
 
   /** For a held item. An open window lists every held item already. */
   async showOnce(key: string, focused: boolean): Promise<void> {
-    const entry = this.needs.waiting.get(key);
+    const entry = this.needs.queue.get(key);
     if (entry?.item.heldUntil === undefined || entry.shown) return;
     await this.show(key, focused);
   }
@@ -62,9 +62,9 @@ export class ApprovalWindow {
   /** Only something that the person has just done may take the focus. */
   show(key: string, focused: boolean): Promise<void> {
     return this.inTurn(async () => {
-      const entry = this.needs.waiting.get(key);
+      const entry = this.needs.queue.get(key);
       if (!entry) return;
-      this.needs.waiting.put({ ...entry, shown: true });
+      this.needs.queue.put({ ...entry, shown: true });
       await this.showPage(`/approval.html?key=${encodeURIComponent(key)}`, focused);
     });
   }

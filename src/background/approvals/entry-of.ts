@@ -3,7 +3,7 @@ import { originOf, parseUrl } from '../../policy/address';
 import type { PendingItem } from '../../policy/approvals/pending-item';
 import type { Decision } from '../../policy/verdict/decision';
 import type { Outcome } from '../../protocol/frame-messages';
-import type { Case } from '../requests/verdicts';
+import type { PageRequest } from '../requests/verdicts';
 import type { RequestEntry } from './entries';
 
 export const NAVIGATIONS: readonly Channel[] = ['link', 'navigation', 'form'];
@@ -29,7 +29,7 @@ export interface EntryParts {
   known?: RequestEntry;
 }
 
-export function identityOf({ tabId, frameId, resume }: Case, hash: string): string {
+export function identityOf({ tabId, frameId, resume }: PageRequest, hash: string): string {
   return `${tabId} ${frameId} ${resume} ${hash}`;
 }
 
@@ -38,7 +38,7 @@ export function hostOf(url: string): string {
   return parsed?.host || parsed?.protocol || '?';
 }
 
-export function entryOf(interception: Case, decision: Decision, parts: EntryParts): RequestEntry {
+export function entryOf(interception: PageRequest, decision: Decision, parts: EntryParts): RequestEntry {
   const { site, tabId, frameId, incognito, firstUrl, pageKept, resume } = interception;
   const { known, destination, thread } = parts;
   const { body, headers, ...request } = interception.request;
@@ -78,7 +78,7 @@ export function entryOf(interception: Case, decision: Decision, parts: EntryPart
 }
 
 /** Whether something is stuck until the answer. A script's request with verdict `block` fails at once. */
-export function isHeld({ resume, request }: Case, decision: Decision, isMuted: boolean): boolean {
+export function isHeld({ resume, request }: PageRequest, decision: Decision, isMuted: boolean): boolean {
   if (resume === 'element' || request.channel === 'beacon') return false;
   if (NAVIGATIONS.includes(request.channel) || request.channel === 'frame') return true;
   // An upload that is merely too large to judge could not be repeated, as its address is often signed anew.
@@ -99,7 +99,7 @@ export function showsSame(item: PendingItem, { verdict, basis, findings }: Decis
 
 /** What the page is told about a request that has no item. */
 export function plainOutcome(
-  { request, firstUrl }: Case,
+  { request, firstUrl }: PageRequest,
   state: Outcome['state'],
   decision: Decision,
 ): Outcome {

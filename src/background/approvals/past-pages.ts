@@ -3,11 +3,11 @@ import { withoutFragment } from '../../policy/address';
 import type { StoppedHosts } from '../requests/stopped-hosts';
 import type { TabSites } from '../tabs/tab-sites';
 import { tellFrame } from '../tabs/tell-frame';
-import type { Waiting } from './pending-queue';
+import type { PendingQueue } from './pending-queue';
 
 interface Needs {
   ready(): Promise<unknown>;
-  waiting: Waiting;
+  queue: PendingQueue;
   stopped: StoppedHosts;
   tabs: TabSites;
 }
@@ -16,15 +16,15 @@ interface Needs {
 const RENDER_MS = 1_000;
 
 /** Takes out of the queue what a tab no longer shows. Nothing is released by that. */
-export function dropItemsOfPastPages({ ready, waiting, stopped, tabs }: Needs): void {
+export function dropItemsOfPastPages({ ready, queue, stopped, tabs }: Needs): void {
   const leavePage = async (tabId: number, closed: boolean): Promise<void> => {
     const leftAt = Date.now();
     await ready();
-    for (const { item } of waiting.requests()) {
+    for (const { item } of queue.requests()) {
       const outdated = item.tabId === tabId && (closed || item.changedAt <= leftAt);
-      if (outdated) waiting.withdraw(item.key);
+      if (outdated) queue.withdraw(item.key);
     }
-    waiting.resetOverflow((each) => each === tabId);
+    queue.resetOverflow((each) => each === tabId);
     stopped.clear(tabId);
   };
 
@@ -32,7 +32,7 @@ export function dropItemsOfPastPages({ ready, waiting, stopped, tabs }: Needs): 
   const leaveView = async (tabId: number): Promise<void> => {
     const leftAt = Date.now();
     await ready();
-    const images = waiting.requests().filter(({ item, resume }) => {
+    const images = queue.requests().filter(({ item, resume }) => {
       const isImage = resume === 'element' && item.channel === 'image';
       return isImage && item.tabId === tabId && item.frameId === 0 && item.changedAt <= leftAt;
     });
@@ -43,7 +43,7 @@ export function dropItemsOfPastPages({ ready, waiting, stopped, tabs }: Needs): 
     if (!located) return;
     const shown = new Set(located.map(([url]) => url));
     for (const [index, { item }] of images.entries())
-      if (!shown.has(urls[index] ?? '')) waiting.withdraw(item.key);
+      if (!shown.has(urls[index] ?? '')) queue.withdraw(item.key);
   };
 
   browser.tabs.onRemoved.addListener((tabId) => leavePage(tabId, true));
@@ -53,16 +53,16 @@ export function dropItemsOfPastPages({ ready, waiting, stopped, tabs }: Needs): 
   browser.webNavigation.onHistoryStateUpdated.addListener(({ tabId, frameId }) => {
     if (frameId !== 0) return;
     void leaveView(tabId);
-    setTimeout(() => dropItemsOfGoneFrames({ waiting, tabs }, tabId), RENDER_MS);
+    setTimeout(() => dropItemsOfGoneFrames({ queue, tabs }, tabId), RENDER_MS);
   });
 }
 
 /** An app makes a new frame each time that it shows a preview. */
 export async function dropItemsOfGoneFrames(
-  { waiting, tabs }: { waiting: Waiting; tabs: TabSites },
+  { queue, tabs }: { queue: PendingQueue; tabs: TabSites },
   tabId: number,
 ): Promise<void> {
-  const inFrames = waiting.items().filter((item) => item.tabId === tabId && (item.frameId ?? 0) > 0);
+  const inFrames = queue.items().filter((item) => item.tabId === tabId && (item.frameId ?? 0) > 0);
   for (const frameId of new Set(inFrames.map((item) => item.frameId ?? 0))) {
     // Chromium does not list a `blob:` frame, but its content script answers.
     if (
@@ -70,6 +70,6 @@ export async function dropItemsOfGoneFrames(
       (await tellFrame({ tabId, frameId }, 'report', null))
     )
       continue;
-    for (const item of inFrames) if (item.frameId === frameId) waiting.withdraw(item.key);
+    for (const item of inFrames) if (item.frameId === frameId) queue.withdraw(item.key);
   }
 }

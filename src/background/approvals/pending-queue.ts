@@ -20,10 +20,10 @@ export interface Resolution extends Partial<Pick<Decision, 'score' | 'findings'>
 export type Ending = Resolution | 'withdrawn';
 
 /** What waits for the person. It is kept in session storage, and an item leaves it only through `close`. */
-export class Waiting {
+export class PendingQueue {
   readonly changed = new Signal();
   readonly ready: Promise<void>;
-  private readonly queue = new Queue<Entry>();
+  private readonly list = new Queue<Entry>();
   /** The keys of the items that are being answered, which nothing else may touch. */
   private readonly claimed = new Set<string>();
   /** How many requests found no room, by tab. */
@@ -35,13 +35,13 @@ export class Waiting {
 
   constructor(private readonly needs: { delivery: Delivery; log: DecisionLog }) {
     this.ready = this.slot.load().then((stored) => {
-      for (const entry of stored?.entries ?? []) this.queue.put(entry);
+      for (const entry of stored?.entries ?? []) this.list.put(entry);
       this.turnedAway = stored?.turnedAway ?? {};
     });
   }
 
   entries(): Entry[] {
-    return this.queue.entries().filter(({ item }) => !this.claimed.has(item.key));
+    return this.list.entries().filter(({ item }) => !this.claimed.has(item.key));
   }
 
   requests(): RequestEntry[] {
@@ -53,11 +53,11 @@ export class Waiting {
   }
 
   get(key: string): Entry | undefined {
-    return this.claimed.has(key) ? undefined : this.queue.get(key);
+    return this.claimed.has(key) ? undefined : this.list.get(key);
   }
 
   withIdentity(identity: string): RequestEntry | undefined {
-    const entry = this.get(this.queue.withIdentity(identity)?.item.key ?? '');
+    const entry = this.get(this.list.withIdentity(identity)?.item.key ?? '');
     return entry?.kind === 'request' ? entry : undefined;
   }
 
@@ -71,12 +71,12 @@ export class Waiting {
   /** Adds an entry or changes it. Returns false when there is no room: it then stays stopped, and is only counted. */
   put(entry: Entry): boolean {
     const { key, tabId, site, channel, heldUntil } = entry.item;
-    const isNew = this.queue.get(key) === undefined;
-    if (isNew && !this.queue.hasRoom(tabId)) this.makeRoom(tabId, heldUntil === undefined ? STALE_MS : 0);
+    const isNew = this.list.get(key) === undefined;
+    if (isNew && !this.list.hasRoom(tabId)) this.makeRoom(tabId, heldUntil === undefined ? STALE_MS : 0);
     // Not even a storm of held requests may crowd out the link that the person has just clicked.
-    const fits = !isNew || this.queue.hasRoom(tabId) || channel === 'link';
+    const fits = !isNew || this.list.hasRoom(tabId) || channel === 'link';
     if (fits) {
-      this.queue.put(entry);
+      this.list.put(entry);
       this.touch();
     } else this.countTurnedAway(site, tabId ?? -1);
     return fits;
@@ -105,10 +105,10 @@ export class Waiting {
 
   /** The one way out. It logs the end and tells the page or the gate. If a release fails, the entry waits on. */
   async close(key: string, ending: Ending): Promise<void> {
-    const entry = this.queue.get(key);
+    const entry = this.list.get(key);
     if (!entry) return;
     const { delivery, log } = this.needs;
-    this.queue.remove(key);
+    this.list.remove(key);
     this.touch();
     if (ending === 'withdrawn') {
       if (entry.kind === 'request' && entry.resume === 'page') delivery.refuse(entry, entry.item.basis);
@@ -143,7 +143,7 @@ export class Waiting {
 
   /** An image can wait outside the queue: its Review button asks for it again. */
   private makeRoom(tabId: number | undefined, minimumAge: number): void {
-    const ownTabOnly = this.queue.isTabFull(tabId);
+    const ownTabOnly = this.list.isTabFull(tabId);
     const oldest = this.requests().find(
       ({ item, resume }) => resume === 'element' && (!ownTabOnly || item.tabId === tabId),
     );

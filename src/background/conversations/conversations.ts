@@ -8,7 +8,7 @@ import {
 import { type ConversationEvent, outputOf, TAB_THREAD } from '../../policy/conversation/conversation-event';
 import type { Provenance } from '../../policy/conversation/provenance';
 import { Seen, type SeenSnapshot, type SeenSummary } from '../../policy/conversation/seen';
-import type { ToolKind } from '../../policy/settings/site';
+import type { DeclaredKind } from '../../policy/settings/site';
 import type { EngineHost } from '../settings/engine-host';
 import { Signal } from '../signal';
 import { SessionSlot } from '../storage/session-slot';
@@ -123,7 +123,7 @@ export class Conversations {
   }
 
   /** Makes the results that a tool has given so far what they would have been, had it been declared before. */
-  declareTool(site: string, tool: string, kind: ToolKind): void {
+  declareTool(site: string, tool: string, kind: DeclaredKind): void {
     if (kind === 'private') return;
     const origin = outputOf(tool);
     for (const kept of this.byAge().filter((each) => each.site === site)) {

@@ -1,11 +1,11 @@
-import type { Site, ToolKind } from '../../policy/settings/site';
+import type { DeclaredKind, Site } from '../../policy/settings/site';
 import { type RejudgeNeeds, rejudge } from '../requests/rejudge';
 import type { SettingsStore } from '../settings/settings-store';
 
 interface Declaration {
   origin: string;
   tool: string;
-  kind: ToolKind | null;
+  kind: DeclaredKind | null;
 }
 
 /** Saves what the person says that a tool is, and judges again what waits because it was unknown. */

@@ -1,7 +1,7 @@
 import browser from 'webextension-polyfill';
 import { originOf } from '../../policy/address';
 import type { Site } from '../../policy/settings/site';
-import { belonging } from '../../policy/verdict/first-party';
+import { classifyFirstParty } from '../../policy/verdict/first-party';
 import { isShielded } from '../../policy/verdict/shield';
 import type { Gap } from '../../protocol/overview';
 import { RecentMap } from '../recent-map';
@@ -11,7 +11,7 @@ import { serially } from '../throttle';
 import { replaceRules } from './chromium-dnr';
 import { ChromiumKeptPages } from './chromium-kept-pages';
 import { ChromiumReleases } from './chromium-releases';
-import { hostOf, pauseRules, shieldRules, siteRules, workerRules } from './chromium-rules';
+import { hostnameOfSite, pauseRules, shieldRules, siteRules, workerRules } from './chromium-rules';
 import {
   freeWorkersRule,
   hostsWithFreeWorkers,
@@ -90,7 +90,9 @@ export class ChromiumFloor implements Floor {
     const { channel, method, knownRules = [], tabId } = release;
     const isPagePart = PAGE_PARTS.includes(channel) && method === 'GET' && knownRules.length === 0;
     const top = isPagePart && (await this.host.tabs.info(tabId)).frames.get(0)?.origin;
-    return top ? this.releases.addPagePart(release, hostOf({ origin: top })) : this.releases.add(release);
+    return top
+      ? this.releases.addPagePart(release, hostnameOfSite({ origin: top }))
+      : this.releases.add(release);
   }
 
   endLastingReleases(): Promise<void> {
@@ -127,13 +129,13 @@ export class ChromiumFloor implements Floor {
   gaps(site: Site, embedded: boolean): Gap[] {
     const { sites } = this.host.settings.effective;
     const gaps: Gap[] = ['body-swap', 'frame-popups'];
-    if (sites.some((other) => other.origin !== site.origin && isUnder(site.origin, hostOf(other))))
+    if (sites.some((other) => other.origin !== site.origin && isUnder(site.origin, hostnameOfSite(other))))
       gaps.push('shared-host');
     const hasSibling = this.openOrigins.some(
-      (origin) => isUnder(origin, hostOf(site)) && isSibling(origin, sites),
+      (origin) => isUnder(origin, hostnameOfSite(site)) && isSibling(origin, sites),
     );
     if (hasSibling)
-      gaps.push(this.freeWorkerHosts.includes(hostOf(site)) ? 'sibling-open' : 'sibling-workers');
+      gaps.push(this.freeWorkerHosts.includes(hostnameOfSite(site)) ? 'sibling-open' : 'sibling-workers');
     if (embedded) gaps.push('embedded');
     return gaps;
   }
@@ -178,7 +180,7 @@ export class ChromiumFloor implements Floor {
     await this.ready();
     if (replaced && this.tabsBeforeRules.delete(tabId)) this.tabSlot.save();
     const { sites } = this.host.settings.effective;
-    const matters = this.hasTabRules || sites.some((site) => isUnder(originOf(url), hostOf(site)));
+    const matters = this.hasTabRules || sites.some((site) => isUnder(originOf(url), hostnameOfSite(site)));
     if (matters) await this.inTurn(() => this.applySessionRules());
   }
 
@@ -201,7 +203,8 @@ export class ChromiumFloor implements Floor {
 
   private readonly onSentInPause = async (details: Details): Promise<void> => {
     const found = await this.attribute(details);
-    if (found && belonging(found.site, found.request)?.scored !== false) this.host.passedInPause(found);
+    if (found && classifyFirstParty(found.site, found.request)?.scored !== false)
+      this.host.passedInPause(found);
   };
 
   private async onStopped(details: Details, pageKept = false): Promise<void> {
@@ -239,8 +242,8 @@ export class ChromiumFloor implements Floor {
   }
 
   private async attribute(details: Details): Promise<Interception | undefined> {
-    const { tabs, trail } = this.host;
-    const converted = convertRequest(details, this.bodies.get(details.requestId), trail);
+    const { tabs, redirects } = this.host;
+    const converted = convertRequest(details, this.bodies.get(details.requestId), redirects);
     const site = converted.topLevel
       ? tabs.among([originOf(details.initiator)])
       : await tabs.ofFrame(details.tabId, converted.frameId, details.initiator);

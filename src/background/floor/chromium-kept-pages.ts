@@ -3,7 +3,7 @@ import type { Site } from '../../policy/settings/site';
 import { NO_CONTENT_PATH } from '../../protocol/no-content';
 import { serially } from '../throttle';
 import { dnr, FIRST_KEPT_PAGE_ID, FIRST_RELEASE_ID } from './chromium-dnr';
-import { hostOf, PRIORITY, TOP_LEVEL } from './chromium-rules';
+import { hostnameOfSite, PRIORITY, TOP_LEVEL } from './chromium-rules';
 import type { RequestDetails } from './convert-request';
 
 /** Shorter than the time for which an idle background lives. */
@@ -55,7 +55,12 @@ export class ChromiumKeptPages {
       id: kept.ruleId,
       priority: PRIORITY.keptPage,
       action: { type: 'redirect' as const, redirect: { url } },
-      condition: { ...TOP_LEVEL, tabIds: [tabId], initiatorDomains: [hostOf(site)], requestMethods: ['get'] },
+      condition: {
+        ...TOP_LEVEL,
+        tabIds: [tabId],
+        initiatorDomains: [hostnameOfSite(site)],
+        requestMethods: ['get'],
+      },
     };
     // If the browser refuses, the floor blocks as ever.
     await this.inTurn(async () => known || dnr().updateSessionRules({ addRules: [rule] })).catch(

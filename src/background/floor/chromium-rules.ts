@@ -66,7 +66,7 @@ export function rule(
   return { priority: PRIORITY[priority], action: { type }, condition };
 }
 
-export function hostOf(site: Pick<Site, 'origin'>): string {
+export function hostnameOfSite(site: Pick<Site, 'origin'>): string {
   return new URL(site.origin).hostname;
 }
 
@@ -80,7 +80,7 @@ export function startingWith(prefix: string): Condition {
 
 /** The rules that hold for a site while the background is stopped, and across restarts. */
 export function siteRules(site: Site): Rule[] {
-  const host = [hostOf(site)];
+  const host = [hostnameOfSite(site)];
   // Neither is enough alone: a sandboxed frame has no initiator, and an embedded chat is not the top site.
   const scoped = (type: 'allow' | 'block', priority: keyof typeof PRIORITY, condition: Condition): Rule[] => [
     rule(type, priority, { ...condition, initiatorDomains: host }),
@@ -112,7 +112,7 @@ export function siteRules(site: Site): Rule[] {
       [origin, socket(origin)].map((start) =>
         rule('allow', 'standing', {
           ...startingWith(`${start}/`),
-          initiatorDomains: [hostOf({ origin })],
+          initiatorDomains: [hostnameOfSite({ origin })],
           topDomains: host,
         }),
       ),
@@ -124,7 +124,7 @@ export function siteRules(site: Site): Rule[] {
 export function workerRules(site: Site): Rule[] {
   const tabless: Condition = {
     tabIds: [-1],
-    initiatorDomains: [hostOf(site)],
+    initiatorDomains: [hostnameOfSite(site)],
     resourceTypes: ['xmlhttprequest'],
   };
   return [

@@ -4,7 +4,7 @@ import { ancestry, type TabInfo } from '../tabs/frame-tree';
 import {
   type Condition,
   escapeRegex,
-  hostOf,
+  hostnameOfSite,
   type Rule,
   rule,
   SUBRESOURCES,
@@ -24,7 +24,10 @@ export function isUnder(origin: string | undefined, host: string): boolean {
 
 /** Whether an unprotected origin is caught by the floor of a protected one. */
 export function isSibling(origin: string | undefined, sites: readonly Site[]): boolean {
-  return sites.some((site) => isUnder(origin, hostOf(site))) && !sites.some((site) => site.origin === origin);
+  return (
+    sites.some((site) => isUnder(origin, hostnameOfSite(site))) &&
+    !sites.some((site) => site.origin === origin)
+  );
 }
 
 /**
@@ -103,7 +106,7 @@ export function tabRules(tab: OpenTab, sites: readonly Site[]): Rule[] {
   if (isProtected(top)) {
     // Two protected sites on one host name have each other's standing rules.
     return others
-      .filter((site) => isUnder(top, hostOf(site)))
+      .filter((site) => isUnder(top, hostnameOfSite(site)))
       .flatMap(({ origin }) => [origin, origin.replace(/^http/, 'ws')])
       .flatMap((origin) => [
         rule('block', 'scoredAnyway', { ...startingWith(`${origin}/`), ...SUBRESOURCES, tabIds }),
@@ -116,7 +119,9 @@ export function tabRules(tab: OpenTab, sites: readonly Site[]): Rule[] {
   if (outside.length < tab.frames.size) {
     // An embedded chat's own nested frames name neither it nor the top site, so all that is unknown is stopped.
     const origins = [...new Set(outside.flatMap(([, frame]) => frame.origin ?? []))];
-    const apart = origins.filter((origin) => !isSibling(origin, sites)).map((origin) => hostOf({ origin }));
+    const apart = origins
+      .filter((origin) => !isSibling(origin, sites))
+      .map((origin) => hostnameOfSite({ origin }));
     const excludedInitiatorDomains = apart.length > 0 ? apart : undefined;
     rules.push(rule('block', 'tabFloor', { ...SUBRESOURCES, tabIds, excludedInitiatorDomains }));
     if (sibling) rules.push(rule('allow', 'standing', { ...startingWith(`${top}/`), tabIds }));
@@ -144,7 +149,7 @@ export function hostsWithFreeWorkers(
   withWorkers: ReadonlySet<string>,
 ): string[] {
   const siblings = openOrigins.filter((origin) => isSibling(origin, sites));
-  return [...new Set(sites.map(hostOf))].filter(
+  return [...new Set(sites.map(hostnameOfSite))].filter(
     (host) =>
       siblings.some((origin) => isUnder(origin, host)) &&
       !sites.some(({ origin }) => isUnder(origin, host) && withWorkers.has(origin)),

@@ -2,7 +2,7 @@ import type browser from 'webextension-polyfill';
 import type { Channel, RequestBody } from '../../engine/request';
 import type { Attempt } from '../../policy/verdict/judge';
 import type { Interception } from './floor';
-import type { Trail } from './redirect-tracker';
+import type { RedirectTracker } from './redirect-tracker';
 
 const CHANNEL_BY_TYPE: Record<string, Channel> = {
   main_frame: 'navigation',
@@ -43,9 +43,9 @@ export function channelOf(details: Pick<RequestDetails, 'type' | 'method'>): Cha
 export function convertRequest(
   details: RequestDetails,
   body: ReportedBody | undefined,
-  trail: Trail,
+  redirects: RedirectTracker,
 ): Omit<Interception, 'site' | 'incognito'> {
-  const hop = trail.hopOf(details.requestId);
+  const hop = redirects.hopOf(details.requestId);
   const topLevel = details.type === 'main_frame';
   const request: Attempt = {
     url: details.url,

@@ -1,7 +1,7 @@
 import browser from 'webextension-polyfill';
 import { originOf, withoutFragment } from '../../policy/address';
 import type { Site } from '../../policy/settings/site';
-import { belonging, passesFromWorker, staysInWidget } from '../../policy/verdict/first-party';
+import { classifyFirstParty, passesFromWorker, staysInWidget } from '../../policy/verdict/first-party';
 import { isShielded } from '../../policy/verdict/shield';
 import type { Gap } from '../../protocol/overview';
 import { RecentMap } from '../recent-map';
@@ -98,7 +98,7 @@ export class FirefoxFloor implements Floor {
     const { url, method, originUrl, documentUrl, incognito = false } = details;
     if (!originOf(url)) return PASS;
     const topLevel = details.type === 'main_frame';
-    const { settings, tabs, trail } = this.host;
+    const { settings, tabs, redirects } = this.host;
     const initiator = originUrl ?? documentUrl ?? (topLevel || details.tabId < 0 ? undefined : 'null');
     if (isShielded(settings.effective.shieldedPorts, { url, method, topLevel, initiator })) {
       this.host.shielded({ url, channel: channelOf(details), initiator, incognito });
@@ -106,7 +106,7 @@ export class FirefoxFloor implements Floor {
     }
     const ancestors = (details.frameAncestors ?? []).map((frame) => originOf(frame.url));
     const chain = topLevel
-      ? [originOf(originUrl), trail.hopOf(details.requestId)?.from?.site]
+      ? [originOf(originUrl), redirects.hopOf(details.requestId)?.from?.site]
       : [originOf(documentUrl), originOf(originUrl), ...ancestors];
     const site = tabs.among(chain);
     if (site) return this.guard(site, details);
@@ -144,7 +144,7 @@ export class FirefoxFloor implements Floor {
   private guard(site: Site, details: Details): Response | Promise<Response> {
     const { url, method, tabId, incognito = false } = details;
     const channel = channelOf(details);
-    if (belonging(site, { url, channel })?.scored === false) return PASS;
+    if (classifyFirstParty(site, { url, channel })?.scored === false) return PASS;
     if (
       channel !== 'navigation' &&
       channel !== 'form' &&
@@ -153,7 +153,7 @@ export class FirefoxFloor implements Floor {
       return PASS;
     if (tabId < 0 && channel === 'fetch' && passesFromWorker(site, url)) return PASS;
     const interception = {
-      ...convertRequest(details, details.requestBody, this.host.trail),
+      ...convertRequest(details, details.requestBody, this.host.redirects),
       site,
       incognito,
     };

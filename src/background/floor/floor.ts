@@ -4,7 +4,7 @@ import type { Attempt } from '../../policy/verdict/judge';
 import type { Gap } from '../../protocol/overview';
 import type { SettingsStore } from '../settings/settings-store';
 import type { TabSites } from '../tabs/tab-sites';
-import type { Trail } from './redirect-tracker';
+import type { RedirectTracker } from './redirect-tracker';
 
 /** A request from a protected site that no standing rule lets out. */
 export interface Interception {
@@ -43,7 +43,7 @@ export interface FloorHost {
   ready(): Promise<unknown>;
   settings: SettingsStore;
   tabs: TabSites;
-  trail: Trail;
+  redirects: RedirectTracker;
   isPaused(): boolean;
   /** Resolves with whether the request may go out. It never waits for the person. */
   intercept(interception: Interception): Promise<boolean>;

@@ -19,7 +19,7 @@ export interface Hop {
 }
 
 /** Ties a later hop of a redirect to the request that started it. */
-export class Trail {
+export class RedirectTracker {
   private readonly hops = new RecentMap<string, Hop>(500);
   private readonly cleared = new RecentMap<string, Clearance & { until: number }>(1_000);
 
@@ -36,7 +36,7 @@ export class Trail {
     );
   }
 
-  clear(url: string, clearance: Clearance): void {
+  markReleased(url: string, clearance: Clearance): void {
     this.cleared.set(withoutFragment(url), { ...clearance, until: Date.now() + CLEARANCE_MS });
   }
 

@@ -1,9 +1,9 @@
 import { getGateStatus, pairGate, unpairGate } from '../../protocol/gate-routes';
-import { isNews, REJUDGE_MS } from '../requests/rejudge-on-change';
+import { affectsVerdicts, REJUDGE_MS } from '../requests/rejudge-on-change';
 import type { Router } from '../routes/router';
 import type { Status } from '../status/status';
 import { throttle } from '../throttle';
-import { LinkKeeper } from './gate-client';
+import { GateClient } from './gate-client';
 import { GateSession, type SessionNeeds } from './gate-session';
 
 interface Needs extends SessionNeeds {
@@ -12,10 +12,10 @@ interface Needs extends SessionNeeds {
 }
 
 /** Connects the extension to a paired gate, and answers the options page about it. */
-export function linkGate(needs: Needs): void {
+export function connectGate(needs: Needs): void {
   const { router, settings, status } = needs;
   let session: GateSession | undefined;
-  const keeper = new LinkKeeper({
+  const client = new GateClient({
     changed: () => needs.announce(),
     serve: async (connection) => {
       const own = new GateSession(needs, connection);
@@ -27,10 +27,10 @@ export function linkGate(needs: Needs): void {
   settings.changed.add(() => session?.sendState());
   const rejudgeSoon = throttle(() => needs.engines.settled().then(() => session?.rejudge()), REJUDGE_MS);
   settings.changed.add(rejudgeSoon);
-  needs.conversations.recorded.add((event) => isNews(event) && rejudgeSoon());
+  needs.conversations.recorded.add((event) => affectsVerdicts(event) && rejudgeSoon());
   status.isGated = (site) => session?.gatedSites.has(site.origin) ?? false;
 
-  router.on(getGateStatus, () => keeper.ready.then(() => keeper.status));
-  router.on(pairGate, ({ code }) => keeper.pair(code));
-  router.on(unpairGate, () => keeper.unpair());
+  router.on(getGateStatus, () => client.ready.then(() => client.status));
+  router.on(pairGate, ({ code }) => client.pair(code));
+  router.on(unpairGate, () => client.unpair());
 }

@@ -6,7 +6,7 @@ import type { Decision } from '../../policy/verdict/decision';
 import { type History, inspectCall } from '../../policy/verdict/judge';
 import { callerParts, judgeCall, judgedCase } from '../../policy/verdict/judge-call';
 import { type Mode, stricterMode } from '../../policy/verdict/mode';
-import type { Objection } from '../../protocol/gate-link';
+import type { GateDecision } from '../../protocol/gate-link';
 import type { Conversations, Followed } from '../conversations/conversations';
 import { RecentMap } from '../recent-map';
 import type { Verdicts } from '../requests/verdicts';
@@ -16,7 +16,7 @@ import type { TabSites } from '../tabs/tab-sites';
 
 const MAX_APPS = 50;
 
-export interface Ruling {
+export interface JudgedCall {
   decision: Decision;
   /** What knows the private text, for redacting. */
   context: JudgeContext;
@@ -26,7 +26,7 @@ export interface Ruling {
   incognito: boolean;
 }
 
-type Judged = Omit<Ruling, 'tied' | 'incognito'>;
+type Judged = Omit<JudgedCall, 'tied' | 'incognito'>;
 export interface CallJudgeNeeds {
   settings: SettingsStore;
   engines: EngineHost;
@@ -36,7 +36,7 @@ export interface CallJudgeNeeds {
 }
 
 /** Judges the gate's calls with what only the extension knows: the conversation, the rules and the grants. */
-export class Rulings {
+export class GateCallJudge {
   /** For calls that are tied to no conversation, by app. */
   private readonly budgets = new RecentMap<string, BudgetSnapshot>(MAX_APPS);
 
@@ -44,9 +44,9 @@ export class Rulings {
 
   async rule(
     call: GateCall,
-    objection: Objection | undefined,
+    objection: GateDecision | undefined,
     earlier: Omit<History, 'objection'>,
-  ): Promise<Ruling> {
+  ): Promise<JudgedCall> {
     const { conversations, settings } = this.needs;
     const history = { ...earlier, objection: objection && groundsOf(objection) };
     const [own] = conversations.find(
@@ -124,7 +124,7 @@ function quotesFrom(call: GateCall, guessed: JudgeContext): Evidence | undefined
   return quotes ? { ...evidence, verdict: 'ask' } : undefined;
 }
 
-function groundsOf({ basis, ...found }: Objection): History['objection'] {
+function groundsOf({ basis, ...found }: GateDecision): History['objection'] {
   const isEvidence = basis === 'evidence' || basis === 'error';
   return {
     evidence: { ...found, verdict: isEvidence ? found.verdict : 'allow', innerUrls: [] },

@@ -26,7 +26,7 @@ export interface LinkOwner {
 }
 
 /** Keeps the connection to the paired gate up. With no gate paired, it does nothing at all. */
-export class LinkKeeper {
+export class GateClient {
   private paired?: Paired;
   private state: LinkState = 'connecting';
   private connection?: Connection;

@@ -2,15 +2,15 @@ import browser from 'webextension-polyfill';
 import type { GateCall } from '../../policy/tools/gate-call';
 import { type Basis, failedDecision } from '../../policy/verdict/decision';
 import { redactedCall, redactedDestination } from '../../policy/verdict/judge-call';
-import type { FromGate, Objection } from '../../protocol/gate-link';
+import type { FromGate, GateDecision } from '../../protocol/gate-link';
 import type { DecisionLog } from '../activity/decision-log';
 import type { AnswerMemory } from '../approvals/answer-memory';
 import type { ApprovalWindow } from '../approvals/approval-window';
 import { showsSame } from '../approvals/entry-of';
-import type { Waiting } from '../approvals/pending-queue';
+import type { PendingQueue } from '../approvals/pending-queue';
 import { serially } from '../throttle';
 import type { Connection } from './connection';
-import { type CallJudgeNeeds, Rulings } from './gate-call-judge';
+import { type CallJudgeNeeds, GateCallJudge } from './gate-call-judge';
 import { itemOf, type NewItem } from './item-of';
 import { RefusedCalls } from './refused-calls';
 
@@ -19,7 +19,7 @@ type Message<Type> = Extract<FromGate, { type: Type }>;
 export interface SessionNeeds extends CallJudgeNeeds {
   ready(): Promise<unknown>;
   announce(): void;
-  waiting: Waiting;
+  queue: PendingQueue;
   memory: AnswerMemory;
   approvalWindow: ApprovalWindow;
   log: DecisionLog;
@@ -28,7 +28,7 @@ export interface SessionNeeds extends CallJudgeNeeds {
 /** A call that has been judged, and that the gate has not settled yet. */
 interface OpenCall {
   call: GateCall;
-  objection?: Objection;
+  objection?: GateDecision;
   item: NewItem;
   destination: string;
   /** Of its item in the queue, while it is held. */
@@ -40,14 +40,14 @@ export class GateSession {
   /** The sites for which a call has come through, which shows that their server's hook is in place. */
   readonly gatedSites = new Set<string>();
   private readonly open = new Map<string, OpenCall>();
-  private readonly rulings: Rulings;
+  private readonly callJudge: GateCallJudge;
   private readonly refused: RefusedCalls;
 
   constructor(
     private readonly needs: SessionNeeds,
     private readonly connection: Connection,
   ) {
-    this.rulings = new Rulings(needs);
+    this.callJudge = new GateCallJudge(needs);
     this.refused = new RefusedCalls(needs);
   }
 
@@ -90,11 +90,11 @@ export class GateSession {
   }
 
   private async judge({ id, call, objection, redact }: Message<'judge'>): Promise<void> {
-    const ruling = await this.rulings.rule(call, objection, {
+    const judgedCall = await this.callJudge.rule(call, objection, {
       earlier: this.refused.hasPass(call) ? { answer: 'override' } : undefined,
     });
-    const { context, site, tied } = ruling;
-    let { decision } = ruling;
+    const { context, site, tied } = judgedCall;
+    let { decision } = judgedCall;
     let redacted: string | undefined;
     try {
       redacted = redact ? redactedCall(call, context) : undefined;
@@ -102,7 +102,7 @@ export class GateSession {
       decision = failedDecision(error);
     }
     const destination = redactedDestination(call, decision, context);
-    this.open.set(id, { call, objection, item: itemOf(call, { ...ruling, decision }), destination });
+    this.open.set(id, { call, objection, item: itemOf(call, { ...judgedCall, decision }), destination });
     if (tied && !this.gatedSites.has(site)) {
       this.gatedSites.add(site);
       this.needs.announce();
@@ -116,18 +116,18 @@ export class GateSession {
 
   /** Judges the held calls again. One goes on if its source has arrived, and one that quotes a new file says so. */
   async rejudge(): Promise<void> {
-    const { waiting } = this.needs;
+    const { queue } = this.needs;
     for (const open of [...this.open.values()]) {
       if (!open.key || open.call.review) continue;
-      const ruling = await this.rulings.rule(open.call, open.objection, { waiting: true });
-      const { decision } = ruling;
-      const entry = waiting.get(open.key);
+      const judgedCall = await this.callJudge.rule(open.call, open.objection, { waiting: true });
+      const { decision } = judgedCall;
+      const entry = queue.get(open.key);
       if (!entry || showsSame(entry.item, decision)) continue;
-      open.item = itemOf(open.call, ruling);
+      open.item = itemOf(open.call, judgedCall);
       const { verdict, basis } = decision;
-      if (verdict !== 'ask') await waiting.close(open.key, { verdict, basis });
+      if (verdict !== 'ask') await queue.close(open.key, { verdict, basis });
       else
-        waiting.put({
+        queue.put({
           ...entry,
           item: { ...entry.item, ...open.item, id: crypto.randomUUID(), changedAt: Date.now() },
         });
@@ -135,12 +135,12 @@ export class GateSession {
   }
 
   private hold({ id, waitMs, note }: Message<'hold'>): void {
-    const { waiting, approvalWindow, settings } = this.needs;
+    const { queue, approvalWindow, settings } = this.needs;
     const answer = (allowed: boolean, basis: Basis): void =>
       void this.connection.send({ type: 'answer', id, allowed, basis });
     const open = this.open.get(id);
     if (open && !settings.effective.lockdown) {
-      open.key = waiting.putCall({ ...open.item, note, heldUntil: Date.now() + waitMs }, answer);
+      open.key = queue.putCall({ ...open.item, note, heldUntil: Date.now() + waitMs }, answer);
     }
     if (open?.key) approvalWindow.showWhenQuiet(open.key).catch(console.error);
     else answer(false, settings.effective.lockdown ? 'lockdown' : 'error');
@@ -151,7 +151,7 @@ export class GateSession {
     if (!open) return;
     const { call, item, destination, key } = open;
     this.open.delete(id);
-    if (key) this.needs.waiting.withdraw(key);
+    if (key) this.needs.queue.withdraw(key);
     const verdict = allowed ? 'allow' : 'block';
     this.needs.log.record({
       ...item,

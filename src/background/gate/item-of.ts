@@ -2,12 +2,12 @@ import { originOf } from '../../policy/address';
 import type { PendingItem, PendingSubject } from '../../policy/approvals/pending-item';
 import type { GateCall } from '../../policy/tools/gate-call';
 import { hostOf } from '../approvals/entry-of';
-import type { Ruling } from './gate-call-judge';
+import type { JudgedCall } from './gate-call-judge';
 
 export type NewItem = Omit<PendingItem, 'id' | 'key' | 'changedAt'>;
 
 /** The call as the popup shows it. Nothing is cut short, since an approval covers all of it. */
-export function itemOf(call: GateCall, { decision, site, incognito }: Ruling): NewItem {
+export function itemOf(call: GateCall, { decision, site, incognito }: JudgedCall): NewItem {
   const { tool, url, urls, channel } = call.case;
   const { basis, overridable, score, findings, views, error, unvouched, innerUrls } = decision;
   const named = urls ?? (url === undefined ? [] : [url]);

@@ -1,6 +1,6 @@
 import type { GateCall } from '../../policy/tools/gate-call';
 import type { AnswerMemory } from '../approvals/answer-memory';
-import type { Waiting } from '../approvals/pending-queue';
+import type { PendingQueue } from '../approvals/pending-queue';
 import type { NewItem } from './item-of';
 
 const KEEP_MS = 10 * 60_000;
@@ -20,14 +20,14 @@ export class RefusedCalls {
   /** When each pass runs out. */
   private readonly passes = new Map<string, number>();
 
-  constructor(private readonly needs: { waiting: Waiting; memory: AnswerMemory }) {}
+  constructor(private readonly needs: { queue: PendingQueue; memory: AnswerMemory }) {}
 
   show(call: GateCall, item: NewItem): void {
     const hash = this.hashOf(call);
     if (this.shown.has(hash)) return;
     const [oldest] = this.shown.keys();
     if (oldest && this.shown.size >= MAX_SHOWN) this.withdraw(oldest);
-    const key = this.needs.waiting.putCall(item, (allowed) => {
+    const key = this.needs.queue.putCall(item, (allowed) => {
       this.withdraw(hash);
       if (allowed) this.passes.set(hash, Date.now() + KEEP_MS);
     });
@@ -51,7 +51,7 @@ export class RefusedCalls {
     const refused = this.shown.get(hash);
     if (!refused) return;
     clearTimeout(refused.timer);
-    this.needs.waiting.withdraw(refused.key);
+    this.needs.queue.withdraw(refused.key);
     this.shown.delete(hash);
   }
 

@@ -4,14 +4,14 @@ import type { Dependency } from '../../policy/settings/site';
 import type { Decision } from '../../policy/verdict/decision';
 import type { AnswerMemory } from '../approvals/answer-memory';
 import type { SettingsStore } from '../settings/settings-store';
-import type { Case } from './verdicts';
+import type { PageRequest } from './verdicts';
 
 /**
  * The origin of a stopped request, if that may be the chat's own server. A chat whose API lives on another origin
  * sends the conversation there by design, which looks just like a leak, so only the person can tell.
  */
 export function possibleServer(
-  { site, frameId, resume, request, carriesMessage, incognito }: Case,
+  { site, frameId, resume, request, carriesMessage, incognito }: PageRequest,
   { overridable, basis, findings }: Decision,
   { settings, memory }: { settings: SettingsStore; memory: AnswerMemory },
 ): string | undefined {

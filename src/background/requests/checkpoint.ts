@@ -17,23 +17,23 @@ import {
   plainOutcome,
   showsSame,
 } from '../approvals/entry-of';
-import type { Waiting } from '../approvals/pending-queue';
+import type { PendingQueue } from '../approvals/pending-queue';
 import type { Conversations, Followed } from '../conversations/conversations';
 import type { Interception } from '../floor/floor';
 import type { EngineHost } from '../settings/engine-host';
 import type { SettingsStore } from '../settings/settings-store';
 import { possibleServer } from './chat-server';
-import type { Delivery, Passage } from './delivery';
+import type { Delivery, OutgoingRequest } from './delivery';
 import { PressedLinks } from './pressed-links';
 import type { StoppedHosts } from './stopped-hosts';
-import type { Case, Judgement, Verdicts } from './verdicts';
+import type { Judgement, PageRequest, Verdicts } from './verdicts';
 
 interface Needs {
   engines: EngineHost;
   conversations: Conversations;
   verdicts: Verdicts;
   delivery: Delivery;
-  waiting: Waiting;
+  queue: PendingQueue;
   stopped: StoppedHosts;
   log: DecisionLog;
   settings: SettingsStore;
@@ -53,12 +53,12 @@ export class Checkpoint {
   constructor(private readonly needs: Needs) {}
 
   /** All cases come from one site and tab. `inFlight` says that the browser still holds them. */
-  run(cases: readonly Case[], inFlight = false): Promise<Outcome[]> {
+  run(cases: readonly PageRequest[], inFlight = false): Promise<Outcome[]> {
     const { verdicts } = this.needs;
     // A renderer that rebuilds the answer on every token repeats its requests, which must not read as a message.
-    const keyOf = ({ site, frameId, request }: Case): string =>
+    const keyOf = ({ site, frameId, request }: PageRequest): string =>
       `${frameId} ${verdicts.hashOf(site.origin, request)}`;
-    const distinct = new Map<string, Case>();
+    const distinct = new Map<string, PageRequest>();
     for (const each of cases)
       if (each.replaces || !distinct.has(keyOf(each))) distinct.set(keyOf(each), each);
     const outcomes = new Map(
@@ -70,26 +70,26 @@ export class Checkpoint {
   }
 
   /** Releases a link that is being pressed, if it is clean. Otherwise nothing happens until the click. */
-  async press(link: Case): Promise<Outcome> {
+  async press(link: PageRequest): Promise<Outcome> {
     const { verdicts, delivery } = this.needs;
     const [judgement] = verdicts.judge([link]) as [Judgement];
     const { decision, followed } = judgement;
     const { url } = link.request;
     if (decision.verdict !== 'allow') return plainOutcome(link, 'refused', decision);
     if (!originOf(url)) return this.conclude(judgement, false);
-    const passage = passageOf(judgement);
+    const outgoing = outgoingOf(judgement);
     if (originOf(url) === link.site.origin) {
-      delivery.clear(passage);
-      await delivery.keepPage(passage);
+      delivery.markReleased(outgoing);
+      await delivery.keepPage(outgoing);
     } else {
       this.pressed.watch(url, () => this.record(link, decision, followed));
-      await delivery.release(passage);
+      await delivery.release(outgoing);
     }
     return plainOutcome(link, 'released', decision);
   }
 
   /** Data for a socket that the person or the policy let open: only evidence can stop it. */
-  async message(message: Case): Promise<Outcome> {
+  async message(message: PageRequest): Promise<Outcome> {
     const [judgement] = this.needs.verdicts.judge([message], { isGranted: () => true }) as [Judgement];
     const { decision } = judgement;
     return decision.verdict === 'allow' ? plainOutcome(message, 'released', decision) : this.stop(judgement);
@@ -121,12 +121,12 @@ export class Checkpoint {
 
   /** Puts a request that does not go out into the queue, or brings its item up to date, or refuses it. */
   stop({ each, decision: judged, followed }: Judgement): Outcome {
-    const { waiting, verdicts } = this.needs;
+    const { queue, verdicts } = this.needs;
     const server = possibleServer(each, judged, this.needs);
     const decision: Decision = server ? { ...judged, verdict: 'ask' } : judged;
     const known = this.entryFor(each);
     const key = known?.item.key ?? each.replaces;
-    if (known && each.replaces && each.replaces !== key) waiting.withdraw(each.replaces);
+    if (known && each.replaces && each.replaces !== key) queue.withdraw(each.replaces);
     const joins = known?.resume === 'page' && !each.again && !NAVIGATIONS.includes(known.item.channel);
     if (joins) known.waiters++;
     if (known && showsSame(known.item, decision)) return outcomeOf(known);
@@ -134,12 +134,12 @@ export class Checkpoint {
       this.listAsStopped(each, decision, followed, !known && !each.again);
 
     if (decision.verdict === 'block' && WITHOUT_ITEM.includes(decision.basis)) {
-      if (known) void waiting.close(known.item.key, { verdict: 'block', basis: decision.basis });
+      if (known) void queue.close(known.item.key, { verdict: 'block', basis: decision.basis });
       else if (!each.again) this.record(each, decision, followed);
-      if (!known && key) waiting.withdraw(key);
+      if (!known && key) queue.withdraw(key);
       return plainOutcome(each, 'refused', decision);
     }
-    if (waiting.get(key ?? '')?.item.verdict !== decision.verdict) this.record(each, decision, followed);
+    if (queue.get(key ?? '')?.item.verdict !== decision.verdict) this.record(each, decision, followed);
     const { conversation } = followed;
     const entry = entryOf(each, decision, {
       ...{ key, server, known },
@@ -158,20 +158,20 @@ export class Checkpoint {
         Date.now(),
       ),
     });
-    return waiting.put(entry) ? outcomeOf(entry) : plainOutcome(each, 'refused', decision);
+    return queue.put(entry) ? outcomeOf(entry) : plainOutcome(each, 'refused', decision);
   }
 
   private async conclude(judgement: Judgement, inFlight: boolean): Promise<Outcome> {
     const { each, decision, followed } = judgement;
     if (decision.verdict !== 'allow') return this.stop(judgement);
-    const { delivery, waiting } = this.needs;
+    const { delivery, queue } = this.needs;
     try {
-      if (inFlight) delivery.clear(passageOf(judgement));
-      else await delivery.release(passageOf(judgement));
+      if (inFlight) delivery.markReleased(outgoingOf(judgement));
+      else await delivery.release(outgoingOf(judgement));
     } catch (error) {
       return this.stop({ each, followed, decision: failedDecision(error) });
     }
-    for (const key of [each.replaces, this.entryFor(each)?.item.key]) if (key) waiting.withdraw(key);
+    for (const key of [each.replaces, this.entryFor(each)?.item.key]) if (key) queue.withdraw(key);
     // The request is allowed and has failed all the same. Only a dependency mends that, and the list offers one.
     if (!inFlight && each.resume === 'element' && UNREPEATABLE.includes(each.request.channel))
       this.listAsStopped(each, decision, followed, true);
@@ -179,15 +179,15 @@ export class Checkpoint {
     return plainOutcome(each, inFlight ? 'passed' : 'released', decision);
   }
 
-  private entryFor(each: Case): RequestEntry | undefined {
-    const { waiting, verdicts } = this.needs;
+  private entryFor(each: PageRequest): RequestEntry | undefined {
+    const { queue, verdicts } = this.needs;
     // A request that is judged again has lost its body, and with it its hash.
-    const own = each.again && waiting.get(each.replaces ?? '');
+    const own = each.again && queue.get(each.replaces ?? '');
     if (own && own.kind === 'request') return own;
-    return waiting.withIdentity(identityOf(each, verdicts.hashOf(each.site.origin, each.request)));
+    return queue.withIdentity(identityOf(each, verdicts.hashOf(each.site.origin, each.request)));
   }
 
-  private listAsStopped(each: Case, decision: Decision, followed: Followed, isNew: boolean): void {
+  private listAsStopped(each: PageRequest, decision: Decision, followed: Followed, isNew: boolean): void {
     this.needs.stopped.note(each.tabId, {
       ...each.request,
       isNew,
@@ -199,7 +199,7 @@ export class Checkpoint {
 
   /** Tells whether a part of the request's address, which is about to be stored, holds private data. */
   private privateDataTest(
-    { site }: Case,
+    { site }: PageRequest,
     decision: Decision,
     { conversation }: Followed,
   ): (url: string) => boolean {
@@ -215,7 +215,7 @@ export class Checkpoint {
   }
 }
 
-function passageOf({ each, decision }: Judgement): Passage {
+function outgoingOf({ each, decision }: Judgement): OutgoingRequest {
   const knownRules = decision.basis === 'person' ? decision.findings.map(({ rule }) => rule) : [];
   return { ...each, site: each.site.origin, basis: decision.basis, knownRules };
 }

@@ -7,7 +7,7 @@ import type { AnswerMemory } from '../approvals/answer-memory';
 import type { RequestEntry, Resume } from '../approvals/entries';
 import { NAVIGATIONS, outcomeOf } from '../approvals/entry-of';
 import type { Floor } from '../floor/floor';
-import type { Trail } from '../floor/redirect-tracker';
+import type { RedirectTracker } from '../floor/redirect-tracker';
 import type { SettingsStore } from '../settings/settings-store';
 import { type FrameAddress, tellFrame } from '../tabs/tell-frame';
 import type { Verdicts } from './verdicts';
@@ -16,13 +16,13 @@ const VISIT_MS = 30 * 24 * 60 * 60 * 1000;
 
 interface Needs {
   floor: Floor;
-  trail: Trail;
+  redirects: RedirectTracker;
   memory: AnswerMemory;
   verdicts: Verdicts;
   settings: SettingsStore;
 }
 
-export interface Passage {
+export interface OutgoingRequest {
   site: string;
   tabId: number;
   incognito?: boolean;
@@ -42,19 +42,19 @@ export class Delivery {
   constructor(private readonly needs: Needs) {}
 
   /** Notes that a request is going out, for the sake of its redirects and of later returns to its page. */
-  clear({
+  markReleased({
     site,
     request: { url, channel, method = 'GET' },
     basis,
     incognito,
     knownRules = [],
     overridden,
-  }: Passage): void {
-    const { trail, memory, verdicts } = this.needs;
+  }: OutgoingRequest): void {
+    const { redirects, memory, verdicts } = this.needs;
     const own = originOf(url) === site;
     // A sign-in that the person let start goes on like a clicked link.
     const navigates = own ? channel === 'link' : NAVIGATIONS.includes(channel);
-    trail.clear(url, {
+    redirects.markReleased(url, {
       site,
       channel: navigates ? 'link' : channel,
       vouchesForHops: !own && basis !== 'relaxed',
@@ -73,14 +73,14 @@ export class Delivery {
     }
   }
 
-  async release(passage: Passage): Promise<void> {
-    const { url, channel, method = 'GET' } = passage.request;
-    this.clear(passage);
+  async release(outgoing: OutgoingRequest): Promise<void> {
+    const { url, channel, method = 'GET' } = outgoing.request;
+    this.markReleased(outgoing);
     if (!originOf(url)) return;
-    const { tabId, knownRules } = passage;
+    const { tabId, knownRules } = outgoing;
     await Promise.all([
       this.needs.floor.release({ url, method, channel, tabId, knownRules }),
-      this.keepPage(passage),
+      this.keepPage(outgoing),
     ]);
   }
 
@@ -88,7 +88,7 @@ export class Delivery {
   async resume(entry: RequestEntry, basis: Basis): Promise<void> {
     const { request, resume, item } = entry;
     const { site, incognito, tabId = -1, frameId } = item;
-    const passage = {
+    const outgoing = {
       site,
       incognito,
       tabId,
@@ -99,7 +99,7 @@ export class Delivery {
       overridden: item.verdict === 'block',
       knownRules: item.findings.map((finding) => finding.rule),
     };
-    await Promise.all(Array.from({ length: entry.waiters }, () => this.release(passage)));
+    await Promise.all(Array.from({ length: entry.waiters }, () => this.release(outgoing)));
     const outcome: Outcome = { ...outcomeOf(entry), state: 'released', basis };
     if (resume === 'element') this.tell({ tabId, frameId }, outcome);
     else if (resume === 'page') void tellFrame({ tabId, frameId }, 'answered', outcome);
@@ -115,7 +115,7 @@ export class Delivery {
   }
 
   /** Has the tab keep its page if a redirect of the navigation that is about to start is stopped. */
-  async keepPage({ site: origin, tabId, request, resume, pageKept }: Passage): Promise<void> {
+  async keepPage({ site: origin, tabId, request, resume, pageKept }: OutgoingRequest): Promise<void> {
     const site = this.needs.settings.site(origin);
     const fromPage = resume === 'page' || pageKept;
     if (site && fromPage && NAVIGATIONS.includes(request.channel))

@@ -9,22 +9,22 @@ export const REJUDGE_MS = 300;
  * A new source may vouch for an item that waits, and new private text may turn it into a leak. Only the
  * conversation that has the news is opened: opening the others would index them again and count as using them.
  */
-export function reconsiderOnNews(needs: RejudgeNeeds): void {
+export function rejudgeOnConversationChange(needs: RejudgeNeeds): void {
   let changed = new Set<string>();
-  const reconsiderSoon = throttle(() => {
+  const rejudgeSoon = throttle(() => {
     const threads = changed;
     changed = new Set();
     return rejudge(needs, ({ item, thread }) => threads.has(`${item.site} ${thread}`));
   }, REJUDGE_MS);
   needs.conversations.recorded.add((event, { site, thread, parent }) => {
-    if (!isNews(event)) return;
+    if (!affectsVerdicts(event)) return;
     changed.add(`${site} ${thread}`);
     // A side chat's image is filed under the main thread until something names it.
     if (parent) changed.add(`${site} ${parent}`);
-    reconsiderSoon();
+    rejudgeSoon();
   });
 }
 
-export function isNews(event: ConversationEvent): boolean {
+export function affectsVerdicts(event: ConversationEvent): boolean {
   return event.type === 'sources' || !!privateTextOf(event) || !!event.history;
 }

@@ -1,15 +1,15 @@
 import type { Decision } from '../../policy/verdict/decision';
 import type { Attempt } from '../../policy/verdict/judge';
 import type { RequestEntry } from '../approvals/entries';
-import type { Waiting } from '../approvals/pending-queue';
+import type { PendingQueue } from '../approvals/pending-queue';
 import type { Conversations } from '../conversations/conversations';
 import type { TabSites } from '../tabs/tab-sites';
 import type { Checkpoint } from './checkpoint';
 import type { Delivery } from './delivery';
-import type { Case, Verdicts } from './verdicts';
+import type { PageRequest, Verdicts } from './verdicts';
 
 export interface RejudgeNeeds {
-  waiting: Waiting;
+  queue: PendingQueue;
   tabs: TabSites;
   conversations: Conversations;
   verdicts: Verdicts;
@@ -19,10 +19,10 @@ export interface RejudgeNeeds {
 
 /** Judges waiting requests again, after an answer, news in their conversation, or a change of settings. */
 export async function rejudge(needs: RejudgeNeeds, matches: (entry: RequestEntry) => boolean): Promise<void> {
-  const { waiting, tabs, conversations, verdicts, checkpoint, delivery } = needs;
+  const { queue, tabs, conversations, verdicts, checkpoint, delivery } = needs;
   const byFrame = new Map<string, RequestEntry[]>();
   // Whether a host is the chat's server is a question that no news answers.
-  for (const entry of waiting.requests().filter((each) => !each.item.server && matches(each))) {
+  for (const entry of queue.requests().filter((each) => !each.item.server && matches(each))) {
     const key = `${entry.item.tabId} ${entry.item.frameId} ${entry.item.site}`;
     byFrame.set(key, [...(byFrame.get(key) ?? []), entry]);
   }
@@ -33,10 +33,10 @@ export async function rejudge(needs: RejudgeNeeds, matches: (entry: RequestEntry
     const shown = conversations.shownIn(origin, tabId).map(({ thread }) => thread);
     // An item from another thread would be judged without the text that it may carry.
     const live = entries.filter(
-      (entry) => waiting.get(entry.item.key) === entry && shown.includes(entry.thread),
+      (entry) => queue.get(entry.item.key) === entry && shown.includes(entry.thread),
     );
     const cases = live.map(
-      (entry): Case => ({
+      (entry): PageRequest => ({
         ...{ site, tabId, frameId, incognito, again: 'rechecked', replaces: entry.item.key },
         ...{
           request: withShownBody(entry),
@@ -52,10 +52,10 @@ export async function rejudge(needs: RejudgeNeeds, matches: (entry: RequestEntry
       if (entry.hasPayload && !isWorse(decision, entry)) continue;
       if (decision.verdict === 'allow') {
         const { basis, score, findings } = decision;
-        void waiting.close(entry.item.key, { verdict: 'allow', basis, score, findings }).catch(console.error);
+        void queue.close(entry.item.key, { verdict: 'allow', basis, score, findings }).catch(console.error);
       } else {
         const outcome = checkpoint.stop(judgement);
-        if (entry.resume === 'element' && waiting.get(entry.item.key) !== entry) delivery.tell(each, outcome);
+        if (entry.resume === 'element' && queue.get(entry.item.key) !== entry) delivery.tell(each, outcome);
       }
     }
   }

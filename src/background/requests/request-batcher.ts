@@ -10,7 +10,7 @@ interface Batch<Item> {
  * Collects requests until none has come for a moment. That lets a streaming URL finish, and shows a burst
  * whole before any part of it loads. A steady flow is cut into batches, so that it is not held for ever.
  */
-export class Settling<Item> {
+export class RequestBatcher<Item> {
   private readonly batches = new Map<string, Batch<Item>>();
 
   /** `unsettled` holds the items that came too lately for this batch. */

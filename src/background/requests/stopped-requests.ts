@@ -2,7 +2,7 @@ import type { Channel } from '../../engine/request';
 import { withoutFragment } from '../../policy/address';
 import { longerForms } from '../../policy/conversation/growing-urls';
 import type { ApprovalWindow } from '../approvals/approval-window';
-import type { Waiting } from '../approvals/pending-queue';
+import type { PendingQueue } from '../approvals/pending-queue';
 import type { Conversations } from '../conversations/conversations';
 import type { Floor, Interception } from '../floor/floor';
 import type { EngineHost } from '../settings/engine-host';
@@ -10,16 +10,16 @@ import type { TabSites } from '../tabs/tab-sites';
 import { tellFrame } from '../tabs/tell-frame';
 import type { Checkpoint } from './checkpoint';
 import type { Delivery } from './delivery';
-import { Settling } from './request-batcher';
+import { RequestBatcher } from './request-batcher';
 import type { StoppedHosts } from './stopped-hosts';
-import type { Case } from './verdicts';
+import type { PageRequest } from './verdicts';
 
 interface Needs {
   engines: EngineHost;
   conversations: Conversations;
   checkpoint: Checkpoint;
   delivery: Delivery;
-  waiting: Waiting;
+  queue: PendingQueue;
   stopped: StoppedHosts;
   floor: Floor;
   tabs: TabSites;
@@ -27,7 +27,7 @@ interface Needs {
 }
 
 interface Arrival {
-  each: Case;
+  each: PageRequest;
   done(allowed: boolean): void;
 }
 
@@ -38,11 +38,11 @@ const STREAMED: readonly Channel[] = ['image', 'media', 'frame', 'object'];
 const SHEET_MS = 5_000;
 
 /** Receives what the floor stopped, and hands it to the checkpoint once it has settled. */
-export class Intake {
-  private readonly settling: Settling<Arrival>;
+export class StoppedRequests {
+  private readonly batcher: RequestBatcher<Arrival>;
 
   constructor(private readonly needs: Needs) {
-    this.settling = new Settling(
+    this.batcher = new RequestBatcher(
       () => needs.engines.current.tuning.settleMs,
       (settled, unsettled) =>
         void this.dropUnfinished(settled, unsettled).then(
@@ -55,12 +55,15 @@ export class Intake {
   /** Resolves with whether the request may go out. */
   async intercept(interception: Interception): Promise<boolean> {
     const found = interception.tabId < 0 ? await this.findInTabs(interception) : interception;
-    const each: Case = { ...(await this.withSheetsWord(found)), resume: found.topLevel ? 'tab' : 'element' };
+    const each: PageRequest = {
+      ...(await this.withSheetsWord(found)),
+      resume: found.topLevel ? 'tab' : 'element',
+    };
     const { site, tabId, request, firstUrl } = each;
     return new Promise((done) => {
       if (firstUrl || !STREAMED.includes(request.channel)) void this.judge([{ each, done }]);
-      else if (!this.settling.add(`${tabId} ${site.origin} ${site.mode}`, { each, done })) {
-        this.needs.waiting.countTurnedAway(site.origin, tabId);
+      else if (!this.batcher.add(`${tabId} ${site.origin} ${site.mode}`, { each, done })) {
+        this.needs.queue.countTurnedAway(site.origin, tabId);
         done(false);
       }
     });
@@ -83,7 +86,8 @@ export class Intake {
         alive.set(documentId, topLevel || (await this.needs.tabs.isAlive(tabId, documentId)));
     }
     // Chromium reports the last images of a closing tab with no tab. Only a worker's fetch has none by right.
-    const lostItsTab = ({ tabId, request }: Case): boolean => tabId < 0 && STREAMED.includes(request.channel);
+    const lostItsTab = ({ tabId, request }: PageRequest): boolean =>
+      tabId < 0 && STREAMED.includes(request.channel);
     return arrivals.filter(({ each }) => alive.get(each.documentId) && !lostItsTab(each));
   }
 
@@ -134,14 +138,14 @@ export class Intake {
    * also start alike, so only one that no element holds any more counts as unfinished.
    */
   private async dropUnfinished(settled: Arrival[], unsettled: Arrival[]): Promise<Arrival[]> {
-    const { waiting, conversations, stopped } = this.needs;
+    const { queue, conversations, stopped } = this.needs;
     const [first] = settled;
     if (!first) return [];
     const { tabId, site } = first.each;
     // On a page that has just loaded, the history may be on its way still.
     await tellFrame({ tabId, frameId: 0 }, 'catch-up', null);
     const shown = conversations.shownIn(site.origin, tabId).map(({ conversation }) => conversation);
-    const queued = waiting
+    const queued = queue
       .requests()
       .filter(
         ({ item, resume }) => item.tabId === tabId && resume === 'element' && STREAMED.includes(item.channel),
@@ -168,14 +172,14 @@ export class Intake {
       const heir = isUnfinished(request.url) ? fresh.get(longer.get(request.url) ?? '') : undefined;
       if (!heir) continue;
       stopped.unnote(tabId, item.host);
-      if (heir.replaces) waiting.withdraw(item.key);
+      if (heir.replaces) queue.withdraw(item.key);
       else heir.replaces = item.key;
     }
     return settled.filter(({ each, done }) => {
       if (!isUnfinished(each.request.url)) return true;
       const heir = fresh.get(longer.get(each.request.url) ?? '');
       if (heir && !heir.replaces) heir.replaces = each.replaces;
-      else if (each.replaces) waiting.withdraw(each.replaces);
+      else if (each.replaces) queue.withdraw(each.replaces);
       done(false);
       return false;
     });

@@ -23,7 +23,7 @@ interface Needs {
 }
 
 /** A request on its way through the background. */
-export interface Case extends Interception {
+export interface PageRequest extends Interception {
   resume: Resume;
   /** The request holds the message that the person has just sent. */
   carriesMessage?: boolean;
@@ -37,7 +37,7 @@ export interface Case extends Interception {
 }
 
 export interface Judgement {
-  each: Case;
+  each: PageRequest;
   decision: Decision;
   followed: Followed;
 }
@@ -95,8 +95,8 @@ export class Verdicts {
   }
 
   /** Judges the cases of one site and tab, each in its own thread, since a tab may also show a side chat. */
-  judge(cases: readonly Case[], change: Partial<JudgeContext> = {}): Judgement[] {
-    const threads = new Map<string, { followed: Followed; site: Site; own: Case[] }>();
+  judge(cases: readonly PageRequest[], change: Partial<JudgeContext> = {}): Judgement[] {
+    const threads = new Map<string, { followed: Followed; site: Site; own: PageRequest[] }>();
     for (const each of cases) {
       const { site, tabId, request, firstUrl = request.url } = each;
       const followed = this.needs.conversations.forRequest(site.origin, tabId, firstUrl);
@@ -118,7 +118,7 @@ export class Verdicts {
     });
   }
 
-  private attemptOf(each: Case, context: JudgeContext): Attempt {
+  private attemptOf(each: PageRequest, context: JudgeContext): Attempt {
     const { site, request, incognito, topLevel, again } = each;
     const { memory } = this.needs;
     const answer = again === 'reopened' ? undefined : this.earlierAnswer(this.recall(each));
@@ -132,7 +132,7 @@ export class Verdicts {
     return { ...withServerChoices(judged, context), earlier: answer ?? visit, waiting: again !== undefined };
   }
 
-  private recall({ site, request, incognito }: Case): Remembered | undefined {
+  private recall({ site, request, incognito }: PageRequest): Remembered | undefined {
     return this.needs.memory.recall(this.hashOf(site.origin, request), incognito);
   }
 
@@ -145,7 +145,7 @@ export class Verdicts {
     return { answer: 'once', basis: verdict === 'visited' ? 'clicked' : 'person', covers };
   }
 
-  private settle(each: Case, decision: Decision): Decision {
+  private settle(each: PageRequest, decision: Decision): Decision {
     if (decision.verdict !== 'allow') return decision;
     // Review is pressed in the page, so it can approve nothing.
     if (each.again === 'reopened') return plainDecision('ask', 'person');

@@ -13,7 +13,7 @@ interface Needs extends ToolWatchNeeds, RejudgeNeeds {
   router: Router;
 }
 
-export function startApps(needs: Needs): void {
+export function registerAppRoutes(needs: Needs): void {
   const { router, settings, status } = needs;
   carryTypedUrls(needs.conversations);
   const watch = new ToolWatch(needs);

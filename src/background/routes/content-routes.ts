@@ -17,12 +17,12 @@ import {
 import type { Outcome } from '../../protocol/frame-messages';
 import type { ApprovalWindow } from '../approvals/approval-window';
 import { dropItemsOfGoneFrames } from '../approvals/past-pages';
-import type { Waiting } from '../approvals/pending-queue';
+import type { PendingQueue } from '../approvals/pending-queue';
 import type { Conversations } from '../conversations/conversations';
 import type { Floor } from '../floor/floor';
 import type { Checkpoint } from '../requests/checkpoint';
 import { ReloadLimit } from '../requests/reload-limit';
-import type { Case } from '../requests/verdicts';
+import type { PageRequest } from '../requests/verdicts';
 import type { PageScripts } from '../settings/page-scripts';
 import type { SettingsStore } from '../settings/settings-store';
 import type { TabSites } from '../tabs/tab-sites';
@@ -35,7 +35,7 @@ interface Needs {
   floor: Floor;
   conversations: Conversations;
   checkpoint: Checkpoint;
-  waiting: Waiting;
+  queue: PendingQueue;
   approvalWindow: ApprovalWindow;
   settings: SettingsStore;
   tabs: TabSites;
@@ -56,8 +56,8 @@ async function frameOf(sender: Sender, tabs: TabSites): Promise<SendingFrame> {
   return { site, tabId, frameId, incognito: tab?.incognito ?? false };
 }
 
-export function handleContent(needs: Needs): void {
-  const { router, scripts, floor, conversations, checkpoint, waiting, approvalWindow, settings } = needs;
+export function registerContentRoutes(needs: Needs): void {
+  const { router, scripts, floor, conversations, checkpoint, queue, approvalWindow, settings } = needs;
 
   router.on(hello, async ({ hasWorker, loading }, sender) => {
     const { site, tabId, frameId, incognito } = await frameOf(sender, needs.tabs);
@@ -75,7 +75,7 @@ export function handleContent(needs: Needs): void {
   };
 
   router.on(propose, async ({ proposal, intent, carriesMessage }, sender) => {
-    const each: Case = {
+    const each: PageRequest = {
       ...(await protectedFrameOf(sender)),
       carriesMessage,
       request: attemptOf(proposal),
@@ -87,18 +87,18 @@ export function handleContent(needs: Needs): void {
   });
 
   router.on(withdraw, ({ key }, sender) => {
-    const entry = waiting.get(key);
+    const entry = queue.get(key);
     if (
       entry?.kind === 'request' &&
       entry.resume === 'page' &&
       entry.item.tabId === sender.tab?.id &&
       --entry.waiters <= 0
     )
-      waiting.withdraw(key);
+      queue.withdraw(key);
   });
 
   router.on(review, async ({ key, byPerson }, sender) => {
-    if (waiting.get(key)?.item.tabId !== sender.tab?.id) return false;
+    if (queue.get(key)?.item.tabId !== sender.tab?.id) return false;
     await (byPerson ? approvalWindow.show(key, true) : approvalWindow.showOnce(key, false));
     return true;
   });

@@ -3,7 +3,7 @@ import { MASK } from '../../policy/audit/term-search';
 import { hostEffect, type InForce, originEffect, termEffect } from '../../policy/settings/setting-effects';
 import { getHostEffect, getTermEffect, undoLoggedAnswer } from '../../protocol/options-routes';
 import { undoIdOf } from '../approvals/answer-effects';
-import type { Answers } from '../approvals/approval-service';
+import type { ApprovalService } from '../approvals/approval-service';
 import type { EngineHost } from '../settings/engine-host';
 import type { SettingsStore } from '../settings/settings-store';
 import type { Router } from './router';
@@ -12,7 +12,7 @@ export interface EffectRouteNeeds {
   router: Router;
   settings: SettingsStore;
   engines: EngineHost;
-  answers: Answers;
+  approvals: ApprovalService;
   announce(): void;
 }
 
@@ -21,7 +21,7 @@ export function registerEffectRoutes({
   router,
   settings,
   engines,
-  answers,
+  approvals,
   announce,
 }: EffectRouteNeeds): void {
   const inForce = async (): Promise<InForce> => {
@@ -38,7 +38,7 @@ export function registerEffectRoutes({
     const origin = originOf(destination.split('/', 3).join('/'));
     const isKnown = origin !== undefined && !destination.split('/')[2]?.includes(MASK);
     const scopes = granted.length === 0 && isKnown ? [{ site, origin, channel }] : granted;
-    await answers.undo(undoId).finally(announce);
+    await approvals.undo(undoId).finally(announce);
     const current = await inForce();
     return scopes.flatMap((scope) => originEffect(current, scope) ?? []);
   });

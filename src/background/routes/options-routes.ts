@@ -13,7 +13,7 @@ type Needs = RecorderNeeds &
   ActivityRouteNeeds;
 
 /** Everything that the options page asks of the background. */
-export function registerOptions(needs: Needs): void {
+export function registerOptionsRoutes(needs: Needs): void {
   recordChanges(needs);
   registerSiteRoutes(needs);
   registerRuleRoutes(needs);

@@ -1,6 +1,6 @@
 import * as routes from '../../protocol/ui-routes';
 import type { ActivityLog } from '../activity/activity-log';
-import type { Answers } from '../approvals/approval-service';
+import type { ApprovalService } from '../approvals/approval-service';
 import type { ApprovalWindow } from '../approvals/approval-window';
 import type { Pause } from '../settings/pause';
 import type { SettingsStore } from '../settings/settings-store';
@@ -13,7 +13,7 @@ interface Needs {
   router: Router;
   settings: SettingsStore;
   status: Status;
-  answers: Answers;
+  approvals: ApprovalService;
   pause: Pause;
   activity: ActivityLog;
   floorTest: FloorTest;
@@ -21,11 +21,11 @@ interface Needs {
   announce(): void;
 }
 
-export function handlePopup({
+export function registerPopupRoutes({
   router,
   settings,
   status,
-  answers,
+  approvals,
   pause,
   activity,
   floorTest,
@@ -35,9 +35,9 @@ export function handlePopup({
   router.on(routes.getOverview, ({ tabId }) => status.overview(tabId));
   router.on(routes.surveyTab, ({ tabId }) => survey(tabId, settings));
   router.on(routes.runSelfTest, ({ tabId }) => floorTest.run(tabId));
-  router.on(routes.answerItems, ({ ids, answer }) => answers.answer(ids, answer).finally(announce));
+  router.on(routes.answerItems, ({ ids, answer }) => approvals.answer(ids, answer).finally(announce));
   router.on(routes.closeApproval, (_input, sender) => approvalWindow.closeIfDone(sender.tab?.id ?? -1));
-  router.on(routes.undoAnswer, ({ undoId }) => answers.undo(undoId).finally(announce));
+  router.on(routes.undoAnswer, ({ undoId }) => approvals.undo(undoId).finally(announce));
 
   router.on(routes.pause, async ({ minutes }) => {
     const { restrictions, lockdown } = settings.effective;

@@ -4,11 +4,11 @@ import { originOf, parseSiteAddress } from '../../policy/address';
 import { lendsToManaged } from '../../policy/settings/managed';
 import { profileAt } from '../../policy/settings/profiles';
 import { type Site, SiteSchema, withDependencies } from '../../policy/settings/site';
-import { belonging } from '../../policy/verdict/first-party';
+import { classifyFirstParty } from '../../policy/verdict/first-party';
 import { recogniseProfile } from '../../protocol/options-routes';
 import { allowStoppedHost, protectSite, unprotectSite, updateSite } from '../../protocol/ui-routes';
 import { newGrant } from '../approvals/answer-effects';
-import type { Answers } from '../approvals/approval-service';
+import type { ApprovalService } from '../approvals/approval-service';
 import { type StoppedHosts, standingDependencies } from '../requests/stopped-hosts';
 import type { EngineHost } from '../settings/engine-host';
 import type { SettingsStore } from '../settings/settings-store';
@@ -23,12 +23,12 @@ interface Needs {
   problems: Problems;
   stopped: StoppedHosts;
   tabs: TabSites;
-  answers: Answers;
+  approvals: ApprovalService;
   engines: EngineHost;
 }
 
-export function handleSites(needs: Needs): void {
-  const { router, settings, stopped, tabs, answers, engines } = needs;
+export function registerProtectionRoutes(needs: Needs): void {
+  const { router, settings, stopped, tabs, approvals, engines } = needs;
 
   const refuseIfManaged = (origin: string): void => {
     if (settings.effective.restrictions.sites.includes(origin)) {
@@ -118,12 +118,12 @@ export function handleSites(needs: Needs): void {
     }
     const undoId = crypto.randomUUID();
     const grants = samples
-      .filter((sample) => !belonging({ ...found.site, dependencies }, sample))
+      .filter((sample) => !classifyFirstParty({ ...found.site, dependencies }, sample))
       .map(({ url, channel }) =>
         newGrant(undoId, { site: origin, channel, origin: originOf(url) as string }),
       );
     const channel = samples[0]?.channel ?? 'other';
-    await answers.allow(
+    await approvals.allow(
       { undoId, site: origin, host, channel, answer: 'always', at: Date.now() },
       grants,
       dependencies,

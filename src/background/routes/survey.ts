@@ -3,7 +3,7 @@ import browser from 'webextension-polyfill';
 import type { Channel } from '../../engine/request';
 import { originOf } from '../../policy/address';
 import { dependenciesFor, SiteSchema } from '../../policy/settings/site';
-import { belonging } from '../../policy/verdict/first-party';
+import { classifyFirstParty } from '../../policy/verdict/first-party';
 import type { Survey } from '../../protocol/overview';
 import { recogniseTab } from '../conversations/recognise-tab';
 import type { SettingsStore } from '../settings/settings-store';
@@ -34,7 +34,7 @@ export async function survey(tabId: number, settings: SettingsStore): Promise<Su
       const channel = originOf(url) && channelOf(url, initiator);
       return channel ? [{ url, channel }] : [];
     })
-    .filter((request) => !belonging(known, request));
+    .filter((request) => !classifyFirstParty(known, request));
   return {
     origin,
     app: profile && { profile: profile.id, name: profile.name },

@@ -4,11 +4,11 @@ import { checkCapacity, excessIn, usageOf } from '../../policy/settings/capacity
 import type { ActivityLog } from '../activity/activity-log';
 import { undoIdOf } from '../approvals/answer-effects';
 import type { AnswerMemory } from '../approvals/answer-memory';
-import type { Answers } from '../approvals/approval-service';
+import type { ApprovalService } from '../approvals/approval-service';
 import { dropItemsOfPastPages } from '../approvals/past-pages';
 import type { Floor } from '../floor/floor';
 import { type RejudgeNeeds, rejudge } from '../requests/rejudge';
-import { reconsiderOnNews } from '../requests/rejudge-on-change';
+import { rejudgeOnConversationChange } from '../requests/rejudge-on-change';
 import type { StoppedHosts } from '../requests/stopped-hosts';
 import type { Problems } from '../status/problems';
 import { tellFrame } from '../tabs/tell-frame';
@@ -28,15 +28,15 @@ interface Needs extends RejudgeNeeds {
   problems: Problems;
   floor: Floor;
   scripts: PageScripts;
-  answers: Answers;
+  approvals: ApprovalService;
   memory: AnswerMemory;
   stopped: StoppedHosts;
   activity: ActivityLog;
 }
 
 /** Keeps the browser, the open tabs and the queue in line with the settings, and reports it when it cannot. */
-export function keepInForce(needs: Needs): void {
-  const { settings, pause, problems, floor, scripts, waiting, answers, memory, activity } = needs;
+export function syncSettings(needs: Needs): void {
+  const { settings, pause, problems, floor, scripts, queue, approvals, memory, activity } = needs;
   const inTurn = serially();
 
   const attempt = (source: string, what: string, step: () => Promise<void>): Promise<void> =>
@@ -98,13 +98,13 @@ export function keepInForce(needs: Needs): void {
     for (const { id: tabId = -1 } of await browser.tabs.query({ discarded: false }))
       void tellFrame({ tabId }, 'recheck', null);
   };
-  answers.undone.add(recheckPages);
+  approvals.undone.add(recheckPages);
   // The same request may wait in another tab or frame.
-  answers.remembered.add((hashes) => rejudge(needs, ({ hash }) => hashes.has(hash)));
+  approvals.remembered.add((hashes) => rejudge(needs, ({ hash }) => hashes.has(hash)));
   settings.changed.add(async () => {
     if (settings.effective.lockdown) {
-      answers.deny(() => true, 'lockdown');
-      waiting.resetOverflow(() => true);
+      approvals.deny(() => true, 'lockdown');
+      queue.resetOverflow(() => true);
     }
     // New rules reach the engine a moment after the settings.
     await needs.engines.settled();
@@ -112,10 +112,10 @@ export function keepInForce(needs: Needs): void {
     await rejudge(needs, () => true);
   });
 
-  reconsiderOnNews(needs);
+  rejudgeOnConversationChange(needs);
   dropItemsOfPastPages(needs);
 
-  for (const signal of [waiting.changed, problems.changed]) signal.add(needs.announce);
+  for (const signal of [queue.changed, problems.changed]) signal.add(needs.announce);
   activity.onError((error) =>
     problems.report('activity', 'storage', `The activity log cannot be written: ${messageOf(error)}`),
   );
@@ -134,12 +134,12 @@ export function keepInForce(needs: Needs): void {
 }
 
 /** Drops what is kept for a removed site. Its held requests fail, and its page reloads stopped elements by itself. */
-async function forgetSite({ waiting, memory, conversations }: Needs, origin: string): Promise<void> {
-  for (const { item, resume } of waiting.requests()) {
+async function forgetSite({ queue, memory, conversations }: Needs, origin: string): Promise<void> {
+  for (const { item, resume } of queue.requests()) {
     if (item.site !== origin) continue;
-    void waiting.close(item.key, resume === 'element' ? 'withdrawn' : { verdict: 'block', basis: 'person' });
+    void queue.close(item.key, resume === 'element' ? 'withdrawn' : { verdict: 'block', basis: 'person' });
   }
-  waiting.resetOverflow((_tabId, site) => site === origin);
+  queue.resetOverflow((_tabId, site) => site === origin);
   memory.forget((answer) => answer.site === origin);
   await conversations.forgetSite(origin);
 }

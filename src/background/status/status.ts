@@ -4,8 +4,8 @@ import type { SeenSummary } from '../../policy/conversation/seen';
 import type { Profile } from '../../policy/settings/profile';
 import { declaredKind, type Site } from '../../policy/settings/site';
 import type { Gap, Overview, TabStatus, ToolAlert } from '../../protocol/overview';
-import type { Answers } from '../approvals/approval-service';
-import type { Waiting } from '../approvals/pending-queue';
+import type { ApprovalService } from '../approvals/approval-service';
+import type { PendingQueue } from '../approvals/pending-queue';
 import type { Conversations } from '../conversations/conversations';
 import type { Floor } from '../floor/floor';
 import type { StoppedHosts } from '../requests/stopped-hosts';
@@ -21,8 +21,8 @@ const REPORT_PATIENCE_MS = 500;
 interface Needs {
   settings: SettingsStore;
   problems: Problems;
-  waiting: Waiting;
-  answers: Answers;
+  queue: PendingQueue;
+  approvals: ApprovalService;
   pause: Pause;
   tabs: TabSites;
   floor: Floor;
@@ -40,17 +40,17 @@ export class Status {
   constructor(private readonly needs: Needs) {}
 
   async overview(tabId: number | undefined): Promise<Overview> {
-    const { settings, problems, waiting, answers, pause } = this.needs;
+    const { settings, problems, queue, approvals, pause } = this.needs;
     const prediction = await predictionState(settings.effective);
     const tab = tabId === undefined ? undefined : await this.ofTab(tabId, prediction);
     const { sites, lockdown, restrictions } = settings.effective;
     return {
       ...{ sites, lockdown, restrictions, prediction, tab },
       problems: problems.list(),
-      items: waiting.items(),
-      overflow: waiting.overflow(),
+      items: queue.items(),
+      overflow: queue.overflow(),
       alerts: this.alerts(),
-      recent: answers.recent,
+      recent: approvals.recent,
       pausedUntil: pause.until,
     };
   }

@@ -1,6 +1,6 @@
 import browser from 'webextension-polyfill';
 import { originOf } from '../../policy/address';
-import type { Waiting } from '../approvals/pending-queue';
+import type { PendingQueue } from '../approvals/pending-queue';
 import type { Pause } from '../settings/pause';
 import type { SettingsStore } from '../settings/settings-store';
 import type { TabSites } from '../tabs/tab-sites';
@@ -10,7 +10,7 @@ import type { Status } from './status';
 
 interface Needs {
   settings: SettingsStore;
-  waiting: Waiting;
+  queue: PendingQueue;
   problems: Problems;
   pause: Pause;
   tabs: TabSites;
@@ -45,8 +45,8 @@ export class Toolbar {
   }
 
   private async draw(): Promise<void> {
-    const { waiting, status, settings, problems } = this.needs;
-    const verdicts = [...waiting.items(), ...status.alerts()].map((each) => each.verdict);
+    const { queue, status, settings, problems } = this.needs;
+    const verdicts = [...queue.items(), ...status.alerts()].map((each) => each.verdict);
     const count = verdicts.length > 99 ? '99+' : String(verdicts.length || '');
     const failing = problems.list().length > 0;
     const text = failing ? '!' : count;

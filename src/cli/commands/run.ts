@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { GateClient, type Verdict } from '../../gate/client';
+import { GateCaller, type Verdict } from '../../gate/client';
 import { MAX_DEADLINE_SECONDS } from '../../gate/config';
 import { runOffline } from '../../gate/sandbox/run-offline';
 import { defaultStateDir, StateDir } from '../../gate/state-dir';
@@ -43,7 +43,7 @@ async function run(line: string, flags: Flags): Promise<[status: number, message
   try {
     const end = await runOffline(line, runOptionsOf(flags), {
       state,
-      gate: new GateClient(state, flags.app),
+      gate: new GateCaller(state, flags.app),
       who: { thread: flags.thread, waitSeconds: MAX_DEADLINE_SECONDS },
       signal: interrupted.signal,
       input: process.stdin.isTTY ? undefined : process.stdin,

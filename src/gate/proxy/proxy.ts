@@ -3,7 +3,7 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { visible } from '../../library/visible';
 import { messageOf } from '../../policy/explain-issues';
-import { GateClient } from '../client';
+import { GateCaller } from '../client';
 import type { StateDir } from '../state-dir';
 import { MAX_MESSAGE_BYTES, transportTo } from './connect';
 import { Pins } from './pins';
@@ -27,7 +27,7 @@ export async function serveProxy(state: StateDir, upstream: Upstream, options: P
   const relay = new Relay({
     client,
     server,
-    gate: new GateClient(state, options.app),
+    gate: new GateCaller(state, options.app),
     pins: new Pins(state, nameOf(upstream)),
     remote: 'url' in upstream,
     waitSeconds: options.waitSeconds,

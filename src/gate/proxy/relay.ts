@@ -8,7 +8,7 @@ import {
   type RequestId,
 } from '@modelcontextprotocol/sdk/types.js';
 import { messageOf } from '../../policy/explain-issues';
-import type { GateClient } from '../client';
+import type { GateCaller } from '../client';
 import { DENIALS } from '../denials';
 import type { Pins } from './pins';
 import { ToolList } from './tool-list';
@@ -21,7 +21,7 @@ const HELD = "This tool's definition is new or has changed, and the user has not
 export interface RelayParts {
   client: Transport;
   server: Transport;
-  gate: GateClient;
+  gate: GateCaller;
   pins: Pins;
   /** The server is reached over HTTP. */
   remote: boolean;

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
 import type { Readable } from 'node:stream';
-import type { GateClient, Verdict } from '../client';
+import type { GateCaller, Verdict } from '../client';
 import type { StateDir } from '../state-dir';
 import { checkPlaces, layoutOf, type Places } from './layout';
 import { findSandbox, type Launch, launchOf, requireStart } from './sandbox';
@@ -25,7 +25,7 @@ export interface RunOptions extends Places {
 }
 
 export interface RunParts {
-  gate: GateClient;
+  gate: GateCaller;
   state: StateDir;
   who: { thread?: string; waitSeconds: number };
   signal: AbortSignal;

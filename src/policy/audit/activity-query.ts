@@ -19,7 +19,7 @@ const MAX_BARS = 60;
 const TOP_DESTINATIONS = 5;
 
 export const OUTCOMES = [...VERDICTS, 'sent', 'change'] as const;
-export type Outcome = (typeof OUTCOMES)[number];
+export type LoggedOutcome = (typeof OUTCOMES)[number];
 
 export const ActivityFilterSchema = v.object({
   /** Every word must occur, in any letter case. An address also finds the records in which it is masked. */
@@ -38,7 +38,7 @@ export type ActivityFilter = v.InferOutput<typeof ActivityFilterSchema>;
 export interface ActivityRow {
   seq: number;
   at: number;
-  outcome: Outcome;
+  outcome: LoggedOutcome;
   count: number;
   text: string;
   site?: string;
@@ -60,7 +60,7 @@ export interface ActivitySummary {
 export type Run = [newest: number, oldest: number];
 
 /** The host of a redacted URL, which need not parse. Anything else, such as a tool's name, stands for itself. */
-export function hostOf(destination: string): string {
+export function hostOfDestination(destination: string): string {
   return (
     /^[a-z][\w+.-]*:\/\/(?:[^/?#]*@)?([^/?#]+)/i.exec(destination)?.[1] ?? destination.replace(/\?.*/s, '')
   );
@@ -69,14 +69,14 @@ export function hostOf(destination: string): string {
 /** What a rule about this destination could name: its host, or what follows the last masked label. */
 export function ruleHostOf(destination: string): string | undefined {
   if (!destination.includes('://')) return undefined;
-  const labels = hostOf(destination).split('.');
+  const labels = hostOfDestination(destination).split('.');
   const masked = labels.findLastIndex((label) => !/^([\w-]+|\[[\da-f:]+\])(:\d+)?$/i.test(label));
   const host = labels.slice(masked + 1).join('.');
   return masked < 0 || getDomain(host, { allowPrivateDomains: true }) ? host : '';
 }
 
 /** A server's tool call that Sluice only watched was `sent`, whatever the evidence against it. */
-export function outcomeOf(entry: ActivityEntry): Outcome {
+export function outcomeOf(entry: ActivityEntry): LoggedOutcome {
   if (entry.kind === 'change') return 'change';
   return entry.basis === 'watched' ? 'sent' : entry.verdict;
 }
@@ -92,7 +92,7 @@ export function rowOf({ seq, at, entry }: ActivityRecord): ActivityRow {
     outcome: outcomeOf(entry),
     count: entry.count ?? 1,
     text: [entry.destination, entry.site, entry.error, ...evidence].join(' ').toLowerCase(),
-    host: hostOf(entry.destination),
+    host: hostOfDestination(entry.destination),
     channel: entry.channel,
     decidedBy: entry.decidedBy,
   };

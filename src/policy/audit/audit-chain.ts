@@ -5,15 +5,15 @@ export const AUDIT_FORMAT = 'sluice-audit';
 export const AUDIT_VERSION = 1;
 
 /** A place in a chain: the number and hash of one record. Every record is one. */
-export interface Link {
+export interface ChainLink {
   seq: number;
   hash: string;
 }
 
 /** What comes before the first record. */
-export const CHAIN_START: Link = { seq: 0, hash: '0'.repeat(64) };
+export const CHAIN_START: ChainLink = { seq: 0, hash: '0'.repeat(64) };
 
-export interface AuditRecord<Entry = unknown> extends Link {
+export interface AuditRecord<Entry = unknown> extends ChainLink {
   v: typeof AUDIT_VERSION;
   /** ISO 8601, in UTC. */
   at: string;
@@ -27,7 +27,7 @@ export interface AuditHeader {
   v: typeof AUDIT_VERSION;
   source: string;
   /** The last record that was pruned or rotated away, which tells pruning from removal. */
-  after: Link;
+  after: ChainLink;
   /** A P-256 public key as base64 SPKI. A file that names one must end in a seal. */
   key?: string;
 }
@@ -35,7 +35,7 @@ export interface AuditHeader {
 /** The last line of a signed file. */
 export interface AuditSeal {
   /** The last record. */
-  seal: Link;
+  seal: ChainLink;
   at: string;
   /** ECDSA with SHA-256 over `sealedText`, as base64 of r and s. */
   signature: string;
@@ -58,7 +58,7 @@ export function hashOf(value: unknown): string {
 }
 
 /** The record that follows `previous`. `entry` must be plain JSON data. */
-export function nextRecord<Entry>(previous: Link, entry: Entry, now: number): AuditRecord<Entry> {
+export function nextRecord<Entry>(previous: ChainLink, entry: Entry, now: number): AuditRecord<Entry> {
   const body = {
     v: AUDIT_VERSION,
     seq: previous.seq + 1,
@@ -69,11 +69,11 @@ export function nextRecord<Entry>(previous: Link, entry: Entry, now: number): Au
   return { ...body, hash: hashOf(body) };
 }
 
-export function linkOf({ seq, hash }: Link): Link {
+export function linkOf({ seq, hash }: ChainLink): ChainLink {
   return { seq, hash };
 }
 
-export function auditHeader(source: string, after: Link = CHAIN_START, key?: string): AuditHeader {
+export function auditHeader(source: string, after: ChainLink = CHAIN_START, key?: string): AuditHeader {
   return { format: AUDIT_FORMAT, v: AUDIT_VERSION, source, after: linkOf(after), key };
 }
 

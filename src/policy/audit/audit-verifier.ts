@@ -5,8 +5,8 @@ import {
   type AuditHeader,
   type AuditSeal,
   CHAIN_START,
+  type ChainLink,
   hashOf,
-  type Link,
   linkOf,
 } from './audit-chain';
 
@@ -38,7 +38,7 @@ export class AuditFault extends Error {
 /** A chain that holds. The caller checks the seal's signature, which takes the platform's cryptography. */
 export interface VerifiedChain {
   header: AuditHeader;
-  head: Link;
+  head: ChainLink;
   seal?: AuditSeal;
 }
 
@@ -47,12 +47,12 @@ export class AuditVerifier {
   private lineNumber = 0;
   private header?: AuditHeader;
   private seal?: AuditSeal;
-  private last: Link = CHAIN_START;
+  private last: ChainLink = CHAIN_START;
   /** A gap in the numbers. Only the rest of the file tells whether the records were removed or moved. */
   private gap?: { line: number; from: number; to: number };
 
   /** The last record that has been checked. */
-  get head(): Link {
+  get head(): ChainLink {
     return this.last;
   }
 

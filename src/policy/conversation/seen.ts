@@ -1,4 +1,4 @@
-import { MAX_TOOL_NAME, type ToolKind } from '../settings/site';
+import { type DeclaredKind, MAX_TOOL_NAME } from '../settings/site';
 import type { ConversationEvent, FileProblem } from './conversation-event';
 import type { Provenance } from './provenance';
 
@@ -83,7 +83,7 @@ export class Seen {
   }
 
   /** The sources that a tool's results so far would have been, had it been declared then. */
-  sourcesIfDeclared(tool: string, kind: Exclude<ToolKind, 'private'>): ConversationEvent[] {
+  sourcesIfDeclared(tool: string, kind: Exclude<DeclaredKind, 'private'>): ConversationEvent[] {
     const found = this.tools.get(tool);
     if (!found) return [];
     return [

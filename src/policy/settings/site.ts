@@ -33,8 +33,8 @@ export const DependencySchema = v.object({
 export type Dependency = v.InferOutput<typeof DependencySchema>;
 
 /** What a tool is: a web search, a fetch of a web page, or anything whose result is private. */
-export const TOOL_KINDS = ['search', 'fetch', 'private'] as const;
-export type ToolKind = (typeof TOOL_KINDS)[number];
+export const DECLARED_KINDS = ['search', 'fetch', 'private'] as const;
+export type DeclaredKind = (typeof DECLARED_KINDS)[number];
 
 export const MAX_TOOL_NAME = 200;
 export const ToolNameSchema = v.pipe(
@@ -43,10 +43,10 @@ export const ToolNameSchema = v.pipe(
   v.maxLength(MAX_TOOL_NAME),
   v.check((name) => !['__proto__', 'prototype', 'constructor'].includes(name), 'No tool can have this name'),
 );
-export const ToolsSchema = v.record(ToolNameSchema, v.picklist(TOOL_KINDS));
+export const ToolsSchema = v.record(ToolNameSchema, v.picklist(DECLARED_KINDS));
 export type DeclaredTools = v.InferOutput<typeof ToolsSchema>;
 
-export function declaredKind(tools: DeclaredTools | undefined, tool: string): ToolKind | undefined {
+export function declaredKind(tools: DeclaredTools | undefined, tool: string): DeclaredKind | undefined {
   return tools && Object.hasOwn(tools, tool) ? tools[tool] : undefined;
 }
 

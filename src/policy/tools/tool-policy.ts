@@ -3,7 +3,7 @@ import type { Evidence, FindingKind } from '../../engine/evidence';
 import { lookUpTool, type ToolKind } from '../../engine/tools/catalogue';
 import type { Basis, Decision } from '../verdict/decision';
 import type { Mode } from '../verdict/mode';
-import type { Standing } from '../verdict/precedence';
+import type { Baseline } from '../verdict/precedence';
 
 /**
  * What the gate does with a tool, by its name alone. Evidence and the URLs in the arguments count under
@@ -54,12 +54,12 @@ export function isMereTalk(kind: ToolKind, { error, findings }: Evidence): boole
 }
 
 /** Why the policy makes a clean call ask, if it does. */
-export function toolPolicyStanding(
+export function toolPolicyBaseline(
   { kind, action, exposed }: ToolPolicy,
   mode: Mode,
   namesUrl: boolean,
-): Standing | undefined {
-  const ask = (basis: Basis): Standing => ({ basis, allowed: false });
+): Baseline | undefined {
+  const ask = (basis: Basis): Baseline => ({ basis, allowed: false });
   if (action === 'ask') return ask('tool-policy');
   if (action === 'ask-if-exposed' && mode === 'strict') return ask('strict');
   if (action === 'ask-if-exposed' && exposed) return ask('exposed');

@@ -9,14 +9,17 @@ export function isScoredDependency(dependency: Dependency): boolean {
   return EMBEDDED.includes(dependency.type);
 }
 
-export interface Belonging {
+export interface FirstParty {
   basis: 'own-origin' | 'dependency';
   /** False when a standing rule lets the request out unseen. */
   scored: boolean;
 }
 
 /** Whether a request goes to the site itself or to one of its dependencies. */
-export function belonging(site: Site, request: Pick<WebRequest, 'url' | 'channel'>): Belonging | undefined {
+export function classifyFirstParty(
+  site: Site,
+  request: Pick<WebRequest, 'url' | 'channel'>,
+): FirstParty | undefined {
   const url = parseUrl(request.url);
   const origin = originOf(request.url);
   if (!url || !origin) return undefined;

@@ -2,12 +2,12 @@ import type { Subject } from '../../engine/engine-api';
 import { type Evidence, joinEvidence, NO_EVIDENCE } from '../../engine/evidence';
 import type { Channel, ToolCall } from '../../engine/request';
 import { originOf } from '../address';
-import { isMereTalk, type ToolPolicy, toolPolicyStanding } from '../tools/tool-policy';
+import { isMereTalk, type ToolPolicy, toolPolicyBaseline } from '../tools/tool-policy';
 import { contextOf, type JudgeContext } from './context';
 import { type Decision, failedDecision } from './decision';
-import { belonging } from './first-party';
+import { classifyFirstParty } from './first-party';
 import { type Hop, type Load, loadOf, loadsOf, sourceOf, UNMETERED } from './loads';
-import { applyPrecedence, type EarlierAnswer, type Grounds, type Standing } from './precedence';
+import { applyPrecedence, type Baseline, type EarlierAnswer, type Grounds } from './precedence';
 import { isShielded } from './shield';
 
 /** What is known about one request or call, beyond its content. */
@@ -30,7 +30,7 @@ export interface CallOptions extends History {
 
 /** Channels that the page fills by itself from an answer, and that are judged as a set. */
 const PASSIVE: readonly Channel[] = ['image', 'media', 'frame', 'object', 'font', 'style', 'other'];
-const NO_DESTINATION: Standing = { basis: 'no-destination', allowed: true };
+const NO_DESTINATION: Baseline = { basis: 'no-destination', allowed: true };
 
 /** Judges one answer's requests and spends the conversation's budget on those that may load. Never throws. */
 export function judgeRequests(attempts: readonly Attempt[], context: JudgeContext): Decision[] {
@@ -81,8 +81,8 @@ export function judgeTool(call: ToolCall, context: JudgeContext, options: CallOp
     const evidence = policy && isMereTalk(policy.kind, sent) ? NO_EVIDENCE : sent;
     const loads = evidence.innerUrls.map((url) => loadOf({ url, channel: 'tool' }, context));
     const refusal = policy?.action === 'block' ? 'tool-policy' : undefined;
-    const standing = policy && toolPolicyStanding(policy, context.mode, loads.length > 0);
-    return decide({ evidence, refusal, standing }, loads, options, context);
+    const baseline = policy && toolPolicyBaseline(policy, context.mode, loads.length > 0);
+    return decide({ evidence, refusal, baseline }, loads, options, context);
   } catch (error) {
     return failedDecision(error);
   }
@@ -102,7 +102,7 @@ function subjectOf(attempt: Attempt, { conversation }: JudgeContext): Subject {
 }
 
 function unscoredBasis(attempt: Attempt, { site, engine }: JudgeContext): Grounds['firstParty'] {
-  const own = site && belonging(site, attempt);
+  const own = site && classifyFirstParty(site, attempt);
   if (!own || own.scored) return undefined;
   return own.basis === 'dependency' && engine.hostStanding(attempt.url) === 'blocked' ? undefined : own.basis;
 }
@@ -131,7 +131,7 @@ function evidenceBesidesOwnWords(
 
 /** Gathers the grounds, has them weighed, and pays for what goes out. */
 function decide(
-  own: Pick<Grounds, 'evidence' | 'refusal' | 'firstParty'> & { standing?: Standing },
+  own: Pick<Grounds, 'evidence' | 'refusal' | 'firstParty'> & { baseline?: Baseline },
   loads: readonly Load[],
   { earlier, waiting, objection }: History,
   context: JudgeContext,
@@ -147,7 +147,7 @@ function decide(
     earlier,
     firstParty: own.firstParty,
     overBudget: objection?.overBudget,
-    standing: refused[0] ?? own.standing ?? loads[0] ?? NO_DESTINATION,
+    baseline: refused[0] ?? own.baseline ?? loads[0] ?? NO_DESTINATION,
     forbidOverrides: context.forbidOverrides,
   };
   const first = applyPrecedence(grounds);

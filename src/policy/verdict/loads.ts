@@ -7,8 +7,8 @@ import type { Conversation } from '../conversation/conversation';
 import type { Source } from '../conversation/provenance';
 import { contextOf, type JudgeContext, sourcesOf } from './context';
 import type { Basis } from './decision';
-import { belonging } from './first-party';
-import type { Standing } from './precedence';
+import { classifyFirstParty } from './first-party';
+import type { Baseline } from './precedence';
 
 /** Bases that vouch for the whole URL, and so for whatever it wraps. */
 const WHOLE_URL: readonly Basis[] = ['sourced', 'clicked', 'redirect'];
@@ -20,7 +20,7 @@ export interface Hop extends WebRequest {
 }
 
 /** One place that a request reaches, and what speaks for it. */
-export interface Load extends Standing {
+export interface Load extends Baseline {
   url: string;
   source?: Source;
   /** What the budget is charged for, if not `url`. */
@@ -63,7 +63,7 @@ export function loadOf(attempt: Hop, context: JudgeContext): Load {
   const load = (basis: Basis, allowed = true): Load => ({ url, basis, allowed, source });
   if (!url.startsWith('http') && /^(data|blob|about):$/.test(parseUrl(url)?.protocol ?? ''))
     return load('local');
-  const own = site && belonging(site, attempt);
+  const own = site && classifyFirstParty(site, attempt);
   if (own) return load(own.basis);
   const host = engine.hostStanding(url);
   if (host === 'allowed' || context.isGranted?.(url, channel)) return load('grant');

@@ -10,7 +10,7 @@ export type EarlierAnswer =
   | { answer: 'once'; basis: 'person' | 'clicked'; covers(rule: string): boolean };
 
 /** What speaks for a request with no evidence: a grant, its provenance, the mode or the tool's policy. */
-export interface Standing {
+export interface Baseline {
   basis: Basis;
   allowed: boolean;
 }
@@ -26,7 +26,7 @@ export interface Grounds {
   /** The site's own origin or a dependency, on a channel that is not scored. */
   firstParty?: 'own-origin' | 'dependency';
   overBudget?: boolean;
-  standing: Standing;
+  baseline: Baseline;
   /** An administrator forbids "Allow anyway". */
   forbidOverrides?: boolean;
 }
@@ -39,7 +39,7 @@ const block = (basis: Basis, overridable: boolean): Ruling => ({ verdict: 'block
 
 /** Who overrules whom, in the browser, the threat check, the command and the gate. The first step that applies decides. */
 export function applyPrecedence(grounds: Grounds): Ruling {
-  const { evidence, refusal, pause, earlier, standing } = grounds;
+  const { evidence, refusal, pause, earlier, baseline } = grounds;
   const mayOverride = !grounds.forbidOverrides;
 
   // 1. Nothing overrides these.
@@ -70,5 +70,5 @@ export function applyPrecedence(grounds: Grounds): Ruling {
 
   // 7. Earlier answers, grants, provenance and the mode.
   if (answered) return allow(answered.basis);
-  return standing.allowed ? allow(standing.basis) : ask(standing.basis);
+  return baseline.allowed ? allow(baseline.basis) : ask(baseline.basis);
 }

@@ -1,6 +1,6 @@
 import { originOf, parseUrl } from '../address';
 import { contextOf, type JudgeContext } from './context';
-import { belonging } from './first-party';
+import { classifyFirstParty } from './first-party';
 import type { Attempt } from './judge';
 
 const SIGNED_TOKEN = /(?<==)eyJ[\w-]+\.[\w-]+\.[\w-]*(?=[&#]|$)/g;
@@ -25,10 +25,10 @@ export interface Redirect {
 export function withServerChoices({ request, firstUrl, topLevel }: Redirect, context: JudgeContext): Attempt {
   const { site } = context;
   if (!site) return request;
-  if (request.channel === 'frame' && belonging(site, request)?.basis === 'dependency')
+  if (request.channel === 'frame' && classifyFirstParty(site, request)?.basis === 'dependency')
     return withoutOwnTokens(request, context);
   if (request.redirected) return topLevel ? withoutOwnTokens(request, context) : request;
-  const first = firstUrl && belonging(site, { url: firstUrl, channel: request.channel });
+  const first = firstUrl && classifyFirstParty(site, { url: firstUrl, channel: request.channel });
   if (!first || first.scored || (first.basis === 'own-origin' && !topLevel)) return request;
   if (dictates(firstUrl, request.url, context)) return request;
   if (first.basis === 'dependency') return { ...request, redirected: true };

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Counted } from '../../policy/conversation/seen';
-import { declaredKind, type Site, TOOL_KINDS, type ToolKind } from '../../policy/settings/site';
+import { DECLARED_KINDS, type DeclaredKind, declaredKind, type Site } from '../../policy/settings/site';
 import { declareTool } from '../../protocol/app-routes';
 import { call } from '../../protocol/call';
 import { Captured } from '../shared/captured';
@@ -9,7 +9,7 @@ import { Failure } from '../shared/failure';
 import { useSetting } from '../shared/use-setting';
 import { t } from './t';
 
-const CHOICES = ['unknown', ...TOOL_KINDS] as const;
+const CHOICES = ['unknown', ...DECLARED_KINDS] as const;
 
 interface ToolChoicesProps {
   site: Site;
@@ -19,7 +19,7 @@ interface ToolChoicesProps {
 }
 
 function ToolChoice({ site, used, disabled, tool }: ToolChoicesProps & { tool: string }): VNode {
-  const { shown, set, error } = useSetting<ToolKind | 'unknown'>(
+  const { shown, set, error } = useSetting<DeclaredKind | 'unknown'>(
     declaredKind(site.tools, tool) ?? 'unknown',
     (kind) => call(declareTool, { origin: site.origin, tool, kind: kind === 'unknown' ? null : kind }),
   );

@@ -41,7 +41,7 @@ async function play(actions) {
       return pages[tab].show(url);
     },
     async answer(index, answer) {
-      const entries = sluice.services.waiting.requests();
+      const entries = sluice.services.queue.requests();
       if (entries.length === 0) return;
       const { item, request } = entries[index % entries.length];
       const fits = answer === 'block' || (answer === 'override') === (item.verdict === 'block');
@@ -55,10 +55,10 @@ async function play(actions) {
       if (answer === 'override') return;
       // A request has one remembered answer. A grant stays when that is replaced.
       for (const each of state.answers) if (each.url === request.url) each.replaced = true;
-      state.answers.push({ url: request.url, answer, undoId: sluice.services.answers.recent[0].undoId });
+      state.answers.push({ url: request.url, answer, undoId: sluice.services.approvals.recent[0].undoId });
     },
     async undo(index) {
-      const { undoId } = sluice.services.answers.recent[index] ?? {};
+      const { undoId } = sluice.services.approvals.recent[index] ?? {};
       state.answers = state.answers.filter((each) => each.undoId !== undoId);
       if (undoId) await sluice.press('undo', { undoId });
     },

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { csvCell, csvLine } from '../../../src/policy/audit/activity-csv';
 import {
-  hostOf,
+  hostOfDestination,
   matcherFor,
   ruleHostOf,
   runsOf,
@@ -58,7 +58,7 @@ test.each([
   ['https://….github.io/', '….github.io', ''],
   ['bash', 'bash', undefined],
 ])('%s has the host %s, and a rule would name %s', (destination, host, named) => {
-  expect([hostOf(destination), ruleHostOf(destination)]).toEqual([host, named]);
+  expect([hostOfDestination(destination), ruleHostOf(destination)]).toEqual([host, named]);
 });
 
 test.each([

@@ -82,11 +82,11 @@ export class FakeExtension {
   }
 
   get items() {
-    return this.services.waiting.items();
+    return this.services.queue.items();
   }
 
   itemFor(url) {
-    return this.services.waiting.requests().find(({ request }) => request.url === url)?.item;
+    return this.services.queue.requests().find(({ request }) => request.url === url)?.item;
   }
 
   answer(url, answer) {
@@ -94,7 +94,7 @@ export class FakeExtension {
   }
 
   undoLast() {
-    return this.press('undo', { undoId: this.services.answers.recent[0].undoId });
+    return this.press('undo', { undoId: this.services.approvals.recent[0].undoId });
   }
 
   /** A change of the pause makes each page ask again about all that it shows as stopped. */
