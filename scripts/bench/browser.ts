@@ -62,6 +62,7 @@ async function benchOne(kind: BrowserKind): Promise<void> {
     }
     print('The same on loopback, with an idle listener', 1.03, await pageLoadWithIdleListener(kind, rig));
     print(`Main thread, ${TOKENS.toLocaleString('en')} streamed tokens`, 1.05, await streaming(rig));
+    print('The same from the AI SDK, with no profile', 1.05, await streaming(rig, 'ai-sdk'));
     await grantImageHosts(rig);
     for (const [where, latency] of Object.entries(DISTANCES)) {
       const images = await allowedImages(rig, latency);

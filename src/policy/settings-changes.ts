@@ -6,7 +6,7 @@ import { canonicalJson } from './audit-chain';
 import { stricterMode } from './mode';
 import { profileIdOf } from './profile-id';
 import type { Settings } from './settings';
-import type { Site } from './site';
+import { declaredKind, type Site } from './site';
 
 const MAX_NAMED = 8;
 
@@ -24,6 +24,9 @@ const LOOSENS = {
   proxy_removed: true,
   webrtc_on: true,
   webrtc_off: false,
+  tool_trusted: true,
+  tool_private: false,
+  tool_undeclared: true,
   grant_added: true,
   grant_removed: false,
   terms_added: false,
@@ -135,6 +138,7 @@ function siteChanges(
     dependencies: [],
     proxyPaths: [],
     allowWebRtc: false,
+    tools: undefined,
   };
   const changes = before ? [] : [change('site_added', [after.mode])];
   if (was.mode !== after.mode) {
@@ -154,6 +158,7 @@ function siteChanges(
     ...without(after.proxyPaths, was.proxyPaths).map((path) => change('proxy_added', [path])),
     ...without(was.proxyPaths, after.proxyPaths).map((path) => change('proxy_removed', [path])),
     ...switched('webrtc', was.allowWebRtc, after.allowWebRtc),
+    ...toolChanges(was, after, options),
   );
   return changes.map((each) => ({ ...each, site: after.origin }));
 }
@@ -191,4 +196,14 @@ function dataOf(content: string): RuleFileData {
   } catch {
     return {};
   }
+}
+
+/** Taking a declaration back can loosen too, since the profile's then holds again. */
+function toolChanges(before: Site, after: Site, { discreet }: DiffOptions): SettingsChange[] {
+  return Object.keys({ ...before.tools, ...after.tools }).flatMap((tool) => {
+    const kind = declaredKind(after.tools, tool);
+    if (kind === declaredKind(before.tools, tool)) return [];
+    const type = kind === 'private' ? 'tool_private' : kind ? 'tool_trusted' : 'tool_undeclared';
+    return [change(type, [discreet ? '…' : tool])];
+  });
 }

@@ -113,7 +113,7 @@ export function handleContent(services: Services): void {
     if (!site || sender.tab?.id === undefined) throw new Error('This frame is not a protected site.');
     // A frame inside the chat may be the model's own work, so it can add private text but never a source.
     const believed = events.filter(
-      (event) => sender.frameId === 0 || event.type === 'typed' || event.type === 'user',
+      (event) => sender.frameId === 0 || ['typed', 'user', 'private', 'unread-file'].includes(event.type),
     );
     conversations.record(site.origin, sender.tab.id, believed);
   });
