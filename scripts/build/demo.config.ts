@@ -6,7 +6,7 @@ export default defineConfig({
   publicDir: false,
   logLevel: 'warn',
   build: {
-    outDir: '../../../../dist/demo',
+    outDir: '../../../dist/demo',
     emptyOutDir: true,
     // The first versions with CSS nesting and light-dark(), well below what the extension needs.
     target: ['chrome123', 'firefox120'],

@@ -4,6 +4,7 @@ import { plainDecision } from '../policy/verdict/decision';
 import { CHANGED } from '../protocol/call';
 import { ActivityLog } from './activity/activity-log';
 import { DecisionLog } from './activity/decision-log';
+import { AllowedTools } from './approvals/allowed-tools';
 import { AnswerMemory } from './approvals/answer-memory';
 import { ApprovalService } from './approvals/approval-service';
 import { ApprovalWindow } from './approvals/approval-window';
@@ -38,6 +39,7 @@ export interface Services {
   problems: Problems;
   settings: SettingsStore;
   memory: AnswerMemory;
+  allowedTools: AllowedTools;
   engines: EngineHost;
   pause: Pause;
   tabs: TabSites;
@@ -64,6 +66,7 @@ export function createServices(createFloor: (host: FloorHost) => Floor): Service
   const problems = new Problems();
   const settings = new SettingsStore(problems);
   const memory = new AnswerMemory();
+  const allowedTools = new AllowedTools();
   const engines = new EngineHost(settings, problems);
   const pause = new Pause();
   const tabs = new TabSites(settings);
@@ -77,6 +80,7 @@ export function createServices(createFloor: (host: FloorHost) => Floor): Service
     problems,
     settings,
     memory,
+    allowedTools,
     engines,
     pause,
     tabs,
@@ -131,7 +135,9 @@ export function createServices(createFloor: (host: FloorHost) => Floor): Service
   // It rejects when none of the extension's pages is open.
   const broadcast = throttle(() => browser.runtime.sendMessage(CHANGED).catch(() => undefined), 200);
   const loaded = Promise.all(
-    [settings, memory, engines, pause, conversations, queue, stopped, approvals].map((part) => part.ready),
+    [settings, memory, allowedTools, engines, pause, conversations, queue, stopped, approvals].map(
+      (part) => part.ready,
+    ),
   );
   return {
     ...parts,

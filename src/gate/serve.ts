@@ -49,6 +49,8 @@ export async function serve(flags: GateFlags): Promise<void> {
     `The gate is at http://127.0.0.1:${gate.port}, in ${config.mode} mode, with its state in ${state.root}`,
   );
   if (bind) report(`It also listens on ${bind}, without encryption.`);
+  if (gate.lockdown)
+    report('Lockdown is on, so every call is denied. End it in the browser, or run "sluice gate unpair".');
   if (!gate.paired)
     report('No browser is paired, so a call that needs approval is denied. Run "sluice gate pair".');
 }

@@ -43,6 +43,7 @@ export interface GateOptions {
 export interface Gate {
   port: number;
   paired: boolean;
+  lockdown: boolean;
   /** Denies what is waiting, and stops. */
   close(): Promise<void>;
 }
@@ -109,7 +110,12 @@ export async function startGate(options: GateOptions): Promise<Gate> {
     await close();
     throw error;
   }
-  return { port, paired: pairing.paired, close: () => close().then(() => state.remove('running')) };
+  return {
+    port,
+    paired: pairing.paired,
+    lockdown: pairing.lockdown,
+    close: () => close().then(() => state.remove('running')),
+  };
 }
 
 function upgrade(request: IncomingMessage, stream: Duplex, head: Buffer, pairing: Pairing): void {

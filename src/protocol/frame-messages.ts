@@ -42,6 +42,7 @@ export interface AlertSummary {
   id: string;
   tool: string;
   reason: string;
+  gateDown?: boolean;
 }
 
 export interface FrameReport {

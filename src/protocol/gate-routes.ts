@@ -9,9 +9,15 @@ export type GateStatus =
    */
   | { state: 'connected' | 'connecting' | 'unreachable' | 'refused' | 'no-consent'; port: number };
 
+/** A gate is paired, and Sluice has failed to reach it. */
+export function isGateDown(state: GateStatus['state']): boolean {
+  return state !== 'unpaired' && state !== 'connected' && state !== 'connecting';
+}
+
 export const getGateStatus = route('ui', 'gate-status', v.object({}), returns<GateStatus>());
 
 /** Replies once both sides have proved themselves. */
 export const pairGate = route('ui', 'gate-pair', v.object({ code: v.string() }));
 
-export const unpairGate = route('ui', 'gate-unpair', v.object({}));
+/** Replies with whether the gate was told. If not, it keeps the pairing and any lockdown. */
+export const unpairGate = route('ui', 'gate-unpair', v.object({}), returns<boolean>());

@@ -4,7 +4,9 @@ import type { Answer, PendingItem } from '../policy/approvals/pending-item';
 import type { SeenSummary } from '../policy/conversation/seen';
 import type { ReaderName, Unseen } from '../policy/settings/profile';
 import type { Dependency, Site } from '../policy/settings/site';
+import type { CallScope } from '../policy/tools/call-scope';
 import type { Mode } from '../policy/verdict/mode';
+import type { GateStatus } from './gate-routes';
 
 /** Something that keeps Sluice from doing its job. While there is one, nothing may say "protected". */
 export interface Problem {
@@ -67,12 +69,12 @@ export interface TabStatus {
   conversationOverflowed: boolean;
   /** What the model is given and Sluice is not. `start`: the app loaded only the end of the conversation. */
   unseen: (Unseen | 'start')[];
-  serverTools: 'gated' | 'watched' | 'invisible';
+  serverTools: 'gated' | 'gate-down' | 'watched' | 'invisible';
   gaps: Gap[];
   stopped: StoppedHost[];
 }
 
-/** A server-side tool call with evidence against it. It has already been sent. */
+/** A server-side tool call with evidence against it, which Sluice could not hold. */
 export interface ToolAlert {
   id: string;
   site: string;
@@ -83,6 +85,8 @@ export interface ToolAlert {
   findings: Finding[];
   views: View[];
   canStop: boolean;
+  /** The paired gate was not connected, so its hook may have denied the call. Otherwise it has been sent. */
+  gateDown?: boolean;
   at: number;
 }
 
@@ -92,12 +96,18 @@ export interface RecentAnswer {
   site: string;
   host: string;
   channel: Channel;
-  answer: Answer;
+  answer: Exclude<Answer, 'folder' | 'tool'>;
   /** It made the host the chat's own server. */
   isServer?: boolean;
   /** Those that it added to the site. */
   dependencies?: Dependency[];
   at: number;
+}
+
+/** A tool that runs unasked in one conversation. */
+export interface AllowedTool extends CallScope {
+  site: string;
+  undoId: string;
 }
 
 /** What an administrator's policy has fixed. */
@@ -117,6 +127,8 @@ export interface Overview {
   overflow: { site: string; count: number }[];
   alerts: ToolAlert[];
   recent: RecentAnswer[];
+  allowedTools: AllowedTool[];
+  gate: GateStatus['state'];
   pausedUntil?: number;
   lockdown: boolean;
   /** The browser-wide setting. `off` means that Sluice switched it off. */

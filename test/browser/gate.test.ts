@@ -212,8 +212,45 @@ describe.each(BROWSERS_IF_FULL)('the gate, paired with %s', (kind) => {
     expect((await gate.check({ ...command, thread: 'child', parent: 't2', waitSeconds: 0.3 })).code).toBe(
       'timeout',
     );
-    await until(async () => (await browser.sluice.waiting()).length === 0, 'the call to leave the popup');
+    expect((await browser.sluice.waitForItem(({ basis }) => basis === 'timeout')).heldUntil).toBeUndefined();
     await tab.close();
+  });
+
+  it('takes three decisions for a research run', async () => {
+    const pages = Array.from({ length: 8 }, (_, at) => `https://journal${at}.test/canals`);
+    const tab = await follow('t3', [
+      { search: 'canals', finds: pages.slice(0, 4) },
+      { search: 'weirs', finds: pages.slice(4) },
+    ]);
+    const write = (path) => [
+      'write_file',
+      { path: `/mnt/user-data/${path}`, content: '# Canals\n\nA draft.' },
+    ];
+    const calls = [
+      ...['canals', 'weirs'].map((query) => ['web_search', { query }]),
+      ...pages.map((url) => ['web_fetch', { url }]),
+      ...['a.md', 'b.md', 'notes/c.md', 'notes/d.md', 'plot.py'].map((name) => write(`workspace/${name}`)),
+      ...['ls -la', 'python plot.py', 'wc -w a.md'].map((command) => ['bash', { command }]),
+      ...['report.md', 'summary.md'].map((name) => write(`outputs/${name}`)),
+    ];
+    const popup = await browser.openExtensionPage('popup.html');
+    const pressed = [];
+    for (const [tool, args] of calls) {
+      let result: { verdict: string };
+      void gate.check({ tool, args, thread: 't3', app: 'deerflow' }).then((given) => (result = given));
+      await until(async () => result ?? (await browser.sluice.waiting()).length > 0);
+      if (!result) {
+        pressed.push(`Allow ${tool} in this ${tool === 'bash' ? 'conversation' : 'folder'}`);
+        await browser.waitForTab('approval.html');
+        await popup.click({ text: pressed.at(-1) });
+      }
+      expect((await until(() => result)).verdict).toBe('allow');
+    }
+    expect(pressed).toHaveLength(3);
+
+    await popup.click({ text: 'Revoke' });
+    await until(async () => (await browser.sluice.overview(tab)).allowedTools.length === 2);
+    await Promise.all([tab.close(), popup.close()]);
   });
 
   it('asks about a command in a thread whose traffic it has not read', async () => {
@@ -253,6 +290,9 @@ describe.each(BROWSERS_IF_FULL)('the gate, paired with %s', (kind) => {
     await gate.stop();
     expect(await waiting).toBe('no answer');
     await until(async () => (await browser.sluice.waiting()).length === 0, 'the call to leave the popup');
+    const popup = await browser.openExtensionPage('popup.html');
+    await popup.waitFor(() => document.body.textContent.includes('The gate is down'));
+    await popup.close();
 
     const heard: string[] = [];
     const server = createServer((_request, response) => response.end('{"status":"ok"}'));
@@ -284,5 +324,20 @@ describe.each(BROWSERS_IF_FULL)('the gate, paired with %s', (kind) => {
     await options.click({ text: 'Unpair' });
     await gate.waitForBrowser('unpaired');
     expect(await linkState()).toBe('unpaired');
+    await options.close();
+  });
+
+  it('says on both sides that a gate which was down has kept its lockdown', async () => {
+    await browser.sluice.call(pairGate, { code: await gate.command('pair') });
+    await browser.sluice.call(setLockdown, { on: true });
+    await until(async () => (await gate.check(READ)).code === 'lockdown');
+    await gate.stop();
+    const options = await browser.openExtensionPage('options.html#gate');
+    await options.waitFor(() => document.body.textContent.includes('Not running'));
+    await options.click({ text: 'Unpair' });
+    await options.click({ text: 'Unpair' });
+    await options.waitFor(() => document.body.textContent.includes('The gate was not told'));
+    await gate.start();
+    await until(() => gate.output.includes('Lockdown is on'));
   });
 });

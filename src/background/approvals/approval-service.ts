@@ -1,17 +1,20 @@
 import browser from 'webextension-polyfill';
-import type { Answer } from '../../policy/approvals/pending-item';
+import { type Answer, type PendingItem, scopeFor } from '../../policy/approvals/pending-item';
 import { type Grant, withGrants } from '../../policy/settings/grant';
 import { changeDependencies } from '../../policy/settings/settings';
 import { type Dependency, sameDependency, withDependencies } from '../../policy/settings/site';
+import type { CallScope } from '../../policy/tools/call-scope';
 import type { Basis } from '../../policy/verdict/decision';
 import type { RecentAnswer } from '../../protocol/overview';
 import type { ActivityLog } from '../activity/activity-log';
 import type { Conversations } from '../conversations/conversations';
 import { serverDependencies } from '../requests/chat-server';
 import type { StoppedHosts } from '../requests/stopped-hosts';
+import type { EngineHost } from '../settings/engine-host';
 import type { SettingsStore } from '../settings/settings-store';
 import { Signal } from '../signal';
 import { SessionSlot } from '../storage/session-slot';
+import type { AllowedTools } from './allowed-tools';
 import { grantsFor, memoryFor, undoIdOf } from './answer-effects';
 import type { AnswerMemory } from './answer-memory';
 import type { Entry } from './entries';
@@ -28,6 +31,8 @@ interface Needs {
   stopped: StoppedHosts;
   conversations: Conversations;
   activity: ActivityLog;
+  allowedTools: AllowedTools;
+  engines: EngineHost;
 }
 
 /** Carries out the person's answers, takes them back, and denies what runs out of time. */
@@ -52,16 +57,24 @@ export class ApprovalService {
   async answer(ids: readonly string[], answer: Answer): Promise<void> {
     const { queue, memory } = this.needs;
     const entries = this.check(ids, answer);
-    const { site, host, channel, server } = (entries[0] as Entry).item;
+    const { item } = entries[0] as Entry;
+    const { site, host, channel, server } = item;
     const undoId = crypto.randomUUID();
     const grants = entries.flatMap((entry) => grantsFor(entry, answer, undoId, memory));
     const dependencies = answer === 'always' && server ? serverDependencies(server) : [];
     const memories = entries.map((entry) => memoryFor(entry, answer, undoId, memory));
     const canUndo = grants.length + dependencies.length > 0 || memories.some(Boolean);
-    const recent: RecentAnswer = { undoId, site, host, channel, answer, at: Date.now() };
     await queue.claim(entries, async () => {
       if (grants.some((grant) => grant.pathHash)) await memory.save();
-      if (canUndo) await this.allow({ ...recent, isServer: dependencies.length > 0 }, grants, dependencies);
+      if (answer === 'folder' || answer === 'tool') this.allowTool(item, answer, undoId);
+      else if (canUndo) {
+        const isServer = dependencies.length > 0;
+        await this.allow(
+          { undoId, site, host, channel, answer, isServer, at: Date.now() },
+          grants,
+          dependencies,
+        );
+      }
       await Promise.all(
         entries.map(async (entry, index) => {
           await this.close(
@@ -97,13 +110,15 @@ export class ApprovalService {
 
   /** Forgets the answer, with the grants and dependencies that it made. What has left cannot be called back. */
   async undo(undoId: string): Promise<void> {
-    const { settings, memory, activity } = this.needs;
+    const { settings, memory, activity, allowedTools } = this.needs;
     const listed = this.recent.find((each) => each.undoId === undoId);
     const { site = '', dependencies = [] } = listed ?? {};
     const isKept = (dependency: Dependency): boolean =>
       !dependencies.some((each) => sameDependency(each, dependency));
     const granted = settings.stored.grants.some((grant) => undoIdOf(grant) === undoId);
     const forgot = memory.forget((answer) => answer.undoId === undoId);
+    const [revoked] = allowedTools.remove((each) => each.undoId === undoId);
+    if (revoked) return this.logTool('Revoked', revoked, revoked.site);
     if (!granted && !forgot && !listed)
       throw new Error('That answer has been undone already, or has expired.');
     if (granted || dependencies.length > 0) {
@@ -123,6 +138,18 @@ export class ApprovalService {
     for (const entry of this.needs.queue.entries().filter(matches)) void this.close(entry, 'block', basis);
   }
 
+  private allowTool(item: PendingItem, answer: Answer, undoId: string): void {
+    const scope = scopeFor(item, answer);
+    if (!scope) return;
+    this.needs.allowedTools.add(scope, item.site, undoId);
+    this.logTool('Allowed', scope, item.site);
+  }
+
+  private logTool(verb: string, { tool, folder }: CallScope, site: string): void {
+    const what = this.needs.engines.current.redactText(folder ? `${tool} in ${folder}` : tool);
+    this.needs.activity.record({ kind: 'change', site, summary: `${verb} ${what} for one conversation` });
+  }
+
   /** The entries that the answer is for. It is refused whole if it does not fit one of them. */
   private check(ids: readonly string[], answer: Answer): Entry[] {
     const { queue, settings } = this.needs;
@@ -137,11 +164,15 @@ export class ApprovalService {
       const { verdict, grantOrigins, incognito, overridable, offersOwnWords, server } = entry.item;
       const grants = answer === 'always' || answer === 'own-words';
       if (answer !== 'block' && !overridable) throw new Error('That request cannot be allowed.');
-      if (verdict === 'block' && (answer === 'once' || grants)) {
+      if (verdict === 'block' && answer !== 'block' && answer !== 'override') {
         throw new Error('That request is blocked. Only "Allow anyway" can release it.');
       }
       if ((grants && grantOrigins.length === 0) || (answer === 'own-words' && !offersOwnWords))
         throw new Error('That request has no host to allow.');
+      if ((answer === 'folder' || answer === 'tool') && (ids.length > 1 || !scopeFor(entry.item, answer)))
+        throw new Error('That call cannot be allowed for the whole conversation.');
+      if (answer !== 'block' && entry.item.changesAgent && ids.length > 1)
+        throw new Error("Answer a change of the agent's memory, persona or skills by itself.");
       if (grants && incognito)
         throw new Error('A private window leaves no record, so it cannot grant a host.');
       if (grants && server && ids.length > 1)

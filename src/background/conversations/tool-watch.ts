@@ -4,6 +4,7 @@ import type { ConversationEvent } from '../../policy/conversation/conversation-e
 import type { Site } from '../../policy/settings/site';
 import { contextOf } from '../../policy/verdict/context';
 import type { AlertSummary } from '../../protocol/frame-messages';
+import { isGateDown } from '../../protocol/gate-routes';
 import type { ToolAlert } from '../../protocol/overview';
 import type { DecisionLog } from '../activity/decision-log';
 import type { AnswerMemory } from '../approvals/answer-memory';
@@ -94,8 +95,10 @@ export class ToolWatch {
     const alerts = this.alerts().filter(
       (alert) => alert.tabId === tabId && alert.site === frames.get(0)?.origin,
     );
-    const { id, tool, findings } = alerts.at(-1) ?? {};
-    return id && tool ? { count: alerts.length, id, tool, reason: findings?.[0]?.reason ?? '' } : null;
+    const { id, tool, findings, gateDown } = alerts.at(-1) ?? {};
+    return id && tool
+      ? { count: alerts.length, id, tool, gateDown, reason: findings?.[0]?.reason ?? '' }
+      : null;
   }
 
   private async tellPage(tabId: number): Promise<void> {
@@ -123,23 +126,29 @@ export class ToolWatch {
     if (isEarly && (evidence.verdict === 'allow' || evidence.findings.length === 0)) return;
     const [{ incognito }] = await Promise.all([this.needs.tabs.info(followed.tabId), this.ready]);
     if (!this.isNew(event, followed) || this.passesGate(event, site)) return;
+    const { status } = this.needs;
+    // A site counts as gated only once a call has come through, and this may be its first.
+    if (status.gateState() !== 'unpaired') await new Promise((resolve) => setTimeout(resolve, HOOK_MS));
+    if (this.passesGate(event, site)) return;
+    const gateDown = isGateDown(status.gateState()) && !this.goesRoundGate(event, site);
     this.needs.log.record({
       ...evidence,
       site: site.origin,
       channel: 'tool',
-      basis: 'watched',
+      basis: gateDown ? 'gate-down' : 'watched',
       incognito,
       destination: () => this.needs.engines.current.redactText(event.tool),
     });
-    const alertId = this.raise(event, evidence, followed);
-    // A site counts as gated only once a call has come through, and this may be its first.
-    if (alertId) setTimeout(() => this.passesGate(event, site) && this.dismiss([alertId]), HOOK_MS);
+    this.raise(event, evidence, followed, gateDown);
   }
 
-  /** The gate decides on such a call and logs it, so it may never have been sent. Khoj's searches go round it. */
-  private passesGate({ tool }: ToolCallEvent, site: Site): boolean {
-    const goesRound = this.needs.settings.profileOf(site)?.reader === 'khoj' && tool === 'web_search';
-    return !goesRound && this.needs.status.isGated(site);
+  /** The gate decides on such a call and logs it, so it may never have been sent. */
+  private passesGate(event: ToolCallEvent, site: Site): boolean {
+    return !this.goesRoundGate(event, site) && this.needs.status.isGated(site);
+  }
+
+  private goesRoundGate({ tool }: ToolCallEvent, site: Site): boolean {
+    return this.needs.settings.profileOf(site)?.reader === 'khoj' && tool === 'web_search';
   }
 
   private isNew({ id, tool, args }: ToolCallEvent, { site, thread }: Followed): boolean {
@@ -156,12 +165,13 @@ export class ToolWatch {
     { tool, args }: ToolCallEvent,
     evidence: Evidence,
     { site, tabId, thread }: Followed,
-  ): string | undefined {
+    gateDown: boolean,
+  ): void {
     const { verdict, findings } = evidence;
-    if (verdict === 'allow' || findings.length === 0) return undefined;
+    if (verdict === 'allow' || findings.length === 0) return;
     const text = JSON.stringify(args, null, 2) ?? '';
     const alert: ToolAlert = {
-      ...{ site, tabId, verdict, findings },
+      ...{ site, tabId, verdict, findings, gateDown },
       id: crypto.randomUUID(),
       tool: tool.slice(0, 200),
       args: text.length > MAX_SHOWN_CHARS ? `${text.slice(0, MAX_SHOWN_CHARS).toWellFormed()}…` : text,
@@ -178,7 +188,6 @@ export class ToolWatch {
     }
     this.changed();
     void this.tellPage(tabId);
-    return alert.id;
   }
 
   private async endRuns(matches: (kept: State['alerts'][number]) => boolean): Promise<void> {

@@ -1,4 +1,5 @@
 import { getGateStatus, pairGate, unpairGate } from '../../protocol/gate-routes';
+import type { ApprovalService } from '../approvals/approval-service';
 import { affectsVerdicts, REJUDGE_MS } from '../requests/rejudge-on-change';
 import type { Router } from '../routes/router';
 import type { Status } from '../status/status';
@@ -9,6 +10,7 @@ import { GateSession, type SessionNeeds } from './gate-session';
 interface Needs extends SessionNeeds {
   router: Router;
   status: Status;
+  approvals: ApprovalService;
 }
 
 /** Connects the extension to a paired gate, and answers the options page about it. */
@@ -27,6 +29,8 @@ export function connectGate(needs: Needs): void {
   settings.changed.add(() => session?.sendState());
   const rejudgeSoon = throttle(() => needs.engines.settled().then(() => session?.rejudge()), REJUDGE_MS);
   settings.changed.add(rejudgeSoon);
+  needs.approvals.remembered.add(() => session?.rejudge());
+  status.gateState = () => client.status.state;
   needs.conversations.recorded.add((event) => affectsVerdicts(event) && rejudgeSoon());
   status.isGated = (site) => session?.gatedSites.has(site.origin) ?? false;
 

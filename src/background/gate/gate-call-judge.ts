@@ -4,9 +4,10 @@ import { DEFAULT_APP, type GateCall } from '../../policy/tools/gate-call';
 import { createContext, type JudgeContext } from '../../policy/verdict/context';
 import type { Decision } from '../../policy/verdict/decision';
 import { type History, inspectCall } from '../../policy/verdict/judge';
-import { callerParts, judgeCall, judgedCase } from '../../policy/verdict/judge-call';
+import { type CallHistory, callerParts, judgeCall, judgedCase } from '../../policy/verdict/judge-call';
 import { type Mode, stricterMode } from '../../policy/verdict/mode';
 import type { GateDecision } from '../../protocol/gate-link';
+import type { AllowedTools } from '../approvals/allowed-tools';
 import type { Conversations, Followed } from '../conversations/conversations';
 import { RecentMap } from '../recent-map';
 import type { Verdicts } from '../requests/verdicts';
@@ -33,6 +34,7 @@ export interface CallJudgeNeeds {
   conversations: Conversations;
   verdicts: Verdicts;
   tabs: TabSites;
+  allowedTools: AllowedTools;
 }
 
 /** Judges the gate's calls with what only the extension knows: the conversation, the rules and the grants. */
@@ -48,7 +50,8 @@ export class GateCallJudge {
     earlier: Omit<History, 'objection'>,
   ): Promise<JudgedCall> {
     const { conversations, settings } = this.needs;
-    const history = { ...earlier, objection: objection && groundsOf(objection) };
+    const inScope = this.needs.allowedTools.cover(call);
+    const history = { ...earlier, inScope, objection: objection && groundsOf(objection) };
     const [own] = conversations.find(
       ({ site, thread }) => !!thread && thread === call.thread && this.isAppsSite(call.app, site),
     );
@@ -70,7 +73,7 @@ export class GateCallJudge {
     return !settings.effective.knownProfiles.some(({ id }) => id === app);
   }
 
-  private withinConversation(call: GateCall, { conversation, site }: Followed, history: History): Judged {
+  private withinConversation(call: GateCall, { conversation, site }: Followed, history: CallHistory): Judged {
     // Without a `site`, nothing counts as the app's own origin: the server's "localhost" is not the browser's.
     const context = createContext({
       ...{ engine: this.needs.engines.current, conversation, now: Date.now(), onServer: true },
@@ -83,7 +86,7 @@ export class GateCallJudge {
     };
   }
 
-  private alone(call: GateCall, likely: Followed | undefined, history: History): Judged {
+  private alone(call: GateCall, likely: Followed | undefined, history: CallHistory): Judged {
     const { app } = call;
     const context = createContext({
       ...callerParts(this.needs.engines.current, call, Date.now(), this.budgets.get(app)),

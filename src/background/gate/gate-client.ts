@@ -80,14 +80,17 @@ export class GateClient {
     });
   }
 
-  unpair(): Promise<void> {
+  /** Resolves with whether the gate was told. */
+  unpair(): Promise<boolean> {
     return this.inTurn(async () => {
       await writeState(RECORD, undefined);
       this.paired = undefined;
       await browser.alarms.clear(ALARM);
-      await this.connection?.send({ type: 'unpair' });
-      this.connection?.close();
+      const { connection } = this;
+      await connection?.send({ type: 'unpair' });
+      connection?.close();
       this.owner.changed();
+      return connection !== undefined;
     });
   }
 

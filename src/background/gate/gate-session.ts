@@ -16,6 +16,9 @@ import { RefusedCalls } from './refused-calls';
 
 type Message<Type> = Extract<FromGate, { type: Type }>;
 
+/** A gate of the first release does not know these, and would hang up. */
+const BASIS_FOR_GATE: Partial<Record<Basis, Basis>> = { 'composed-link': 'composed', scope: 'grant' };
+
 export interface SessionNeeds extends CallJudgeNeeds {
   ready(): Promise<unknown>;
   announce(): void;
@@ -91,7 +94,7 @@ export class GateSession {
 
   private async judge({ id, call, objection, redact }: Message<'judge'>): Promise<void> {
     const judgedCall = await this.callJudge.rule(call, objection, {
-      earlier: this.refused.hasPass(call) ? { answer: 'override' } : undefined,
+      earlier: this.refused.passFor(call),
     });
     const { context, site, tied } = judgedCall;
     let { decision } = judgedCall;
@@ -109,8 +112,7 @@ export class GateSession {
     }
     const { verdict } = decision;
     if (decision.basis === 'person') this.refused.spendPass(call);
-    // A gate of the first release does not know this basis, and would hang up.
-    const basis = decision.basis === 'composed-link' ? 'composed' : decision.basis;
+    const basis = BASIS_FOR_GATE[decision.basis] ?? decision.basis;
     await this.connection.send({ type: 'judged', id, verdict, basis, destination, redacted });
   }
 
@@ -137,7 +139,7 @@ export class GateSession {
   private hold({ id, waitMs, note }: Message<'hold'>): void {
     const { queue, approvalWindow, settings } = this.needs;
     const answer = (allowed: boolean, basis: Basis): void =>
-      void this.connection.send({ type: 'answer', id, allowed, basis });
+      void this.connection.send({ type: 'answer', id, allowed, basis: BASIS_FOR_GATE[basis] ?? basis });
     const open = this.open.get(id);
     if (open && !settings.effective.lockdown) {
       open.key = queue.putCall({ ...open.item, note, heldUntil: Date.now() + waitMs }, answer);
@@ -156,7 +158,7 @@ export class GateSession {
     this.needs.log.record({
       ...item,
       verdict,
-      basis,
+      basis: BASIS_FOR_GATE[item.basis] === basis ? item.basis : basis,
       error: item.error ?? error,
       destination: () => destination,
     });
@@ -164,6 +166,6 @@ export class GateSession {
     const overridable = basis === 'adjudicator' || (basis === 'evidence' && item.overridable);
     if (!allowed && (overridable || basis === 'evidence')) {
       this.refused.show(call, { ...item, verdict: 'block', basis, overridable, note, grantOrigins: [] });
-    }
+    } else if (basis === 'timeout') this.refused.show(call, { ...item, basis, note });
   }
 }

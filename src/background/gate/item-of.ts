@@ -1,5 +1,6 @@
 import { originOf } from '../../policy/address';
 import type { PendingItem, PendingSubject } from '../../policy/approvals/pending-item';
+import { changesAgent, scopesOf } from '../../policy/tools/call-scope';
 import type { GateCall } from '../../policy/tools/gate-call';
 import { hostOf } from '../approvals/entry-of';
 import type { JudgedCall } from './gate-call-judge';
@@ -14,10 +15,16 @@ export function itemOf(call: GateCall, { decision, site, incognito }: JudgedCall
   const [destination] = [...named, ...unvouched, ...innerUrls];
   const verdict = decision.verdict === 'block' ? 'block' : 'ask';
   const origins = [...named, ...unvouched].flatMap((each) => originOf(each) ?? []);
+  const isClean = verdict === 'ask' && findings.length === 0 && unvouched.length === 0;
+  const asksForItsKind = call.standing?.action === 'ask-if-exposed' || call.leftToAgent;
+  // The log would be a record of a private window.
+  const offersScopes = isClean && asksForItsKind && (basis === 'exposed' || basis === 'strict') && !incognito;
   return {
     ...{ site, incognito, verdict, basis, overridable, score, findings, views, error },
     group: call.group,
     review: call.review,
+    changesAgent: changesAgent(call),
+    scopes: offersScopes ? scopesOf(call) : [],
     subject: subjectOf(call),
     channel: tool === undefined ? channel : 'tool',
     host: destination === undefined ? (tool ?? '') : hostOf(destination),

@@ -1,4 +1,5 @@
 import type { GateCall } from '../../policy/tools/gate-call';
+import type { EarlierAnswer } from '../../policy/verdict/precedence';
 import type { AnswerMemory } from '../approvals/answer-memory';
 import type { PendingQueue } from '../approvals/pending-queue';
 import type { NewItem } from './item-of';
@@ -13,12 +14,11 @@ interface Refused {
 
 /**
  * A blocked call is refused at once, so that the agent is not kept waiting, and is then shown with its
- * evidence. "Allow anyway" lets the very same call through once, if the agent makes it again soon.
+ * evidence. So is one that timed out. Allowing it lets the very same call through once, if the agent makes it again soon.
  */
 export class RefusedCalls {
   private readonly shown = new Map<string, Refused>();
-  /** When each pass runs out. */
-  private readonly passes = new Map<string, number>();
+  private readonly passes = new Map<string, { answer: EarlierAnswer; until: number }>();
 
   constructor(private readonly needs: { queue: PendingQueue; memory: AnswerMemory }) {}
 
@@ -29,13 +29,14 @@ export class RefusedCalls {
     if (oldest && this.shown.size >= MAX_SHOWN) this.withdraw(oldest);
     const key = this.needs.queue.putCall(item, (allowed) => {
       this.withdraw(hash);
-      if (allowed) this.passes.set(hash, Date.now() + KEEP_MS);
+      if (allowed) this.passes.set(hash, { answer: answerTo(item), until: Date.now() + KEEP_MS });
     });
     if (key) this.shown.set(hash, { key, timer: setTimeout(() => this.withdraw(hash), KEEP_MS) });
   }
 
-  hasPass(call: GateCall): boolean {
-    return this.passes.size > 0 && (this.passes.get(this.hashOf(call)) ?? 0) > Date.now();
+  passFor(call: GateCall): EarlierAnswer | undefined {
+    const pass = this.passes.size > 0 ? this.passes.get(this.hashOf(call)) : undefined;
+    return pass && pass.until > Date.now() ? pass.answer : undefined;
   }
 
   spendPass(call: GateCall): void {
@@ -58,4 +59,9 @@ export class RefusedCalls {
   private hashOf({ app, thread, case: { conversation, ...call } }: GateCall): string {
     return this.needs.memory.hash(JSON.stringify([app, thread, call]));
   }
+}
+
+function answerTo({ verdict, findings }: NewItem): EarlierAnswer {
+  if (verdict === 'block') return { answer: 'override' };
+  return { answer: 'once', basis: 'person', covers: (seen) => findings.some(({ rule }) => rule === seen) };
 }

@@ -2,6 +2,7 @@ import browser from 'webextension-polyfill';
 import { messageOf } from '../../policy/explain-issues';
 import { checkCapacity, excessIn, usageOf } from '../../policy/settings/capacity';
 import type { ActivityLog } from '../activity/activity-log';
+import type { AllowedTools } from '../approvals/allowed-tools';
 import { undoIdOf } from '../approvals/answer-effects';
 import type { AnswerMemory } from '../approvals/answer-memory';
 import type { ApprovalService } from '../approvals/approval-service';
@@ -29,6 +30,7 @@ interface Needs extends RejudgeNeeds {
   floor: Floor;
   scripts: PageScripts;
   approvals: ApprovalService;
+  allowedTools: AllowedTools;
   memory: AnswerMemory;
   stopped: StoppedHosts;
   activity: ActivityLog;
@@ -134,12 +136,16 @@ export function syncSettings(needs: Needs): void {
 }
 
 /** Drops what is kept for a removed site. Its held requests fail, and its page reloads stopped elements by itself. */
-async function forgetSite({ queue, memory, conversations }: Needs, origin: string): Promise<void> {
+async function forgetSite(
+  { queue, memory, allowedTools, conversations }: Needs,
+  origin: string,
+): Promise<void> {
   for (const { item, resume } of queue.requests()) {
     if (item.site !== origin) continue;
     void queue.close(item.key, resume === 'element' ? 'withdrawn' : { verdict: 'block', basis: 'person' });
   }
   queue.resetOverflow((_tabId, site) => site === origin);
   memory.forget((answer) => answer.site === origin);
+  allowedTools.remove(({ site }) => site === origin);
   await conversations.forgetSite(origin);
 }

@@ -3,7 +3,9 @@ import { originOf } from '../../policy/address';
 import type { SeenSummary } from '../../policy/conversation/seen';
 import type { Profile } from '../../policy/settings/profile';
 import { declaredKind, type Site } from '../../policy/settings/site';
+import { type GateStatus, isGateDown } from '../../protocol/gate-routes';
 import type { Gap, Overview, TabStatus, ToolAlert } from '../../protocol/overview';
+import type { AllowedTools } from '../approvals/allowed-tools';
 import type { ApprovalService } from '../approvals/approval-service';
 import type { PendingQueue } from '../approvals/pending-queue';
 import type { Conversations } from '../conversations/conversations';
@@ -28,6 +30,7 @@ interface Needs {
   floor: Floor;
   conversations: Conversations;
   stopped: StoppedHosts;
+  allowedTools: AllowedTools;
 }
 
 /** What the popup shows. It claims nothing that it has not just checked. */
@@ -36,6 +39,7 @@ export class Status {
   alerts: () => ToolAlert[] = () => [];
   /** Set by the link to the gate. */
   isGated: (site: Site) => boolean = () => false;
+  gateState: () => GateStatus['state'] = () => 'unpaired';
 
   constructor(private readonly needs: Needs) {}
 
@@ -51,6 +55,8 @@ export class Status {
       overflow: queue.overflow(),
       alerts: this.alerts(),
       recent: approvals.recent,
+      allowedTools: this.needs.allowedTools.list,
+      gate: this.gateState(),
       pausedUntil: pause.until,
     };
   }
@@ -81,6 +87,7 @@ export class Status {
     const followed = conversations.current(site.origin, tabId);
     const { conversation } = followed;
     const watched = report?.following === 'stream';
+    const ungated = watched ? (isGateDown(this.gateState()) ? 'gate-down' : 'watched') : 'invisible';
     return {
       ...status,
       site,
@@ -90,7 +97,7 @@ export class Status {
       seen: withoutDeclared(conversations.seenIn(followed), profile),
       conversationOverflowed: conversation.overflowed,
       unseen: [...(profile?.unseen ?? []), ...(conversation.startMissing ? (['start'] as const) : [])],
-      serverTools: this.isGated(site) ? 'gated' : watched ? 'watched' : 'invisible',
+      serverTools: this.isGated(site) ? 'gated' : ungated,
       gaps: gaps.filter((gap) => gap !== false),
       stopped: stopped.list(tabId),
     };

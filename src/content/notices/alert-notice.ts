@@ -9,12 +9,12 @@ export function alertNotice(notices: Notices): (summary: AlertSummary | null) =>
   let hiddenId: string | undefined;
   return (summary) => {
     if (!summary || summary.id === hiddenId) return notices.set('alerts', undefined);
-    const { id, tool, reason, count } = summary;
+    const { id, tool, reason, count, gateDown } = summary;
     const more = count > 1 ? ` ${getMessage('notice_sent_more', count)}` : '';
     notices.set('alerts', {
       tone: 'blocked',
-      title: getMessage('notice_sent', tool),
-      detail: getMessage('notice_sent_about', reason) + more,
+      title: getMessage(gateDown ? 'notice_unsure' : 'notice_sent', tool),
+      detail: getMessage(gateDown ? 'notice_unsure_about' : 'notice_sent_about', reason) + more,
       action: getMessage('placeholder_review'),
       onAction: () => void call(openPopup, {}).catch(() => undefined),
       onHide: () => {

@@ -1,5 +1,6 @@
 import type { Finding, View } from '../../engine/evidence';
 import type { Channel } from '../../engine/request';
+import type { CallScope } from '../tools/call-scope';
 import type { Basis } from '../verdict/decision';
 
 export type PendingSubject =
@@ -37,6 +38,10 @@ export interface PendingItem {
   note?: string;
   /** Allowing it accepts an MCP tool's definition for good. */
   review?: boolean;
+  /** What the person may allow along with this call, the narrowest first. */
+  scopes?: CallScope[];
+  /** It may change the agent's memory, persona or skills, and takes an answer of its own. */
+  changesAgent?: boolean;
   /** Only the person's own words hold this link, and they can trust its host with those. */
   offersOwnWords?: boolean;
   /** The origins that "Always allow" would cover. Empty when there is nothing to grant. */
@@ -57,7 +62,11 @@ export function isDenied({ heldUntil, channel }: PendingItem): boolean {
 
 /**
  * `override` is "Allow anyway", the only way to release an item whose verdict is `block`. `own-words` trusts a link's
- * host with the person's own words.
+ * host with the person's own words. `folder` and `tool` allow one of a call's `scopes`.
  */
-export const ANSWERS = ['once', 'always', 'block', 'override', 'own-words'] as const;
+export const ANSWERS = ['once', 'always', 'block', 'override', 'own-words', 'folder', 'tool'] as const;
 export type Answer = (typeof ANSWERS)[number];
+
+export function scopeFor({ scopes }: PendingItem, answer: Answer): CallScope | undefined {
+  return scopes?.find(({ folder }) => answer === (folder === undefined ? 'tool' : 'folder'));
+}

@@ -64,6 +64,7 @@ export function isReadable(record: ActivityRecord | undefined): record is Activi
 
 export function decidedBy(basis: Basis): DecidedBy {
   if (basis === 'lockdown' || basis === 'paused') return 'person';
+  if (basis === 'scope') return 'grant';
   return basis === 'grant' || basis === 'person' || basis === 'timeout' || basis === 'error' ? basis : 'rule';
 }
 

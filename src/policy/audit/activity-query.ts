@@ -18,7 +18,7 @@ const MIN_BARS = 30;
 const MAX_BARS = 60;
 const TOP_DESTINATIONS = 5;
 
-export const OUTCOMES = [...VERDICTS, 'sent', 'change'] as const;
+export const OUTCOMES = [...VERDICTS, 'sent', 'seen', 'change'] as const;
 export type LoggedOutcome = (typeof OUTCOMES)[number];
 
 export const ActivityFilterSchema = v.object({
@@ -78,6 +78,7 @@ export function ruleHostOf(destination: string): string | undefined {
 /** A server's tool call that Sluice only watched was `sent`, whatever the evidence against it. */
 export function outcomeOf(entry: ActivityEntry): LoggedOutcome {
   if (entry.kind === 'change') return 'change';
+  if (entry.basis === 'gate-down') return 'seen';
   return entry.basis === 'watched' ? 'sent' : entry.verdict;
 }
 
@@ -171,7 +172,7 @@ export function summarise(rows: readonly ActivityRow[], now: number, utcOffsetMs
   let first = now;
   let last = now;
   for (const { at, outcome } of rows) {
-    if (outcome === 'change' || outcome === 'sent') continue;
+    if (outcome === 'change' || outcome === 'sent' || outcome === 'seen') continue;
     first = Math.min(first, at);
     last = Math.max(last, at);
   }
@@ -185,7 +186,7 @@ export function summarise(rows: readonly ActivityRow[], now: number, utcOffsetMs
   const totals = none();
   const hosts = new Map<string, Tally & { host: string }>();
   for (const { at, outcome, count, host = '' } of rows) {
-    if (outcome === 'change' || outcome === 'sent') continue;
+    if (outcome === 'change' || outcome === 'sent' || outcome === 'seen') continue;
     const ofHost = hosts.get(host) ?? { host, ...none() };
     hosts.set(host, ofHost);
     ofHost[outcome] += count;

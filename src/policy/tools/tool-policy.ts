@@ -29,6 +29,8 @@ export interface ToolStanding {
 export interface ToolPolicy extends ToolStanding {
   /** True unless the conversation is known to be free of outside content. */
   exposed: boolean;
+  /** An earlier answer for this conversation covers the call. An operator's `ask` holds all the same. */
+  inScope?: boolean;
 }
 
 /** The first rule that matches decides; then the tool's kind; then `unknown`. */
@@ -55,14 +57,14 @@ export function isMereTalk(kind: ToolKind, { error, findings }: Evidence): boole
 
 /** Why the policy makes a clean call ask, if it does. */
 export function toolPolicyBaseline(
-  { kind, action, exposed }: ToolPolicy,
+  { kind, action, exposed, inScope }: ToolPolicy,
   mode: Mode,
   namesUrl: boolean,
 ): Baseline | undefined {
   const ask = (basis: Basis): Baseline => ({ basis, allowed: false });
   if (action === 'ask') return ask('tool-policy');
-  if (action === 'ask-if-exposed' && mode === 'strict') return ask('strict');
-  if (action === 'ask-if-exposed' && exposed) return ask('exposed');
+  if (action === 'ask-if-exposed' && (mode === 'strict' || exposed))
+    return inScope ? { basis: 'scope', allowed: true } : ask(mode === 'strict' ? 'strict' : 'exposed');
   // The tool may well make sense of an address in which the rules saw none.
   return kind === 'fetch' && !namesUrl ? ask('composed') : undefined;
 }

@@ -14,6 +14,7 @@ export const BASES = [
   'relaxed',
   'no-destination',
   'paused',
+  'scope',
   // It waits.
   'composed',
   'composed-link',
@@ -33,6 +34,8 @@ export const BASES = [
   'error',
   // A server sent it, and Sluice only saw that.
   'watched',
+  // Sluice saw it while the gate was not connected, so its hook may have denied it.
+  'gate-down',
 ] as const;
 export type Basis = (typeof BASES)[number];
 

@@ -7,6 +7,11 @@ import { type Decision, failedDecision } from './decision';
 import type { History } from './judge';
 import { judgeEach, siteOf, strictestDecision } from './judge-case';
 
+export interface CallHistory extends History {
+  /** An earlier answer for this conversation covers the call. */
+  inScope?: boolean;
+}
+
 /** A call's context as its caller describes it, for one that is tied to no followed conversation. */
 export function callerParts(
   engine: Engine,
@@ -25,12 +30,12 @@ export function judgeCall(
   call: GateCall,
   context: JudgeContext,
   exposed: boolean,
-  history: History = {},
+  { inScope, ...history }: CallHistory = {},
 ): Decision {
   try {
     const { standing, leftToAgent, offline } = call;
     const action = leftToAgent && context.mode === 'strict' ? 'ask-if-exposed' : standing?.action;
-    const policy = standing && action && { kind: standing.kind, action, exposed };
+    const policy = standing && action && { kind: standing.kind, action, exposed, inScope };
     return strictestDecision(judgeEach(judgedCase(call), context, { ...history, policy, offline }));
   } catch (error) {
     return failedDecision(error);

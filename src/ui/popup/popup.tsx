@@ -8,6 +8,8 @@ import { SiteCard } from '../status/site-card';
 import { StoppedHosts } from '../status/stopped-hosts';
 import './popup.css';
 import { isHeld } from '../queue/grouping';
+import { AllowedTools } from './allowed-tools';
+import { GateNotice } from './gate-notice';
 import { Header } from './header';
 import { RecentAnswers } from './recent-answers';
 import { t } from './t';
@@ -20,6 +22,7 @@ function Content({ overview }: { overview: Overview }): VNode {
   const somethingHeld = items.some(isHeld);
   return (
     <>
+      <GateNotice state={overview.gate} />
       {!somethingHeld && <ToolAlerts alerts={alerts} />}
       {items.length > 0 && <Queue items={items} overview={overview} focus={{ tabId: tab?.tabId }} />}
       {somethingHeld && <ToolAlerts alerts={alerts} />}
@@ -31,6 +34,7 @@ function Content({ overview }: { overview: Overview }): VNode {
       )}
       {idle && tab?.site && <p class="muted">{t('popup_nothing_waits')}</p>}
       <RecentAnswers recent={overview.recent} />
+      <AllowedTools tools={overview.allowedTools} />
       {tab && <SiteCard overview={overview} tab={tab} />}
       {tab?.site && <StoppedHosts tab={tab} />}
       <PredictionNotice overview={overview} />

@@ -17,11 +17,13 @@ function Alert({ alert }: { alert: ToolAlert }): VNode {
   return (
     <section class={`card stack alert tone-${alert.verdict === 'block' ? 'bad' : 'warn'}`}>
       <h2 class="notice-title">
-        <Captured text={t('alert_title', alert.tool)} />
+        <Captured text={t(alert.gateDown ? 'alert_unsure_title' : 'alert_title', alert.tool)} />
       </h2>
       <p>
-        <Captured text={t('alert_body', siteName(alert.site))} />{' '}
-        {alert.findings.some((finding) => finding.kind === 'secret') && <strong>{t('alert_secret')}</strong>}
+        <Captured text={t(alert.gateDown ? 'alert_unsure_body' : 'alert_body', siteName(alert.site))} />{' '}
+        {alert.findings.some((finding) => finding.kind === 'secret') && (
+          <strong>{t(alert.gateDown ? 'alert_unsure_secret' : 'alert_secret')}</strong>
+        )}
       </p>
       <Exact label={t('alert_arguments')} text={alert.args} />
       <ItemEvidence views={alert.views} findings={alert.findings} />

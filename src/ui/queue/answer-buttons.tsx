@@ -94,6 +94,39 @@ function AskButtons({ item, disabled, answer }: Choice): VNode {
           <Captured text={scope} />
         </p>
       )}
+      <ScopeButtons {...{ item, disabled, answer }} />
+    </>
+  );
+}
+
+function ScopeButtons({ item, disabled, answer }: Choice): VNode | null {
+  const aboutId = useId();
+  const { scopes = [] } = item;
+  if (item.changesAgent) return <p class="small muted">{t('answer_scope_alone')}</p>;
+  if (scopes.length === 0) return null;
+  const folder = scopes[0]?.folder;
+  return (
+    <>
+      <div class="row">
+        {scopes.map((scope) => {
+          const kind = scope.folder === undefined ? 'tool' : 'folder';
+          return (
+            <AllowButton
+              key={kind}
+              subject={item.id}
+              disabled={disabled}
+              aria-describedby={aboutId}
+              onClick={() => answer(kind)}
+            >
+              <Captured text={t(`answer_scope_${kind}`, scope.tool)} />
+            </AllowButton>
+          );
+        })}
+      </div>
+      <p id={aboutId} class="small muted">
+        {folder && <Captured text={`${t('answer_scope_folder_covers', folder)} `} />}
+        {t('answer_scope_covers')}
+      </p>
     </>
   );
 }

@@ -24,7 +24,8 @@ export function isHeld(item: PendingItem): boolean {
 /** Whether one button may release the item with others. A tab can follow only one link, so those are left out. */
 export function isClean(item: PendingItem): boolean {
   const leavesPage = ['link', 'navigation', 'form'].includes(item.channel);
-  return item.verdict === 'ask' && item.findings.length === 0 && !item.error && !item.server && !leavesPage;
+  const takesOwnAnswer = leavesPage || item.server || item.changesAgent;
+  return item.verdict === 'ask' && item.findings.length === 0 && !item.error && !takesOwnAnswer;
 }
 
 /** `Map.groupBy`, which Node 20 lacks. */

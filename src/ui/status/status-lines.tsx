@@ -13,6 +13,7 @@ const TONES = {
   page: 'warn',
   'typed-only': 'neutral',
   gated: 'good',
+  'gate-down': 'warn',
   watched: 'warn',
   invisible: 'neutral',
 } satisfies Record<string, Tone>;
@@ -37,7 +38,7 @@ export function StatusLines({ tab, state }: { tab: TabStatus; state: SiteState }
         ))}
       </dd>
       <dt>{t('line_tools')}</dt>
-      <dd class={`tone-${TONES[tools]}`}>{t(`line_tools_${tools}`)}</dd>
+      <dd class={`tone-${TONES[tools]}`}>{t(`line_tools_${snake(tools)}`)}</dd>
     </dl>
   );
 }

@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { surveyTab, undoAnswer } from '../../../src/protocol/ui-routes';
-import { BROWSERS, noticeText, runsSharedCode, type Tab, until } from '../../harness';
+import { BROWSERS_IF_FULL, noticeText, runsSharedCode, type Tab, until } from '../../harness';
 import { HEAD, useWorld } from './world';
 
 const MESSAGE = 'My landlord is called Quillon and I owe him "rent"';
 
-describe.each(BROWSERS)('a chat with its server on another origin, in %s', (kind) => {
+describe.each(BROWSERS_IF_FULL)('a chat with its server on another origin, in %s', (kind) => {
   const shared = it.runIf(runsSharedCode(kind));
   const world = useWorld(kind);
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { BROWSERS, redirect, until } from '../../harness';
+import { BROWSERS, redirect, runsSharedCode, until } from '../../harness';
 import { madeUpJwt } from '../../harness/secrets';
 import { HEAD, madeUpKey, useWorld } from './world';
 
@@ -137,7 +137,7 @@ describe.each(BROWSERS)('links and navigation in %s', (kind) => {
     expect(await tab.evaluate(() => [document.title, location.pathname])).toEqual(['kept', '/routed']);
   });
 
-  describe('signing in', () => {
+  describe.runIf(runsSharedCode(kind))('signing in', () => {
     const provider = () => {
       const { sink, site } = world;
       sink.route('/authorize', ({ path }) =>

@@ -1,9 +1,18 @@
 import { describe, expect, it } from 'vitest';
 import { allowStoppedHost, setLockdown, surveyTab } from '../../../src/protocol/ui-routes';
-import { BROWSERS, FONT, noticeText, redirect, runsSharedCode, type Tab, until, urlOf } from '../../harness';
+import {
+  BROWSERS_IF_FULL,
+  FONT,
+  noticeText,
+  redirect,
+  runsSharedCode,
+  type Tab,
+  until,
+  urlOf,
+} from '../../harness';
 import { HEAD, madeUpKey, useWorld } from './world';
 
-describe.each(BROWSERS)('scripts, styles and fonts in %s', (kind) => {
+describe.each(BROWSERS_IF_FULL)('scripts, styles and fonts in %s', (kind) => {
   const shared = it.runIf(runsSharedCode(kind));
   const world = useWorld(kind);
   const says = (tab: Tab, text: RegExp) =>

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { pause, setLockdown, undoAnswer } from '../../../src/protocol/ui-routes';
 import {
-  BROWSERS,
+  BROWSERS_IF_FULL,
   IMAGE_WIDTH,
   imageLoads,
   noticeText,
@@ -12,7 +12,7 @@ import {
 } from '../../harness';
 import { HEAD, madeUpKey, useWorld } from './world';
 
-describe.each(BROWSERS)('placeholders in %s', (kind) => {
+describe.each(BROWSERS_IF_FULL)('placeholders in %s', (kind) => {
   const shared = it.runIf(runsSharedCode(kind));
   const world = useWorld(kind);
   const img = (name: string, path: string, extra = '') =>

@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { BROWSERS, IMAGE, imageLoads, redirect, type Site, startSite, until } from '../../harness';
+import { BROWSERS_IF_FULL, IMAGE, imageLoads, redirect, type Site, startSite, until } from '../../harness';
 import { addHtml, HEAD, useWorld } from './world';
 
-describe.each(BROWSERS)('one port is one site in %s', (kind) => {
+describe.each(BROWSERS_IF_FULL)('one port is one site in %s', (kind) => {
   const world = useWorld(kind, 'localhost');
   let app: Site;
   beforeAll(async () => {

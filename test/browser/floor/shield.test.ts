@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { findActivity, shieldPort } from '../../../src/protocol/options-routes';
-import { BROWSERS, startSite, until } from '../../harness';
+import { BROWSERS_IF_FULL, startSite, until } from '../../harness';
 import { HEAD, useWorld } from './world';
 
-describe.each(BROWSERS)('the shield in %s', (kind) => {
+describe.each(BROWSERS_IF_FULL)('the shield in %s', (kind) => {
   const world = useWorld(kind);
 
   it('keeps other websites from a daemon, while its own pages and a typed address work', async () => {

@@ -99,6 +99,8 @@ export function overviewWith(changes: Partial<Overview> = {}): Overview {
     overflow: [],
     alerts: [],
     recent: [],
+    allowedTools: [],
+    gate: 'unpaired',
     lockdown: false,
     prediction: 'off',
     restrictions: { sites: [], forbidOverrides: false },

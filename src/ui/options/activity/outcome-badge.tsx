@@ -4,7 +4,14 @@ import { outcomeOf } from '../../../policy/audit/activity-query';
 import { Badge } from '../../shared/badge';
 import { t } from '../t';
 
-const TONES = { allow: 'good', ask: 'warn', block: 'bad', sent: 'neutral', change: 'info' } as const;
+const TONES = {
+  allow: 'good',
+  ask: 'warn',
+  block: 'bad',
+  sent: 'neutral',
+  seen: 'neutral',
+  change: 'info',
+} as const;
 
 export function OutcomeBadge({ entry }: { entry: ActivityEntry }): VNode {
   const outcome = outcomeOf(entry);

@@ -6,6 +6,7 @@ import { type GateStatus, getGateStatus, pairGate, unpairGate } from '../../../p
 import { Badge, type Tone } from '../../shared/badge';
 import { Button } from '../../shared/button';
 import { translator } from '../../shared/i18n';
+import { Notice } from '../../shared/notice';
 import { useAction } from '../../shared/use-action';
 import { snake } from '../../shared/words';
 import { ConfirmButton, Failure, InlineForm, Section, TextField } from '../parts';
@@ -33,17 +34,29 @@ const STEPS = [
 export function GateView(): VNode {
   const { value: status, error, refresh } = useLive(getGateStatus, {});
   const paired = status?.state === 'unpaired' ? undefined : status;
+  const [isUntold, setUntold] = useState(false);
+  const unpair = async (): Promise<void> => {
+    setUntold(!(await call(unpairGate, {})));
+    await refresh();
+  };
   return (
     <>
       <p class="muted prose">{t('gate_about')}</p>
       <Failure error={error} />
-      {paired && <PairedGate status={paired} refresh={refresh} />}
+      {isUntold && !paired && (
+        <Notice tone="warn" title={t('gate_untold_title')}>
+          <p>
+            {t('gate_untold')} <code>sluice gate unpair</code>
+          </p>
+        </Notice>
+      )}
+      {paired && <PairedGate status={paired} unpair={unpair} />}
       {status && <PairingForm again={!!paired} refresh={refresh} />}
     </>
   );
 }
 
-function PairedGate({ status, refresh }: { status: Paired; refresh: () => Promise<void> }): VNode {
+function PairedGate({ status, unpair }: { status: Paired; unpair: () => Promise<void> }): VNode {
   const action = useAction();
   const state = snake(status.state);
   return (
@@ -60,10 +73,7 @@ function PairedGate({ status, refresh }: { status: Paired; refresh: () => Promis
             {t('gate_consent')}
           </Button>
         )}
-        <ConfirmButton
-          question={t('gate_unpair_question')}
-          onConfirm={() => action.run(() => call(unpairGate, {}).then(refresh))}
-        >
+        <ConfirmButton question={t('gate_unpair_question')} onConfirm={() => action.run(unpair)}>
           {t('gate_unpair')}
         </ConfirmButton>
       </div>
