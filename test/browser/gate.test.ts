@@ -216,6 +216,15 @@ describe.each(BROWSERS_IF_FULL)('the gate, paired with %s', (kind) => {
     await tab.close();
   });
 
+  it('lets a held fetch go on by itself when the page hears of its search', async () => {
+    const found = 'https://journal.test/late';
+    const result = gate.check(fetchOf(found, 't4'));
+    await held();
+    const tab = await follow('t4', [{ search: 'canals', finds: [found] }]);
+    expect((await result).verdict).toBe('allow');
+    await tab.close();
+  });
+
   it('takes three decisions for a research run', async () => {
     const pages = Array.from({ length: 8 }, (_, at) => `https://journal${at}.test/canals`);
     const tab = await follow('t3', [
