@@ -35,6 +35,19 @@ const AdjudicatorSchema = v.strictObject({
   /** The name of the environment variable that holds the key. */
   apiKeyEnv: v.optional(v.string()),
   timeoutSeconds: v.optional(seconds, 15),
+  /** More fields for the request's body, such as `temperature`. */
+  parameters: v.optional(
+    v.pipe(
+      v.custom<Record<string, unknown>>(
+        (value) => typeof value === 'object' && value !== null && !Array.isArray(value),
+        'Expected names with values, such as "temperature: 0"',
+      ),
+      v.check(
+        (fields) => !['model', 'messages', 'stream'].some((name) => name in fields),
+        'Expected none of model, messages and stream, which the gate decides',
+      ),
+    ),
+  ),
 });
 export type AdjudicatorConfig = v.InferOutput<typeof AdjudicatorSchema>;
 

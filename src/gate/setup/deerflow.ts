@@ -37,7 +37,11 @@ export function setUpDeerFlow({ stateDir, url, tokenFile, docker, appDir }: Setu
   if (docker) {
     const mounts = [`${file}:/app/backend/${MODULE}.py:ro`, `${tokenFile}:${TOKEN_IN_CONTAINER}:ro`];
     steps.push(
-      step("In docker/docker-compose.yaml, add to the gateway service's volumes:", yamlText(mounts)),
+      step(
+        "Add these to the gateway service's volumes, in docker/docker-compose-dev.yaml if you use " +
+          '`make docker-start`, or in docker/docker-compose.yaml if you use `make up`:',
+        yamlText(mounts),
+      ),
     );
   }
   return [...steps, 'Restart DeerFlow.'];

@@ -73,6 +73,12 @@ test.each([
   expect(await gate.check(READ)).toMatchObject({ verdict: 'block', code: 'adjudicator-failed' });
 });
 
+test("the endpoint's error reaches the audit file, and not the agent", async () => {
+  reply = { status: 400, body: '{"error": {"message": "The key made-up has no such model"}}' };
+  expect(JSON.stringify(await gate.check(READ))).not.toContain('no such model');
+  expect(gate.read('audit.jsonl')).toContain('status 400: The key [key] has no such model');
+});
+
 test('it annotates an ask, which still needs the person, or blocks it unasked', async () => {
   const browser = await pairBrowser(gate);
   browser.ruling = { verdict: 'ask', basis: 'composed', redacted: 'as the extension redacted it' };

@@ -123,6 +123,9 @@ describe('setup', () => {
     expect(forDocker).toContain(`http://host.docker.internal:${gate.port}`);
     expect(forDocker).toContain('--bind 172.17.0.1 --allow-host host.docker.internal');
     expect(forDocker).toContain('/app/backend/sluice_guardrail.py:ro');
+    expect(forDocker).toMatch(
+      /compose-dev\.yaml if you use `make docker-start`.*compose\.yaml if you use `make up`/,
+    );
   });
 
   test.each(['', '# none yet\n[]\n', '- id: web\n  config:\n    port: !!js 3080 + 1\n'])(
