@@ -1,10 +1,11 @@
 import type { VNode } from 'preact';
 import { useId } from 'preact/hooks';
-import { isDenied, type PendingItem, type PendingSubject } from '../../policy/approvals/pending-item';
+import { isDenied, type PendingItem } from '../../policy/approvals/pending-item';
 import { VerdictBadge } from '../shared/badge';
 import { Captured } from '../shared/captured';
 import { clockText, useSecondsLeft } from '../shared/countdown';
 import { AnswerButtons } from './answer-buttons';
+import { CallArguments } from './call-arguments';
 import { Exact, ItemEvidence } from './item-evidence';
 import { afterthought, itemSentence, waitingReason } from './item-sentence';
 import { t } from './t';
@@ -18,8 +19,8 @@ function TimeLeft({ until }: { until: number }): VNode {
   );
 }
 
-function Subject({ subject }: { subject: PendingSubject }): VNode {
-  if (subject.kind === 'tool') return <Exact label={t('item_arguments')} text={subject.args} />;
+function Subject({ item: { subject, views } }: { item: PendingItem }): VNode {
+  if (subject.kind === 'tool') return <CallArguments args={subject.args} views={views} />;
   const { url, method, body } = subject;
   return (
     <>
@@ -52,7 +53,7 @@ export function ItemCard({ item, canOverride }: { item: PendingItem; canOverride
           </span>
         )}
       </p>
-      <Subject subject={item.subject} />
+      <Subject item={item} />
       {item.server && item.findings.length > 0 ? (
         <details>
           <summary class="small muted">{t('item_server_evidence')}</summary>

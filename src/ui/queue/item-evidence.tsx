@@ -6,7 +6,7 @@ import { t } from './t';
 
 const VIEWS_SHOWN = 2;
 /** Text of this length may not fit its box. */
-const LONG = 200;
+export const LONG = 200;
 
 export function Exact({ label, text }: { label: string; text: string }): VNode {
   return (

@@ -1,5 +1,6 @@
 import type { Finding, FindingKind } from '../../engine/evidence';
 import type { Channel } from '../../engine/request';
+import { lookUpTool, type ToolKind } from '../../engine/tools/catalogue';
 import type { PendingItem } from '../../policy/approvals/pending-item';
 import { basisSentence, channelName, listed } from '../shared/words';
 import { t } from './t';
@@ -41,14 +42,27 @@ export function afterthought({ subject, channel, heldUntil }: PendingItem): stri
   return channel === 'fetch' || channel === 'websocket' ? t('item_request_failed') : undefined;
 }
 
+/** The gate's word counts first, since it also knows each command-line agent's own names. */
+function toolKindOf(item: PendingItem & { toolKind?: ToolKind }): ToolKind | undefined {
+  const { subject, channel, review, toolKind } = item;
+  if (subject.kind !== 'tool' || channel !== 'tool' || review) return undefined;
+  return toolKind ?? lookUpTool(subject.tool.toLowerCase()).kind;
+}
+
 /** Why an item waits, where its findings do not say. */
 export function waitingReason(item: PendingItem): string | undefined {
+  const reason = reasonOf(item);
+  return reason && toolKindOf(item) === 'unknown' ? `${t('item_tool_unknown')} ${reason}` : reason;
+}
+
+function reasonOf(item: PendingItem): string | undefined {
   const { subject, findings, basis, error, host } = item;
   if (item.server) return t('item_server_about');
   if (error) return t('item_error', error);
   if (findings.length > 0) return undefined;
   const namesNoAddress = subject.kind === 'tool' && host === subject.tool;
   if (basis === 'person') return t('item_denied_before');
+  if (basis === 'exposed' && toolKindOf(item) === 'change') return t('item_tool_changes');
   if (basis !== 'composed') return basisSentence(basis);
   if (namesNoAddress) return t('item_tool_waits');
   return item.searchesKnown ? t('item_not_searched') : basisSentence(basis);

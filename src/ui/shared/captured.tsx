@@ -25,6 +25,23 @@ export function Captured({ text }: { text: string }): VNode {
   return <span class="captured">{revealed(text)}</span>;
 }
 
+/** Captured text with its evidence marked, for an element that has the class `captured`. */
+export function Marked({ text, marks }: { text: string; marks: readonly Mark[] }): VNode {
+  return (
+    <>
+      {stretchesOf(text, marks).map((stretch) =>
+        stretch.rules.length > 0 ? (
+          <mark key={stretch.at} title={t('evidence_marked', stretch.rules.join(', '))}>
+            {revealed(stretch.text)}
+          </mark>
+        ) : (
+          revealed(stretch.text)
+        ),
+      )}
+    </>
+  );
+}
+
 interface BlockProps {
   text: string;
   /** Names the block for screen readers. */
@@ -32,7 +49,7 @@ interface BlockProps {
   marks?: readonly Mark[];
 }
 
-/** The same as a block that scrolls, with any evidence marked. */
+/** Captured text as a block that scrolls, with any evidence marked. */
 export function CapturedBlock({ text, label, marks = [] }: BlockProps): VNode {
   const [whole, setWhole] = useState(false);
   const block = useRef<HTMLPreElement>(null);
@@ -50,15 +67,7 @@ export function CapturedBlock({ text, label, marks = [] }: BlockProps): VNode {
     <div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex lint/a11y/useSemanticElements: the keyboard must be able to scroll it */}
       <pre ref={block} class="captured captured-block" role="group" aria-label={label} tabIndex={0}>
-        {stretchesOf(shown, marks).map((stretch) =>
-          stretch.rules.length > 0 ? (
-            <mark key={stretch.at} title={t('evidence_marked', stretch.rules.join(', '))}>
-              {revealed(stretch.text)}
-            </mark>
-          ) : (
-            revealed(stretch.text)
-          ),
-        )}
+        <Marked text={shown} marks={marks} />
       </pre>
       {shown.length < text.length && (
         <Button look="quiet" small onClick={() => setWhole(true)}>

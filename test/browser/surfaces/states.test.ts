@@ -163,9 +163,9 @@ describe.runIf(BROWSERS.includes('chromium'))('the popup, with a scripted backgr
     await button(page, 'Stop run').click();
     await page.getByText('The run had already ended.').waitFor();
     expect(sent.map((message) => message.type)).toEqual(['answer', 'stop-run']);
-    expect(await textOf(page)).toMatch(
-      /\d:\d\d left.*\{"url":"https:\/\/a\.test\/"\}.*Already sent: web_fetch/s,
-    );
+    expect(await textOf(page)).toMatch(/\d:\d\d left.*url\s+https:\/\/a\.test\/.*Already sent: web_fetch/s);
+    await page.locator('summary', { hasText: 'Exact arguments' }).first().click();
+    expect(await textOf(page)).toContain('{"url":"https://a.test/"}');
     expect(await violationsOf(page)).toEqual([]);
   });
 

@@ -43,3 +43,14 @@ test('a request that has failed already says that it must be repeated', () => {
   expect(afterthought(heldCall(url, { heldUntil: undefined }))).toContain('when the agent repeats it');
   expect([afterthought(heldCall(url)), afterthought(leaking())]).toEqual([undefined, undefined]);
 });
+
+test.each([
+  ['get_weather', {}, /^This tool is unknown to Sluice\. Outside content/],
+  ['get_weather', { basis: 'strict' }, /^This tool is unknown to Sluice\. .*strict mode/],
+  ['Bash', {}, /^It writes or runs a command/],
+  ['run_shell_command', { toolKind: 'change' }, /^It writes or runs a command/],
+  ['read_file', {}, /^Outside content/],
+])('a call to %s with %j is said to be what it is', (tool, more, reason) => {
+  const subject = { kind: 'tool', tool, args: '{}' } as const;
+  expect(waitingReason(heldCall(url, { host: tool, subject, basis: 'exposed', ...more }))).toMatch(reason);
+});
