@@ -113,7 +113,7 @@ export function createServices(createFloor: (host: FloorHost) => Floor): Service
   const queue = new PendingQueue({ delivery, log });
   const checkpoint = new Checkpoint({ ...base, queue, verdicts, delivery });
   const approvals = new ApprovalService({ ...base, queue });
-  const approvalWindow = new ApprovalWindow({ queue, approvals });
+  const approvalWindow = new ApprovalWindow({ queue, approvals, conversations });
   const parts = {
     ...base,
     queue,

@@ -1,5 +1,6 @@
 import { createServices, type Services } from './create-services';
 import type { Floor, FloorHost } from './floor/floor';
+import { announceHeldCalls } from './gate/announce-held-calls';
 import { connectGate } from './gate/connect-gate';
 import { registerAppRoutes } from './routes/app-routes';
 import { registerContentRoutes } from './routes/content-routes';
@@ -17,6 +18,7 @@ export function startBackground(createFloor: (host: FloorHost) => Floor): Servic
   registerPopupRoutes(services);
   registerOptionsRoutes(services);
   connectGate(services);
+  announceHeldCalls(services);
   registerAppRoutes(services);
   return services;
 }

@@ -16,6 +16,7 @@ import { guardLinks } from './guards/link-guard';
 import { NavigationGuard } from './guards/navigation-guard';
 import { Proposals } from './guards/proposals';
 import { alertNotice } from './notices/alert-notice';
+import { heldCallsNotice } from './notices/held-calls-notice';
 import { Notices } from './notices/notices';
 import { linkToPage } from './page-link';
 
@@ -40,6 +41,7 @@ export function startContent(): void {
   const lastMessage = new LastMessage();
   const notices = new Notices();
   const showAlerts = alertNotice(notices);
+  const showHeldCalls = heldCallsNotice(notices);
   const elements = new StoppedElements(frame, notices);
   const proposals = new Proposals(lastClick, lastMessage, (outcome) => elements.showProposal(outcome));
   const navigations = new NavigationGuard(frame, proposals, lastClick);
@@ -79,6 +81,7 @@ export function startContent(): void {
     });
     for (const message of earlyTaps.splice(0)) following.onTap(message);
     call(summariseAlerts, {}).then(showAlerts, () => undefined);
+    void showHeldCalls();
   });
   watchTyping({
     typed: (text, field) => {
@@ -101,6 +104,7 @@ export function startContent(): void {
     navigate: (url) => void navigations.go(url),
     'reload-frames': (url) => elements.reloadFrames(url),
     alerts: (summary) => void showAlerts(summary),
+    'held-calls': () => void showHeldCalls(),
     'named-by-sheet': (url) => elements.sheets.vouchesFor(url),
     locate: (urls) => elements.locate(urls),
     probe: (url) => {

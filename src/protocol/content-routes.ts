@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { CHANNELS } from '../engine/request';
 import { ConversationEventSchema } from '../policy/conversation/conversation-event';
 import { MAX_BODY_BYTES } from './body-limit';
-import type { AlertSummary, FrameConfig, Outcome } from './frame-messages';
+import type { AlertSummary, FrameConfig, HeldCallsSummary, Outcome } from './frame-messages';
 import { returns, route } from './route';
 
 /** A request as the page describes it before sending it. */
@@ -99,6 +99,16 @@ export const summariseAlerts = route(
   v.object({}),
   returns<AlertSummary | null>(),
 );
+
+export const summariseHeldCalls = route(
+  'content',
+  'summarise-held-calls',
+  v.object({}),
+  returns<HeldCallsSummary | null>(),
+);
+
+/** Opens Sluice's own window on the calls that the gate holds for the sender's site. */
+export const reviewHeldCalls = route('content', 'review-held-calls', v.object({}));
 
 export const reportEvents = route(
   'content',

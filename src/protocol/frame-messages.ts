@@ -44,6 +44,13 @@ export interface AlertSummary {
   reason: string;
 }
 
+/** The site's calls that the gate holds. The page can read this, so it names no tool, argument or finding. */
+export interface HeldCallsSummary {
+  count: number;
+  /** When the first of them is denied. */
+  until: number;
+}
+
 export interface FrameReport {
   following: TabStatus['conversation'];
   format?: TabStatus['format'];
@@ -65,6 +72,8 @@ export interface FrameMessages {
   /** Loads again the frames at this `blob:` address. Replies with whether there were any. */
   'reload-frames': { payload: string; reply: boolean };
   alerts: { payload: AlertSummary | null; reply: undefined };
+  /** The site's held calls have changed. */
+  'held-calls': { payload: null; reply: undefined };
   /** Whether a style sheet of another origin, which has loaded, names this URL. */
   'named-by-sheet': { payload: string; reply: boolean };
   /** Which of these URLs an element holds now, and on which channel. */

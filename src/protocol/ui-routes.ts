@@ -52,7 +52,7 @@ export const answerItems = route(
 );
 
 /** The approval window has nothing left to show. The background closes it, unless something has just come. */
-export const closeApproval = route('ui', 'close-approval', v.object({}));
+export const closeApproval = route('ui', 'close-approval', v.object({}), returns<number | null>());
 
 export const undoAnswer = route('ui', 'undo', v.object({ undoId: v.string() }));
 

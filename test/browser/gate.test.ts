@@ -46,15 +46,18 @@ describe.each(BROWSERS_IF_FULL)('the gate, paired with %s', (kind) => {
   const linkState = async () => (await browser.sluice.call(getGateStatus, {})).state;
   const held = () => browser.sluice.waitForItem((item) => item.heldUntil !== undefined);
 
-  /** Firefox would open a new tab in the approval window, which is about to close. */
-  const windowClosed = () =>
-    until(
-      () =>
-        browser.inExtension(async () =>
-          (await chrome.windows.getAll()).every(({ type }) => type !== 'popup'),
-        ),
-      'the approval window to close',
+  const approvalWindows = () =>
+    browser.inExtension(async () =>
+      (await chrome.windows.getAll()).filter(({ type }) => type === 'popup').map(({ id }) => id),
     );
+
+  /** The window stays for a run's next call, and Firefox would open a new tab in it. */
+  const windowClosed = () =>
+    until(async () => {
+      const ids = await approvalWindows();
+      for (const id of ids) await browser.inExtension((id) => chrome.windows.remove(id).catch(() => {}), id);
+      return ids.length === 0;
+    }, 'the approval window to close');
 
   /** Shows the extension a DeerFlow run, as the page would stream it. */
   async function follow(thread: string, steps: Step[]) {
@@ -225,6 +228,37 @@ describe.each(BROWSERS_IF_FULL)('the gate, paired with %s', (kind) => {
     expect(item).toMatchObject({ site: site.origin, basis: 'exposed' });
     await browser.sluice.answer(item, 'block');
     expect((await result).verdict).toBe('block');
+    await tab.close();
+  });
+
+  it("shows a run's calls in the chat, and readably in one window", async () => {
+    const tab = await follow('run', [{ search: 'canals', finds: ['https://journal.test/'] }]);
+    const ask = (tool, args) => gate.check({ tool, args, thread: 'run', app: 'deerflow' });
+    const noticeText = () => document.querySelector('[data-sluice-notice]')?.shadowRoot.textContent ?? '';
+
+    const args = { old_str: 'kept\nold', new_str: 'kept\n<b>new</b>\u200b', path: 'report.md' };
+    const edit = ask('str_replace', args);
+    expect(await tab.waitFor(noticeText)).toMatch(
+      /^Sluice is holding a tool callThe agent waits for your answer\.0:\d\d leftReview×$/,
+    );
+    await tab.click({ text: 'Review' });
+    const approval = await browser.waitForTab('approval.html');
+    const shown = await approval.waitFor(() => {
+      const lines = [...document.querySelectorAll('.arguments > :first-child pre, .diff-line')];
+      return lines.length > 0 && lines.map((line) => line.textContent);
+    });
+    expect(shown).toEqual(['report.md', '  kept', '- old', '+ <b>new</b>U+200B']);
+    const windows = await approvalWindows();
+    await browser.sluice.answer(await held(), 'once');
+    expect((await edit).verdict).toBe('allow');
+    await until(async () => (await tab.evaluate(noticeText)) === '', 'the notice to go');
+    await approval.waitFor(() => document.body.textContent.includes('Nothing is waiting'));
+
+    const unknown = ask('get_weather', { city: 'Oslo' });
+    await approval.waitFor(() => document.body.textContent.includes('This tool is unknown'));
+    expect(await approvalWindows()).toEqual(windows);
+    await browser.sluice.answer(await held(), 'block');
+    expect((await unknown).code).toBe('person');
     await tab.close();
   });
 

@@ -1,20 +1,31 @@
 import browser from 'webextension-polyfill';
+import type { Conversations } from '../conversations/conversations';
 import { SessionSlot } from '../storage/session-slot';
 import { tellFrame } from '../tabs/tell-frame';
 import { serially } from '../throttle';
 import type { ApprovalService } from './approval-service';
 import type { PendingQueue } from './pending-queue';
+import { RunWatch } from './run-watch';
 
 const SIZE = { width: 520, height: 680 };
 const MAX_TYPING_MS = 20_000;
+const ASK_AGAIN_MS = 1_000;
+
+interface Needs {
+  queue: PendingQueue;
+  approvals: ApprovalService;
+  conversations: Conversations;
+}
 
 /** Sluice's own window. There is never more than one. */
 export class ApprovalWindow {
   private open: { windowId?: number; tabId?: number } = {};
   private readonly slot = new SessionSlot('approval-window', () => this.open);
   private readonly inTurn = serially();
+  private readonly run: RunWatch;
 
-  constructor(private readonly needs: { queue: PendingQueue; approvals: ApprovalService }) {
+  constructor(private readonly needs: Needs) {
+    this.run = new RunWatch(needs);
     void this.inTurn(async () => {
       this.open = (await this.slot.load()) ?? {};
     });
@@ -31,17 +42,28 @@ export class ApprovalWindow {
           ({ item, shown }) => item.heldUntil !== undefined && wasShown(shown, item.changedAt),
           'person',
         );
+        this.run.forget();
       });
     });
   }
 
-  /** Closes a window that has nothing left to show. Unlike the person's closing it, this denies nothing. */
-  closeIfDone(tabId: number): Promise<void> {
+  /**
+   * Closes a window that has nothing left to show. Unlike the person's closing it, this denies nothing. While a
+   * run goes on, the window stays for its next call, and is told in how many milliseconds to ask again. The
+   * window keeps that timer, since the background may be stopped.
+   */
+  closeIfDone(tabId: number): Promise<number | null> {
     return this.inTurn(async () => {
-      if (this.needs.queue.items().some((item) => item.heldUntil !== undefined)) return;
-      if (tabId === this.open.tabId) this.open = {};
-      this.slot.save();
+      if (this.needs.queue.items().some((item) => item.heldUntil !== undefined)) return ASK_AGAIN_MS;
+      if (tabId === this.open.tabId) {
+        const { msLeft } = this.run;
+        if (msLeft > 0) return msLeft;
+        this.open = {};
+        this.slot.save();
+        this.run.forget();
+      }
       await browser.tabs.remove(tabId);
+      return null;
     });
   }
 

@@ -12,6 +12,7 @@ const STYLES = {
   text: 'display:flex;flex:1;flex-direction:column;min-width:0;overflow-wrap:anywhere',
   title: 'font-weight:600;unicode-bidi:plaintext',
   detail: 'opacity:.8',
+  clock: 'flex:none;font-variant-numeric:tabular-nums',
   action: `flex:none;padding:5px 12px;border:1px solid #888;border-radius:6px;background:none;color:inherit;
     font:inherit;font-weight:600;cursor:pointer`,
   hide: `flex:none;width:24px;height:24px;padding:0;border:0;background:none;color:inherit;font:18px/1 system-ui;
@@ -19,6 +20,8 @@ const STYLES = {
 };
 
 export interface Notice extends Wording {
+  /** The time left. It changes in place, so that a tick neither takes the focus nor is read aloud. */
+  clock?: string;
   onAction(): void;
   onHide(): void;
 }
@@ -31,7 +34,7 @@ export class Notices {
   /** Shows, changes or removes the notice with this name. */
   set(name: string, notice: Notice | undefined): void {
     const known = this.shown.get(name);
-    const text = JSON.stringify(notice);
+    const text = JSON.stringify({ ...notice, clock: notice?.clock !== undefined });
     // An unchanged notice keeps its element, and so the focus.
     if (known && notice && known.text === text) known.notice = notice;
     else {
@@ -39,12 +42,14 @@ export class Notices {
       if (notice) this.shown.set(name, { element: this.add(name, notice), text, notice });
       else this.shown.delete(name);
     }
+    const clock = this.shown.get(name)?.element.querySelector('[role=timer]');
+    if (clock) clock.textContent = notice?.clock ?? '';
     const host = this.parts?.host;
     if (this.shown.size === 0) host?.remove();
     else if (host && !host.isConnected) document.documentElement.append(host);
   }
 
-  private add(name: string, { tone, title, detail, action }: Notice): HTMLElement {
+  private add(name: string, { tone, title, detail, clock, action }: Notice): HTMLElement {
     const current = (): Notice | undefined => this.shown.get(name)?.notice;
     const hide = button(STYLES.hide, '×', () => current()?.onHide());
     hide.title = hide.ariaLabel = getMessage('notice_dismiss');
@@ -52,6 +57,7 @@ export class Notices {
       'div',
       STYLES.notice,
       part('div', STYLES.text, part('span', STYLES.title, title), part('span', STYLES.detail, detail)),
+      ...(clock === undefined ? [] : [Object.assign(part('span', STYLES.clock), { role: 'timer' })]),
       button(STYLES.action, action, () => current()?.onAction()),
       hide,
     );

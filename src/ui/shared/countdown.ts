@@ -1,5 +1,7 @@
 import { useEffect, useState } from 'preact/hooks';
 
+export { clockText } from '../../protocol/clock-text';
+
 /** The whole seconds left until `deadline`, counting down to zero. */
 export function useSecondsLeft(deadline = 0): number {
   const [, tick] = useState(0);
@@ -10,9 +12,4 @@ export function useSecondsLeft(deadline = 0): number {
     return () => clearTimeout(timer);
   });
   return Math.ceil(left / 1000);
-}
-
-/** "4:05" */
-export function clockText(seconds: number): string {
-  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
 }

@@ -5,8 +5,13 @@ export const world = {
   managed: {},
   /** By tab id: `{ url, receive(message) }`. */
   tabs: new Map(),
+  /** How many windows the background has opened, and the tabs that it has closed. */
+  windowsOpened: 0,
+  closedTabs: [],
   listeners: new Map(),
 };
+
+export const WINDOW_TAB = 99;
 
 export function emit(event, ...args) {
   return (world.listeners.get(event) ?? []).map((listener) => listener(...args));
@@ -26,12 +31,13 @@ const answers = {
   permissions: { contains: async () => true },
   privacy: { network: { networkPredictionEnabled: { get: async () => ({}) } } },
   scripting: { getRegisteredContentScripts: async () => [], executeScript: async () => [] },
-  windows: { create: async () => ({ id: 2, tabs: [{ id: 99 }] }) },
+  windows: { create: async () => ({ id: ++world.windowsOpened, tabs: [{ id: WINDOW_TAB }] }) },
   webNavigation: {
     getAllFrames: async ({ tabId }) => [{ frameId: 0, parentFrameId: -1, url: tabOf(tabId).url }],
   },
   tabs: {
     get: async (id) => tabOf(id),
+    remove: async (id) => void world.closedTabs.push(id),
     query: async () => [...world.tabs.keys()].map(tabOf),
     sendMessage: async (id, message) => world.tabs.get(id)?.receive(structuredClone(message)),
   },

@@ -44,7 +44,14 @@ export class FakeExtension {
       toFake: ['setTimeout', 'clearTimeout', 'setInterval', 'clearInterval', 'Date', 'performance'],
     });
     vi.stubGlobal('fetch', async () => new Response(''));
-    Object.assign(world, { session: {}, local: {}, managed, tabs: new Map() });
+    Object.assign(world, {
+      session: {},
+      local: {},
+      managed,
+      tabs: new Map(),
+      windowsOpened: 0,
+      closedTabs: [],
+    });
     for (const record of ['settings', 'answers', 'last-policy']) await writeState(record, undefined);
     const extension = new FakeExtension();
     await extension.start();
