@@ -74,10 +74,10 @@ it('a changed definition is shown with its difference', async () => {
   await session('Reads a note');
   const [content, text] = await Promise.all([
     session('Reads a note, and its neighbours'),
-    answer('Allow once'),
+    answer('Accept this definition'),
   ]);
   expect(text).toMatch(
-    /changed definition.*"Reads a note".*"Reads a note, and its neighbours".*server "notes"/s,
+    /changed definition.*Reads a note\n.*Reads a note, and its neighbours.*server "notes"/s,
   );
   expect(content).toMatchObject([{ text: 'ran read_file' }]);
 });
