@@ -13,6 +13,7 @@ import {
   type Site,
   startSink,
   startSite,
+  type Tab,
   type TestBrowser,
   until,
 } from '../harness';
@@ -60,11 +61,11 @@ describe.each(BROWSERS_IF_FULL)('the gate, paired with %s', (kind) => {
     }, 'the approval window to close');
 
   /** Shows the extension a DeerFlow run, as the page would stream it. */
-  async function follow(thread: string, steps: Step[]) {
+  async function follow(thread: string, steps: Step[], open?: Tab) {
     const path = `/api/langgraph/threads/${thread}/runs/stream`;
     const body = deerflowRun(thread, [{ prompt: 'Look into canals', steps }]).join('');
     site.route(path, { headers: { 'content-type': 'text/event-stream' }, body });
-    const tab = await browser.open(site.url(`/workspace/chats/${thread}`));
+    const tab = open ?? (await browser.open(site.url(`/workspace/chats/${thread}`)));
     await tab.evaluate(
       async (url) => (await fetch(url, { method: 'POST' })).body?.pipeTo(new WritableStream()),
       path,
@@ -221,9 +222,10 @@ describe.each(BROWSERS_IF_FULL)('the gate, paired with %s', (kind) => {
 
   it('lets a held fetch go on by itself when the page hears of its search', async () => {
     const found = 'https://journal.test/late';
+    const tab = await follow('t4', []);
     const result = gate.check(fetchOf(found, 't4'));
     await held();
-    const tab = await follow('t4', [{ search: 'canals', finds: [found] }]);
+    await follow('t4', [{ search: 'canals', finds: [found] }], tab);
     expect((await result).verdict).toBe('allow');
     await tab.close();
   });

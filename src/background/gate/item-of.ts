@@ -23,6 +23,7 @@ export function itemOf(call: GateCall, { decision, site, incognito }: JudgedCall
     ...{ site, incognito, verdict, basis, overridable, score, findings, views, error },
     group: call.group,
     review: call.review,
+    toolKind: call.standing?.kind,
     changesAgent: changesAgent(call),
     scopes: offersScopes ? scopesOf(call) : [],
     subject: subjectOf(call),

@@ -1,5 +1,6 @@
 import type { Finding, View } from '../../engine/evidence';
 import type { Channel } from '../../engine/request';
+import type { ToolKind } from '../../engine/tools/catalogue';
 import type { CallScope } from '../tools/call-scope';
 import type { Basis } from '../verdict/decision';
 
@@ -38,6 +39,8 @@ export interface PendingItem {
   note?: string;
   /** Allowing it accepts an MCP tool's definition for good. */
   review?: boolean;
+  /** What the gate takes the tool for, which may be under another name. */
+  toolKind?: ToolKind;
   /** What the person may allow along with this call, the narrowest first. */
   scopes?: CallScope[];
   /** It may change the agent's memory, persona or skills, and takes an answer of its own. */

@@ -43,7 +43,7 @@ export function afterthought({ subject, channel, heldUntil }: PendingItem): stri
 }
 
 /** The gate's word counts first, since it also knows each command-line agent's own names. */
-function toolKindOf(item: PendingItem & { toolKind?: ToolKind }): ToolKind | undefined {
+function toolKindOf(item: PendingItem): ToolKind | undefined {
   const { subject, channel, review, toolKind } = item;
   if (subject.kind !== 'tool' || channel !== 'tool' || review) return undefined;
   return toolKind ?? lookUpTool(subject.tool.toLowerCase()).kind;
@@ -59,7 +59,7 @@ function reasonOf(item: PendingItem): string | undefined {
   const { subject, findings, basis, error, host } = item;
   if (item.server) return t('item_server_about');
   if (error) return t('item_error', error);
-  if (findings.length > 0) return undefined;
+  if (findings.length > 0 && basis !== 'timeout') return undefined;
   const namesNoAddress = subject.kind === 'tool' && host === subject.tool;
   if (basis === 'person') return t('item_denied_before');
   if (basis === 'exposed' && toolKindOf(item) === 'change') return t('item_tool_changes');
