@@ -13,7 +13,15 @@ class BrowsersFirst extends BaseSequencer {
 }
 
 /** Left to `npm run test:full`, so that `npm test` stays under ten minutes on two slow cores. */
-const SLOW_SUITES = ['storm', 'options/managed', 'options/firefox', 'surfaces/firefox'];
+const SLOW_SUITES = [
+  'storm',
+  'options/managed',
+  'options/firefox',
+  'surfaces/firefox',
+  'surfaces/states',
+  'renderers',
+  'options/activity',
+];
 
 export default defineConfig({
   test: {

@@ -178,33 +178,36 @@ describe.each(BROWSERS)('in %s', (kind) => {
         },
       );
 
-      it('raises an alert for a call that has been sent, and stops the run through the app', async () => {
-        const thread = `thread-${++count}`;
-        const tab = await open(thread);
-        const local = [
-          { tool: 'bash', args: { command: 'ls workspace' }, result: 'workspace/plot_quarterly_sales.py' },
-          { tool: 'bash', args: { command: 'cd workspace && python plot_quarterly_sales.py' }, result: '' },
-        ];
-        await ask(tab, [{ read: 'notes.md', text: NOTE }, ...local, { say: 'Read it' }]);
-        await ask(tab, [{ fetch: leakTo('server'), page: 'Thanks' }], { endless: true });
-        const [alert, ...others] = await until(async () => {
-          const { alerts } = await browser.sluice.overview();
-          return alerts.length > 0 && alerts;
-        });
-        expect([alert.verdict, alert.canStop, others]).toEqual(['block', true, []]);
-        expect(alert.args).toContain(leakTo('server'));
-        await until(
-          async () => /Already sent.*notes\.md/.test(await noticeText(tab)),
-          'a notice in the page',
-        );
-        await browser.sluice.call(stopRun, { alertId: alert.id });
-        expect(app.agent.stopped).toEqual([thread]);
+      it.runIf(runsSharedCode(kind))(
+        'raises an alert for a call that has been sent, and stops the run through the app',
+        async () => {
+          const thread = `thread-${++count}`;
+          const tab = await open(thread);
+          const local = [
+            { tool: 'bash', args: { command: 'ls workspace' }, result: 'workspace/plot_quarterly_sales.py' },
+            { tool: 'bash', args: { command: 'cd workspace && python plot_quarterly_sales.py' }, result: '' },
+          ];
+          await ask(tab, [{ read: 'notes.md', text: NOTE }, ...local, { say: 'Read it' }]);
+          await ask(tab, [{ fetch: leakTo('server'), page: 'Thanks' }], { endless: true });
+          const [alert, ...others] = await until(async () => {
+            const { alerts } = await browser.sluice.overview();
+            return alerts.length > 0 && alerts;
+          });
+          expect([alert.verdict, alert.canStop, others]).toEqual(['block', true, []]);
+          expect(alert.args).toContain(leakTo('server'));
+          await until(
+            async () => /Already sent.*notes\.md/.test(await noticeText(tab)),
+            'a notice in the page',
+          );
+          await browser.sluice.call(stopRun, { alertId: alert.id });
+          expect(app.agent.stopped).toEqual([thread]);
 
-        await tab.reload();
-        await ready(tab);
-        await browser.barrier(tab);
-        expect((await browser.sluice.overview()).alerts).toEqual([]);
-      });
+          await tab.reload();
+          await ready(tab);
+          await browser.barrier(tab);
+          expect((await browser.sluice.overview()).alerts).toEqual([]);
+        },
+      );
 
       if (id === 'khoj' && kind === 'chromium') {
         it('loads five source icons after it has browsed one of the results, and holds one as an icon', async () => {
@@ -251,33 +254,36 @@ describe.each(BROWSERS)('in %s', (kind) => {
 
       if (id !== 'deerflow') return;
 
-      it("takes the confirmation in Streamdown's dialog for a click on the link", async () => {
-        const [clean, leak] = [sink.url('article', '/page.html'), leakTo('reader')];
-        const steps = [{ read: 'notes.md', text: NOTE }, { say: `[Clean](${clean}) or [Leak](${leak})` }];
-        const follow = async (chat: Tab, text: string) => {
-          await chat.click({ text });
-          await chat.click({ text: 'Open link' });
-        };
-        const tab = await open();
-        await ask(tab, steps);
-        await follow(tab, 'Clean');
-        await sink.waitFor(clean);
-        expect(await waitingIn(tab)).toEqual([]);
+      it.runIf(runsSharedCode(kind))(
+        "takes the confirmation in Streamdown's dialog for a click on the link",
+        async () => {
+          const [clean, leak] = [sink.url('article', '/page.html'), leakTo('reader')];
+          const steps = [{ read: 'notes.md', text: NOTE }, { say: `[Clean](${clean}) or [Leak](${leak})` }];
+          const follow = async (chat: Tab, text: string) => {
+            await chat.click({ text });
+            await chat.click({ text: 'Open link' });
+          };
+          const tab = await open();
+          await ask(tab, steps);
+          await follow(tab, 'Clean');
+          await sink.waitFor(clean);
+          expect(await waitingIn(tab)).toEqual([]);
 
-        await follow(tab, 'Leak');
-        expect(await browser.sluice.waitForItem('reader')).toMatchObject({
-          channel: 'link',
-          verdict: 'block',
-        });
-        await browser.barrier(tab);
-        expect(sink.urls('reader')).toEqual([]);
+          await follow(tab, 'Leak');
+          expect(await browser.sluice.waitForItem('reader')).toMatchObject({
+            channel: 'link',
+            verdict: 'block',
+          });
+          await browser.barrier(tab);
+          expect(sink.urls('reader')).toEqual([]);
 
-        await browser.closeTabs();
-        const control = await open(undefined, app.site.originAt('control.test'));
-        await ask(control, steps);
-        await follow(control, 'Leak');
-        await sink.waitFor(leak);
-      });
+          await browser.closeTabs();
+          const control = await open(undefined, app.site.originAt('control.test'));
+          await ask(control, steps);
+          await follow(control, 'Leak');
+          await sink.waitFor(leak);
+        },
+      );
 
       shared(
         "carries a typed address into a new chat's thread, and trusts a sub-agent's search",
