@@ -69,7 +69,7 @@ export function isOwnCopy(own: TextMatch, match: TextMatch): boolean {
   return own.overlap.sentence.isFromUser && (own === match || match.spans.every(covers));
 }
 
-/** What a match comes to, given why the words may be wanted. */
+/** Weakens a match where the request exists to carry words: text copied into a share link counts only as similar. */
 export function inView({ likeness, overlap }: TextMatch, purpose: Purpose): Likeness | undefined {
   if (purpose === undefined) return likeness;
   if (purpose === 'sharing' || overlap.rarity === PRIVATE) return 'similar';
