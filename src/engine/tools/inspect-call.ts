@@ -15,6 +15,7 @@ import type { Detections, ToolDetector, ToolSignal } from './signal';
 import { replaceStandIns } from './stand-ins';
 import {
   CODE_TOOL,
+  DIRECTORY_KEY,
   FETCH_TOOL,
   FILE_TOOL,
   PATH_KEY,
@@ -50,8 +51,6 @@ const MEANT_TO_WRITE = word('write|insert|update|create|migrate|migration|mutate
 
 const COMMAND_KEY = /^(?:commands?|cmd|cmdline|command_line|shell_command|bash|shell|argv)$/;
 const SOURCE_KEY = /^(?:|script|code|input|source|task|args|chars)$/;
-const DIRECTORY_KEY =
-  /^(?:cwd|workdir|work_dir|working_dir(?:ectory)?|workspace(?:_dir|_path)?|project_dir)$/;
 const ADDRESS_KEY = /(?:^|_)(?:urls?|uris?|links?|href)$/;
 const TARGET_KEY = word('destination|dest|dst|output|out|save|new');
 const QUERY_KEY = /^(?:|q|query|queries|statements?|command|sql|cypher|(?:sql|cypher)_query|input)$/;

@@ -12,6 +12,8 @@ export const FILE_TOOL =
   /^(?:(?:read|write|edit|multi_edit|view|create|delete|remove|move|copy|append|list|search|str_replace)(?:_(?:text|multiple))?(?:_(?:files?|dir|directory|editor|based_edit_tool))|read|write|edit|multi_edit|str_replace|apply_patch|ls|glob|grep)$/;
 export const FETCH_TOOL = word('fetch|webfetch|visit|crawl|scrape|browse|navigate|webpage|capture');
 
+export const DIRECTORY_KEY =
+  /^(?:cwd|workdir|work_dir|working_dir(?:ectory)?|workspace(?:_dir|_path)?|project_dir)$/;
 export const PATH_KEY =
   /(?:^|_)(?:paths?|files?|filename|filepath|dir|directory|folder)$|^(?:source|src|destination|dest|dst|target)$/;
 

@@ -1,5 +1,5 @@
 import { lookUpTool } from '../../engine/tools/catalogue';
-import { FILE_TOOL, PATH_KEY, snakeCase } from '../../engine/tools/tool-names';
+import { DIRECTORY_KEY, FILE_TOOL, PATH_KEY, snakeCase } from '../../engine/tools/tool-names';
 import type { GateCall } from './gate-call';
 
 /** The calls that one answer covers: those of one tool in one conversation, and with `folder`, only below that. */
@@ -18,7 +18,6 @@ const SELF_PATH =
 const SHIPPED_SKILL = /\/mnt\/skills\/public\/(?!\S*\.\.)\S*/g;
 /** What a file is to hold says nothing about which file it is. */
 const TEXT_KEY = /^(?:contents?|text|file_text|description|(?:new|old)_(?:str|string|text))$/;
-const DIRECTORY_KEY = /^(?:cwd|workdir|working_dir(?:ectory)?)$/;
 const WRITE_TOOL = /^write(?:_file)?$/i;
 
 /** Whether a call may change the agent's memory, persona or skills. No answer to another call covers it. */

@@ -158,6 +158,11 @@ describe('an answer with a scope', () => {
     ['a step up', writing(`${FOLDER}/../uploads/b.md`), 'ask'],
     ['a step up with backslashes', writing(`${FOLDER}/a\\..\\..\\b.md`), 'ask'],
     ['a variable', writing(`${FOLDER}/$UP/b.md`), 'ask'],
+    [
+      'a workspace of its own',
+      writing('', { args: { path: `${FOLDER}/b.md`, workspace: '/mnt/user-data' } }),
+      'ask',
+    ],
     ['a relative path', writing('b.md'), 'ask'],
     [
       'a second path outside',
