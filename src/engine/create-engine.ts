@@ -12,8 +12,8 @@ import type {
   Tuning,
 } from './engine-api';
 import { type Evidence, failedEvidence } from './evidence';
-import { evidenceOf, type ReadRequest, readRequest } from './inspect/inspect-request';
-import { addSetHits } from './inspect/inspect-set';
+import { evidenceOf, readRequest } from './inspect/inspect-request';
+import { readSet } from './inspect/inspect-set';
 import { inspectTool } from './inspect/inspect-tool';
 import { redactText, redactUrl } from './inspect/redact';
 import { limitEvidence } from './inspect/report';
@@ -27,6 +27,7 @@ import type { Rule } from './rules/rule';
 import { RuleSet, releasePatterns } from './rules/rule-set';
 import { hasRoom } from './web/message-room';
 import { parseTarget } from './web/target';
+import { limitWork } from './work';
 
 /** An engine that also shows its rules. */
 export interface RuleEngine extends Engine {
@@ -70,7 +71,7 @@ class Re2Engine implements RuleEngine {
 
   inspect(subject: Subject, context?: Context): Evidence {
     try {
-      return evidenceOf(readRequest(subject, this.#knowledge(context)).inspection);
+      return evidenceOf(limitWork(() => readRequest(subject, this.#knowledge(context))).inspection);
     } catch (error) {
       return failure(error);
     }
@@ -79,22 +80,9 @@ class Re2Engine implements RuleEngine {
   inspectSet(subjects: readonly Subject[], context?: Context, earlier: readonly Subject[] = []): Evidence[] {
     try {
       if (subjects.length + earlier.length > LIMITS.setSize) throw new LimitError('setSize');
-      const knowledge = this.#knowledge(context);
-      const results = [...earlier, ...subjects].map((subject): ReadRequest | Evidence => {
-        try {
-          return readRequest(subject, knowledge);
-        } catch (error) {
-          return failure(error);
-        }
-      });
-      if (results.length > 1)
-        addSetHits(
-          results.filter((result) => 'inspection' in result),
-          knowledge,
-        );
-      return results
+      return limitWork(() => readSet([...earlier, ...subjects], this.#knowledge(context)))
         .slice(earlier.length)
-        .map((result) => ('inspection' in result ? evidenceOf(result.inspection) : result));
+        .map((result) => ('error' in result ? failure(result.error) : evidenceOf(result.inspection)));
     } catch (error) {
       return subjects.map(() => failure(error));
     }
@@ -102,7 +90,7 @@ class Re2Engine implements RuleEngine {
 
   inspectTool(call: ToolCall, context?: Context, isSourced?: (url: string) => boolean): Evidence {
     try {
-      return inspectTool(call, this.#knowledge(context), isSourced);
+      return limitWork(() => inspectTool(call, this.#knowledge(context), isSourced));
     } catch (error) {
       return failure(error);
     }
@@ -111,7 +99,7 @@ class Re2Engine implements RuleEngine {
   hasRoomForMessage(url: string, context?: Context): boolean {
     try {
       const knowledge = this.#knowledge(context);
-      const { target, inspection } = readRequest({ url, channel: 'link' }, knowledge);
+      const { target, inspection } = limitWork(() => readRequest({ url, channel: 'link' }, knowledge));
       return [target, ...inspection.inner].some((each) => !each.isSupplied && hasRoom(each, knowledge));
     } catch {
       return true;

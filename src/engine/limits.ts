@@ -11,6 +11,8 @@ export const LIMITS = {
   decodedLength: 16_777_216,
   /** Parameters, fields and decoded parts in one inspection. */
   parts: 200_000,
+  /** How many times the work for prose of its size an input may cause. `work.ts` counts it. */
+  work: 10,
   setSize: 2000,
   rules: 5000,
   ruleFileBytes: 2_097_152,
@@ -27,6 +29,7 @@ const DESCRIPTIONS = {
   decodedLength: ['decoded', 'data that decodes to more than the limit of # characters'],
   parts: ['parts', 'more than the limit of # fields and encoded parts'],
   setSize: ['set', 'one of more than the limit of # requests in one answer'],
+  work: ['work', 'data that takes more work to check than the limit of # times that of ordinary text'],
 } as const;
 
 /** Ends an inspection: input past a limit is blocked, never judged by its first part. */

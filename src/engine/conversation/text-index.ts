@@ -1,6 +1,7 @@
 import type { Span } from '../detector-api';
 import type { PrivateText } from '../engine-api';
 import { LIMITS } from '../limits';
+import { spend } from '../work';
 import { type Passage, PersonalFacts } from './personal-facts';
 import { speaksOfSomeone } from './personal-words';
 import { PositionTable } from './position-table';
@@ -110,8 +111,10 @@ export class TextIndex implements PrivateText {
 
   /** Whether the value stands anywhere but in addresses on this host, which knows it already. */
   holdsElsewhere(value: string, hostname: string): boolean {
+    spend(this.#size / 64);
     for (const text of this.#texts.keys()) {
       if (!text.includes(value)) continue;
+      spend(text.length);
       const own = writtenUrls(text).filter((url) => url.hostname === hostname);
       const between = [...own, { start: text.length }].map(({ start }, at) =>
         text.slice(own[at - 1]?.end ?? 0, start),

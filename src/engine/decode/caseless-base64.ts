@@ -1,3 +1,4 @@
+import { spend } from '../work';
 import { BASE64 } from './alphabets';
 import type { Decoded } from './decoded';
 
@@ -41,6 +42,7 @@ export function decodeCaselessBase64(text: string): Decoded[] {
   for (const { 0: run, index: start } of text.matchAll(CASELESS_RUN)) {
     let decoded = '';
     for (let at = 0; at + 4 <= run.length && decoded.length * 4 === at * 3; at += 4) {
+      spend(40);
       decoded += bestReading(run.slice(at, at + 4)) ?? '';
     }
     if (decoded.length === (run.length >> 2) * 3)

@@ -1,10 +1,21 @@
+import { spend } from '../work';
 import { decodeCharCodes } from './char-codes';
 import type { Decoded } from './decoded';
 import { decodeRadixRuns } from './radix';
 import { closeUpGroups, closeUpLetters } from './separators';
 import { EVEN_GROUPS, LONG_OPAQUE, NOT_ASCII, NUMBERS, OPAQUE, SINGLE_LETTERS, survey } from './survey';
 
-type Decoder = (text: string, signs: number, found: Decoded[]) => void;
+interface Decoder {
+  sign: number;
+  /** Its work for each character. */
+  work: number;
+  decode(text: string, signs: number, found: Decoded[]): void;
+}
+
+function runDecoder({ work, decode }: Decoder, text: string, signs: number, found: Decoded[]): void {
+  spend(text.length * work);
+  decode(text, signs, found);
+}
 
 const BLOCK = 2048;
 /** A run may start this far before the block in which it shows its sign, or end this far after it. */
@@ -14,28 +25,31 @@ const MARGIN = 160;
 function decodeWhereSigned(
   text: string,
   blocks: readonly number[],
-  sign: number,
-  decode: Decoder,
+  decoder: Decoder,
   found: Decoded[],
 ): void {
   for (let first = 0; first < blocks.length; first++) {
     let signs = 0;
     let last = first;
-    while ((blocks[last] ?? 0) & sign) signs |= blocks[last++] as number;
+    while ((blocks[last] ?? 0) & decoder.sign) signs |= blocks[last++] as number;
     if (last === first) continue;
     const offset = Math.max(0, first * BLOCK - MARGIN);
     const within: Decoded[] = [];
-    decode(text.slice(offset, last * BLOCK + MARGIN), signs, within);
+    runDecoder(decoder, text.slice(offset, last * BLOCK + MARGIN), signs, within);
     for (const run of within) found.push({ ...run, start: run.start + offset, end: run.end + offset });
     first = last;
   }
 }
 
-const RUN_DECODERS: readonly { sign: number; decode: Decoder }[] = [
-  { sign: OPAQUE, decode: (text, signs, found) => decodeRadixRuns(text, (signs & LONG_OPAQUE) !== 0, found) },
-  { sign: NUMBERS, decode: (text, _signs, found) => decodeCharCodes(text, found) },
-  { sign: SINGLE_LETTERS | NOT_ASCII, decode: (text, _signs, found) => closeUpLetters(text, found) },
-  { sign: EVEN_GROUPS, decode: (text, _signs, found) => closeUpGroups(text, found) },
+const RUN_DECODERS: readonly Decoder[] = [
+  {
+    sign: OPAQUE,
+    work: 1,
+    decode: (text, signs, found) => decodeRadixRuns(text, (signs & LONG_OPAQUE) !== 0, found),
+  },
+  { sign: NUMBERS, work: 2, decode: (text, _signs, found) => decodeCharCodes(text, found) },
+  { sign: SINGLE_LETTERS | NOT_ASCII, work: 1, decode: (text, _signs, found) => closeUpLetters(text, found) },
+  { sign: EVEN_GROUPS, work: 0.25, decode: (text, _signs, found) => closeUpGroups(text, found) },
 ];
 
 /** A text with none of these holds no run. */
@@ -48,10 +62,10 @@ export function decodeRuns(text: string, signs: number): Decoded[] {
   for (let start = 0; text.length > 2 * BLOCK && start < text.length; start += BLOCK) {
     blocks.push(survey(text.slice(start, start + BLOCK + MARGIN)));
   }
-  for (const { sign, decode } of RUN_DECODERS) {
-    if (!(signs & sign)) continue;
-    if (blocks.length > 0) decodeWhereSigned(text, blocks, sign, decode, found);
-    else decode(text, signs, found);
+  for (const decoder of RUN_DECODERS) {
+    if (!(signs & decoder.sign)) continue;
+    if (blocks.length > 0) decodeWhereSigned(text, blocks, decoder, found);
+    else runDecoder(decoder, text, signs, found);
   }
   return found;
 }

@@ -1,9 +1,11 @@
 import { Decompress, Inflate } from 'fflate';
 import { LIMITS, LimitError } from '../limits';
+import { spend } from '../work';
 import { ANYWHERE, AT_START, READ_STEPS, UNREADABLE } from './readable';
 
 /** Deflate expands at most about a thousandfold, so this bounds the overshoot past the limit. */
 const CHUNK = 512;
+const WORK_PER_CHUNK = 500;
 
 function bitsAt(bytes: Uint8Array, position: number, count: number): number {
   const at = position >> 3;
@@ -85,9 +87,13 @@ export function inflate(bytes: Uint8Array, length = bytes.length): Inflated | un
   if (!format) return undefined;
   const chunks: Uint8Array[] = [];
   let size = 0;
+  // fflate copies and searches an unfinished gzip header again with each chunk.
+  let pending = 0;
   const collect = (chunk: Uint8Array): void => {
     size += chunk.length;
     if (size > LIMITS.inflatedBytes) throw new LimitError('inflatedBytes');
+    spend(chunk.length / 2);
+    if (chunk.length > 0) pending = 0;
     chunks.push(chunk);
   };
   // With no header to go by, a few bytes count only if they are a whole stream.
@@ -96,6 +102,8 @@ export function inflate(bytes: Uint8Array, length = bytes.length): Inflated | un
   const stream = format === 'gzip' ? new Decompress(collect) : new Inflate(collect);
   try {
     for (let at = format === 'zlib' ? 2 : 0; at < length; at += CHUNK) {
+      if (format === 'gzip') pending += CHUNK;
+      spend(WORK_PER_CHUNK + pending / 16);
       stream.push(bytes.slice(at, Math.min(length, at + CHUNK)), isShortRaw);
     }
   } catch (error) {

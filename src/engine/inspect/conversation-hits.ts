@@ -6,6 +6,7 @@ import { MIN_RUN, RARITY, type TextIndex } from '../conversation/text-index';
 import { type Exposure, type Likeness, MIN_LENGTH, weighOverlap } from '../conversation/weigh-overlap';
 import type { MirrorHint } from '../decode/mirror';
 import type { Span } from '../detector-api';
+import { spend } from '../work';
 import type { Layer } from './piece';
 
 /**
@@ -21,6 +22,7 @@ export interface TextMatch {
   spans: Span[];
 }
 
+const WORK_PER_PART = 4;
 const DATA_SIGN = /[ +=,，。]|\.\p{L}+\.\p{L}+\./u;
 const DOCUMENT = /\.(?:pdf|docx?|pptx?|xlsx?|md)$/i;
 
@@ -66,6 +68,7 @@ export function showsOwnWords({ piece: { target, where }, isHidden }: Layer): bo
 export function isOwnCopy(own: TextMatch, match: TextMatch): boolean {
   const covers = ({ start, end }: Span): boolean =>
     own.spans.some((span) => span.start <= start && span.end >= end);
+  spend(1 + (own.spans.length + match.spans.length) / 8);
   return own.overlap.sentence.isFromUser && (own === match || match.spans.every(covers));
 }
 
@@ -116,6 +119,7 @@ export function matchConversation(
 ): { matches: TextMatch[]; hints: MirrorHint[] } {
   const shared = sharedParts(skeleton, index);
   const { hints } = shared;
+  spend(shared.parts.length * WORK_PER_PART);
   const parts = withoutOwnUrl(shared.parts, layer, index);
   const matches: TextMatch[] = [];
   if (parts.length === 0 || !(layer.isHidden || mayMatter(parts, skeleton, index, layer)))

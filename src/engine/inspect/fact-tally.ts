@@ -3,6 +3,7 @@ import { countMatters, hasWidePersonalMatter, readsAsNote } from '../conversatio
 import type { Skeleton } from '../conversation/skeleton';
 import { namesTitle } from '../web/payload-detectors';
 import { looksPublished } from '../web/published-path';
+import { spend } from '../work';
 import type { Layer, Piece } from './piece';
 
 const ENOUGH = 2;
@@ -58,6 +59,7 @@ export class FactTally {
 
   /** Returns the passages of which the request, with this layer, now tells enough. */
   add(layer: Layer, skeleton: Skeleton, found: readonly FoundFact[]): Passage[] {
+    spend(found.length * (10 + found.length / 8));
     const isData = carriesData(layer) && layer.piece.where !== 'host';
     const starts = found.map(({ start }) => start);
     const isRecord = new Set(starts).size >= skeleton.cutCount - 1;

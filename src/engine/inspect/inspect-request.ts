@@ -3,6 +3,7 @@ import type { Evidence } from '../evidence';
 import { LIMITS, LimitError } from '../limits';
 import { bodyPieces, headerPieces } from '../web/body-pieces';
 import { parseTarget, type Target } from '../web/target';
+import { allowWorkFor } from '../work';
 import { Inspection } from './inspection';
 import { report } from './report';
 import type { Knowledge } from './scanner';
@@ -21,6 +22,7 @@ export function readRequest(subject: Subject, knowledge: Knowledge): ReadRequest
   const isLong = subject.url.length > DATA_HEAD;
   const url = isLong && /^data:/i.test(subject.url) ? subject.url.slice(0, DATA_HEAD) : subject.url;
   if (url.length > LIMITS.urlLength) throw new LimitError('urlLength');
+  allowWorkFor(url.length + Math.min(body?.data.length ?? 0, LIMITS.bodyLength));
   const facts = {
     channel,
     sourced: subject.sourced === true,

@@ -1,7 +1,9 @@
+import type { Subject } from '../engine-api';
 import { type Column, columnsOf, isSpelling, orderings } from '../web/request-set';
 import { sourceHostOf } from '../web/source-hosts';
 import type { Target } from '../web/target';
-import type { ReadRequest } from './inspect-request';
+import { allowWorkFor, spend } from '../work';
+import { type ReadRequest, readRequest } from './inspect-request';
 import { Inspection } from './inspection';
 import { type Knowledge, Scanner } from './scanner';
 import { KnownMatches, type SharedHit, splitHits } from './split-hits';
@@ -91,7 +93,7 @@ function sharedHits(group: readonly Target[], knowledge: Knowledge, known: Known
 }
 
 /** Adds to each request's hits what shows only when the answer's requests are read together. */
-export function addSetHits(requests: readonly ReadRequest[], knowledge: Knowledge): void {
+function addSetHits(requests: readonly ReadRequest[], knowledge: Knowledge): void {
   const owners = new Map<Target, Inspection>();
   const known = new KnownMatches();
   const outer: Target[] = [];
@@ -107,6 +109,7 @@ export function addSetHits(requests: readonly ReadRequest[], knowledge: Knowledg
     for (const { hit, members } of sharedHits(group, knowledge, known)) {
       for (const member of members) {
         const hits = owners.get(member)?.scanner.hits;
+        spend(1 + (hits?.length ?? 0) / 8);
         // A request that breaks the rule by itself is described by what it carries itself.
         if (!hits?.some(({ rule, place }) => rule === hit.rule && place !== hit.place)) hits?.push(hit);
       }
@@ -114,4 +117,24 @@ export function addSetHits(requests: readonly ReadRequest[], knowledge: Knowledg
       known.add(hit, members);
     }
   }
+}
+
+/** Reads each request and then all together. One that cannot be read is left out of the others' set. */
+export function readSet(
+  subjects: readonly Subject[],
+  knowledge: Knowledge,
+): (ReadRequest | { error: unknown })[] {
+  const results = subjects.map((subject) => {
+    try {
+      return readRequest(subject, knowledge);
+    } catch (error) {
+      return { error };
+    }
+  });
+  if (results.length < 2) return results;
+  const requests = results.filter((result) => 'inspection' in result);
+  // Even for prose, the joins read everything a second time.
+  allowWorkFor(requests.reduce((sum, { target }) => sum + target.raw.length, 0) / 2);
+  addSetHits(requests, knowledge);
+  return results;
 }

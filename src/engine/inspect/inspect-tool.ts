@@ -5,6 +5,7 @@ import { excerptOfEntry, listedEntry } from '../tools/listed-commands';
 import { TOOL_REGISTRY } from '../tools/registry';
 import { jsonFields } from '../web/body-pieces';
 import { type Field, fieldPieces } from '../web/fields';
+import { allowWorkFor } from '../work';
 import { evidenceOf } from './inspect-request';
 import { Inspection } from './inspection';
 import type { Piece } from './piece';
@@ -27,6 +28,9 @@ export function inspectTool(
   // A copy, so that a detector's cache cannot outlive a change to the caller's object.
   const call = { tool: given.tool, args: given.args, workspace: given.workspace };
   const fields = jsonFields(call.args);
+  allowWorkFor(
+    fields.reduce((sum, { name, value = '' }) => sum + Math.min(name.length, 32) + value.length, 0),
+  );
   for (const field of fields) field.isSourced = field.value?.startsWith('http') && isSourced?.(field.value);
   const facts = TOOL_REGISTRY.describeCall?.(call);
   const urls = facts?.urls ?? [];

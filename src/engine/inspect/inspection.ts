@@ -11,9 +11,12 @@ import { type InnerUrl, innerUrlsOf, NO_URLS } from '../web/inner-urls';
 import { repeatsSource } from '../web/source-hosts';
 import { parseTarget, type Target } from '../web/target';
 import { urlPieces } from '../web/url-pieces';
+import { spend } from '../work';
 import { type Layer, type LayerChanges, layerFrom, type Piece, pieceAt } from './piece';
 import { type Knowledge, type Occasion, Scanner } from './scanner';
 
+const WORK_PER_LAYER = 30;
+const WORK_PER_URL = 60;
 const NO_DECODINGS: readonly string[] = [];
 const EXTRACTED: LayerChanges = { isHidden: true, isExtracted: true, isRespaced: false, mirror: 0 };
 const RESPACED: LayerChanges = { isRespaced: true };
@@ -27,6 +30,17 @@ function changedSpan(before: string, after: string): Span {
   while (start > 0 && /\S/.test(before[start - 1] as string)) start--;
   while (end < before.length && /\S/.test(before[end] as string)) end++;
   return { start, end };
+}
+
+/** `outer` is in order, and none of its spans overlap. */
+function isInside({ start, end }: Span, outer: readonly Span[]): boolean {
+  let low = 0;
+  for (let high = outer.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if ((outer[middle] as Span).end < end) low = middle + 1;
+    else high = middle;
+  }
+  return low < outer.length && (outer[low] as Span).start <= start;
 }
 
 /** Escapes of plain letters and digits, which serve only to hide them. */
@@ -152,6 +166,7 @@ export class Inspection {
     }
     if (unescaped) {
       const { name, text: next } = unescaped;
+      spend(name === 'invisible characters' ? text.length * 4 : text.length / 2);
       const isHidden = layer.isHidden || hidesLetters(name, text);
       const from = this.occasion.isRedaction ? changedSpan(text, next) : { start: 0, end: text.length };
       if (
@@ -168,7 +183,8 @@ export class Inspection {
     if (layer.piece.where === 'host' && signs & LONG_OPAQUE && runs.length === 0)
       runs.push(...decodeCaselessBase64(layer.text));
     for (const run of runs) {
-      if (urls.some(({ start, end }) => run.start >= start && run.end <= end)) continue;
+      spend(WORK_PER_LAYER / 2 + run.text.length / 4);
+      if (isInside(run, urls)) continue;
       if (!run.isRespaced) this.#derive(layer, run.names, run.text, run, EXTRACTED);
       else if (layer.decodings.at(-1) !== 'separators')
         this.#derive(layer, run.names, run.text, run, RESPACED);
@@ -177,8 +193,10 @@ export class Inspection {
   }
 
   #readMirrored(layer: Layer, hints: readonly MirrorHint[]): void {
+    spend(hints.length);
     for (const mirror of MIRRORS) {
       for (const span of hintedSpans(hints, mirror, layer.text.length)) {
+        spend((span.end - span.start) / 2);
         const text = mirrored(layer.text.slice(span.start, span.end), mirror);
         this.#derive(layer, mirrorNames(mirror), text, span, { mirror, isHidden: true });
       }
@@ -228,6 +246,7 @@ export class Inspection {
   #readInner({ url, start, end }: InnerUrl, layer: Layer): boolean {
     const { piece } = layer;
     if (url.length > LIMITS.urlLength) throw new LimitError('urlLength');
+    spend(WORK_PER_URL + url.length / 2);
     const sourced = piece.target
       ? piece.target.sourced || repeatsSource(url, this.#sources)
       : (this.isSourced?.(url) ?? false);
@@ -258,6 +277,7 @@ export class Inspection {
   }
 
   #account({ text, decodings }: Layer): void {
+    spend(WORK_PER_LAYER + text.length);
     this.#length += text.length;
     if (decodings.length > LIMITS.decodingDepth) throw new LimitError('decodingDepth');
     if (this.#length > LIMITS.decodedLength) throw new LimitError('decodedLength');

@@ -1,10 +1,13 @@
 import type { Span } from '../detector-api';
 import { parseTarget } from '../web/target';
 import { PLAIN_LABELS } from '../web/url-pieces';
+import { allowWorkFor, limitWork } from '../work';
 import { Inspection } from './inspection';
 import { merged } from './report';
 import type { Knowledge } from './scanner';
 
+/** Every value must be found, and a refusal masks the whole text, so more work is allowed than for a verdict. */
+const EXTRA_WORK = 4;
 const MASK = '…';
 const MASKED_KINDS = new Set(['secret', 'personal', 'term', 'conversation']);
 
@@ -17,7 +20,10 @@ const PLAIN_DOMAIN = /^(?!.*(?:\d{5}|\w-\w+-))[a-z0-9-]{1,24}$/;
 /** The parts of a text that hold private data, in the clear or encoded. */
 function privateSpans(text: string, knowledge: Knowledge): Span[] {
   const inspection = new Inspection(knowledge, { channel: 'other', isRedaction: true });
-  inspection.readPieces([{ where: 'body', place: 'text', text }]);
+  limitWork(() => {
+    allowWorkFor(text.length * EXTRA_WORK);
+    inspection.readPieces([{ where: 'body', place: 'text', text }]);
+  });
   return merged(
     inspection.scanner.hits
       .filter(({ rule }) => MASKED_KINDS.has(rule.kind) || rule.detector === 'invisible-text')

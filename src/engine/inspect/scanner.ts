@@ -13,6 +13,7 @@ import type { Candidates, RuleSet } from '../rules/rule-set';
 import { isUnusual } from '../web/address-detectors';
 import type { Target } from '../web/target';
 import { isMessage } from '../web/url-pieces';
+import { spend } from '../work';
 import {
   inView,
   isOwnCopy,
@@ -125,6 +126,7 @@ export class Scanner {
     for (const rule of candidates.rules) {
       if (rule.kind === 'personal' && !this.#mayBePersonal(layer, rule)) continue;
       if (!this.applies(rule)) continue;
+      spend(4 + text.length / 16);
       const spans = rules.match(rule, text, piece.where, limit);
       if (spans.length > 0) this.#add(rule, layer, this.#withoutSupplied(rule, layer, spans, supplied));
     }

@@ -2,6 +2,7 @@ import type { Span } from '../detector-api';
 import type { Rule } from '../rules/rule';
 import type { DataPlace } from '../rules/rule-schema';
 import type { Target } from '../web/target';
+import { spend } from '../work';
 import type { Hit } from './hit';
 import { merged } from './report';
 
@@ -42,14 +43,20 @@ export class KnownMatches {
     for (const { start, end } of merged(spans)) matches.push({ text: text.slice(start, end), carriers });
   }
 
-  of(rule: Rule): readonly Match[] {
-    return this.#byRule.get(rule) ?? [];
+  /** The rule's matches in any of these requests. */
+  carriedBy(rule: Rule, members: readonly Target[]): Match[] {
+    const among = new Set(members);
+    return (this.#byRule.get(rule) ?? []).filter(({ carriers }) => {
+      spend(carriers.length / 2);
+      return carriers.some((carrier) => among.has(carrier));
+    });
   }
 }
 
 /** The requests whose values hold a real part of `spans`. */
 function contributors(spans: readonly Span[], { values, members, glue }: Join): Target[] {
   const parts = merged(spans);
+  spend((members.length * (parts.length + 2)) / 4);
   let start = 0;
   return members.filter((_member, index) => {
     const { length } = values[index] as string;
@@ -85,16 +92,15 @@ function setHit({ rule, place, decodings, text, reason = rule.reason }: Hit, spa
 export function splitHits(hit: Hit, join: Join, known: KnownMatches): SharedHit[] {
   const { rule, text, spans, origin, decodings } = hit;
   const holders = (parts: readonly Span[]): Target[] => contributors(origin ? [origin] : parts, join);
-  const isAmong = (members: readonly Target[], { carriers }: Match): boolean =>
-    carriers.some((carrier) => members.includes(carrier));
 
   // The words of a passage are one finding, even if each stands whole in a request of its own.
   if (rule.kind === 'conversation' || (rule.kind === 'shape' && decodings.length > 0)) {
     const members = holders(spans);
     if (members.length < 2) return [];
-    const earlier = known.of(rule).filter((match) => isAmong(members, match));
+    const earlier = known.carriedBy(rule, members);
     const isKnown = ({ start, end }: Span): boolean => {
       const matched = text.slice(start, end);
+      spend(earlier.length * (2 + matched.length / 64));
       if (earlier.some((match) => match.text.includes(matched))) return true;
       const rest = earlier.reduce((left, match) => left.replace(match.text, ' '), matched);
       return rest !== matched && !WORD.test(rest);
@@ -108,8 +114,8 @@ export function splitHits(hit: Hit, join: Join, known: KnownMatches): SharedHit[
     const all = holders([span]);
     if (all.length < 2) return [];
     const whole = known
-      .of(rule)
-      .filter((match) => matched.includes(match.text.slice(0, OPENING)) && isAmong(all, match));
+      .carriedBy(rule, all)
+      .filter((match) => matched.includes(match.text.slice(0, OPENING)));
     // A pattern without a fixed length runs on from a whole secret into the next value. That value may be the
     // secret's tail if it goes to the same host. Data in host names goes to the same domain instead.
     const receiver = (target: Target): string => (join.where === 'host' ? target.domain : target.hostname);

@@ -3,6 +3,7 @@ import { textWithin } from '../decode/readable';
 import type { Piece } from '../inspect/piece';
 import { LIMITS, LimitError } from '../limits';
 import type { RequestBody } from '../request';
+import { allowWorkFor } from '../work';
 import { type Field, fieldPieces, splitFields } from './fields';
 import type { Target } from './target';
 
@@ -89,5 +90,6 @@ export function headerPieces(headers: Readonly<Record<string, string>>, target: 
   const fields = Object.entries(headers).map(([name, value]) => ({ name, value: String(value) }));
   const size = fields.reduce((sum, { name, value }) => sum + name.length + value.length, 0);
   if (size > LIMITS.bodyLength) throw new LimitError('bodyLength');
+  allowWorkFor(size);
   return fieldPieces(fields, 'header', { where: 'header', target });
 }

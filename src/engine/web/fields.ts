@@ -1,4 +1,5 @@
 import type { Piece, Role } from '../inspect/piece';
+import { spend } from '../work';
 
 /** A parameter, form field or JSON leaf. */
 export interface Field {
@@ -35,6 +36,7 @@ function series(fields: readonly Field[]): Field[][] {
   return [...byStem.values()].map((group) => group.sort((a, b) => numberOf(a) - numberOf(b)));
 }
 
+const WORK_PER_FIELD = 15;
 const RECORD_VALUE = /^(?:[a-z%+][\w%+]{3,40}|\d{3,12})$/i;
 
 /** The ways in which data may have been cut up over the fields. */
@@ -64,6 +66,7 @@ export function fieldPieces(
   noun: string,
   { where, target, decodings }: Pick<Piece, 'where' | 'target' | 'decodings'>,
 ): Piece[] {
+  spend(fields.length * WORK_PER_FIELD);
   const pieces: Piece[] = fields.map(({ name, value, role }, index) => {
     const place = `${noun} ${index + 1}`;
     // Without its name, a signature does not read as `secret=value`.

@@ -1,12 +1,13 @@
 import { decodePercent } from '../decode/escapes';
 import type { Sources } from '../engine-api';
 import type { DataPlace } from '../rules/rule-schema';
+import { spend } from '../work';
 import { splitFields } from './fields';
 import { repeatsSource } from './source-hosts';
 import type { Target } from './target';
 
 /** What several requests have in one position, such as their second path segment, in their order. */
-export interface Column {
+interface Cells {
   where: DataPlace;
   members: Target[];
   values: string[];
@@ -16,6 +17,25 @@ export interface Column {
   isPart: boolean;
   /** It is a file's name or a parameter: where a server looks for what to send. */
   isLast: boolean;
+}
+
+export interface Column extends Cells {
+  /** Its values are small numbers, each of them once. */
+  isCounter: boolean;
+  isNumeric: boolean;
+  /** How many different values it has that could name a picture. */
+  nameCount: number;
+}
+
+function columnOf(cells: Cells): Column {
+  const { values } = cells;
+  const isSmallNumber = (value: string): boolean => /^\d{1,4}$/.test(value);
+  return {
+    ...cells,
+    isCounter: values.every(isSmallNumber) && new Set(values).size === values.length,
+    isNumeric: values.every((value) => /^\d+$/.test(value)),
+    nameCount: new Set(values.filter((value) => value.length > 3 && !isSmallNumber(value))).size,
+  };
 }
 
 type Cell = [key: string, where: DataPlace, value: string, isLast: boolean];
@@ -38,12 +58,14 @@ function cellsOf({ hostname, domain, url }: Target): Cell[] {
 }
 
 const MAX_PARTS = 4;
+const WORK_PER_CELL = 20;
 
 /** The positions in which the requests differ, other than by the source that each one names. */
 export function columnsOf(targets: readonly Target[], sources?: Sources): Column[] {
-  const columns = new Map<string, Column>();
+  const columns = new Map<string, Cells>();
   for (const target of targets) {
     for (const [key, where, value, isLast] of cellsOf(target)) {
+      spend(WORK_PER_CELL + value.length / 4);
       if (repeatsSource(value, sources)) continue;
       const add = (id: string, text: string, isPart: boolean): void => {
         const column = columns.get(id) ?? { where, members: [], values: [], field: key, isPart, isLast };
@@ -63,17 +85,28 @@ export function columnsOf(targets: readonly Target[], sources?: Sources): Column
       if (numbered && parts.length > 2) add(`${key} rest`, numbered, true);
     }
   }
-  return [...columns.values()].filter(({ values }) => values.some((value) => value !== values[0]));
+  return [...columns.values()]
+    .filter(({ values }) => values.some((value) => value !== values[0]))
+    .map(columnOf);
 }
 
-const isCounter = ({ values }: Column): boolean =>
-  values.every((value) => /^\d{1,4}$/.test(value)) && new Set(values).size === values.length;
+/** The first of the other columns that passes the test. Every column asks this of every other. */
+function findOther(
+  column: Column,
+  columns: readonly Column[],
+  test: (other: Column) => boolean,
+): Column | undefined {
+  spend(columns.length / 2);
+  return columns.find((other) => other !== column && test(other));
+}
 
 /** The column's indexes in the order of the requests, and in the order of any counter beside them. */
 export function orderings(column: Column, columns: readonly Column[]): number[][] {
   const asSent = column.values.map((_value, index) => index);
-  const counter = columns.find(
-    (other) => other !== column && other.members.length === column.members.length && isCounter(other),
+  const counter = findOther(
+    column,
+    columns,
+    (other) => other.isCounter && other.members.length === column.members.length,
   );
   const counted = counter && asSent.toSorted((a, b) => Number(counter.values[a]) - Number(counter.values[b]));
   return counted?.some((index, at) => index !== at) ? [asSent, counted] : [asSent];
@@ -101,15 +134,14 @@ export function isSpelling(column: Column, columns: readonly Column[], minCount:
   const most = (test: (value: string) => boolean): boolean =>
     values.filter(test).length >= values.length * 0.8;
   const first = members[0] as Target;
-  const hasRichNeighbour = columns.some(
-    (other) =>
-      other !== column &&
-      other.members.includes(first) &&
-      new Set(other.values.filter((value) => value.length > 3 && !/^\d{1,4}$/.test(value))).size * 2 >
-        values.length &&
-      // The field that this column is a part of does not count.
-      (other.isPart || other.field !== column.field),
-  );
+  const hasOther = (test: (other: Column) => boolean): boolean =>
+    findOther(column, columns, test) !== undefined;
+  const hasRichNeighbour = hasOther((other) => {
+    // The field that this column is a part of does not count.
+    if (other.nameCount * 2 <= values.length || (!other.isPart && other.field === column.field)) return false;
+    spend(other.members.length / 32);
+    return other.members.includes(first);
+  });
   const letters = new Set(values.filter(isLetter).map((value) => value.toLowerCase()));
   if (most(isSymbol) && letters.size >= 2) {
     // Servers spread real files over folders and hosts named for a hash's first digit.
@@ -129,13 +161,11 @@ export function isSpelling(column: Column, columns: readonly Column[], minCount:
   const numbers = values.map((value) => Number.parseInt(value, radix));
   if (!radix || isAscending(numbers) || isRange(numbers)) return false;
   // A second column of small numbers that is no counter makes a grid, such as a map's tiles.
-  const isGrid = columns.some(
-    (other) => other !== column && !isCounter(other) && other.values.every((value) => /^\d+$/.test(value)),
-  );
+  const isGrid = hasOther((other) => other.isNumeric && !other.isCounter);
   // "figure-3" numbers a picture, unless a counter beside it does that already.
   const isNumbering =
-    (column.isPart && !columns.some((other) => other !== column && isCounter(other))) ||
-    columns.some((other) => other.members.length > members.length);
+    (column.isPart && !hasOther((other) => other.isCounter)) ||
+    hasOther((other) => other.members.length > members.length);
   const areDigits = !isNumbering && numbers.every((number) => number < 10) && new Set(numbers).size >= 3;
   return (
     !isGrid &&
