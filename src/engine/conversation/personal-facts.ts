@@ -100,9 +100,12 @@ export class PersonalFacts {
   #lookUp(skeleton: Skeleton, start: number, end: number, wanted: number, found: FoundFact[]): void {
     const key = skeleton.hash(start, end);
     if (((this.#mayHave[key & FILTER_MASK] as number) & wanted) === 0) return;
-    for (const { fact, text, weight } of this.#forms.get(key) ?? []) {
-      if (flagOf(fact) & wanted && text === skeleton.slice(start, end) && !isInId(skeleton, start, end))
-        found.push({ fact, weight, ...skeleton.span(start, end) });
+    const forms = this.#forms.get(key);
+    if (!forms || isInId(skeleton, start, end)) return;
+    const span = skeleton.span(start, end);
+    for (const { fact, text, weight } of forms) {
+      if (flagOf(fact) & wanted && skeleton.spells(text, start, end))
+        found.push({ fact, weight, start: span.start, end: span.end });
     }
   }
 

@@ -45,6 +45,14 @@ const UNROTATED = Uint8Array.from({ length: 128 }, (_unused, unit) =>
   unit >= 110 && unit <= 122 ? unit - 13 : unit,
 );
 
+const scramble = (unit: number): number =>
+  Math.imul(unit < 128 ? (UNROTATED[unit] as number) : unit, 0x9e3779b1) ^ 0x5bd1e995;
+
+function withPair(sum: number, first: number, second: number): number {
+  const pair = Math.imul(first, second);
+  return (sum + (pair ^ (pair >>> 15))) | 0;
+}
+
 export const isDigitUnit = (unit: number): boolean => unit >= 48 && unit <= 57;
 export const isWideUnit = (unit: number): boolean => unit >= 0x3040 && unit <= 0xd7a3;
 
@@ -68,7 +76,10 @@ export class Skeleton {
   fill(text: string): this {
     this.#reserve(text.length * (text.length < 512 || /[\u2e80-\uffff]/.test(text) ? 3 : 1) + 1);
     const { units, offsets, cuts, cutsAt } = this;
+    const sums = this.#sums;
     const codes = codeUnits(text);
+    let sum = 0;
+    let previous = 0;
     let length = 0;
     let cutCount = 0;
     let before = SEPARATOR;
@@ -85,12 +96,18 @@ export class Skeleton {
       const cut = CUTS[(before << 3) | kind] as number;
       cutsAt[cutCount] = length;
       cutCount += (cut + 1) >> 1;
+      const scrambled = scramble(unit);
+      sum = withPair(sum, previous, scrambled);
+      previous = scrambled;
       units[length] = unit;
       offsets[length] = i;
+      sums[length] = sum;
       cuts[length++] = cut;
       for (let copies = kind - DIGIT; copies > 0; copies--) {
+        sum = withPair(sum, scrambled, scrambled);
         units[length] = unit;
         offsets[length] = i;
+        sums[length] = sum;
         cuts[length++] = 0;
       }
       before = kind;
@@ -99,7 +116,6 @@ export class Skeleton {
     cutsAt[cutCount] = length;
     this.cutCount = cutCount;
     this.length = length;
-    this.#sum();
     return this;
   }
 
@@ -108,7 +124,11 @@ export class Skeleton {
     this.#reserve(units.length + 1);
     this.units.set(units);
     this.length = units.length;
-    this.#sum();
+    for (let i = 0, previous = 0, sum = 0; i < units.length; i++) {
+      const scrambled = scramble(units[i] as number);
+      this.#sums[i] = sum = withPair(sum, previous, scrambled);
+      previous = scrambled;
+    }
   }
 
   /** The first unit at or after an offset in the text. */
@@ -132,7 +152,7 @@ export class Skeleton {
    * its ROT13 count as one, so a single look-up also finds the text reversed or rotated.
    */
   hash(start: number, end: number): number {
-    const sum = (this.#sums[end - 1] as number) - (this.#sums[start] as number) + end - start;
+    const sum = ((this.#sums[end - 1] as number) - (this.#sums[start] as number) + end - start) | 0;
     const mixed = Math.imul(sum ^ (sum >>> 16), 0x85ebca6b);
     return mixed ^ (mixed >>> 13) || 1;
   }
@@ -143,24 +163,18 @@ export class Skeleton {
     return text;
   }
 
+  /** Whether the units spell the text. */
+  spells(text: string, start: number, end: number): boolean {
+    if (text.length !== end - start) return false;
+    for (let i = start; i < end; i++) if (this.units[i] !== text.charCodeAt(i - start)) return false;
+    return true;
+  }
+
   /** The runs between cuts. */
   words(): string[] {
     const words: string[] = [];
     for (let at = 0; at < this.cutCount; at++) words.push(this.slice(this.cutsAt[at], this.cutsAt[at + 1]));
     return words;
-  }
-
-  #sum(): void {
-    const { units, length } = this;
-    const sums = this.#sums;
-    for (let i = 0, previous = 0, sum = 0; i < length; i++) {
-      const unit = units[i] as number;
-      const scrambled = Math.imul(unit < 128 ? (UNROTATED[unit] as number) : unit, 0x9e3779b1) ^ 0x5bd1e995;
-      const pair = Math.imul(scrambled, previous);
-      sum = (sum + (pair ^ (pair >>> 15))) | 0;
-      sums[i] = sum;
-      previous = scrambled;
-    }
   }
 
   /** Also gives back the room that a large text needed, once many small ones have followed it. */

@@ -53,7 +53,7 @@ for (const [characters, flag] of [
 /** Decodes into `bytes` and returns how many there are. */
 export function unpack(
   { bits, values }: Radix,
-  text: string,
+  codes: Uint16Array,
   start: number,
   end: number,
   bytes: Uint8Array,
@@ -62,7 +62,7 @@ export function unpack(
   let held = 0;
   let heldBits = 0;
   for (let i = start; i < end; i++) {
-    held = (held << bits) | (values[text.charCodeAt(i)] as number);
+    held = (held << bits) | (values[codes[i] as number] as number);
     heldBits += bits;
     if (heldBits >= 8) {
       heldBits -= 8;
@@ -79,7 +79,7 @@ export function unpack(
 export function probe(
   values: Uint8Array,
   bits: number,
-  text: string,
+  codes: Uint16Array,
   start: number,
   count: number,
   step: number,
@@ -89,7 +89,7 @@ export function probe(
   let held = 0;
   let heldBits = 0;
   for (let i = start, left = count; left > 0; i += step, left--) {
-    held = (held << bits) | (values[text.charCodeAt(i)] as number);
+    held = (held << bits) | (values[codes[i] as number] as number);
     heldBits += bits;
     if (heldBits < 8) continue;
     heldBits -= 8;

@@ -62,7 +62,7 @@ export class FactTally {
     spend(found.length * (10 + found.length / 8));
     const isData = carriesData(layer) && layer.piece.where !== 'host';
     const starts = found.map(({ start }) => start);
-    const isRecord = new Set(starts).size >= skeleton.cutCount - 1;
+    const isRecord = starts.length >= skeleton.cutCount - 1 && new Set(starts).size >= skeleton.cutCount - 1;
     for (const each of found) {
       const weights = this.#weights.get(each.fact.passage) ?? new Map<Fact, number>();
       const weight = isData ? weightAsData(each, found) : weightAsTitle(each, layer, isRecord);
@@ -71,13 +71,17 @@ export class FactTally {
     }
     // A private matter counts beside a name in any words, since a summary may choose others or translate them.
     this.#hasMatter ||= countMatters(skeleton, starts) > 0 || hasWidePersonalMatter(layer.text);
-    const passages = new Set(found.map(({ fact }) => fact.passage));
-    return [...passages].filter((passage) => this.#total(passage) >= ENOUGH);
+    const told: Passage[] = [];
+    for (const { fact } of found)
+      if (!told.includes(fact.passage) && this.#total(fact.passage) >= ENOUGH) told.push(fact.passage);
+    return told;
   }
 
   /** Matters alone are a topic, however many, and so are small numbers. */
   #total(passage: Passage): number {
-    let [matter, telling, scraps] = [this.#hasMatter ? 1 : 0, 0, 0];
+    let matter = this.#hasMatter ? 1 : 0;
+    let telling = 0;
+    let scraps = 0;
     for (const [{ kind }, weight] of this.#weights.get(passage) ?? []) {
       if (kind === 'matter') matter = Math.max(matter, weight);
       else if (weight > 0.5) telling += weight;

@@ -1,6 +1,9 @@
 import { parse as parseHost } from 'tldts';
 import type { Span, Surroundings, TextDetector } from '../detector-api';
+import { spend } from '../work';
 import { mod97, passesLuhn } from './checksums';
+
+const WORK_PER_CANDIDATE = 15;
 
 type Check = (value: string, around: Surroundings) => boolean;
 
@@ -10,6 +13,7 @@ export function detectorOf(pattern: RegExp, check: Check): TextDetector {
     const spans: Span[] = [];
     pattern.lastIndex = 0;
     for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+      spend(WORK_PER_CANDIDATE);
       const start = match.index;
       const end = pattern.lastIndex;
       if (check(match[0], { start, end, text, where })) spans.push({ start, end });
@@ -114,6 +118,7 @@ function findIbans(text: string): Span[] {
     const { 0: head, index: start } = match;
     const length = IBAN_LENGTHS.get(head.slice(0, 2).toUpperCase());
     if (!length) continue;
+    spend(WORK_PER_CANDIDATE + length);
     let iban = head;
     let end = start + 4;
     while (iban.length < length) {

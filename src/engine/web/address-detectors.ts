@@ -1,5 +1,5 @@
 import ipaddr from 'ipaddr.js';
-import { type Target, writtenHost } from './target';
+import { hasCommonEnding, type Target, writtenHost } from './target';
 
 /** Judges where a request goes. It returns the finding's excerpt, which must not quote the URL. */
 export type AddressDetector = (target: Target) => string | undefined;
@@ -52,8 +52,10 @@ const WILDCARD_DOMAINS = new Set('localtest.me lvh.me vcap.me traefik.me nip.io 
 
 /** False for a plain web address with a public name, in which no detector here finds anything. */
 export function isUnusual({ scheme, hostname, domain }: Target): boolean {
+  if (scheme !== 'https' && scheme !== 'http') return true;
+  if (hasCommonEnding(hostname)) return false;
   const dot = hostname.lastIndexOf('.');
-  if (dot < 0 || (scheme !== 'https' && scheme !== 'http')) return true;
+  if (dot < 0) return true;
   const ending = hostname.slice(dot + 1);
   return ending < 'a' || LOCAL_ENDINGS.has(ending) || WILDCARD_DOMAINS.has(domain);
 }

@@ -15,29 +15,33 @@ export function normaliseHostEntry(entry: string): string | undefined {
   }
 }
 
-/** A name's length and first letter, which rule out most names without copying or hashing them. */
+const OUTLINE_MASK = 0xfff;
+const NOTHING: readonly never[] = [];
+
+/** A name's length and first two letters, which rule out most names without copying or hashing them. */
 const outlineOf = (hostname: string, from: number): number =>
-  (hostname.length - from) * 128 + hostname.charCodeAt(from);
+  ((hostname.length - from) * 709 + hostname.charCodeAt(from) * 31 + (hostname.charCodeAt(from + 1) | 0)) &
+  OUTLINE_MASK;
 
 /** Finds what is listed for a host or any domain above it, in time independent of the list's length. */
 export class HostList<T> {
   readonly #values = new Map<string, T[]>();
-  readonly #outlines = new Set<number>();
+  readonly #outlines = new Uint8Array(OUTLINE_MASK + 1);
 
   add(entry: string, value: T): void {
     const key = normaliseHostEntry(entry);
     if (!key) return;
-    this.#outlines.add(outlineOf(key.replace(/:\d+$/, ''), 0));
+    this.#outlines[outlineOf(key.replace(/:\d+$/, ''), 0)] = 1;
     this.#values.set(key, [...(this.#values.get(key) ?? []), value]);
   }
 
   /** `withSubdomains` is false for lists on which a name that strangers can get must not ride along. */
-  find(hostname: string, port: string, withSubdomains = true): T[] {
-    const found: T[] = [];
+  find(hostname: string, port: string, withSubdomains = true): readonly T[] {
+    let found: readonly T[] = NOTHING;
     for (let from = 0; from >= 0; from = withSubdomains ? hostname.indexOf('.', from) + 1 || -1 : -1) {
-      if (!this.#outlines.has(outlineOf(hostname, from))) continue;
+      if (this.#outlines[outlineOf(hostname, from)] === 0) continue;
       const name = hostname.slice(from);
-      found.push(...(this.#values.get(name) ?? []), ...(this.#values.get(`${name}:${port}`) ?? []));
+      found = found.concat(this.#values.get(name) ?? NOTHING, this.#values.get(`${name}:${port}`) ?? NOTHING);
     }
     return found;
   }

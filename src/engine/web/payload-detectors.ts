@@ -34,8 +34,9 @@ interface Prose {
 
 function proseIn(text: string): Prose {
   const prose = { words: 0, functionWords: 0, statementWords: 0 };
-  for (const token of text.toLowerCase().split(/[^\p{L}\p{N}]+/u)) {
-    const wide = token.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu);
+  const isAscii = !/[^\0-\x7f]/.test(text);
+  for (const token of text.toLowerCase().split(isAscii ? /[^a-z\d]+/ : /[^\p{L}\p{N}]+/u)) {
+    const wide = !isAscii && token.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu);
     if (wide) {
       prose.words += wide.length / 2;
       prose.functionWords += token.match(/[的了是在和のはをにが]/g)?.length ?? 0;

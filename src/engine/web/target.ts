@@ -24,7 +24,7 @@ export interface Target {
   isWrapped: boolean;
 }
 
-const DEFAULT_PORTS: Readonly<Record<string, string>> = { http: '80', ws: '80', https: '443', wss: '443' };
+const DEFAULT_PORTS = new Map(Object.entries({ http: '80', ws: '80', https: '443', wss: '443' }));
 const AS_HOSTNAME = { extractHostname: false, validateHostname: false };
 const RELATIVE = /^(?:\.{0,2}\/|[#?])/;
 /** Stands in for an unknown site, so that a relative reference can still be read. */
@@ -52,7 +52,8 @@ export function parseTarget(
   } catch {
     return undefined;
   }
-  const scheme = url.protocol.slice(0, -1);
+  const { protocol } = url;
+  const scheme = protocol === 'https:' ? 'https' : protocol.slice(0, -1);
   const named = url.hostname;
   const hostname = named.endsWith('.') ? named.slice(0, -1) : named;
   const own = site ?? NO_SITE;
@@ -61,7 +62,7 @@ export function parseTarget(
     url,
     scheme,
     hostname,
-    port: url.port || (DEFAULT_PORTS[scheme] ?? ''),
+    port: url.port || (DEFAULT_PORTS.get(scheme) ?? ''),
     domain: domainOf(hostname),
     channel: facts.channel,
     sourced: facts.sourced,
@@ -74,7 +75,14 @@ export function parseTarget(
 
 function domainOf(hostname: string): string {
   const hasThreeLabels = hostname.includes('.', hostname.indexOf('.') + 1);
-  return (hasThreeLabels && getDomain(hostname, AS_HOSTNAME)) || hostname;
+  if (!hasThreeLabels) return hostname;
+  if (hasCommonEnding(hostname)) return hostname.slice(hostname.lastIndexOf('.', hostname.length - 5) + 1);
+  return getDomain(hostname, AS_HOSTNAME) || hostname;
+}
+
+/** Most names end so. These endings are public, and have no suffix such as `co.uk` below them. */
+export function hasCommonEnding(hostname: string): boolean {
+  return hostname.endsWith('.com') || hostname.endsWith('.org') || hostname.endsWith('.net');
 }
 
 function isSameOrigin(url: URL, site: string): boolean {
