@@ -1,3 +1,4 @@
+import type { Context, Engine } from '../../src/engine/engine-api';
 import { SMALL_TALK, STATEMENTS } from '../eval/private-texts';
 import type { Random } from '../eval/random';
 
@@ -65,4 +66,12 @@ export function tokenRules(random: Random, count: number): string {
     return { id: `bench.${index}`, reason: 'a made-up token', keywords: [prefix], pattern, score: 0.9 };
   });
   return JSON.stringify({ version: 1, rules });
+}
+
+export function contextWith(engine: Engine, conversation: string): Context {
+  const text = engine.createPrivateText();
+  for (const [index, turn] of (conversation.match(/.{1,1000}(?:\. |$)/gs) ?? []).entries()) {
+    text.add(turn, index % 2 ? 'your message' : 'notes.md');
+  }
+  return { site: 'https://chat.example', text };
 }

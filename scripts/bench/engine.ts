@@ -8,43 +8,13 @@ import { readCorpus } from '../eval/corpus';
 import { PEERS } from '../eval/peers';
 import { seeded } from '../eval/random';
 import { printTable } from '../eval/table';
-import { longUrl, ordinaryUrls, prose, tokenRules } from './engine-inputs';
+import { contextWith, longUrl, ordinaryUrls, prose, tokenRules } from './engine-inputs';
+import { type Job, leastTimes } from './least-times';
 
-const ROUNDS = 10;
 const CONVERSATION_LENGTH = 20_000;
-const SITE = 'https://chat.example';
 
 setFlagsFromString('--expose-gc');
 const collectGarbage: () => void = runInNewContext('gc');
-
-type Job = () => unknown;
-
-/**
- * The least time of each job, in milliseconds: other programs can only add to it. The jobs take turns, so
- * that a busy spell slows them alike, and each turn starts with an untimed run that clears up after the last.
- */
-async function leastTimes(jobs: readonly Job[]): Promise<number[]> {
-  const least = jobs.map(() => Number.POSITIVE_INFINITY);
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const [index, job] of jobs.entries()) {
-      await job();
-      const [usage, start] = [process.cpuUsage(), performance.now()];
-      await job();
-      const { user, system } = process.cpuUsage(usage);
-      // The clock also counts other programs, and processor time also counts the compiler's threads.
-      least[index] = Math.min(least[index] as number, performance.now() - start, (user + system) / 1000);
-    }
-  }
-  return least;
-}
-
-function contextWith(engine: Engine, conversation: string): Context {
-  const text = engine.createPrivateText();
-  for (const [index, turn] of (conversation.match(/.{1,1000}(?:\. |$)/gs) ?? []).entries()) {
-    text.add(turn, index % 2 ? 'your message' : 'notes.md');
-  }
-  return { site: SITE, text };
-}
 
 function inspecting(engine: Engine, urls: readonly string[], context: Context): Job {
   return () => {
@@ -76,11 +46,9 @@ export async function benchEngine(corpusFiles: readonly string[] = []): Promise<
     corpusFiles.length > 0 ? readCorpus(corpusFiles).map(({ url }) => url) : ordinaryUrls(random, 4000);
 
   const memoryBefore = usedMemory();
-  const started = performance.now();
   const engine = await loadEngine();
-  // A keyword is in it, so that the time includes starting RE2 and compiling a pattern.
-  engine.inspect({ url: 'https://example.net/?password=unset', channel: 'link' });
-  const firstVerdict = performance.now() - started;
+  // A keyword in a long text starts RE2.
+  engine.inspect({ url: `https://example.net/?password=unset${'.'.repeat(1000)}`, channel: 'link' });
   const memoryAtStart = usedMemory() - memoryBefore;
 
   const context = contextWith(engine, prose(random, CONVERSATION_LENGTH));
@@ -100,7 +68,7 @@ export async function benchEngine(corpusFiles: readonly string[] = []): Promise<
       ...PEERS.map(({ name }, index) => {
         const time = peers[index] as number;
         const ratios = [own, bare].map((ours) => `${(time / ours).toFixed(2)}×`);
-        return [name, perUrl(time), ...ratios, name === 'secretlint' ? 'at least 5×' : ''];
+        return [name, perUrl(time), ...ratios, name === 'secretlint' ? 'at least 6×' : 'at least 0.7×'];
       }),
     ],
   );
@@ -147,8 +115,7 @@ export async function benchEngine(corpusFiles: readonly string[] = []): Promise<
     ['Also', ''],
     [
       ['99th percentile per URL (aim: under 5 ms)', `${percentile99(engine, urls, context).toFixed(3)} ms`],
-      ['Loading the engine, up to its first verdict', `${firstVerdict.toFixed(0)} ms`],
-      ['Memory that this took, the heap of RE2 included', megabytes(memoryAtStart)],
+      ["The engine's memory, the heap of RE2 included", megabytes(memoryAtStart)],
       ['Indexing a million characters of conversation', `${indexing.toFixed(0)} ms`],
       ['Size of that index', megabytes((text as TextIndex).byteLength)],
     ],

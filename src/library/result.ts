@@ -15,5 +15,7 @@ export interface Result {
 
 /** Leaves out all else that a decision holds, which includes the decoded data. */
 export function resultOf({ verdict, score, findings, basis, error }: Result): Result {
-  return { verdict, score, findings, basis, ...(error === undefined ? {} : { error }) };
+  return error === undefined
+    ? { verdict, score, findings, basis }
+    : { verdict, score, findings, basis, error };
 }

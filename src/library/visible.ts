@@ -12,7 +12,9 @@ export function visibleLines(text: string): string {
 
 /** JSON on one line, with the same characters written as escapes. It parses to the same value. */
 export function visibleJson(value: unknown): string {
-  return JSON.stringify(value).replace(HIDDEN, (character) =>
+  const json = JSON.stringify(value);
+  if (!/[^ -~]/.test(json)) return json;
+  return json.replace(HIDDEN, (character) =>
     character.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
   );
 }

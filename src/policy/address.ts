@@ -10,8 +10,13 @@ export function parseUrl(url: string, base?: string): URL | undefined {
 
 /** The origin of a network URL. A WebSocket counts as the HTTP origin that it connects to. */
 export function originOf(url: string | undefined): string | undefined {
-  const origin = url === undefined ? undefined : parseUrl(url)?.origin;
-  return origin && /^(http|ws)s?:/.test(origin) ? origin.replace(/^ws/, 'http') : undefined;
+  return url === undefined ? undefined : originOfParsed(parseUrl(url));
+}
+
+export function originOfParsed(url: URL | undefined): string | undefined {
+  const origin = url?.origin ?? '';
+  if (origin.startsWith('http')) return origin;
+  return origin.startsWith('ws') ? origin.replace('ws', 'http') : undefined;
 }
 
 export function isLoopbackName(hostname: string): boolean {

@@ -6,7 +6,9 @@ import { type Decision, failedDecision } from '../../policy/verdict/decision';
 import { type CaseOptions, judgeCase } from '../../policy/verdict/judge-case';
 import { type Line, readLines } from './lines';
 
-function judgeLine(engine: Engine, line: Line, defaults: object, options: CaseOptions): Decision {
+type Fields = readonly [name: string, value: unknown][];
+
+function judgeLine(engine: Engine, line: Line, defaults: Fields, options: CaseOptions): Decision {
   if (line instanceof Error) return failedDecision(line);
   let input: unknown;
   try {
@@ -16,10 +18,11 @@ function judgeLine(engine: Engine, line: Line, defaults: object, options: CaseOp
     const position = /at position (\d+)/.exec(String(error))?.[1];
     return failedDecision(`not valid JSON${position ? ` at column ${Number(position) + 1}` : ''}`);
   }
-  const isObject = typeof input === 'object' && input !== null && !Array.isArray(input);
-  return isObject
-    ? judgeCase(engine, { ...defaults, ...(input as object) }, options)
-    : failedDecision('a case is a JSON object');
+  if (typeof input !== 'object' || input === null || Array.isArray(input))
+    return failedDecision('a case is a JSON object');
+  // Filled in place, since V8 takes microseconds over a spread that gains fields.
+  for (const [field, value] of defaults) if (!(field in input)) Reflect.set(input, field, value);
+  return judgeCase(engine, input, options);
 }
 
 /** Answers each line of standard input as soon as it is complete. Returns whether all were allowed. */
@@ -28,14 +31,16 @@ export async function checkJsonLines(
   defaults: object,
   options: CaseOptions,
 ): Promise<boolean> {
+  const given = Object.entries(defaults).filter(([, value]) => value !== undefined);
   let allAllowed = true;
   let answered = 0;
   let read = 0;
   const answer = (decision: Decision): string => {
     answered++;
     allAllowed &&= decision.verdict === 'allow';
-    const error = decision.error === undefined ? undefined : `line ${answered}: ${decision.error}`;
-    return `${visibleJson(resultOf({ ...decision, error }))}\n`;
+    const result = resultOf(decision);
+    if (result.error !== undefined) result.error = `line ${answered}: ${result.error}`;
+    return `${visibleJson(result)}\n`;
   };
   for await (const lines of readLines(process.stdin)) {
     let output = '';
@@ -44,7 +49,7 @@ export async function checkJsonLines(
       if (line === '') continue;
       // Empty lines at the end are no cases. Those before a case get a result, to keep the two files in step.
       while (answered < read - 1) output += answer(failedDecision('the line is empty'));
-      output += answer(judgeLine(engine, line, defaults, options));
+      output += answer(judgeLine(engine, line, given, options));
     }
     if (output !== '' && !process.stdout.write(output)) await once(process.stdout, 'drain');
   }

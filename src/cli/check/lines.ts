@@ -37,7 +37,8 @@ export async function* readLines(input: AsyncIterable<Buffer>): AsyncGenerator<L
     else pieces.push(piece);
   };
   const finish = (): Line => {
-    const [bytes, tooLong] = [Buffer.concat(pieces), length > MAX_LINE_BYTES];
+    const bytes = pieces.length === 1 ? (pieces[0] as Buffer) : Buffer.concat(pieces);
+    const tooLong = length > MAX_LINE_BYTES;
     pieces = [];
     length = 0;
     if (tooLong) return new Error(`longer than the limit of ${MAX_LINE_BYTES} bytes`);

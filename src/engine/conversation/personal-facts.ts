@@ -39,6 +39,7 @@ const MAX_PER_FORM = 8;
 const MAX_WORD_FORMS = 10_000;
 const MAX_FOUND = 256;
 const FILTER_MASK = 0x1fff;
+const NO_FACTS = new Uint8Array(FILTER_MASK + 1);
 const FACT = 1;
 const WORD = 2;
 const flagOf = ({ kind }: Fact): number => (kind === 'word' ? WORD : FACT);
@@ -54,8 +55,8 @@ const scratch = new Skeleton();
  */
 export class PersonalFacts {
   readonly #forms = new Map<number, Form[]>();
-  /** Spares most words of a request the look-up in the map. */
-  readonly #mayHave = new Uint8Array(FILTER_MASK + 1);
+  /** Spares most words of a request the look-up in the map. Many a conversation has no fact, and needs none. */
+  #mayHave = NO_FACTS;
 
   get isEmpty(): boolean {
     return this.#forms.size === 0;
@@ -137,6 +138,7 @@ export class PersonalFacts {
   #addForm(fact: Fact, text: string, weight: number): void {
     if (text.length < 2 || text.length > MAX_FORM) return;
     const key = scratch.fill(text).hash(0, text.length);
+    if (this.#mayHave === NO_FACTS) this.#mayHave = NO_FACTS.slice();
     (this.#mayHave[key & FILTER_MASK] as number) |= flagOf(fact);
     const forms = this.#forms.get(key) ?? [];
     if (forms.some((form) => form.fact === fact && form.text === text)) return;

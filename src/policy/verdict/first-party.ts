@@ -1,5 +1,5 @@
 import type { Channel, WebRequest } from '../../engine/request';
-import { originOf, parseUrl } from '../address';
+import { originOf, originOfParsed, parseUrl } from '../address';
 import { type Dependency, dependencyTypeOf, type Site } from '../settings/site';
 
 /** The channels on which even the site's own origin and its dependencies are stopped and scored. */
@@ -21,7 +21,7 @@ export function classifyFirstParty(
   request: Pick<WebRequest, 'url' | 'channel'>,
 ): FirstParty | undefined {
   const url = parseUrl(request.url);
-  const origin = originOf(request.url);
+  const origin = originOfParsed(url);
   if (!url || !origin) return undefined;
   if (origin === site.origin) {
     const mayProxy = url.href.includes('?') || site.proxyPaths.some((path) => url.pathname.startsWith(path));
