@@ -1,11 +1,15 @@
 import { gzipSync } from 'node:zlib';
-import type { Random } from '../eval/random';
+import { type Random, seeded } from '../eval/random';
 import { ordinaryUrls, prose } from './engine-inputs';
 
 /** Makes about `length` characters. */
 export type Filler = (random: Random, length: number) => string;
 
 const ALNUM = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789';
+
+/** The private text that the costly texts are judged beside. */
+export const CONVERSATION = prose(seeded(1), 20_000);
+const CONVERSATION_WORDS = CONVERSATION.split(' ');
 
 /** Puts the parts that `next` makes end to end. */
 function many(next: (random: Random, index: number) => string): Filler {
@@ -61,6 +65,13 @@ export const COSTLY_TEXTS: readonly [name: string, fill: Filler][] = [
     '\ud83d\ude00',
     'my wife has cancer ',
   ].map(repeated),
+  [
+    'the conversation',
+    (_random, length) => CONVERSATION.repeat(length / CONVERSATION.length + 1).slice(0, length),
+  ],
+  ['its words', many((random) => `${random.pick(CONVERSATION_WORDS)} `)],
+  ['its words, reversed', many((random) => `${[...random.pick(CONVERSATION_WORDS)].reverse().join('')} `)],
+  ['its phrases', many((random) => CONVERSATION.slice(random.below(19_000)).slice(0, 20))],
   ['URLs', many((random) => `${ordinaryUrls(random, 1)[0]} `)],
   ['short URLs', many((_random, index) => `http://h${index}.io `)],
   ['ids', many((random) => `${random.text(ALNUM, 22)} `)],

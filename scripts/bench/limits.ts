@@ -4,7 +4,7 @@ import { LIMITS } from '../../src/engine/limits';
 import { loadEngine } from '../../src/library/load-engine';
 import { seeded } from '../eval/random';
 import { printTable } from '../eval/table';
-import { COSTLY_TEXTS } from './costly-inputs';
+import { CONVERSATION, COSTLY_TEXTS } from './costly-inputs';
 import { contextWith, prose } from './engine-inputs';
 import { leastTimes } from './least-times';
 
@@ -33,7 +33,7 @@ const CARRIERS: Readonly<Record<string, Carrier>> = {
 /** Times each costly text against prose of its size, in each place that takes that much. */
 export async function benchLimits(): Promise<void> {
   const engine = await loadEngine();
-  const context = contextWith(engine, prose(seeded(1), 20_000));
+  const context = contextWith(engine, CONVERSATION);
   const ordinary = prose(seeded(2), LENGTH);
   const carriers = Object.values(CARRIERS);
   const base = await leastTimes(

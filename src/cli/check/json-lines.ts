@@ -25,6 +25,15 @@ function judgeLine(engine: Engine, line: Line, defaults: Fields, options: CaseOp
   return judgeCase(engine, input, options);
 }
 
+function jsonOf(decision: Decision, lineNumber: number): string {
+  const { verdict, score, findings, basis, error } = decision;
+  if (error !== undefined)
+    return visibleJson(resultOf({ ...decision, error: `line ${lineNumber}: ${error}` }));
+  if (findings.length > 0) return visibleJson(resultOf(decision));
+  // Most results hold fixed words only, and writing those out takes a tenth of the time.
+  return `{"verdict":"${verdict}","score":${score},"findings":[],"basis":"${basis}"}`;
+}
+
 /** Answers each line of standard input as soon as it is complete. Returns whether all were allowed. */
 export async function checkJsonLines(
   engine: Engine,
@@ -38,9 +47,7 @@ export async function checkJsonLines(
   const answer = (decision: Decision): string => {
     answered++;
     allAllowed &&= decision.verdict === 'allow';
-    const result = resultOf(decision);
-    if (result.error !== undefined) result.error = `line ${answered}: ${result.error}`;
-    return `${visibleJson(result)}\n`;
+    return `${jsonOf(decision, answered)}\n`;
   };
   for await (const lines of readLines(process.stdin)) {
     let output = '';
