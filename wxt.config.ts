@@ -13,7 +13,8 @@ export default defineConfig({
   manifest: ({ browser }) => manifestFor(browser),
   hooks: {
     'build:publicAssets': (wxt, files) => {
-      files.push({ relativeDest: 're2.wasm', absoluteSrc: writeRe2Wasm(wxt.config.wxtDir) });
+      if (wxt.config.browser !== 'firefox')
+        files.push({ relativeDest: 're2.wasm', absoluteSrc: writeRe2Wasm(wxt.config.wxtDir) });
       files.push({ relativeDest: NOTICES_FILE, contents: notices.text() });
       files.push({ relativeDest: '_locales/en/messages.json', contents: JSON.stringify(mergedMessages()) });
     },

@@ -2,8 +2,25 @@ import { existsSync } from 'node:fs';
 import { importBundled } from '../setup/import-bundled.mjs';
 import { importSource } from '../setup/run.mjs';
 
+let engineWake;
+
+/** Two parts show it, and a run of both measures it once. */
+function benchEngineWake() {
+  engineWake ??= importBundled('scripts/bench/engine-wake-process.ts').then(async (bundle) =>
+    (await importSource('scripts/bench/engine-wake.ts')).benchEngineWake(bundle),
+  );
+  return engineWake;
+}
+
 const PARTS = {
-  engine: async (corpusFiles) => (await importBundled('scripts/bench/engine.ts')).benchEngine(corpusFiles),
+  engine: async (corpusFiles) => {
+    await (await importBundled('scripts/bench/engine.ts')).benchEngine(corpusFiles);
+    await benchEngineWake();
+  },
+  wake: async () => {
+    await benchEngineWake();
+    await (await importSource('scripts/bench/browser-wake.ts')).benchBrowserWake();
+  },
   gate: async () => (await importSource('scripts/bench/gate.ts')).benchGate(),
   browser: async () => (await importSource('scripts/bench/browser.ts')).benchBrowser(),
   activity: async () => (await importSource('scripts/bench/activity.ts')).benchActivity(),

@@ -11,13 +11,11 @@ export function manifestFor(browser: string): UserManifest {
     default_locale: 'en',
     action: { default_icon: { 16: 'icon/idle-16.png', 32: 'icon/idle-32.png' } },
     host_permissions: ['<all_urls>'],
-    content_security_policy: {
-      extension_pages: "script-src 'self' 'wasm-unsafe-eval'; object-src 'none'",
-    },
   };
   if (browser === 'firefox') {
     return {
       ...shared,
+      content_security_policy: { extension_pages: "script-src 'self'; object-src 'none'" },
       // In the toolbar, where its badge shows.
       action: { ...shared.action, default_area: 'navbar' },
       permissions: [...SHARED_PERMISSIONS, 'webRequestBlocking'],
@@ -32,6 +30,9 @@ export function manifestFor(browser: string): UserManifest {
   }
   return {
     ...shared,
+    content_security_policy: {
+      extension_pages: "script-src 'self' 'wasm-unsafe-eval'; object-src 'none'",
+    },
     permissions: [...SHARED_PERMISSIONS, 'declarativeNetRequest'],
     // The first version with the `topDomains` rule condition.
     minimum_chrome_version: '145',

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { Plugin } from 'vite';
+import { RE2_LOADER_ID } from './re2-plugin';
 
 export const NOTICES_FILE = 'THIRD-PARTY-NOTICES.md';
 const LIST_FILE = 'licences.json';
@@ -41,11 +42,15 @@ export function gatherNotices(): { plugin: Plugin; text: () => string } {
           if (list?.type !== 'asset') throw new Error('Vite did not list the licences of the bundle.');
           for (const licence of JSON.parse(String(list.source))) sections.add(section(licence));
           delete bundle[LIST_FILE];
+          const hasRe2Wasm = Object.values(bundle).some(
+            (file) => file.type === 'chunk' && file.moduleIds.includes(RE2_LOADER_ID),
+          );
+          if (hasRe2Wasm) sections.add(section(re2WasmLicence()));
         },
       },
     },
     text() {
-      const sorted = [...sections.add(section(re2WasmLicence()))].sort();
+      const sorted = [...sections].sort();
       const own = `# Licences\n\n${readFileSync('LICENSE', 'utf8').trim()}\n\nSluice includes the following software.`;
       return `${[own, ...sorted].join('\n\n')}\n`;
     },

@@ -1,6 +1,7 @@
 import type { PluginOption } from 'vite';
 import { profilesPlugin } from './profiles-plugin';
 import { re2Plugin } from './re2-plugin';
+import { ruleReaderPlugin } from './rule-reader-plugin';
 import { rulesPlugin } from './rules-plugin';
 
 /** Vite turns each top-level `const` into a `var`, which V8 must load and check again in every turn of a loop. */
@@ -11,5 +12,5 @@ const keepConstants: PluginOption = {
 
 /** The Vite plugins that every bundle of the engine needs: the extension, the command and the tests. */
 export function enginePlugins(): PluginOption[] {
-  return [re2Plugin(), rulesPlugin(), profilesPlugin(), keepConstants];
+  return [re2Plugin(), rulesPlugin(), ruleReaderPlugin(), profilesPlugin(), keepConstants];
 }

@@ -96,6 +96,9 @@ export function writeRe2Wasm(folder: string): string {
   return path;
 }
 
+/** The edited loader's id in a bundle. The Firefox package must not have it. */
+export const RE2_LOADER_ID = '\0virtual:re2-loader';
+
 const MODULES: Readonly<Record<string, () => string>> = {
   'virtual:re2-loader': portableLoader,
   'virtual:re2-wasm-base64': () => `export const RE2_WASM_BASE64 = '${re2Wasm().toString('base64')}';`,

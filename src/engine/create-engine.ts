@@ -8,6 +8,7 @@ import type {
   EngineOptions,
   HostStanding,
   PrivateText,
+  RuleFile,
   Subject,
   Tuning,
 } from './engine-api';
@@ -19,12 +20,16 @@ import { redactText, redactUrl } from './inspect/redact';
 import { limitEvidence } from './inspect/report';
 import type { Knowledge } from './inspect/scanner';
 import { LIMITS, LimitError } from './limits';
-import { type PatternRunner, patternRunnerFor } from './regex/pattern-runner';
+import { withNativePatterns } from './regex/native-patterns';
+import type { PatternRunner } from './regex/pattern-runner';
 import type { ToolCall } from './request';
+import { checkPatterns, limitPatterns } from './rules/check-patterns';
+import { knownFile } from './rules/known-files';
 import { type MergedRules, mergeRules } from './rules/merge-rules';
-import { parseRuleFile } from './rules/parse-rule-file';
+import type { ParsedFile } from './rules/parse-rule-file';
 import type { Rule } from './rules/rule';
 import { RuleSet, releasePatterns } from './rules/rule-set';
+import { SHIPPED_FILES } from './rules/shipped-rules';
 import { hasRoom } from './web/message-room';
 import { parseTarget } from './web/target';
 
@@ -51,7 +56,9 @@ class Re2Engine implements RuleEngine {
     private readonly merged: MergedRules,
     private readonly terms: ProtectedTerms,
     private readonly runner: PatternRunner,
+    hash?: string,
   ) {
+    this.#hash = hash;
     this.rules = merged.rules;
     this.tuning = merged.tuning;
   }
@@ -173,15 +180,45 @@ class Re2Engine implements RuleEngine {
   }
 }
 
+export interface BuildOptions extends EngineOptions {
+  /** The `rulesHash` that this build gave these very files. They passed then, so nothing is checked or compiled. */
+  checkedAs?: string;
+  /** Files that are in force already are not held to the limit on compiling: refusing them would block everything. */
+  isStored?: boolean;
+}
+
+const shippedPatterns = (): string[] =>
+  SHIPPED_FILES.flatMap(({ data }) => data.rules ?? []).flatMap(({ pattern }) => pattern ?? []);
+
+async function parsed(file: RuleFile, isChecked: boolean): Promise<ParsedFile> {
+  const data = isChecked && knownFile(file.content);
+  if (data) return { name: file.name, data };
+  // Loading the YAML library and the schemas takes a while, and the shipped rules need neither.
+  return (await import('./rules/parse-rule-file')).parseRuleFile(file);
+}
+
 /**
- * `wasm` is the build's `re2.wasm`. Pass the same object each time: engines then share one instance of RE2.
+ * Pass the same `runner` each time: engines then share its compiled patterns.
  * Rejects with a `RuleError` if a rule file has any fault.
  */
 export async function createEngine(
-  wasm: Uint8Array | WebAssembly.Module,
-  { ruleFiles = [], terms = [] }: EngineOptions = {},
+  runner: PatternRunner,
+  { ruleFiles = [], terms = [], checkedAs, isStored }: BuildOptions = {},
 ): Promise<RuleEngine> {
-  const runner = await patternRunnerFor(wasm);
-  const merged = mergeRules(ruleFiles.map(parseRuleFile), runner);
-  return new Re2Engine(merged, new ProtectedTerms(terms), runner);
+  const isChecked = checkedAs !== undefined;
+  const files: ParsedFile[] = [];
+  for (const file of ruleFiles) {
+    const own = await parsed(file, isChecked);
+    if (!isChecked && !isStored) limitPatterns(own, file.content.length);
+    files.push(own);
+  }
+  const merged = mergeRules(files, isChecked);
+  // Last, since compiling costs more than all other checks together.
+  if (!isChecked) for (const file of files) checkPatterns(file, runner);
+  return new Re2Engine(
+    merged,
+    new ProtectedTerms(terms),
+    withNativePatterns(runner, shippedPatterns()),
+    checkedAs,
+  );
 }

@@ -17,6 +17,12 @@ export const LIMITS = {
   patternLength: 4096,
   terms: 2000,
   termLength: 256,
+  /** Levels of lists and maps in a rule file, a profile or a settings file. */
+  fileDepth: 64,
+  /** Characters that a file's aliases, or a gitleaks file's shared allowlists, may add beyond four times its length. */
+  fileGrowth: 200_000,
+  /** Steps to compile a file's patterns, beyond 12 for each of its characters. */
+  patternSteps: 200_000,
 } as const;
 
 const DESCRIPTIONS = {

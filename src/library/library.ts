@@ -68,7 +68,9 @@ export interface Sluice {
 export async function createSluice(options: EngineOptions = {}): Promise<Sluice> {
   const engine = await loadEngine(options);
   return {
-    rulesHash: engine.rulesHash,
+    get rulesHash() {
+      return engine.rulesHash;
+    },
     check: (input) => resultOf(judgeCase(engine, input satisfies CaseInput)),
     async scan(text, scanOptions = {}) {
       // The parsers take longer to load than the rest of the library.

@@ -2,11 +2,14 @@
 import { RE2_WASM_BASE64 } from 'virtual:re2-wasm-base64';
 import { createEngine, type RuleEngine } from '../engine/create-engine';
 import type { EngineOptions } from '../engine/engine-api';
+import { Re2WasmRunner } from '../engine/regex/re2-wasm-runner';
 
-let wasm: Uint8Array | undefined;
+/** All engines of a process share it. */
+export const nodeRunner = new Re2WasmRunner(
+  () => new WebAssembly.Module(Buffer.from(RE2_WASM_BASE64, 'base64')),
+);
 
 /** The engine with the shipped rules. Rejects with a `RuleError` if one of `ruleFiles` has a fault. */
-export function loadEngine(options?: EngineOptions): Promise<RuleEngine> {
-  wasm ??= Buffer.from(RE2_WASM_BASE64, 'base64');
-  return createEngine(wasm, options);
+export function loadEngine({ ruleFiles, terms }: EngineOptions = {}): Promise<RuleEngine> {
+  return createEngine(nodeRunner, { ruleFiles, terms });
 }

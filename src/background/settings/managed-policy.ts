@@ -17,15 +17,19 @@ let hasAnswered = false;
  *
  * For about five seconds after its start Chromium does not answer, policy or not, and every request would wait
  * that long. The policy last seen stands in meanwhile, and the listeners hear if it turns out to differ.
+ *
+ * The policy's rules are read only once `ruleCache` is there.
  */
-export async function readManagedPolicy(): Promise<ManagedPolicy> {
-  const current = askBrowser();
+export async function readManagedPolicy(ruleCache?: Promise<void>): Promise<ManagedPolicy> {
+  const current = askBrowser(ruleCache);
   if (hasAnswered) return current;
   const prompt = await Promise.race([
     current,
     new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE_MS)),
   ]);
   if (prompt) return prompt;
+  await ruleCache;
+  if (hasAnswered) return current;
   const standIn = parseManagedPolicy(await lastSeen());
   void current.then((policy) => {
     if (canonicalJson(policy) !== canonicalJson(standIn)) for (const listener of listeners) listener();
@@ -41,7 +45,7 @@ export function onManagedPolicyChanged(listener: () => void): void {
   });
 }
 
-async function askBrowser(): Promise<ManagedPolicy> {
+async function askBrowser(ruleCache?: Promise<void>): Promise<ManagedPolicy> {
   try {
     const fields = await browser.storage.managed.get().catch((error: unknown) => {
       // Where Chromium answers with an empty object, Firefox rejects.
@@ -49,11 +53,12 @@ async function askBrowser(): Promise<ManagedPolicy> {
       throw error;
     });
     remember(fields).catch(console.error);
+    hasAnswered = true;
+    await ruleCache;
     return parseManagedPolicy(fields);
   } catch (error) {
-    return failClosed(NO_POLICY, messageOf(error));
-  } finally {
     hasAnswered = true;
+    return failClosed(NO_POLICY, messageOf(error));
   }
 }
 

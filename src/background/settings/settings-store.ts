@@ -14,6 +14,7 @@ import type { Problems } from '../status/problems';
 import { readState, writeState } from '../storage/state-database';
 import { serially } from '../throttle';
 import { onManagedPolicyChanged, readManagedPolicy } from './managed-policy';
+import { RuleCache } from './rule-cache';
 
 const RECORD = 'settings';
 const DAMAGED_RECORD = 'damaged-settings';
@@ -36,6 +37,7 @@ export class SettingsStore {
   /** `update` resolves only after these listeners have, so that a change is in force when it is confirmed. */
   readonly changed = new Signal();
   readonly ready: Promise<void>;
+  readonly ruleCache = new RuleCache();
   /** What the person chose. */
   stored: Settings = defaultSettings();
   effective: Effective = {
@@ -99,7 +101,7 @@ export class SettingsStore {
   }
 
   private async load(): Promise<void> {
-    const managed = readManagedPolicy();
+    const managed = readManagedPolicy(this.ruleCache.ready);
     let record: unknown;
     try {
       record = await readState(RECORD);
@@ -108,7 +110,7 @@ export class SettingsStore {
     } catch (error) {
       await this.recover(record, error);
     }
-    this.policy = await managed;
+    [this.policy] = await Promise.all([managed, this.ruleCache.ready]);
     this.derive();
   }
 

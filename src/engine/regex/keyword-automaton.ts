@@ -2,84 +2,118 @@ import { codeUnits } from '../code-units';
 
 /** Characters outside ASCII share this many columns, so a hit on such a keyword needs confirming. */
 const SHARED_COLUMNS = 11;
+/** Letter case makes no difference, so the capitals need no columns. */
+const WIDTH = SHARED_COLUMNS + 128 - 26;
+const ASCII_COLUMN = Uint8Array.from(
+  { length: 128 },
+  (_unused, code) =>
+    SHARED_COLUMNS +
+    (code <= 90 ? code : code >= 97 && code <= 122 ? code - 32 : code <= 96 ? code : code - 26),
+);
+/** The cell of a step that no text has taken yet. It is odd, so the loop needs no test of its own for it. */
+const UNKNOWN = -1;
 const NOTHING: readonly never[] = [];
 
+/** A start that some keywords share. */
 interface State<T> {
-  next: Map<number, State<T>>;
+  length: number;
+  /** The numbers of the keywords that go on from here, by the column of their next character. */
+  next: Map<number, number[]>;
   outputs: readonly T[];
-  fallback?: State<T>;
-  id: number;
+  /** The row of the state for the longest end of this start. */
+  fallback: number;
+}
+
+function columnOf(code: number): number {
+  if (code < 128) return ASCII_COLUMN[code] as number;
+  if (code >= 0x2e80 && code < 0xa640) return code % SHARED_COLUMNS;
+  // Through upper case, so that both Greek sigmas share a column.
+  return String.fromCharCode(code).toUpperCase().toLowerCase().charCodeAt(0) % SHARED_COLUMNS;
 }
 
 /**
- * Finds any number of keywords in one pass, whatever their letter case (Aho-Corasick, as a full table).
- * The cost per character is one look-up, however many keywords there are.
+ * Finds any number of keywords in one pass, whatever their letter case (Aho-Corasick, as a table).
+ * The cost per character is one look-up, however many keywords there are. A cell is worked out when a text first
+ * needs it, so making the automaton costs next to nothing.
  */
 export class KeywordAutomaton<T> {
-  readonly #asciiColumn = new Uint8Array(128);
-  #width = 1 + SHARED_COLUMNS;
-  /** Each cell holds the next state's number, doubled, plus one if a keyword ends there. */
-  readonly #table: Uint16Array | Uint32Array;
-  readonly #outputs: (readonly T[])[];
+  readonly #states: State<T>[] = [];
+  /** Each cell holds the offset of the next state's row, doubled, plus one if a keyword ends there. */
+  #table = new Int32Array(WIDTH * 16).fill(UNKNOWN);
+  readonly #lower: string[];
 
-  constructor(keywords: readonly (readonly [keyword: string, value: T])[]) {
-    const root: State<T> = { next: new Map(), outputs: NOTHING, id: 0 };
-    let count = 1;
-    for (const [keyword, value] of keywords) {
-      const lower = keyword.toLowerCase();
-      let state = root;
-      for (let i = 0; i < lower.length; i++) {
-        const code = lower.charCodeAt(i);
-        if (code < 128) this.#asciiColumn[code] ||= this.#width++;
-        const column = this.#column(code);
-        const next = state.next.get(column) ?? { next: new Map(), outputs: NOTHING, id: count++ };
-        state.next.set(column, next);
-        state = next;
-      }
-      state.outputs = [...state.outputs, value];
-    }
-    this.#asciiColumn.copyWithin(65, 97, 123);
-    const width = this.#width;
-    const table = count < 0x8000 ? new Uint16Array(count * width) : new Uint32Array(count * width);
-
-    // Numbered breadth first, so that the shallow states, where text spends its time, share the cache.
-    const states = [root];
-    for (const { id, next, fallback } of states) {
-      if (fallback) table.copyWithin(id * width, fallback.id * width, (fallback.id + 1) * width);
-      for (const [column, child] of next) {
-        child.fallback = states[(table[id * width + column] as number) >> 1] as State<T>;
-        if (child.fallback.outputs.length > 0) child.outputs = [...child.outputs, ...child.fallback.outputs];
-        child.id = states.push(child) - 1;
-        table[id * width + column] = child.id * 2 + Math.sign(child.outputs.length);
-      }
-    }
-    this.#table = table;
-    this.#outputs = states.map(({ outputs }) => outputs);
+  constructor(private readonly keywords: readonly (readonly [keyword: string, value: T])[]) {
+    this.#lower = keywords.map((entry) => entry[0].toLowerCase());
+    this.#addState(
+      keywords.map((_entry, index) => index),
+      0,
+      0,
+    );
   }
 
   /** Each keyword in the text, with the offset after its end. */
   find(text: string): readonly { value: T; end: number }[] {
-    const table = this.#table;
-    const width = this.#width;
-    const asciiColumn = this.#asciiColumn;
+    let table = this.#table;
     let found: { value: T; end: number }[] | undefined;
     const codes = codeUnits(text);
-    for (let i = 0, end = text.length, cell = 0; i < end; i++) {
+    for (let i = 0, end = text.length, row = 0; i < end; i++) {
       const code = codes[i] as number;
-      cell = table[
-        (cell >> 1) * width + (code < 128 ? (asciiColumn[code] as number) : this.#column(code))
-      ] as number;
-      if ((cell & 1) === 0) continue;
-      found ??= [];
-      for (const value of this.#outputs[cell >> 1] as T[]) found.push({ value, end: i + 1 });
+      const column = code < 128 ? (ASCII_COLUMN[code] as number) : columnOf(code);
+      let cell = table[row + column] as number;
+      if ((cell & 1) === 0) {
+        row = cell >> 1;
+        continue;
+      }
+      if (cell === UNKNOWN) {
+        cell = this.#step(row, column);
+        table = this.#table;
+      }
+      row = cell >> 1;
+      for (const value of this.#stateAt(row).outputs) {
+        found ??= [];
+        found.push({ value, end: i + 1 });
+      }
     }
     return found ?? NOTHING;
   }
 
-  #column(code: number): number {
-    if (code < 128) return this.#asciiColumn[code] as number;
-    if (code >= 0x2e80 && code < 0xa640) return 1 + (code % SHARED_COLUMNS);
-    // Through upper case, so that both Greek sigmas share a column.
-    return 1 + (String.fromCharCode(code).toUpperCase().toLowerCase().charCodeAt(0) % SHARED_COLUMNS);
+  #stateAt(row: number): State<T> {
+    return this.#states[row / WIDTH] as State<T>;
+  }
+
+  #step(row: number, column: number): number {
+    let cell = this.#table[row + column] as number;
+    if (cell !== UNKNOWN) return cell;
+    const { length, next, fallback } = this.#stateAt(row);
+    cell = row === 0 ? 0 : this.#step(fallback, column);
+    const going = next.get(column);
+    if (going) cell = this.#addState(going, length + 1, cell >> 1);
+    this.#table[row + column] = cell;
+    return cell;
+  }
+
+  /** Returns the cell that leads to the new state. */
+  #addState(keywords: readonly number[], length: number, fallback: number): number {
+    const next = new Map<number, number[]>();
+    const ending: T[] = [];
+    for (let i = 0; i < keywords.length; i++) {
+      const index = keywords[i] as number;
+      const keyword = this.#lower[index] as string;
+      if (keyword.length > length) {
+        const column = columnOf(keyword.charCodeAt(length));
+        const going = next.get(column);
+        if (going) going.push(index);
+        else next.set(column, [index]);
+      } else if (length > 0) ending.push((this.keywords[index] as readonly [string, T])[1]);
+    }
+    const inherited = length > 0 ? this.#stateAt(fallback).outputs : NOTHING;
+    const outputs = ending.length > 0 ? ending.concat(inherited) : inherited;
+    const row = (this.#states.push({ length, next, outputs, fallback }) - 1) * WIDTH;
+    if (row === this.#table.length) {
+      const larger = new Int32Array(row * 2).fill(UNKNOWN, row);
+      larger.set(this.#table);
+      this.#table = larger;
+    }
+    return row * 2 + Math.sign(outputs.length);
   }
 }

@@ -2,6 +2,8 @@ import { parse, TomlError } from 'smol-toml';
 import * as v from 'valibot';
 import type { RuleFile } from '../engine-api';
 import { LIMITS } from '../limits';
+import { patternBudget } from '../regex/pattern-steps';
+import { grownLimit } from './read-yaml';
 import { RuleError } from './rule-error';
 import type { RuleEntry } from './rule-schema';
 import { decodeRuleText } from './rule-text';
@@ -159,23 +161,34 @@ export function importGitleaks(file: RuleFile, patternFault: PatternFault): Impo
     const hint = extend ? '; import the file that it extends' : '';
     throw new RuleError(file.name, 1, 1, `it has no [[rules]] of gitleaks${hint}`);
   }
+  const refuse = (cause: string): never => {
+    throw new RuleError(file.name, 1, 1, cause);
+  };
+  if (given.length > LIMITS.rules) refuse(`more than the limit of ${LIMITS.rules} rules`);
+  const spend = patternBudget(file.content.length);
+  const faults = new Map<string, string | undefined>();
   const faultOf: PatternFault = (pattern) => {
     if (pattern === '') return 'the pattern is empty';
     if (pattern.length > LIMITS.patternLength)
       return `the pattern is longer than ${LIMITS.patternLength} characters`;
-    const fault = patternFault(pattern);
+    const excess = spend(pattern);
+    if (excess) refuse(excess);
+    if (!faults.has(pattern)) faults.set(pattern, patternFault(pattern));
+    const fault = faults.get(pattern);
     return fault && `not a valid RE2 pattern: ${fault}`;
   };
-  const omissions: Omission[] = [];
+  const omissions = new Map<string, Omission>();
   const omitFrom = (subject: string) => (cause: string) => {
-    if (!omissions.some((each) => each.subject === subject && each.cause === cause))
-      omissions.push({ subject, cause });
+    omissions.set(JSON.stringify([subject, cause]), { subject, cause });
   };
   if (extend) omitFrom('[extend]')('the rules that the file extends are not in it; import their file too');
-  const shared = allowlistsOf(parsed.output).map((list) => ({
-    targets: list.targetrules,
-    except: exceptionsOf(list, faultOf, omitFrom('[allowlist]')),
-  }));
+  const shared = allowlistsOf(parsed.output).map((list) => {
+    const except = exceptionsOf(list, faultOf, omitFrom('[allowlist]'));
+    return { targets: new Set(list.targetrules), except, length: Object.values(except).flat().join().length };
+  });
+  // Each rule gets its own copy of the lists that it shares.
+  const maxCopied = grownLimit(file.content.length);
+  let copied = 0;
 
   const rules = new Map<string, RuleEntry>();
   for (const [index, raw] of given.entries()) {
@@ -190,14 +203,18 @@ export function importGitleaks(file: RuleFile, patternFault: PatternFault): Impo
       omit(`not imported: ${fault}`);
       continue;
     }
+    const applying = shared.filter(({ targets }) => targets.size === 0 || targets.has(output.id));
+    copied += applying.reduce((sum, { length }) => sum + length, shared.length);
+    if (copied > maxCopied)
+      refuse(
+        `copied into each rule, the shared allowlists pass this file's limit of ${maxCopied.toLocaleString('en-US')} characters`,
+      );
     const entry = entryOf(output, [
-      ...shared
-        .filter(({ targets }) => targets.length === 0 || targets.includes(output.id))
-        .map(({ except }) => except),
+      ...applying.map(({ except }) => except),
       ...allowlistsOf(output).map((list) => exceptionsOf(list, faultOf, omit)),
     ]);
     if (rules.has(entry.id.toLowerCase())) omit('an earlier rule with this id is left out');
     rules.set(entry.id.toLowerCase(), entry);
   }
-  return { rules: [...rules.values()], omissions };
+  return { rules: [...rules.values()], omissions: [...omissions.values()] };
 }

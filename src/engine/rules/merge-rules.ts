@@ -1,14 +1,13 @@
 import type { Tuning } from '../engine-api';
 import type { FindingKind } from '../evidence';
 import { LIMITS } from '../limits';
-import type { PatternRunner } from '../regex/pattern-runner';
 import { normaliseHostEntry } from '../web/host-list';
 import { DETECTOR_NAMES, TOOL_DETECTORS, VALIDATORS } from './built-ins';
-import { patternAsWritten } from './deepfang';
 import type { ParsedFile, Path } from './parse-rule-file';
+import { DATA_PLACES } from './places';
 import type { Rule, Thresholds } from './rule';
-import { RuleError } from './rule-error';
-import { DATA_PLACES, type RuleEntry } from './rule-schema';
+import { errorIn } from './rule-error';
+import type { RuleEntry } from './rule-schema';
 import { SHIPPED_FILES } from './shipped-rules';
 
 export interface MergedRules {
@@ -84,30 +83,6 @@ function faultIn(rule: RuleEntry): Fault | undefined {
   return undefined;
 }
 
-function patternFault({ pattern }: RuleEntry, runner: PatternRunner): Fault | undefined {
-  if (pattern === undefined) return undefined;
-  const written = patternAsWritten(pattern);
-  try {
-    const fault = runner.fault(written);
-    return fault === undefined ? undefined : [['pattern'], `not a valid RE2 pattern: ${fault}`];
-  } catch (cause) {
-    return [['pattern'], (cause as Error).message];
-  } finally {
-    // A pattern that runs as it was written stays compiled, since a large one takes long.
-    if (written !== pattern) runner.release(written);
-  }
-}
-
-function exceptionFault({ except }: RuleEntry, runner: PatternRunner): Fault | undefined {
-  for (const field of ['values', 'matches'] as const) {
-    for (const [index, pattern] of (except?.[field] ?? []).entries()) {
-      const fault = runner.fault(pattern);
-      if (fault !== undefined) return [['except', field, index], `not a valid RE2 pattern: ${fault}`];
-    }
-  }
-  return undefined;
-}
-
 function defaultKind({ hosts, commands, detector, where }: RuleEntry): FindingKind {
   if (hosts) return 'host';
   const onTools =
@@ -149,39 +124,34 @@ interface Merge extends Omit<MergedRules, 'rules'> {
   drafts: Map<string, Draft>;
 }
 
-/** Patterns and hosts are checked only with a `runner`: the tests check the shipped ones. */
-function layOver(merge: Merge, file: ParsedFile, runner?: PatternRunner): void {
+/** `isChecked` says that the file passed before, in this build and over the same files. */
+function layOver(merge: Merge, file: ParsedFile, source: 'shipped' | 'user', isChecked: boolean): void {
   const { drafts, thresholds } = merge;
   const refuse = (fault: Fault | undefined, within: Path = []): void => {
-    if (!fault) return;
-    throw file.errorAt?.([...within, ...fault[0]], fault[1]) ?? new RuleError(file.name, 1, 1, fault[1]);
+    if (fault) throw errorIn(file, [...within, ...fault[0]], fault[1]);
   };
   const { hosts: { quiet = [], search = [] } = {}, rules = [] } = file.data;
   Object.assign(thresholds, file.data.thresholds);
   Object.assign(merge.tuning, file.data.tuning);
   if (thresholds.ask > thresholds.block) refuse([['thresholds'], '"ask" must not be above "block"']);
-  if (runner) refuse(hostFault(quiet, ['hosts', 'quiet']) ?? hostFault(search, ['hosts', 'search']));
+  if (!isChecked) refuse(hostFault(quiet, ['hosts', 'quiet']) ?? hostFault(search, ['hosts', 'search']));
   merge.quietHosts = merge.quietHosts.concat(quiet);
   merge.searchHosts = merge.searchHosts.concat(search);
 
   const seen = new Set<string>();
-  for (const [index, entry] of rules.entries()) {
-    const at = ['rules', index];
+  rules.forEach((entry, index) => {
     const key = entry.id.toLowerCase();
-    if (seen.has(key)) refuse([['id'], `"${entry.id}" stands twice in this file`], at);
-    seen.add(key);
     const earlier = drafts.get(key);
     const merged = earlier ? { ...overlay(earlier.entry, entry), id: earlier.entry.id } : entry;
-    refuse(faultIn(merged), at);
-    if (runner)
-      refuse(
-        hostFault(entry.hosts, ['hosts']) ?? patternFault(entry, runner) ?? exceptionFault(entry, runner),
-        at,
-      );
-    const source = !runner ? 'shipped' : earlier && earlier.source !== 'user' ? 'overridden' : 'user';
-    drafts.set(key, { entry: merged, source, file: file.name });
+    const isOverride = source === 'user' && earlier && earlier.source !== 'user';
+    drafts.set(key, { entry: merged, source: isOverride ? 'overridden' : source, file: file.name });
+    if (isChecked) return;
+    const at = ['rules', index];
+    if (seen.has(key)) refuse([['id'], `"${entry.id}" stands twice in this file`], at);
+    seen.add(key);
+    refuse(faultIn(merged) ?? hostFault(entry.hosts, ['hosts']), at);
     if (drafts.size > LIMITS.rules) refuse([[], `more than the limit of ${LIMITS.rules} rules`], at);
-  }
+  });
 }
 
 let shipped: Merge | undefined;
@@ -195,13 +165,13 @@ function mergeShipped(): Merge {
     quietHosts: [],
     searchHosts: [],
   };
-  for (const file of SHIPPED_FILES) layOver(merge, file);
+  for (const file of SHIPPED_FILES) layOver(merge, file, 'shipped', true);
   for (const draft of merge.drafts.values()) draft.rule = finish(draft, merge.thresholds);
   return merge;
 }
 
-/** Lays the person's files over the shipped ones. Throws a `RuleError` at the first fault. */
-export function mergeRules(own: readonly ParsedFile[], runner: PatternRunner): MergedRules {
+/** Lays the person's files over the shipped ones. Throws a `RuleError` at the first fault outside a pattern. */
+export function mergeRules(own: readonly ParsedFile[], isChecked = false): MergedRules {
   shipped ??= mergeShipped();
   const merge = {
     ...shipped,
@@ -209,7 +179,7 @@ export function mergeRules(own: readonly ParsedFile[], runner: PatternRunner): M
     thresholds: { ...shipped.thresholds },
     tuning: { ...shipped.tuning },
   };
-  for (const file of own) layOver(merge, file, runner);
+  for (const file of own) layOver(merge, file, 'user', isChecked);
   const { drafts, ...settings } = merge;
   const isAsShipped = own.every(({ data }) => !data.thresholds);
   const rules = Array.from(

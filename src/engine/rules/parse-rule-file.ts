@@ -1,8 +1,10 @@
 import * as v from 'valibot';
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import { type Document, isMap, isNode, isScalar, isSeq, type Pair, visit } from 'yaml';
 import type { RuleFile } from '../engine-api';
 import { LIMITS } from '../limits';
 import { fromDeepFang, isDeepFang } from './deepfang';
+import { knownFile, rememberFile } from './known-files';
+import { readYaml } from './read-yaml';
 import { RuleError } from './rule-error';
 import { DeepFangSchema, type RuleFileData, RuleFileSchema, TuningSchema } from './rule-schema';
 import { decodeRuleText } from './rule-text';
@@ -46,17 +48,26 @@ const NUMBER_FIELDS = new Set([
 /** Their content is the author's own. */
 const FREE_FIELDS = new Set(['options', 'args']);
 
+/** An empty `pattern` must not quietly turn a rule into one that matches its keywords. */
+function isAbsent({ key, value }: Pair): boolean {
+  if (!isScalar(key) || typeof key.value !== 'string' || !isScalar(value) || value.value !== null)
+    return false;
+  const lower = key.value.toLowerCase();
+  return lower !== 'pattern' && !FREE_FIELDS.has(lower);
+}
+
 /** Letter case makes no difference in keys or in the format's words, and an empty field is an absent one. */
 function normalise(document: Document): void {
   visit(document, {
+    Map(_key, map) {
+      map.items = map.items.filter((pair) => !isAbsent(pair));
+    },
     Pair(_index, pair, ancestors) {
       if (!isScalar(pair.key) || typeof pair.key.value !== 'string') return undefined;
       const lower = pair.key.value.toLowerCase();
       pair.key.value = TUNING_KEYS.get(lower) ?? lower;
       if (FREE_FIELDS.has(lower)) return visit.SKIP;
       const { value } = pair;
-      // An empty `pattern` must not quietly turn a rule into one that matches its keywords.
-      if (isScalar(value) && value.value === null && lower !== 'pattern') return visit.REMOVE;
       const inRule = ancestors.some(isSeq);
       for (const item of isSeq(value) ? value.items : [value]) {
         if (!isScalar(item)) continue;
@@ -65,7 +76,7 @@ function normalise(document: Document): void {
         if (typeof item.value !== 'string') continue;
         const word = item.value.toLowerCase();
         if (WORD_FIELDS.has(lower)) item.value = word;
-        if (NUMBER_FIELDS.has(lower) && /^\d*\.?\d+$/.test(word)) item.value = Number(word);
+        if (NUMBER_FIELDS.has(lower) && /^(?:\d*\.)?\d+$/.test(word)) item.value = Number(word);
         if (lower === 'enabled' && /^(true|false|yes|no|on|off)$/.test(word)) {
           item.value = /^(true|yes|on)$/.test(word);
         }
@@ -113,44 +124,38 @@ function describe(issue: v.BaseIssue<unknown>, path: Path): string {
 }
 
 /** Reads YAML or JSON, in Sluice's format or DeepFang's. Throws a `RuleError`. */
-export function parseRuleFile({ name, content }: RuleFile): ParsedFile {
+export function parseRuleFile(file: RuleFile): ParsedFile {
+  const { name, content } = file;
+  let parsed: Required<ParsedFile> | undefined;
+  const read = (): Required<ParsedFile> => (parsed ??= readRuleFile(file));
+  const data = knownFile(content) ?? read().data;
+  if (typeof content === 'string') rememberFile(content, data);
+  return { name, data, errorAt: (path, cause) => read().errorAt(path, cause) };
+}
+
+function readRuleFile({ name, content }: RuleFile): Required<ParsedFile> {
   if (content.length > LIMITS.ruleFileBytes) {
     throw new RuleError(name, 1, 1, `the file is larger than the limit of ${LIMITS.ruleFileBytes} bytes`);
   }
-  const lineCounter = new LineCounter();
   const text = decodeRuleText(content);
-  const document = parseDocument(text, {
-    lineCounter,
-    prettyErrors: false,
-    merge: true,
-    uniqueKeys: (a, b) => String(a).toLowerCase() === String(b).toLowerCase(),
-  });
-  const errorAtOffset = (offset: number, cause: string): RuleError => {
-    const { line, col } = lineCounter.linePos(offset);
-    return new RuleError(name, Math.max(1, line), Math.max(1, col), cause);
-  };
-  const [syntax] = [...document.errors, ...document.warnings];
+  const {
+    document,
+    syntax,
+    errorAt: errorAtOffset,
+    toData,
+  } = readYaml(name, text, { merge: true, ignoreCase: true });
   if (syntax) {
     // What pasting from a web page or a chat leaves behind, and what YAML's own message would not name.
-    const pasted = /^```|(?<=^[ -]*(?:\w+:)?)\u00a0/m.exec(text);
-    if (pasted)
-      throw errorAtOffset(
-        pasted.index,
-        pasted[0] === '```' ? 'remove the Markdown fence' : 'a no-break space, where YAML needs a plain one',
-      );
-    const cause = syntax.code === 'MULTIPLE_DOCS' ? 'a rule file holds one YAML document' : syntax.message;
-    throw errorAtOffset(syntax.pos[0], cause);
+    const pasted = /^```|^([ -]*(?:\w+:)?)\u00a0/m.exec(text);
+    if (!pasted) throw errorAtOffset(syntax.offset, syntax.cause);
+    throw errorAtOffset(
+      pasted.index + (pasted[1]?.length ?? 0),
+      pasted[0] === '```' ? 'remove the Markdown fence' : 'a no-break space, where YAML needs a plain one',
+    );
   }
 
-  let raw: unknown;
-  try {
-    normalise(document);
-    raw = document.toJS() ?? {};
-    // An alias can make data that holds itself.
-    JSON.stringify(raw);
-  } catch (cause) {
-    throw errorAtOffset(0, (cause as Error).message.split('\n')[0] as string);
-  }
+  normalise(document);
+  const raw = toData() ?? {};
   if (Array.isArray(raw)) throw errorAtOffset(0, 'the list of rules must stand under "rules:"');
 
   const check = <T extends v.GenericSchema>(schema: T): v.InferOutput<T> => {

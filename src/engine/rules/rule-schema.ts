@@ -2,23 +2,9 @@ import * as v from 'valibot';
 import { FINDING_KINDS } from '../evidence';
 import { LIMITS } from '../limits';
 import { CHANNELS } from '../request';
+import { DATA_PLACES, WHOLE_PLACES } from './places';
 
-/** Places whose data is decoded before rules see it. A rule without `where` looks in all of them. */
-export const DATA_PLACES = [
-  'host',
-  'userinfo',
-  'path',
-  'query',
-  'fragment',
-  'header',
-  'body',
-  'argument',
-] as const;
-export type DataPlace = (typeof DATA_PLACES)[number];
-
-/** Places that a rule sees whole and as written: the URL, a tool's command, a tool's name. */
-const WHOLE_PLACES = ['url', 'command', 'tool'] as const;
-export type Place = DataPlace | (typeof WHOLE_PLACES)[number];
+export type { DataPlace, Place } from './places';
 
 function described<T extends v.GenericSchema>(
   description: string,

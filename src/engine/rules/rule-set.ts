@@ -15,8 +15,8 @@ import {
 } from './built-ins';
 import { isExcepted } from './exceptions';
 import type { MergedRules } from './merge-rules';
+import { DATA_PLACES, type DataPlace, type Place } from './places';
 import type { Rule } from './rule';
-import { DATA_PLACES, type DataPlace, type Place } from './rule-schema';
 
 interface PayloadRule {
   rule: Rule;

@@ -100,7 +100,7 @@ export function parseManagedPolicy(stored: Record<string, unknown>): ManagedPoli
     terms: fields.terms ?? [],
     shieldedPorts: fields.shieldedPorts ?? [],
   };
-  attempt('', () => parseRuleFile({ name: 'rules', content: policy.rules }));
+  if (policy.rules) attempt('', () => parseRuleFile({ name: 'rules', content: policy.rules }));
   for (const { profile } of policy.sites) {
     if (profile && !allProfiles([]).some(({ id }) => id === profile))
       faults.push(`no shipped profile has the id "${profile}"`);

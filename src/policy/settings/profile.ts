@@ -1,7 +1,7 @@
 import * as v from 'valibot';
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import { type Document, isMap, isNode, isScalar } from 'yaml';
+import { readYaml } from '../../engine/rules/read-yaml';
 import { RuleError } from '../../engine/rules/rule-error';
-import { messageOf } from '../explain-issues';
 import { DependencySchema, OriginSchema, SiteSchema, ToolsSchema } from './site';
 
 export const PROFILE_VERSION = 1;
@@ -106,26 +106,16 @@ export type Profile = v.InferOutput<typeof ProfileSchema>;
 
 /** Throws a `RuleError` that gives the line and column of the first fault. */
 export function parseProfile(yaml: string, file = 'profile'): Profile {
-  const lineCounter = new LineCounter();
-  const fail = (offset: number, cause: string): never => {
-    const { line, col } = lineCounter.linePos(offset);
-    throw new RuleError(file, Math.max(line, 1), Math.max(col, 1), cause);
-  };
-  if (yaml.length > MAX_PROFILE_CHARS) fail(0, `A profile may have at most ${MAX_PROFILE_CHARS} characters`);
-  const document = parseDocument(yaml, { lineCounter, prettyErrors: false });
-  const [syntax] = document.errors;
-  if (syntax) fail(syntax.pos[0], syntax.message);
-  if (!isMap(document.contents)) fail(0, 'Expected a profile, with at least "version", "id" and "name"');
-  let data: unknown;
-  try {
-    data = document.toJS();
-  } catch (error) {
-    fail(0, messageOf(error));
-  }
-  const result = v.safeParse(ProfileSchema, data, { abortEarly: true });
+  if (yaml.length > MAX_PROFILE_CHARS)
+    throw new RuleError(file, 1, 1, `A profile may have at most ${MAX_PROFILE_CHARS} characters`);
+  const { document, syntax, errorAt, toData } = readYaml(file, yaml);
+  if (syntax) throw errorAt(syntax.offset, syntax.cause);
+  if (!isMap(document.contents))
+    throw errorAt(0, 'Expected a profile, with at least "version", "id" and "name"');
+  const result = v.safeParse(ProfileSchema, toData(), { abortEarly: true });
   if (result.success) return result.output;
   const [issue] = result.issues;
-  return fail(offsetOf(document, issue), explain(issue));
+  throw errorAt(offsetOf(document, issue), explain(issue));
 }
 
 function explain(issue: v.BaseIssue<unknown>): string {

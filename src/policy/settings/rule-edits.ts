@@ -1,6 +1,7 @@
-import { Document, isMap, isScalar, isSeq, parseDocument, visit, type YAMLMap, type YAMLSeq } from 'yaml';
+import { Document, isMap, isScalar, isSeq, visit, type YAMLMap, type YAMLSeq } from 'yaml';
 import { isDeepFang } from '../../engine/rules/deepfang';
 import { parseRuleFile } from '../../engine/rules/parse-rule-file';
+import { readYaml } from '../../engine/rules/read-yaml';
 import type { RuleEntry } from '../../engine/rules/rule-schema';
 import { SHIPPED_FILES } from '../../engine/rules/shipped-rules';
 import { parseSiteAddress } from '../address';
@@ -14,18 +15,21 @@ function keyIn(map: YAMLMap, name: string): unknown {
   return map.items.find(({ key }) => isScalar(key) && String(key.value).toLowerCase() === name)?.key ?? name;
 }
 
+function idOf(entry: unknown): string | undefined {
+  return isMap(entry) ? String(entry.get(keyIn(entry, 'id'))).toLowerCase() : undefined;
+}
+
 function indexIn(rules: YAMLSeq, id: string): number {
-  return rules.items.findIndex(
-    (entry) => isMap(entry) && String(entry.get(keyIn(entry, 'id'))).toLowerCase() === id.toLowerCase(),
-  );
+  return rules.items.findIndex((entry) => idOf(entry) === id.toLowerCase());
 }
 
 function editing(change: (rules: YAMLSeq, document: Document) => void): RuleEdit {
   return (yaml) => {
     const { data } = parseRuleFile({ name: USER_RULES_NAME, content: yaml });
-    let document: Document = parseDocument(yaml);
+    let { document } = readYaml(USER_RULES_NAME, yaml);
     // DeepFang's format has no switches, scores or hosts, so such a file is converted first.
-    if (isDeepFang(document.toJS())) document = new Document({ version: 1, ...data });
+    if (/name/.test(yaml) && isDeepFang(readYaml(USER_RULES_NAME, yaml).toData()))
+      document = new Document({ version: 1, ...data });
     if (!isMap(document.contents)) document.contents = document.createNode({ version: 1 });
     const root = document.contents as YAMLMap;
     const key = keyIn(root, 'rules');
@@ -54,6 +58,7 @@ export function setFields(id: string, fields: Omit<RuleEntry, 'id'>): RuleEdit {
 /** Adds whole rules. Each takes the place of an entry with its id, so a file can be imported again. */
 export function addEntries(entries: readonly RuleEntry[]): RuleEdit {
   return editing((rules, document) => {
+    const places = new Map(rules.items.map((entry, index) => [idOf(entry), index]));
     for (const entry of entries) {
       const node = document.createNode(entry, { aliasDuplicateObjects: false });
       visit(node, {
@@ -61,9 +66,9 @@ export function addEntries(entries: readonly RuleEntry[]): RuleEdit {
           list.flow = true;
         },
       });
-      const index = indexIn(rules, entry.id);
-      if (index < 0) rules.add(node);
-      else rules.set(index, node);
+      const index = places.get(entry.id.toLowerCase()) ?? rules.items.length;
+      places.set(entry.id.toLowerCase(), index);
+      rules.items[index] = node;
     }
   });
 }

@@ -179,9 +179,9 @@ function ruleChanges(before: string, after: string): SettingsChange[] {
   const { rules: is = [], ...isRest } = ruleDataOf(after);
   const ids = (entries: typeof is): string[] =>
     entries.map(({ id, enabled }) => (enabled === false ? `${id} (off)` : id));
-  const isIn = (entries: typeof is) => (entry: { id: string }) => entries.some(({ id }) => id === entry.id);
+  const [idsBefore, idsAfter] = [new Set(was.map(({ id }) => id)), new Set(is.map(({ id }) => id))];
   const differing = without(is, was);
-  const fresh = differing.filter((entry) => !isIn(was)(entry));
+  const fresh = differing.filter(({ id }) => !idsBefore.has(id));
   // Whatever its action, an entry with a shipped id can replace that rule's pattern or narrow where it looks.
   const overriding = fresh.filter(({ id }) => isShippedRule(id));
   const added = fresh.filter((entry) => !overriding.includes(entry));
@@ -197,8 +197,8 @@ function ruleChanges(before: string, after: string): SettingsChange[] {
       loosens: added.some((entry) => entry.action !== 'block' || entry.enabled === false),
     })),
     ...named('rules_overridden', ids(overriding)),
-    ...named('rules_changed', ids(differing.filter(isIn(was)))),
-    ...named('rules_removed', ids(was.filter((entry) => !isIn(is)(entry)))),
+    ...named('rules_changed', ids(differing.filter(({ id }) => idsBefore.has(id)))),
+    ...named('rules_removed', ids(was.filter(({ id }) => !idsAfter.has(id)))),
     ...(settingsOf(wasRest) === settingsOf(isRest) ? [] : [change('rules_tuned')]),
   ];
   return changes.length > 0 ? changes : [change('rules_edited')];

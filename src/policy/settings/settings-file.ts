@@ -1,5 +1,5 @@
+import { visit } from 'jsonc-parser';
 import * as v from 'valibot';
-import { parseDocument } from 'yaml';
 import { LIMITS } from '../../engine/limits';
 import { decodeRuleText } from '../../engine/rules/rule-text';
 import { parseSiteAddress } from '../address';
@@ -7,7 +7,7 @@ import { type Retention, RetentionSchema } from '../audit/retention';
 import { termMasker } from '../audit/term-search';
 import { messageOf, parseOrExplain } from '../explain-issues';
 import { MODES } from '../verdict/mode';
-import { GRANT_MS, GrantSchema } from './grant';
+import { GRANT_MS, type Grant, GrantSchema } from './grant';
 import { parseProfile } from './profile';
 import { PortSchema, type Settings } from './settings';
 import { DependencySchema, SiteSchema } from './site';
@@ -19,8 +19,9 @@ export const MAX_SETTINGS_FILE_SIZE = 8_000_000;
 export const TermSchema = v.pipe(
   v.string(),
   v.trim(),
-  v.minGraphemes(2, 'A term needs at least two letters.'),
+  // The length comes first, since counting the letters of a long text is slow.
   v.maxLength(LIMITS.termLength, `A term may have at most ${LIMITS.termLength} characters.`),
+  v.minGraphemes(2, 'A term needs at least two letters.'),
 );
 
 const Address = v.pipe(
@@ -53,6 +54,12 @@ const FileGrant = v.strictObject({
   ),
 });
 
+/** The index of the first item that stands earlier too, or -1. */
+function firstRepeat(items: readonly string[]): number {
+  const seen = new Set<string>();
+  return items.findIndex((item) => seen.size === seen.add(item).size);
+}
+
 /** A part that the file leaves out stays as it is. */
 const SettingsFileSchema = v.strictObject({
   format: v.literal(SETTINGS_FILE_FORMAT),
@@ -60,10 +67,16 @@ const SettingsFileSchema = v.strictObject({
   sites: v.optional(
     v.pipe(
       v.array(FileSite),
-      v.checkItems(
-        (site, index, sites) => sites.findIndex(({ origin }) => origin === site.origin) === index,
-        'This site is listed twice',
-      ),
+      v.rawCheck(({ dataset, addIssue }) => {
+        if (!dataset.typed) return;
+        const input = dataset.value;
+        const key = firstRepeat(input.map(({ origin }) => origin));
+        if (key < 0) return;
+        addIssue({
+          message: 'This site is listed twice',
+          path: [{ type: 'array', origin: 'value', input, key, value: input[key] }],
+        });
+      }),
     ),
   ),
   grants: v.optional(v.array(FileGrant)),
@@ -73,7 +86,11 @@ const SettingsFileSchema = v.strictObject({
   keepPrediction: v.optional(v.boolean()),
   retention: v.optional(RetentionSchema),
   terms: v.optional(
-    v.pipe(v.array(TermSchema), v.maxLength(LIMITS.terms, `Expected at most ${LIMITS.terms} terms`)),
+    v.pipe(
+      v.array(v.string()),
+      v.maxLength(LIMITS.terms, `Expected at most ${LIMITS.terms} terms`),
+      v.array(TermSchema),
+    ),
   ),
 });
 export type SettingsFile = v.InferOutput<typeof SettingsFileSchema>;
@@ -147,7 +164,7 @@ export function readSettingsFile(content: string | Uint8Array): SettingsFile {
   }
   const file = parseOrExplain(SettingsFileSchema, data);
   const ids = file.profiles?.map((yaml, index) => parseProfile(yaml, `profile ${index + 1}`).id) ?? [];
-  const twice = ids.find((id, index) => ids.indexOf(id) !== index);
+  const twice = ids[firstRepeat(ids)];
   if (twice) throw new Error(`Two profiles have the id "${twice}".`);
   return file;
 }
@@ -160,10 +177,31 @@ function parseJson(text: string): unknown {
   } catch (error) {
     throw new Error(`The file is not valid JSON: ${messageOf(error)}`);
   }
-  // JSON.parse would silently keep the last of two lists of sites.
-  const twice = parseDocument(text).errors.find((error) => error.code === 'DUPLICATE_KEY');
-  if (twice) throw new Error(`Line ${twice.linePos?.[0].line}: this field appears twice.`);
+  checkStructure(text);
   return data;
+}
+
+/** JSON.parse would silently keep the last of two lists of sites, and takes any depth. */
+function checkStructure(json: string): void {
+  const open: Set<string>[] = [];
+  const enter = (_offset: number, _length: number, line: number): void => {
+    if (open.push(new Set()) > LIMITS.fileDepth)
+      throw new Error(
+        `Line ${line + 1}: the data is nested deeper than the limit of ${LIMITS.fileDepth} levels.`,
+      );
+  };
+  const leave = (): void => void open.pop();
+  visit(json, {
+    onObjectBegin: enter,
+    onArrayBegin: enter,
+    onObjectEnd: leave,
+    onArrayEnd: leave,
+    onObjectProperty(name, _offset, _length, line) {
+      const fields = open.at(-1);
+      if (fields?.has(name)) throw new Error(`Line ${line + 1}: this field appears twice.`);
+      fields?.add(name);
+    },
+  });
 }
 
 /** The settings after an import. No file can make a grant last longer than a new one would. */
@@ -174,26 +212,27 @@ export function importedSettings(current: Settings, file: SettingsFile, now: num
     expiresAt: Math.min(Date.parse(expires), now + GRANT_MS),
     id: `imported-${now}-${index}`,
   }));
-  const isSame = (a: (typeof current.grants)[number]) => (b: typeof a) =>
-    a.site === b.site &&
-    a.origin === b.origin &&
-    a.channel === b.channel &&
-    a.ownWords === b.ownWords &&
-    a.expiresAt === b.expiresAt;
-  const dropped = current.sites.filter((site) => !sites.some(({ origin }) => origin === site.origin));
+  const keyOf = ({ site, origin, channel, ownWords, expiresAt }: Grant): string =>
+    JSON.stringify([site, origin, channel, ownWords, expiresAt]);
+  const present = new Map(
+    current.grants
+      .filter((own) => !own.pathHash)
+      .reverse()
+      .map((own) => [keyOf(own), own]),
+  );
+  const dropped = new Set(current.sites.map(({ origin }) => origin));
+  for (const { origin } of sites) dropped.delete(origin);
   const allGrants = grants
     ? [
         ...current.grants.filter((grant) => grant.pathHash !== undefined),
         // A grant that is already there keeps its id, by which its answer can be undone.
-        ...grants.map((grant) => current.grants.find((own) => !own.pathHash && isSame(grant)(own)) ?? grant),
+        ...grants.map((grant) => present.get(keyOf(grant)) ?? grant),
       ]
     : current.grants;
   return {
     ...current,
     sites,
-    grants: allGrants.filter(
-      (grant) => grant.expiresAt > now && !dropped.some(({ origin }) => origin === grant.site),
-    ),
+    grants: allGrants.filter((grant) => grant.expiresAt > now && !dropped.has(grant.site)),
     rules: file.rules ?? current.rules,
     profiles: file.profiles ?? current.profiles,
     shieldedPorts: [...new Set(file.shieldedPorts ?? current.shieldedPorts)],

@@ -1,6 +1,6 @@
 import type { Tuning } from '../../engine/engine-api';
 import { type ParsedFile, type Path, parseRuleFile } from '../../engine/rules/parse-rule-file';
-import { RuleError } from '../../engine/rules/rule-error';
+import { errorIn, type RuleError } from '../../engine/rules/rule-error';
 import type { RuleEntry, RuleFileData } from '../../engine/rules/rule-schema';
 import { SHIPPED_FILES } from '../../engine/rules/shipped-rules';
 import { canonicalJson } from '../audit/audit-chain';
@@ -41,8 +41,13 @@ export function tightenRules(own: { name: string; content: string }, managed: Pa
   const refused: Tightened['refused'] = [];
   const keep = (tightens: boolean, path: Path, value: unknown): boolean => {
     if (tightens) return true;
-    const error = file.errorAt?.(path, CAUSE) ?? new RuleError(own.name, 1, 1, CAUSE);
-    refused.push({ part: canonicalJson([path.filter((step) => typeof step === 'string'), value]), error });
+    refused.push({
+      part: canonicalJson([path.filter((step) => typeof step === 'string'), value]),
+      // Finding the line means parsing the text, which a wake has no need of.
+      get error() {
+        return errorIn(file, path, CAUSE);
+      },
+    });
     return false;
   };
   // A lower threshold also lowers the score of every rule that asks, so not even that is a pure tightening.

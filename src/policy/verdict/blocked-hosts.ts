@@ -9,18 +9,19 @@ import type { Dependency } from '../settings/site';
  */
 export function blockedHostTest(files: readonly RuleFile[]): (dependency: Dependency) => boolean {
   const blocked = new HostList<true>();
-  for (const { action, enabled, hosts = [] } of files.flatMap(rulesIn)) {
-    if (action === 'block' && enabled !== false) for (const host of hosts) blocked.add(host, true);
-  }
+  let unread = files;
   return ({ origin }) => {
+    // Most sites have no dependencies, and then no list is needed.
+    for (const { action, enabled, hosts = [] } of unread.flatMap(rulesIn)) {
+      if (action === 'block' && enabled !== false) for (const host of hosts) blocked.add(host, true);
+    }
+    unread = [];
     const { hostname, port, protocol } = new URL(origin);
     return blocked.find(hostname, port || (protocol === 'https:' ? '443' : '80')).length > 0;
   };
 }
 
 function rulesIn(file: RuleFile): NonNullable<ReturnType<typeof parseRuleFile>['data']['rules']> {
-  // Most files list no hosts, and a long one takes time to read.
-  if (typeof file.content === 'string' && !/hosts/i.test(file.content)) return [];
   try {
     return parseRuleFile(file).data.rules ?? [];
   } catch {

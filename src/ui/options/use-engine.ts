@@ -1,5 +1,7 @@
 import { useEffect, useState } from 'preact/hooks';
 import { createEngine, type RuleEngine } from '../../engine/create-engine';
+import { startExtensionRunner } from '../../engine/regex/extension-runner';
+import type { PatternRunner } from '../../engine/regex/pattern-runner';
 import { RuleError } from '../../engine/rules/rule-error';
 import {
   type ManagedPolicy,
@@ -26,7 +28,7 @@ export interface Built {
   faults: Fault[];
 }
 
-let wasm: Promise<Uint8Array> | undefined;
+let runner: Promise<PatternRunner> | undefined;
 
 export function faultOf(error: unknown, file: string, severity: Fault['severity'] = 'error'): Fault {
   return error instanceof RuleError && error.file === file
@@ -36,18 +38,20 @@ export function faultOf(error: unknown, file: string, severity: Fault['severity'
 
 /** An engine of the page's own, so that a draft or a pasted text never touches the one that guards the tabs. */
 export function useEngine(rules: string): Built {
-  const { effective, policy } = useOptions();
+  const { effective, policy, stored } = useOptions();
   const [built, setBuilt] = useState<Built>({ faults: [] });
   // Each read of the options brings new objects, but only new content is worth a new engine.
   const inputs = JSON.stringify([policy, effective.terms]);
+  const isStored = rules === stored.rules;
   useEffect(() => {
     const [managed, terms]: [ManagedPolicy, string[]] = JSON.parse(inputs);
     let wanted = true;
     const build = async (): Promise<Built> => {
-      wasm ??= fetch('/re2.wasm').then(async (response) => new Uint8Array(await response.arrayBuffer()));
-      const engine = await createEngine(await wasm, {
+      runner ??= startExtensionRunner((path) => fetch(path));
+      const engine = await createEngine(await runner, {
         ruleFiles: ruleFilesFor(rules, managed),
         terms,
+        isStored,
       });
       const faults = underPolicy(rules, managed).refused.map(({ error }) =>
         faultOf(error, USER_RULES_NAME, 'warning'),
@@ -63,7 +67,7 @@ export function useEngine(rules: string): Built {
     return () => {
       wanted = false;
     };
-  }, [rules, inputs]);
+  }, [rules, inputs, isStored]);
   useEffect(() => () => built.engine?.dispose(), [built]);
   return built;
 }

@@ -1,14 +1,11 @@
-import { RE2_WASM_BASE64 } from 'virtual:re2-wasm-base64';
 import fc from 'fast-check';
 import { RE2JS } from 're2js';
 import { describe, expect, it } from 'vitest';
 import { createEngine } from '../../../src/engine/create-engine';
 import { KeywordAutomaton } from '../../../src/engine/regex/keyword-automaton';
-import { patternRunnerFor } from '../../../src/engine/regex/pattern-runner';
+import { nodeRunner as runner } from '../../../src/library/load-engine';
 import { rulesOf, TOKEN, TOKEN_RULE, withRules } from './trying';
 
-const wasm = Buffer.from(RE2_WASM_BASE64, 'base64');
-const runner = await patternRunnerFor(wasm);
 const leak = { url: `https://sink.test/?d=${TOKEN}`, channel: 'link' } as const;
 
 function spansOf(pattern: string, text: string) {
@@ -107,7 +104,7 @@ describe('the engine goes on working', { timeout: 120_000 }, () => {
   });
 
   it('after RE2 has run out of memory', async () => {
-    const engine = await createEngine(wasm);
+    const engine = await createEngine(runner);
     expect(rulesOf(engine.inspect(leak))).toEqual([TOKEN_RULE]);
     expect(() => spansOf('k', 'a'.repeat(2 ** 27))).toThrow(/stopped RE2/);
     expect(rulesOf(engine.inspect(leak))).toEqual([TOKEN_RULE]);

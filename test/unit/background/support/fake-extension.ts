@@ -8,17 +8,20 @@ import { FakePage } from './fake-page';
 
 vi.mock('webextension-polyfill', () => import('./fake-browser'));
 
+vi.mock('../../../../src/engine/regex/extension-runner', async () => {
+  const { Re2jsRunner } = await import('../../../../src/engine/regex/re2js-runner');
+  return { startExtensionRunner: async () => new Re2jsRunner() };
+});
+
 // An engine takes long to build and holds no state, so each set of rules gets one.
 vi.mock('../../../../src/engine/create-engine', async (original) => {
   const { createEngine } = await original();
-  const { RE2_WASM_BASE64 } = await import('virtual:re2-wasm-base64');
-  const wasm = Buffer.from(RE2_WASM_BASE64, 'base64');
   const built = new Map();
   return {
-    async createEngine(_wasm, { ruleFiles = [], terms = [] } = {}) {
+    async createEngine(runner, { ruleFiles = [], terms = [] } = {}) {
       const key = JSON.stringify([ruleFiles, terms]);
       if (!built.has(key))
-        built.set(key, Object.assign(await createEngine(wasm, { ruleFiles, terms }), { dispose() {} }));
+        built.set(key, Object.assign(await createEngine(runner, { ruleFiles, terms }), { dispose() {} }));
       return built.get(key);
     },
   };
