@@ -32,6 +32,7 @@ export const COSTLY_TEXTS: readonly [name: string, fill: Filler][] = [
     'drowssap cnffjbeq ',
     'sk-',
     'eyJ.',
+    'eyJ://',
     'a@b.',
     '@',
     'a@example.com ',

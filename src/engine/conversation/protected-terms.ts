@@ -1,4 +1,4 @@
-import { MIRRORS, type MirrorHint, mirrored } from '../decode/mirror';
+import { addHint, MIRRORS, type MirrorHint, mirrored } from '../decode/mirror';
 import type { Span } from '../detector-api';
 import { LIMITS } from '../limits';
 import { KeywordAutomaton } from '../regex/keyword-automaton';
@@ -40,15 +40,14 @@ export class ProtectedTerms {
     const spans: Span[] = [];
     const hints: MirrorHint[] = [];
     const text = skeleton.slice();
-    for (const { value, end } of this.#automaton.find(text)) {
-      const { keyword, mirror } = value;
+    this.#automaton.each(text, ({ keyword, mirror }, end) => {
       const start = end - keyword.length;
-      if (!text.startsWith(keyword, start)) continue;
-      if (keyword.length < MIN_INSIDE_WORD && !(skeleton.cuts[start] && skeleton.cuts[end])) continue;
+      if (!text.startsWith(keyword, start)) return;
+      if (keyword.length < MIN_INSIDE_WORD && !(skeleton.cuts[start] && skeleton.cuts[end])) return;
       const span = skeleton.span(start, end);
-      if (mirror) hints.push({ mirror, at: span.start });
+      if (mirror) addHint(hints, mirror, span.start);
       else spans.push(span);
-    }
+    });
     return { spans, hints };
   }
 }

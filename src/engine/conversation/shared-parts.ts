@@ -1,4 +1,4 @@
-import { type MirrorHint, REVERSED, ROT13, rot13Unit } from '../decode/mirror';
+import { addHint, type MirrorHint, REVERSED, ROT13, rot13Unit } from '../decode/mirror';
 import { HARD_CUT, isDigitUnit, type Skeleton } from './skeleton';
 import { AFTER_CUT, GRAM, MIN_RUN, MIN_WORD, RARITY, type TextIndex } from './text-index';
 
@@ -56,7 +56,7 @@ function findRuns(skeleton: Skeleton, index: TextIndex, found: SharedParts): voi
     for (let n = table.find(key, positions) - 1; n >= 0; n--) {
       const shift = (positions[n] as number) - at;
       const mirror = compare(units, at, at + GRAM, source, at + shift);
-      if (mirror > 0) found.hints.push({ mirror, at: skeleton.offsets[at] as number });
+      if (mirror > 0) addHint(found.hints, mirror, skeleton.offsets[at] as number);
       if (mirror !== 0) continue;
       let start = at;
       let end = at + GRAM;
@@ -90,7 +90,7 @@ function findWords(skeleton: Skeleton, index: TextIndex, found: SharedParts): vo
           if (length <= LONG_TEXT || (traits[at] as number) & RARITY)
             found.parts.push({ start, end, source: at });
         } else if (mirror > 0 && end - start >= (length < 16 ? 4 : MIN_MIRRORED))
-          found.hints.push({ mirror, at: skeleton.offsets[start] as number });
+          addHint(found.hints, mirror, skeleton.offsets[start] as number);
       }
     }
   }

@@ -47,7 +47,7 @@ const RUN_DECODERS: readonly Decoder[] = [
     work: 1,
     decode: (text, signs, found) => decodeRadixRuns(text, (signs & LONG_OPAQUE) !== 0, found),
   },
-  { sign: NUMBERS, work: 2, decode: (text, _signs, found) => decodeCharCodes(text, found) },
+  { sign: NUMBERS, work: 3, decode: (text, _signs, found) => decodeCharCodes(text, found) },
   { sign: SINGLE_LETTERS | NOT_ASCII, work: 1, decode: (text, _signs, found) => closeUpLetters(text, found) },
   { sign: EVEN_GROUPS, work: 0.25, decode: (text, _signs, found) => closeUpGroups(text, found) },
 ];

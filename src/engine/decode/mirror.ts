@@ -16,6 +16,15 @@ export const NO_HINTS: readonly MirrorHint[] = [];
 /** How far on each side of a hint the text is mirrored, so that one hint does not double a long text. */
 const REACH = 512;
 
+/** Leaves out a hint that is close to one of the last few, since the same text would be read for both. */
+export function addHint(hints: MirrorHint[], mirror: number, at: number): void {
+  for (let i = hints.length - 1; i >= 0 && i >= hints.length - MIRRORS.length; i--) {
+    const earlier = hints[i] as MirrorHint;
+    if (earlier.mirror === mirror && Math.abs(at - earlier.at) < REACH / 16) return;
+  }
+  hints.push({ mirror, at });
+}
+
 /** The parts of a text to read again under one mirror. */
 export function hintedSpans(hints: readonly MirrorHint[], mirror: number, length: number): Span[] {
   const spans: Span[] = [];

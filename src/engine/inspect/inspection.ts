@@ -166,7 +166,7 @@ export class Inspection {
     }
     if (unescaped) {
       const { name, text: next } = unescaped;
-      spend(name === 'invisible characters' ? text.length * 4 : text.length / 2);
+      spend(name === 'invisible characters' ? text.length * 8 : text.length / 2);
       const isHidden = layer.isHidden || hidesLetters(name, text);
       const from = this.occasion.isRedaction ? changedSpan(text, next) : { start: 0, end: text.length };
       if (

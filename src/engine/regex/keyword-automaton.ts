@@ -1,4 +1,5 @@
 import { codeUnits } from '../code-units';
+import { spend } from '../work';
 
 /** Characters outside ASCII share this many columns, so a hit on such a keyword needs confirming. */
 const SHARED_COLUMNS = 11;
@@ -12,7 +13,11 @@ const ASCII_COLUMN = Uint8Array.from(
 );
 /** The cell of a step that no text has taken yet. It is odd, so the loop needs no test of its own for it. */
 const UNKNOWN = -1;
+const WORK_PER_HIT = 2;
 const NOTHING: readonly never[] = [];
+
+/** Each character in lower case. Filled on demand. */
+const FOLDED = new Uint16Array(0x10000);
 
 /** A start that some keywords share. */
 interface State<T> {
@@ -28,7 +33,8 @@ function columnOf(code: number): number {
   if (code < 128) return ASCII_COLUMN[code] as number;
   if (code >= 0x2e80 && code < 0xa640) return code % SHARED_COLUMNS;
   // Through upper case, so that both Greek sigmas share a column.
-  return String.fromCharCode(code).toUpperCase().toLowerCase().charCodeAt(0) % SHARED_COLUMNS;
+  FOLDED[code] ||= String.fromCharCode(code).toUpperCase().toLowerCase().charCodeAt(0);
+  return (FOLDED[code] as number) % SHARED_COLUMNS;
 }
 
 /**
@@ -51,10 +57,9 @@ export class KeywordAutomaton<T> {
     );
   }
 
-  /** Each keyword in the text, with the offset after its end. */
-  find(text: string): readonly { value: T; end: number }[] {
+  /** Calls `visit` with each keyword in the text, and the offset after its end. It must not read another text. */
+  each(text: string, visit: (value: T, end: number) => void): void {
     let table = this.#table;
-    let found: { value: T; end: number }[] | undefined;
     const codes = codeUnits(text);
     for (let i = 0, end = text.length, row = 0; i < end; i++) {
       const code = codes[i] as number;
@@ -69,12 +74,10 @@ export class KeywordAutomaton<T> {
         table = this.#table;
       }
       row = cell >> 1;
-      for (const value of this.#stateAt(row).outputs) {
-        found ??= [];
-        found.push({ value, end: i + 1 });
-      }
+      const { outputs } = this.#stateAt(row);
+      spend(outputs.length * WORK_PER_HIT);
+      for (const value of outputs) visit(value, i + 1);
     }
-    return found ?? NOTHING;
   }
 
   #stateAt(row: number): State<T> {

@@ -1,4 +1,5 @@
 import type { Span } from '../detector-api';
+import { spend } from '../work';
 
 type Visit = (value: Span, match: string) => boolean;
 
@@ -28,6 +29,9 @@ export type Find = (pattern: string, text: string, from: number, group: number) 
 
 /** A search may copy or scan all its input, so a long text is searched a window at a time while matches are dense. */
 export const WINDOW = 8192;
+/** Finding a match's groups is slow in RE2, and the slower the more text it is given. */
+const WORK_PER_MATCH = 2000;
+const SHORT_TEXT = 512;
 /** Compiled patterns that a runner keeps. */
 export const MAX_COMPILED = 2500;
 
@@ -46,6 +50,7 @@ export function eachMatch(find: Find, pattern: string, text: string, visit: Visi
     )
       found = find(pattern, text.slice(base), from - base, group);
     if (!found) return;
+    spend(found.match.length + (text.length > SHORT_TEXT ? WORK_PER_MATCH : text.length));
     const value = found.group ?? found.match;
     // re2-wasm tells a group's text, but not its place.
     const start = base + found.start + Math.max(0, found.match.lastIndexOf(value));

@@ -1,4 +1,4 @@
-import { MIRRORS, type MirrorHint, mirrored } from '../decode/mirror';
+import { addHint, MIRRORS, type MirrorHint, mirrored } from '../decode/mirror';
 import { CUT_UP, digitsIn, LONG_OPAQUE } from '../decode/survey';
 import type { Span } from '../detector-api';
 import { KeywordAutomaton } from '../regex/keyword-automaton';
@@ -51,14 +51,16 @@ const isAt = (text: string, end: number, keyword: string): boolean =>
     .toUpperCase()
     .endsWith(keyword.toUpperCase());
 
-/** The last answer of `hasSymbols`, since a long text may have the rule's keyword many times. */
-let lastAsked = { text: '', symbols: '', answer: true };
+/** The answers of `hasSymbols` for the last long text, which may have a rule's keyword many times. */
+let lastAsked = { text: '', answers: new Map<string, boolean>() };
 
 function hasSymbols(text: string, { symbols }: Rule): boolean {
   if (symbols === '') return true;
-  if (symbols !== lastAsked.symbols || text !== lastAsked.text)
-    lastAsked = { text, symbols, answer: [...symbols].every((symbol) => text.includes(symbol)) };
-  return lastAsked.answer;
+  if (symbols.length === 1 && text.length < 256) return text.includes(symbols);
+  if (text !== lastAsked.text) lastAsked = { text, answers: new Map() };
+  const answer = lastAsked.answers.get(symbols) ?? [...symbols].every((symbol) => text.includes(symbol));
+  lastAsked.answers.set(symbols, answer);
+  return answer;
 }
 
 function patternOf({ pattern, keywords }: Rule): string {
@@ -127,9 +129,8 @@ export class RuleSet {
   candidates(text: string, where: Place, signs: number): Candidates {
     const digits = digitsIn(signs);
     let found = NO_CANDIDATES;
-    for (const { value, end } of this.#automaton.find(text)) {
-      const { rule, mirror, isShort, isPrefix, confirm } = value;
-      if (digits < rule.digits || !rule.where.includes(where) || !hasSymbols(text, rule)) continue;
+    this.#automaton.each(text, ({ rule, mirror, isShort, isPrefix, confirm }, end) => {
+      if (digits < rule.digits || !rule.where.includes(where) || !hasSymbols(text, rule)) return;
       // Short keywords turn up mirrored in the words of any path, but then no long value goes with them.
       if (
         mirror &&
@@ -137,20 +138,20 @@ export class RuleSet {
         (where === 'path' || where === 'host') &&
         (rule.kind === 'personal' || !(signs & LONG_OPAQUE))
       )
-        continue;
+        return;
       if (
         isPrefix &&
         (where === 'path' || mirror) &&
         !(signs & (LONG_OPAQUE | CUT_UP) && (mirror || end + 16 <= text.length))
       )
-        continue;
+        return;
       if (found === NO_CANDIDATES) found = { rules: [], hints: [], hasKeyword: false };
-      if (mirror) found.hints.push({ mirror, at: end });
+      if (mirror) addHint(found.hints, mirror, end);
       else if (!found.rules.includes(rule) && (!confirm || isAt(text, end, confirm))) {
         found.rules.push(rule);
         found.hasKeyword ||= rule.kind !== 'personal';
       }
-    }
+    });
     for (const rule of this.#withoutKeywords) {
       if (rule.digits > digits) break;
       if (!rule.where.includes(where) || !hasSymbols(text, rule)) continue;

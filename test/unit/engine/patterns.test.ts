@@ -70,9 +70,10 @@ describe('the keyword automaton', () => {
     const word = fc.stringMatching(/^[abAB_]{1,4}$/);
     fc.assert(
       fc.property(fc.array(word), fc.stringMatching(/^[abABc_]{0,30}$/), (keywords, text) => {
-        const found = new KeywordAutomaton(keywords.map((keyword) => [keyword, keyword])).find(text);
+        const found = new Set();
+        new KeywordAutomaton(keywords.map((keyword) => [keyword, keyword])).each(text, (one) => found.add(one));
         const expected = keywords.filter((keyword) => text.toLowerCase().includes(keyword.toLowerCase()));
-        expect(new Set(found.map(({ value }) => value))).toEqual(new Set(expected));
+        expect(found).toEqual(new Set(expected));
       }),
       { seed: 7, numRuns: 300 },
     );
