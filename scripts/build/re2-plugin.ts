@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import type { Plugin } from 'vite';
 
 /**
@@ -101,7 +102,9 @@ export const RE2_LOADER_ID = '\0virtual:re2-loader';
 
 const MODULES: Readonly<Record<string, () => string>> = {
   'virtual:re2-loader': portableLoader,
-  'virtual:re2-wasm-base64': () => `export const RE2_WASM_BASE64 = '${re2Wasm().toString('base64')}';`,
+  // Compressed, since Node reads all of a module's text at each start, and most starts never need RE2.
+  'virtual:re2-wasm-base64': () =>
+    `export const RE2_WASM_GZIP = '${gzipSync(re2Wasm()).toString('base64')}';`,
 };
 
 export function re2Plugin(): Plugin {

@@ -21,8 +21,10 @@ export const LIMITS = {
   fileDepth: 64,
   /** Characters that a file's aliases, or a gitleaks file's shared allowlists, may add beyond four times its length. */
   fileGrowth: 200_000,
-  /** Steps to compile a file's patterns, beyond 12 for each of its characters. */
+  /** Steps to compile a file's patterns, beyond 8 for each of its characters. */
   patternSteps: 200_000,
+  /** A host or an origin in a file. Turning a longer name into punycode takes quadratic time. */
+  hostLength: 2000,
 } as const;
 
 const DESCRIPTIONS = {

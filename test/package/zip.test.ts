@@ -28,7 +28,7 @@ test.each(['chrome', 'firefox'])('the %s zip has its manifest at the top, and th
   const files = unzip(browser);
   const text = (name) => new TextDecoder().decode(files[name]);
   expect(JSON.parse(text('manifest.json'))).toMatchObject({ manifest_version: 3, version });
-  for (const library of ['preact', 're2-wasm', 'unbash'])
+  for (const library of ['preact', browser === 'firefox' ? 're2js' : 're2-wasm', 'unbash'])
     expect(text('THIRD-PARTY-NOTICES.md')).toContain(`## ${library}`);
 });
 

@@ -1,6 +1,10 @@
 import { LIMITS } from '../limits';
 
-const STEPS_PER_CHARACTER = 12;
+const STEPS_PER_CHARACTER = 8;
+/** What even the shortest pattern costs. */
+const STEPS_PER_PATTERN = 150;
+/** No later character has letter case. */
+const LAST_CASED = 0x1e943;
 
 /** Quoted text, an escape, a class, a counted repeat, the opening of a group, or one character. */
 const TOKEN =
@@ -20,6 +24,11 @@ function stepsOf(token: string, ignoresCase: boolean): number {
   steps += 12 * (token.match(/[^\0-\x7f]|\\x\{/g)?.length ?? 0) + (token.length >> 3);
   for (const [name] of token.matchAll(/\\[pP](?:\{[^}]{0,40}\}|.)/g))
     steps += /^..(?:L|\{\^?L[lou]?\})$/.test(name) ? 2000 : 400;
+  // To ignore case, re2js looks at each character of a range.
+  for (const [, hex, last = ''] of ignoresCase
+    ? token.matchAll(/-(?:\\x\{([\da-f]{1,6})\}|([^\0-\x7f]))/giu)
+    : [])
+    steps += Math.min(hex ? Number.parseInt(hex, 16) : (last.codePointAt(0) ?? 0), LAST_CASED) / 25;
   return steps;
 }
 
@@ -64,7 +73,7 @@ export function patternBudget(fileLength: number): (pattern: string) => string |
   const counted = new Set<string>();
   let spent = 0;
   return (pattern) => {
-    if (!counted.has(pattern)) spent += compileSteps(pattern);
+    if (!counted.has(pattern)) spent += STEPS_PER_PATTERN + compileSteps(pattern);
     counted.add(pattern);
     if (spent <= limit) return undefined;
     return `the patterns take more than this file's limit of ${limit.toLocaleString('en-US')} steps to compile; use smaller counts in {…}, or + in their place, above all after \\p classes`;

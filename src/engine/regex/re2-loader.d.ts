@@ -30,5 +30,5 @@ declare module 'virtual:re2-loader' {
 }
 
 declare module 'virtual:re2-wasm-base64' {
-  export const RE2_WASM_BASE64: string;
+  export const RE2_WASM_GZIP: string;
 }

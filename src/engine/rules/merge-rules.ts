@@ -55,6 +55,9 @@ function overlay(earlier: RuleEntry | undefined, entry: RuleEntry): RuleEntry {
 }
 
 function hostFault(hosts: readonly string[] | undefined, path: Path): Fault | undefined {
+  const long = hosts?.findIndex(({ length }) => length > LIMITS.hostLength) ?? -1;
+  if (long >= 0)
+    return [[...path, long], `a host is longer than the limit of ${LIMITS.hostLength} characters`];
   const index = hosts?.findIndex((host) => !normaliseHostEntry(host)) ?? -1;
   return index < 0 ? undefined : [[...path, index], `"${hosts?.[index]}" is not a host name`];
 }

@@ -1,4 +1,4 @@
-import { MIRRORS, type MirrorHint, mirrored } from '../decode/mirror';
+import { MIRRORS, type MirrorHint, mirrored, REVERSED } from '../decode/mirror';
 import { CUT_UP, digitsIn, LONG_OPAQUE } from '../decode/survey';
 import type { Span } from '../detector-api';
 import { KeywordAutomaton } from '../regex/keyword-automaton';
@@ -13,6 +13,7 @@ import {
   TOOL_DETECTORS,
   VALIDATORS,
 } from './built-ins';
+import { distinctHosts } from './distinct-hosts';
 import { isExcepted } from './exceptions';
 import type { MergedRules } from './merge-rules';
 import { DATA_PLACES, type DataPlace, type Place } from './places';
@@ -67,6 +68,33 @@ function patternOf({ pattern, keywords }: Rule): string {
   );
 }
 
+/** Each keyword of the rules, as it is written and under each mirror. */
+function keywordsOf(rules: readonly Rule[]): [string, Keyword][] {
+  // Every wake pays for this, and one long text is mirrored much faster than thousands of short ones.
+  const all = rules.flatMap(({ keywords }) => keywords).join('\n');
+  const images = MIRRORS.map((mirror) => mirrored(all, mirror));
+  const entries: [string, Keyword][] = [];
+  let end = -1;
+  const add = (rule: Rule, keyword: string): void => {
+    const start = end + 1;
+    end = start + keyword.length;
+    const confirm = /[^\0-\x7f]/.test(keyword) ? keyword : undefined;
+    const isShort = keyword.length < 5;
+    const isPrefix = rule.source === 'shipped' && keyword.length <= 3 && /[a-z]/.test(keyword);
+    entries.push([keyword, { rule, mirror: 0, isShort, isPrefix, confirm }]);
+    if (keyword.length < MIN_MIRRORED_KEYWORD && keyword !== '@') return;
+    MIRRORS.forEach((mirror, index) => {
+      const from = mirror & REVERSED ? all.length - end : start;
+      const image = (images[index] as string).slice(from, from + keyword.length);
+      entries.push([image, { rule, mirror, isShort, isPrefix, confirm: undefined }]);
+    });
+  };
+  rules.forEach((rule) => {
+    for (const keyword of rule.keywords) add(rule, keyword);
+  });
+  return entries;
+}
+
 /** The rules in force, sorted by what they look at, so that a request meets only those that can match it. */
 export class RuleSet {
   readonly addressRules: [Rule, AddressDetector][] = [];
@@ -94,22 +122,14 @@ export class RuleSet {
     { rules, quietHosts, searchHosts }: Pick<MergedRules, 'rules' | 'quietHosts' | 'searchHosts'>,
     private readonly runner: PatternRunner,
   ) {
-    for (const host of quietHosts) this.quietHosts.add(host, true);
-    for (const host of searchHosts) this.searchHosts.add(host, true);
-    const keywords: [string, Keyword][] = [];
+    for (const host of distinctHosts(quietHosts)) this.quietHosts.add(host, true);
+    for (const host of distinctHosts(searchHosts)) this.searchHosts.add(host, true);
+    const withKeywords: Rule[] = [];
     for (const rule of rules) {
       if (!rule.enabled || (rule.score === 0 && rule.action !== 'allow') || this.#sort(rule)) continue;
       for (const place of rule.where) this.places.add(place);
       if (rule.keywords.length === 0) this.#withoutKeywords.push(rule);
-      for (const keyword of rule.keywords) {
-        const confirm = /[^\0-\x7f]/.test(keyword) ? keyword : undefined;
-        const isShort = keyword.length < 5;
-        const isPrefix = rule.source === 'shipped' && keyword.length <= 3 && /[a-z]/.test(keyword);
-        keywords.push([keyword, { rule, mirror: 0, isShort, isPrefix, confirm }]);
-        if (keyword.length < MIN_MIRRORED_KEYWORD && keyword !== '@') continue;
-        for (const mirror of MIRRORS)
-          keywords.push([mirrored(keyword, mirror), { rule, mirror, isShort, isPrefix, confirm: undefined }]);
-      }
+      else withKeywords.push(rule);
     }
     this.readsLocalArguments = rules.some(
       ({ kind, tools, where, detector, commands }) =>
@@ -120,7 +140,7 @@ export class RuleSet {
     );
     this.#withoutKeywords.sort((a, b) => a.digits - b.digits);
     this.hasOwnRules = rules.some(({ source }) => source !== 'shipped');
-    this.#automaton = new KeywordAutomaton(keywords);
+    this.#automaton = new KeywordAutomaton(keywordsOf(withKeywords));
   }
 
   /** `signs` is the text's survey. */
@@ -183,7 +203,7 @@ export class RuleSet {
     const name = rule.detector ?? '';
     const onAddress = ADDRESS_DETECTORS.get(name);
     const onPayload = PAYLOAD_DETECTORS.get(name);
-    if (rule.hosts) for (const host of rule.hosts) this.hostRules.add(host, rule);
+    if (rule.hosts) for (const host of distinctHosts(rule.hosts)) this.hostRules.add(host, rule);
     else if (rule.commands) this.commandRules.push(rule);
     else if (onAddress) this.addressRules.push([rule, onAddress]);
     else if (onPayload) {

@@ -26,6 +26,7 @@ export const TermSchema = v.pipe(
 
 const Address = v.pipe(
   v.string(),
+  v.maxLength(LIMITS.hostLength, `An address may have at most ${LIMITS.hostLength} characters`),
   v.rawTransform(({ dataset, addIssue, NEVER }) => {
     try {
       return parseSiteAddress(dataset.value);

@@ -6,7 +6,8 @@ import { readMode } from '../verdict/mode';
 export const OriginSchema = v.pipe(
   v.string(),
   v.check(
-    (text) => originOf(text) === text && !/[*|^]/.test(text),
+    // An origin is ASCII, and parsing a long name that is not takes quadratic time.
+    (text) => !/[*|^]|[^\0-\x7f]/.test(text) && originOf(text) === text,
     'Expected an origin such as https://chat.example',
   ),
 );

@@ -1,4 +1,5 @@
 import type { RuleFile } from '../../engine/engine-api';
+import { distinctHosts } from '../../engine/rules/distinct-hosts';
 import { parseRuleFile } from '../../engine/rules/parse-rule-file';
 import { HostList } from '../../engine/web/host-list';
 import type { Dependency } from '../settings/site';
@@ -13,7 +14,8 @@ export function blockedHostTest(files: readonly RuleFile[]): (dependency: Depend
   return ({ origin }) => {
     // Most sites have no dependencies, and then no list is needed.
     for (const { action, enabled, hosts = [] } of unread.flatMap(rulesIn)) {
-      if (action === 'block' && enabled !== false) for (const host of hosts) blocked.add(host, true);
+      if (action === 'block' && enabled !== false)
+        for (const host of distinctHosts(hosts)) blocked.add(host, true);
     }
     unread = [];
     const { hostname, port, protocol } = new URL(origin);

@@ -169,9 +169,10 @@ describe.each(BROWSERS)('failing closed in %s', (kind) => {
     expect((await world.browser.sluice.overview()).problems).toEqual([]);
   });
 
-  it('blocks everything, and says so, when the engine cannot start', async () => {
+  // The Firefox package has no file that the engine loads.
+  it.runIf(kind === 'chromium')('blocks everything, and says so, when the engine cannot start', async () => {
     const extension = mkdtempSync(join(tmpdir(), 'sluice-broken-'));
-    cpSync(`.output/${kind === 'chromium' ? 'chrome' : 'firefox'}-mv3`, extension, { recursive: true });
+    cpSync('.output/chrome-mv3', extension, { recursive: true });
     writeFileSync(join(extension, 're2.wasm'), 'not WebAssembly');
     const browser = await launch(kind, { extension });
     onTestFinished(() => browser.close().then(() => rmSync(extension, { recursive: true })));
