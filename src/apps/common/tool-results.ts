@@ -1,6 +1,7 @@
 import { lookUpTool, type ResultKind } from '../../engine/tools/catalogue';
 import { outputOf } from '../../policy/conversation/conversation-event';
 import { urlsIn } from '../../policy/conversation/provenance';
+import { isShippedSkill } from '../../policy/tools/shipped-skills';
 import { contentText, fields, items, parseJson, plainText, string } from './json';
 
 /** A search engine's tool, with or without its MCP server's name before it. */
@@ -11,8 +12,6 @@ const LOCAL_SEARCH = /^(memory|session(_event)?)_search$/;
 
 const FILE_READERS = /^(read|read_file)$/;
 const FILE_ARGUMENTS = ['path', 'file_path', 'filePath', 'file', 'filename', 'fileName', 'file_name'];
-/** DeerFlow's own instructions, which are the same for everyone. */
-const SHIPPED_SKILL = /^\/mnt\/skills\/public\/(?!.*\.\.)/;
 const URL_FIELD = /(^|_|[a-z](?=[A-Z]))(url|link|href|image|thumbnail|favicon|original|source|website)s?$/i;
 const ECHO_FIELD = /quer(y|ies)|^(error|answer)$/i;
 const JSON_LINE = /^\s*("\w+": ".*"),?$/;
@@ -27,7 +26,7 @@ export type KnownTools = (tool: string, args: unknown) => ResultKind | undefined
 
 /** The tools of DeerFlow and DeepSeek Harness. */
 export const builtInKind: KnownTools = (tool, args) => {
-  if (FILE_READERS.test(tool) && SHIPPED_SKILL.test(pathIn(args))) return 'none';
+  if (FILE_READERS.test(tool) && isShippedSkill(pathIn(args))) return 'none';
   return WEB_SEARCH.test(tool) ? 'search' : lookUpTool(tool).result;
 };
 

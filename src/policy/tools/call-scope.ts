@@ -1,6 +1,7 @@
 import { lookUpTool } from '../../engine/tools/catalogue';
 import { DIRECTORY_KEY, FILE_TOOL, PATH_KEY, snakeCase } from '../../engine/tools/tool-names';
 import type { GateCall } from './gate-call';
+import { withoutShippedSkills } from './shipped-skills';
 
 /** The calls that one answer covers: those of one tool in one conversation, and with `folder`, only below that. */
 export interface CallScope {
@@ -14,10 +15,10 @@ export interface CallScope {
 const SELF_TOOL = /(?:^|_)(?:memory|memories|skills?|persona|soul|(?:setup|update|create)_agent)(?:_|$)/;
 const SELF_PATH =
   /(?:^|[\s/\\"'=>])(?:(?:soul|agents|claude|gemini|memory|skill|user|identity)(?:\.local)?\.(?:md|json)|(?:skills|memory|memories)[/\\]|\.(?:agents|claude|codex|cursor|deer-flow|dsh|gemini|opencode)(?![\w-]))/i;
-/** DeerFlow mounts its own skills read-only, and runs their scripts all day. */
-const SHIPPED_SKILL = /\/mnt\/skills\/public\/(?!\S*\.\.)\S*/g;
 /** What a file is to hold says nothing about which file it is. */
 const TEXT_KEY = /^(?:contents?|text|file_text|description|(?:new|old)_(?:str|string|text))$/;
+/** A name is tested again for each value below it, and only its end tells what they are. */
+const MAX_KEY_LENGTH = 256;
 const WRITE_TOOL = /^write(?:_file)?$/i;
 
 /** Whether a call may change the agent's memory, persona or skills. No answer to another call covers it. */
@@ -27,7 +28,7 @@ export function changesAgent(call: GateCall): boolean {
   if (kind !== 'change' && kind !== 'unknown') return false;
   if (SELF_TOOL.test(snakeCase(tool))) return true;
   return textsIn(call.case.args).some(
-    ([key, text]) => !TEXT_KEY.test(key) && SELF_PATH.test(text.replace(SHIPPED_SKILL, '')),
+    ([key, text]) => !TEXT_KEY.test(key) && SELF_PATH.test(withoutShippedSkills(text)),
   );
 }
 
@@ -40,10 +41,10 @@ export function scopesOf(call: GateCall): CallScope[] {
   } = call;
   if (!thread || tool === undefined || call.review || changesAgent(call)) return [];
   const folders = pathsOf(call)?.map((path) => path.replace(/\/[^/]*$/, '')) ?? [];
-  // The top of a disk is no folder to speak of.
-  const folder = folders.find(
-    (each) => /^\.|[^/]\/|^\/./.test(each) && folders.every((other) => isBelow(`${other}/`, each)),
-  );
+  // Only the shortest can hold the others, and the top of a disk is no folder to speak of.
+  const [top = ''] = folders.toSorted((a, b) => a.length - b.length);
+  const holdsAll = /^\.|[^/]\/|^\/./.test(top) && folders.every((other) => isBelow(`${other}/`, top));
+  const folder = holdsAll ? top : undefined;
   return [...(folder ? [{ app, thread, tool, folder }] : []), { app, thread, tool }];
 }
 
@@ -76,9 +77,15 @@ function isBelow(path: string, folder: string): boolean {
 }
 
 /** Each string in the arguments, with the name of the nearest field that holds it. */
-function textsIn(value: unknown, key = ''): [key: string, text: string][] {
-  if (typeof value === 'string') return [[key, value]];
-  if (Array.isArray(value)) return value.flatMap((each) => textsIn(each, key));
-  if (typeof value !== 'object' || value === null) return [];
-  return Object.entries(value).flatMap(([name, each]) => textsIn(each, snakeCase(name)));
+function textsIn(args: unknown): [key: string, text: string][] {
+  const texts: [string, string][] = [];
+  const open: [key: string, value: unknown][] = [['', args]];
+  for (let next = open.pop(); next; next = open.pop()) {
+    const [key, value] = next;
+    if (typeof value === 'string') texts.push([key, value]);
+    if (typeof value !== 'object' || value === null) continue;
+    for (const [name, each] of Object.entries(value).reverse())
+      open.push([Array.isArray(value) ? key : snakeCase(name.slice(-MAX_KEY_LENGTH)), each]);
+  }
+  return texts;
 }
