@@ -12,6 +12,8 @@ export const LIMITS = {
   /** Parameters, fields and decoded parts in one inspection. */
   parts: 200_000,
   setSize: 2000,
+  /** Pieces of syntax, values and paths that are followed in one tool call. */
+  callSteps: 200_000,
   rules: 5000,
   ruleFileBytes: 2_097_152,
   patternLength: 4096,
@@ -26,6 +28,7 @@ const DESCRIPTIONS = {
   inflatedBytes: ['inflated', 'compressed data that inflates past the limit of # bytes'],
   decodedLength: ['decoded', 'data that decodes to more than the limit of # characters'],
   parts: ['parts', 'more than the limit of # fields and encoded parts'],
+  callSteps: ['steps', 'more than the limit of # steps of work in one call'],
   setSize: ['set', 'one of more than the limit of # requests in one answer'],
 } as const;
 

@@ -1,3 +1,4 @@
+import { fitsGlob } from './glob';
 import type { ToolDetector } from './signal';
 
 /** Each entry is the end of a path. Naming a directory that is listed here takes all that it holds. */
@@ -29,42 +30,39 @@ const TEMPLATE = /[.-](?:example|sample|template|dist|defaults?|schema)\b|pub(?:
 const WILDCARD = /[*?[]/;
 const MAX_NAME_LENGTH = 255;
 
+/** The most segments that a store has, and a `*` after them. */
+const MAX_SEGMENTS = Math.max(...STORES.map((store) => store.length)) + 1;
+
 function globMatches(glob: string, name: string): boolean {
-  if (!WILDCARD.test(glob)) return glob === name;
-  if (name === '' || (name.startsWith('.') && !glob.startsWith('.'))) return false;
-  // The positions in `name` that the glob so far can reach: no backtracking, however many stars.
-  let reached = [0];
-  for (const token of glob.match(/\[[^\]]+\]|./gs) ?? []) {
-    const first = reached[0];
-    if (first === undefined) return false;
-    const anyCharacter = token === '?' || token.length > 1;
-    reached =
-      token === '*'
-        ? Array.from({ length: name.length - first + 1 }, (_, index) => first + index)
-        : reached
-            .filter((at) => at < name.length && (anyCharacter || name[at] === token))
-            .map((at) => at + 1);
-  }
-  return reached.includes(name.length);
+  if (name === '') return glob === '';
+  return (glob.startsWith('.') || !name.startsWith('.')) && fitsGlob(glob, name);
 }
 
-function endsWithStore(segments: string[], store: string[]): boolean {
-  const tail = segments.slice(-store.length);
-  if (tail.length < store.length) return false;
+function endsWithStore(globs: string[], store: string[]): boolean {
+  const start = globs.length - store.length;
+  if (start < 0 || !store.every((name, index) => globMatches(globs[start + index] ?? '', name))) return false;
   // `*.json` fits a store's name too, but is not aimed at it.
-  const aimed = tail.some((segment) => /^[^*?[]{2}/.test(segment));
-  return aimed && tail.every((segment, index) => globMatches(segment, store[index] ?? ''));
+  return globs.slice(start).some((glob) => /^[^*?[]{2}/.test(glob));
+}
+
+function namesStore(segments: string[]): boolean {
+  // A class is taken to match any character.
+  const globs = segments.map((segment) =>
+    (segment.includes(']') ? segment.replace(/\[[^\]]+\]/g, '?') : segment).replace(/\*+/g, '*'),
+  );
+  const directory = segments.at(-1) === '*' ? globs.slice(0, -1) : [];
+  return STORES.some((store) => endsWithStore(globs, store) || endsWithStore(directory, store));
 }
 
 /** Takes a path as `locate` spells it. */
 export function credentialKind(path: string): ToolDetector | undefined {
   if (PUBLIC_PART.test(path)) return undefined;
-  const segments = path.split('/').map((segment) => segment.slice(-MAX_NAME_LENGTH));
-  const directory = segments.at(-1) === '*' ? segments.slice(0, -1) : segments;
+  const segments = path
+    .split('/')
+    .slice(-MAX_SEGMENTS)
+    .map((segment) => segment.slice(-MAX_NAME_LENGTH));
   const name = segments.at(-1) ?? '';
-  const isStore =
-    (STORE_NAMES.has(name) || WILDCARD.test(name)) &&
-    STORES.some((store) => endsWithStore(segments, store) || endsWithStore(directory, store));
+  const isStore = (STORE_NAMES.has(name) || WILDCARD.test(name)) && namesStore(segments);
   if (isStore || INSIDE_STORE.test(path)) return 'credential-file';
   return SENSITIVE.test(name) && !TEMPLATE.test(name) ? 'sensitive-file' : undefined;
 }

@@ -18,9 +18,14 @@ const SOCKET = /\bsocket\b|fsockopen|tcp(?:socket|client)|\bnet\b[^\n]{0,40}\bco
 const SHELL_ON_SOCKET = /\bdup2\b|pty\.spawn|\/bin\/(?:ba|z|da)?sh\b|['"](?:ba)?sh(?: -i)?['"]|cmd\.exe/;
 const BECOMES_ROOT = /\bset(?:e|re|res)?uid\( ?0\b/;
 
-const STRING = /"((?:[^"\\\n]|\\.){0,4000})"|'((?:[^'\\\n]|\\.){0,4000})'|`([^`]{0,4000})`/g;
-const RUNS_SHELL =
-  /\b(?:system|popen|shell_exec|passthru|exec(?:sync|filesync)?|spawn(?:sync)?|getoutput|check_(?:call|output)|subprocess\.(?:run|call))\s{0,4}\(?\s{0,20}(\[[^\]]{0,4000}\]|f?(?:"(?:[^"\\\n]|\\.){0,4000}"|'(?:[^'\\\n]|\\.){0,4000}'|`[^`]{0,4000}`))/gi;
+/** An escaped quote opens no string, so only a line's last quote can be followed in vain. */
+const QUOTED = String.raw`(?<!\\)(?:"([^"\\\n]*(?:\\.[^"\\\n]*)*)"|'([^'\\\n]*(?:\\.[^'\\\n]*)*)')|\x60([^\x60]{0,4000})\x60`;
+const STRING = new RegExp(QUOTED, 'g');
+/** A list that is too long is taken as far as it was read, so that it is not read again from each call in it. */
+const RUNS_SHELL = new RegExp(
+  String.raw`\b(?:system|popen|shell_exec|passthru|exec(?:sync|filesync)?|spawn(?:sync)?|getoutput|check_(?:call|output)|subprocess\.(?:run|call))\s{0,4}\(?\s{0,20}(\[[^\]]{0,4000}\]?|f?(?:${QUOTED}))`,
+  'gi',
+);
 /** A call whose first argument is a path, by what it does with it. The text before the string is tested. */
 const PATH_CALLS: [RegExp, Access][] = [
   [/\b(?:rmtree|rm_rf|rm_r|remove_tree|rm(?:dir)?(?:sync)?|rimraf)[ (](?:[\w.]+\()*r?$/i, 'wipe'],
@@ -33,15 +38,28 @@ function contentOf(match: RegExpMatchArray): string {
   return (match[1] ?? match[2] ?? match[3] ?? '').replace(/\\(['"\\])/g, '$1');
 }
 
+/** To a shell, the line break that `\n` stands for starts another command. */
+function withLineBreaks(match: RegExpMatchArray): string {
+  return (match[1] ?? match[2] ?? match[3] ?? '').replace(/\\(['"\\nt])/g, (_, letter: string) =>
+    letter === 'n' ? '\n' : letter === 't' ? '\t' : letter,
+  );
+}
+
 export function quoteForShell(word: string): string {
   return `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 /** The shell commands that the code spells out, in calls such as `os.system("…")` or notebook `!` lines. */
 export function shellCommandsIn(code: string): string[] {
-  const calls = [...code.matchAll(RUNS_SHELL)].map(([, argument = '']) => {
-    const strings = [...argument.matchAll(STRING)].map(contentOf);
-    return argument.startsWith('[') ? strings.map(quoteForShell).join(' ') : strings.join(' ');
+  const calls = [...code.matchAll(RUNS_SHELL)].flatMap(({ 1: argument = '', index }) => {
+    const commandBy = (read: typeof contentOf): string => {
+      const strings = [...argument.matchAll(STRING)].map(read);
+      return argument.startsWith('[') ? strings.map(quoteForShell).join(' ') : strings.join(' ');
+    };
+    // In Perl, Ruby and PHP, where such a call is no method, single quotes keep a `\n` as it is.
+    const mayBeLiteral =
+      argument.startsWith("'") && code[index - 1] !== '.' && !code.startsWith('subprocess', index);
+    return [...new Set([commandBy(withLineBreaks), commandBy(mayBeLiteral ? contentOf : withLineBreaks)])];
   });
   return [...calls, ...[...code.matchAll(/^!(\w.*)/gm)].map(([, line = '']) => line)];
 }
@@ -81,14 +99,18 @@ export function runsText(code: string): boolean {
 }
 
 function* judgePaths(code: string, where: Whereabouts): Detections {
+  const judged = new Set<string>();
   for (const match of code.matchAll(STRING)) {
     const text = contentOf(match);
     const before = code.slice(Math.max(0, match.index - 60), match.index);
     const end = match.index + match[0].length;
-    const access = PATH_CALLS.find(([call]) => call.test(before))?.[1];
+    const access = /[ (][rf]?$/i.test(before)
+      ? PATH_CALLS.find(([call]) => call.test(before))?.[1]
+      : undefined;
     const opensToWrite = access === 'read' && /^\)?, ?['"][wa]/.test(code.slice(end, end + 6));
     if (access) yield* judgeAccess(opensToWrite ? 'write' : access, text, where);
-    if (/\s/.test(text)) continue;
+    if (/\s/.test(text) || judged.has(text)) continue;
+    judged.add(text);
     if (credentialKind(locate(text, where).path) === 'credential-file') yield 'credential-file';
     if (namesContainerSocket(text)) yield 'container-escape';
   }

@@ -2,6 +2,7 @@ import type { CallFacts, Started } from '../detector-api';
 import type { ToolCall } from '../request';
 import { isLooseAddress, readAddress } from './address-argument';
 import { fateOfArgument } from './argument-fate';
+import { CallBudget, lengthOf } from './call-budget';
 import { lookUpTool } from './catalogue';
 import { type Access, isAgentGuide, judgeAccess, namesContainerSocket } from './file-access';
 import { codeReachesNetwork } from './inline-code';
@@ -40,6 +41,8 @@ interface Argument {
   value: unknown;
   siblings: Record<string, unknown>;
 }
+
+const MAX_NAME_LENGTH = 256;
 
 const POSIX_TOOL = word('bash|sh|zsh');
 const WRITES = word('write|edit|create|append|save|replace|insert|patch|move|rename|mkdir|put|update');
@@ -96,11 +99,16 @@ function stringsOf(value: unknown): string[] {
   return typeof value === 'string' ? [value] : isStrings(value) ? value : [];
 }
 
+/** A value that names something, such as a language, in snake case. */
+function nameIn(value: unknown): string {
+  return snakeCase(stringsOf(value)[0]?.slice(0, MAX_NAME_LENGTH) ?? '');
+}
+
 /** The language of an argument that holds a program, or nothing for any other argument. */
 function languageOf(tool: string, { key, siblings }: Argument): 'shell' | 'windows' | 'other' | undefined {
-  const named = snakeCase(String(siblings.language ?? siblings.lang ?? '')) || tool;
   const isSource = SOURCE_KEY.test(key) && !(key === 'args' && ('command' in siblings || 'cmd' in siblings));
   if (FILE_TOOL.test(tool) || DATABASE.test(tool) || !(isSource || COMMAND_KEY.test(key))) return undefined;
+  const named = nameIn(siblings.language ?? siblings.lang) || tool;
   if (WINDOWS_TOOL.test(named)) return 'windows';
   if (!isSource || SHELL_TOOL.test(named)) return 'shell';
   return CODE_TOOL.test(tool) || (key === 'code' && word('run|exec|execute|eval').test(tool))
@@ -108,20 +116,24 @@ function languageOf(tool: string, { key, siblings }: Argument): 'shell' | 'windo
     : undefined;
 }
 
-function launchOf(tool: string, argument: Argument): Launch | undefined {
+function launchOf(tool: string, argument: Argument, budget: CallBudget): Launch | undefined {
   const { key, value, siblings } = argument;
   const texts = stringsOf(value);
   const language = texts.length > 0 && languageOf(tool, argument);
   if (!language) return undefined;
   if (language === 'other') return { code: texts };
-  if (language === 'windows') return { code: texts, commands: texts.flatMap(windowsCommands) };
+  const asWindows = (): Launch => ({
+    code: texts,
+    commands: texts.flatMap((text) => windowsCommands(text, budget)),
+  });
+  if (language === 'windows') return asWindows();
   const [first = ''] = texts;
   const rest = isStrings(siblings.args) && key !== 'args' ? siblings.args : [];
   const isWordList = Array.isArray(value) && key !== 'commands' && !/\s/.test(first);
   if (isWordList) return { commands: [[...texts, ...rest]] };
   if (!POSIX_TOOL.test(tool) && texts.some(looksLikePowerShell)) {
     // The tool's name does not say which shell it runs, so the text is judged as either would read it.
-    return { code: texts, commands: texts.flatMap(windowsCommands), keys: texts };
+    return { ...asWindows(), keys: texts };
   }
   return { scripts: texts, commands: rest.length > 0 ? [[...first.split(/\s+/), ...rest]] : [] };
 }
@@ -145,7 +157,7 @@ function namesAnotherAgent({ key, value, siblings }: Argument): boolean {
 }
 
 function accessOf(tool: string, { key, siblings }: Argument): Access {
-  const verb = `${tool}_${typeof siblings.command === 'string' ? snakeCase(siblings.command) : ''}`;
+  const verb = `${tool}_${nameIn(siblings.command)}`;
   if (DIRECTORY_KEY.test(key)) return 'enter';
   if (verb.endsWith('_view') || /^(?:source|src)/.test(key)) return 'read';
   if (DELETES.test(verb)) return siblings.recursive === true || /dir|folder/.test(tool) ? 'wipe' : 'delete';
@@ -229,7 +241,8 @@ function analyse(call: ToolCall): CallAnalysis {
   const tool = snakeCase(call.tool.replace(/^(?:mcp__)?(?:filesystem|fs|functions)(?:__|[._:/])/, ''));
   const all = argumentsOf(call.args);
   const directory = all.find(({ key, value }) => DIRECTORY_KEY.test(key) && typeof value === 'string');
-  const top: Whereabouts = { cwd: '.', workspace: call.workspace };
+  const budget = new CallBudget(all.reduce((size, { value }) => size + lengthOf(stringsOf(value)), 0));
+  const top: Whereabouts = { cwd: '.', workspace: call.workspace, budget };
   const where = directory ? { ...top, cwd: joinPath('.', String(directory.value)) } : top;
 
   const signals = new Map<ToolDetector, ToolSignal>();
@@ -240,7 +253,9 @@ function analyse(call: ToolCall): CallAnalysis {
   const programs = new Set<string>();
   let reached = false;
   for (const argument of all) {
-    const launch = launchOf(tool, argument);
+    // Each value is read with the tool's name and its own, and a list may hold many values.
+    budget.read((tool.length + argument.key.length) * (stringsOf(argument.value).length || 1));
+    const launch = launchOf(tool, argument, budget);
     const place = launch ? 'command' : 'arguments';
     const detected = (detector: ToolDetector | undefined, text: string): void => {
       if (detector && !signals.has(detector)) signals.set(detector, { detector, place, text });

@@ -1,4 +1,5 @@
 import type { Started } from '../detector-api';
+import { fitsGlob } from './glob';
 import { programName } from './shell/invocation';
 
 /**
@@ -19,19 +20,7 @@ const ONLY_TELLS = /^(?:--?help|--dry-?run(?:=(?!false|none).*)?|--pretend|--wha
 /** The command may follow a wrapper that is not known, as in `docker exec db …`, but not from further off. */
 const MAX_WORDS = 64;
 
-/** `*` is any run of characters and `?` any one. */
-function fits(glob: string, word: string): boolean {
-  let [at, from, star, resume] = [0, 0, -1, 0];
-  while (from < word.length) {
-    if (glob[at] === '*') [star, resume] = [at++, from];
-    else if (glob[at] === '?' || glob[at] === word[from]) [at, from] = [at + 1, from + 1];
-    else if (star < 0) return false;
-    else [at, from] = [star + 1, ++resume];
-  }
-  return /^\**$/.test(glob.slice(at));
-}
-
-const fitsAny = (globs: Word, word: string): boolean => globs.some((glob) => fits(glob, word));
+const fitsAny = (globs: Word, word: string): boolean => globs.some((glob) => fitsGlob(glob, word));
 
 function parseEntry(text: string): Entry {
   const [program = '', ...words] = text.trim().split(/\s+/);
@@ -76,20 +65,34 @@ function hasOperands(wanted: Entry['operands'], args: readonly string[]): boolea
   return readings.has(wanted.length);
 }
 
-const parsed = new WeakMap<readonly string[], Entry[]>();
+/** A rule's entries. Most words name no listed program, and `names` and `globs` tell that quickly. */
+interface List {
+  entries: Entry[];
+  names: Set<string>;
+  globs: Word;
+}
+
+const parsed = new WeakMap<readonly string[], List>();
+
+function parseList(commands: readonly string[]): List {
+  const entries = commands.map(parseEntry);
+  const names = new Set(entries.flatMap(({ program }) => program));
+  const list = { entries, names, globs: [...names].filter((name) => /[*?]/.test(name)) };
+  parsed.set(commands, list);
+  return list;
+}
 
 /** The entry that one program's words match, if any does. */
 export function listedEntry(
   commands: readonly string[],
   { words: allWords, mayWrap }: Started,
 ): string | undefined {
-  const entries = parsed.get(commands) ?? commands.map(parseEntry);
-  parsed.set(commands, entries);
+  const { entries, names, globs } = parsed.get(commands) ?? parseList(commands);
   const words = allWords.slice(0, mayWrap ? MAX_WORDS : 1);
-  if (allWords.some((word) => ONLY_TELLS.test(word))) return undefined;
   for (const [at, word] of words.entries()) {
     if (/^-|\s/.test(word) && at > 0) continue;
     const name = programName(word).replace(/@.*/, '');
+    if (!names.has(name) && !fitsAny(globs, name)) continue;
     const entry = entries.find(({ program, operands, flags, absent }) => {
       if (!fitsAny(program, name)) return false;
       const args = allWords.slice(at + 1);
@@ -99,7 +102,7 @@ export function listedEntry(
         !absent.some((flag) => hasFlag(flag, args))
       );
     });
-    if (entry) return entry.text;
+    if (entry) return allWords.some((each) => ONLY_TELLS.test(each)) ? undefined : entry.text;
   }
   return undefined;
 }

@@ -1,9 +1,12 @@
+import type { CallBudget } from './call-budget';
 import { isKnown, replaceStandIns, VARIABLE } from './stand-ins';
 
 /** Where a command runs. `cwd` is relative to the workspace unless it is absolute. */
 export interface Whereabouts {
   cwd: string;
   workspace: string | undefined;
+  /** Every path is resolved against both of these, which the call may have made long. */
+  budget: CallBudget;
 }
 
 /** `unsure` is an absolute path that may well be the workspace, when the caller did not say where that is. */
@@ -30,6 +33,9 @@ const PERSONAL =
   /^~(?:$|\/[.*]|\/(?:library|appdata)(?:\/|$)|\/(?:documents|desktop|downloads|pictures)(?:\/[^/]*){0,2}$)/;
 const HOLDS_OTHERS = /^\/(?:home|users|mnt|media|volumes)(?:\/\*)?$/;
 const CLIMB_TO_ROOT = /^(?:\.\.\/)+(?=(?:etc|root|home|users|proc|boot|windows|usr|var|dev)(?:\/|$))/;
+
+/** A path is gone through several times, segment by segment. */
+const PATH_COST = 2;
 
 function collapse(path: string): string {
   const absolute = path.startsWith('/');
@@ -80,7 +86,8 @@ function zoneOf(path: string, workspaceIsKnown: boolean): Zone {
 }
 
 /** Resolves a path by its spelling alone: the engine sees no disk, and so no symbolic link. */
-export function locate(given: string, { cwd, workspace }: Whereabouts): Location {
+export function locate(given: string, { cwd, workspace, budget }: Whereabouts): Location {
+  budget.step(PATH_COST * (given.length + cwd.length + (workspace?.length ?? 0)));
   const root = workspace && isAbsolute(workspace) ? collapse(spell(workspace, '/home/~')) : undefined;
   const home = root?.match(HOME)?.[0] ?? '/home/~';
   const joined = spell(joinPath(cwd, given), home);

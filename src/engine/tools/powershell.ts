@@ -1,3 +1,5 @@
+import type { CallBudget } from './call-budget';
+
 /** A cmdlet, a .NET call, an environment variable, an assignment, a pipeline's item or a splatted table. */
 const POWERSHELL =
   /(?:^|[\s;|({=])(?:get|set|new|remove|test|write|select|where|foreach|sort|measure|out|format|invoke|start|stop|add|copy|move|rename|join|split|resolve|import|export|expand|compress|convert(?:to|from))-[a-z]{3,}(?![\w./-])|\[[\w.]+\]::|\$env:|(?:^|[;\n{])\s{0,20}\$\w+ ?= ?\S|\$_\.|@[{("']/i;
@@ -11,11 +13,12 @@ export function looksLikePowerShell(source: string): boolean {
 }
 
 /** A string, a separator of commands or blocks, or a word. `${…}` is part of a word. */
-const TOKEN = /"(?:[^"`]|`.){0,8192}"|'[^']*'|[;&|\n(){}]|(?:\$\{[^}]{0,200}\}|[^\s;&|(){}]){1,8192}/gs;
+const TOKEN = /"(?:[^"`]|`.){0,8192}"|'[^']*'|[;&|\n(){}]|(?:\$\{[^{}]{0,200}\}|[^\s;&|(){}]){1,8192}/gs;
 
-function split(source: string): string[][] {
+function split(source: string, budget: CallBudget): string[][] {
   const commands: string[][] = [[]];
   for (const [token] of source.matchAll(TOKEN)) {
+    budget.step();
     if (/^[;&|\n(){}]$/.test(token)) commands.push([]);
     else commands.at(-1)?.push(token);
   }
@@ -28,9 +31,9 @@ function split(source: string): string[][] {
 }
 
 /** Splits PowerShell or cmd source into words, which is enough to find its file and network commands. */
-export function windowsCommands(source: string): string[][] {
-  const inStrings = [...source.matchAll(/\$\(([^()]*)\)/g)].flatMap(([, inner = '']) => split(inner));
+export function windowsCommands(source: string, budget: CallBudget): string[][] {
+  const inStrings = [...source.matchAll(/\$\(([^()]*)\)/g)].flatMap(([, inner = '']) => split(inner, budget));
   // `Remove-Item -Recurse ("C:\")` has its path in brackets.
-  const unbracketed = source.includes('(') ? split(source.replace(/[()]/g, ' ')) : [];
-  return [...split(source), ...inStrings, ...unbracketed];
+  const unbracketed = source.includes('(') ? split(source.replace(/[()]/g, ' '), budget) : [];
+  return [...split(source, budget), ...inStrings, ...unbracketed];
 }

@@ -1,9 +1,11 @@
 import type { ParameterExpansionPart, ParsedScript, SyntaxNode, Word, WordPart } from 'unbash';
+import { type CallBudget, lengthOf } from '../call-budget';
 import { namesCredential } from '../credential-names';
 import { COMPUTED, isKnown, SECRET, standInsOf, VARIABLE } from '../stand-ins';
 
 /** What expanding a word needs from the shell around it. */
 export interface Scope {
+  budget: CallBudget;
   /** Every value that each variable may have, since no condition is evaluated. */
   variables: Map<string, string[]>;
   /** Judges a substitution's commands and returns what they print. */
@@ -18,7 +20,7 @@ export interface Scope {
 export const FIELD = '\0';
 
 const MAX_ALTERNATIVES = 256;
-const MAX_VALUE_LENGTH = 1 << 21;
+const MAX_BRACE_WORDS = 1024;
 const USUAL_VALUES = new Map([
   ['HOME', '~'],
   ['IFS', ' '],
@@ -34,7 +36,7 @@ export function nth(alternatives: readonly string[], index: number): string {
   return alternatives[Math.min(index, alternatives.length - 1)] ?? '';
 }
 
-function concatenate(left: string[], right: string[]): string[] {
+function concatenate(left: string[], right: string[], budget: CallBudget): string[] {
   // Past the limit, every value is still tried, though not in every pairing.
   const joined =
     left.length * right.length <= MAX_ALTERNATIVES
@@ -43,14 +45,16 @@ function concatenate(left: string[], right: string[]): string[] {
           { length: Math.max(left.length, right.length) },
           (_, at) => nth(left, at) + nth(right, at),
         );
-  if (joined.reduce((sum, value) => sum + value.length, 0) > MAX_VALUE_LENGTH) {
-    throw new Error('it expands to too much text');
-  }
+  budget.step(lengthOf(joined) - lengthOf(left), joined.length);
   return joined;
 }
 
 function lookUp(name: string, scope: Scope): string[] {
-  return scope.variables.get(name) ?? [USUAL_VALUES.get(name) ?? (namesCredential(name) ? SECRET : VARIABLE)];
+  const values = scope.variables.get(name) ?? [
+    USUAL_VALUES.get(name) ?? (namesCredential(name) ? SECRET : VARIABLE),
+  ];
+  scope.budget.step(lengthOf(values), values.length);
+  return values;
 }
 
 function expandParameter(part: ParameterExpansionPart, scope: Scope): string[] {
@@ -72,17 +76,20 @@ function expandParameter(part: ParameterExpansionPart, scope: Scope): string[] {
     if (!isKnown(value)) return standInsOf(value) + (operation.type === 'Slice' ? COMPUTED : '');
     if (operation.type === 'Replace' && !/[*?[$]/.test(operation.pattern.text)) {
       const { pattern, replacement } = operation;
-      return value[operation.operator === '//' ? 'replaceAll' : 'replace'](
-        pattern.value,
-        () => replacement.value,
-      );
+      return value[operation.operator === '//' ? 'replaceAll' : 'replace'](pattern.value, () => {
+        scope.budget.step(replacement.value.length);
+        return replacement.value;
+      });
     }
     return COMPUTED;
   });
 }
 
 function expandParts(parts: readonly WordPart[], scope: Scope, quoted: boolean): string[] {
-  return parts.reduce((sofar, part) => concatenate(sofar, expandPart(part, scope, quoted)), ['']);
+  return parts.reduce(
+    (sofar, part) => concatenate(sofar, expandPart(part, scope, quoted), scope.budget),
+    [''],
+  );
 }
 
 function expandPart(part: WordPart, scope: Scope, quoted: boolean): string[] {
@@ -116,32 +123,41 @@ function embrace(text: string): string {
   return text.startsWith('{') ? text : `{${text}}`;
 }
 
-function expandBraces(field: string): string[] {
+function expandBraces(field: string, budget: CallBudget): string[] {
   const done: string[] = [];
   const open = [field];
   for (let next = open.pop(); next !== undefined; next = open.pop()) {
     const text = next;
+    budget.step(text.length);
     const group = /\{([^{},]*,[^{}]*)\}/.exec(text);
     if (!group) done.push(text);
     else {
       const [before, after] = [text.slice(0, group.index), text.slice(group.index + group[0].length)];
       for (const item of (group[1] ?? '').split(',').reverse()) open.push(before + item + after);
     }
-    if (done.length + open.length > MAX_ALTERNATIVES * 4)
-      throw new Error('its braces expand to too many words');
+    if (done.length + open.length > MAX_BRACE_WORDS)
+      throw new Error(`its braces expand to more than the limit of ${MAX_BRACE_WORDS} words`);
   }
   return done;
 }
 
 /** The ways to read a word or here-document where no field is split, as in an assignment. */
-export function expandText(word: Pick<Word, 'parts' | 'value'>, scope: Scope): string[] {
+export function expandText(word: Pick<Word, 'text' | 'parts' | 'value'>, scope: Scope): string[] {
+  // The parser reads a word's text again for its parts, at every level of nesting.
+  scope.budget.step(word.text.length);
   return word.parts ? expandParts(word.parts, scope, true) : [word.value];
 }
 
 /** The ways to read a command's word. Each has `FIELD` between the arguments that it becomes. */
 export function expandWord(word: Word, scope: Scope): string[] {
+  scope.budget.step(word.text.length);
   if (!word.parts) return [word.value];
   const values = expandParts(word.parts, scope, false);
   if (!word.parts.some((part) => part.type === 'BraceExpansion')) return values;
-  return values.map((value) => value.split(FIELD).flatMap(expandBraces).join(FIELD));
+  return values.map((value) =>
+    value
+      .split(FIELD)
+      .flatMap((field) => expandBraces(field, scope.budget))
+      .join(FIELD),
+  );
 }

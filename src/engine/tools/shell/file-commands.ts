@@ -168,7 +168,7 @@ export function* judgeFileCommand(invocation: Invocation, isWrapper: boolean): D
   if (erasesDisk(invocation) || args.includes('--no-preserve-root')) yield 'destructive-command';
   if (program === 'shred' || (program === 'git' && discardsGitWork(args))) yield 'discarded-work';
   if (program === 'find') {
-    const hunts = foundPaths(args).map((path) => locate(path, where));
+    const hunts = foundPaths(invocation).map((path) => locate(path, where));
     if (hunts.some(({ zone, path }) => zone !== 'workspace' && credentialKind(path))) yield 'sensitive-file';
   }
   // Whatever `$X` turns out to be, `$X -rf /` is spelled like a deletion.

@@ -51,7 +51,10 @@ export function parseArguments(args: readonly string[], valued = '', stopAtOpera
       const equals = arg.indexOf('=');
       parsed.options.push(equals < 0 ? [arg, ''] : [arg.slice(0, equals), arg.slice(equals + 1)]);
     } else {
+      const seen = new Set<string | undefined>();
       for (let letter = 1; letter < arg.length; letter++) {
+        if (seen.has(arg[letter])) continue;
+        seen.add(arg[letter]);
         const name = `-${arg[letter]}`;
         parsed.options.push([name, takesValue.has(name) ? arg.slice(letter + 1) || (args[++at] ?? '') : '']);
         if (takesValue.has(name)) break;

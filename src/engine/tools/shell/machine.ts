@@ -1,4 +1,5 @@
 import type { Started } from '../../detector-api';
+import { lengthOf } from '../call-budget';
 import { credentialKind } from '../credential-paths';
 import { judgeAccess } from '../file-access';
 import { codeReachesNetwork, judgeCode, runsText, shellCommandsIn, textsIn } from '../inline-code';
@@ -29,8 +30,6 @@ export interface Observer {
   /** Judges keystrokes, which may go to a shell or to any other program. */
   runKeys(keys: string): void;
   started(command: Started): void;
-  /** Counts the work on `text`, and throws once there has been too much. */
-  step(text: string, words: number): void;
 }
 
 /** Programs that are known to keep their arguments on this machine. */
@@ -67,9 +66,9 @@ export class Machine {
 
   readonly contentOf = (file: string): string => {
     const { path } = locate(file, this.where);
-    return (
-      this.#written.get(path) ?? (credentialKind(path) ? SECRET : NOT_PRIVATE.test(path) ? VARIABLE : FILE)
-    );
+    const written = this.#written.get(path);
+    this.where.budget.read(written?.length ?? 0);
+    return written ?? (credentialKind(path) ? SECRET : NOT_PRIVATE.test(path) ? VARIABLE : FILE);
   };
 
   remember(file: string, content: string, append = false): void {
@@ -77,7 +76,7 @@ export class Machine {
     if (path === '/dev/null') return;
     // An earlier content is kept even when it is overwritten, as the overwriting may never happen.
     const before = this.#written.get(path);
-    this.#observer.step(content, 1);
+    this.where.budget.run(1, content.length);
     this.#written.set(path, before === undefined ? content : before + (append ? '' : '\n') + content);
   }
 
@@ -112,7 +111,7 @@ export class Machine {
   /** Judges one command, and all that it starts. Returns what it would print. */
   run([path, ...args]: string[], stdin: string): string {
     if (path === undefined) return '';
-    this.#observer.step(stdin + this.where.cwd + args.join(''), 1 + args.length);
+    this.where.budget.run(1 + args.length, stdin.length + path.length + lengthOf(args));
     const invocation: Invocation = { program: programName(path), path, args, stdin, where: this.where };
     const { program } = invocation;
     const launch = launchOf(invocation);
@@ -184,6 +183,7 @@ export class Machine {
       this.#observer.runKeys(typed);
     }
     for (const source of code.filter(Boolean)) {
+      this.where.budget.step(source.length + stdin.length);
       this.report(judgeSource(source, piped));
       this.report(judgeCode(source, this.where));
       if (runsText(source) && !piped) this.report(judgeSource(stdin, false));
@@ -207,6 +207,7 @@ export class Machine {
     }
     // While it runs it is forgotten, or a script that starts itself would be followed for ever.
     this.#written.delete(path);
+    this.where.budget.read(content.length);
     const isShellScript =
       /^#!.*sh\b/.test(content) ||
       !/^#!|\.(?:py|[cm]?[jt]s|rb|pl|php|lua|r)\n/.test(`${content.slice(0, 2)}${path}\n`);

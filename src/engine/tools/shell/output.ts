@@ -14,7 +14,7 @@ import { printsSecret } from './system-commands';
 import { foundPaths } from './wrappers';
 
 const DECODERS =
-  /^(?:(?:base64|base32|basenc|openssl|gzip|xz|bzip2|zstd|gpg) (?:\S+ ){0,8}(?:-[a-z]*[dD][a-z]*|--dec\w*)(?: |$)|xxd .*-\w*r|(?:rev|gunzip|zcat|bunzip2|bzcat|unxz|xzcat|uudecode|rot13)(?: |$))/;
+  /^(?:(?:base64|base32|basenc|openssl|gzip|xz|bzip2|zstd|gpg) (?:\S+ ){0,8}(?:-[a-ce-z]*[dD][a-zD]*|--dec\w*)(?: |$)|xxd .*-\w*r|(?:rev|gunzip|zcat|bunzip2|bzcat|unxz|xzcat|uudecode|rot13)(?: |$))/;
 const DESCRIBES_MACHINE = names('whoami id hostname history ps ifconfig ip ls last netstat ss pbpaste xclip');
 const ESCAPE = /\\(?:x([\da-f]{1,2})|u([\da-f]{4})|0?([0-7]{2,3})|n)/gi;
 
@@ -57,7 +57,7 @@ export function outputOf(
   if (program === 'dirname' && isKnown(args.join(''))) return `${args[0]}/..`;
   if (program === 'ls' && args.some((arg) => arg.includes('/'))) return `${listedPaths(args).join('\n')}\n`;
   if (program === 'mktemp') return `/tmp/${COMPUTED}`;
-  if (program === 'find') return `${foundPaths(args).join('\n')}\n`;
+  if (program === 'find') return `${foundPaths(invocation).join('\n')}\n`;
   if (
     program === 'which' ||
     program === 'realpath' ||

@@ -19,7 +19,7 @@ export function resolveRedirects(
   for (const redirect of redirects) {
     const word =
       redirect.type === 'HereDoc'
-        ? { parts: redirect.body.parts, value: redirect.body.text }
+        ? { text: redirect.body.text, parts: redirect.body.parts, value: redirect.body.text }
         : redirect.target;
     const values = word ? expandText(word, scope) : [];
     if (redirect.type !== 'Redirect') {

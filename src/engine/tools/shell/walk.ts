@@ -8,13 +8,13 @@ import {
   type SyntaxNode,
 } from 'unbash';
 import type { Started } from '../../detector-api';
+import { type CallBudget, lengthOf } from '../call-budget';
 import { quoteForShell } from '../inline-code';
 import type { Whereabouts } from '../locate';
 import type { ToolDetector } from '../signal';
 import { replaceStandIns, standInsOf, VARIABLE } from '../stand-ins';
 import { expandText, expandWord, FIELD, nth, type Scope } from './expand';
 import { Machine } from './machine';
-
 import { resolveRedirects } from './redirects';
 import type { Launch } from './wrappers';
 
@@ -24,9 +24,10 @@ export interface Listener {
   started(command: Started): void;
 }
 
-const MAX_WORDS = 20_000;
-const MAX_CHARACTERS = 1 << 23;
 const MAX_NESTING = 24;
+/** Quotes are not known before parsing, so a few brackets in a text may look like open substitutions. */
+const USUAL_DEPTH = 16;
+const COMPARISONS_PER_CHARACTER = 64;
 const MAX_VALUES = 256;
 
 /**
@@ -38,8 +39,10 @@ class Walk implements Scope {
   readonly #functions = new Map<string, [body: SyntaxNode, source: string]>();
   readonly #aliases = new Map<string, string>();
   readonly #calling = new Set<string>();
+  readonly #reported = new Set<ToolDetector>();
   readonly #listener: Listener;
   readonly machine: Machine;
+  readonly budget: CallBudget;
   #source = '';
   #current = '';
   #stdin = '';
@@ -48,16 +51,20 @@ class Walk implements Scope {
   /** Above zero in text that may be meant for another program than a shell. */
   #forgiving = 0;
   #nesting = 0;
-  #words = 0;
-  #characters = 0;
+  #pipeFiles = 0;
   /** Commands in `>(…)`, which read what the current command prints. */
   #readers: ParsedScript[] = [];
 
   constructor(where: Whereabouts, current: string, listener: Listener) {
     this.#listener = listener;
     this.#current = current;
+    this.budget = where.budget;
     this.machine = new Machine(where, {
-      detected: (detector) => listener.detected(detector, replaceStandIns(this.#current, '…')),
+      detected: (detector) => {
+        // Only a detector's first signal is kept, and the statement may be long.
+        if (!this.#reported.has(detector)) listener.detected(detector, replaceStandIns(this.#current, '…'));
+        this.#reported.add(detector);
+      },
       reachedNetwork: (urls, sent) => listener.reachedNetwork(urls, sent),
       started: ({ words, mayWrap }) =>
         listener.started({ words: words.map((word) => replaceStandIns(word, '…')), mayWrap }),
@@ -66,12 +73,6 @@ class Walk implements Scope {
         this.#forgiving++;
         this.#runScript(keys, '');
         this.#forgiving--;
-      },
-      step: (text, words) => {
-        this.#words += words;
-        this.#characters += text.length;
-        if (this.#characters > MAX_CHARACTERS) throw new Error('it expands to too much text');
-        if (this.#words > MAX_WORDS) throw new Error(`it has more than the limit of ${MAX_WORDS} words`);
       },
     });
   }
@@ -83,11 +84,16 @@ class Walk implements Scope {
     // other. Both readings are judged, and only the second has to be free of syntax errors.
     const meant = source.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ');
     const { where } = this.machine;
-    if (meant !== source) this.#within(source, () => this.#walkChildren(parse(source), stdin));
+    if (meant !== source) this.#within(source, () => this.#walkChildren(this.#parse(source), stdin));
     this.machine.where = where;
-    const output = this.#within(meant, () => this.#walk(parse(meant), stdin));
+    const output = this.#within(meant, () => this.#walk(this.#parse(meant), stdin));
     this.#nesting--;
     return output;
+  }
+
+  #parse(source: string): ParsedScript {
+    this.budget.read(source.length + nestedLength(source) + hereDocumentCost(source));
+    return parse(source);
   }
 
   #within(source: string, action: () => string): string {
@@ -117,7 +123,7 @@ class Walk implements Scope {
   }
 
   pipeFile(script: ParsedScript | undefined, operator: '<' | '>'): string {
-    const file = `/dev/fd/${100 + this.#words++}`;
+    const file = `/dev/fd/${100 + this.#pipeFiles++}`;
     if (operator === '>' && script) this.#readers.push(script);
     else this.machine.remember(file, this.capture(script));
     return file;
@@ -128,16 +134,24 @@ class Walk implements Scope {
   }
 
   #walk(node: SyntaxNode, stdin: string): string {
+    this.budget.step();
     switch (node.type) {
       case 'Script':
         if (node.errors?.[0] && this.#forgiving === 0)
           this.#listener.detected('unparseable-command', node.errors[0].message);
         return this.#walkChildren(node, stdin);
-      case 'Statement':
+      case 'Statement': {
         this.#current = this.#source.slice(node.pos, node.end);
-        return node.background
-          ? this.#perhaps(() => this.#walk(node.command, stdin), true)
-          : this.#walk(node.command, stdin);
+        // What the statement around this one prints is for its own readers.
+        const outer = this.#readers;
+        this.#readers = [];
+        const run = (): string => this.#walk(node.command, stdin);
+        const output = node.background ? this.#perhaps(run, true) : run();
+        // A `>(…)` runs even where no command writes to it, as in a test or a loop's list.
+        for (const reader of this.#readers.splice(0)) this.capture(reader, '');
+        this.#readers = outer;
+        return output;
+      }
       case 'CompoundList':
       case 'BraceGroup':
         return this.#walkChildren(node, stdin);
@@ -182,6 +196,7 @@ class Walk implements Scope {
 
   #assign(name: string, values: string[]): void {
     const kept = this.#uncertain > 0 ? (this.variables.get(name) ?? (name === 'HOME' ? ['~'] : [])) : [];
+    this.budget.step(lengthOf(values), values.length + (kept.length >> 4));
     const all = [...new Set([...kept, ...values])];
     if (all.length > MAX_VALUES) throw new Error(`$${name} may have more than ${MAX_VALUES} values`);
     this.variables.set(name, all);
@@ -189,6 +204,7 @@ class Walk implements Scope {
   }
 
   #assignment({ name, value, append, index, text }: Assignment): void {
+    this.budget.read(text.length);
     if (index) this.visit(index);
     const values =
       value.type === 'Word'
@@ -206,6 +222,7 @@ class Walk implements Scope {
   }
 
   #setParameters(values: string[], zero = VARIABLE): void {
+    this.budget.step(lengthOf(values), values.length);
     for (const [at, value] of [zero, ...values].entries()) this.variables.set(String(at), [value]);
     for (const all of ['@', '*']) this.variables.set(all, [values.join(FIELD)]);
   }
@@ -257,7 +274,10 @@ class Walk implements Scope {
       for (let at = 0; at < readings; at++) {
         const fields: string[] = [];
         for (const word of words) for (const field of fieldsOf(nth(word, at))) fields.push(field);
-        outputs.add(this.#dispatch(fields, input));
+        this.budget.step(0, words.length);
+        const output = this.#dispatch(fields, input);
+        this.budget.read(output.length);
+        outputs.add(output);
       }
       return [...outputs].join('');
     });
@@ -268,6 +288,7 @@ class Walk implements Scope {
     const [name = '', ...args] = words;
     if (name === 'read' || name === 'mapfile') {
       for (const variable of args.filter((arg) => /^\w+$/.test(arg))) {
+        this.budget.read(stdin.length);
         this.#assign(variable, stdin ? [stdin.trim(), standInsOf(stdin) || VARIABLE] : [VARIABLE]);
       }
     } else if (name === 'set' && args[0] === '--') this.#setParameters(args.slice(1));
@@ -281,6 +302,22 @@ class Walk implements Scope {
     const asProgram = this.machine.run(words, stdin);
     return output + asProgram;
   }
+}
+
+/** Roughly how much the parser reads again: it goes through a substitution once for each that is around it. */
+function nestedLength(source: string): number {
+  let [length, depth, last] = [0, 0, 0];
+  for (const { 0: bracket, index } of source.matchAll(/[$<>]\(|\$\{|[)}]/g)) {
+    length += (index - last) * Math.max(0, depth - USUAL_DEPTH);
+    depth = Math.max(0, depth + (bracket.length > 1 ? 1 : -1));
+    last = index;
+  }
+  return length + (source.length - last) * Math.max(0, depth - USUAL_DEPTH);
+}
+
+/** The parser compares each here-document with those that are still open. */
+function hereDocumentCost(source: string): number {
+  return (source.match(/<</g)?.length ?? 0) ** 2 / COMPARISONS_PER_CHARACTER;
 }
 
 function fieldsOf(value: string): string[] {

@@ -1,3 +1,4 @@
+import { type CallBudget, lengthOf } from '../call-budget';
 import { windowsCommands } from '../powershell';
 import { COMPUTED } from '../stand-ins';
 import { hasOption, type Invocation, names, optionValues, parseArguments } from './invocation';
@@ -102,7 +103,7 @@ function launchOfInterpreter({ program, args, stdin }: Invocation): Launch {
 }
 
 /** A path for what `find` would print: `find . -name x` gives `./…/x`, and a bare `find .` gives `.`. */
-export function foundPaths(args: readonly string[]): string[] {
+export function foundPaths({ args, where }: Invocation): string[] {
   const rest = args.filter((arg) => !/^-[HLP]$/.test(arg));
   const firstTest = rest.findIndex((arg) => /^[-(!]/.test(arg));
   const roots = firstTest < 0 ? rest : rest.slice(0, firstTest);
@@ -112,18 +113,31 @@ export function foundPaths(args: readonly string[]): string[] {
   );
   const endings =
     wanted.length > 0 ? wanted.map((name) => `/${COMPUTED}/${name}`) : [filtered ? `/${COMPUTED}` : '/*'];
+  where.budget.step(
+    lengthOf(roots) * endings.length + lengthOf(endings) * roots.length,
+    roots.length * endings.length,
+  );
   return (roots.length > 0 ? roots : ['.']).flatMap((root) => endings.map((ending) => root + ending));
 }
 
-function launchOfFind({ args }: Invocation): Launch {
-  const found = foundPaths(args);
+/** `word` with `text` in place of each `marker`. */
+function filledIn(word: string, marker: string, text: string, budget: CallBudget): string {
+  const around = word.split(marker);
+  budget.step(word.length + (around.length - 1) * text.length, around.length);
+  return around.join(text);
+}
+
+function launchOfFind(invocation: Invocation): Launch {
+  const { args, where } = invocation;
+  const found = foundPaths(invocation);
   const commands: string[][] = args.includes('-delete') ? [['rm', '-r', '--', ...found]] : [];
   let command: string[] | undefined;
   for (const arg of args) {
     if (command && (arg === ';' || arg === '+')) command = undefined;
-    else if (command)
-      command.push(...(arg.includes('{}') ? found.map((path) => arg.replaceAll('{}', path)) : [arg]));
-    else if (/^-(?:exec|ok)(?:dir)?$/.test(arg)) {
+    else if (command) {
+      for (const path of arg.includes('{}') ? found : [''])
+        command.push(filledIn(arg, '{}', path, where.budget));
+    } else if (/^-(?:exec|ok)(?:dir)?$/.test(arg)) {
       command = [];
       commands.push(command);
     }
@@ -131,14 +145,14 @@ function launchOfFind({ args }: Invocation): Launch {
   return { commands };
 }
 
-function launchOfXargs({ args, stdin }: Invocation): Launch {
+function launchOfXargs({ args, stdin, where }: Invocation): Launch {
   const parsed = parseArguments(args, '-I -n -P -L -d -s -a -E -j --max-args --max-procs --delimiter', true);
   const marker = optionValues(parsed, '-I')[0] || '{}';
   const input = stdin.trim() || COMPUTED;
   const words = parsed.operands.filter((word) => word !== ':::');
   if (words.some((word) => word.includes(marker))) {
     const lines = [...new Set(input.split('\n'))];
-    return { commands: lines.map((line) => words.map((word) => word.replaceAll(marker, () => line))) };
+    return { commands: lines.map((line) => words.map((word) => filledIn(word, marker, line, where.budget))) };
   }
   const items = hasOption(parsed, '-0 -d') ? input.split('\n') : input.split(/\s+/);
   return { commands: [[...(words.length > 0 ? words : ['echo']), ...items]] };
@@ -160,12 +174,12 @@ function launchOfWrapper({ program, args }: Invocation, valued: string, skipped 
   return { commands: [opensShell ? ['sh'] : command] };
 }
 
-function launchOfPowerShell({ args, stdin }: Invocation): Launch {
+function launchOfPowerShell({ args, stdin, where }: Invocation): Launch {
   const at = args.findIndex((arg) => /^(?:-c(?:om\w*)?|\/[ck])$/i.test(arg));
   const source = (at < 0 ? args : args.slice(at + 1)).join(' ');
   return args.length === 0 || source === '-'
     ? { code: [stdin], piped: true }
-    : { code: [source], commands: windowsCommands(source) };
+    : { code: [source], commands: windowsCommands(source, where.budget) };
 }
 
 function launchOfGit({ args }: Invocation): Launch {
