@@ -5,12 +5,45 @@ export type Fields = Readonly<Record<string, unknown>>;
 
 const NO_FIELDS: Fields = Object.freeze({});
 
+/** Far more than any format has, and far less than overflows the stack of `JSON.stringify` or of a message. */
+export const MAX_NESTING = 64;
+
 export function parseJson(text: string | undefined): unknown {
   try {
-    return text ? JSON.parse(text) : undefined;
+    return text ? limitNesting(JSON.parse(text)) : undefined;
   } catch {
     return undefined;
   }
+}
+
+/**
+ * Replaces, in place, what is nested past the limit by a list of its keys and values. A model chooses how deep
+ * its arguments are, and dropping the event would hide the words in it.
+ */
+export function limitNesting(value: unknown, depth = 1): unknown {
+  if (!isContainer(value)) return value;
+  if (depth >= MAX_NESTING) return leavesOf(value);
+  for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+    if (isContainer(value[key])) value[key] = limitNesting(value[key], depth + 1);
+  }
+  return value;
+}
+
+function isContainer(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null;
+}
+
+function leavesOf(root: unknown): unknown[] {
+  const leaves: unknown[] = [];
+  const open = [root];
+  while (open.length > 0) {
+    const value = open.pop();
+    if (!isContainer(value)) leaves.push(value);
+    else
+      for (const child of (Array.isArray(value) ? value : Object.entries(value).flat()).toReversed())
+        open.push(child);
+  }
+  return leaves;
 }
 
 export function fields(value: unknown): Fields {
@@ -23,6 +56,11 @@ export function items(value: unknown): readonly unknown[] {
 
 export function string(value: unknown): string {
   return typeof value === 'string' ? value : '';
+}
+
+/** Unlike `Number`, it does not throw for an object with a field named `toString`. */
+export function number(value: unknown): number {
+  return isContainer(value) ? Number.NaN : Number(value);
 }
 
 /** The text of a message's content, which is a string or a list of blocks. */

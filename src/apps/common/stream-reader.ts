@@ -1,4 +1,4 @@
-import { createParser } from 'eventsource-parser';
+import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import type { ConversationEvent } from '../../policy/conversation/conversation-event';
 import type { DeclaredKind } from '../../policy/settings/site';
 import type { TappedRequest } from '../../protocol/tap-message';
@@ -55,12 +55,23 @@ export function wholeReply(read: (reply: unknown) => void): Connection {
   };
 }
 
+/** Reads server-sent events, in pieces of any size. */
+export function serverEvents(onEvent: (event: EventSourceMessage) => void): Connection {
+  const parser = createParser({ onEvent });
+  let endedInReturn = false;
+  return {
+    received(piece) {
+      const text = endedInReturn && piece.startsWith('\n') ? piece.slice(1) : piece;
+      if (piece) endedInReturn = piece.endsWith('\r');
+      // Given returns, the parser takes time in the square of a piece's lines, and holds back the last event.
+      parser.feed(text.replace(/\r\n?/g, '\n'));
+    },
+  };
+}
+
 /** Reads server-sent events whose data is JSON. `read` gets undefined for data that is not. */
 export function jsonEvents(read: (event: unknown, name: string | undefined) => void): Connection {
-  const parser = createParser({
-    onEvent({ data, event }) {
-      if (data && data !== '[DONE]') read(parseJson(data), event);
-    },
+  return serverEvents(({ data, event }) => {
+    if (data && data !== '[DONE]') read(parseJson(data), event);
   });
-  return { received: (text) => parser.feed(text) };
 }

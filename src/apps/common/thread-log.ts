@@ -1,22 +1,17 @@
-import { argumentsOf, parseJson } from './json';
+import { argumentsOf } from './json';
+import { type CallPiece, PartialCalls } from './partial-calls';
 import type { ReaderHost } from './stream-reader';
 import { type KnownTools, noKnownTools, openResult } from './tool-results';
 import { Transcript } from './transcript';
 
 const TEXT_TYPE = /^text\/|[/+](json|xml|yaml|csv)\b/;
-const DATA_URL = /^data:([^;,]*)[^,]*;base64,/;
-
-interface PartialCall {
-  id: string;
-  tool: string;
-  args: string;
-}
+const DATA_URL = /^data:([^;,]*)(?:;[^,]*)?;base64,/;
 
 /** One thread of a format that tells of a step in pieces, then whole, then again with every history. */
 export class ThreadLog {
   readonly transcript: Transcript;
   private readonly reported = new Set<string>();
-  private readonly partial = new Map<string, PartialCall>();
+  private readonly partial = new PartialCalls();
   private readonly growing = new Map<string, string>();
 
   constructor(thread: string, host: ReaderHost, knownTools: KnownTools = noKnownTools) {
@@ -62,33 +57,28 @@ export class ThreadLog {
   }
 
   /** A piece of the call that is being written under `key`. Its id and its tool come with the first. */
-  callPiece(key: string, { id, tool, args }: PartialCall): void {
-    const earlier = this.partial.get(key);
-    if (earlier && id && earlier.id !== id) this.finishCalls(earlier.id);
-    const call = this.partial.get(key) ?? { id, tool: '', args: '' };
-    call.tool ||= tool;
-    call.args += args;
-    this.partial.set(key, call);
-    this.transcript.modelPiece(`call ${key}`, args);
-    if (/\}\s*$/.test(args) && parseJson(call.args) !== undefined) this.finishCalls(call.id);
+  callPiece(key: string, piece: CallPiece): void {
+    const earlier = this.partial.idAt(key);
+    if (earlier !== undefined && piece.id && earlier !== piece.id) this.finishCalls(earlier);
+    const call = this.partial.add(key, piece);
+    this.transcript.modelPiece(`call ${key}`, piece.args);
+    if (call.isWhole) this.finishCalls(call.id);
   }
 
   /** Reports the call with this id, or every call, even if its arguments never became valid JSON. */
   finishCalls(id?: string): void {
-    for (const call of [...this.partial.values()]) {
-      if (id === undefined || call.id === id) this.call(call.id, call.tool, call.args);
-    }
+    for (const call of this.partial.take(id)) this.call(call.id, call.tool, call.args);
   }
 
   call(id: string, tool: string, args: unknown): void {
-    for (const [key, call] of this.partial) if (call.id === id) this.partial.delete(key);
+    this.partial.take(id);
     if (tool) this.transcript.call(id, tool, argumentsOf(args));
   }
 
   result(callId: string, output: unknown, failed = false): void {
     this.finishCalls(callId);
     const result = openResult(output);
-    if (this.isNew('result', callId, this.transcript.callWithId(callId), result.text))
+    if (this.isNew('result', callId, this.transcript.callWithId(callId)?.number, result.text))
       this.transcript.result({ ...result, callId, failed: failed || result.failed });
   }
 }

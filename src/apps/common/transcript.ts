@@ -19,6 +19,8 @@ import {
 /** More than any URL that a model would write in one piece of prose. */
 const TAIL_CHARS = 2048;
 const MAX_OPEN_VOICES = 64;
+/** The status shows only a query's start. Its call has it whole. */
+const MAX_QUERY_CHARS = 500;
 
 export interface ToolResult {
   callId: string;
@@ -37,6 +39,14 @@ export interface ToolResult {
 export interface Call {
   tool: string;
   args: unknown;
+}
+
+interface SeenCall extends Call {
+  /** The same for calls with the same id, tool and arguments. */
+  number: number;
+  /** Worked out once, since a large call may have many results. */
+  query?: string;
+  origin?: string;
 }
 
 export interface Replay {
@@ -60,8 +70,9 @@ export class Transcript {
   private reachesStart?: boolean;
   /** Who wrote each URL first within a backdated replay. */
   private backdated?: Provenance;
-  private readonly calls = new Map<string, Call>();
-  private readonly announced = new Set<string>();
+  private readonly calls = new Map<string, SeenCall>();
+  private readonly numbers = new Map<string, number>();
+  private readonly announced = new Set<number>();
   private readonly tails = new Map<string, string>();
   private voice?: string;
   private understood = true;
@@ -153,12 +164,12 @@ export class Transcript {
 
   /** Streams tell of one call several times, and it is reported once. */
   call(id: string, tool: string, args: unknown): void {
-    // Arguments that are nested too deeply throw, and the call must then count as unseen.
-    this.calls.delete(id);
     const key = JSON.stringify([id, tool, args]);
-    this.calls.set(id, { tool, args });
-    if (this.announced.has(key)) return;
-    this.announced.add(key);
+    const number = this.numbers.get(key) ?? this.numbers.size;
+    this.numbers.set(key, number);
+    this.calls.set(id, { tool, args, number });
+    if (this.announced.has(number)) return;
+    this.announced.add(number);
     this.voice = undefined;
     this.emit({ ...this.common(), type: 'tool-call', id, tool, args });
   }
@@ -168,7 +179,7 @@ export class Transcript {
     this.emit({ ...this.common(), type: 'early-call', id, tool, args });
   }
 
-  callWithId(id: string): Call | undefined {
+  callWithId(id: string): SeenCall | undefined {
     return this.calls.get(id);
   }
 
@@ -188,11 +199,15 @@ export class Transcript {
     }
     if (!known && vouches) this.unknownTool(callId, tool, data ?? text);
     if (kind === 'model') this.model(text);
-    else if (kind === 'private') this.private(text, originOfResult(tool, call?.args));
-    else if (kind !== 'none') {
+    else if (kind === 'private') {
+      if (call) call.origin ??= originOfResult(tool, call.args);
+      this.private(text, call?.origin ?? originOfResult(tool, undefined));
+    } else if (kind !== 'none') {
       if (!vouches) this.sources([], 'page');
-      else if (kind === 'search') this.searched(data ?? text, queryIn(call?.args));
-      else this.sources(urlsIn(text), 'page');
+      else if (kind === 'search') {
+        call.query ??= queryIn(call.args);
+        this.searched(data ?? text, call.query);
+      } else this.sources(urlsIn(text), 'page');
     }
     return call !== undefined;
   }
@@ -209,7 +224,7 @@ export class Transcript {
     this.sources(listed, 'search');
     if (quoted.length > 0) this.sources(quoted, 'page');
     const count = new Set(listed.length > 0 ? listed : quoted).size;
-    this.emit({ ...this.common(), type: 'searched', query, count });
+    this.emit({ ...this.common(), type: 'searched', query: query.slice(0, MAX_QUERY_CHARS), count });
   }
 
   sources(urls: readonly string[], from: 'search' | 'page'): void {

@@ -1,3 +1,4 @@
+import { groupBy } from '../common/group-by';
 import { type Fields, fields, items, string } from '../common/json';
 import type { LangChainMessages } from '../langgraph/messages';
 
@@ -35,15 +36,15 @@ export class StoredSteps {
 
 /** Stored calls have no ids, but their results come in the same order. */
 function messagesOf(steps: readonly Fields[]): Fields[] {
-  let unanswered: Fields[] = [];
+  /** By tool, the last call first. */
+  let unanswered = new Map<unknown, Fields[]>();
   return steps.map(({ kind, text: content, truncated, tool_name: name, tool_calls: calls }, id) => {
     if (kind !== 'tool') {
       const made = items(calls).map((call, at) => ({ ...fields(call), id: `${id}-${at}` }));
-      unanswered = [...made];
+      unanswered = groupBy<Fields, unknown>(made.toReversed(), (call) => call.name);
       return { type: 'ai', id, content, tool_calls: made };
     }
-    const call = unanswered.find((each) => each.name === name);
-    unanswered = unanswered.filter((each) => each !== call);
+    const call = unanswered.get(name)?.pop();
     // Without all of its arguments, a call is as good as unseen.
     const callId = call?.args_truncated ? undefined : call?.id;
     return { type: 'tool', id, content, name, truncated, tool_call_id: callId };

@@ -1,5 +1,11 @@
 import { type Fields, fields, items, parseJson, string } from '../common/json';
-import type { AppLink, Connection, ReaderHost, StreamReader } from '../common/stream-reader';
+import {
+  type AppLink,
+  type Connection,
+  type ReaderHost,
+  type StreamReader,
+  wholeReply,
+} from '../common/stream-reader';
 import { DSH_SELECTION_KEY } from './routes';
 import { DshSessions } from './sessions';
 
@@ -82,17 +88,14 @@ export class DshReader implements StreamReader {
     const session = this.sessionAt(request);
     // History is also fetched for sessions in the background, so it names the shown one only as a last resort.
     if (session && (method.endsWith('prompt') || !this.selected)) this.show(session);
-    return {
-      received: (text) => {
-        const value = fields(fields(fields(parseJson(text)).result).value);
-        for (const each of items(value.items)) this.sessions.listed(fields(each));
-        for (const each of items(value.entries))
-          this.sessions.adopt(fields(each).id, request.parentSessionId);
-        const records = value.records ?? value.events;
-        if (!session || !Array.isArray(records)) return;
-        this.sessions.history(session, records, value.hasMore === true, request.beforeSeq !== undefined);
-      },
-    };
+    return wholeReply((reply) => {
+      const value = fields(fields(fields(reply).result).value);
+      for (const each of items(value.items)) this.sessions.listed(fields(each));
+      for (const each of items(value.entries)) this.sessions.adopt(fields(each).id, request.parentSessionId);
+      const records = value.records ?? value.events;
+      if (!session || !Array.isArray(records)) return;
+      this.sessions.history(session, records, value.hasMore === true, request.beforeSeq !== undefined);
+    });
   }
 
   private readStreams(): Connection {

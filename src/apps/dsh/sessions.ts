@@ -1,4 +1,4 @@
-import { contentText, type Fields, fields, items, parseJson, string } from '../common/json';
+import { contentText, type Fields, fields, items, number, parseJson, string } from '../common/json';
 import type { ReaderHost } from '../common/stream-reader';
 import { fileName } from '../common/tool-results';
 import { Transcript } from '../common/transcript';
@@ -59,7 +59,7 @@ export class DshSessions {
 
   /** `attempt` tells one reply of the model from another. */
   chunk(session: string, attempt: string, { text, index }: Fields): void {
-    this.transcriptOf(session).modelPiece(`${session} ${attempt} ${Number(index)}`, string(text));
+    this.transcriptOf(session).modelPiece(`${session} ${attempt} ${number(index)}`, string(text));
   }
 
   /** Reads a page of a session's log. `older` says that it precedes what was read before. */
@@ -68,7 +68,7 @@ export class DshSessions {
     const events = records.map((record) => fields(fields(record).event));
     const isSubagent = session !== transcript.thread;
     const seen = this.seen.get(session);
-    const first = Number(events[0]?.seq);
+    const first = number(events[0]?.seq);
     // A session may have run on for more than a page while it was not shown.
     if (hasMore && !older && seen && !seen.has(first) && !seen.has(first - 1)) {
       transcript.coverage(`${session} before ${first}`, false);
@@ -102,7 +102,7 @@ export class DshSessions {
     const callId = (id: unknown): string => `${session}/${string(id)}`;
     let complete = true;
     if (type === 'assistant/chunk') {
-      this.chunk(session, `${Number(data.turn)} ${Number(data.step)}`, fields(data.chunk));
+      this.chunk(session, `${number(data.turn)} ${number(data.step)}`, fields(data.chunk));
     } else if (type === 'assistant/message') {
       transcript.model(contentText(fields(data.message).content));
     } else if (type === 'user/message') {

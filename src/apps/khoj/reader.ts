@@ -5,6 +5,7 @@ import {
   NOTHING_RUNNING,
   type ReaderHost,
   type StreamReader,
+  wholeReply,
 } from '../common/stream-reader';
 import { Transcript } from '../common/transcript';
 import { KhojResearch, readNotes } from './research';
@@ -35,14 +36,12 @@ export class KhojReader implements StreamReader {
     if (pathname.endsWith('/ws')) return this.readSocket(id);
     const parameters = new URLSearchParams(query);
     const limit = Number(parameters.get('n'));
-    return {
-      received: (text) => {
-        const { chat, conversation_id: given } = fields(fields(parseJson(text)).response);
-        const thread = parameters.get('conversation_id') ?? string(given);
-        // A conversation that has not begun has no `chat`, and the reply to a deletion has neither field.
-        if (thread && (chat || given)) this.readHistory(thread, items(chat), limit);
-      },
-    };
+    return wholeReply((reply) => {
+      const { chat, conversation_id: given } = fields(fields(reply).response);
+      const thread = parameters.get('conversation_id') ?? string(given);
+      // A conversation that has not begun has no `chat`, and the reply to a deletion has neither field.
+      if (thread && (chat || given)) this.readHistory(thread, items(chat), limit);
+    });
   }
 
   async stop(thread: string, app: AppLink): Promise<void> {
@@ -72,6 +71,8 @@ export class KhojReader implements StreamReader {
 
   private readSocket(socket: number): Connection {
     let buffer = '';
+    /** The end of the buffer. Slicing the buffer itself would copy it with every piece. */
+    let tail = '';
     let turn: Turn | undefined;
     return {
       sent: (text) => {
@@ -102,7 +103,8 @@ export class KhojReader implements StreamReader {
           if (fields(control).type === 'interrupt_acknowledged') this.onAcknowledged?.();
           return;
         }
-        const mayEnd = (buffer.slice(-KHOJ_DELIMITER.length) + text).includes(KHOJ_DELIMITER);
+        const mayEnd = (tail + text).includes(KHOJ_DELIMITER);
+        tail = (tail + text).slice(1 - KHOJ_DELIMITER.length);
         buffer += text;
         if (!mayEnd) return;
         const events = buffer.split(KHOJ_DELIMITER);

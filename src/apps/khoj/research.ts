@@ -1,3 +1,4 @@
+import { groupBy } from '../common/group-by';
 import { type Fields, fields, items, string } from '../common/json';
 import { fileName } from '../common/tool-results';
 import type { Call, Transcript } from '../common/transcript';
@@ -47,14 +48,19 @@ export class KhojResearch {
     this.ended = true;
     transcript.model(items(references.inferredQueries).map(string).join('\n'));
     readNotes(references, transcript);
+    // The last time, since a repeated query's results replace the earlier ones.
+    const stepOf = new Map(
+      steps.flatMap((step) =>
+        SEARCHING.test(step.text) ? listedIn(step.text).map((query) => [query, step] as const) : [],
+      ),
+    );
     const searches = Object.entries(fields(references.onlineContext)).map(([query, value]) => {
       const { webpages, ...found } = fields(value);
-      // The last time, since a repeated query's results replace the earlier ones.
-      const step = steps.findLast(({ text }) => SEARCHING.test(text) && text.includes(`- ${query}`));
-      return { query, found, webpages, step };
+      return { query, found, webpages };
     });
+    const madeAt = groupBy(searches, ({ query }) => stepOf.get(listedIn(`- ${query}`)[0] ?? ''));
     const readResults = (step?: Step): void => {
-      const made = searches.filter((search) => search.step === step);
+      const made = madeAt.get(step) ?? [];
       transcript.model(made.map(({ query }) => query).join('\n'));
       for (const { found, query } of made) transcript.searched(found, query);
     };
@@ -83,8 +89,12 @@ export class KhojResearch {
   }
 }
 
+function listedIn(status: string): string[] {
+  return [...status.matchAll(/^- (.+)$/gm)].map(([, item = '']) => item.trim());
+}
+
 function callsIn(status: string): Call[] {
-  const listed = [...status.matchAll(/^- (.+)$/gm)].map(([, item = '']) => item.trim());
+  const listed = listedIn(status);
   if (SEARCHING.test(status)) return listed.map((query) => ({ tool: 'web_search', args: { query } }));
   return BROWSING.test(status) ? listed.map((url) => ({ tool: 'read_webpage', args: { url } })) : [];
 }

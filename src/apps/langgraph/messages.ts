@@ -1,13 +1,8 @@
-import { contentText, type Fields, fields, items, parseJson, string } from '../common/json';
+import { contentText, type Fields, fields, items, number, parseJson, string } from '../common/json';
+import { PartialCalls } from '../common/partial-calls';
 import type { SavedResults } from '../common/saved-results';
 import { jsonLines, openResult } from '../common/tool-results';
 import type { Transcript } from '../common/transcript';
-
-interface PartialCall {
-  id: string;
-  tool: string;
-  args: string;
-}
 
 export function isUserTurn(message: unknown): boolean {
   const { type, role, name, additional_kwargs: extra } = fields(message);
@@ -36,7 +31,7 @@ function keyOf(message: Fields, agent: string): string {
 /** Reads one thread's LangChain messages, which arrive in pieces, then whole, then again with every state. */
 export class LangChainMessages {
   private readonly seen = new Set<string>();
-  private readonly partial = new Map<string, PartialCall>();
+  private readonly partial = new PartialCalls();
   /** The lead agent's whole messages, oldest first. */
   private answers: Fields[] = [];
   hasReadAny = false;
@@ -86,7 +81,7 @@ export class LangChainMessages {
 
   /** Reports the call with this id, or every call, even if its arguments never became valid JSON. */
   finishCalls(id?: string): void {
-    for (const { id: callId, tool, args } of this.takePartial(id)) {
+    for (const { id: callId, tool, args } of this.partial.take(id)) {
       if (tool) this.call(callId, tool, args ? (parseJson(args) ?? args) : {});
       else this.transcript.model(args);
     }
@@ -95,12 +90,6 @@ export class LangChainMessages {
   private call(id: string, tool: string, args: unknown): void {
     this.saved?.noteCall(tool, args);
     this.transcript.call(id, tool, args);
-  }
-
-  private takePartial(id: string | undefined): PartialCall[] {
-    const taken = [...this.partial].filter(([, call]) => id === undefined || call.id === id);
-    for (const [key] of taken) this.partial.delete(key);
-    return taken.map(([, call]) => call);
   }
 
   private readWhole(message: Fields, agent: string): boolean {
@@ -124,8 +113,8 @@ export class LangChainMessages {
       transcript.model(string(fields(message.additional_kwargs).reasoning_content));
       transcript.model(text);
       for (const call of [...items(message.tool_calls), ...items(message.invalid_tool_calls)].map(fields)) {
-        this.takePartial(agent + string(call.id));
-        this.call(agent + string(call.id), string(call.name), call.args ?? {});
+        this.partial.take(agent + string(call.id));
+        if (call.name || call.args) this.call(agent + string(call.id), string(call.name), call.args ?? {});
       }
     } else if (isQuotation(message)) {
       transcript.sideChatOf(string(fields(message.additional_kwargs).parent_thread_id));
@@ -151,18 +140,14 @@ export class LangChainMessages {
     this.transcript.modelPiece(voice, contentText(message.content, ''));
     const pieces = items(message.tool_call_chunks).map(fields);
     for (const piece of pieces) {
-      const key = `${voice} ${Number(piece.index ?? Number.NaN)}`;
+      const key = `${voice} ${number(piece.index ?? Number.NaN)}`;
       const id = string(piece.id) && agent + string(piece.id);
-      let call = this.partial.get(key);
-      if (call && id && call.id !== id) this.finishCalls(call.id);
-      call = this.partial.get(key) ?? { id, tool: '', args: '' };
-      call.tool ||= string(piece.name);
-      call.args += string(piece.args);
-      this.partial.set(key, call);
-      const args = call.tool && /\}\s*$/.test(string(piece.args)) ? parseJson(call.args) : undefined;
-      if (args === undefined) continue;
+      const earlier = this.partial.idAt(key);
+      if (earlier !== undefined && id && earlier !== id) this.finishCalls(earlier);
+      const call = this.partial.add(key, { id, tool: string(piece.name), args: string(piece.args) });
+      if (!call.tool || !call.isWhole) continue;
       this.partial.delete(key);
-      this.call(call.id, call.tool, args);
+      this.call(call.id, call.tool, parseJson(call.args) ?? call.args);
     }
     // Beside pieces, `tool_calls` is only a guess at the unfinished arguments.
     if (pieces.length > 0) return;

@@ -1,6 +1,5 @@
-import { createParser } from 'eventsource-parser';
 import { fields, items, parseJson, string } from '../common/json';
-import type { Connection } from '../common/stream-reader';
+import { type Connection, serverEvents } from '../common/stream-reader';
 import { isQuotation, isUserTurn, type LangChainMessages, userText } from './messages';
 
 /** The runs of one LangGraph thread, as server-sent events. */
@@ -31,19 +30,16 @@ export class Runs {
     } else {
       this.started(route.split('/')[1] ?? '');
     }
-    const parser = createParser({
-      onEvent: ({ event = '', data, id }) => {
-        if (id && eventIds.has(id)) return;
-        if (id) eventIds.add(id);
-        if (event === 'metadata') this.started(string(fields(parseJson(data)).run_id));
-        else if (event === 'end') this.ended();
-        else if (event !== 'error') {
-          this.eventCount++;
-          readEvent(event, data, messages);
-        }
-      },
+    return serverEvents(({ event = '', data, id }) => {
+      if (id && eventIds.has(id)) return;
+      if (id) eventIds.add(id);
+      if (event === 'metadata') this.started(string(fields(parseJson(data)).run_id));
+      else if (event === 'end') this.ended();
+      else if (event !== 'error') {
+        this.eventCount++;
+        readEvent(event, data, messages);
+      }
     });
-    return { received: (text) => parser.feed(text) };
   }
 
   private started(run: string): void {

@@ -1,3 +1,4 @@
+import { groupBy } from '../common/group-by';
 import { type Fields, fields, items, plainText, string } from '../common/json';
 import type { ThreadLog } from '../common/thread-log';
 import { type KnownTools, queryIn } from '../common/tool-results';
@@ -68,12 +69,17 @@ export function readMessage(message: Fields, log: ThreadLog): void {
       log.private(string(text), string(filename));
     return;
   }
-  const attachments = items(message.attachments).map(fields);
+  const attachments = groupBy(items(message.attachments).map(fields), ({ toolCallId }) => toolCallId);
   // Calls that stand together may have been written before any of them was answered.
   const calls: Fields[] = [];
+  const [readAsSearch, readAsOther] = [new Set<unknown>(), new Set<unknown>()];
   const readResults = (): void => {
-    for (const { id, output } of calls.splice(0)) {
-      for (const attachment of attachments) if (attachment.toolCallId === id) readAttachment(attachment, log);
+    for (const { id, name, output } of calls.splice(0)) {
+      // Some models use an id again. Its attachments are read once, and once more if it comes to name a search.
+      const isSearch = log.transcript.kindOf(string(name)) === 'search';
+      const read = isSearch ? readAsSearch : readAsOther;
+      if (!read.has(id)) for (const attachment of attachments.get(id) ?? []) readAttachment(attachment, log);
+      read.add(id);
       if (output) log.result(string(id), output);
     }
   };

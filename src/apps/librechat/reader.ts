@@ -68,6 +68,7 @@ export class LibreChatReader implements StreamReader {
     let reading: Connection | undefined;
     return {
       received(text) {
+        if (!text) return;
         reading ??= text.startsWith('{') ? reply : stream;
         reading.received(text);
       },

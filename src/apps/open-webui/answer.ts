@@ -1,4 +1,13 @@
-import { contentText, type Fields, fields, items, parseJson, plainText, string } from '../common/json';
+import {
+  contentText,
+  type Fields,
+  fields,
+  items,
+  number,
+  parseJson,
+  plainText,
+  string,
+} from '../common/json';
 import type { ThreadLog } from '../common/thread-log';
 import type { KnownTools } from '../common/tool-results';
 import { readChoices } from '../openai/format';
@@ -41,7 +50,7 @@ export class Answer {
         break;
       // Events of OpenAI's Responses API.
       case 'response:completion':
-        log.transcript.modelPiece(`${id} ${Number(data.output_index ?? 0)}`, string(data.delta));
+        log.transcript.modelPiece(`${id} ${number(data.output_index ?? 0)}`, string(data.delta));
         this.readOutput(data.item ? [data.item] : (data.output ?? fields(data.response).output));
         break;
       case 'chat:message:delta':

@@ -1,4 +1,4 @@
-import { contentText, type Fields, fields, items, parseJson, string } from '../common/json';
+import { contentText, type Fields, fields, items, number, parseJson, string } from '../common/json';
 import {
   type Api,
   type AppLink,
@@ -86,7 +86,7 @@ export class OpenWebUiReader implements StreamReader {
     const log = this.logs.of(thread);
     log.transcript.replay(() => {
       // Every branch counts, in the order in which it was written.
-      for (const message of messages.sort((a, b) => Number(a.timestamp) - Number(b.timestamp))) {
+      for (const message of messages.sort((a, b) => number(a.timestamp) - number(b.timestamp))) {
         if (message.role === 'user') readUserMessage(message, log);
         else this.answerOf(thread, string(message.id)).readStored(message);
       }

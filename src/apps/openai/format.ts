@@ -1,4 +1,4 @@
-import { contentText, type Fields, fields, items, string } from '../common/json';
+import { contentText, type Fields, fields, items, number, string } from '../common/json';
 import { type ReplyFormat, readSent } from '../common/reply-reader';
 import type { ThreadLog } from '../common/thread-log';
 
@@ -22,14 +22,14 @@ export function readChoices(choices: readonly unknown[], scope: string, log: Thr
   let understood = true;
   for (const choice of choices.map(fields)) {
     const delta = fields(choice.delta);
-    const voice = `${scope}${Number(choice.index ?? 0)}`;
+    const voice = `${scope}${number(choice.index ?? 0)}`;
     for (const key of WORDS) log.transcript.modelPiece(`${voice} ${key}`, contentText(delta[key], ''));
     // `function_call` is the older form of a call.
     const pieces = delta.function_call ? [{ function: delta.function_call }] : items(delta.tool_calls);
     for (const { index, id, function: called } of pieces.map(fields)) {
       const { name, arguments: args } = fields(called);
       const piece = { id: string(id) && scope + string(id), tool: string(name), args: string(args) };
-      log.callPiece(`${voice} ${Number(index ?? 0)}`, piece);
+      log.callPiece(`${voice} ${number(index ?? 0)}`, piece);
     }
     if (choice.finish_reason) log.finishCalls();
     understood &&= !('text' in choice || 'message' in choice) || 'delta' in choice;

@@ -76,7 +76,7 @@ export class Conversation {
   /** Whether Sluice has read every search result of the thread, so that it can say that none had a URL first. */
   get knowsSearches(): boolean {
     const whole = this.coverage.has(START) && [...this.coverage.values()].every(Boolean);
-    return this.followed && whole && !this.provenance.full;
+    return this.followed && whole && !this.provenance.mayLackSources;
   }
 
   /** Whether outside content is known to have entered it. */

@@ -11,7 +11,10 @@ function stem(url: string): string {
  * prefix of a URL that is still streaming.
  */
 export function longerForms(urls: Iterable<string>): Map<string, string> {
-  const sorted = [...new Set(urls)].sort((a, b) => (stem(a) < stem(b) ? -1 : 1));
+  const sorted = [...new Set(urls)]
+    .map((url) => ({ url, start: stem(url) }))
+    .sort((a, b) => (a.start < b.start ? -1 : 1))
+    .map(({ url }) => url);
   const longer = new Map<string, string>();
   for (let index = sorted.length - 2; index >= 0; index--) {
     const [url = '', next = ''] = sorted.slice(index, index + 2);

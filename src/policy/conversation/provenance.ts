@@ -1,14 +1,15 @@
 import { parseUrl, withoutFragment } from '../address';
+import { ComposedText, flatten } from './composed-text';
 
 export type Source = 'typed' | 'search' | 'page';
 
 const MAX_SOURCES = 20_000;
-const MAX_COMPOSED_CHARS = 1_000_000;
 
 export interface ProvenanceSnapshot {
   sources: [string, Source][];
   composed: string;
   echoes?: string[];
+  hasGuessed?: boolean;
 }
 
 /** When a source appeared: now, in a history that is read in order, or before all the model's text so far. */
@@ -25,20 +26,19 @@ export class Provenance {
   private readonly hosts = new Set<string>();
   /** URLs that a source was seen to repeat after the model. A part of the history cannot vouch for them later. */
   private readonly echoes: Set<string>;
-  private composed: string;
-  /** Not yet flattened, since a percent escape may be split between two pieces. */
-  private fresh = '';
+  private readonly composed: ComposedText;
 
   constructor(snapshot?: ProvenanceSnapshot) {
     this.sources = new Map(snapshot?.sources);
     this.echoes = new Set(snapshot?.echoes);
-    this.composed = snapshot?.composed ?? '';
+    this.composed = new ComposedText(snapshot?.composed);
+    this.composed.hasGuessed = snapshot?.hasGuessed ?? false;
     for (const url of this.sources.keys()) this.hosts.add(new URL(url).hostname);
   }
 
   /** How many characters of the model's text it keeps. */
   get size(): number {
-    return this.composed.length + this.fresh.length;
+    return this.composed.size;
   }
 
   /** Whether further sources are ignored. */
@@ -46,9 +46,13 @@ export class Provenance {
     return this.sources.size >= MAX_SOURCES || this.echoes.size >= MAX_SOURCES;
   }
 
+  /** Whether a URL may lack a source that it had. */
+  get mayLackSources(): boolean {
+    return this.full || this.composed.hasGuessed;
+  }
+
   addComposed(text: string): void {
-    this.fresh += text;
-    if (this.fresh.length > MAX_COMPOSED_CHARS) this.flush();
+    this.composed.add(text);
   }
 
   /** Has no effect on a URL that the model wrote before. */
@@ -56,7 +60,6 @@ export class Provenance {
     const url = parseUrl(text);
     if (!url || !/^https?:$/.test(url.protocol)) return;
     if (!this.sources.has(url.href)) {
-      this.flush();
       if (this.full || this.echoes.has(url.href)) return;
       if (timing !== 'backdated' && this.wasComposed(text)) {
         if (timing === 'live') this.echoes.add(url.href);
@@ -80,39 +83,22 @@ export class Provenance {
   }
 
   snapshot(): ProvenanceSnapshot {
-    const composed = this.composed + flatten(this.fresh);
-    return { sources: [...this.sources], composed, echoes: [...this.echoes] };
+    const { sources, composed, echoes } = this;
+    return {
+      sources: [...sources],
+      composed: String(composed),
+      echoes: [...echoes],
+      hasGuessed: composed.hasGuessed,
+    };
   }
 
   /** Whether the URL stands in the model's text. */
   wasComposed(url: string): boolean {
-    // Not flushed: a request may be judged in the middle of a percent escape.
-    const composed = this.composed + flatten(this.fresh);
-    return [url, parseUrl(url)?.href ?? url].some((form) =>
-      composed.includes(flatten(withoutFragment(form)).replace(/^https?:\/\/(www\.)?|\/$/g, '')),
+    const forms = [url, parseUrl(url)?.href ?? url].map((form) =>
+      flatten(withoutFragment(form)).replace(/^https?:\/\/(www\.)?|\/$/g, ''),
     );
+    return [...new Set(forms)].some((form) => this.composed.includes(form));
   }
-
-  private flush(): void {
-    if (!this.fresh) return;
-    this.composed = (this.composed + flatten(this.fresh)).slice(-MAX_COMPOSED_CHARS);
-    this.fresh = '';
-  }
-}
-
-/** Removes the differences that quoting and escaping make. */
-function flatten(text: string): string {
-  return text
-    .replace(/(%[0-9a-f]{2})+/gi, (run) => {
-      try {
-        return decodeURIComponent(run);
-      } catch {
-        return run;
-      }
-    })
-    .replaceAll('&amp;', '&')
-    .replace(/[\\+ ]/g, '')
-    .toLowerCase();
 }
 
 /** The URLs in prose. Where punctuation follows one, both readings are returned. */
