@@ -20,7 +20,9 @@ export function requestKey({ url, channel }: FoundUrl): string {
 }
 
 export function lineBreaksIn(text: string): number {
-  return text.split('\n').length - 1;
+  let count = 0;
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
+  return count;
 }
 
 /** Each match's URL, which is its first group that took part. `line` is where `text` starts. */

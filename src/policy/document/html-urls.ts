@@ -30,10 +30,12 @@ const CHANNEL_OF = new Map<string, Channel>([
 ]);
 /** Values of `rel` that describe a page and load nothing. */
 const INERT_RELATION = /^(?:canonical|alternate|author|license|help|me|prev|search)$/i;
-const SRCSET_CANDIDATE = /([^\s,]\S*?)(?:,+(?=\s|$)|\s[^,]*|$)/g;
+const SRCSET_CANDIDATE = /([^\s,](?:\S*[^\s,])?)(?:,+|\s[^,]*|$)/g;
 /** A script is not run, so only the addresses that it spells out are found. */
 const URL_IN_SCRIPT = /["'`]((?:https?|wss?):\/\/[^\s"'`]+)/gi;
 const MAX_FRAME_DEPTH = 8;
+/** A `<base>` becomes part of every relative address. */
+const MAX_BASE_CHARACTERS = 16_000_000;
 
 function attribute(element: Element, name: string): string {
   return element.attrs.find((candidate) => candidate.name === name)?.value.trim() ?? '';
@@ -118,7 +120,10 @@ export function htmlUrls(html: string, firstLine = 1, depth = 0): FoundUrl[] {
     if ('childNodes' in parent) for (const child of parent.childNodes.toReversed()) open.push(child);
   }
   const baseUrl = parseUrl(base.replace(/^\/\//, 'https://'))?.href;
-  return found
-    .flat()
-    .map((each) => (baseUrl ? { ...each, url: parseUrl(each.url, baseUrl)?.href ?? each.url } : each));
+  const urls = found.flat();
+  if (urls.length * (baseUrl?.length ?? 0) > MAX_BASE_CHARACTERS)
+    throw new Error(`its <base> adds more than the limit of ${MAX_BASE_CHARACTERS} characters to its URLs`);
+  return urls.map((each) =>
+    baseUrl ? { ...each, url: parseUrl(each.url, baseUrl)?.href ?? each.url } : each,
+  );
 }

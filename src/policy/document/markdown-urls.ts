@@ -3,13 +3,15 @@ import { Marked, type Tokens } from 'marked';
 import { parseUrl } from '../address';
 import { type FoundUrl, lineBreaksIn, type Rendering } from './found-url';
 import { fragmentUrls } from './html-urls';
-import { checkMarkdownLimits } from './markdown-blocks';
+import { checkMarkdownLimits } from './markdown-limits';
 import { isMermaid, mermaidUrls } from './mermaid-urls';
 import { remarkUrls } from './remark-urls';
 
 /** `README.md` and `setup.py`, which markdown-it takes for hosts. */
 const BARE_NAME = /^[\w-]+\.\w+$/;
 const MIN_CLUE = 6;
+/** How often a document may be gone through for one rendering's lines. Later URLs keep the last line found. */
+const MAX_PASSES = 200;
 
 function markdownItUrls(markdown: string, { html = true, extensions = true }): FoundUrl[] {
   const diagrams: FoundUrl[][] = [];
@@ -46,12 +48,15 @@ function markedRenderings(markdown: string): Rendering[] {
 function withSourceLines(rendering: Rendering, markdown: string): Rendering {
   let position = 0;
   let line = 1;
+  let credit = markdown.length * MAX_PASSES;
   return rendering.map((found) => {
     const address = found.url.replace(/^(?:https?:\/\/|mailto:)/i, '');
     for (let length = address.length; length >= Math.min(MIN_CLUE, address.length || 1); length >>= 1) {
+      if (credit < 0) break;
       const clue = address.slice(0, length);
       const ahead = markdown.indexOf(clue, position + 1);
       const index = ahead < 0 ? markdown.lastIndexOf(clue, position) : ahead;
+      credit -= ahead < 0 ? markdown.length : ahead - position;
       if (index < 0) continue;
       line += lineBreaksIn(markdown.slice(position, index)) - lineBreaksIn(markdown.slice(index, position));
       position = index;

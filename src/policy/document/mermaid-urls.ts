@@ -15,6 +15,6 @@ export function mermaidUrls(diagram: string, line: number): FoundUrl[] {
     htmlUrls(text.replaceAll('\\"', '"'), line),
     matchUrls(text, /!\[[^\]\n]{0,500}\]\(<?([^\s)>]+)|\bimg"?\s*:\s*["']([^"'\n]+)/g, 'image', line),
     matchUrls(text, /\b(?:click|link) \S+ (?:href )?"([^"\n]+)"/g, 'link', line),
-    matchUrls(text, /(url\([^)\n]{1,65536}\))/gi, 'image', line).flatMap((css) => cssUrls(css.url, css.line)),
+    matchUrls(text, /(url\([^)\n]+\)?)/gi, 'image', line).flatMap((css) => cssUrls(css.url, css.line)),
   ].flat();
 }

@@ -68,9 +68,12 @@ function inlineCommands(line: string): string[] {
 
 /** A bound on the lines of one command in prose, where a quotation mark may never be closed. */
 const MAX_CONTINUATIONS = 200;
+/** An unfinished command is read again with each line that is added to it. */
+const MAX_REREAD_CHARACTERS = 10_000_000;
 
 function commandLines(lines: readonly string[]): string[] {
   const commands: string[] = [];
+  let reread = 0;
   for (let index = 0; index < lines.length; index++) {
     const line = lines[index] as string;
     const first = commandOn(line);
@@ -80,7 +83,12 @@ function commandLines(lines: readonly string[]): string[] {
     }
     const last = Math.min(lines.length - 1, index + MAX_CONTINUATIONS);
     let [command, end] = [first, index];
-    while (end < last && isUnfinished(command)) command += `\n${lines[++end]?.replace(/^>>? /, '')}`;
+    while (end < last && isUnfinished(command)) {
+      command += `\n${lines[++end]?.replace(/^>>? /, '')}`;
+      reread += command.length;
+      if (reread > MAX_REREAD_CHARACTERS)
+        throw new Error('the text has more lines in unfinished commands than the limit');
+    }
     if (isUnfinished(command)) command = first;
     else index = end;
     commands.push(command);

@@ -4,9 +4,10 @@
 const URL_LINE = /^(?:[a-z][a-z\d+.-]*:\/\/|mailto:|data:|tel:)|^[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:[/?#]\S*)?$/i;
 const MARKUP = /\]\(|\[[^[\]\n]+\]:|<[a-z][\w-]*(?:[\s/][^<>]*=|>)|(?<![/\w])www\./i;
 const MARKUP_START = /^(?:```|~~~|!\[|\[[^\]]*\][(:]|<[a-z])/i;
-const HERE_DOCUMENT = /<<-?\s*(["']?)(\w+)\1([^\n]*)\n(?:[^\n]*\n)*?(?:[ \t]*\2$|[^\n]*$(?![\s\S]))/gm;
-/** An apostrophe inside a word opens no string. */
-const QUOTED = /(?<![\p{L}\d])'[^']*'|"(?:[^"\\]|\\[\s\S])*"|`[^`\n]+`/gu;
+/** It matches without a body too, or the last line would be read again from each `<<` in it. */
+const HERE_DOCUMENT = /<<-?\s*(["']?)(\w+)\1([^\n]*)(\n(?:[^\n]*\n)*?(?:[ \t]*\2$|[^\n]*$(?![\s\S])))?/gm;
+/** An apostrophe inside a word opens no string, nor does an escaped quote. */
+const QUOTED = /(?<![\p{L}\d])'[^']*'|(?<!\\)"(?:[^"\\]|\\[\s\S])*"|`[^`\n]+`/gu;
 /** A program, a path, an assignment or a cmdlet. A sentence starts with a capital letter. */
 const PROGRAM = /^(?:[a-z./~(][\w./\\~+-]*(?:[\s;|<>]|$)|\w+=|[A-Z][a-z]+-[A-Z]\w+(?:\s|$))/;
 /** A flag, a pipe, a redirection, a variable or a path from the home folder. */
@@ -28,7 +29,9 @@ export function hasMarkup(text: string): boolean {
 
 /** The text without its strings and here-documents, which may hold anything. */
 export function unquoted(text: string): string {
-  return text.replace(HERE_DOCUMENT, '<< _$3').replace(QUOTED, '_');
+  return text
+    .replace(HERE_DOCUMENT, (all, _quote, _marker, rest, body) => (body ? `<< _${rest}` : all))
+    .replace(QUOTED, '_');
 }
 
 function wordsOf(line: string): string {
