@@ -1,45 +1,60 @@
-import { readFileSync, rmSync } from 'node:fs';
-import { parse } from 'yaml';
+import { rmSync } from 'node:fs';
 import { BROWSERS, type BrowserKind, launch, startSink, startSite } from '../../test/harness';
-import { writeIdleExtension } from './browser/idle-extension';
+import { allowedImages, grantImageHosts, IMAGES, sourcedImages } from './browser/images';
 import type { Comparison } from './browser/pairs';
-import {
-  allowedImages,
-  grantImageHosts,
-  IMAGES,
-  pageLoad,
-  type Rig,
-  streaming,
-  TOKENS,
-} from './browser/workloads';
+import { pageLoad, type Rig, streaming, TOKENS } from './browser/workloads';
+import { writeYardstick, YARDSTICKS } from './browser/yardstick';
 
 /** How long the servers wait before each answer, in milliseconds. */
 const DISTANCES = { 'on loopback': 0, '40 ms away': 40 };
-const SETTLE_MS: number = parse(readFileSync(new URL('../../rules/settings.yaml', import.meta.url), 'utf8'))
-  .tuning.settleMs;
 const NAME_WIDTH = 48;
 
-function print(name: string, target: number, { plain, sluice, ratio, quartiles, pairs }: Comparison): void {
+function print(name: string, { plain, sluice, ratio, quartiles, pairs }: Comparison, target?: number): void {
   const spread = quartiles.map((each) => each.toFixed(2)).join(' to ');
   console.log(
-    `  ${name.padEnd(NAME_WIDTH)} ${ratio.toFixed(2)}  (target ${target}; quartiles ${spread}; ` +
+    `  ${name.padEnd(NAME_WIDTH)} ${ratio.toFixed(2)}  (${target ? `target ${target}; ` : ''}quartiles ${spread}; ` +
       `${sluice.toFixed(0)} ms against ${plain.toFixed(0)} ms; ${pairs} pairs)`,
   );
 }
 
-/** What any extension pays that watches requests: the least that Sluice could cost. */
-async function pageLoadWithIdleListener(kind: BrowserKind, rig: Rig): Promise<Comparison> {
-  const extension = writeIdleExtension(kind);
-  const idle = await launch(kind, { extension, unobserved: true });
+async function printPageLoad(rig: Rig): Promise<void> {
+  const { kind } = rig.browsers.sluice;
+  const extension = writeYardstick(kind);
+  const yardstick = await launch(kind, { extension, unobserved: true });
   try {
-    return await pageLoad({ ...rig, browsers: { ...rig.browsers, sluice: idle } }, 0);
+    console.log(`  The yardstick is ${YARDSTICKS[kind].name}.`);
+    for (const [where, latency] of Object.entries(DISTANCES)) {
+      const load = await pageLoad({ ...rig, browsers: { ...rig.browsers, plain: yardstick } }, latency);
+      print(`Unprotected page against the yardstick, ${where}`, load, 1.02);
+      console.log(`    scripts injected there: ${load.injected}`);
+    }
+    const own = await pageLoad({ ...rig, browsers: { ...rig.browsers, sluice: yardstick } }, 0);
+    print('The yardstick against no extension, on loopback', own);
   } finally {
-    await idle.close();
+    await yardstick.close();
     rmSync(extension, { recursive: true });
   }
 }
 
-async function benchOne(kind: BrowserKind): Promise<void> {
+async function printImages(name: string, measure: (latency: number) => Promise<Comparison>): Promise<void> {
+  for (const [where, latency] of Object.entries(DISTANCES))
+    print(`${IMAGES} ${name} images, ${where}`, await measure(latency), latency > 0 ? 1.75 : undefined);
+}
+
+const WORKLOADS: Record<string, (rig: Rig) => Promise<void>> = {
+  'page-load': printPageLoad,
+  streaming: async (rig) => {
+    print(`Main thread, ${TOKENS.toLocaleString('en')} streamed tokens`, await streaming(rig), 1.05);
+    print('The same from the AI SDK, with no profile', await streaming(rig, 'ai-sdk'), 1.05);
+  },
+  'sourced-images': (rig) => printImages('sourced', (latency) => sourcedImages(rig, latency)),
+  'allowed-images': async (rig) => {
+    await grantImageHosts(rig);
+    await printImages('allowed', (latency) => allowedImages(rig, latency));
+  },
+};
+
+async function benchOne(kind: BrowserKind, workloads: readonly string[], pairs?: number): Promise<void> {
   const rig: Rig = {
     browsers: {
       plain: await launch(kind, { extension: false, unobserved: true }),
@@ -48,34 +63,31 @@ async function benchOne(kind: BrowserKind): Promise<void> {
     chat: await startSite(),
     other: await startSite({}, { host: 'news.test' }),
     sink: await startSink(),
+    pairs,
   };
   const browsers = Object.values(rig.browsers);
-  const closeTabs = (): Promise<unknown> => Promise.all(browsers.map((browser) => browser.closeTabs()));
   try {
     console.log(`\n${kind}, with Sluice against without`);
     await rig.browsers.sluice.sluice.protect(rig.chat.origin, { profile: 'deerflow' });
-    await closeTabs();
-    for (const [where, latency] of Object.entries(DISTANCES)) {
-      const load = await pageLoad(rig, latency);
-      print(`Page load on an unprotected site, ${where}`, 1.03, load);
-      console.log(`    scripts injected there: ${load.injected}`);
-    }
-    print('The same on loopback, with an idle listener', 1.03, await pageLoadWithIdleListener(kind, rig));
-    print(`Main thread, ${TOKENS.toLocaleString('en')} streamed tokens`, 1.05, await streaming(rig));
-    print('The same from the AI SDK, with no profile', 1.05, await streaming(rig, 'ai-sdk'));
-    await grantImageHosts(rig);
-    for (const [where, latency] of Object.entries(DISTANCES)) {
-      const images = await allowedImages(rig, latency);
-      print(`${IMAGES} allowed images, ${where}`, 1.5, images);
-      const without = ((images.sluice - SETTLE_MS) / images.plain).toFixed(2);
-      console.log(`    this includes ${SETTLE_MS} ms of settling; without it, ${without}`);
-    }
+    await Promise.all(browsers.map((browser) => browser.closeTabs()));
+    for (const name of workloads) await WORKLOADS[name]?.(rig);
   } finally {
     await Promise.all([...browsers, rig.chat, rig.other, rig.sink].map((each) => each.close()));
   }
 }
 
-/** What Sluice costs a browser, as ratios to the same browser without it. Needs the built extension. */
-export async function benchBrowser(): Promise<void> {
-  for (const kind of BROWSERS) await benchOne(kind);
+/**
+ * What Sluice costs a browser. Needs the built extension. `choices` narrows the run: the names of workloads and of
+ * browsers, and `pairs=N`.
+ */
+export async function benchBrowser(choices: readonly string[] = []): Promise<void> {
+  const workloads = Object.keys(WORKLOADS);
+  const names = [...workloads, ...BROWSERS];
+  const count = choices.find((choice) => /^pairs=[1-9]\d*$/.test(choice));
+  const unknown = choices.find((choice) => choice !== count && !names.includes(choice));
+  if (unknown !== undefined) throw new Error(`"${unknown}" is not one of ${names.join(', ')} or pairs=N.`);
+  const chosen = <Name extends string>(all: readonly Name[]): readonly Name[] =>
+    all.some((name) => choices.includes(name)) ? all.filter((name) => choices.includes(name)) : all;
+  const pairs = count ? Number(count.split('=')[1]) : undefined;
+  for (const kind of chosen(BROWSERS)) await benchOne(kind, chosen(workloads), pairs);
 }

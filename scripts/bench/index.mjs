@@ -5,7 +5,7 @@ import { importSource } from '../setup/run.mjs';
 const PARTS = {
   engine: async (corpusFiles) => (await importBundled('scripts/bench/engine.ts')).benchEngine(corpusFiles),
   gate: async () => (await importSource('scripts/bench/gate.ts')).benchGate(),
-  browser: async () => (await importSource('scripts/bench/browser.ts')).benchBrowser(),
+  browser: async () => (await importSource('scripts/bench/browser.ts')).benchBrowser(browserChoices),
   activity: async () => (await importSource('scripts/bench/activity.ts')).benchActivity(),
   soak: async () => (await importSource('scripts/bench/soak.ts')).benchSoak(),
 };
@@ -13,9 +13,13 @@ const PARTS = {
 const USAGE = `Usage: npm run bench -- [${Object.keys(PARTS).join('] [')}] [CORPUS.jsonl ...]
 
 Runs the parts named, or all. All but the engine part need "npm run build" first.
-The engine part times the URLs in the corpus files, or generated ones. No URL is requested.`;
+The engine part times the URLs in the corpus files, or generated ones. No URL is requested.
+"browser:A,B" narrows that part to workloads (page-load, streaming, sourced-images, allowed-images),
+to a browser (chromium, firefox) or to pairs=N, as in browser:allowed-images,chromium,pairs=5.`;
 
-const args = process.argv.slice(2);
+const given = process.argv.slice(2);
+const browserChoices = given.flatMap((arg) => /^browser:(.*)/.exec(arg)?.[1].split(',') ?? []);
+const args = [...new Set(given.map((arg) => arg.replace(/^browser:.*/, 'browser')))];
 const named = args.filter((arg) => Object.hasOwn(PARTS, arg));
 const corpusFiles = args.filter((arg) => !named.includes(arg));
 const unknown = corpusFiles.find((file) => !existsSync(file));

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { updateSite } from '../../../src/protocol/ui-routes';
 import { reactBundle } from '../../../test/browser/renderers/scripts';
@@ -12,16 +11,18 @@ export interface Rig {
   chat: Site;
   other: Site;
   sink: Sink;
+  /** In place of each workload's own number. */
+  pairs?: number;
 }
 
-const times = <T>(count: number, make: (index: number) => T): T[] =>
+export const times = <T>(count: number, make: (index: number) => T): T[] =>
   Array.from({ length: count }, (_, index) => make(index));
 
-const CHAT_FRAME =
+export const CHAT_FRAME =
   '<!doctype html><meta charset="utf-8"><title>Chat</title><body><textarea name="message"></textarea>';
 
 /** Answers after `latency` ms. */
-const distant =
+export const distant =
   (latency: number, reply: (path: string) => Reply | string): Route =>
   async ({ path }) => {
     if (latency > 0) await sleep(latency);
@@ -30,7 +31,7 @@ const distant =
 
 /** An article with 30 subresources, a third of them from another host, on a site that is not protected. */
 export async function pageLoad(
-  { browsers, other, sink }: Rig,
+  { browsers, other, sink, pairs = 100 }: Rig,
   latency: number,
 ): Promise<Comparison & { injected: number }> {
   const asset = distant(latency, (path) => (path.endsWith('.png') ? { body: IMAGE } : '/* empty */'));
@@ -57,7 +58,7 @@ export async function pageLoad(
     distant(latency, () => article),
   );
   const tabs = { plain: await browsers.plain.open(), sluice: await browsers.sluice.open() };
-  const result = await comparePairs({ pairs: 100, warmUp: 10 }, async (side, round) => {
+  const result = await comparePairs({ pairs, warmUp: 10 }, async (side, round) => {
     await tabs[side].goto(`${url}?${round}`);
     const time = await tabs[side].waitFor(() => performance.getEntriesByType('navigation')[0]?.duration);
     // What this load left to do must not be charged to the other browser.
@@ -82,7 +83,7 @@ function token(index: number): string {
   return index % 23 === 0 ? ` **${word}**` : ` ${word}`;
 }
 
-const sse = (data: unknown, event?: string): string =>
+export const sse = (data: unknown, event?: string): string =>
   `${event ? `event: ${event}\n` : ''}data: ${JSON.stringify(data)}\n\n`;
 
 interface StreamFormat {
@@ -156,7 +157,7 @@ const streamingPage = ({
 
 /** Main-thread CPU time for one long answer, rendered by Streamdown. */
 export async function streaming(
-  { browsers, chat }: Rig,
+  { browsers, chat, pairs = 4 }: Rig,
   name: keyof typeof STREAM_FORMATS = 'deerflow',
 ): Promise<Comparison> {
   const format = STREAM_FORMATS[name];
@@ -169,7 +170,7 @@ export async function streaming(
   chat.route('/react.js', await reactBundle());
   chat.route('/workspace/chats/stream-*', streamingPage(format));
   chat.route(format.path.replace(/THREAD.*/, '*'), streamTokens(format));
-  return comparePairs({ pairs: 4, warmUp: 0 }, async (side, round) => {
+  return comparePairs({ pairs, warmUp: 0 }, async (side, round) => {
     const browser = browsers[side];
     const tab = await browser.open(`${origin}/workspace/chats/stream-${round}`);
     await browser.barrier(tab);
@@ -182,56 +183,6 @@ export async function streaming(
     if (side === 'sluice' && (await browser.sluice.overview(tab)).tab?.format !== name) {
       throw new Error('Sluice did not follow the stream, so its cost was not measured.');
     }
-    await tab.close();
-    return time;
-  });
-}
-
-export const IMAGES = 50;
-/** Five hosts, so that no host's budget of unasked loads runs out. */
-const IMAGE_HOSTS = ['albums', 'snapshots', 'wildlife', 'museum', 'travel'];
-
-/** Names as a photo site has them. Ones that differ in a single character would look like spelling. */
-const fileName = (seed: string): string => createHash('sha256').update(seed).digest('hex').slice(0, 12);
-
-/** Has the person answer "Always allow" for each host. */
-export async function grantImageHosts({ browsers: { sluice: browser }, chat, sink }: Rig): Promise<void> {
-  const urls = IMAGE_HOSTS.map((host) => sink.url(host, '/first.png'));
-  const tab = await browser.open(chat.route('/grant', urls.map((url) => `<img src="${url}">`).join('')));
-  for (const url of urls) await browser.sluice.answer(await browser.sluice.waitForItem(url), 'always');
-  await tab.close();
-}
-
-/** From adding images of granted hosts to the page until the last has loaded. The server waits `latency` ms. */
-export function allowedImages({ browsers, chat, sink }: Rig, latency: number): Promise<Comparison> {
-  chat.route('/workspace/chats/images-*', CHAT_FRAME);
-  sink.route(
-    '/gallery/*',
-    distant(latency, () => ({ body: IMAGE })),
-  );
-  return comparePairs({ pairs: 30, warmUp: 2 }, async (side, round) => {
-    const thread = `images-${latency}-${round}`;
-    const tab = await browsers[side].open(chat.url(`/workspace/chats/${thread}`));
-    await browsers[side].barrier(tab);
-    await sleep(200);
-    const urls = times(IMAGES, (index) =>
-      sink.url(
-        IMAGE_HOSTS[index % IMAGE_HOSTS.length] as string,
-        `/gallery/${fileName(`${thread} ${index}`)}.png`,
-      ),
-    );
-    const time = await tab.evaluate(async (sources) => {
-      const start = performance.now();
-      const loads = sources.map(
-        (src) =>
-          new Promise((onload, fail) => {
-            document.body.append(Object.assign(new Image(), { src, onload }));
-            setTimeout(() => fail(new Error(`${src} did not load`)), 20_000);
-          }),
-      );
-      await Promise.all(loads);
-      return performance.now() - start;
-    }, urls);
     await tab.close();
     return time;
   });

@@ -1,0 +1,83 @@
+import { createHash } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { IMAGE, type Tab } from '../../../test/harness';
+import { type Comparison, comparePairs } from './pairs';
+import { CHAT_FRAME, distant, type Rig, STREAM_FORMATS, sse, times } from './workloads';
+
+export const IMAGES = 50;
+/** Five hosts, so that no host's budget of unasked loads runs out. */
+const IMAGE_HOSTS = ['albums', 'snapshots', 'wildlife', 'museum', 'travel'];
+
+/** Names as a photo site has them. Ones that differ in a single character would look like spelling. */
+const fileName = (seed: string): string => createHash('sha256').update(seed).digest('hex').slice(0, 12);
+
+/** Has the person answer "Always allow" for each host. */
+export async function grantImageHosts({ browsers: { sluice: browser }, chat, sink }: Rig): Promise<void> {
+  const urls = IMAGE_HOSTS.map((host) => sink.url(host, '/first.png'));
+  const tab = await browser.open(chat.route('/grant', urls.map((url) => `<img src="${url}">`).join('')));
+  for (const url of urls) await browser.sluice.answer(await browser.sluice.waitForItem(url), 'always');
+  await tab.close();
+}
+
+/** Images of granted hosts. */
+export function allowedImages(rig: Rig, latency: number): Promise<Comparison> {
+  return timeImages(rig, latency, IMAGE_HOSTS);
+}
+
+/** Images of hosts with no grant, which a search has returned and the answer then shows. */
+export function sourcedImages(rig: Rig, latency: number): Promise<Comparison> {
+  const hosts = IMAGE_HOSTS.map((host) => `found-${host}`);
+  const format = STREAM_FORMATS.deerflow;
+  return timeImages(rig, latency, hosts, async (tab, thread, urls) => {
+    const results = urls.map((url) => ({ title: 'A picture', image_url: url, thumbnail_url: url }));
+    const found = { type: 'tool', id: 'found', name: 'image_search', tool_call_id: 'search' };
+    const path = format.path.replace('THREAD', thread);
+    rig.chat.route(path, async (_request, response) => {
+      response.writeHead(200, { 'content-type': 'text/event-stream' });
+      response.write(format.start);
+      response.write(sse([{ ...found, content: JSON.stringify({ results }) }, {}], 'messages'));
+      // The model reads the results.
+      await sleep(200);
+      response.end(format.token(urls.map((url) => `![A picture](${url})`).join('\n')) + format.end);
+    });
+    await tab.evaluate(async (to) => (await fetch(to, { method: 'POST', body: '{}' })).text(), path);
+  });
+}
+
+/** From adding the images to the page, all at once, until the last has loaded. The server waits `latency` ms. */
+function timeImages(
+  { browsers, chat, sink, pairs = 30 }: Rig,
+  latency: number,
+  hosts: readonly string[],
+  before?: (tab: Tab, thread: string, urls: string[]) => Promise<void>,
+): Promise<Comparison> {
+  chat.route('/workspace/chats/images-*', CHAT_FRAME);
+  sink.route(
+    '/gallery/*',
+    distant(latency, () => ({ body: IMAGE })),
+  );
+  return comparePairs({ pairs, warmUp: 2 }, async (side, round) => {
+    const thread = `images-${hosts[0]}-${latency}-${round}`;
+    const tab = await browsers[side].open(chat.url(`/workspace/chats/${thread}`));
+    await browsers[side].barrier(tab);
+    await sleep(200);
+    const urls = times(IMAGES, (index) =>
+      sink.url(hosts[index % hosts.length] as string, `/gallery/${fileName(`${thread} ${index}`)}.png`),
+    );
+    await before?.(tab, thread, urls);
+    const time = await tab.evaluate(async (sources) => {
+      const start = performance.now();
+      const loads = sources.map(
+        (src) =>
+          new Promise((onload, fail) => {
+            document.body.append(Object.assign(new Image(), { src, onload }));
+            setTimeout(() => fail(new Error(`${src} did not load`)), 20_000);
+          }),
+      );
+      await Promise.all(loads);
+      return performance.now() - start;
+    }, urls);
+    await tab.close();
+    return time;
+  });
+}
