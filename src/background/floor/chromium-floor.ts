@@ -1,5 +1,6 @@
 import browser from 'webextension-polyfill';
 import { originOf } from '../../policy/address';
+import { messageOf } from '../../policy/explain-issues';
 import type { Site } from '../../policy/settings/site';
 import { classifyFirstParty } from '../../policy/verdict/first-party';
 import { isShielded } from '../../policy/verdict/shield';
@@ -29,6 +30,7 @@ type Details = RequestDetails & { initiator?: string; error?: string; requestBod
 const EVERYWHERE = { urls: ['<all_urls>'] };
 const WITH_BODY: browser.WebRequest.ResourceType[] = ['main_frame', 'sub_frame', 'xmlhttprequest', 'ping'];
 const WORKERS_RECORD = 'sites-with-workers';
+const TAB_RULES = 'tab-rules';
 
 /** Rules in the browser stop the requests. This class installs them, and hears afterwards what they stopped. */
 export class ChromiumFloor implements Floor {
@@ -44,7 +46,8 @@ export class ChromiumFloor implements Floor {
   private withWorkers = new Set<string>();
   private openOrigins: (string | undefined)[] = [];
   private freeWorkerHosts: string[] = [];
-  private hasTabRules = true;
+  /** The tabs on which a session rule depends. Unknown until the browser has taken the rules. */
+  private tabsWithRules?: Set<number>;
   private readonly inTurn = serially();
   private readonly loaded = this.load();
 
@@ -79,8 +82,8 @@ export class ChromiumFloor implements Floor {
         this.tabsBeforeRules = new Set((await browser.tabs.query({})).flatMap((tab) => tab.id ?? []));
         await this.tabSlot.saveNow();
       }
-      await this.applySessionRules();
       this.watchBodies(sites.length > 0);
+      await this.applySessionRules();
       browser.webRequest.onSendHeaders.removeListener(this.onSentInPause);
       if (this.host.isPaused()) browser.webRequest.onSendHeaders.addListener(this.onSentInPause, EVERYWHERE);
     });
@@ -122,7 +125,7 @@ export class ChromiumFloor implements Floor {
     await this.loaded;
     if (this.withWorkers.has(origin)) return;
     this.withWorkers.add(origin);
-    await this.inTurn(() => this.applySessionRules());
+    await this.updateSessionRules();
     if (!incognito) await writeState(WORKERS_RECORD, { version: 1, origins: [...this.withWorkers] });
   }
 
@@ -155,6 +158,7 @@ export class ChromiumFloor implements Floor {
 
   private async applySessionRules(): Promise<void> {
     const { sites } = this.host.settings.effective;
+    this.tabsWithRules = undefined;
     const open = sites.length > 0 ? await browser.tabs.query({}) : [];
     const tabs = await Promise.all(
       open.map(async ({ id: tabId = -1 }) => ({
@@ -163,25 +167,49 @@ export class ChromiumFloor implements Floor {
         predatesRules: this.tabsBeforeRules.has(tabId),
       })),
     );
-    const forTabs = tabs.flatMap((tab) => tabRules(tab, sites));
+    const forTabs = tabRules(tabs, sites);
     const origins = open.flatMap((tab) => [tab.url, tab.pendingUrl].map(originOf));
     this.openOrigins = origins;
     this.freeWorkerHosts = hostsWithFreeWorkers(sites, origins, this.withWorkers);
-    this.hasTabRules = forTabs.length + this.freeWorkerHosts.length > 0;
     await replaceRules('Session', [
       ...forTabs,
       ...sites.flatMap(workerRules),
       ...this.freeWorkerHosts.map(freeWorkersRule),
       ...(this.host.isPaused() ? pauseRules() : []),
     ]);
+    const withSibling = open.filter(({ url, pendingUrl }) =>
+      [url, pendingUrl].some((each) => isSibling(originOf(each), sites)),
+    );
+    this.tabsWithRules = new Set([
+      ...forTabs.flatMap(({ condition }) => condition.tabIds ?? []),
+      ...withSibling.flatMap(({ id }) => id ?? []),
+    ]);
+    this.host.problems.clear(TAB_RULES);
   }
 
-  private async onTabChanged(tabId: number, replaced: boolean, url?: string): Promise<void> {
+  /** Resolves with whether the browser took them. If not, the old rules stay, and may free what they should not. */
+  private updateSessionRules(): Promise<boolean> {
+    return this.inTurn(() =>
+      this.applySessionRules().then(
+        () => true,
+        (error) => {
+          const detail = `The browser refused Sluice's rules for the open tabs: ${messageOf(error)}`;
+          this.host.problems.report(TAB_RULES, 'floor', detail);
+          return false;
+        },
+      ),
+    );
+  }
+
+  /** Resolves with whether the rules fit the tab. */
+  private async onTabChanged(tabId: number, replaced: boolean, url?: string): Promise<boolean> {
     await this.ready();
     if (replaced && this.tabsBeforeRules.delete(tabId)) this.tabSlot.save();
     const { sites } = this.host.settings.effective;
-    const matters = this.hasTabRules || sites.some((site) => isUnder(originOf(url), hostnameOfSite(site)));
-    if (matters) await this.inTurn(() => this.applySessionRules());
+    const matters =
+      (this.tabsWithRules?.has(tabId) ?? true) ||
+      sites.some((site) => isUnder(originOf(url), hostnameOfSite(site)));
+    return !matters || this.updateSessionRules();
   }
 
   /** Only `onBeforeRequest` has the body, and only `onErrorOccurred` says that the request was stopped. */
@@ -226,14 +254,14 @@ export class ChromiumFloor implements Floor {
       shieldedPorts.includes(Number(new URL(url).port));
     if (meant && tabId < 0 && initiator) return this.wakeSibling(initiator);
     if (!topLevel || !meant) return;
-    await this.onTabChanged(tabId, true);
+    if (!(await this.onTabChanged(tabId, true))) return;
     await this.release({ url, method, tabId, channel: 'navigation' });
     await this.resumeNavigation(tabId, url);
   }
 
   /** A sibling's service worker fetched its page before the background, which was stopped, had freed it. */
   private async wakeSibling(origin: string): Promise<void> {
-    await this.inTurn(() => this.applySessionRules());
+    if (!(await this.updateSessionRules())) return;
     if (!this.freeWorkerHosts.some((host) => isUnder(origin, host))) return;
     for (const tabId of await this.host.tabs.showing(origin)) {
       const url = await errorPageOf(tabId);

@@ -96,9 +96,25 @@ export interface OpenTab extends TabInfo {
   predatesRules: boolean;
 }
 
-/** The rules that depend on what a tab shows. They only add to what holds without them, but for siblings. */
-export function tabRules(tab: OpenTab, sites: readonly Site[]): Rule[] {
-  const tabIds = [tab.tabId];
+/**
+ * The rules that depend on what the tabs show. They only add to what holds without them, but for siblings. A tab may
+ * need one for each site, and Chromium takes 5,000 in all, so the tabs that need the same rule share it.
+ */
+export function tabRules(tabs: readonly OpenTab[], sites: readonly Site[]): Rule[] {
+  const shared = new Map<string, { each: Rule; tabIds: number[] }>();
+  for (const tab of tabs) {
+    for (const each of rulesOfTab(tab, sites)) {
+      const key = JSON.stringify(each);
+      shared.set(key, { each, tabIds: [...(shared.get(key)?.tabIds ?? []), tab.tabId] });
+    }
+  }
+  return [...shared.values()].map(({ each, tabIds }) => ({
+    ...each,
+    condition: { ...each.condition, tabIds },
+  }));
+}
+
+function rulesOfTab(tab: OpenTab, sites: readonly Site[]): Rule[] {
   const top = tab.frames.get(0)?.origin;
   const isProtected = (origin: string | undefined): boolean => sites.some((site) => site.origin === origin);
   const others = sites.filter((site) => site.origin !== top);
@@ -108,9 +124,7 @@ export function tabRules(tab: OpenTab, sites: readonly Site[]): Rule[] {
     return others
       .filter((site) => isUnder(top, hostnameOfSite(site)))
       .flatMap(({ origin }) => [origin, origin.replace(/^http/, 'ws')])
-      .flatMap((origin) => [
-        rule('block', 'scoredAnyway', { ...startingWith(`${origin}/`), ...SUBRESOURCES, tabIds }),
-      ]);
+      .map((origin) => rule('block', 'scoredAnyway', { ...startingWith(`${origin}/`), ...SUBRESOURCES }));
   }
 
   const rules: Rule[] = [];
@@ -123,15 +137,15 @@ export function tabRules(tab: OpenTab, sites: readonly Site[]): Rule[] {
       .filter((origin) => !isSibling(origin, sites))
       .map((origin) => hostnameOfSite({ origin }));
     const excludedInitiatorDomains = apart.length > 0 ? apart : undefined;
-    rules.push(rule('block', 'tabFloor', { ...SUBRESOURCES, tabIds, excludedInitiatorDomains }));
-    if (sibling) rules.push(rule('allow', 'standing', { ...startingWith(`${top}/`), tabIds }));
+    rules.push(rule('block', 'tabFloor', { ...SUBRESOURCES, excludedInitiatorDomains }));
+    if (sibling) rules.push(rule('allow', 'standing', startingWith(`${top}/`)));
   } else if (sibling) {
-    rules.push(rule('allow', 'siblingTab', { ...TOP_LEVEL, tabIds }));
+    rules.push(rule('allow', 'siblingTab', TOP_LEVEL));
     if (tab.predatesRules) {
-      rules.push(rule('allow', 'siblingTab', { ...SUBRESOURCES, tabIds }));
+      rules.push(rule('allow', 'siblingTab', SUBRESOURCES));
       // No protected page may load in this tab until the rule above is gone.
       for (const { origin } of sites) {
-        rules.push(rule('block', 'scoredAnyway', { ...startingWith(`${origin}/`), ...TOP_LEVEL, tabIds }));
+        rules.push(rule('block', 'scoredAnyway', { ...startingWith(`${origin}/`), ...TOP_LEVEL }));
       }
     }
   }

@@ -3,6 +3,7 @@ import type { Site } from '../../policy/settings/site';
 import type { Attempt } from '../../policy/verdict/judge';
 import type { Gap } from '../../protocol/overview';
 import type { SettingsStore } from '../settings/settings-store';
+import type { Problems } from '../status/problems';
 import type { TabSites } from '../tabs/tab-sites';
 import type { RedirectTracker } from './redirect-tracker';
 
@@ -44,6 +45,7 @@ export interface FloorHost {
   settings: SettingsStore;
   tabs: TabSites;
   redirects: RedirectTracker;
+  problems: Problems;
   isPaused(): boolean;
   /** Resolves with whether the request may go out. It never waits for the person. */
   intercept(interception: Interception): Promise<boolean>;

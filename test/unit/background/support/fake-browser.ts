@@ -8,6 +8,10 @@ export const world = {
   /** How many windows the background has opened, and the tabs that it has closed. */
   windowsOpened: 0,
   closedTabs: [],
+  /** What an injected function returns. */
+  injected: [],
+  /** The network rules by kind, and how many session rules the browser takes. */
+  rules: { Dynamic: [], Session: [], limit: 5_000 },
   listeners: new Map(),
 };
 
@@ -24,13 +28,25 @@ const area = (name) => ({
 });
 const tabOf = (id) => ({ id, url: world.tabs.get(id)?.url, incognito: false });
 
+const ruleSet = (kind) => ({
+  [`get${kind}Rules`]: async () => world.rules[kind],
+  [`update${kind}Rules`]: async ({ removeRuleIds = [], addRules = [] }) => {
+    const removed = new Set(removeRuleIds);
+    const next = [...world.rules[kind].filter(({ id }) => !removed.has(id)), ...addRules];
+    if (kind === 'Session' && next.length > world.rules.limit)
+      throw new Error('Session rule count exceeded.');
+    world.rules[kind] = next;
+  },
+});
+
 const answers = {
+  declarativeNetRequest: { ...ruleSet('Dynamic'), ...ruleSet('Session') },
   runtime: { id: 'sluice', getURL: (path) => `chrome-extension://sluice${path}` },
   i18n: { getMessage: (key) => key },
   storage: { session: area('session'), local: area('local'), managed: area('managed') },
   permissions: { contains: async () => true },
   privacy: { network: { networkPredictionEnabled: { get: async () => ({}) } } },
-  scripting: { getRegisteredContentScripts: async () => [], executeScript: async () => [] },
+  scripting: { getRegisteredContentScripts: async () => [], executeScript: async () => world.injected },
   windows: { create: async () => ({ id: ++world.windowsOpened, tabs: [{ id: WINDOW_TAB }] }) },
   webNavigation: {
     getAllFrames: async ({ tabId }) => [{ frameId: 0, parentFrameId: -1, url: tabOf(tabId).url }],

@@ -51,6 +51,7 @@ export class FakeExtension {
       tabs: new Map(),
       windowsOpened: 0,
       closedTabs: [],
+      injected: [],
     });
     for (const record of ['settings', 'answers', 'last-policy']) await writeState(record, undefined);
     const extension = new FakeExtension();

@@ -5,6 +5,8 @@ export class FakeFloor {
   holdsRequests = false;
   /** Makes the next release fail. */
   refusal?: Error;
+  /** Decides whether the browser refuses the rules for these settings. */
+  refusesRules = (_settings) => false;
   private releases = [];
 
   /** `sent` collects the URLs that reach the network. */
@@ -36,7 +38,10 @@ export class FakeFloor {
     this.releases.push({ url, until: Date.now() + RELEASE_MS });
   }
 
-  async apply() {}
+  async apply() {
+    if (this.refusesRules(this.host.settings.effective)) throw new Error('Too many rules');
+  }
+
   async endLastingReleases() {}
   async keepPage() {}
   gaps() {

@@ -1,0 +1,91 @@
+import 'fake-indexeddb/auto';
+import { afterEach, expect, it, vi } from 'vitest';
+import { ChromiumFloor } from '../../../src/background/floor/chromium-floor';
+import { Problems } from '../../../src/background/status/problems';
+import { TabSites } from '../../../src/background/tabs/tab-sites';
+import { CAPACITY } from '../../../src/policy/settings/capacity';
+import { emit, world } from './support/fake-browser';
+
+vi.mock('webextension-polyfill', () => import('./support/fake-browser'));
+afterEach(() => vi.unstubAllGlobals());
+
+const SIBLING = 'http://localhost:5173/';
+const many = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+const originAt = (index) => `http://localhost:${10_000 + index}`;
+const soon = () => new Promise((resolve) => setTimeout(resolve, 5));
+
+/** The floor, installed while tabs are open at these addresses. */
+async function install(siteCount, urls) {
+  vi.stubGlobal('addEventListener', () => {});
+  world.listeners.clear();
+  Object.assign(world, {
+    session: {},
+    tabs: new Map(urls.map((url, index) => [index + 1, { url }])),
+    rules: { Dynamic: [], Session: [], limit: 5_000 },
+  });
+  const sites = many(siteCount, (index) => ({ origin: originAt(index), dependencies: [], proxyPaths: [] }));
+  const settings = {
+    effective: { sites, shieldedPorts: [] },
+    site: (origin) => sites.find((site) => site.origin === origin),
+  };
+  const problems = new Problems();
+  const host = {
+    settings,
+    problems,
+    tabs: new TabSites(settings),
+    ready: async () => {},
+    isPaused: () => false,
+  };
+  await new ChromiumFloor(host).apply();
+  return problems;
+}
+
+async function visit(tabId, url) {
+  world.tabs.set(tabId, { url });
+  emit('webNavigation.onCommitted', { tabId, frameId: 0, url });
+  await soon();
+}
+
+const blocksOf = (tabId) =>
+  world.rules.Session.filter(
+    ({ action, condition }) => action.type === 'block' && condition.tabIds.includes(tabId),
+  ).map(({ condition }) => condition.urlFilter);
+
+it('siblings that were open before the rules share theirs, and each is closed to every protected site', async () => {
+  const problems = await install(CAPACITY.sites, [...many(40, () => SIBLING), 'https://news.test/']);
+  expect(problems.list()).toEqual([]);
+  expect(world.rules.Session).toHaveLength(CAPACITY.sites + 2);
+  for (const tabId of [1, 40])
+    expect(blocksOf(tabId)).toEqual(many(CAPACITY.sites, (at) => `|${originAt(at)}/`));
+  expect(blocksOf(41)).toEqual([]);
+  await visit(1, 'https://news.test/');
+  expect(world.rules.Session.filter(({ condition }) => condition.tabIds.includes(1))).toEqual([]);
+  expect(blocksOf(2)).toHaveLength(CAPACITY.sites);
+});
+
+it('protected tabs on one host name share the rules that keep them apart', async () => {
+  await install(CAPACITY.sites, many(20, originAt));
+  expect(world.rules.Session).toHaveLength(2 * CAPACITY.sites);
+  expect(blocksOf(1)).toContain(`|${originAt(1)}/`);
+  expect(blocksOf(1)).not.toContain(`|${originAt(0)}/`);
+});
+
+it("reports it when the browser refuses a tab's rules, until it takes them", async () => {
+  const problems = await install(2, []);
+  world.rules.limit = 1;
+  await visit(1, originAt(0));
+  expect(problems.list()).toEqual([{ code: 'floor', detail: expect.stringMatching(/open tabs.*exceeded/) }]);
+  world.tabs.delete(1);
+  emit('tabs.onRemoved', 1);
+  await soon();
+  expect(problems.list()).toEqual([]);
+});
+
+it("does not read the open tabs again for an unrelated tab's page", async () => {
+  await install(1, [SIBLING]);
+  const listed = vi.spyOn(world.tabs, 'keys');
+  await visit(2, 'https://news.test/');
+  expect(listed).not.toHaveBeenCalled();
+  await visit(2, SIBLING);
+  expect(listed).toHaveBeenCalled();
+});
