@@ -12,7 +12,9 @@ import { serverDependencies } from '../requests/chat-server';
 import type { StoppedHosts } from '../requests/stopped-hosts';
 import type { EngineHost } from '../settings/engine-host';
 import type { SettingsStore } from '../settings/settings-store';
+import { updateOrRevert } from '../settings/update-floor';
 import { Signal } from '../signal';
+import type { Problems } from '../status/problems';
 import { SessionSlot } from '../storage/session-slot';
 import type { AllowedTools } from './allowed-tools';
 import { grantsFor, memoryFor, undoIdOf } from './answer-effects';
@@ -33,6 +35,7 @@ interface Needs {
   activity: ActivityLog;
   allowedTools: AllowedTools;
   engines: EngineHost;
+  problems: Problems;
 }
 
 /** Carries out the person's answers, takes them back, and denies what runs out of time. */
@@ -40,6 +43,8 @@ export class ApprovalService {
   recent: RecentAnswer[] = [];
   /** With the hashes under which an answer was remembered. */
   readonly remembered = new Signal<[hashes: ReadonlySet<string>]>();
+  /** A tool has been allowed for a conversation, which may cover other calls that wait. */
+  readonly toolAllowed = new Signal();
   readonly undone = new Signal();
   private readonly slot = new SessionSlot('recent-answers', () => this.recent);
   readonly ready: Promise<void> = this.slot.load().then((recent) => {
@@ -64,9 +69,10 @@ export class ApprovalService {
     const dependencies = answer === 'always' && server ? serverDependencies(server) : [];
     const memories = entries.map((entry) => memoryFor(entry, answer, undoId, memory));
     const canUndo = grants.length + dependencies.length > 0 || memories.some(Boolean);
+    const isScoped = answer === 'folder' || answer === 'tool';
     await queue.claim(entries, async () => {
       if (grants.some((grant) => grant.pathHash)) await memory.save();
-      if (answer === 'folder' || answer === 'tool') this.allowTool(item, answer, undoId);
+      if (isScoped) this.allowTool(item, answer, undoId);
       else if (canUndo) {
         const isServer = dependencies.length > 0;
         await this.allow(
@@ -91,6 +97,7 @@ export class ApprovalService {
     await this.remembered.emit(
       new Set(memories.flatMap((kept) => (kept && !kept[1].singleUse ? [kept[0]] : []))),
     );
+    if (isScoped) await this.toolAllowed.emit();
   }
 
   /** Stores what an answer allows from now on, and lists the answer so that it can be undone. */
@@ -99,7 +106,7 @@ export class ApprovalService {
     const known = settings.stored.sites.find(({ origin }) => origin === answer.site)?.dependencies ?? [];
     const dependencies = withDependencies(known, wanted).slice(known.length);
     if (grants.length + dependencies.length > 0) {
-      await settings.update((stored) => ({
+      await updateOrRevert(this.needs, (stored) => ({
         ...changeDependencies(stored, answer.site, (own) => withDependencies(own, dependencies)),
         grants: withGrants(stored.grants, grants),
       }));

@@ -29,7 +29,7 @@ export function connectGate(needs: Needs): void {
   settings.changed.add(() => session?.sendState());
   const rejudgeSoon = throttle(() => needs.engines.settled().then(() => session?.rejudge()), REJUDGE_MS);
   settings.changed.add(rejudgeSoon);
-  needs.approvals.remembered.add(() => session?.rejudge());
+  needs.approvals.toolAllowed.add(() => session?.rejudge());
   status.gateState = () => client.status.state;
   needs.conversations.recorded.add((event) => affectsVerdicts(event) && rejudgeSoon());
   status.isGated = (site) => session?.gatedSites.has(site.origin) ?? false;

@@ -7,10 +7,13 @@ import { saveDeclaration } from '../conversations/declare-tool';
 import { recogniseTab } from '../conversations/recognise-tab';
 import { ToolWatch, type ToolWatchNeeds } from '../conversations/tool-watch';
 import type { RejudgeNeeds } from '../requests/rejudge';
+import { updateOrRevert } from '../settings/update-floor';
+import type { Problems } from '../status/problems';
 import type { Router } from './router';
 
 interface Needs extends ToolWatchNeeds, RejudgeNeeds {
   router: Router;
+  problems: Problems;
 }
 
 export function registerAppRoutes(needs: Needs): void {
@@ -39,14 +42,12 @@ export function registerAppRoutes(needs: Needs): void {
     if (!profile) return knownProfiles.find((each) => reader && each.reader === reader) ?? null;
     if (settings.stored.sites.some((each) => each.origin === site.origin && !each.profile)) {
       // Not awaited: the page's history is waiting to be read, and its images to be judged.
-      settings
-        .update((stored) => ({
-          ...stored,
-          sites: stored.sites.map((each) =>
-            each.origin === site.origin ? { ...each, profile: each.profile ?? profile.id } : each,
-          ),
-        }))
-        .catch(console.error);
+      updateOrRevert(needs, (stored) => ({
+        ...stored,
+        sites: stored.sites.map((each) =>
+          each.origin === site.origin ? { ...each, profile: each.profile ?? profile.id } : each,
+        ),
+      })).catch(console.error);
     }
     return profile;
   });

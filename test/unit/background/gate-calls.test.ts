@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { covers } from '../../../src/policy/tools/call-scope';
 import { NOTE, TOKEN } from '../engine/trying';
 import { CHAT, FakeExtension } from './support/fake-extension';
@@ -190,6 +190,20 @@ describe('an answer with a scope', () => {
   ])('for a tool, and then %s', async (command, verdict) => {
     const { verdictOf } = await allowed(running('make'), 'tool');
     expect(await verdictOf(running(command))).toBe(verdict);
+  });
+
+  it.each([
+    ['once', 0],
+    ['block', 0],
+    ['folder', 1],
+  ])('"%s" has the other held calls judged again %i times', async (pressed, times) => {
+    const { sluice, page, ask, answer } = await pairedChat();
+    await page.report(found(PAGE));
+    await ask(writing(`${FOLDER}/a.md`));
+    const rejudge = vi.fn();
+    sluice.services.approvals.toolAllowed.add(rejudge);
+    await answer(pressed);
+    expect(rejudge).toHaveBeenCalledTimes(times);
   });
 
   it('covers a command with no network in the folder, and no other command', () => {
