@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { IMAGE, type Tab } from '../../../test/harness';
+import { deerflowRun } from '../../../test/wire/deerflow';
 import { type Comparison, comparePairs } from './pairs';
-import { CHAT_FRAME, distant, type Rig, STREAM_FORMATS, sse, times } from './workloads';
+import { CHAT_FRAME, distant, type Rig, STREAM_FORMATS, times } from './workloads';
 
 export const IMAGES = 50;
 /** Five hosts, so that no host's budget of unasked loads runs out. */
@@ -27,20 +28,20 @@ export function allowedImages(rig: Rig, latency: number): Promise<Comparison> {
 /** Images of hosts with no grant, which a search has returned and the answer then shows. */
 export function sourcedImages(rig: Rig, latency: number): Promise<Comparison> {
   const hosts = IMAGE_HOSTS.map((host) => `found-${host}`);
-  const format = STREAM_FORMATS.deerflow;
   return timeImages(rig, latency, hosts, async (tab, thread, urls) => {
-    const results = urls.map((url) => ({ title: 'A picture', image_url: url, thumbnail_url: url }));
-    const found = { type: 'tool', id: 'found', name: 'image_search', tool_call_id: 'search' };
-    const path = format.path.replace('THREAD', thread);
-    rig.chat.route(path, async (_request, response) => {
-      response.writeHead(200, { 'content-type': 'text/event-stream' });
-      response.write(format.start);
-      response.write(sse([{ ...found, content: JSON.stringify({ results }) }, {}], 'messages'));
-      // The model reads the results.
-      await sleep(200);
-      response.end(format.token(urls.map((url) => `![A picture](${url})`).join('\n')) + format.end);
+    const say = urls.map((url) => `![A picture](${url})`).join('\n');
+    const steps = [{ search: 'pictures', finds: urls }, { say }];
+    const path = STREAM_FORMATS.deerflow.path.replace('THREAD', thread);
+    rig.chat.route(path, {
+      headers: { 'content-type': 'text/event-stream' },
+      body: deerflowRun(thread, [{ prompt: 'Show me pictures', steps }]).join(''),
     });
-    await tab.evaluate(async (to) => (await fetch(to, { method: 'POST', body: '{}' })).text(), path);
+    await tab.evaluate(
+      async (to) => (await fetch(to, { method: 'POST', body: '{}' })).body?.pipeTo(new WritableStream()),
+      path,
+    );
+    // The whole answer came at once, and reading it is the streaming workload's cost.
+    await sleep(200);
   });
 }
 

@@ -83,7 +83,7 @@ function token(index: number): string {
   return index % 23 === 0 ? ` **${word}**` : ` ${word}`;
 }
 
-export const sse = (data: unknown, event?: string): string =>
+const sse = (data: unknown, event?: string): string =>
   `${event ? `event: ${event}\n` : ''}data: ${JSON.stringify(data)}\n\n`;
 
 interface StreamFormat {

@@ -3,7 +3,6 @@ import { withoutFragment } from '../../policy/address';
 import { longerForms } from '../../policy/conversation/growing-urls';
 import type { ApprovalWindow } from '../approvals/approval-window';
 import type { PendingQueue } from '../approvals/pending-queue';
-import type { Conversations } from '../conversations/conversations';
 import type { Floor, Interception } from '../floor/floor';
 import type { EngineHost } from '../settings/engine-host';
 import type { TabSites } from '../tabs/tab-sites';
@@ -11,12 +10,12 @@ import { tellFrame } from '../tabs/tell-frame';
 import type { Checkpoint } from './checkpoint';
 import type { Delivery } from './delivery';
 import { RequestBatcher } from './request-batcher';
+import { type SkipNeeds, skipSettling } from './skip-settling';
 import type { StoppedHosts } from './stopped-hosts';
 import type { PageRequest } from './verdicts';
 
-interface Needs {
+interface Needs extends SkipNeeds {
   engines: EngineHost;
-  conversations: Conversations;
   checkpoint: Checkpoint;
   delivery: Delivery;
   queue: PendingQueue;
@@ -44,11 +43,12 @@ export class StoppedRequests {
   constructor(private readonly needs: Needs) {
     this.batcher = new RequestBatcher(
       () => needs.engines.current.tuning.settleMs,
-      (settled, unsettled) =>
-        void this.dropUnfinished(settled, unsettled).then(
+      (settled, unsettled, isEarly) =>
+        void this.dropUnfinished(settled, unsettled, isEarly).then(
           (finished) => this.judge(finished),
           () => this.judge(settled),
         ),
+      skipSettling(needs),
     );
   }
 
@@ -137,13 +137,17 @@ export class StoppedRequests {
    * Leaves out each URL that has since grown, and gives its item to the longer one. Two finished URLs can
    * also start alike, so only one that no element holds any more counts as unfinished.
    */
-  private async dropUnfinished(settled: Arrival[], unsettled: Arrival[]): Promise<Arrival[]> {
+  private async dropUnfinished(
+    settled: Arrival[],
+    unsettled: Arrival[],
+    isCaughtUp = false,
+  ): Promise<Arrival[]> {
     const { queue, conversations, stopped } = this.needs;
     const [first] = settled;
     if (!first) return [];
     const { tabId, site } = first.each;
     // On a page that has just loaded, the history may be on its way still.
-    await tellFrame({ tabId, frameId: 0 }, 'catch-up', null);
+    if (!isCaughtUp) await tellFrame({ tabId, frameId: 0 }, 'catch-up', null);
     const shown = conversations.shownIn(site.origin, tabId).map(({ conversation }) => conversation);
     const queued = queue
       .requests()

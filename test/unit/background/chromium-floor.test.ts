@@ -54,7 +54,8 @@ const blocksOf = (tabId) =>
 it('siblings that were open before the rules share theirs, and each is closed to every protected site', async () => {
   const problems = await install(CAPACITY.sites, [...many(40, () => SIBLING), 'https://news.test/']);
   expect(problems.list()).toEqual([]);
-  expect(world.rules.Session).toHaveLength(CAPACITY.sites + 2);
+  // Three more free the siblings' navigations, subresources and workers.
+  expect(world.rules.Session).toHaveLength(CAPACITY.sites + 3);
   for (const tabId of [1, 40])
     expect(blocksOf(tabId)).toEqual(many(CAPACITY.sites, (at) => `|${originAt(at)}/`));
   expect(blocksOf(41)).toEqual([]);

@@ -84,7 +84,7 @@ describe('when the browser refuses the rules', () => {
     await page.show('https://photos.test/cat.png');
     await sluice.answer('https://photos.test/cat.png', 'always');
     const [{ id }] = settings.stored.grants;
-    let revoked;
+    let revoked: Promise<unknown> | undefined;
     sluice.floor.refusesRules = (effective) => {
       revoked ??= sluice.call('revoke-grant', { id });
       return hasDependencies(effective);
