@@ -22,6 +22,36 @@ describe.each(BROWSERS_IF_FULL)('one port is one site in %s', (kind) => {
     expect(await world.browser.sluice.waiting()).toEqual([]);
   };
 
+  // First, since the releases of another test would make room as they end.
+  it.runIf(kind === 'chromium')(
+    'says "May be unguarded" while the browser has no room for a tab\'s rules',
+    async () => {
+      const { browser } = world;
+      const ids = await browser.inExtension(async () => {
+        const rules = chrome.declarativeNetRequest;
+        const room = rules.MAX_NUMBER_OF_SESSION_RULES - (await rules.getSessionRules()).length;
+        const addRules = Array.from({ length: room }, (_, index) => ({
+          id: 900_000 + index,
+          action: { type: 'block' },
+          condition: { urlFilter: '||filler.test' },
+        }));
+        await rules.updateSessionRules({ addRules });
+        return addRules.map(({ id }) => id);
+      });
+      const sibling = await browser.open(app.url('/'));
+      const options = await browser.openExtensionPage('options.html');
+      await options.waitFor(() => /May be unguarded/.test(document.body.textContent));
+
+      await browser.inExtension(
+        (removeRuleIds) => chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds }),
+        ids,
+      );
+      await sibling.reload();
+      await options.page.bringToFront();
+      await options.waitFor(() => !/May be unguarded/.test(document.body.textContent));
+    },
+  );
+
   it('leaves an app on another port or a subdomain alone', async () => {
     await world.browser.stopBackground();
     await worksAlone(await world.browser.open(app.url('/')), 'port');
