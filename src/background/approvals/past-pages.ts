@@ -1,5 +1,6 @@
 import browser from 'webextension-polyfill';
 import { withoutFragment } from '../../policy/address';
+import type { Floor } from '../floor/floor';
 import type { StoppedHosts } from '../requests/stopped-hosts';
 import type { TabSites } from '../tabs/tab-sites';
 import { tellFrame } from '../tabs/tell-frame';
@@ -10,13 +11,14 @@ interface Needs {
   queue: PendingQueue;
   stopped: StoppedHosts;
   tabs: TabSites;
+  floor: Floor;
 }
 
 /** Time for an app to replace the chat after its address has changed. */
 const RENDER_MS = 1_000;
 
 /** Takes out of the queue what a tab no longer shows. Nothing is released by that. */
-export function dropItemsOfPastPages({ ready, queue, stopped, tabs }: Needs): void {
+export function dropItemsOfPastPages({ ready, queue, stopped, tabs, floor }: Needs): void {
   const leavePage = async (tabId: number, closed: boolean): Promise<void> => {
     const leftAt = Date.now();
     await ready();
@@ -50,11 +52,25 @@ export function dropItemsOfPastPages({ ready, queue, stopped, tabs }: Needs): vo
   browser.webNavigation.onCommitted.addListener(({ tabId, frameId, url }) => {
     if (frameId === 0 && url !== 'about:blank') void leavePage(tabId, false);
   });
-  browser.webNavigation.onHistoryStateUpdated.addListener(({ tabId, frameId }) => {
+
+  const onNewAddress = ({ tabId, frameId }: { tabId: number; frameId: number }): void => {
     if (frameId !== 0) return;
     void leaveView(tabId);
     setTimeout(() => dropItemsOfGoneFrames({ queue, tabs }, tabId), RENDER_MS);
-  });
+  };
+  const { onHistoryStateUpdated } = browser.webNavigation;
+  onHistoryStateUpdated.addListener(onNewAddress);
+  // A floor that holds requests is awake for every page anyway, and Firefox wakes for no listener that is added later.
+  if (floor.holdsRequests) return;
+  // Apps on any site change their address all the time, and each change would wake the background.
+  const listenIfNeeded = async (): Promise<void> => {
+    await ready();
+    if (queue.requests().length === 0) onHistoryStateUpdated.removeListener(onNewAddress);
+    else if (!onHistoryStateUpdated.hasListener(onNewAddress))
+      onHistoryStateUpdated.addListener(onNewAddress);
+  };
+  queue.changed.add(listenIfNeeded);
+  listenIfNeeded().catch(console.error);
 }
 
 /** An app makes a new frame each time that it shows a preview. */

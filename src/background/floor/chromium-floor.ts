@@ -60,9 +60,8 @@ export class ChromiumFloor implements Floor {
       if (frameId === 0) void this.releases.endLasting(tabId);
       void this.onTabChanged(tabId, frameId === 0, url);
     });
-    browser.webNavigation.onBeforeNavigate.addListener(({ tabId, frameId, url }) => {
-      if (frameId === 0) void this.onTabChanged(tabId, false, url);
-    });
+    // The event that wakes the background needs a listener before the sites are known.
+    browser.webNavigation.onBeforeNavigate.addListener(this.onNavigationStart);
     browser.tabs.onRemoved.addListener((tabId) => {
       void this.releases.endLasting(tabId);
       void this.onTabChanged(tabId, true);
@@ -83,6 +82,7 @@ export class ChromiumFloor implements Floor {
         await this.tabSlot.saveNow();
       }
       this.watchBodies(sites.length > 0);
+      this.watchNavigationsTo(sites);
       await this.applySessionRules();
       browser.webRequest.onSendHeaders.removeListener(this.onSentInPause);
       if (this.host.isPaused()) browser.webRequest.onSendHeaders.addListener(this.onSentInPause, EVERYWHERE);
@@ -211,6 +211,18 @@ export class ChromiumFloor implements Floor {
       sites.some((site) => isUnder(originOf(url), hostnameOfSite(site)));
     return !matters || this.updateSessionRules();
   }
+
+  /** Until it commits, a navigation to any other host changes no rule. */
+  private watchNavigationsTo(sites: readonly Site[]): void {
+    const event = browser.webNavigation.onBeforeNavigate;
+    const url = [...new Set(sites.map(hostnameOfSite))].map((hostSuffix) => ({ hostSuffix }));
+    event.removeListener(this.onNavigationStart);
+    if (url.length > 0) event.addListener(this.onNavigationStart, { url });
+  }
+
+  private readonly onNavigationStart = (details: { tabId: number; frameId: number; url: string }): void => {
+    if (details.frameId === 0) void this.onTabChanged(details.tabId, false, details.url);
+  };
 
   /** Only `onBeforeRequest` has the body, and only `onErrorOccurred` says that the request was stopped. */
   private watchBodies(on: boolean): void {

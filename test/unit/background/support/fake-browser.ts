@@ -70,6 +70,14 @@ function api(known, path) {
       const event = path.join('.');
       if (name === 'addListener')
         return (listener) => world.listeners.set(event, [...(world.listeners.get(event) ?? []), listener]);
+      const listeners = () => world.listeners.get(event) ?? [];
+      if (name === 'hasListener') return (listener) => listeners().includes(listener);
+      if (name === 'removeListener')
+        return (listener) =>
+          world.listeners.set(
+            event,
+            listeners().filter((each) => each !== listener),
+          );
       if (name === 'then') return undefined;
       const value = known?.[name];
       return value === undefined || typeof value === 'object' ? api(value, [...path, name]) : value;
