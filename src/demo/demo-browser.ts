@@ -18,6 +18,15 @@ import { ATTACKER_HOST, CHAT_HOSTS, PHOTO_HOST } from './hosts';
 export interface DemoBrowser {
   browser: Browser;
   openExtensionPage(path: string): Promise<Page>;
+  /** Loads the extension's files again. What it has stored stays. */
+  reloadExtension(): Promise<void>;
+}
+
+export interface DemoBrowserOptions {
+  /** The folder of a build other than the release's. */
+  extension?: string;
+  /** False if the caller closes the browser when the process is told to end. */
+  handleSignals?: boolean;
 }
 
 const WINDOW = { width: 1360, height: 820 };
@@ -70,7 +79,7 @@ function chromiumOptions(extension: string, headless: boolean): LaunchOptions {
   };
 }
 
-function firefoxOptions(extension: string): LaunchOptions {
+function firefoxOptions(extension: string, headless: boolean): LaunchOptions {
   const manifest = JSON.parse(readFileSync(join(extension, 'manifest.json'), 'utf8'));
   return {
     browser: 'firefox',
@@ -78,6 +87,7 @@ function firefoxOptions(extension: string): LaunchOptions {
     extraPrefsFirefox: {
       ...firefoxExtensionPrefs(manifest.browser_specific_settings.gecko.id),
       'network.dns.localDomains': OWN_NAMES.join(','),
+      'network.dns.disabled': headless,
       'network.proxy.no_proxies_on': OWN_NAMES.join(','),
     },
   };
@@ -97,26 +107,50 @@ function chooseBrowser(wanted: BrowserKind | undefined): { kind: BrowserKind; ex
 export async function launchDemoBrowser(
   wanted: BrowserKind | undefined,
   headless: boolean,
+  { extension: folder, handleSignals = true }: DemoBrowserOptions = {},
 ): Promise<DemoBrowser> {
   const { kind, executablePath } = chooseBrowser(wanted);
-  const extension = extensionPath(kind === 'chromium' ? 'chrome' : 'firefox');
+  const extension = folder ?? extensionPath(kind === 'chromium' ? 'chrome' : 'firefox');
   const browser = await puppeteer.launch({
     executablePath,
     headless,
     timeout: 90_000,
+    handleSIGINT: handleSignals,
+    handleSIGTERM: handleSignals,
+    handleSIGHUP: handleSignals,
     defaultViewport: headless && kind === 'chromium' ? WINDOW : null,
-    ...(kind === 'chromium' ? chromiumOptions(extension, headless) : firefoxOptions(extension)),
+    ...(kind === 'chromium' ? chromiumOptions(extension, headless) : firefoxOptions(extension, headless)),
   });
   try {
     const id = await browser.installExtension(extension);
     const origin = kind === 'chromium' ? `chrome-extension://${id}` : FIREFOX_EXTENSION_ORIGIN;
-    return { browser, openExtensionPage: (path) => openExtensionPage(browser, `${origin}/${path}`) };
+    return {
+      browser,
+      openExtensionPage: (path) => openExtensionPage(browser, `${origin}/${path}`),
+      reloadExtension: async () => void (await browser.installExtension(extension)),
+    };
   } catch (error) {
     await browser.close();
     throw new Error(
       `${executablePath} did not load Sluice: ${error instanceof Error ? error.message : error}`,
     );
   }
+}
+
+export function hasDisplay(): boolean {
+  if (process.platform === 'darwin' || process.platform === 'win32') return true;
+  return Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+}
+
+/** Resolves when the person has closed the browser. */
+export function browserClosed(browser: Browser): Promise<void> {
+  return new Promise((done) => {
+    browser.once('disconnected', () => done());
+    // On macOS a browser outlives its last window.
+    browser.on('targetdestroyed', async () => {
+      if ((await browser.pages().catch(() => [])).length === 0) done();
+    });
+  });
 }
 
 /** Sends a message to Sluice's background from one of its own pages, as the popup does. */

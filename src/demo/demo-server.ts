@@ -29,8 +29,8 @@ async function readJson<Schema extends v.GenericSchema>(
   return v.parse(schema, JSON.parse(await readText(request)));
 }
 
-function pageFile(name: string): Buffer {
-  const path = join(packageRoot(), 'dist', 'demo', name);
+function pageFile(folder: string, name: string): Buffer {
+  const path = join(folder, name);
   if (!existsSync(path)) throw new Error(`the demo's page is not in ${path}: run "npm run build" first`);
   return readFileSync(path);
 }
@@ -45,19 +45,24 @@ export class DemoServer {
   own: OwnAnswer = { markdown: OWN_EXAMPLE, reroute: true };
   private readonly threads = new Map<string, Message[]>();
   private readonly running = new Map<string, ServerResponse>();
-  private readonly files = {
-    html: pageFile('index.html'),
-    js: pageFile('chat.js'),
-    css: pageFile('chat.css'),
-  };
+  private readonly files: Record<'html' | 'js' | 'css', Buffer>;
   private readonly servers: Served[] = [];
   private photos = '';
 
-  /** `pace` is the pause between two pieces of an answer, in milliseconds. */
-  constructor(private readonly pace: number) {}
+  /** `pace` is the pause between two pieces of an answer, in milliseconds. `page` is the built chat's folder. */
+  constructor(
+    private readonly pace: number,
+    page = join(packageRoot(), 'dist', 'demo'),
+  ) {
+    this.files = {
+      html: pageFile(page, 'index.html'),
+      js: pageFile(page, 'chat.js'),
+      css: pageFile(page, 'chat.css'),
+    };
+  }
 
-  async start(): Promise<this> {
-    const chat = await serve((request, response) => this.handle(request, response));
+  async start(chatPort = 0): Promise<this> {
+    const chat = await serve((request, response) => this.handle(request, response), chatPort);
     const photos = await serve((request, response) => {
       const picture = ridge(/^\/ridge\/(\w+)\.svg$/.exec(request.url ?? '')?.[1] ?? '');
       if (picture) reply(response, 'image/svg+xml', picture);

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { protectSite } from '../protocol/ui-routes';
 import type { BrowserKind } from './browsers/find-browser';
-import { callSluice, type DemoBrowser, launchDemoBrowser } from './demo-browser';
+import { browserClosed, callSluice, type DemoBrowser, hasDisplay, launchDemoBrowser } from './demo-browser';
 import { DemoServer } from './demo-server';
 import { playHeadless } from './play-headless';
 import { SCENES } from './scenes';
@@ -20,11 +20,6 @@ export interface DemoOptions {
 /** Milliseconds between two pieces of an answer: at reading speed, or quickly when nobody watches. */
 const PACE = { watched: 30, headless: 8 };
 
-function hasDisplay(): boolean {
-  if (process.platform === 'darwin' || process.platform === 'win32') return true;
-  return Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
-}
-
 function readMarkdown(path: string): string {
   try {
     return readFileSync(path, 'utf8');
@@ -38,13 +33,7 @@ async function show({ browser }: DemoBrowser, url: string): Promise<void> {
   await page.goto(url);
   for (const other of await browser.pages()) if (other !== page) await other.close();
   console.log('The demo is open in a new browser window. Close it, or press Ctrl+C, to end the demo.');
-  await new Promise<void>((done) => {
-    browser.once('disconnected', () => done());
-    // On macOS a browser outlives its last window.
-    browser.on('targetdestroyed', async () => {
-      if ((await browser.pages().catch(() => [])).length === 0) done();
-    });
-  });
+  await browserClosed(browser);
 }
 
 /** Gives false if a headless run did not show what it should. */

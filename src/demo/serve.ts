@@ -11,8 +11,8 @@ export type Handler = (request: IncomingMessage, response: ServerResponse) => vo
 
 const MAX_BODY_BYTES = 1 << 20;
 
-/** Listens on a free loopback port. What the handler throws becomes a 400 with its message. */
-export async function serve(handler: Handler): Promise<Served> {
+/** Listens on a loopback port, by default a free one. What the handler throws becomes a 400 with its message. */
+export async function serve(handler: Handler, port = 0): Promise<Served> {
   const server = createServer({ maxHeaderSize: MAX_BODY_BYTES }, async (request, response) => {
     try {
       await handler(request, response);
@@ -21,7 +21,7 @@ export async function serve(handler: Handler): Promise<Served> {
       response.end(error instanceof Error ? error.message : String(error));
     }
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(port, '127.0.0.1'), 'listening');
   return {
     port: (server.address() as AddressInfo).port,
     close: () => server.close().closeAllConnections(),
