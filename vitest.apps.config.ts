@@ -1,5 +1,5 @@
 import { defineConfig } from 'vitest/config';
-import { enginePlugins } from './scripts/build/plugins';
+import { enginePlugins } from './scripts/setup/engine-plugins.ts';
 
 /** The tests against real apps. They install large programs, so `npm test` leaves them out. */
 export default defineConfig({

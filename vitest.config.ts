@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
-import { enginePlugins } from './scripts/build/plugins';
+import { enginePlugins } from './scripts/setup/engine-plugins.ts';
 
 /** The longest files start first, so that no worker is left alone with one at the end. */
 class BrowsersFirst extends BaseSequencer {
@@ -28,6 +28,14 @@ export default defineConfig({
     // Vitest's default leaves one core idle, and browser tests spend much of their time waiting.
     maxWorkers: Math.min(Math.max(availableParallelism() + 1, 3), 4),
     sequence: { sequencer: BrowsersFirst },
+    coverage: {
+      // Files that no test loads count too.
+      include: ['{src,entrypoints}/**/*.{ts,tsx}'],
+      exclude: ['**/*.d.ts'],
+      reporter: ['text-summary', 'html', 'json-summary'],
+      reportsDirectory: '.output/coverage',
+      reportOnFailure: true,
+    },
     projects: [
       {
         plugins: enginePlugins(),
