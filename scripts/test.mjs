@@ -6,7 +6,7 @@ import { npmRun, ROOT, run } from './setup/run.mjs';
 import { ensureSandbox } from './setup/sandbox.mjs';
 
 /** Scripts of package.json that need no build. */
-const STATIC_CHECKS = ['lint', 'typecheck', 'lint:python'];
+const STATIC_CHECKS = ['lint', 'typecheck', 'lint:unused', 'lint:python'];
 const REPORT = join(ROOT, '.cache', 'vitest-report.json');
 
 const vitestArgs = process.argv.slice(2).filter((arg) => arg !== '--full');
@@ -48,6 +48,9 @@ async function pythonTools() {
 async function staticChecks(toolsInstalled) {
   await toolsInstalled;
   for (const name of STATIC_CHECKS) await script(name);
+  // Neither npm nor Debian has actionlint from its makers. The workflow installs it and checks itself.
+  if ((await run('actionlint', ['--version'], { quiet: true })).ok) await script('lint:workflow');
+  else console.log('skip lint:workflow (actionlint is not installed)');
 }
 
 async function vitest() {
