@@ -41,8 +41,8 @@ export class Preview {
     this.demo = demo;
     const tabs = await openTabs(demo);
     const reloads = parts.has('extension') && !isFirst;
-    // Reloading closes the extension's pages, and the browser would end with its last tab.
     const chats = tabs.filter(({ url }) => SIDES.some((side) => server.origins[side] === url.origin));
+    // Opened first: reloading closes the extension's pages, and the browser would end with its last tab.
     if (chats.length === 0) {
       const url = new URL(server.sceneUrl('protected', this.options.scene));
       chats.push({ page: await demo.browser.newPage(), url });
