@@ -97,7 +97,9 @@ export function SiteCard({ overview, tab }: SiteCardProps): VNode | null {
       ) : (
         <>
           <ProtectOffer tabId={tab.tabId} origin={origin} />
-          {overview.sites.length === 0 && <p class="small muted">{t('protect_prediction')}</p>}
+          <p class="small muted">
+            {t('protect_reads')} {overview.prediction === 'untouched' && t('protect_prediction')}
+          </p>
         </>
       )}
     </section>

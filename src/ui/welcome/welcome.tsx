@@ -26,9 +26,19 @@ export function Welcome(): VNode {
       </div>
       <div class="stack welcome-lead">
         <p>{t('welcome_threat')}</p>
-        <p>{t('welcome_guard')}</p>
-        <p>{t('welcome_quiet')}</p>
+        <p>
+          {t('welcome_guard')} {t('welcome_quiet')}
+        </p>
       </div>
+      <section class="card stack">
+        <h2>{t('welcome_effects')}</h2>
+        <p>
+          <strong>{t('welcome_reads')}</strong> {t('welcome_reads_about')}
+        </p>
+        <p>
+          <strong>{t('welcome_prediction')}</strong> {t('welcome_prediction_about')}
+        </p>
+      </section>
       <Problems {...state} />
       {overview && (
         <>
@@ -37,7 +47,6 @@ export function Welcome(): VNode {
             <p class="muted">{t('welcome_choose_about')}</p>
             <AddressForm />
             <OpenTabs sites={overview.sites} />
-            <p class="small muted">{t('welcome_prediction')}</p>
           </section>
           <YourSites
             sites={overview.sites.filter((site) => !hostedOrigins.includes(site.origin))}

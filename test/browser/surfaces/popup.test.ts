@@ -188,6 +188,29 @@ describe.runIf(BROWSERS.includes('chromium'))("Sluice's pages, with the real bac
     await until(async () => !(await browser.sluice.overview()).lockdown);
   });
 
+  test('the first-run page and the popup say what Sluice reads and changes, before a site is protected', async () => {
+    const welcome = await openPage('welcome.html');
+    await welcome.setViewportSize({ width: 1100, height: 560 });
+    const form = await welcome.getByRole('textbox', { name: 'Site address' }).boundingBox();
+    for (const statement of [
+      /reads the conversation on protected sites.*stays in this browser's memory/,
+      /switches off network prediction in the whole browser while any site is protected/,
+    ]) {
+      const { y, height } = await welcome.getByText(statement).boundingBox();
+      expect(y + height).toBeLessThan(Math.min(form.y, 560));
+    }
+
+    const popup = await popupFor(await browser.open(newOrigin()));
+    await popup.getByText(/will read the conversation.*switch off network prediction/).waitFor();
+    const predicts = () =>
+      browser.inExtension(async () => (await chrome.privacy.network.networkPredictionEnabled.get({})).value);
+    expect(await predicts()).toBe(true);
+    await button(popup, 'Protect this site').click();
+    await until(async () => !(await predicts()));
+    await button(popup, 'Turn off for this site').click();
+    await until(predicts);
+  });
+
   test('the first-run page protects a typed, an open and a hosted site, and can undo the prediction change', async () => {
     const [typed, open] = [newOrigin(), newOrigin()];
     await browser.open(open);

@@ -34,6 +34,12 @@ test('every message that the code names exists', () => {
   expect(wanted.filter((name) => !names.includes(name))).toEqual([]);
 });
 
+test("the manifest's description says what Sluice reads and changes, within Chrome's 132 characters", () => {
+  const { message } = mergedMessages().extension_description;
+  expect(message).toMatch(/Reads the conversation.*switches off network prediction/);
+  expect(message.length).toBeLessThanOrEqual(132);
+});
+
 test.each([
   [{ taken: 'Again' }, 'is defined in another file too'],
   [{ 'own-origin': 'Text' }, 'must be written with'],
