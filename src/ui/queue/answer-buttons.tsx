@@ -1,15 +1,14 @@
 import type { VNode } from 'preact';
-import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useId, useState } from 'preact/hooks';
 import { type Answer, isDenied, type PendingItem } from '../../policy/approvals/pending-item';
 import { GRANT_DAYS } from '../../policy/settings/grant';
 import { call } from '../../protocol/call';
 import { answerItems } from '../../protocol/ui-routes';
 import { AllowButton } from '../shared/allow-button';
-import { Button } from '../shared/button';
 import { Captured } from '../shared/captured';
 import { DenyButton } from '../shared/deny-button';
 import { Failure } from '../shared/failure';
-import { Notice } from '../shared/notice';
+import { SecondStep } from '../shared/second-step';
 import { useAction } from '../shared/use-action';
 import { channelPlural, listed, siteName } from '../shared/words';
 import { t } from './t';
@@ -156,30 +155,22 @@ function RefusedButtons({ canOverride, ...choice }: Choice & { canOverride: bool
       {!canOverride && (
         <p class="small muted">{t(item.error ? 'answer_override_unjudged' : 'answer_override_forbidden')}</p>
       )}
-      {confirming && <SecondStep {...choice} cancel={() => setConfirmingId(undefined)} />}
+      {confirming && <Override {...choice} cancel={() => setConfirmingId(undefined)} />}
     </>
   );
 }
 
-function SecondStep({ item, disabled, answer, cancel }: Choice & { cancel(): void }): VNode {
-  const cancelButton = useRef<HTMLButtonElement>(null);
-  // A second press of Enter must not be the second step.
-  useLayoutEffect(() => cancelButton.current?.focus(), []);
+function Override({ item, disabled, answer, cancel }: Choice & { cancel(): void }): VNode {
   const isTool = item.subject.kind === 'tool';
   return (
-    <Notice tone="bad">
-      <p class="notice-title">
-        <Captured text={isTool ? t('answer_override_tool_title') : t('answer_override_title', item.host)} />
-      </p>
-      <p>{t(isTool ? 'answer_override_tool_warning' : 'answer_override_warning')}</p>
-      <div class="row">
-        <Button ref={cancelButton} onClick={cancel}>
-          {t('answer_override_cancel')}
-        </Button>
-        <AllowButton subject={item.id} look="danger" disabled={disabled} onClick={() => answer('override')}>
-          {t('answer_override_confirm')}
-        </AllowButton>
-      </div>
-    </Notice>
+    <SecondStep
+      question={isTool ? t('answer_override_tool_title') : t('answer_override_title', item.host)}
+      warning={t(isTool ? 'answer_override_tool_warning' : 'answer_override_warning')}
+      onCancel={cancel}
+    >
+      <AllowButton subject={item.id} look="danger" disabled={disabled} onClick={() => answer('override')}>
+        {t('answer_override_confirm')}
+      </AllowButton>
+    </SecondStep>
   );
 }

@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { View } from '../../engine/evidence';
 import { Captured, CapturedBlock, Marked } from '../shared/captured';
+import { TextBox } from '../shared/text-box';
 import { argumentParts, type EditPart, marksIn, type ValuePart } from './argument-parts';
 import { type DiffLine, editLines, type MarkedText, patchLines } from './diff-lines';
 import { Exact, LONG } from './item-evidence';
@@ -20,7 +21,7 @@ function marked({ text }: ValuePart, views: readonly View[]): MarkedText {
   return { text, marks: marksIn(text, views) };
 }
 
-/** A box scrolls, so its caption says how much there is: blank lines must not hide a command's end. */
+/** A box shows a few lines, so its caption says how much there is: blank lines must not hide a command's end. */
 function sizeOf(text: string): string[] {
   const lines = text.split('\n').length;
   return [
@@ -44,16 +45,17 @@ function Diff({ name, lines, signed }: { name: string; lines: DiffLine[]; signed
   const count = (change: DiffLine['change']): number => lines.filter((line) => line.change === change).length;
   return (
     <Figure name={name} notes={[t('item_diff_size', count('removed'), count('added'), count('kept'))]}>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex lint/a11y/useSemanticElements: the keyboard must be able to scroll it */}
-      <pre class="captured captured-block diff" role="group" aria-label={name} tabIndex={0}>
-        {lines.map(({ change, text, marks }, index) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: lines repeat, and hold no state
-          <span key={index} class={`diff-line diff-${change}`}>
-            {signed && `${SIGNS[change]} `}
-            <Marked text={text} marks={marks} />
-          </span>
-        ))}
-      </pre>
+      <TextBox label={name} look="diff">
+        {() =>
+          lines.map(({ change, text, marks }, index) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: lines repeat, and hold no state
+            <span key={index} class={`diff-line diff-${change}`}>
+              {signed && `${SIGNS[change]} `}
+              <Marked text={text} marks={marks} />
+            </span>
+          ))
+        }
+      </TextBox>
     </Figure>
   );
 }

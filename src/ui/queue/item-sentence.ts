@@ -1,7 +1,7 @@
 import type { Finding, FindingKind } from '../../engine/evidence';
 import type { Channel } from '../../engine/request';
 import { lookUpTool, type ToolKind } from '../../engine/tools/catalogue';
-import type { PendingItem } from '../../policy/approvals/pending-item';
+import { isDenied, type PendingItem } from '../../policy/approvals/pending-item';
 import { basisSentence, channelName, listed } from '../shared/words';
 import { t } from './t';
 
@@ -13,9 +13,11 @@ function reasonsOf(findings: readonly Finding[]): string {
   return listed([...new Set(findings.map((finding) => finding.reason))].slice(0, REASONS_NAMED));
 }
 
-function plainSentence({ subject, channel, host }: PendingItem): string {
+function plainSentence(item: PendingItem): string {
+  const { subject, channel, host } = item;
   if (subject.kind === 'tool') {
-    return host === subject.tool ? t('item_tool_runs', host) : t('item_tool_contacts', subject.tool, host);
+    if (host === subject.tool) return t(isDenied(item) ? 'item_tool_runs_denied' : 'item_tool_runs', host);
+    return t(isDenied(item) ? 'item_tool_contacts_denied' : 'item_tool_contacts', subject.tool, host);
   }
   if (channel === 'navigation') return t('item_navigates', host);
   if (channel === 'link') return t('item_opens', channelName(channel), host);

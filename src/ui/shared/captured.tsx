@@ -1,8 +1,7 @@
 import type { ComponentChild, VNode } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Mark } from '../../engine/evidence';
-import { Button } from './button';
 import { t } from './i18n';
+import { TextBox } from './text-box';
 import { piecesOf, stretchesOf } from './text-pieces';
 
 /** Laying out more than this at once would let one huge request freeze the page. */
@@ -49,31 +48,14 @@ interface BlockProps {
   marks?: readonly Mark[];
 }
 
-/** Captured text as a block that scrolls, with any evidence marked. */
+/** Captured text as a block, with any evidence marked. */
 export function CapturedBlock({ text, label, marks = [] }: BlockProps): VNode {
-  const [whole, setWhole] = useState(false);
-  const block = useRef<HTMLPreElement>(null);
   const firstMark =
     marks.length > 0 ? marks.reduce((least, mark) => Math.min(least, mark.start), text.length) : 0;
-  const shown = whole ? text : text.slice(0, firstMark + SHOWN_AT_FIRST);
-  // Padding in front of the evidence must not push it out of sight.
-  useLayoutEffect(() => {
-    const mark = firstMark > 0 && block.current?.querySelector('mark');
-    if (!mark || !block.current) return;
-    const { clientHeight } = block.current;
-    if (mark.offsetTop > clientHeight * 0.75) block.current.scrollTop = mark.offsetTop - clientHeight / 3;
-  }, [firstMark]);
+  const start = text.slice(0, firstMark + SHOWN_AT_FIRST);
   return (
-    <div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex lint/a11y/useSemanticElements: the keyboard must be able to scroll it */}
-      <pre ref={block} class="captured captured-block" role="group" aria-label={label} tabIndex={0}>
-        <Marked text={shown} marks={marks} />
-      </pre>
-      {shown.length < text.length && (
-        <Button look="quiet" small onClick={() => setWhole(true)}>
-          {t.count('captured_rest', text.length - shown.length)}
-        </Button>
-      )}
-    </div>
+    <TextBox label={label} shortened={start.length < text.length}>
+      {(open) => <Marked text={open ? text : start} marks={marks} />}
+    </TextBox>
   );
 }

@@ -9,7 +9,7 @@ import { Badge } from '../shared/badge';
 import { Button } from '../shared/button';
 import { Captured } from '../shared/captured';
 import { Failure } from '../shared/failure';
-import { Notice } from '../shared/notice';
+import { SecondStep } from '../shared/second-step';
 import { useAction } from '../shared/use-action';
 import { channelName, listed } from '../shared/words';
 import { DependencyText, dependencyKey } from './dependency-text';
@@ -19,11 +19,13 @@ const PAGE = 10;
 
 function Host({ stopped, tabId }: { stopped: StoppedHost; tabId: number }): VNode {
   const { host, count, channels, dependencies, suspect } = stopped;
-  const [warned, setWarned] = useState(false);
-  const asksFirst = suspect && !warned;
+  const [confirming, setConfirming] = useState(false);
   const { run, busy, error } = useAction();
   const nameId = useId();
   const unchecked = dependencies.filter((dependency) => !isScoredDependency(dependency));
+  const subject = JSON.stringify([host, channels, dependencies, suspect]);
+  const guarded = { subject, disabled: busy, 'aria-describedby': nameId };
+  const allow = (): Promise<void> => run(() => call(allowStoppedHost, { tabId, host }));
   return (
     <li class="stopped-host stack">
       <p id={nameId}>
@@ -43,19 +45,27 @@ function Host({ stopped, tabId }: { stopped: StoppedHost; tabId: number }): VNod
           ))}
         </div>
       )}
-      {suspect && warned && <Notice tone="bad">{t('stopped_warning')}</Notice>}
       <div>
         <AllowButton
+          {...guarded}
           small
-          subject={JSON.stringify([host, channels, dependencies, asksFirst])}
-          look={suspect && warned ? 'danger' : 'plain'}
-          disabled={busy}
-          aria-describedby={nameId}
-          onClick={() => (asksFirst ? setWarned(true) : run(() => call(allowStoppedHost, { tabId, host })))}
+          aria-expanded={suspect ? confirming : undefined}
+          onClick={suspect ? () => setConfirming(true) : allow}
         >
-          {t(!suspect ? 'stopped_allow' : asksFirst ? 'stopped_allow_suspect' : 'stopped_allow_confirm')}
+          {t(suspect ? 'stopped_allow_suspect' : 'stopped_allow')}
         </AllowButton>
       </div>
+      {suspect && confirming && (
+        <SecondStep
+          question={t('stopped_question', host)}
+          warning={t('stopped_warning')}
+          onCancel={() => setConfirming(false)}
+        >
+          <AllowButton {...guarded} look="danger" onClick={allow}>
+            {t('stopped_allow_confirm')}
+          </AllowButton>
+        </SecondStep>
+      )}
       <Failure error={error} />
     </li>
   );

@@ -28,6 +28,8 @@ test.each([
     'The agent wants to run bash. Sluice found a command that runs what it downloads.',
     heldCall(url, { ...bash, findings: [risky] }),
   ],
+  ['The agent wanted to run bash.', heldCall(url, { ...bash, heldUntil: undefined })],
+  ['The agent wanted to run web_fetch, which would reach a.test.', heldCall(url, { heldUntil: undefined })],
 ])('%s', (sentence, item) => {
   expect(itemSentence(item)).toBe(sentence);
 });
