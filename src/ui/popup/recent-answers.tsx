@@ -29,7 +29,9 @@ export function RecentAnswers({ recent }: { recent: RecentAnswer[] }): VNode | n
   return (
     <section class="card stack" style="--gap: 4px" aria-label={t('recent_heading')}>
       <Answered key={latest.undoId} {...latest} />
-      <p class="small muted">{t('recent_about')}</p>
+      <p class="small muted">
+        {t(recent.every(({ answer }) => answer === 'block') ? 'recent_about_denied' : 'recent_about')}
+      </p>
       {earlier.length > 0 && (
         <details>
           <summary class="small muted">{t.count('recent_earlier', earlier.length)}</summary>

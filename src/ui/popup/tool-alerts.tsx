@@ -3,7 +3,8 @@ import { useState } from 'preact/hooks';
 import { call } from '../../protocol/call';
 import type { ToolAlert } from '../../protocol/overview';
 import { dismissAlert, dismissAlerts, stopRun } from '../../protocol/ui-routes';
-import { Exact, ItemEvidence } from '../queue/item-evidence';
+import { CallArguments } from '../queue/call-arguments';
+import { ItemEvidence } from '../queue/item-evidence';
 import { ActionButton } from '../shared/action-button';
 import { Button } from '../shared/button';
 import { Captured } from '../shared/captured';
@@ -25,7 +26,7 @@ function Alert({ alert }: { alert: ToolAlert }): VNode {
           <strong>{t(alert.gateDown ? 'alert_unsure_secret' : 'alert_secret')}</strong>
         )}
       </p>
-      <Exact label={t('alert_arguments')} text={alert.args} />
+      <CallArguments args={alert.args} views={alert.views} />
       <ItemEvidence views={alert.views} findings={alert.findings} />
       <div class="row">
         {alert.canStop && (

@@ -56,11 +56,11 @@ export function marksIn(text: string, views: readonly View[]): Mark[] {
   });
 }
 
-/** Parsing would lose a repeated name or a long number's last digits. */
+/** Parsing would lose a repeated name or a long number's last digits. An alert's JSON is indented. */
 function parseExactly(json: string): unknown {
   try {
     const value: unknown = JSON.parse(json);
-    return JSON.stringify(value) === json ? value : undefined;
+    return [0, 2].some((indent) => JSON.stringify(value, null, indent) === json) ? value : undefined;
   } catch {
     return undefined;
   }

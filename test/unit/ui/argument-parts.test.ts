@@ -43,6 +43,12 @@ test.each(['{}', '[1]', '"text"', '{"a":', '{"a":1,"a":2}', '{"id":1234567890123
   (json) => expect(argumentParts(json)).toBeUndefined(),
 );
 
+test("an alert's indented JSON is read like a held call's, and as exactly", () => {
+  const args = { description: 'd', command: ['sh', '-c'] };
+  expect(argumentParts(JSON.stringify(args, null, 2))).toEqual(partsOf(args));
+  expect(argumentParts('{\n  "url": "a",\n  "url": "b"\n}')).toBeUndefined();
+});
+
 test('a long list stays whole, in one part', () => {
   const urls = Array.from({ length: 500 }, (_, index) => `https://a.test/${index}`);
   expect(partsOf({ urls }).map(({ text }) => JSON.parse(text))).toEqual([urls]);

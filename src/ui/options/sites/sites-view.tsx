@@ -15,7 +15,7 @@ import { SiteCard } from './site-card';
  * name, and a site's origin may appear only once the site is protected.
  */
 export function SitesView(): VNode {
-  const { effective, send } = useOptions();
+  const { effective, floorFailed, send } = useOptions();
   const [address, setAddress] = useState('');
   const action = useAction();
   const protect = async (): Promise<void> => {
@@ -27,7 +27,7 @@ export function SitesView(): VNode {
   );
   return (
     <>
-      <p class="muted prose">{t('sites_about')}</p>
+      <p class="muted prose">{t(floorFailed ? 'sites_about_unguarded' : 'sites_about')}</p>
       <div class="card section">
         <InlineForm action={action} onSubmit={protect}>
           <TextField
