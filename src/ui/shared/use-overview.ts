@@ -21,6 +21,7 @@ export function useOverview(tabId?: number): OverviewState {
     let stale = false;
     let reading = false;
     let mounted = true;
+    let recheck: ReturnType<typeof setTimeout> | undefined;
     const refresh = async (): Promise<void> => {
       stale = true;
       if (reading) return;
@@ -33,6 +34,9 @@ export function useOverview(tabId?: number): OverviewState {
         );
         if (mounted) setState(next);
         stale ||= !next.overview;
+        // A page that is loading or busy is taken to need a reload, and nothing announces that it answers again.
+        clearTimeout(recheck);
+        if (next.overview?.tab?.gaps.includes('needs-reload')) recheck = setTimeout(refresh, RETRY_MS);
         await new Promise((resolve) => setTimeout(resolve, next.overview ? BETWEEN_READS_MS : RETRY_MS));
       }
       reading = false;

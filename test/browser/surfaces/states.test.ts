@@ -135,7 +135,7 @@ describe.runIf(BROWSERS.includes('chromium'))('the popup, with a scripted backgr
       return inner.top >= outer.top && inner.bottom <= outer.bottom;
     });
     expect(inSight).toBe(true);
-    await button(card, 'Show the other').click();
+    await button(card.getByRole('figure').filter({ hasText: 'Exact address' }), 'Show all').click();
     expect(await card.getByRole('group', { name: 'Exact address' }).innerText()).toBe(url);
     expect(await textOf(page)).toContain(`${markup}U+202Ehidden text: hi`);
     expect(await textOf(page)).not.toMatch(/[\u202e\u{e0000}-\u{e007f}]/u);
@@ -164,6 +164,7 @@ describe.runIf(BROWSERS.includes('chromium'))('the popup, with a scripted backgr
     await page.getByText('The run had already ended.').waitFor();
     expect(sent.map((message) => message.type)).toEqual(['answer', 'stop-run']);
     expect(await textOf(page)).toMatch(/\d:\d\d left.*url\s+https:\/\/a\.test\/.*Already sent: web_fetch/s);
+    expect(await page.locator('.alert').getByRole('group', { name: 'url' }).innerText()).toMatch(/^https:/);
     await page.locator('summary', { hasText: 'Exact arguments' }).first().click();
     expect(await textOf(page)).toContain('{"url":"https://a.test/"}');
     expect(await violationsOf(page)).toEqual([]);
@@ -185,6 +186,52 @@ describe.runIf(BROWSERS.includes('chromium'))('the popup, with a scripted backgr
     }
     await show(overviewWith({ tab: protectedTab({ gaps: ['needs-reload'] }) }));
     await page.getByText('Partly protected').waitFor();
+  });
+
+  test('the call for a reload goes away once a busy page answers, though nothing announces that', async () => {
+    const tab = protectedTab({ gaps: ['needs-reload'] });
+    const { page } = await popup({ tab });
+    await button(page, 'Reload the page').waitFor();
+    tab.gaps = [];
+    await page.getByText('Protected', { exact: true }).waitFor();
+    expect(await button(page, 'Reload the page').count()).toBe(0);
+  });
+
+  test('a suspect host takes a second step, which comes into sight and can be cancelled', async () => {
+    const stopped = [
+      { host: 'evil.test', count: 1, channels: ['image' as const], dependencies: [], suspect: true },
+    ];
+    const { page, sent } = await popup({ tab: protectedTab({ stopped }) });
+    await page.setViewportSize({ width: 420, height: 400 });
+    await button(page, 'Allow for this site…').click();
+    const { y, height } = await button(page, 'Yes, allow').boundingBox();
+    expect(y + height).toBeLessThan(400);
+    await page.keyboard.press('Enter');
+    await button(page, 'Yes, allow').waitFor({ state: 'detached' });
+    await button(page, 'Allow for this site…').click();
+    expect(sent).toEqual([]);
+    await button(page, 'Yes, allow').click();
+    expect(await until(() => sent[0])).toEqual({
+      type: 'allow-stopped-host',
+      payload: { tabId: 1, host: 'evil.test' },
+    });
+  });
+
+  test('a long text opens and folds, and a short one has no button for that', async () => {
+    const url = `https://img.test/${'river/'.repeat(300)}`;
+    const { page } = await popup({ items: [waiting(url), waiting('https://img.test/short')] });
+    const isCut = () =>
+      page
+        .getByRole('group', { name: 'Exact address' })
+        .first()
+        .evaluate((box) => box.scrollHeight > box.clientHeight);
+    await button(page, 'Show all').waitFor();
+    expect([await isCut(), await button(page, 'Show all').count()]).toEqual([true, 1]);
+    await button(page, 'Show all').click();
+    expect(await isCut()).toBe(false);
+    expect(await violationsOf(page)).toEqual([]);
+    await button(page, 'Show less').click();
+    expect(await isCut()).toBe(true);
   });
 
   test("an administrator's limits take away the controls that would loosen them", async () => {
