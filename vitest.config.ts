@@ -19,6 +19,7 @@ const SLOW_SUITES = [
   'options/firefox',
   'surfaces/firefox',
   'surfaces/states',
+  'surfaces/toolbar-popup',
   'renderers',
   'options/activity',
 ];

@@ -13,6 +13,12 @@ import { useSetting } from '../shared/use-setting';
 import { PauseChoices, PauseNotice } from './pause';
 import { t } from './t';
 
+async function openSettings(): Promise<void> {
+  await browser.runtime.openOptionsPage();
+  // Firefox would leave the toolbar popup open, on top of the settings.
+  if (!(await browser.tabs.getCurrent())) window.close();
+}
+
 /** Holds the two switches that act on every site, so that no flood of items can push them out of reach. */
 export function Header({ overview }: { overview?: Overview }): VNode {
   const [choosingPause, setChoosingPause] = useState(false);
@@ -47,7 +53,7 @@ export function Header({ overview }: { overview?: Overview }): VNode {
             </Button>
           </>
         )}
-        <ActionButton look="quiet" action={() => browser.runtime.openOptionsPage()}>
+        <ActionButton look="quiet" action={openSettings}>
           {t('popup_settings')}
         </ActionButton>
       </div>
