@@ -104,6 +104,8 @@ describe.runIf(BROWSERS.includes('chromium'))("Sluice's pages, with the real bac
     const popup = await openPage('popup.html');
     await button(popup, 'Always allow').click({ trial: true });
     expect(await button(popup, 'Protect this site').count()).toBe(0);
+    // From the top: tabbing out of the page and back in would make the button rest, and Tab skip it.
+    await popup.getByRole('switch', { name: 'Lockdown' }).focus();
     await until(async () => {
       await popup.keyboard.press('Tab');
       return popup.evaluate(() => document.activeElement.textContent === 'Always allow');
