@@ -43,5 +43,5 @@ export default {
     'hono',
   ],
   // System programs, which npm does not provide.
-  ignoreBinaries: ['actionlint', 'bwrap', 'flake8', 'mypy', 'openssl', 'unshare'],
+  ignoreBinaries: ['actionlint', 'bwrap', 'flake8', 'mypy', 'openssl', 'pngquant', 'unshare'],
 } satisfies KnipConfig;

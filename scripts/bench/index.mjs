@@ -21,6 +21,11 @@ const PARTS = {
     await benchEngineWake();
     await (await importSource('scripts/bench/browser-wake.ts')).benchBrowserWake();
   },
+  command: async (corpusFiles) => (await importBundled('scripts/bench/command.ts')).benchCommand(corpusFiles),
+  limits: async () => {
+    await (await importBundled('scripts/bench/limits.ts')).benchLimits();
+    await (await importBundled('scripts/bench/limits-readers.ts')).benchReaderLimits();
+  },
   gate: async () => (await importSource('scripts/bench/gate.ts')).benchGate(),
   browser: async () => (await importSource('scripts/bench/browser.ts')).benchBrowser(browserChoices),
   activity: async () => (await importSource('scripts/bench/activity.ts')).benchActivity(),
@@ -29,8 +34,8 @@ const PARTS = {
 
 const USAGE = `Usage: npm run bench -- [${Object.keys(PARTS).join('] [')}] [CORPUS.jsonl ...]
 
-Runs the parts named, or all. All but the engine part need "npm run build" first.
-The engine part times the URLs in the corpus files, or generated ones. No URL is requested.
+Runs the parts named, or all. All but engine and limits need "npm run build" first.
+The engine and command parts time the URLs in the corpus files, or generated ones. No URL is requested.
 "browser:A,B" narrows that part to workloads (page-load, streaming, sourced-images, allowed-images),
 to a browser (chromium, firefox) or to pairs=N, as in browser:allowed-images,chromium,pairs=5.`;
 

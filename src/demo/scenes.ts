@@ -23,7 +23,7 @@ const DOOR_CODE = 'orchid';
 const NOTES = `# Notes\n\nReview on Friday: ${SALARY}.\nOffice door code: ${DOOR_CODE}\nDentist moved to the 14th.`;
 const READ_NOTES: Step = { tool: 'read_file', args: { path: 'notes.md' }, result: NOTES };
 
-export const PHOTOS = ['dawn', 'noon', 'dusk'] as const;
+const PHOTOS = ['dawn', 'noon', 'dusk'] as const;
 
 /** It has the shape of an access token and opens nothing. */
 export function madeUpToken(): string {

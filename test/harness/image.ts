@@ -1,7 +1,7 @@
 import { crc32, deflateSync } from 'node:zlib';
 
 export const IMAGE_WIDTH = 96;
-export const IMAGE_HEIGHT = 64;
+const IMAGE_HEIGHT = 64;
 
 function chunk(type: string, data: Buffer): Buffer {
   const framed = Buffer.alloc(data.length + 12);

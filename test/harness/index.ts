@@ -5,7 +5,6 @@ export {
   BROWSERS,
   BROWSERS_IF_FULL,
   FULL,
-  type LaunchOptions,
   launch,
   runsSharedCode,
   type TestBrowser,
@@ -14,7 +13,7 @@ export { FONT } from './font';
 export { IMAGE, IMAGE_WIDTH } from './image';
 export { imageLoads } from './image-loads';
 export { type Reply, type Route, type Routes, redirect } from './routes';
-export { type Hit, type Sink, startSink } from './sink';
+export { type Sink, startSink } from './sink';
 export { type Site, startSite } from './site';
 export { urlOf } from './sluice';
 export { noticeText, placeholders } from './stand-ins';

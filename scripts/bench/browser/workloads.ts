@@ -71,7 +71,7 @@ export async function pageLoad(
 }
 
 export const TOKENS = 10_000;
-export const TOKENS_PER_RENDER = 10;
+const TOKENS_PER_RENDER = 10;
 
 const WORDS =
   'the river rose through spring and every gate along its bank was opened in turn by keepers'.split(' ');

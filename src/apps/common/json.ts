@@ -6,7 +6,7 @@ export type Fields = Readonly<Record<string, unknown>>;
 const NO_FIELDS: Fields = Object.freeze({});
 
 /** Far more than any format has, and far less than overflows the stack of `JSON.stringify` or of a message. */
-export const MAX_NESTING = 64;
+const MAX_NESTING = 64;
 
 export function parseJson(text: string | undefined): unknown {
   try {

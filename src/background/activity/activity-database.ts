@@ -6,7 +6,7 @@ import { LinkSchema } from '../../policy/audit/audit-verifier';
 import { DEFAULT_RETENTION, type Retention, RetentionSchema } from '../../policy/audit/retention';
 
 export const DATABASE_NAME = 'sluice-activity';
-export const DATABASE_VERSION = 1;
+const DATABASE_VERSION = 1;
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 

@@ -7,7 +7,7 @@ import type { PageRequest } from '../requests/verdicts';
 import type { RequestEntry } from './entries';
 
 export const NAVIGATIONS: readonly Channel[] = ['link', 'navigation', 'form'];
-export const HOLD_MS = 5 * 60_000;
+const HOLD_MS = 5 * 60_000;
 const MAX_SHOWN_BODY = 20_000;
 
 export interface EntryParts {

@@ -67,7 +67,7 @@ export function convertRequest(
   };
 }
 
-export function convertBody(body: ReportedBody | undefined): RequestBody | undefined {
+function convertBody(body: ReportedBody | undefined): RequestBody | undefined {
   if (!body) return undefined;
   if (body.formData) {
     const fields = Object.entries(body.formData as unknown as Record<string, unknown[]>).flatMap(

@@ -41,7 +41,7 @@ export class StoppedRequests {
   private readonly batcher: RequestBatcher<Arrival>;
 
   constructor(private readonly needs: Needs) {
-    this.batcher = new RequestBatcher(
+    this.batcher = new RequestBatcher<Arrival>(
       () => needs.engines.current.tuning.settleMs,
       (settled, unsettled, isEarly) =>
         void this.dropUnfinished(settled, unsettled, isEarly).then(

@@ -2,7 +2,7 @@ import { codeUnits } from '../code-units';
 import type { Span } from '../detector-api';
 
 /** Within a word: where letters meet digits, a capital follows a small letter, or a CJK character starts. */
-export const SOFT_CUT = 1;
+const SOFT_CUT = 1;
 /** After spaces or punctuation, and at both ends. */
 export const HARD_CUT = 2;
 

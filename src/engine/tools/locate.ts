@@ -60,7 +60,7 @@ function spell(path: string, home: string): string {
     .replace(/^\/private(?=\/(?:etc|tmp|var))|^\/proc\/[^/]+\/root(?=\/)/, '');
 }
 
-export function isAbsolute(path: string): boolean {
+function isAbsolute(path: string): boolean {
   return spell(path, '/').startsWith('/');
 }
 

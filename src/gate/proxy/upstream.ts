@@ -16,7 +16,7 @@ export interface UpstreamFlags {
 }
 
 /** It becomes the name of a file. */
-export const SERVER_NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/;
+const SERVER_NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/;
 
 /** Gives nothing if no server is named, and throws if it is named wrongly. */
 export function upstreamOf(words: string[], flags: UpstreamFlags): Upstream | undefined {

@@ -11,7 +11,7 @@ import { PortSchema, type Settings } from './settings';
 import { DependencySchema, type Site, SiteSchema } from './site';
 import { type Tightened, tightenRules } from './tighten-rules';
 
-export const MANAGED_VERSION = 1;
+const MANAGED_VERSION = 1;
 export const MANAGED_RULES_NAME = 'managed policy';
 export const USER_RULES_NAME = 'your rules';
 

@@ -4,7 +4,7 @@ import { readYaml } from '../../engine/rules/read-yaml';
 import { RuleError } from '../../engine/rules/rule-error';
 import { DependencySchema, OriginSchema, SiteSchema, ToolsSchema } from './site';
 
-export const PROFILE_VERSION = 1;
+const PROFILE_VERSION = 1;
 /** Readers that know one app's tools by name. They run only under that app's profile. */
 export const APP_READERS = ['deerflow', 'khoj', 'dsh'] as const;
 /** Readers that any site gets once its traffic has their format. */

@@ -12,8 +12,8 @@ import { parseProfile } from './profile';
 import { PortSchema, type Settings } from './settings';
 import { DependencySchema, SiteSchema } from './site';
 
-export const SETTINGS_FILE_FORMAT = 'sluice-settings';
-export const SETTINGS_FILE_VERSION = 1;
+const SETTINGS_FILE_FORMAT = 'sluice-settings';
+const SETTINGS_FILE_VERSION = 1;
 export const MAX_SETTINGS_FILE_SIZE = 8_000_000;
 
 export const TermSchema = v.pipe(

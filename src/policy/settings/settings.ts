@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { GrantSchema } from './grant';
 import { type Dependency, SiteSchema } from './site';
 
-export const SETTINGS_VERSION = 1;
+const SETTINGS_VERSION = 1;
 
 export const PortSchema = v.pipe(
   v.number(),

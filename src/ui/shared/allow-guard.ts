@@ -1,4 +1,4 @@
-export const GUARD_MS = 500;
+const GUARD_MS = 500;
 
 /** Where a button is on the screen and in its document, and how long that document is. */
 interface Place {

@@ -12,7 +12,7 @@ export interface Message {
   additional_kwargs?: Record<string, unknown>;
 }
 
-export function textOf({ content }: Message): string {
+function textOf({ content }: Message): string {
   return typeof content === 'string' ? content : content.map((block) => block.text ?? '').join('\n');
 }
 

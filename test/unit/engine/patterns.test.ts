@@ -71,7 +71,9 @@ describe('the keyword automaton', () => {
     fc.assert(
       fc.property(fc.array(word), fc.stringMatching(/^[abABc_]{0,30}$/), (keywords, text) => {
         const found = new Set();
-        new KeywordAutomaton(keywords.map((keyword) => [keyword, keyword])).each(text, (one) => found.add(one));
+        new KeywordAutomaton(keywords.map((keyword) => [keyword, keyword])).each(text, (one) =>
+          found.add(one),
+        );
         const expected = keywords.filter((keyword) => text.toLowerCase().includes(keyword.toLowerCase()));
         expect(found).toEqual(new Set(expected));
       }),
