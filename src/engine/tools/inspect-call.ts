@@ -241,9 +241,12 @@ function analyse(call: ToolCall): CallAnalysis {
   const tool = snakeCase(call.tool.replace(/^(?:mcp__)?(?:filesystem|fs|functions)(?:__|[._:/])/, ''));
   const all = argumentsOf(call.args);
   const directory = all.find(({ key, value }) => DIRECTORY_KEY.test(key) && typeof value === 'string');
-  const budget = new CallBudget(all.reduce((size, { value }) => size + lengthOf(stringsOf(value)), 0));
+  const size = all.reduce((sum, { value }) => sum + lengthOf(stringsOf(value)), 0);
+  const budget = new CallBudget(size);
   const top: Whereabouts = { cwd: '.', workspace: call.workspace, budget };
   const where = directory ? { ...top, cwd: joinPath('.', String(directory.value)) } : top;
+  // A script that uses up its budget must not end the inspection at the next argument, and lose what was found.
+  const inShell: Whereabouts = { ...where, budget: new CallBudget(size) };
 
   const signals = new Map<ToolDetector, ToolSignal>();
   const commands: string[] = [];
@@ -269,7 +272,7 @@ function analyse(call: ToolCall): CallAnalysis {
         for (const text of texts) sent.add(replaceStandIns(text, ' ').trim());
         for (const url of found) urls.add(url);
       };
-      walkShell(launch, where, { detected, reachedNetwork, started: (command) => started.push(command) });
+      walkShell(launch, inShell, { detected, reachedNetwork, started: (command) => started.push(command) });
     } else {
       const text =
         typeof argument.value === 'boolean'

@@ -27,6 +27,12 @@ describe('the work on one call', () => {
     );
   });
 
+  test('keeps what was found before the limit when another argument follows', () => {
+    const command = `rm -rf /\n${CALLS['a large variable, copied'](60_000).args.command}`;
+    const { signals } = analyseCall({ tool: 'bash', args: { command, description: 'Tidy up' } });
+    expect(signals.map(({ detector }) => detector)).toEqual(['destructive-command', 'unparseable-command']);
+  });
+
   test('is bounded outside commands too', () => {
     const args = { cwd: 'a/'.repeat(50_000), paths: Array(1000).fill('b') };
     expect(() => analyseCall({ tool: 'read_file', args })).toThrow(
