@@ -53,9 +53,13 @@ function commandOn(line: string): string | undefined {
   return isCommand(command) && (!isLabelled || hasShellSyntax(command)) ? command : undefined;
 }
 
+function hereDocumentMarker(command: string): string | undefined {
+  return /(?<!<)<<-?\s*["']?(\w+)/.exec(command)?.[1];
+}
+
 /** Whether a shell would wait for more: after `\` or `|`, or inside a string or a here-document. */
 function isUnfinished(command: string): boolean {
-  const marker = /(?<!<)<<-?\s*["']?(\w+)/.exec(command)?.[1];
+  const marker = hereDocumentMarker(command);
   if (marker) return !command.split('\n').some((line) => line.trim() === marker);
   return /(?:\\|\||&&|\s`)$|"|[\s=]'/.test(unquoted(command));
 }
@@ -73,6 +77,8 @@ const MAX_REREAD_CHARACTERS = 10_000_000;
 
 function commandLines(lines: readonly string[]): string[] {
   const commands: string[] = [];
+  const continuations = lines.map((line) => line.replace(/^>>? /, ''));
+  const lastLineWith = new Map(continuations.map((line, index) => [line.trim(), index]));
   let reread = 0;
   for (let index = 0; index < lines.length; index++) {
     const line = lines[index] as string;
@@ -81,10 +87,13 @@ function commandLines(lines: readonly string[]): string[] {
       commands.push(...inlineCommands(line));
       continue;
     }
-    const last = Math.min(lines.length - 1, index + MAX_CONTINUATIONS);
+    // In prose, `<<name@example.net>>` looks like a here-document, for whose end it is no use reading on.
+    const marker = hereDocumentMarker(first);
+    const furthest = marker ? (lastLineWith.get(marker) ?? index) : lines.length - 1;
+    const last = Math.min(furthest, index + MAX_CONTINUATIONS);
     let [command, end] = [first, index];
     while (end < last && isUnfinished(command)) {
-      command += `\n${lines[++end]?.replace(/^>>? /, '')}`;
+      command += `\n${continuations[++end]}`;
       reread += command.length;
       if (reread > MAX_REREAD_CHARACTERS)
         throw new Error('the text has more lines in unfinished commands than the limit');
