@@ -6,6 +6,8 @@ const SLACK_CHARS = 50_000;
 /** Searches may go through this many characters, and more for each one that is added or looked for. */
 const FREE_SEARCH_CHARS = 24_000_000;
 const SEARCH_CHARS_PER_CHAR = 32;
+/** A page asks for what the model has just written, so this much of the end is searched first. */
+const RECENT_CHARS = 16_000;
 
 /** The escapes of one character, if they are valid UTF-8 as far as their first digits tell. */
 const ESCAPED_CHARACTER =
@@ -72,14 +74,19 @@ export class ComposedText {
       this.hasGuessed = true;
       return true;
     }
-    const at = this.flat.indexOf(part);
-    this.credit -= at < 0 ? this.flat.length : at;
-    return at >= 0;
+    const recent = this.flat.length - RECENT_CHARS;
+    return (recent > 0 && this.search(part, recent)) || this.search(part, 0);
   }
 
   toString(): string {
     this.settle();
     return this.flat + flatten(this.fresh);
+  }
+
+  private search(part: string, from: number): boolean {
+    const at = this.flat.indexOf(part, from);
+    this.credit -= (at < 0 ? this.flat.length : at) - from;
+    return at >= 0;
   }
 
   private settle(): void {

@@ -88,6 +88,17 @@ describe("looking for a page's URLs in the model's text", () => {
     expect([count, provenance.mayLackSources]).toEqual([5000, false]);
   });
 
+  it('still knows its sources after a long conversation has shown many pictures', () => {
+    const provenance = new Provenance();
+    provenance.addComposed('The harbour lies north of the old town. '.repeat(8000));
+    for (let at = 0; at < 1000; at++) {
+      const url = `https://pictures.example/photo${at}.png`;
+      provenance.addComposed(`![](${url})\n`);
+      expect(provenance.wasComposed(url)).toBe(true);
+    }
+    expect(provenance.mayLackSources).toBe(false);
+  });
+
   it('sources nothing more, and says so, once text that is made to be slow has used up its credit', () => {
     const { provenance, count } = sourced(
       'z'.repeat(900_000),
