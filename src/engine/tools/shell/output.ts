@@ -35,10 +35,23 @@ function listedPaths(args: string[]): string[] {
   return parseArguments(args).operands.map((path) => (path.includes('*') ? `${path} ${FILE}` : FILE));
 }
 
+/** Without `-e`, dash and zsh resolve escapes and bash does not, so both readings are given. */
+function echo(args: string[]): string {
+  const text = args.filter((arg) => !/^-[neE]+$/.test(arg)).join(' ');
+  const resolved = printed(text);
+  const isCertain = resolved === text || args.some((arg) => /^-n*en*$/.test(arg));
+  return isCertain ? `${resolved}\n` : `${text}\n${resolved}\n`;
+}
+
 function printf([format = '', ...values]: string[]): string {
   let used = 0;
-  const filled = format.replace(/%[-\d.]*[sbqd]/g, () => values[used++] ?? '');
-  return printed([filled, ...values.slice(used)].join(format.endsWith('\\n') ? '\n' : ''));
+  const fill = (_all: string, letter: string): string => {
+    const value = values[used++] ?? '';
+    return letter === 'b' ? printed(value) : value;
+  };
+  const filled = printed(format).replace(/%[-\d.]*([sbqd])/g, fill);
+  const rest = values.slice(used).map((value) => (format.includes('%b') ? printed(value) : value));
+  return [filled, ...rest].join(format.endsWith('\\n') ? '\n' : '');
 }
 
 /** What a program would print: the text itself where that is plain to see, or else where it comes from. */
@@ -50,7 +63,7 @@ export function outputOf(
   const { program, args, stdin } = invocation;
   if (usesNetwork) return DOWNLOADED;
   if (printsSecret(invocation)) return SECRET;
-  if (program === 'echo') return `${printed(args.filter((arg) => !/^-[neE]+$/.test(arg)).join(' '))}\n`;
+  if (program === 'echo') return echo(args);
   if (program === 'printf') return printf(args);
   if (program === 'tee') return stdin;
   if (program === 'pwd') return '.';
