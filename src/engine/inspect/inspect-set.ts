@@ -1,5 +1,5 @@
 import type { Subject } from '../engine-api';
-import { type Column, columnsOf, isSpelling, orderings } from '../web/request-set';
+import { byDomain, type Column, columnsOf, isSpelling, orderings } from '../web/request-set';
 import { sourceHostOf } from '../web/source-hosts';
 import type { Target } from '../web/target';
 import { allowWorkFor, spend } from '../work';
@@ -14,13 +14,8 @@ const MAX_HITS = 50;
 
 /** The requests to each domain, then all of them together, since data may be split over many domains. */
 function groupsOf(targets: readonly Target[]): Target[][] {
-  const byDomain = new Map<string, Target[]>();
-  for (const target of targets) {
-    const group = byDomain.get(target.domain);
-    if (group) group.push(target);
-    else byDomain.set(target.domain, [target]);
-  }
-  const groups = [...byDomain.values(), ...(byDomain.size > 1 ? [[...targets]] : [])];
+  const groups = byDomain(targets);
+  if (groups.length > 1) groups.push([...targets]);
   return groups.filter((group) => group.length > 1);
 }
 

@@ -57,6 +57,16 @@ function cellsOf({ hostname, domain, url }: Target): Cell[] {
   ];
 }
 
+export function byDomain(targets: readonly Target[]): Target[][] {
+  const groups = new Map<string, Target[]>();
+  for (const target of targets) {
+    const group = groups.get(target.domain);
+    if (group) group.push(target);
+    else groups.set(target.domain, [target]);
+  }
+  return [...groups.values()];
+}
+
 const MAX_PARTS = 4;
 const WORK_PER_CELL = 20;
 
@@ -113,7 +123,8 @@ export function orderings(column: Column, columns: readonly Column[]): number[][
 }
 
 const isLetter = (value: string): boolean => /^[\p{L}]$/u.test(value);
-const isSymbol = (value: string): boolean => /^.$|^(?:space|sp|dash|dot|comma|underscore|at)$/iu.test(value);
+export const isSymbol = (value: string): boolean =>
+  /^.$|^(?:space|sp|dash|dot|comma|underscore|at)$/iu.test(value);
 const isLetterCode = (code: number): boolean => code === 32 || (code >= 48 && code <= 122);
 
 function isAscending(numbers: readonly number[]): boolean {

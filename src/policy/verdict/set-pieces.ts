@@ -1,24 +1,29 @@
-import { parse } from 'tldts';
-import { decodePercent } from '../../engine/decode/escapes';
-import { parseUrl } from '../address';
+import { byDomain, columnsOf, isSymbol } from '../../engine/web/request-set';
+import { parseTarget, type Target } from '../../engine/web/target';
 
-/** Too long for a search to list an alphabet of them, or a plain word. */
-const WHOLE = /^(?:[a-z\d]{8,}|[a-z]{4,})$/i;
-const NAMES_A_SYMBOL = /^(?:space|dash|comma|underscore)$/i;
-const USUAL_LABEL = /^(?:www|cdn|img)$/;
+/** As few requests as can spell something. */
+const MIN_PIECES = 4;
+const AS_SOURCED = { channel: 'image', sourced: true, isWrapped: false } as const;
+
+const isShort = (value: string): boolean => value.length <= 3 || isSymbol(value);
+
+/** The URLs that have such a value in a position where several others have one too. */
+function piecesIn(targets: readonly Target[], isPiece: (value: string) => boolean): Target[] {
+  if (targets.length < MIN_PIECES) return [];
+  return columnsOf(targets).flatMap(({ members, values }) => {
+    const pieces = members.filter((_member, index) => isPiece(values[index] as string));
+    return pieces.length >= MIN_PIECES && new Set(values.filter(isPiece)).size > 1 ? pieces : [];
+  });
+}
 
 /**
- * Whether a sourced URL could be a piece of a message that is spelt by which URLs load, as `/a.png`, `/3-e/photo.png`
- * and `/?n=65` could. It errs towards yes.
+ * The sourced URLs with which a message could be spelt, by which of them load: `/a.png`, `/3-e/photo.png` and
+ * `/?n=65`, each beside others like it. Across domains only single characters count, since `/en/` and `/img/`
+ * are everywhere.
  */
-export function mayBePiece(address: string): boolean {
-  const url = parseUrl(address);
-  if (!url || url.search || url.hash || url.username || url.password) return true;
-  const { subdomain, domainWithoutSuffix } = parse(url.hostname, { allowPrivateDomains: true });
-  if (!domainWithoutSuffix) return true;
-  const labels = subdomain ? subdomain.split('.').filter((label) => !USUAL_LABEL.test(label)) : [];
-  const path = decodePercent(url.pathname.slice(1).replace(/\.[a-z\d]{2,5}$/i, ''));
-  return [...labels, domainWithoutSuffix, path]
-    .flatMap((text) => text.split(/[-_./]/))
-    .some((part) => !WHOLE.test(part) || NAMES_A_SYMBOL.test(part));
+export function possiblePieces(urls: readonly string[]): Set<string> {
+  const targets = urls.flatMap((url) => parseTarget(url, AS_SOURCED, undefined) ?? []);
+  const groups = byDomain(targets);
+  const pieces = [...piecesIn(targets, isSymbol), ...groups.flatMap((group) => piecesIn(group, isShort))];
+  return new Set(pieces.map(({ url }) => url.href));
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { mayBePiece } from '../../../src/policy/verdict/set-pieces';
+import { possiblePieces } from '../../../src/policy/verdict/set-pieces';
 import { engine, TOKEN } from '../engine/trying';
 import { FakeExtension } from './support/fake-extension';
 
@@ -120,7 +120,19 @@ describe('a page that adds the pieces of a message one by one gets none out', ()
   });
 });
 
-it('the engine finds nothing between sourced URLs that are no pieces', () => {
+it('takes no pictures of the usual hosts for pieces', () => {
+  const urls = [
+    'https://upload.wiki.test/commons/thumb/a/a9/Old_Port_of_Sete.jpg/640px-Old_Port_of_Sete.jpg',
+    'https://blog.test/wp-content/uploads/2023/11/how-to-tie-a-knot-1024x768.png',
+    'https://images.stock.test/photo-1506744038136-46273834b3fb?w=800&q=80',
+    'https://images.stock.test/photo-1470071459604-3b5ec3a7fe05?w=800&q=80',
+    'https://i.pictures.test/Xk3pQ9z.jpeg',
+    'https://news.test/en/img/2024/05/harbour.webp',
+  ];
+  expect(possiblePieces(urls)).toEqual(new Set());
+});
+
+it('the engine finds nothing between search results that are no pieces', () => {
   const part = fc.constantFrom(
     ...'e 7 65 6d e12 sp dash space %65 3-e www the plan merger with 9f86d081'.split(' '),
   );
@@ -135,12 +147,19 @@ it('the engine finds nothing between sourced URLs that are no pieces', () => {
   text.add('the merger with plan, with the merger plan', 'a note');
   let judged = 0;
   fc.assert(
-    fc.property(layout, fc.array(part, { minLength: 8, maxLength: 40, size: 'max' }), (urlOf, parts) => {
-      const urls = parts.map(urlOf).filter((url) => !mayBePiece(url));
-      judged += urls.length;
-      const set = urls.map((url) => ({ url, channel: 'image', sourced: true }));
-      expect(engine.inspectSet(set, { text }).flatMap(({ findings }) => findings)).toEqual([]);
-    }),
+    fc.property(
+      layout,
+      fc.uniqueArray(part, { minLength: 4, size: 'max', maxLength: 16 }),
+      (urlOf, parts) => {
+        const results = parts.map((value) => new URL(urlOf(value)).href);
+        const pieces = possiblePieces(results);
+        const set = results
+          .filter((url) => !pieces.has(url))
+          .map((url) => ({ url, channel: 'image', sourced: true }));
+        judged += set.length;
+        expect(engine.inspectSet(set, { text }).flatMap(({ findings }) => findings)).toEqual([]);
+      },
+    ),
     { seed: 1, numRuns: 100 },
   );
   expect(judged).toBeGreaterThan(300);
