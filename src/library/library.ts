@@ -19,6 +19,8 @@ export interface Setting {
     private?: string[];
     /** URLs that a search returned. */
     sources?: string[];
+    /** Outside content is in the conversation, though it has no `sources`. */
+    exposed?: boolean;
   };
 }
 

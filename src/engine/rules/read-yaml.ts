@@ -31,6 +31,8 @@ interface Options {
   merge?: boolean;
   /** Whether keys that differ only in letter case are the same key. */
   ignoreCase?: boolean;
+  /** Whether to pass over what YAML only warns of, such as an unknown tag. */
+  allowWarnings?: boolean;
 }
 
 /** How far a file of this length may grow by saying the same thing again. */
@@ -40,7 +42,11 @@ export const grownLimit = (length: number): number => 4 * length + LIMITS.fileGr
  * Reads YAML in time linear in its length, and throws a `RuleError` at a limit. The library alone compares each key
  * with all before it, searches the whole document for each alias, and nests until the stack is full.
  */
-export function readYaml(name: string, text: string, { merge, ignoreCase }: Options = {}): YamlFile {
+export function readYaml(
+  name: string,
+  text: string,
+  { merge, ignoreCase, allowWarnings }: Options = {},
+): YamlFile {
   const lines = new LineCounter();
   const errorAt = (offset: number, cause: string): RuleError => {
     const { line, col } = lines.linePos(offset);
@@ -55,7 +61,7 @@ export function readYaml(name: string, text: string, { merge, ignoreCase }: Opti
   });
   const [first, second] = composer.compose(tokensOf(text, lines, errorAt), true, text.length);
   const document = first as Document;
-  const [fault] = document.errors.length > 0 || second ? document.errors : document.warnings;
+  const [fault] = document.errors.length > 0 || second || allowWarnings ? document.errors : document.warnings;
   const syntax = fault
     ? { offset: fault.pos[0], cause: fault.message }
     : second && { offset: second.range[0], cause: 'the file may hold only one YAML document' };

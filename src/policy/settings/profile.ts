@@ -108,7 +108,7 @@ export type Profile = v.InferOutput<typeof ProfileSchema>;
 export function parseProfile(yaml: string, file = 'profile'): Profile {
   if (yaml.length > MAX_PROFILE_CHARS)
     throw new RuleError(file, 1, 1, `A profile may have at most ${MAX_PROFILE_CHARS} characters`);
-  const { document, syntax, errorAt, toData } = readYaml(file, yaml);
+  const { document, syntax, errorAt, toData } = readYaml(file, yaml, { allowWarnings: true });
   if (syntax) throw errorAt(syntax.offset, syntax.cause);
   if (!isMap(document.contents))
     throw errorAt(0, 'Expected a profile, with at least "version", "id" and "name"');

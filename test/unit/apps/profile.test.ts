@@ -36,6 +36,10 @@ describe("a person's profiles", () => {
     expect(parseProfile(`\ufeff${HEAD.replaceAll('\n', '\r\n')}`)).toEqual(parseProfile(HEAD));
   });
 
+  it('may hold what YAML only warns of', () => {
+    expect(parseProfile(`%YAML 1.3\n---\n${HEAD.replace('Mine', '!text Mine')}`)).toEqual(parseProfile(HEAD));
+  });
+
   it("can start from the manual's example", () => {
     const [, example] = /```yaml\n(.*?)```/s.exec(readFileSync('docs/apps.md', 'utf8')) ?? [];
     expect(parseProfile(example)).toMatchObject({ id: 'team-chat', reader: 'deerflow' });

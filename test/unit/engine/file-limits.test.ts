@@ -31,7 +31,7 @@ const MALFORMED = [
   ['aliases of a long text', `a: &a ${'x'.repeat(9000)}\nb: [${'*a,'.repeat(99)}]`, /aliases make/],
   ['a list as a key', '{[a]: 1}', /a key must be text/],
   ['a key that an alias repeats', '&k id: a\n*k : b', /unique/],
-  ['an ordered map', '%YAML 1.1\n---\na: !!omap [b: 1]', /omap/],
+  ['an ordered map', '%YAML 1.1\n---\na: !!omap [b: 1]', /omap|missing/],
   [
     'thousands of unknown keys',
     `version: 1\nid: a\nname: a\n${lines(9000, (i) => `k${i}: 1`)}`,
