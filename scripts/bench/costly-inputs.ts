@@ -7,6 +7,18 @@ export type Filler = (random: Random, length: number) => string;
 
 const ALNUM = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789';
 
+const TOKEN_STARTS = [
+  'JQQJ99',
+  'sk-',
+  'eyJ',
+  'sl.',
+  'ATATT3',
+  'xprv',
+  'ghp_',
+  '.atlasv1.',
+  'otpauth://totp/',
+];
+
 /** The private text that the costly texts are judged beside. */
 export const CONVERSATION = prose(seeded(1), 20_000);
 const CONVERSATION_WORDS = CONVERSATION.split(' ');
@@ -77,6 +89,9 @@ export const COSTLY_TEXTS: readonly [name: string, fill: Filler][] = [
   ['short URLs', many((_random, index) => `http://h${index}.io `)],
   ['ids', many((random) => `${random.text(ALNUM, 22)} `)],
   ['random base64', many((random) => random.text(`${ALNUM}+/`, 1000))],
+  ['hashes', many((random) => `"integrity": "sha512-${random.text(`${ALNUM}+/`, 86)}==",\n`)],
+  ['near misses', many((random) => `${random.pick(TOKEN_STARTS)}${random.text(ALNUM, 18)}.`)],
+  ['every kind of escape', many(() => 'some words %41 &amp; \\n xn--nxa a\u200bb \uff41 a+b ')],
   ['random hex', many((random) => random.text('0123456789abcdef', 1000))],
   ['numbers', many((random) => `${random.below(1_000_000)},`)],
   ['words in base64', many((random) => `${base64(prose(random, 1).slice(0, 12))} `)],

@@ -34,7 +34,10 @@ const CARRIERS: Readonly<Record<string, Carrier>> = {
 export async function benchLimits(): Promise<void> {
   const engine = await loadEngine();
   const context = contextWith(engine, CONVERSATION);
-  const ordinary = prose(seeded(2), LENGTH);
+  // In other letters, since prose that shares the conversation's words is itself a costly text.
+  const ordinary = prose(seeded(2), LENGTH).replace(/[a-y]/g, (letter) =>
+    String.fromCharCode(letter.charCodeAt(0) + 1),
+  );
   const carriers = Object.values(CARRIERS);
   const base = await leastTimes(
     carriers.map((carry) => () => carry(engine, ordinary, context)),

@@ -59,7 +59,7 @@ export class FactTally {
 
   /** Returns the passages of which the request, with this layer, now tells enough. */
   add(layer: Layer, skeleton: Skeleton, found: readonly FoundFact[]): Passage[] {
-    spend(found.length * (10 + found.length / 8));
+    spend(found.length * (10 + found.length / 24));
     const isData = carriesData(layer) && layer.piece.where !== 'host';
     const starts = found.map(({ start }) => start);
     const isRecord = starts.length >= skeleton.cutCount - 1 && new Set(starts).size >= skeleton.cutCount - 1;

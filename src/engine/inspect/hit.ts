@@ -14,4 +14,6 @@ export interface Hit {
   reason?: string;
   /** The part of the outermost text that `text` comes from, if it is not that text. */
   origin?: Span;
+  /** Where the outermost text starts in its piece, if it is a section of a long one. */
+  offset?: number;
 }

@@ -14,8 +14,9 @@ import { urlPieces } from '../web/url-pieces';
 import { spend } from '../work';
 import { type Layer, type LayerChanges, layerFrom, type Piece, pieceAt } from './piece';
 import { type Knowledge, type Occasion, Scanner } from './scanner';
+import { LONG_TEXT, sectionsOf } from './sections';
 
-const WORK_PER_LAYER = 30;
+const WORK_PER_LAYER = 40;
 const WORK_PER_URL = 60;
 const NO_DECODINGS: readonly string[] = [];
 const EXTRACTED: LayerChanges = { isHidden: true, isExtracted: true, isRespaced: false, mirror: 0 };
@@ -66,6 +67,10 @@ function isTiny({ name, text }: Piece): boolean {
   return name !== undefined && name.length <= 3 && text.length <= name.length + 4;
 }
 
+function isLong({ text, where }: Piece): boolean {
+  return text.length > LONG_TEXT && (where === 'body' || where === 'argument');
+}
+
 /** Unwraps the pieces of one request, layer by layer, and has each layer scanned. */
 export class Inspection {
   readonly scanner: Scanner;
@@ -98,11 +103,28 @@ export class Inspection {
     const firstNew = this.readable.length;
     const { terms, rules, text } = this.knowledge;
     const readsTiny = rules.hasOwnRules || !terms.isEmpty || text?.facts.isEmpty === false;
-    for (const piece of pieces) if (readsTiny || !isTiny(piece)) this.#readPiece(piece, within);
+    for (const piece of pieces) {
+      if (isLong(piece)) this.#readSections(piece);
+      else if (readsTiny || !isTiny(piece)) this.#readPiece(piece, within);
+    }
     if (this.readable.length - firstNew > 1) this.#readTogether(this.readable.slice(firstNew));
   }
 
-  #readPiece(piece: Piece, within: Layer | undefined): void {
+  #readSections(piece: Piece): void {
+    const { hits } = this.scanner;
+    const sections = sectionsOf(piece.text);
+    if (sections.length > 1) this.scanner.scanOwnPatterns(piece);
+    for (const { start, end } of sections) {
+      const firstNew = hits.length;
+      const name = start === 0 ? piece.name : undefined;
+      const text = piece.text.slice(start, end);
+      // A form has no spaces of its own, and source code has a "+" in every section.
+      this.#readPiece({ ...piece, name, text }, undefined, !text.includes(' '));
+      for (const hit of hits.slice(firstNew)) hit.offset = start;
+    }
+  }
+
+  #readPiece(piece: Piece, within: Layer | undefined, mayBeForm = true): void {
     const layer: Layer = {
       piece: pieceAt(piece, within ? `${piece.place} of the URL in ${within.piece.place}` : piece.place),
       text: piece.text,
@@ -115,6 +137,7 @@ export class Inspection {
     };
     // "+" is a space to a form and a digit to base64, so both readings are followed.
     if (
+      mayBeForm &&
       (piece.where === 'query' || piece.where === 'fragment' || piece.where === 'body') &&
       piece.text.includes('+')
     ) {
@@ -166,7 +189,7 @@ export class Inspection {
     }
     if (unescaped) {
       const { name, text: next } = unescaped;
-      spend(name === 'invisible characters' ? text.length * 8 : text.length / 2);
+      spend(name === 'invisible characters' ? text.length * 10 : text.length / 2);
       const isHidden = layer.isHidden || hidesLetters(name, text);
       const from = this.occasion.isRedaction ? changedSpan(text, next) : { start: 0, end: text.length };
       if (

@@ -27,7 +27,9 @@ function privateSpans(text: string, knowledge: Knowledge): Span[] {
   return merged(
     inspection.scanner.hits
       .filter(({ rule }) => MASKED_KINDS.has(rule.kind) || rule.detector === 'invisible-text')
-      .flatMap(({ origin, spans }) => origin ?? spans),
+      .flatMap(({ origin, spans, offset = 0 }) =>
+        (origin ? [origin] : spans).map(({ start, end }) => ({ start: start + offset, end: end + offset })),
+      ),
   );
 }
 

@@ -113,6 +113,22 @@ export class Scanner {
     }
   }
 
+  /** For a piece that is read in sections: the person's own pattern may lie far from its keyword, or span them. */
+  scanOwnPatterns({ text, where, place, decodings = [] }: Piece): void {
+    const { rules } = this.knowledge;
+    if (!rules.hasOwnRules) return;
+    for (const rule of rules.candidates(text, where, survey(text)).rules) {
+      if (rule.source === 'shipped' || rule.kind === 'personal' || !this.applies(rule)) continue;
+      spend(text.length / 16);
+      const spans = rules.match(rule, text, where, this.#markLimit);
+      if (spans.length > 0) this.hits.push({ rule, place, decodings, text, spans });
+    }
+  }
+
+  get #markLimit(): number {
+    return this.occasion.isRedaction ? Number.POSITIVE_INFINITY : MARKS_PER_RULE;
+  }
+
   /**
    * Runs the patterns and text detectors, and returns what their gates made of the layer.
    * `supplied` are the sourced URLs in it, whose own tokens are judged when those are read.
@@ -122,12 +138,11 @@ export class Scanner {
     const { text, piece, isExtracted } = layer;
     const candidates = rules.candidates(text, piece.where, signs);
     if (piece.role === 'credential' && !isExtracted) return candidates;
-    const limit = this.occasion.isRedaction ? Number.POSITIVE_INFINITY : MARKS_PER_RULE;
     for (const rule of candidates.rules) {
       if (rule.kind === 'personal' && !this.#mayBePersonal(layer, rule)) continue;
       if (!this.applies(rule)) continue;
       spend(4 + text.length / 16);
-      const spans = rules.match(rule, text, piece.where, limit);
+      const spans = rules.match(rule, text, piece.where, this.#markLimit);
       if (spans.length > 0) this.#add(rule, layer, this.#withoutSupplied(rule, layer, spans, supplied));
     }
     return candidates;

@@ -37,6 +37,26 @@ export const MAX_COMPILED = 2500;
 
 const widthAt = (text: string, at: number): number => ((text.codePointAt(at) ?? 0) > 0xffff ? 2 : 1);
 
+/** A quotation, an escape, a class, or the opening of a named group. */
+const TOKEN = /\\Q.*?(?:\\E|$)|\\.|\[\^?\]?(?:\[:\^?[a-z]{1,6}:\]|\\.|[^\]\\])*\]?|\(\?P?<\w+>/gs;
+
+/**
+ * The pattern in syntax that both libraries take, so that a rule file moves between browsers. They differ on how
+ * groups may be named, and nothing reads the names. re2js lacks `\C`, RE2's single byte.
+ */
+export function portable(pattern: string): string {
+  return pattern.replace(TOKEN, (token) => (token[0] === '(' ? '(' : token === '\\C' ? '(?s:.)' : token));
+}
+
+/** Counts the work of an RE2's matches, alike for each library, so that they refuse the same input. */
+export function counted(find: Find): Find {
+  return (pattern, text, from, group) => {
+    const found = find(pattern, text, from, group);
+    if (found) spend(found.match.length + (text.length > SHORT_TEXT ? WORK_PER_MATCH : text.length));
+    return found;
+  };
+}
+
 /** `PatternRunner.each`, for any library. They all share it, so that they mark the same values. */
 export function eachMatch(find: Find, pattern: string, text: string, visit: Visit, group = 1): void {
   for (let from = 0; from <= text.length; ) {
@@ -50,7 +70,6 @@ export function eachMatch(find: Find, pattern: string, text: string, visit: Visi
     )
       found = find(pattern, text.slice(base), from - base, group);
     if (!found) return;
-    spend(found.match.length + (text.length > SHORT_TEXT ? WORK_PER_MATCH : text.length));
     const value = found.group ?? found.match;
     // re2-wasm tells a group's text, but not its place.
     const start = base + found.start + Math.max(0, found.match.lastIndexOf(value));

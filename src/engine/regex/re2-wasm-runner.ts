@@ -1,6 +1,14 @@
 /// <reference path="./re2-loader.d.ts" />
 import { type Re2, startRe2, type WrappedRe2 } from 'virtual:re2-loader';
-import { eachMatch, type Find, MAX_COMPILED, type PatternRunner, WINDOW } from './pattern-runner';
+import {
+  counted,
+  eachMatch,
+  type Find,
+  MAX_COMPILED,
+  type PatternRunner,
+  portable,
+  WINDOW,
+} from './pattern-runner';
 
 const HEAP_PAGES = { initial: 256, maximum: 2048 };
 
@@ -32,7 +40,7 @@ export class Re2WasmRunner implements PatternRunner {
   }
 
   readonly each: PatternRunner['each'] = (pattern, text, visit, group) =>
-    eachMatch(this.#find, pattern, text, visit, group);
+    eachMatch(counted(this.#find), pattern, text, visit, group);
 
   test(pattern: string, text: string): boolean {
     return this.#find(pattern, text, 0, 0) !== undefined;
@@ -65,7 +73,7 @@ export class Re2WasmRunner implements PatternRunner {
     const [oldest] = this.#compiled.keys();
     if (oldest !== undefined && this.#compiled.size >= MAX_COMPILED) this.release(oldest);
     this.#re2 ??= this.#start();
-    compiled = new this.#re2.WrappedRE2(encoder.encode(pattern), false, false, false);
+    compiled = new this.#re2.WrappedRE2(encoder.encode(portable(pattern)), false, false, false);
     this.#compiled.set(pattern, compiled);
     return compiled;
   }

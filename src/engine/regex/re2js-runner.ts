@@ -1,5 +1,13 @@
 import { RE2JS, RE2JSException } from 're2js';
-import { eachMatch, type Find, MAX_COMPILED, type PatternRunner, WINDOW } from './pattern-runner';
+import {
+  counted,
+  eachMatch,
+  type Find,
+  MAX_COMPILED,
+  type PatternRunner,
+  portable,
+  WINDOW,
+} from './pattern-runner';
 
 /**
  * An offset shortly before the first match. re2js tells whether there is a match many times faster than where it
@@ -32,7 +40,7 @@ export class Re2jsRunner implements PatternRunner {
   }
 
   readonly each: PatternRunner['each'] = (pattern, text, visit, group) =>
-    eachMatch(this.#find, pattern, text.toWellFormed(), visit, group);
+    eachMatch(counted(this.#find), pattern, text.toWellFormed(), visit, group);
 
   test(pattern: string, text: string): boolean {
     return this.#compile(pattern).test(text.toWellFormed());
@@ -60,7 +68,7 @@ export class Re2jsRunner implements PatternRunner {
     if (compiled) return compiled;
     const [oldest] = this.#compiled.keys();
     if (oldest !== undefined && this.#compiled.size >= MAX_COMPILED) this.release(oldest);
-    compiled = RE2JS.compile(pattern.toWellFormed());
+    compiled = RE2JS.compile(portable(pattern).toWellFormed());
     this.#compiled.set(pattern, compiled);
     return compiled;
   }

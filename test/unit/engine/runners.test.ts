@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { createEngine } from '../../../src/engine/create-engine';
-import { nativePattern, withNativePatterns } from '../../../src/engine/regex/native-patterns';
+import { isLinear, nativePattern, withNativePatterns } from '../../../src/engine/regex/native-patterns';
 import { WINDOW } from '../../../src/engine/regex/pattern-runner';
 import { Re2jsRunner } from '../../../src/engine/regex/re2js-runner';
 import { expandTemplate } from '../../../src/engine/rules/example-template';
@@ -43,8 +43,6 @@ describe('re2js, which Firefox runs,', { timeout: 120_000 }, () => {
     fc.assert(
       fc.property(pattern, fc.array(text, { minLength: 4 }), fc.nat(2), (source, texts, group) => {
         const fault = wasm.fault(source);
-        // The older RE2 lets two groups share a name. Either way a refusal says why.
-        if (re2js.fault(source)?.includes('duplicate capture')) return;
         expect(re2js.fault(source) === undefined).toBe(fault === undefined);
         for (const each of fault ? [] : texts) {
           expect(found(re2js, source, each, group)).toEqual(found(wasm, source, each, group));
@@ -73,13 +71,25 @@ describe('re2js, which Firefox runs,', { timeout: 120_000 }, () => {
   });
 
   it.each([
-    ['Firefox', re2js, String.raw`a\C`, /invalid escape sequence: \\C/],
-    ['Chromium', wasm, '(?<name>a)', /invalid perl operator: \(\?</],
-  ])('where only %s refuses a pattern, it says where and why', async (_name, runner, source, cause) => {
-    const content = `rules:\n  - {id: a, reason: a, score: 1, pattern: '${source}'}`;
-    await expect(createEngine(runner, { ruleFiles: [{ name: 'a', content }] })).rejects.toMatchObject({
+    [String.raw`a\C`, 'ab', 'ab'],
+    ['(?<name>a)b', 'ab', 'a'],
+    ['(?P<n>a)(?P<n>b)', 'ab', 'a'],
+    ['[(?P<n>]+', '(<n>)', '(<n>'],
+    [String.raw`\Q(?<n>\C\E`, String.raw`(?<n>\C`, String.raw`(?<n>\C`],
+    [String.raw`\(?<n>`, '(<n>', '(<n>'],
+  ])('reads %s as re2-wasm does', (source, sample, value) => {
+    for (const runner of [wasm, re2js])
+      expect(found(runner, source, sample).map(([start, end]) => sample.slice(start, end))).toEqual([value]);
+  });
+
+  it('takes Unicode properties that re2-wasm refuses with their place and cause', async () => {
+    const ruleFiles = [
+      { name: 'a', content: "rules:\n  - {id: a, reason: a, score: 1, pattern: '\\p{Emoji}'}" },
+    ];
+    expect((await createEngine(re2js, { ruleFiles })).rules.map(({ id }) => id)).toContain('a');
+    await expect(createEngine(wasm, { ruleFiles })).rejects.toMatchObject({
       line: 2,
-      cause: expect.stringMatching(cause),
+      cause: expect.stringContaining('Emoji'),
     });
   });
 
@@ -133,7 +143,9 @@ describe('each shipped pattern', { timeout: 120_000 }, () => {
     leftToRe2 = 0;
     found(native, rule.pattern, 'é 中');
     expect(leftToRe2).toBe(0);
-    for (const example of examples) for (const text of [example, `é${example}\r\ud800`]) compare(text);
+    for (const example of examples)
+      for (const text of [example, `é${example}\r\ud800`, `${'😀\u00a0'.repeat(200)}${example}`])
+        compare(text);
     fc.assert(
       fc.property(fc.constantFrom(...examples), fc.array(edit, { maxLength: 3 }), (example, edits) => {
         let text = `${example} ${example}`;
@@ -159,12 +171,31 @@ describe('each shipped pattern', { timeout: 120_000 }, () => {
     '[]a]',
   ])('would be left to RE2 if it held %s', (source) => expect(nativePattern(source)).toBeUndefined());
 
-  it('is left to RE2 on a long text, as is a pattern of your own on any', () => {
+  it('is left to RE2 on a long text if it could backtrack, as is a pattern of your own on any', () => {
+    const patternOf = (id) => rules.find((rule) => rule.id === id).pattern;
     leftToRe2 = 0;
-    found(native, rules[0].pattern, 'a'.repeat(513));
+    found(native, patternOf('secret.gitlab-token'), 'a'.repeat(513));
+    expect(leftToRe2).toBe(0);
+    found(native, patternOf('secret.jwt'), 'a'.repeat(513));
     found(native, '^(a+)+$', 'a');
     expect(leftToRe2).toBe(2);
   });
+
+  it.each([
+    ['ab{3}c?', true],
+    ['a[+*]{20,}', true],
+    [String.raw`a\+b`, true],
+    ['(?:^|x)(ab+|c(?:d|e)f*)', true],
+    ['a+|b', true],
+    ['a+b', false],
+    ['(a+)b', false],
+    ['(a+|b)c', false],
+    ['(a+){2}', false],
+    ['a{2,}$', false],
+    ['(?:a|ab)*', false],
+  ])('such as %s takes linear time in any engine: %s', (source, expected) =>
+    expect(isLinear(source)).toBe(expected),
+  );
 
   const foreignLetters = rules.flatMap(({ pattern }) => pattern.match(/[^\0-\x7f]/g) ?? []).join('');
 
