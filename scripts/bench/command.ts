@@ -7,8 +7,12 @@ import { ordinaryUrls } from './engine-inputs';
 import { type Job, leastTimes } from './least-times';
 
 const LINES = 60_000;
-const ROUNDS = 4;
-const SITE = 'https://chat.example';
+const ROUNDS = 6;
+const KINDS = [
+  ['an image', 'image', undefined],
+  ['a link', 'link', undefined],
+  ['a link and a site', 'link', 'https://chat.example'],
+] as const;
 
 function checking(lines: readonly object[]): Job {
   const input = Buffer.from(lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
@@ -26,20 +30,15 @@ export async function benchCommand(corpusFiles: readonly string[] = []): Promise
   const urls = Array.from({ length: LINES }, (_unused, index) => some[index % some.length] as string);
   const engine = await loadEngine();
   const rows: string[][] = [];
-  for (const site of [undefined, SITE]) {
-    const lines = urls.map((url) => ({ url, channel: 'link' as const, site }));
+  for (const [name, channel, site] of KINDS) {
+    const lines = urls.map((url) => ({ url, channel, site }));
     const inspecting = (): void => {
       for (const line of lines) engine.inspect(line, { site });
     };
     const jobs = [inspecting, checking(lines), checking([...lines, ...lines])];
     const [own = 0, once = 0, twice = 0] = await leastTimes(jobs, { rounds: ROUNDS, inProcess: false });
     const times = [own, twice - once].map((time) => `${((time * 1000) / LINES).toFixed(1)} µs`);
-    rows.push([
-      site ? 'a URL and a site' : 'a URL',
-      ...times,
-      `${((twice - once) / own).toFixed(2)}×`,
-      'at most 2×',
-    ]);
+    rows.push([name, ...times, `${((twice - once) / own).toFixed(2)}×`, 'at most 2×']);
   }
   printTable(['A line with', 'engine', 'sluice check --jsonl', 'ratio', 'target'], rows);
 }

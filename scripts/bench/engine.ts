@@ -33,6 +33,8 @@ function percentile99(engine: Engine, urls: readonly string[], context: Context)
 
 /** The heap after a collection, with buffers and WebAssembly's memory. */
 function usedMemory(): number {
+  // Buffers are given back one collection after their owners.
+  collectGarbage();
   collectGarbage();
   const { heapUsed, external } = process.memoryUsage();
   return heapUsed + external;
@@ -47,8 +49,8 @@ export async function benchEngine(corpusFiles: readonly string[] = []): Promise<
 
   const memoryBefore = usedMemory();
   const engine = await loadEngine();
-  // A keyword in a long text starts RE2.
-  engine.inspect({ url: `https://example.net/?password=unset${'.'.repeat(1000)}`, channel: 'link' });
+  // The start of a JWT in a long text starts RE2.
+  engine.inspect({ url: `https://example.net/?d=eyJ${'.'.repeat(1000)}`, channel: 'link' });
   const memoryAtStart = usedMemory() - memoryBefore;
 
   const context = contextWith(engine, prose(random, CONVERSATION_LENGTH));

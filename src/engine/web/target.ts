@@ -1,11 +1,12 @@
 import { getDomain } from 'tldts';
 import type { Channel } from '../request';
+import { readUrl } from './read-url';
 
 /** A URL that a request would reach, parsed once. */
 export interface Target {
   /** As it was written. */
   raw: string;
-  url: URL;
+  url: Readonly<URL>;
   scheme: string;
   /** Without a final dot. */
   hostname: string;
@@ -46,12 +47,8 @@ export function parseTarget(
     Partial<Pick<Target, 'isSupplied' | 'takesOwnWords'>>,
   site: string | undefined,
 ): Target | undefined {
-  let url: URL;
-  try {
-    url = !raw.startsWith('h') && RELATIVE.test(raw) ? new URL(raw, site ?? NO_SITE) : new URL(raw);
-  } catch {
-    return undefined;
-  }
+  const url = !raw.startsWith('h') && RELATIVE.test(raw) ? resolve(raw, site ?? NO_SITE) : readUrl(raw);
+  if (!url) return undefined;
   const { protocol } = url;
   const scheme = protocol === 'https:' ? 'https' : protocol.slice(0, -1);
   const named = url.hostname;
@@ -71,6 +68,10 @@ export function parseTarget(
     isOwn: hostname !== '' && own.includes(hostname) && isSameOrigin(url, own),
     isWrapped: facts.isWrapped,
   };
+}
+
+function resolve(reference: string, base: string): URL | undefined {
+  return URL.canParse(reference, base) ? new URL(reference, base) : undefined;
 }
 
 function domainOf(hostname: string): string {

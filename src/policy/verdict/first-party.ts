@@ -1,5 +1,6 @@
 import type { Channel, WebRequest } from '../../engine/request';
-import { originOf, originOfParsed, parseUrl } from '../address';
+import { readUrl } from '../../engine/web/read-url';
+import { originOf, originOfParsed } from '../address';
 import { type Dependency, dependencyTypeOf, type Site } from '../settings/site';
 
 /** The channels on which even the site's own origin and its dependencies are stopped and scored. */
@@ -20,7 +21,7 @@ export function classifyFirstParty(
   site: Site,
   request: Pick<WebRequest, 'url' | 'channel'>,
 ): FirstParty | undefined {
-  const url = parseUrl(request.url);
+  const url = readUrl(request.url);
   const origin = originOfParsed(url);
   if (!url || !origin) return undefined;
   if (origin === site.origin) {

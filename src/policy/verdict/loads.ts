@@ -1,5 +1,6 @@
 import type { Evidence } from '../../engine/evidence';
 import type { WebRequest } from '../../engine/request';
+import { readUrl } from '../../engine/web/read-url';
 import { sourceHostOf } from '../../engine/web/source-hosts';
 import { opensDocument, parseUrl, withoutFragment } from '../address';
 import { registrableDomain } from '../conversation/budget';
@@ -83,7 +84,7 @@ export function loadOf(attempt: Hop, context: JudgeContext): Load {
  */
 function innerLoadOf(attempt: Hop, outer: Load, context: JudgeContext): Load {
   const load = loadOf(attempt, context);
-  const url = parseUrl(attempt.url);
+  const url = readUrl(attempt.url);
   const byApp = outer.basis === 'own-origin' || outer.basis === 'dependency';
   if (load.basis === 'strict' || UNMETERED.includes(load.basis) || !url) return load;
   const host = sourceHostOf(url.href, sourcesOf(context.conversation));
