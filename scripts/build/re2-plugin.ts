@@ -48,6 +48,8 @@ const EDITS: readonly [from: string, upTo: string, replacement: string][] = [
       };
     }\n`,
   ],
+  // A match that starts with a byte order mark would lose it, and so be marked in the wrong place.
+  ["new TextDecoder('utf8'", ')', "new TextDecoder('utf8', { ignoreBOM: true }"],
   // Input is copied in one call, and the loop that copied it byte by byte runs no more.
   [
     'for (var i = 0; i < length; ++i) {\n                          HEAPU8[ptr + 4 + i] = value[i];',

@@ -19,8 +19,9 @@ function found(runner, pattern, text, group = undefined) {
 }
 
 describe('re2js, which Firefox runs,', { timeout: 120_000 }, () => {
+  // Alone, \B also matches between the bytes of one character in re2-wasm, which marks nothing.
   const atom = fc.constantFrom(
-    ...String.raw`a b k s é É σ ß 中 😀 [ab] [^a] [à-ü] . \d \w \W \s \S \pL \p{Han} \PN [[:upper:]] \x{FFFD} \x00 \n (a|bé) (?:a|ab) (a)|(b) (?P<n>\w) (?i:É) (?s:.) \b \B ^ $ \z (?m:^) \Qa.\E`.split(
+    ...String.raw`a b k s é É σ ß 中 😀 [ab] [^a] [à-ü] . \d \w \W \s \S \pL \p{Han} \PN [[:upper:]] \x{FFFD} \x00 \n (a|bé) (?:a|ab) (a)|(b) (?P<n>\w) (?i:É) (?s:.) \b (?:a\B) ^ $ \z (?m:^) \Qa.\E`.split(
       ' ',
     ),
   );
@@ -72,6 +73,7 @@ describe('re2js, which Firefox runs,', { timeout: 120_000 }, () => {
 
   it.each([
     [String.raw`a\C`, 'ab', 'ab'],
+    ['.+', '\ufeffa mark, then many letters', '\ufeffa mark, then many letters'],
     ['(?<name>a)b', 'ab', 'a'],
     ['(?P<n>a)(?P<n>b)', 'ab', 'a'],
     ['[(?P<n>]+', '(<n>)', '(<n>'],
