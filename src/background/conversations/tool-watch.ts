@@ -91,7 +91,8 @@ export class ToolWatch {
 
   /** What the page in a tab may show. Another site that the tab has gone to is told nothing. */
   async summary(tabId: number): Promise<AlertSummary | null> {
-    const [{ frames }] = await Promise.all([this.needs.tabs.info(tabId), this.ready]);
+    // Read afresh: Firefox can report a commit late.
+    const [{ frames }] = await Promise.all([this.needs.tabs.info(tabId, true), this.ready]);
     const alerts = this.alerts().filter(
       (alert) => alert.tabId === tabId && alert.site === frames.get(0)?.origin,
     );
