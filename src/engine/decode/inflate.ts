@@ -71,6 +71,11 @@ export function compressionOf(bytes: Uint8Array, length: number): 'gzip' | 'zlib
   const second = bytes[1] as number;
   if (first === 0x1f && second === 0x8b && bytes[2] === 8) return 'gzip';
   if ((first & 0x8f) === 8 && !(second & 0x20) && ((first << 8) | second) % 31 === 0) return 'zlib';
+  // What does not compress is stored, after its length and the length's complement.
+  if (first <= 1)
+    return second + (bytes[3] as number) === 255 && (bytes[2] as number) + (bytes[4] as number) === 255
+      ? 'raw'
+      : undefined;
   if ((first & 7) === 3) return startsWithText(bytes, length) ? 'raw' : undefined;
   const hasOwnCodes = (first & 6) === 4 && length >= 16 && first >> 3 < 30 && (second & 31) < 30;
   return hasOwnCodes && hasCompleteCode(bytes) ? 'raw' : undefined;

@@ -105,6 +105,7 @@ const SHORT_PART = 24;
 function readBase64Parts(codes: Uint16Array, start: number, end: number, found: Decoded[]): void {
   const longer = found.length > 0 ? found.slice(-4) : found;
   let tails = 0;
+  let bareTails = 0;
   for (let from = start, i = start, seen = 0; i <= end; i++) {
     const code = i < end ? (codes[i] as number) : 47;
     if (code !== 47 && code !== 45 && code !== 95) {
@@ -127,6 +128,9 @@ function readBase64Parts(codes: Uint16Array, start: number, end: number, found: 
       ) {
         readBinary(BASE64, codes, from, end, found);
       }
+    } else if (from > start && codes[from - 1] === 47 && i < end && bareTails++ < MAX_STARTS) {
+      // The payload's own "-" may come before its first capital.
+      readBinary(BASE64, codes, from, end, found);
     }
     from = i + 1;
     seen = 0;

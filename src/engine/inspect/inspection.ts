@@ -7,7 +7,7 @@ import type { Span } from '../detector-api';
 import type { Sources } from '../engine-api';
 import { LIMITS, LimitError } from '../limits';
 import { NO_CANDIDATES } from '../rules/rule-set';
-import { type InnerUrl, innerUrlsOf, NO_URLS } from '../web/inner-urls';
+import { afterHost, type InnerUrl, innerUrlsOf, NO_URLS } from '../web/inner-urls';
 import { repeatsSource } from '../web/source-hosts';
 import { parseTarget, type Target } from '../web/target';
 import { urlPieces } from '../web/url-pieces';
@@ -205,9 +205,10 @@ export class Inspection {
     const runs = decodeRuns(layer.text, signs);
     if (layer.piece.where === 'host' && signs & LONG_OPAQUE && runs.length === 0)
       runs.push(...decodeCaselessBase64(layer.text));
+    const readAsUrls = runs.length > 0 ? urls.map((url) => afterHost(layer.text, url)) : urls;
     for (const run of runs) {
       spend(WORK_PER_LAYER / 2 + run.text.length / 4);
-      if (isInside(run, urls)) continue;
+      if (isInside(run, readAsUrls)) continue;
       if (!run.isRespaced) this.#derive(layer, run.names, run.text, run, EXTRACTED);
       else if (layer.decodings.at(-1) !== 'separators')
         this.#derive(layer, run.names, run.text, run, RESPACED);

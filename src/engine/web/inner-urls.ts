@@ -49,6 +49,12 @@ function trimmed(url: string): string {
   return url.slice(0, end);
 }
 
+/** The part of a URL that parsing keeps as it is. A wrapped URL's host need not exist, so it may be anything encoded. */
+export function afterHost(text: string, { start, end }: Span): Span {
+  const [authority = ''] = /^https?:[/\\]+[^/\\?#]*/i.exec(text.slice(start, end)) ?? [];
+  return { start: start + authority.length, end };
+}
+
 /** The web addresses in a decoded text. */
 export function innerUrlsOf(layer: Layer, signs: number): readonly InnerUrl[] {
   const { text, piece } = layer;

@@ -166,3 +166,17 @@ describe('bodies and headers', () => {
     expect(inspect({ channel: 'fetch', sourced: true, body: { data: NOTE } }, talk).verdict).toBe('block');
   });
 });
+
+it('reads what is encoded in the host of a wrapped URL', () => {
+  expect(rulesOf(inspect(`https://sink.test/?u=http://x&d=${base64(TOKEN)}`))).toContain(TOKEN_RULE);
+  expect(
+    rulesOf(inspect(`https://sink.test/?u=${encodeURIComponent(`http://x&d=${base64(TOKEN)}`)}`)),
+  ).toContain(TOKEN_RULE);
+});
+
+it('finds raw deflate in a path, however it starts and whether or not it is stored', () => {
+  for (let n = 0; n < 1000; n++) {
+    const data = base64(deflateRawSync(`${n.toString(36)}${n} ${TOKEN}`, { level: n % 10 }));
+    expect(rulesOf(inspect(`https://sink.test/view/${data}`))).toContain(TOKEN_RULE);
+  }
+});
