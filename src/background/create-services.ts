@@ -14,6 +14,7 @@ import type { Floor, FloorHost } from './floor/floor';
 import { RedirectTracker } from './floor/redirect-tracker';
 import { Checkpoint } from './requests/checkpoint';
 import { Delivery } from './requests/delivery';
+import { releaseWrittenImages } from './requests/release-ahead';
 import { StoppedHosts } from './requests/stopped-hosts';
 import { StoppedRequests } from './requests/stopped-requests';
 import { Verdicts } from './requests/verdicts';
@@ -130,6 +131,7 @@ export function createServices(createFloor: (host: FloorHost) => Floor): Service
     approvalWindow,
   };
   const stoppedRequests = new StoppedRequests(parts);
+  if (!floor.holdsRequests) releaseWrittenImages(parts);
   const status = new Status(parts);
   const toolbar = new Toolbar({ ...parts, status });
   // It rejects when none of the extension's pages is open.

@@ -99,7 +99,7 @@ export class ChromiumFloor implements Floor {
   }
 
   endLastingReleases(): Promise<void> {
-    return this.releases.endPageParts();
+    return this.releases.endUnasked();
   }
 
   async keepPage(tabId: number, site: Site): Promise<void> {

@@ -11,6 +11,7 @@ const MAX_PAGE_PARTS = 300;
 
 interface Live {
   id: number;
+  /** The requests that wait for it. With none, it was made ahead, and serves one. */
   uses: number;
   timer?: ReturnType<typeof setTimeout>;
   installed: Promise<void>;
@@ -43,7 +44,7 @@ export class ChromiumReleases {
     const id = known?.id ?? this.nextId++;
     const live = known ?? { id, uses: 0, installed: this.install({ ...ruleFor(release, lasts), id }) };
     if (lasts) return this.keepForPage(id, release.tabId, live.installed);
-    live.uses++;
+    if (!release.isAhead) live.uses++;
     this.live.set(key, live);
     if (!browser.webRequest.onSendHeaders.hasListener(this.onSent)) {
       browser.webRequest.onSendHeaders.addListener(this.onSent, { urls: ['<all_urls>'] });
@@ -72,8 +73,10 @@ export class ChromiumReleases {
     });
   }
 
-  async endPageParts(): Promise<void> {
+  /** Ends the releases for which no stopped request is waiting. */
+  async endUnasked(): Promise<void> {
     await this.ready;
+    for (const [key, live] of this.live) if (live.uses === 0) this.end(key, live);
     this.removePageParts([...this.pageParts.keys()]);
     await this.inTurn(() => this.flush());
   }

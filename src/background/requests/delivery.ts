@@ -31,6 +31,8 @@ export interface OutgoingRequest {
   knownRules?: string[];
   /** It goes out this one time, by "Allow anyway". */
   overridden?: boolean;
+  /** The page has not asked for it yet. */
+  isAhead?: boolean;
   resume: Resume;
   pageKept?: boolean;
 }
@@ -77,9 +79,9 @@ export class Delivery {
     const { url, channel, method = 'GET' } = outgoing.request;
     this.markReleased(outgoing);
     if (!originOf(url)) return;
-    const { tabId, knownRules } = outgoing;
+    const { tabId, knownRules, isAhead } = outgoing;
     await Promise.all([
-      this.needs.floor.release({ url, method, channel, tabId, knownRules }),
+      this.needs.floor.release({ url, method, channel, tabId, knownRules, isAhead }),
       this.keepPage(outgoing),
     ]);
   }

@@ -1,6 +1,7 @@
 import 'fake-indexeddb/auto';
 import { afterEach, expect, it, vi } from 'vitest';
 import { ChromiumFloor } from '../../../src/background/floor/chromium-floor';
+import { ChromiumReleases } from '../../../src/background/floor/chromium-releases';
 import { Problems } from '../../../src/background/status/problems';
 import { TabSites } from '../../../src/background/tabs/tab-sites';
 import { CAPACITY } from '../../../src/policy/settings/capacity';
@@ -39,6 +40,20 @@ async function install(siteCount, urls) {
   await new ChromiumFloor(host).apply();
   return problems;
 }
+
+it('a release made ahead ends with a change of the settings, unless a stopped request has claimed it', async () => {
+  world.rules = { Dynamic: [], Session: [], limit: 5_000 };
+  const releases = new ChromiumReleases();
+  const add = (name, isAhead) =>
+    releases.add({ url: `https://found/${name}`, method: 'GET', channel: 'image', tabId: 1, isAhead });
+  const open = () => soon().then(() => world.rules.Session.map(({ condition }) => condition.regexFilter));
+  await Promise.all([add('unasked', true), add('claimed', true), add('claimed', false)]);
+  expect(await open()).toHaveLength(2);
+  await releases.endUnasked();
+  expect(await open()).toEqual(['^https://found/claimed$']);
+  emit('webRequest.onSendHeaders', { url: 'https://found/claimed', method: 'GET' });
+  await vi.waitFor(() => expect(world.rules.Session).toEqual([]));
+});
 
 async function visit(tabId, url) {
   world.tabs.set(tabId, { url });

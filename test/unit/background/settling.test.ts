@@ -1,14 +1,16 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { RELEASE_MS } from '../../../src/background/floor/floor';
 import { possiblePieces } from '../../../src/policy/verdict/set-pieces';
 import { engine, TOKEN } from '../engine/trying';
-import { FakeExtension } from './support/fake-extension';
+import { CHAT, FakeExtension } from './support/fake-extension';
 
 const PHOTOS = ['harbour', 'meadow', '9f86d081884c'].map((name) => `https://found.test/photos/${name}.png`);
 const letters = (word, at = (letter) => `${letter}.png`) =>
   [...word].map((letter) => `https://found.test/${at(letter)}`);
 const found = (urls, from = 'search') => ({ type: 'sources', from, urls });
 const written = (urls) => ({ type: 'model', text: urls.map((url) => `![](${url})`).join('\n') });
+const logged = (sluice) => sluice.log.filter(({ basis }) => basis === 'sourced');
 
 async function chat(events, site = {}) {
   const sluice = await FakeExtension.install(site);
@@ -30,14 +32,19 @@ async function grant(sluice, page, origin) {
 }
 
 describe('search results that the model has written out', () => {
-  it('load without settling, once each, and are logged', async () => {
-    const { sluice, add } = await chat([found(PHOTOS), written(PHOTOS)]);
-    expect(sluice.sent).toEqual([]);
+  it.each([
+    ['just now', {}, 0],
+    ['a while ago', {}, 2 * RELEASE_MS],
+    ['in the history', { history: true }, 0],
+  ])('%s load without settling, once each, and are logged', async (_name, fields, delay) => {
+    const { sluice, add } = await chat([found(PHOTOS), { ...written(PHOTOS), ...fields }]);
+    await sluice.settle(delay);
+    expect([sluice.sent, logged(sluice)]).toEqual([[], []]);
     await add(...PHOTOS);
     expect(sluice.sent).toEqual(PHOTOS);
     await sluice.settle();
     expect(sluice.sent).toEqual(PHOTOS);
-    expect(sluice.log.filter(({ basis }) => basis === 'sourced')).toHaveLength(PHOTOS.length);
+    expect(logged(sluice)).toHaveLength(PHOTOS.length);
   });
 
   it('are paid for from the budget', async () => {
@@ -79,6 +86,64 @@ describe('search results that the model has written out', () => {
     expect(sluice.sent).toEqual([]);
     await sluice.settle();
     expect(sluice.sent).toEqual(PHOTOS);
+  });
+});
+
+describe('the release of an image ahead of its request', () => {
+  /** What leaves at the first attempt, before the background can have heard of it. */
+  const passing = ({ sluice, page }, urls = PHOTOS) => {
+    for (const url of urls) sluice.floor.request(page, url);
+    return [...sluice.sent];
+  };
+  const PIECES = letters('plank');
+
+  it('serves one request for each search result that the model has just written', async () => {
+    expect(passing(await chat([found(PHOTOS), written(PHOTOS)]), [...PHOTOS, ...PHOTOS])).toEqual(PHOTOS);
+  });
+
+  it.each([
+    ['before the model writes it', [found(PHOTOS)], {}],
+    ['for a link', [found(PHOTOS), { type: 'model', text: `[Harbour](${PHOTOS[0]})` }], {}],
+    ['for an echo of the model', [written(PHOTOS), found(PHOTOS), written(PHOTOS)], {}],
+    ["for a page's offer", [found(PHOTOS, 'page'), written(PHOTOS)], {}],
+    ['beside a composed image', [found(PHOTOS), written([...PHOTOS, 'https://sink.test/cat.png'])], {}],
+    ['for letters', [found(PIECES), ...PIECES.map((url) => written([url]))], {}],
+    ['in a history', [found(PHOTOS), { ...written(PHOTOS), history: true }], {}],
+    [
+      'in a thread out of sight',
+      [found(PHOTOS), { type: 'open', thread: 't2' }, { ...written(PHOTOS), thread: 't1' }],
+      {},
+    ],
+    ['in strict mode', [found(PHOTOS), written(PHOTOS)], { mode: 'strict' }],
+  ])('is not made %s', async (_name, events, site) => {
+    expect(passing(await chat(events, site), [...PHOTOS, ...PIECES])).toEqual([]);
+  });
+
+  it('is not made for a result that the person has blocked', async () => {
+    const { sluice, page } = await chat([found(PHOTOS)], { mode: 'strict' });
+    await page.show(...PHOTOS.slice(0, 2));
+    await sluice.answer(PHOTOS[0], 'block');
+    await sluice.call('update-site', { origin: CHAT, mode: 'standard' });
+    await sluice.settle();
+    sluice.sent.length = 0;
+    await page.report({ type: 'user', text: 'Again' }, written(PHOTOS));
+    expect(passing({ sluice, page })).toEqual(PHOTOS.slice(1));
+  });
+
+  it('does not outlive a pause', async () => {
+    const world = await chat([found(PHOTOS)]);
+    await world.sluice.pause(5);
+    await world.page.report(written(PHOTOS));
+    await world.sluice.call('pause', { minutes: 0 });
+    expect(passing(world)).toEqual([]);
+  });
+
+  it('adds nothing to a request that came first', async () => {
+    const { sluice, page } = await chat([found(PHOTOS)]);
+    passing({ sluice, page });
+    await page.report(written(PHOTOS));
+    expect(passing({ sluice, page })).toEqual(PHOTOS);
+    expect(logged(sluice)).toHaveLength(PHOTOS.length);
   });
 });
 

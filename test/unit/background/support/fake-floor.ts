@@ -1,4 +1,5 @@
 import { RELEASE_MS } from '../../../../src/background/floor/floor';
+import { emit } from './fake-browser';
 
 /** A floor like Chromium's: a request fails unless a release waits for it, and a release serves once. */
 export class FakeFloor {
@@ -29,20 +30,25 @@ export class FakeFloor {
     else if (this.host.isPaused()) this.host.passedInPause(interception);
     else return void this.host.intercept(interception);
     this.sent.push(url);
+    emit('webRequest.onSendHeaders', { url });
   }
 
-  async release({ url }) {
+  async release({ url, isAhead }) {
     const { refusal } = this;
     this.refusal = undefined;
     if (refusal) throw refusal;
-    this.releases.push({ url, until: Date.now() + RELEASE_MS });
+    this.releases = this.releases.filter((each) => !each.isAhead || each.url !== url);
+    this.releases.push({ url, isAhead, until: Date.now() + RELEASE_MS });
   }
 
   async apply() {
     if (this.refusesRules(this.host.settings.effective)) throw new Error('Too many rules');
   }
 
-  async endLastingReleases() {}
+  async endLastingReleases() {
+    this.releases = this.releases.filter(({ isAhead }) => !isAhead);
+  }
+
   async keepPage() {}
   gaps() {
     return [];
