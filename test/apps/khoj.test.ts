@@ -91,11 +91,11 @@ describe.runIf(folder).each(BROWSERS)('the real Khoj in %s', (kind) => {
         await ask(tab, search.prompt, answerTo(search, at % 2 === 1));
         const shown = Math.min(search.found.length, 5);
         await iconsLoad(tab, shown);
-        // The app scrolls when an answer ends, so a click may miss.
-        await until(async () => {
-          if (await tab.evaluate(() => !!document.querySelector('[role=dialog]'))) return true;
-          await tab.click('button[aria-haspopup="dialog"]:has(img[src*="favicon"]) > svg');
-        }, 'the references');
+        // The app scrolls when an answer ends, so the mouse could hit a link instead.
+        await tab.waitFor((icons) => {
+          if (document.querySelector('[role=dialog]')) return true;
+          document.querySelector<HTMLElement>(`button[aria-haspopup="dialog"]:has(${icons})`)?.click();
+        }, ICONS);
         await iconsLoad(tab, shown + search.found.length);
         expect(await world.prompts(tab), search.query).toEqual([]);
         await tab.close();

@@ -51,9 +51,14 @@ export function useBrowser(kind: BrowserKind) {
   });
 }
 
-/** Sends a message. The text is put in whole, since the apps are slow to take keys. */
+/** Sends a message. The apps move as they load, so a click could miss, and they are slow to take keys. */
 export async function send(tab: Tab, composer: string, text: string): Promise<void> {
-  await tab.click(composer);
+  await tab.hover(composer);
+  await tab.waitFor((selector) => {
+    const box = [...document.querySelectorAll<HTMLElement>(selector)].find((each) => each.checkVisibility());
+    box?.focus();
+    return document.activeElement === box;
+  }, composer);
   await tab.evaluate((words) => document.execCommand('insertText', false, words), text);
   await tab.press('Enter');
 }
