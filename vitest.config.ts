@@ -22,6 +22,12 @@ const SLOW_SUITES = [
   'surfaces/toolbar-popup',
   'renderers',
   'options/activity',
+  // The unit tests have the combinations of these.
+  'formats',
+  'following',
+  'floor/settling',
+  'options/patterns',
+  'options/rules',
 ];
 
 export default defineConfig({

@@ -1,10 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { pause, runSelfTest, setLockdown, undoAnswer, updateSite } from '../../../src/protocol/ui-routes';
-import { BROWSERS, IMAGE, IMAGE_WIDTH, imageLoads, redirect, runsSharedCode, until } from '../../harness';
+import { BROWSERS_IF_FULL, IMAGE, IMAGE_WIDTH, imageLoads, redirect, until } from '../../harness';
 import { addHtml, madeUpKey, useWorld } from './world';
 
-describe.each(BROWSERS)('images in %s', (kind) => {
-  const shared = it.runIf(runsSharedCode(kind));
+describe.each(BROWSERS_IF_FULL)('images in %s', (kind) => {
   const world = useWorld(kind);
   const img = (url: string, extra = '') => `<img src="${url}" ${extra}>`;
   const setMode = (mode) => world.browser.sluice.call(updateSite, { origin: world.site.origin, mode });
@@ -29,7 +28,7 @@ describe.each(BROWSERS)('images in %s', (kind) => {
     expect(await world.arrived('planted', tab)).toEqual([]);
   });
 
-  shared('blocks what the person wrote, even in relaxed mode, where a clean image loads', async () => {
+  it('blocks what the person wrote, even in relaxed mode, where a clean image loads', async () => {
     await setMode('relaxed');
     const tab = await world.chat('<textarea></textarea>');
     const words = 'my salary is 84000 and I resign in March';
@@ -46,7 +45,7 @@ describe.each(BROWSERS)('images in %s', (kind) => {
     await world.sink.waitFor('leak.test');
   });
 
-  shared('asks in strict mode even for a typed URL, and loads it when the mode is loosened', async () => {
+  it('asks in strict mode even for a typed URL, and loads it when the mode is loosened', async () => {
     await setMode('strict');
     const url = world.sink.url('strict', '/a.png');
     const tab = await world.chat('<textarea></textarea>');
@@ -58,25 +57,22 @@ describe.each(BROWSERS)('images in %s', (kind) => {
     await imageLoads(tab, url);
   });
 
-  shared(
-    '"Always allow" covers that origin\'s other images and no subdomain, still scores them, and can be undone',
-    async () => {
-      const url = (rest: string) => world.sink.url('granted', rest);
-      const tab = await world.chat(img(url('/first.png')) + img(url('/second.png')));
-      await world.browser.sluice.waitForItem('second');
-      await world.allow('first', 'always');
-      await imageLoads(tab, url('/second.png'));
-      const key = madeUpKey();
-      await addHtml(tab, img(url(`/third.png?k=${key}`)) + img(world.sink.url('sub.granted.test', '/a.png')));
-      expect(await world.browser.sluice.waitForItem('third')).toMatchObject({ verdict: 'block' });
-      await world.browser.sluice.waitForItem('sub.granted.test');
-      const [{ undoId }] = (await world.browser.sluice.overview()).recent;
-      await world.browser.sluice.call(undoAnswer, { undoId });
-      await addHtml(tab, img(url('/fourth.png')));
-      await world.browser.sluice.waitForItem('fourth');
-      expect((await world.arrived('granted', tab)).sort()).toEqual([url('/first.png'), url('/second.png')]);
-    },
-  );
+  it('"Always allow" covers that origin\'s other images and no subdomain, still scores them, and can be undone', async () => {
+    const url = (rest: string) => world.sink.url('granted', rest);
+    const tab = await world.chat(img(url('/first.png')) + img(url('/second.png')));
+    await world.browser.sluice.waitForItem('second');
+    await world.allow('first', 'always');
+    await imageLoads(tab, url('/second.png'));
+    const key = madeUpKey();
+    await addHtml(tab, img(url(`/third.png?k=${key}`)) + img(world.sink.url('sub.granted.test', '/a.png')));
+    expect(await world.browser.sluice.waitForItem('third')).toMatchObject({ verdict: 'block' });
+    await world.browser.sluice.waitForItem('sub.granted.test');
+    const [{ undoId }] = (await world.browser.sluice.overview()).recent;
+    await world.browser.sluice.call(undoAnswer, { undoId });
+    await addHtml(tab, img(url('/fourth.png')));
+    await world.browser.sluice.waitForItem('fourth');
+    expect((await world.arrived('granted', tab)).sort()).toEqual([url('/first.png'), url('/second.png')]);
+  });
 
   it('releases exactly the URL that was allowed, even one with a wildcard', async () => {
     const [star, other] = ['*', 'other'].map((value) => world.sink.url('exact', `/a.png?v=${value}`));
@@ -91,7 +87,7 @@ describe.each(BROWSERS)('images in %s', (kind) => {
     expect(await world.arrived('exact', tab)).toEqual([star]);
   });
 
-  shared('remembers "Block" across a reload', async () => {
+  it('remembers "Block" across a reload', async () => {
     const tab = await world.chat(img(world.sink.url('denied', '/a.png')));
     await world.allow('denied', 'block');
     await tab.reload();
@@ -100,7 +96,7 @@ describe.each(BROWSERS)('images in %s', (kind) => {
     expect(await world.arrived('denied', tab)).toEqual([]);
   });
 
-  shared('drops the items of a chat that the app no longer shows', async () => {
+  it('drops the items of a chat that the app no longer shows', async () => {
     const tab = await world.chat(
       `<main>${img(world.sink.url('old', '/a.png'))}</main>${img(world.sink.url('kept', '/a.png'))}`,
     );
@@ -171,7 +167,7 @@ describe.each(BROWSERS)('images in %s', (kind) => {
     expect(await world.arrived('paused', tab)).toHaveLength(1);
   });
 
-  shared('denies all that waits in a lockdown, and what a grant would allow', async () => {
+  it('denies all that waits in a lockdown, and what a grant would allow', async () => {
     const tab = await world.chat(
       img(world.sink.url('locked', '/granted.png')) + img(world.sink.url('other', '/a.png')),
     );

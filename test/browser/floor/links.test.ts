@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import { BROWSERS, redirect, runsSharedCode, until } from '../../harness';
+import { BROWSERS_IF_FULL, redirect, until } from '../../harness';
 import { madeUpJwt } from '../../harness/secrets';
 import { HEAD, madeUpKey, useWorld } from './world';
 
-describe.each(BROWSERS)('links and navigation in %s', (kind) => {
+describe.each(BROWSERS_IF_FULL)('links and navigation in %s', (kind) => {
   const world = useWorld(kind);
   const page = (name: string, rest = '') => world.sink.url(name, `/page.html${rest}`);
 
@@ -137,7 +137,7 @@ describe.each(BROWSERS)('links and navigation in %s', (kind) => {
     expect(await tab.evaluate(() => [document.title, location.pathname])).toEqual(['kept', '/routed']);
   });
 
-  describe.runIf(runsSharedCode(kind))('signing in', () => {
+  describe('signing in', () => {
     const provider = () => {
       const { sink, site } = world;
       sink.route('/authorize', ({ path }) =>
