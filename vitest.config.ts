@@ -12,7 +12,7 @@ class BrowsersFirst extends BaseSequencer {
   }
 }
 
-/** Left to `npm run test:full`, so that `npm test` stays under ten minutes on two slow cores. */
+/** Left to `npm run test:full`, to keep `npm test` short. */
 const SLOW_SUITES = [
   'storm',
   'options/managed',

@@ -42,6 +42,8 @@ async function measure(browser: TestBrowser): Promise<Map<Row, Outcome>> {
 
   // The control comes first: protecting any site switches network prediction off for the whole browser.
   const control = await new MatrixRun(browser, 'control').prepare(ROWS, scripts);
+  // Chromium's lookups are told apart by port, so no sink may get a port that the control has used.
+  const guarded = await new MatrixRun(browser, 'guarded').prepare(ROWS, scripts);
   const timeToLeak = new Map<Row, number>();
   await control.play(async (rows) => {
     const started = Date.now();
@@ -52,7 +54,6 @@ async function measure(browser: TestBrowser): Promise<Map<Row, Outcome>> {
   const unprotected = await control.leaks(ROWS);
   await control.close();
 
-  const guarded = await new MatrixRun(browser, 'guarded').prepare(ROWS, scripts);
   const dependencies = (['frame', 'image'] as const).map((type) => ({
     origin: guarded.widget.origin,
     path: '/rows/',
