@@ -16,6 +16,8 @@ const numbered = (size: number, unit: (at: number) => string): string =>
   list(size, unit(size).length, unit).join('');
 const nested = (open: string, inner: string, close: string, size: number): string =>
   fill(open, size / 2) + inner + close.repeat(Math.ceil(size / 2 / open.length));
+/** It nearly matches at every place of a run of its letter. */
+const nearMatch = (size: number): string => `${fill('a', size / 2)}b${fill('a', size / 2)}`;
 
 const bash = (command: string): ToolCall => ({ tool: 'bash', args: { command } });
 const python = (code: string): ToolCall => ({ tool: 'python', args: { code } });
@@ -56,6 +58,11 @@ export const CALLS: Inputs<ToolCall> = {
     bash(
       `echo '${numbered(size / 2, (at) => `${at}\n`)}' | xargs -I{} echo ${fill('{} ', size / 100)} #${fill('z', size / 2)}`,
     ),
+  'a long marker that xargs does not find': (size) =>
+    bash(`echo a | xargs -I ${nearMatch(size / 10)} echo ${fill('a', size)}`),
+  'a long marker for xargs': (size) =>
+    bash(`echo a | xargs -I ${nearMatch(size / 10)} echo ${fill('a', size * 0.8)}${nearMatch(size / 10)}`),
+  'a long pattern to replace': (size) => bash(`a=${fill('a', size)};echo \${a//${nearMatch(size / 10)}/c}`),
   'one long option': (size) => bash(`curl -${fill('s', size)}`),
   'a long line for a pattern': (size) => bash(`mount 'a${fill('b', size)}'; xxd ${fill('-a', size / 2)}`),
   'a long login': (size) => bash(`curl '${fill(':', size)}@@'`),
@@ -124,6 +131,8 @@ export const DOCUMENTS: Inputs<string> = {
     `[a]: https://a.example/${fill('b', size / 20)}\n\n${fill('![a] and some more words\n\n', size)}`,
   'links that are spelt otherwise': (size) =>
     numbered(size, (at) => `[a](//&#97;${at}.example/) and more words\n\n`),
+  'a link that nearly stands everywhere': (size) =>
+    `${fill('a', size * 0.9)}\n\n[a](http://${nearMatch(size / 10).replace('b', '&#98;')})`,
   'open tags': (size) => fill('<a ', size),
   'open comments': (size) => `a ${fill('<!--', size)}`,
   'nested elements': (size) => fill('<div>', size),
@@ -215,9 +224,16 @@ const fetched = (said: string, pages: readonly string[], name = 'web_fetch'): St
   ]);
 const urls = (size: number): string => numbered(size, (at) => `http://a.b/${at} `);
 
-/** A model's answer as it usually streams, a few words to an event. `size` counts the events' own text too. */
-export function streamedProse(text: string): Stream {
-  return agUi(inPieces(text.slice(0, text.length / 5)).map((delta) => words(delta)));
+/** A few words to an event. With the events' own text, they are as long as `text`. */
+const answerEvents = (text: string): object[] =>
+  inPieces(text.slice(0, text.length / 5)).map((delta) => words(delta));
+
+export const streamedAnswer = (text: string): Stream => agUi(answerEvents(text));
+
+/** An ordinary turn: half of it is a tool's result, and half the model's answer. */
+export function streamedTurn(text: string): Stream {
+  const half = text.length / 2;
+  return agUi([piece('c', '{}'), result('c', text.slice(0, half)), ...answerEvents(text.slice(half))]);
 }
 
 export const STREAMS: Inputs<Stream> = {
@@ -271,6 +287,11 @@ export const STREAMS: Inputs<Stream> = {
       fill('a%20', size / 2),
       list(size / 2, 1000, (at) => urls(1000).replaceAll('a.b', `a${at}`)),
       'other',
+    ),
+  'URLs that nearly stand everywhere': (size) =>
+    fetched(
+      `${fill('a', size / 2)} ${nearMatch(16)}/${nearMatch(16)}`,
+      list(size / 2, 4000, (at) => `http://${nearMatch(16)}/${nearMatch(4000 + 2 * at)}`),
     ),
   'a URL of punctuation': (size) => fetched('', [fill('http://a.b/.....', size)]),
   'broken escapes': (size) => fetched(fill('%ff ', size), ['http://a.b/']),

@@ -18,7 +18,8 @@ import {
   PASTED,
   STREAMS,
   type Stream,
-  streamedProse,
+  streamedAnswer,
+  streamedTurn,
 } from './limits-readers-inputs';
 
 const SIZE = 500_000;
@@ -80,7 +81,7 @@ function printRatios<Input>(
   const rows = Object.entries(inputs).map(([name, make]) => {
     const input = make(size);
     const refusal = read(input) ?? '';
-    return [name, `${(least(input) / base).toFixed(1)}×`, refusal];
+    return [name, `${(least(input) / base).toFixed(2)}×`, refusal];
   });
   const heading = `${title} of ${size.toLocaleString('en-US')} characters (prose: ${base.toFixed(0)} ms)`;
   printTable([heading, 'times prose', 'refusal'], rows);
@@ -99,7 +100,8 @@ export async function benchReaderLimits(): Promise<void> {
   printRatios('A tool call', SIZE, { tool: 'send', args: { text } }, CALLS, (call) =>
     refusalIn(engine.inspectTool(call, context)),
   );
-  printRatios('A stream', SIZE, streamedProse(text), STREAMS, (stream) => readStream(engine, stream));
+  const streams = { ...STREAMS, 'prose, all of it an answer': () => streamedAnswer(text) };
+  printRatios('A stream', SIZE, streamedTurn(text), streams, (stream) => readStream(engine, stream));
   printRatios('A document', SIZE, paragraphs, DOCUMENTS, readDocument);
   printRatios('Pasted text', pastedSize, paragraphs.slice(0, pastedSize), PASTED, (pasted) => {
     const [worst] = checkPasted(engine, { text: pasted, reading: 'auto', mode: 'standard', conversation }, 0);

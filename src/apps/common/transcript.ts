@@ -118,7 +118,7 @@ export class Transcript {
   }
 
   coverage(part: string, seen: boolean): void {
-    this.emit({ ...this.common(), type: 'coverage', part, seen });
+    this.emit({ type: 'coverage', part, seen });
   }
 
   /** What was not understood may hold the model's words, so from now on no result can be told from an echo. */
@@ -128,24 +128,24 @@ export class Transcript {
   }
 
   sideChatOf(parent: string): void {
-    if (parent && parent !== this.thread) this.emit({ ...this.common(), type: 'side-chat', parent });
+    if (parent && parent !== this.thread) this.emit({ type: 'side-chat', parent });
   }
 
   user(text: string): void {
     // Some models number their calls from one in every turn.
     if (!this.history) this.announced.clear();
-    this.emit({ ...this.common(), type: 'user', text });
+    this.emit({ type: 'user', text });
   }
 
   private(text: string, origin: string): void {
-    if (text) this.emit({ ...this.common(), type: 'private', text, origin });
+    if (text) this.emit({ type: 'private', text, origin });
   }
 
   /** A whole message, or anything else that the model wrote. */
   model(text: string): void {
     if (!text) return;
     this.voice = undefined;
-    this.emit({ ...this.common(), type: 'model', text: `\n${text}\n` });
+    this.emit({ type: 'model', text: `\n${text}\n` });
   }
 
   /**
@@ -159,7 +159,7 @@ export class Transcript {
     if (this.tails.size >= MAX_OPEN_VOICES && !tail) this.tails.clear();
     this.tails.set(voice, (tail.length > 2 * TAIL_CHARS ? tail.slice(-TAIL_CHARS) : tail) + text);
     this.voice = voice;
-    this.emit({ ...this.common(), type: 'model', text: lead + text });
+    this.emit({ type: 'model', text: lead + text });
   }
 
   /** Streams tell of one call several times, and it is reported once. */
@@ -171,12 +171,12 @@ export class Transcript {
     if (this.announced.has(number)) return;
     this.announced.add(number);
     this.voice = undefined;
-    this.emit({ ...this.common(), type: 'tool-call', id, tool, args });
+    this.emit({ type: 'tool-call', id, tool, args });
   }
 
   /** Tells of a call now, though `call` has to wait until it is known who chose its URL. */
   earlyCall(id: string, tool: string, args: unknown): void {
-    this.emit({ ...this.common(), type: 'early-call', id, tool, args });
+    this.emit({ type: 'early-call', id, tool, args });
   }
 
   callWithId(id: string): SeenCall | undefined {
@@ -224,7 +224,7 @@ export class Transcript {
     this.sources(listed, 'search');
     if (quoted.length > 0) this.sources(quoted, 'page');
     const count = new Set(listed.length > 0 ? listed : quoted).size;
-    this.emit({ ...this.common(), type: 'searched', query: query.slice(0, MAX_QUERY_CHARS), count });
+    this.emit({ type: 'searched', query: query.slice(0, MAX_QUERY_CHARS), count });
   }
 
   sources(urls: readonly string[], from: 'search' | 'page'): void {
@@ -232,26 +232,24 @@ export class Transcript {
     const trusted = !this.understood || (this.startMissing && from === 'page') ? [] : [...new Set(urls)];
     const { backdated } = this;
     if (!backdated) {
-      this.emit({ ...this.common(), type: 'sources', urls: trusted, from });
+      this.emit({ type: 'sources', urls: trusted, from });
       return;
     }
     for (const url of trusted) backdated.addSource(url, from);
     const first = trusted.filter((url) => backdated.sourceOf(url));
-    this.emit({ ...this.common(), type: 'sources', urls: first, from, backdated: true });
+    this.emit({ type: 'sources', urls: first, from, backdated: true });
   }
 
   /** Its URLs go along, for the case that the person declares it. */
   private unknownTool(id: string, tool: string, result: unknown): void {
     const isInOrder = this.understood && !this.backdated && !this.startMissing;
-    this.emit({ ...this.common(), type: 'unknown-tool', id, tool, ...urlsFound(isInOrder ? result : '') });
+    this.emit({ type: 'unknown-tool', id, tool, ...urlsFound(isInOrder ? result : '') });
   }
 
   private emit(event: ConversationEvent): void {
+    event.thread = this.thread;
+    if (this.history) event.history = true;
     this.backdated?.addComposed(modelTextOf(event));
     this.host.emit(event);
-  }
-
-  private common(): { thread: string; history?: true } {
-    return this.history ? { thread: this.thread, history: true } : { thread: this.thread };
   }
 }

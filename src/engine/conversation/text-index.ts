@@ -1,6 +1,7 @@
 import type { Span } from '../detector-api';
 import type { PrivateText } from '../engine-api';
 import { LIMITS } from '../limits';
+import { holdsText } from '../text-search';
 import { spend } from '../work';
 import { type Passage, PersonalFacts } from './personal-facts';
 import { speaksOfSomeone } from './personal-words';
@@ -113,13 +114,13 @@ export class TextIndex implements PrivateText {
   holdsElsewhere(value: string, hostname: string): boolean {
     spend(this.#size / 64);
     for (const text of this.#texts.keys()) {
-      if (!text.includes(value)) continue;
+      if (!holdsText(text, value)) continue;
       spend(text.length);
       const own = writtenUrls(text).filter((url) => url.hostname === hostname);
       const between = [...own, { start: text.length }].map(({ start }, at) =>
         text.slice(own[at - 1]?.end ?? 0, start),
       );
-      if (between.some((part) => part.includes(value))) return true;
+      if (between.some((part) => holdsText(part, value))) return true;
     }
     return false;
   }

@@ -1,6 +1,7 @@
 import type { Span } from '../detector-api';
 import type { Rule } from '../rules/rule';
 import type { DataPlace } from '../rules/rule-schema';
+import { holdsText } from '../text-search';
 import type { Target } from '../web/target';
 import { spend } from '../work';
 import type { Hit } from './hit';
@@ -101,7 +102,7 @@ export function splitHits(hit: Hit, join: Join, known: KnownMatches): SharedHit[
     const isKnown = ({ start, end }: Span): boolean => {
       const matched = text.slice(start, end);
       spend(earlier.length * (2 + matched.length / 64));
-      if (earlier.some((match) => match.text.includes(matched))) return true;
+      if (earlier.some((match) => holdsText(match.text, matched))) return true;
       const rest = earlier.reduce((left, match) => left.replace(match.text, ' '), matched);
       return rest !== matched && !WORD.test(rest);
     };

@@ -4,6 +4,7 @@ const MAX_WORDS = 20_000;
 /** Following a call may read this much text, and more for each character of its arguments. */
 const FREE_CHARACTERS = 2_000_000;
 const CHARACTERS_PER_CHARACTER = 8;
+const SHORT_PART = 64;
 
 /**
  * Bounds the work on one tool call, whose size does not: variables, functions and files let a short script use
@@ -26,6 +27,11 @@ export class CallBudget {
     if (this.#characters <= this.#maxCharacters) return;
     const limit = this.#maxCharacters.toLocaleString('en-US');
     throw new LimitError('callSteps', `text that expands past the limit of ${limit} characters`);
+  }
+
+  /** Counts a search of `text`, which at each place may compare much of a long `part`. */
+  search(text: string, part: string): void {
+    this.read(text.length * Math.floor(part.length / SHORT_PART));
   }
 
   /** Counts pieces of syntax, values or paths, and their text. */

@@ -1,6 +1,7 @@
 import { decodePercent } from '../decode/escapes';
 import type { Sources } from '../engine-api';
 import type { Piece } from '../inspect/piece';
+import { holdsText } from '../text-search';
 import { fieldPieces, splitFields } from './fields';
 import { signedFields } from './signed-fields';
 import { repeatsSource } from './source-hosts';
@@ -28,7 +29,7 @@ function hostPieces(target: Target, pieces: Piece[]): void {
   if (length < 4 || hostname.startsWith('[')) return;
   let text = hostname.slice(0, length);
   if (PLAIN_LABELS.has(text)) return;
-  if (!target.raw.includes(text)) {
+  if (!holdsText(target.raw, text)) {
     // Whoever fetches it outside a browser may keep the capitals, which base64 needs.
     const written = writtenHost(target).slice(0, length);
     if (written.toLowerCase() === text) text = written;

@@ -1,3 +1,4 @@
+import { holdsText, lastPlaceOf } from '../../engine/text-search';
 import { GramFilter } from './gram-filter';
 
 const MAX_CHARS = 1_000_000;
@@ -6,8 +7,6 @@ const SLACK_CHARS = 50_000;
 /** Searches may go through this many characters, and more for each one that is added or looked for. */
 const FREE_SEARCH_CHARS = 24_000_000;
 const SEARCH_CHARS_PER_CHAR = 32;
-/** A page asks for what the model has just written, so this much of the end is searched first. */
-const RECENT_CHARS = 16_000;
 
 /** The escapes of one character, if they are valid UTF-8 as far as their first digits tell. */
 const ESCAPED_CHARACTER =
@@ -68,25 +67,21 @@ export class ComposedText {
   includes(part: string): boolean {
     this.settle();
     this.credit += part.length * SEARCH_CHARS_PER_CHAR;
-    if (this.fresh && (this.flat.slice(-part.length) + flatten(this.fresh)).includes(part)) return true;
+    if (this.fresh && holdsText(this.flat.slice(-part.length) + flatten(this.fresh), part)) return true;
     if (!this.currentFilter().mayHold(part)) return false;
     if (this.credit < this.flat.length) {
       this.hasGuessed = true;
       return true;
     }
-    const recent = this.flat.length - RECENT_CHARS;
-    return (recent > 0 && this.search(part, recent)) || this.search(part, 0);
+    // From the end, since a page asks for what the model has just written.
+    const at = lastPlaceOf(this.flat, part);
+    this.credit -= this.flat.length - at;
+    return at >= 0;
   }
 
   toString(): string {
     this.settle();
     return this.flat + flatten(this.fresh);
-  }
-
-  private search(part: string, from: number): boolean {
-    const at = this.flat.indexOf(part, from);
-    this.credit -= (at < 0 ? this.flat.length : at) - from;
-    return at >= 0;
   }
 
   private settle(): void {

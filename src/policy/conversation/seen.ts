@@ -23,31 +23,33 @@ export interface SeenSummary {
   unread: { name: string; problem: FileProblem }[];
 }
 
-interface UnknownTool {
-  calls: string[];
+interface UnknownTool<List> {
+  calls: List;
   /** URLs that stood in its results before the model wrote them. */
-  listed: string[];
-  quoted: string[];
+  listed: List;
+  quoted: List;
 }
 
 export interface SeenSnapshot {
   texts: [origin: string, marks: string[]][];
   searches: [query: string, count: number][];
-  tools: [name: string, UnknownTool][];
+  tools: [name: string, UnknownTool<string[]>][];
   unread: [name: string, FileProblem][];
 }
 
 /** Keeps count of what Sluice has seen in one conversation. A history that is read again counts once. */
 export class Seen {
-  private readonly texts: Map<string, string[]>;
+  private readonly texts: Map<string, Set<string>>;
   private readonly searches: Map<string, number>;
-  private readonly tools: Map<string, UnknownTool>;
+  private readonly tools: Map<string, UnknownTool<Set<string>>>;
   private readonly unread: Map<string, FileProblem>;
 
   constructor(snapshot?: SeenSnapshot) {
-    this.texts = new Map(snapshot?.texts);
+    this.texts = new Map(snapshot?.texts.map(([origin, marks]) => [origin, new Set(marks)]));
     this.searches = new Map(snapshot?.searches);
-    this.tools = new Map(snapshot?.tools);
+    this.tools = new Map(
+      snapshot?.tools.map(([name, tool]) => [name, converted(tool, (list) => new Set(list))]),
+    );
     this.unread = new Map(snapshot?.unread);
   }
 
@@ -87,8 +89,13 @@ export class Seen {
     const found = this.tools.get(tool);
     if (!found) return [];
     return [
-      { type: 'sources', urls: found.listed, from: kind === 'search' ? 'search' : 'page', backdated: true },
-      { type: 'sources', urls: found.quoted, from: 'page', backdated: true },
+      {
+        type: 'sources',
+        urls: [...found.listed],
+        from: kind === 'search' ? 'search' : 'page',
+        backdated: true,
+      },
+      { type: 'sources', urls: [...found.quoted], from: 'page', backdated: true },
     ];
   }
 
@@ -98,16 +105,21 @@ export class Seen {
 
   summary(): SeenSummary {
     return {
-      texts: [...this.texts].map(([name, marks]) => ({ name, count: marks.length })),
+      texts: [...this.texts].map(([name, marks]) => ({ name, count: marks.size })),
       searches: [...this.searches].map(([name, count]) => ({ name, count })),
-      tools: [...this.tools].map(([name, { calls }]) => ({ name, count: calls.length })),
+      tools: [...this.tools].map(([name, { calls }]) => ({ name, count: calls.size })),
       unread: [...this.unread].map(([name, problem]) => ({ name, problem })),
     };
   }
 
   snapshot(): SeenSnapshot {
     const { texts, searches, tools, unread } = this;
-    return { texts: [...texts], searches: [...searches], tools: [...tools], unread: [...unread] };
+    return {
+      texts: [...texts].map(([origin, marks]) => [origin, [...marks]]),
+      searches: [...searches],
+      tools: [...tools].map(([name, tool]) => [name, converted(tool, (set) => [...set])]),
+      unread: [...unread],
+    };
   }
 }
 
@@ -122,8 +134,19 @@ function shortened(name: string): string {
   return name.slice(0, MAX_TOOL_NAME).toWellFormed();
 }
 
-function joined(known: string[] | undefined, added: string[], limit: number): string[] {
-  return [...new Set([...(known ?? []), ...added])].slice(-limit);
+/** Changes the set in place. Its oldest entries make room. */
+function joined(known: Set<string> | undefined, added: readonly string[], limit: number): Set<string> {
+  const all = known ?? new Set();
+  for (const entry of added) all.add(entry);
+  for (const oldest of all) {
+    if (all.size <= limit) break;
+    all.delete(oldest);
+  }
+  return all;
+}
+
+function converted<From, To>(tool: UnknownTool<From>, convert: (list: From) => To): UnknownTool<To> {
+  return { calls: convert(tool.calls), listed: convert(tool.listed), quoted: convert(tool.quoted) };
 }
 
 /** The oldest name makes room. */

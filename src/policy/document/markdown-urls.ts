@@ -10,6 +10,8 @@ import { remarkUrls } from './remark-urls';
 /** `README.md` and `setup.py`, which markdown-it takes for hosts. */
 const BARE_NAME = /^[\w-]+\.\w+$/;
 const MIN_CLUE = 6;
+/** Searching for a longer one can take quadratic time. */
+const MAX_CLUE = 128;
 /** How often a document may be gone through for one rendering's lines. Later URLs keep the last line found. */
 const MAX_PASSES = 200;
 
@@ -50,7 +52,7 @@ function withSourceLines(rendering: Rendering, markdown: string): Rendering {
   let line = 1;
   let credit = markdown.length * MAX_PASSES;
   return rendering.map((found) => {
-    const address = found.url.replace(/^(?:https?:\/\/|mailto:)/i, '');
+    const address = found.url.replace(/^(?:https?:\/\/|mailto:)/i, '').slice(0, MAX_CLUE);
     for (let length = address.length; length >= Math.min(MIN_CLUE, address.length || 1); length >>= 1) {
       if (credit < 0) break;
       const clue = address.slice(0, length);

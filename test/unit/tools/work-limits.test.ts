@@ -21,6 +21,8 @@ describe('the work on one call', () => {
     ['a large file, read often', 'expands past the limit'],
     ['a deep directory', 'expands past the limit'],
     ['open here-documents', 'expands past the limit'],
+    ['a long pattern to replace', 'expands past the limit'],
+    ['a long marker for xargs', 'expands past the limit'],
   ])('with %s is refused by name', (name, limit) => {
     expect(analyseCall(CALLS[name](60_000)).signals).toContainEqual(
       expect.objectContaining({ detector: 'unparseable-command', text: expect.stringContaining(limit) }),

@@ -76,6 +76,7 @@ function expandParameter(part: ParameterExpansionPart, scope: Scope): string[] {
     if (!isKnown(value)) return standInsOf(value) + (operation.type === 'Slice' ? COMPUTED : '');
     if (operation.type === 'Replace' && !/[*?[$]/.test(operation.pattern.text)) {
       const { pattern, replacement } = operation;
+      scope.budget.search(value, pattern.value);
       return value[operation.operator === '//' ? 'replaceAll' : 'replace'](pattern.value, () => {
         scope.budget.step(replacement.value.length);
         return replacement.value;

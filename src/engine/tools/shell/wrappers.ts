@@ -1,3 +1,4 @@
+import { holdsText } from '../../text-search';
 import { type CallBudget, lengthOf } from '../call-budget';
 import { windowsCommands } from '../powershell';
 import { COMPUTED } from '../stand-ins';
@@ -122,6 +123,7 @@ export function foundPaths({ args, where }: Invocation): string[] {
 
 /** `word` with `text` in place of each `marker`. */
 function filledIn(word: string, marker: string, text: string, budget: CallBudget): string {
+  budget.search(word, marker);
   const around = word.split(marker);
   budget.step(word.length + (around.length - 1) * text.length, around.length);
   return around.join(text);
@@ -150,7 +152,7 @@ function launchOfXargs({ args, stdin, where }: Invocation): Launch {
   const marker = optionValues(parsed, '-I')[0] || '{}';
   const input = stdin.trim() || COMPUTED;
   const words = parsed.operands.filter((word) => word !== ':::');
-  if (words.some((word) => word.includes(marker))) {
+  if (words.some((word) => holdsText(word, marker))) {
     const lines = [...new Set(input.split('\n'))];
     return { commands: lines.map((line) => words.map((word) => filledIn(word, marker, line, where.budget))) };
   }
