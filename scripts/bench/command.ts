@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { loadEngine } from '../../src/library/load-engine';
 import { readCorpus } from '../eval/corpus';
 import { seeded } from '../eval/random';
@@ -6,24 +6,33 @@ import { printTable } from '../eval/table';
 import { ordinaryUrls } from './engine-inputs';
 import { type Job, leastTimes } from './least-times';
 
-const LINES = 60_000;
-const ROUNDS = 6;
+const LINES = 12_000;
+const ROUNDS = 60;
+const LINE_FEED = 0x0a;
 const KINDS = [
   ['an image', 'image', undefined],
   ['a link', 'link', undefined],
   ['a link and a site', 'link', 'https://chat.example'],
 ] as const;
 
-function checking(lines: readonly object[]): Job {
+/** Sends the lines to a running command, and ends when it has answered the last. */
+function checking(command: ChildProcessWithoutNullStreams, lines: readonly object[]): Job {
   const input = Buffer.from(lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
-  return () => {
-    const args = ['dist/cli.js', 'check', '--jsonl'];
-    const { status, stderr } = spawnSync(process.execPath, args, { input, maxBuffer: 2 ** 28 });
-    if (status !== 0 && status !== 1) throw new Error(`sluice check failed: ${stderr}`);
-  };
+  let answered = 0;
+  let round = { resolve: (): void => undefined, reject: (_error: Error): void => undefined };
+  command.on('exit', (code) => round.reject(new Error(`sluice check ended with status ${code}`)));
+  command.stdout.on('data', (chunk: Buffer) => {
+    for (let at = chunk.indexOf(LINE_FEED); at >= 0; at = chunk.indexOf(LINE_FEED, at + 1))
+      if (++answered % lines.length === 0) round.resolve();
+  });
+  return () =>
+    new Promise<void>((resolve, reject) => {
+      round = { resolve, reject };
+      command.stdin.write(input);
+    });
 }
 
-/** A line's time is what the second half of a file adds, which leaves out starting and warming up. */
+/** The command keeps running between rounds, which leaves out starting and warming up. */
 export async function benchCommand(corpusFiles: readonly string[] = []): Promise<void> {
   const some =
     corpusFiles.length > 0 ? readCorpus(corpusFiles).map(({ url }) => url) : ordinaryUrls(seeded(1), 4000);
@@ -35,10 +44,13 @@ export async function benchCommand(corpusFiles: readonly string[] = []): Promise
     const inspecting = (): void => {
       for (const line of lines) engine.inspect(line, { site });
     };
-    const jobs = [inspecting, checking(lines), checking([...lines, ...lines])];
-    const [own = 0, once = 0, twice = 0] = await leastTimes(jobs, { rounds: ROUNDS, inProcess: false });
-    const times = [own, twice - once].map((time) => `${((time * 1000) / LINES).toFixed(1)} µs`);
-    rows.push([name, ...times, `${((twice - once) / own).toFixed(2)}×`, 'at most 2×']);
+    const command = spawn(process.execPath, ['dist/cli.js', 'check', '--jsonl']);
+    const jobs = [inspecting, checking(command, lines)];
+    const [own = 0, whole = 0] = await leastTimes(jobs, { rounds: ROUNDS, inProcess: false }).finally(() =>
+      command.stdin.end(),
+    );
+    const times = [own, whole].map((time) => `${((time * 1000) / LINES).toFixed(1)} µs`);
+    rows.push([name, ...times, `${(whole / own).toFixed(2)}×`, 'at most 2×']);
   }
   printTable(['A line with', 'engine', 'sluice check --jsonl', 'ratio', 'target'], rows);
 }
