@@ -94,6 +94,10 @@ describe.runIf(folder).each(BROWSERS)('the real DeerFlow in %s', (kind) => {
     const results = JSON.stringify({ results: found.map((url) => ({ title: 'Otter', image_url: url })) });
     const pictures = [];
     for (const origin of [control, app.site.origin]) {
+      // The app remembers that it closed its sidebar to show an earlier test's file.
+      const earlier = await newChat(origin);
+      await earlier.evaluate(() => cookieStore.delete('sidebar_state'));
+      await earlier.close();
       const tab = await newChat(origin);
       const answer = say('Two otters:\n\n', ...found.map((url) => `![otter](${url})\n\n`));
       await ask(tab, 'Show me otters', {
