@@ -16,6 +16,8 @@ function extended(codes: Uint16Array, fallbacks: Int32Array, matched: number, co
  */
 export function lastPlaceOf(text: string, part: string): number {
   if (part.length <= SHORT_PART) return text.lastIndexOf(part);
+  // The tables cost the part's length, and one part may be sought in many short texts.
+  if (part.length > text.length) return -1;
   const codes = new Uint16Array(part.length).map((_unused, at) => part.charCodeAt(part.length - 1 - at));
   const fallbacks = new Int32Array(part.length);
   for (let at = 1; at < part.length; at++)

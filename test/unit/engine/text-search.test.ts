@@ -28,3 +28,11 @@ it('reads each character once for a part that nearly matches everywhere', () => 
   const counts = [read.mock.calls.length, native.mock.calls.length];
   expect([found, ...counts]).toEqual([false, text.length + part.length, 0]);
 });
+
+it('reads nothing of a part that is longer than the text', () => {
+  const read = vi.spyOn(String.prototype, 'charCodeAt');
+  onTestFinished(() => void vi.restoreAllMocks());
+  const found = holdsText('a short text', 'a'.repeat(5000));
+  const count = read.mock.calls.length;
+  expect([found, count]).toEqual([false, 0]);
+});
