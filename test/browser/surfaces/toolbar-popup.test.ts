@@ -106,20 +106,23 @@ describe.each(PLACES)("the popup under %s's %s", (kind, place) => {
     };
   }
 
-  /** The browser resizes the popup a moment after its content changes. */
+  /** The browser resizes the popup a moment after its content changes, and Firefox does so in several steps. */
   async function expectWhole(text: string, inSight: string[]) {
-    await expect
-      .poll(() => browser.inExtension(layoutOf, text), { timeout: 20_000 })
-      .toMatchObject({
-        width: WIDTH,
-        fitsContent: true,
-        sideways: 0,
-        cut: [],
-        innerScrollers: [],
-        unreachable: [],
-        inSight: expect.arrayContaining(inSight),
-      });
-    return (await browser.inExtension(layoutOf, text)).height;
+    let layout: ReturnType<typeof layoutOf>;
+    const measure = async () => {
+      layout = await browser.inExtension(layoutOf, text);
+      return layout;
+    };
+    await expect.poll(measure, { timeout: 20_000 }).toMatchObject({
+      width: WIDTH,
+      fitsContent: true,
+      sideways: 0,
+      cut: [],
+      innerScrollers: [],
+      unreachable: [],
+      inSight: expect.arrayContaining(inSight),
+    });
+    return layout.height;
   }
 
   const press = (name: string) =>
