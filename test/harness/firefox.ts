@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSy
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
-import puppeteer, { type Browser } from 'puppeteer-core';
+import puppeteer, { type Browser, type Page } from 'puppeteer-core';
 import {
   FIREFOX_EXTENSION_ORIGIN,
   firefoxExtensionPrefs,
@@ -53,6 +53,15 @@ async function privileged(browser: Browser, expression: string): Promise<unknown
   });
   if (result.type === 'exception') throw new Error(result.exceptionDetails.text);
   return JSON.parse(result.result.value);
+}
+
+const LEAVE_POPUP_WINDOW = `Services.wm.getMostRecentBrowserWindow().toolbar.visible ||
+  (BrowserWindowTracker.getTopWindow({ allowPopups: false }).focus(), false)`;
+
+/** The driver adds a tab to the window used last, even to the approval window while that is closing. */
+async function newPage(browser: Browser): Promise<Page> {
+  await until(() => privileged(browser, LEAVE_POPUP_WINDOW), 'a window with tabs to have the focus');
+  return browser.newPage();
 }
 
 /** A temporary add-on is gone after a restart. One in the profile stays, but only ESR runs it unsigned. */
@@ -138,7 +147,7 @@ export async function launchFirefox(options: DriverOptions): Promise<Driver> {
   return {
     extensionOrigin: extensionDir ? FIREFOX_EXTENSION_ORIGIN : '',
     privileged: (expression) => privileged(browser, expression),
-    newPage: () => browser.newPage(),
+    newPage: () => newPage(browser),
     pages: () => browser.pages(),
     openExtensionPage: (url) => openExtensionPage(browser, url),
     lookups: () => privileged(browser, 'window.sluiceLookups') as Promise<string[]>,
