@@ -61,6 +61,7 @@ export function convertRequest(
     tabId: details.tabId,
     frameId,
     documentId,
+    askedBy: details.documentId,
     request,
     firstUrl: hop?.firstUrl,
     topLevel,

@@ -15,6 +15,8 @@ export interface Interception {
   /** The frame whose document holds the element. */
   frameId: number;
   documentId?: string;
+  /** The id of the document that asked, in whichever frame. */
+  askedBy?: string;
   incognito: boolean;
   request: Attempt;
   /** The URL that the page asked for, when this is a later hop. */

@@ -10,6 +10,7 @@ import type { Floor } from '../floor/floor';
 import type { RedirectTracker } from '../floor/redirect-tracker';
 import type { SettingsStore } from '../settings/settings-store';
 import { type FrameAddress, tellFrame } from '../tabs/tell-frame';
+import { OutcomeSender } from './outcome-sender';
 import type { Verdicts } from './verdicts';
 
 const VISIT_MS = 30 * 24 * 60 * 60 * 1000;
@@ -39,7 +40,7 @@ export interface OutgoingRequest {
 
 /** Carries a verdict out: opens the floor for a request, and tells whoever has to send it. */
 export class Delivery {
-  private readonly unsent = new Map<string, { frame: FrameAddress; outcomes: Outcome[] }>();
+  private readonly sender = new OutcomeSender();
 
   constructor(private readonly needs: Needs) {}
 
@@ -134,18 +135,8 @@ export class Delivery {
     else void tellFrame({ tabId, frameId }, 'answered', outcome);
   }
 
-  /** Outcomes for one frame travel together. */
   tell(frame: FrameAddress, outcome: Outcome): void {
-    const key = `${frame.tabId} ${frame.frameId}`;
-    if (this.unsent.size === 0) setTimeout(() => this.flush());
-    const batch = this.unsent.get(key) ?? { frame, outcomes: [] };
-    batch.outcomes.push(outcome);
-    this.unsent.set(key, batch);
-  }
-
-  private flush(): void {
-    for (const { frame, outcomes } of this.unsent.values()) void tellFrame(frame, 'outcomes', outcomes);
-    this.unsent.clear();
+    this.sender.tell(frame, outcome);
   }
 }
 

@@ -102,7 +102,7 @@ export class StoppedRequests {
       for (const [index, outcome] of outcomes.entries()) {
         const { each, done } = arrivals[index] as Arrival;
         done(outcome.state === 'passed');
-        if (!each.topLevel) delivery.tell(each, outcome);
+        if (!each.topLevel) delivery.tell({ ...each, documentId: each.askedBy }, outcome);
         else if (outcome.state === 'released')
           await delivery.resumeNavigation(each.tabId, outcome.url, each.pageKept);
         else if (outcome.state === 'refused') await floor.abandonNavigation(each.tabId, outcome.url);

@@ -5,10 +5,22 @@ export interface FrameAddress {
   tabId: number;
   /** Absent for every frame of the tab. */
   frameId?: number;
+  /** Only the document with this id. */
+  documentId?: string;
 }
 
 /** A page that is busy or frozen must not hold up the background. */
 const PATIENCE_MS = 2_000;
+
+/** Rejects when no content script listens. */
+export async function sendToFrame<Type extends keyof FrameMessages>(
+  { tabId, frameId = -1, documentId }: FrameAddress,
+  type: Type,
+  payload: FrameMessages[Type]['payload'],
+): Promise<FrameMessages[Type]['reply']> {
+  const target = { ...(frameId >= 0 && { frameId }), ...(documentId && { documentId }) };
+  return browser.tabs.sendMessage(tabId, { type, payload }, target);
+}
 
 /** Resolves with undefined when no content script answers in time. */
 export function tellFrame<Type extends keyof FrameMessages>(
@@ -20,12 +32,8 @@ export function tellFrame<Type extends keyof FrameMessages>(
   return new Promise((resolve) => {
     if (tabId < 0) return resolve(undefined);
     const timer = setTimeout(() => resolve(undefined), patienceMs);
-    browser.tabs
-      .sendMessage(tabId, { type, payload }, frameId === undefined || frameId < 0 ? {} : { frameId })
-      .then(
-        (reply) => resolve(reply as FrameMessages[Type]['reply']),
-        () => resolve(undefined),
-      )
+    sendToFrame({ tabId, frameId }, type, payload)
+      .then(resolve, () => resolve(undefined))
       .finally(() => clearTimeout(timer));
   });
 }
