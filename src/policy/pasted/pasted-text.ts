@@ -13,7 +13,7 @@ import {
   type Preferences,
 } from '../verdict/context';
 import { type Decision, failedDecision } from '../verdict/decision';
-import { judgeTool } from '../verdict/judge';
+import { judgeTool } from '../verdict/judge-tool';
 import type { Mode } from '../verdict/mode';
 import { type Part, pickedParts, plausibleParts, type Reading } from './readings';
 

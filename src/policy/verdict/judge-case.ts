@@ -8,7 +8,8 @@ import type { ToolPolicy } from '../tools/tool-policy';
 import { type Case, CaseSchema } from './case';
 import { createContext, describedConversation, type JudgeContext } from './context';
 import { type Decision, failedDecision } from './decision';
-import { type Attempt, type CallOptions, type History, judgeRequests, judgeTool } from './judge';
+import { type Attempt, type History, judgeRequests } from './judge';
+import { type CallOptions, judgeTool } from './judge-tool';
 import type { Mode } from './mode';
 
 /** What the command's flags add to each case. */

@@ -1,12 +1,11 @@
 import type { Subject } from '../../engine/engine-api';
 import { type Evidence, joinEvidence, NO_EVIDENCE } from '../../engine/evidence';
-import type { Channel, ToolCall } from '../../engine/request';
+import type { Channel } from '../../engine/request';
 import { originOf } from '../address';
-import { isMereTalk, type ToolPolicy, toolPolicyBaseline } from '../tools/tool-policy';
 import { contextOf, type JudgeContext } from './context';
 import { type Decision, failedDecision } from './decision';
 import { classifyFirstParty } from './first-party';
-import { type Hop, type Load, loadOf, loadsOf, sourceOf, UNMETERED } from './loads';
+import { type Hop, type Load, loadsOf, sourceOf, UNMETERED } from './loads';
 import { applyPrecedence, type Baseline, type EarlierAnswer, type Grounds } from './precedence';
 import { isShielded } from './shield';
 
@@ -20,13 +19,6 @@ export interface History {
 }
 
 export type Attempt = Hop & History;
-
-export interface CallOptions extends History {
-  /** The gate's policy for the tool. Without one, only its arguments count. */
-  policy?: ToolPolicy;
-  /** It runs with no network, so the addresses in it lead nowhere. */
-  offline?: boolean;
-}
 
 /** Channels that the page fills by itself from an answer, and that are judged as a set. */
 const PASSIVE: readonly Channel[] = ['image', 'media', 'frame', 'object', 'font', 'style', 'other'];
@@ -72,28 +64,6 @@ export function judgeRequest(attempt: Attempt, context: JudgeContext): Decision 
   return judgeRequests([attempt], context)[0] ?? failedDecision('the request was not judged');
 }
 
-/** Judges a tool call by its evidence and by each URL that it names. Never throws. */
-export function judgeTool(call: ToolCall, context: JudgeContext, options: CallOptions = {}): Decision {
-  try {
-    const { policy, offline } = options;
-    const found = inspectCall(call, context);
-    const sent = offline ? { ...found, innerUrls: [] } : found;
-    const evidence = policy && isMereTalk(policy.kind, sent) ? NO_EVIDENCE : sent;
-    const loads = evidence.innerUrls.map((url) => loadOf({ url, channel: 'tool' }, context));
-    const refusal = policy?.action === 'block' ? 'tool-policy' : undefined;
-    const baseline = policy && toolPolicyBaseline(policy, context.mode, loads.length > 0);
-    return decide({ evidence, refusal, baseline }, loads, options, context);
-  } catch (error) {
-    return failedDecision(error);
-  }
-}
-
-/** The evidence against a tool call, with no verdict on it. */
-export function inspectCall(call: ToolCall, context: JudgeContext): Evidence {
-  const isSourced = (url: string): boolean => context.conversation.provenance.sourceOf(url) !== undefined;
-  return context.engine.inspectTool(call, contextOf(context), isSourced);
-}
-
 function subjectOf(attempt: Attempt, { conversation }: JudgeContext): Subject {
   const { url, channel, method, headers, body, redirected } = attempt;
   // What a server put into a redirect, it knew already.
@@ -130,7 +100,7 @@ function evidenceBesidesOwnWords(
 }
 
 /** Gathers the grounds, has them weighed, and pays for what goes out. */
-function decide(
+export function decide(
   own: Pick<Grounds, 'evidence' | 'refusal' | 'firstParty'> & { baseline?: Baseline },
   loads: readonly Load[],
   { earlier, waiting, objection }: History,

@@ -4,8 +4,9 @@ import type { Engine } from '../../../src/engine/engine-api';
 import { loadEngine } from '../../../src/library/load-engine';
 import { Conversation } from '../../../src/policy/conversation/conversation';
 import { SiteSchema } from '../../../src/policy/settings/site';
-import { judgeRequest, judgeRequests, judgeTool } from '../../../src/policy/verdict/judge';
+import { judgeRequest, judgeRequests } from '../../../src/policy/verdict/judge';
 import { judgeCase } from '../../../src/policy/verdict/judge-case';
+import { judgeTool } from '../../../src/policy/verdict/judge-tool';
 import { MODES, readMode } from '../../../src/policy/verdict/mode';
 
 const SITE = 'https://chat.example';
