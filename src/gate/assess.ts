@@ -32,8 +32,7 @@ export function createAssess(engine: Engine, stateDir: string): Assess {
   return ({ call, now, budget, redact }) => {
     const context = createContext(callerParts(engine, call, now, budget));
     const evidence = guard(call.case.args);
-    // The gate follows no conversation, so for all it knows outside content has entered.
-    const decision = judgeCall(call, context, true, { objection: evidence && { evidence } });
+    const decision = judgeCall(call, context, { objection: evidence && { evidence } });
     return {
       decision,
       destination: redactedDestination(call, decision, context),

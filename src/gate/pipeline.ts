@@ -4,7 +4,6 @@ import type { Finding, Verdict } from '../engine/evidence';
 import { type DecisionEntry, decidedBy } from '../policy/audit/activity-entry';
 import { messageOf } from '../policy/explain-issues';
 import type { GateCall } from '../policy/tools/gate-call';
-import { bringsOutsideContent } from '../policy/tools/tool-policy';
 import type { Basis } from '../policy/verdict/decision';
 import type { GateDecision } from '../protocol/gate-link';
 import type { Adjudicator } from './adjudicator';
@@ -14,7 +13,6 @@ import type { AuditFile } from './audit-file';
 import type { BrowserLink } from './browser-link';
 import type { GateConfig } from './config';
 import { type CallOutcome, DENIALS, type DenialCode, failure, refusal } from './denials';
-import type { ExposedThreads } from './exposed-threads';
 import { isNestedDeeperThan } from './json-values';
 import type { Metrics } from './metrics';
 import type { Offload } from './offload/offload';
@@ -47,7 +45,6 @@ export interface PipelineParts {
   config: GateConfig;
   pairing: Pick<Pairing, 'link' | 'lockdown'>;
   audit: Pick<AuditFile, 'append'>;
-  exposed: ExposedThreads;
   offload: Offload;
   sources: AgentSources;
   metrics: Metrics;
@@ -69,7 +66,7 @@ export class Pipeline {
   pending = 0;
 
   constructor(private readonly parts: PipelineParts) {
-    this.threads = new Threads(parts.config.limits, parts.exposed);
+    this.threads = new Threads(parts.config.limits);
   }
 
   /** Resolves once the decision is in the audit file, and rejects if it cannot be put there. */
@@ -95,11 +92,7 @@ export class Pipeline {
     }
     // The switch may have been thrown while the call waited.
     if (pairing.lockdown) outcome = refusal('lockdown');
-    try {
-      if (!outcome.denial) this.noteAllowed(current, group);
-    } catch (error) {
-      outcome = failure('error', messageOf(error));
-    }
+    if (!outcome.denial && !question.review) this.parts.sources.noteAllowed(call, current.decision);
 
     let denial: DenialCode | undefined = 'error';
     try {
@@ -133,13 +126,6 @@ export class Pipeline {
     const job = { call, now: Date.now(), budget: group?.budget, redact: !!adjudicator };
     const assessment = await offload.assess(job, question.bytes);
     return group ? charge(group, assessment, engine.tuning) : assessment;
-  }
-
-  private noteAllowed({ question, call, decision }: CallInProgress, group: ThreadGroup | undefined): void {
-    if (question.review) return;
-    if (question.outsideContent) this.threads.exposeActive(call.app, Date.now());
-    if (group && bringsOutsideContent(call.standing?.kind ?? 'fetch', decision)) this.threads.expose(group);
-    this.parts.sources.noteAllowed(call, decision);
   }
 
   private async decide(current: CallInProgress): Promise<CallOutcome> {

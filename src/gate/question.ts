@@ -19,8 +19,6 @@ export interface Asked extends Pick<GateCall, 'judgeAs' | 'offline' | 'review'> 
   ownSources?: boolean;
   /** The agent asks the person about writes, commands and unknown tools by itself. */
   asksItself?: boolean;
-  /** The call's result is outside content, whatever the tool is called. */
-  outsideContent?: boolean;
   /** Shown with the call while it is held. */
   note?: string;
 }
@@ -46,7 +44,6 @@ export function describeCall(question: Asked, config: GateConfig, admission?: Ad
     mode: stricterMode(policy.mode, admission?.mode ?? question.case.mode ?? policy.mode),
     trustSources: question.ownSources || policy.trustSources,
     standing,
-    exposed: group?.exposed ?? false,
     judgeAs: question.judgeAs,
     offline: question.offline,
     review: question.review,

@@ -74,7 +74,6 @@ export const mcpQuestion: QuestionReader = (body, caller) => {
   return {
     ...question,
     judgeAs: misleads ? { tool: 'mcp_tool', args: question.case.args ?? {} } : undefined,
-    outsideContent: true,
     note: `It goes to the MCP server "${server}".`,
   };
 };

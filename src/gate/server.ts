@@ -11,7 +11,6 @@ import { AgentSources } from './agents/sources';
 import { AuditFile } from './audit-file';
 import { runningPort } from './client';
 import type { GateConfig } from './config';
-import { ExposedThreads } from './exposed-threads';
 import { checkHost, checkOrigin, isFromExtension, Refusal } from './http-guards';
 import { lockDirectory } from './lock-directory';
 import { Metrics } from './metrics';
@@ -69,7 +68,6 @@ export async function startGate(options: GateOptions): Promise<Gate> {
   const pipeline = new Pipeline({
     ...parts,
     adjudicator,
-    exposed: new ExposedThreads(state),
     hasOwnRules: ruleFiles.length > 0,
   });
   const routes = new Routes({ ...parts, pipeline, token, instance, hosts, report });

@@ -17,8 +17,6 @@ const RECORDS = {
   pairing: v.object({ version, secret: v.string(), expiresAt: v.number() }),
   /** The lockdown switch is kept, so that closing the browser does not lift it. */
   browser: v.object({ version, credential: v.string(), lockdown: v.boolean() }),
-  /** Hashes of the threads that hold outside content, oldest first. */
-  exposed: v.object({ version, threads: v.array(v.string()) }),
 };
 type RecordName = keyof typeof RECORDS;
 export type StateRecord<Name extends RecordName> = v.InferOutput<(typeof RECORDS)[Name]>;

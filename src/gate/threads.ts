@@ -1,19 +1,15 @@
 import type { BudgetSnapshot } from '../policy/conversation/budget';
 import { type Mode, stricterMode } from '../policy/verdict/mode';
 import type { GateConfig } from './config';
-import type { ExposedThreads } from './exposed-threads';
 import { Rate } from './rate';
 import { remember } from './remember';
 
 const MAX_THREADS = 5_000;
 const MAX_RUNS = 16;
-/** A conversation that has called within this time may be the one that an MCP result went to. */
-const ACTIVE_MS = 15 * 60_000;
 
 /** What a conversation shares with all its sub-agents. */
 export interface ThreadGroup {
   app: string;
-  lastCallAt: number;
   /** The topmost thread's id. */
   thread?: string;
   run?: string;
@@ -21,7 +17,6 @@ export interface ThreadGroup {
   calls: Map<string, number>;
   rate: Rate;
   budget?: BudgetSnapshot;
-  exposed: boolean;
 }
 
 interface Thread {
@@ -51,10 +46,7 @@ export interface Admission {
 export class Threads {
   private readonly threads = new Map<string, Thread>();
 
-  constructor(
-    private readonly limits: GateConfig['limits'],
-    private readonly exposed: ExposedThreads,
-  ) {}
+  constructor(private readonly limits: GateConfig['limits']) {}
 
   /** Counts a call. Those that name no thread and no run share one family for their app. */
   admit(call: Lineage, now: number): Admission {
@@ -69,7 +61,6 @@ export class Threads {
       mode = stricterMode(mode, each.mode);
 
     const { group } = thread;
-    group.lastCallAt = now;
     // A sub-agent works within its parent's run, so it cannot get a fresh count by naming another.
     const isChild = call.subagent || call.parent !== undefined || thread.parent !== undefined;
     group.run = isChild ? (group.run ?? call.run) : call.run;
@@ -80,19 +71,6 @@ export class Threads {
     return { group, mode, denial: calls > this.limits.callsPerRun ? 'run-cap' : undefined };
   }
 
-  /** Throws if that cannot be kept. */
-  expose(group: ThreadGroup): void {
-    if (!group.exposed && group.thread !== undefined) this.exposed.add(group.app, group.thread);
-    group.exposed = true;
-  }
-
-  /** MCP does not say which conversation a result is for, so it counts for all that are active in the app. */
-  exposeActive(app: string, now: number): void {
-    for (const { group } of this.threads.values()) {
-      if (group.app === app && now - group.lastCallAt < ACTIVE_MS) this.expose(group);
-    }
-  }
-
   /** A thread keeps the parent that it was first seen with. */
   private find(app: string, id?: string, parent?: Thread, run?: string): Thread {
     const key = JSON.stringify(id === undefined ? [app, null, run] : [app, id]);
@@ -101,11 +79,9 @@ export class Threads {
       mode: 'relaxed',
       group: parent?.group ?? {
         app,
-        lastCallAt: 0,
         thread: id,
         calls: new Map(),
         rate: new Rate(this.limits.callsPerMinute),
-        exposed: id !== undefined && this.exposed.has(app, id),
       },
     };
     remember(this.threads, key, thread, MAX_THREADS);

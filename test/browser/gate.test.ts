@@ -196,10 +196,9 @@ describe.each(BROWSERS_IF_FULL)('the gate, paired with %s', (kind) => {
     await tab.close();
   });
 
-  it('lets commands run until outside content has come in, and honours a grant', async () => {
+  it('honours a grant, and lists a call that timed out', async () => {
     const tab = await follow('t2', [{ read: 'notes.md', text: NOTE }]);
     const command = { tool: 'bash', args: { command: 'make' }, thread: 't2', app: 'deerflow' };
-    expect((await gate.check(command)).verdict).toBe('allow');
 
     const calls = ['a', 'b'].map((page) =>
       gate.check({ ...fetchOf(`https://wiki.test/${page}`, 't2'), run: 'r' }),

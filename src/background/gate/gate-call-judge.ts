@@ -80,11 +80,7 @@ export class GateCallJudge {
       ...{ engine: this.needs.engines.current, conversation, now: Date.now(), onServer: true },
       ...{ mode: this.modeFor(call, site), preferences: this.needs.verdicts.preferences(), grantee: site },
     });
-    return {
-      site,
-      context,
-      decision: judgeCall(call, context, call.exposed || conversation.exposed, history),
-    };
+    return { site, context, decision: judgeCall(call, context, history) };
   }
 
   private alone(call: GateCall, likely: Followed | undefined, history: CallHistory): Judged {
@@ -103,7 +99,6 @@ export class GateCallJudge {
     const decision = judgeCall(
       call,
       context,
-      true,
       evidence ? { ...history, objection: { ...history.objection, evidence } } : history,
     );
     this.budgets.set(app, context.conversation.budget.snapshot());

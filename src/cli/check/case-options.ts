@@ -38,6 +38,5 @@ async function loadProfile(name: string): Promise<CaseOptions['profile']> {
 async function loadToolPolicy(file: string | true, app: string): Promise<CaseOptions['policyOf']> {
   const { parseConfig, policyFor, readConfig } = await import('../../gate/config');
   const { tools, unknownTools } = policyFor(file === true ? parseConfig({}) : readConfig(file), app);
-  // As at a gate with no browser, nothing says that the conversation is free of outside content.
-  return (tool) => ({ ...toolStanding(tool, tools, unknownTools), exposed: true });
+  return (tool) => toolStanding(tool, tools, unknownTools);
 }

@@ -15,7 +15,6 @@ export interface SettingOptions {
   private?: string[];
   privateFile?: string[];
   source?: string[];
-  exposed?: boolean;
   term?: string[];
   rules?: string[];
   json?: boolean;
@@ -41,7 +40,7 @@ export function addSettingOptions(command: Command): Command {
     .option('--private <text>', 'private text that the model has seen (repeatable)', repeated)
     .option('--private-file <file>', 'the same, from a file (repeatable)', repeated)
     .option('--source <url>', 'a URL that a search returned (repeatable)', repeated)
-    .option('--exposed', 'outside content has entered the conversation, as --source implies')
+    .option('--exposed', 'has no effect: every conversation counts as exposed')
     .option('--term <term>', 'a protected term (repeatable)', repeated)
     .option('--rules <file>', 'add a rule file to the shipped rules (repeatable)', repeated)
     .option('--json', 'print one JSON result a line')
@@ -55,7 +54,6 @@ export async function loadSetting(options: SettingOptions): Promise<{ engine: En
     user: options.user,
     private: [...(options.private ?? []), ...notes],
     sources: options.source,
-    exposed: options.exposed,
   };
   return {
     engine: await loadEngine({ ruleFiles, terms: options.term }),

@@ -18,8 +18,6 @@ export const GateCallSchema = v.object({
   mode: v.picklist(MODES),
   trustSources: v.boolean(),
   standing: v.optional(v.object({ kind: v.picklist(TOOL_KINDS), action: v.picklist(TOOL_ACTIONS) })),
-  /** The gate has let a call through in this thread that brings in outside content. */
-  exposed: v.boolean(),
   // An extension that does not know the fields below drops them. The gate's objection then covers its evidence.
   /** The call in the words that the rules know, such as `edit` for Gemini CLI's `replace`. It is never shown. */
   judgeAs: v.optional(v.object({ tool: v.string(), args: v.unknown() })),

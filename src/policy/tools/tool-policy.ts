@@ -1,13 +1,14 @@
 import * as v from 'valibot';
 import type { Evidence, FindingKind } from '../../engine/evidence';
 import { lookUpTool, type ToolKind } from '../../engine/tools/catalogue';
-import type { Basis, Decision } from '../verdict/decision';
+import type { Basis } from '../verdict/decision';
 import type { Mode } from '../verdict/mode';
 import type { Baseline } from '../verdict/precedence';
 
 /**
  * What the gate does with a tool, by its name alone. Evidence and the URLs in the arguments count under
- * every action, so `allow` never lets through what the rules object to.
+ * every action, so `allow` never lets through what the rules object to. Every conversation counts as exposed, so
+ * `ask-if-exposed` differs from `ask` in that one answer can cover later calls.
  */
 export const TOOL_ACTIONS = ['allow', 'ask-if-exposed', 'ask', 'block'] as const;
 export type ToolAction = (typeof TOOL_ACTIONS)[number];
@@ -27,8 +28,6 @@ export interface ToolStanding {
 }
 
 export interface ToolPolicy extends ToolStanding {
-  /** True unless the conversation is known to be free of outside content. */
-  exposed: boolean;
   /** An earlier answer for this conversation covers the call. An operator's `ask` holds all the same. */
   inScope?: boolean;
 }
@@ -42,11 +41,6 @@ export function toolStanding(tool: string, rules: readonly ToolRule[], unknown: 
   return { kind, action: rules.find((rule) => matches(rule.tool.toLowerCase(), name))?.action ?? byKind };
 }
 
-/** Whether outside content may be in the conversation once this call has run. */
-export function bringsOutsideContent(kind: ToolKind, decision: Pick<Decision, 'innerUrls'>): boolean {
-  return kind === 'change' ? decision.innerUrls.length > 0 : kind !== 'local' && kind !== 'plan';
-}
-
 /**
  * A plan, a question or a sub-agent's task names URLs and quotes the conversation without sending either
  * anywhere. Whatever call acts on it is judged in its turn.
@@ -57,13 +51,13 @@ export function isMereTalk(kind: ToolKind, { error, findings }: Evidence): boole
 
 /** Why the policy makes a clean call ask, if it does. */
 export function toolPolicyBaseline(
-  { kind, action, exposed, inScope }: ToolPolicy,
+  { kind, action, inScope }: ToolPolicy,
   mode: Mode,
   namesUrl: boolean,
 ): Baseline | undefined {
   const ask = (basis: Basis): Baseline => ({ basis, allowed: false });
   if (action === 'ask') return ask('tool-policy');
-  if (action === 'ask-if-exposed' && (mode === 'strict' || exposed))
+  if (action === 'ask-if-exposed')
     return inScope ? { basis: 'scope', allowed: true } : ask(mode === 'strict' ? 'strict' : 'exposed');
   // The tool may well make sense of an address in which the rules saw none.
   return kind === 'fetch' && !namesUrl ? ask('composed') : undefined;

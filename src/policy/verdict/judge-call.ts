@@ -25,17 +25,16 @@ export function callerParts(
   return { engine, conversation, mode, now, site: siteOf(call.case, mode), onServer: true };
 }
 
-/** Never throws. `exposed` is true unless the conversation is known to be free of outside content. */
+/** Never throws. */
 export function judgeCall(
   call: GateCall,
   context: JudgeContext,
-  exposed: boolean,
   { inScope, ...history }: CallHistory = {},
 ): Decision {
   try {
     const { standing, leftToAgent, offline } = call;
     const action = leftToAgent && context.mode === 'strict' ? 'ask-if-exposed' : standing?.action;
-    const policy = standing && action && { kind: standing.kind, action, exposed, inScope };
+    const policy = standing && action && { kind: standing.kind, action, inScope };
     return strictestDecision(judgeEach(judgedCase(call), context, { ...history, policy, offline }));
   } catch (error) {
     return failedDecision(error);

@@ -222,7 +222,7 @@ describe('a server that changes', () => {
     expect(received('/held')).toEqual([]);
   });
 
-  test("exposes the app's conversations with any result, and starts from the entries that setup gives", async () => {
+  test('starts from the entries that setup gives', async () => {
     const printed = await gate.command('setup', 'proxy', ...SERVER_ARGS);
     const entries = printed.match(/^ {4}\{$.*?^ {4}\}$/gms)?.map((text) => JSON.parse(text).mcpServers.notes);
     expect(entries).toMatchObject(
@@ -234,14 +234,8 @@ describe('a server that changes', () => {
     const browser = await pairBrowser(gate);
     onTestFinished(browser.close);
     browser.ruling = { verdict: 'allow', basis: 'no-destination' };
-    const isExposed = async () => {
-      await gate.check({ app: 'khoj', thread: 't', tool: 'ls' });
-      return browser.messages.findLast(({ type }) => type === 'judge').call.exposed;
-    };
     const khoj = await connect([/Path +(.*)/.exec(printed)?.[1] ?? '']);
-    expect(await isExposed()).toBe(false);
-    await khoj.call('read_file', { path: 'notes.md' });
-    expect(await isExposed()).toBe(true);
+    expect((await khoj.call('read_file', { path: 'notes.md' })).isError).toBeFalsy();
     await khoj.close();
   });
 

@@ -96,7 +96,6 @@ describe('a history of more than ten messages', () => {
     expect(play('khoj', long).conversation()).toMatchObject({
       startMissing: true,
       knowsSearches: false,
-      exposed: true,
     });
     for (const parts of [page(chat, 10), [...page([], 10), ...long]]) {
       expect(play('khoj', parts).conversation()).toMatchObject({ startMissing: false, knowsSearches: true });

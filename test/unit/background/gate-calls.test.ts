@@ -110,11 +110,8 @@ it("one app's token gets nothing from another app's thread", async () => {
   expect([...gate.session.gatedSites]).toEqual([CHAT]);
 });
 
-it('a restart of the gate does not forget that a thread holds outside content', async () => {
-  const { gate, ask } = await pairedChat();
-  expect((await ask(running('make'))).result.verdict).toBe('allow');
-  await ask({ ...running(''), tool: 'web_search', args: { query: 'tide tables' } });
-  gate.restart();
+it('a command asks although Sluice saw no outside content come in', async () => {
+  const { ask } = await pairedChat();
   expect((await ask(running('make'))).result).toBeUndefined();
 });
 

