@@ -134,6 +134,8 @@ export interface Overview {
   /** The browser-wide setting. `off` means that Sluice switched it off. */
   prediction: 'off' | 'untouched' | 'kept' | 'controlled';
   restrictions: Restrictions;
+  /** The sites that an update or an import took out of relaxed mode. */
+  movedToStandard: string[];
   tab?: TabStatus;
 }
 

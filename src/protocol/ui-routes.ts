@@ -69,6 +69,8 @@ export const setLockdown = route('ui', 'lockdown', v.object({ on: v.boolean() })
 
 export const keepPrediction = route('ui', 'keep-prediction', v.object({ keep: v.boolean() }));
 
+export const dismissModeNotice = route('ui', 'dismiss-mode-notice', v.object({}));
+
 export const runSelfTest = route('ui', 'self-test', v.object({ tabId }), returns<SelfTest>());
 
 export const stopRun = route('ui', 'stop-run', v.object({ alertId: v.string() }));

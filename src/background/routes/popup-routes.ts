@@ -53,6 +53,10 @@ export function registerPopupRoutes({
     await settings.update((stored) => ({ ...stored, lockdown: on }));
   });
 
+  router.on(routes.dismissModeNotice, () =>
+    settings.update((stored) => ({ ...stored, movedToStandard: [] })),
+  );
+
   router.on(routes.keepPrediction, ({ keep }) => {
     if (keep && settings.effective.restrictions.sites.length > 0) {
       throw new Error("Your organisation's policy keeps network prediction off.");

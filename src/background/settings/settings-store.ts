@@ -3,6 +3,7 @@ import browser from 'webextension-polyfill';
 import type { RuleFile } from '../../engine/engine-api';
 import { messageOf, parseOrExplain } from '../../policy/explain-issues';
 import { applyManaged, type ManagedPolicy, NO_POLICY } from '../../policy/settings/managed';
+import { readStoredSettings } from '../../policy/settings/migrate-settings';
 import type { Profile } from '../../policy/settings/profile';
 import { allProfiles } from '../../policy/settings/profiles';
 import { defaultSettings, PortSchema, type Settings, SettingsSchema } from '../../policy/settings/settings';
@@ -82,6 +83,9 @@ export class SettingsStore {
     return this.inTurn(async () => {
       const next = parseOrExplain(SettingsSchema, await change(structuredClone(this.stored)));
       next.grants = next.grants.filter((grant) => grant.expiresAt > Date.now());
+      next.movedToStandard = next.movedToStandard.filter((origin) =>
+        next.sites.some((site) => site.origin === origin && site.mode === 'standard'),
+      );
       for (const check of this.checks) await check(next);
       try {
         if (this.unreadable)
@@ -105,7 +109,7 @@ export class SettingsStore {
     let record: unknown;
     try {
       record = await readState(RECORD);
-      if (record !== undefined) this.stored = parseOrExplain(SettingsSchema, record);
+      if (record !== undefined) this.stored = readStoredSettings(record);
       else if ((await readSpare())?.origins.length) throw new Error('they are missing');
     } catch (error) {
       await this.recover(record, error);

@@ -47,9 +47,9 @@ export class Status {
     const { settings, problems, queue, approvals, pause } = this.needs;
     const prediction = await predictionState(settings.effective);
     const tab = tabId === undefined ? undefined : await this.ofTab(tabId, prediction);
-    const { sites, lockdown, restrictions } = settings.effective;
+    const { sites, lockdown, restrictions, movedToStandard } = settings.effective;
     return {
-      ...{ sites, lockdown, restrictions, prediction, tab },
+      ...{ sites, lockdown, restrictions, movedToStandard, prediction, tab },
       problems: problems.list(),
       items: queue.items(),
       overflow: queue.overflow(),

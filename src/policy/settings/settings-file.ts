@@ -8,12 +8,13 @@ import { termMasker } from '../audit/term-search';
 import { messageOf, parseOrExplain } from '../explain-issues';
 import { MODES } from '../verdict/mode';
 import { GRANT_MS, type Grant, GrantSchema } from './grant';
+import { tightenHostedChats } from './migrate-settings';
 import { parseProfile } from './profile';
 import { PortSchema, type Settings } from './settings';
 import { DependencySchema, SiteSchema } from './site';
 
 const SETTINGS_FILE_FORMAT = 'sluice-settings';
-const SETTINGS_FILE_VERSION = 1;
+const SETTINGS_FILE_VERSION = 2;
 export const MAX_SETTINGS_FILE_SIZE = 8_000_000;
 
 export const TermSchema = v.pipe(
@@ -64,7 +65,7 @@ function firstRepeat(items: readonly string[]): number {
 /** A part that the file leaves out stays as it is. */
 const SettingsFileSchema = v.strictObject({
   format: v.literal(SETTINGS_FILE_FORMAT),
-  version: v.literal(SETTINGS_FILE_VERSION),
+  version: v.picklist([1, SETTINGS_FILE_VERSION]),
   sites: v.optional(
     v.pipe(
       v.array(FileSite),
@@ -230,7 +231,7 @@ export function importedSettings(current: Settings, file: SettingsFile, now: num
         ...grants.map((grant) => present.get(keyOf(grant)) ?? grant),
       ]
     : current.grants;
-  return {
+  const imported = {
     ...current,
     sites,
     grants: allGrants.filter((grant) => grant.expiresAt > now && !dropped.has(grant.site)),
@@ -240,4 +241,5 @@ export function importedSettings(current: Settings, file: SettingsFile, now: num
     keepPrediction: file.keepPrediction ?? current.keepPrediction,
     terms: [...new Set(file.terms ?? current.terms)],
   };
+  return file.version === 1 ? tightenHostedChats(imported, current.sites) : imported;
 }

@@ -1,8 +1,8 @@
 import * as v from 'valibot';
 import { GrantSchema } from './grant';
-import { type Dependency, SiteSchema } from './site';
+import { type Dependency, OriginSchema, SiteSchema } from './site';
 
-const SETTINGS_VERSION = 1;
+export const SETTINGS_VERSION = 2;
 
 export const PortSchema = v.pipe(
   v.number(),
@@ -27,6 +27,8 @@ export const SettingsSchema = v.object({
   keepPrediction: v.optional(v.boolean(), false),
   /** Deny everything that would otherwise be judged. */
   lockdown: v.optional(v.boolean(), false),
+  /** The sites that a migration took out of relaxed mode, until the person dismisses the notice. */
+  movedToStandard: v.optional(v.array(OriginSchema), []),
 });
 export type Settings = v.InferOutput<typeof SettingsSchema>;
 

@@ -6,6 +6,7 @@ import { groupKey, isHeld } from '../queue/grouping';
 import { Queue } from '../queue/queue';
 import { Logo } from '../shared/logo';
 import { useOverview } from '../shared/use-overview';
+import { ModeNotice } from '../status/mode-notice';
 import { Problems } from '../status/problems';
 import './approval.css';
 import { t } from './t';
@@ -66,6 +67,7 @@ export function Approval({ itemKey }: { itemKey?: string }): VNode {
         </section>
       )}
       {overview && items && !finished && <Queue items={items} overview={overview} focus={{ key: itemKey }} />}
+      {overview && !finished && <ModeNotice overview={overview} />}
     </main>
   );
 }

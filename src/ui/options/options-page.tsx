@@ -7,6 +7,7 @@ import { Captured } from '../shared/captured';
 import { Notice } from '../shared/notice';
 import { useOverview } from '../shared/use-overview';
 import { errorText } from '../shared/words';
+import { ModeNotice } from '../status/mode-notice';
 import './options.css';
 import { type Drafts, type Options, OptionsContext } from './options-context';
 import { Failure } from './parts';
@@ -101,7 +102,7 @@ function View({ name }: { name: ViewName }): VNode {
   return Loaded ? <Loaded /> : <Failure error={error} />;
 }
 
-/** Whatever makes the settings below untrue for now. */
+/** Whatever makes the settings below untrue for now, or has changed them unasked. */
 function Standing(): VNode | null {
   const { overview } = useOverview();
   if (!overview) return null;
@@ -115,6 +116,7 @@ function Standing(): VNode | null {
           ))}
         </Notice>
       )}
+      <ModeNotice overview={overview} />
       {lockdown && <Notice tone="warn">{t('options_lockdown')}</Notice>}
       {pausedUntil !== undefined && !lockdown && (
         <Notice tone="warn">

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import type { Overview } from '../../protocol/overview';
 import { Queue } from '../queue/queue';
 import { useOverview } from '../shared/use-overview';
+import { ModeNotice } from '../status/mode-notice';
 import { PredictionNotice } from '../status/prediction-notice';
 import { Problems } from '../status/problems';
 import { SiteCard } from '../status/site-card';
@@ -23,6 +24,7 @@ function Content({ overview }: { overview: Overview }): VNode {
   return (
     <>
       <GateNotice state={overview.gate} />
+      <ModeNotice overview={overview} />
       {!somethingHeld && <ToolAlerts alerts={alerts} />}
       {items.length > 0 && <Queue items={items} overview={overview} focus={{ tabId: tab?.tabId }} />}
       {somethingHeld && <ToolAlerts alerts={alerts} />}

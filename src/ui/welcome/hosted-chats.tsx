@@ -13,10 +13,8 @@ import type { HostedProfiles } from './use-hosted-profiles';
 function HostedChat({ profile, overview }: { profile: Profile; overview: Overview }): VNode {
   const missing = profile.origins.filter((origin) => !overview.sites.some((site) => site.origin === origin));
   const chosen = missing.length === 0;
-  // Nobody has seen what an unconfirmed app needs, so a stricter start could break it.
-  const mode = profile.verified === 'unconfirmed' ? 'relaxed' : 'standard';
   const ticked = useSetting(chosen, async (on) => {
-    if (on) for (const address of missing) await call(protectSite, { address, profile: profile.id, mode });
+    if (on) for (const address of missing) await call(protectSite, { address, profile: profile.id });
     else for (const origin of profile.origins) await call(unprotectSite, { origin });
   });
   const managed = chosen && profile.origins.some((origin) => overview.restrictions.sites.includes(origin));
@@ -36,7 +34,7 @@ function HostedChat({ profile, overview }: { profile: Profile; overview: Overvie
             </strong>{' '}
             <span class="muted">{profile.origins.map(siteName).join(', ')}</span>
           </span>
-          <span class="small muted">{t(`welcome_starts_${mode}`)}</span>
+          {profile.verified === 'unconfirmed' && <span class="small muted">{t('welcome_unconfirmed')}</span>}
         </span>
       </label>
       <Failure error={ticked.error} />

@@ -8,7 +8,11 @@ import { violationsOf } from '../surfaces/accessibility';
 import { button, chooseFile, downloadFrom, expectText, goTo, openOptions } from './options-page';
 import { replaceStore } from './stored-data';
 
-const FIXTURE = { ...JSON.parse(readFileSync('test/fixtures/options/settings-v1.json', 'utf8')), grants: [] };
+const FIXTURE = {
+  ...JSON.parse(readFileSync('test/fixtures/options/settings-v1.json', 'utf8')),
+  version: 2,
+  grants: [],
+};
 
 describe.runIf(BROWSERS.includes('chromium'))('the Settings view', () => {
   let browser: TestBrowser;
@@ -27,7 +31,7 @@ describe.runIf(BROWSERS.includes('chromium'))('the Settings view', () => {
 
   test.each([
     ['{"format": "sluice-settings", "version": 1,', 'not valid JSON'],
-    [{ ...FIXTURE, version: 2 }, 'has version 2'],
+    [{ ...FIXTURE, version: 3 }, 'has version 3'],
     [{ ...FIXTURE, rules: 'rules:\n  - {id: a, reason: b, pattern: "(", action: block}' }, 'your rules:2:'],
   ])('bad file %# changes nothing and names the cause', async (file, cause) => {
     const before = await stored();
@@ -109,7 +113,7 @@ describe.runIf(BROWSERS.includes('chromium'))('the Settings view', () => {
     await browser.stopBackground();
 
     expect(await browser.sluice.call(getOptions, {})).toMatchObject({
-      stored: settings,
+      stored: { ...settings, version: 2 },
       previousRules: previousRules.rules,
     });
     expect((await browser.sluice.overview()).problems).toEqual([]);

@@ -104,6 +104,7 @@ export function overviewWith(changes: Partial<Overview> = {}): Overview {
     lockdown: false,
     prediction: 'off',
     restrictions: { sites: [], forbidOverrides: false },
+    movedToStandard: [],
     tab,
     ...changes,
   };

@@ -237,7 +237,7 @@ describe.runIf(BROWSERS.includes('chromium'))("Sluice's pages, with the real bac
     expect(Object.fromEntries(sites.map(({ origin, mode }) => [origin, mode]))).toEqual({
       [typed]: 'standard',
       [open]: 'standard',
-      'https://chatgpt.com': 'relaxed',
+      'https://chatgpt.com': 'standard',
     });
     expect(await violationsOf(welcome)).toEqual([]);
 

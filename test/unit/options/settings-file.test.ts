@@ -22,9 +22,10 @@ const changes = (before, after, discreet = false) =>
 
 test('a file of version 1 opens, and is written back the same', () => {
   expect(SETTINGS.sites.map(({ mode }) => mode)).toEqual(['strict', 'relaxed']);
-  expect(JSON.parse(writeSettingsFile(SETTINGS, { retention: FILE.retention, terms: true, now }))).toEqual(
-    FILE,
-  );
+  expect(JSON.parse(writeSettingsFile(SETTINGS, { retention: FILE.retention, terms: true, now }))).toEqual({
+    ...FILE,
+    version: 2,
+  });
   expect(imported(FILE, SETTINGS)).toEqual(SETTINGS);
 });
 
@@ -62,7 +63,7 @@ test.each([
   [TEXT.slice(0, 200), 'not valid JSON'],
   ['[]', 'not a Sluice settings file'],
   [TEXT.replace('"grants"', '"sites": [],\n"grants"'), 'appears twice'],
-  [partial({ version: 2 }), 'has version 2'],
+  [partial({ version: 3 }), 'has version 3'],
   [partial({ site: [] }), '"site" is not a known field'],
   [partial({ sites: [{ origin: 'a.example', mode: 'lax' }] }), 'sites.0.mode'],
   [partial({ sites: [{ origin: '*.example' }] }), 'sites.0.origin'],

@@ -54,7 +54,7 @@ describe('what release 0.1.0 stored in the browser', () => {
   it('opens with every setting, the earlier rule file and the pairing', async () => {
     const sluice = await upgrade();
     expect(await sluice.call('get-options', {})).toMatchObject({
-      stored: STATE.settings,
+      stored: { ...STATE.settings, version: 2 },
       previousRules: STATE['previous-rules'].rules,
     });
     expect((await sluice.call('get-overview', {})).problems).toEqual([]);
@@ -77,6 +77,7 @@ describe('what release 0.1.0 stored in the browser', () => {
     await sluice.restart();
     expect((await sluice.call('get-options', {})).stored).toMatchObject({
       ...STATE.settings,
+      version: 2,
       shieldedPorts: [3080, 3999],
     });
   });
@@ -139,5 +140,8 @@ it('imports the settings that release 0.1.0 exported, and exports all of them ag
   const file = read('settings-export.json');
   const { base } = await sluice.call('preview-import', { file });
   await sluice.press('import-settings', { file, base });
-  expect(JSON.parse(await sluice.call('export-settings', { terms: true }))).toMatchObject(JSON.parse(file));
+  expect(JSON.parse(await sluice.call('export-settings', { terms: true }))).toMatchObject({
+    ...JSON.parse(file),
+    version: 2,
+  });
 });
