@@ -33,6 +33,7 @@ export class EngineHost {
     // It starts while the settings are read, and `refresh` reports its failure.
     this.startRunner().catch(() => undefined);
     this.ready = this.inTurn(() => settings.ready.then(() => this.refresh()));
+    settings.tryRules = async (ruleFiles) => (await this.build({ ruleFiles, isStored: true })).dispose();
     settings.checks.push(async (next) => {
       const { rules, terms } = settings.stored;
       if (next.rules === rules && next.terms.join('\n') === terms.join('\n')) return;

@@ -2,7 +2,13 @@ import * as v from 'valibot';
 import browser from 'webextension-polyfill';
 import type { RuleFile } from '../../engine/engine-api';
 import { messageOf, parseOrExplain } from '../../policy/explain-issues';
-import { applyManaged, type ManagedPolicy, NO_POLICY } from '../../policy/settings/managed';
+import {
+  applyManaged,
+  type ManagedPolicy,
+  NO_POLICY,
+  withTermLimit,
+  withUsableRules,
+} from '../../policy/settings/managed';
 import { readStoredSettings } from '../../policy/settings/migrate-settings';
 import type { Profile } from '../../policy/settings/profile';
 import { allProfiles } from '../../policy/settings/profiles';
@@ -50,6 +56,8 @@ export class SettingsStore {
   policy: ManagedPolicy = NO_POLICY;
   /** Run before a change is written. One that throws refuses it. */
   readonly checks: ((next: Settings) => Promise<void>)[] = [];
+  /** Throws if an engine refuses these files. Set by the part that builds engines. */
+  tryRules: (files: RuleFile[]) => Promise<void> = async () => undefined;
   private byOrigin = new Map<string, Site>();
   private unreadable?: { record: unknown };
   private readonly inTurn = serially();
@@ -58,8 +66,7 @@ export class SettingsStore {
     this.ready = this.inTurn(() => this.load());
     onManagedPolicyChanged(() =>
       this.inTurn(async () => {
-        this.policy = await readManagedPolicy();
-        this.derive();
+        await this.adopt(await readManagedPolicy());
         await this.changed.emit();
       }),
     );
@@ -114,7 +121,12 @@ export class SettingsStore {
     } catch (error) {
       await this.recover(record, error);
     }
-    [this.policy] = await Promise.all([managed, this.ruleCache.ready]);
+    await this.ruleCache.ready;
+    await this.adopt(await managed);
+  }
+
+  private async adopt(policy: ManagedPolicy): Promise<void> {
+    this.policy = await withUsableRules(policy, this.stored.rules, this.tryRules);
     this.derive();
   }
 
@@ -140,8 +152,9 @@ export class SettingsStore {
   }
 
   private derive(): void {
-    const { settings, ruleFiles, restrictions } = applyManaged(this.stored, this.policy);
-    if (this.policy.problem) this.problems.report('policy', 'rules', this.policy.problem);
+    const policy = withTermLimit(this.policy, this.stored);
+    const { settings, ruleFiles, restrictions } = applyManaged(this.stored, policy);
+    if (policy.problem) this.problems.report('policy', 'rules', policy.problem);
     else this.problems.clear('policy');
     const knownProfiles = allProfiles(settings.profiles);
     const isBlocked = blockedHostTest(ruleFiles);

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import type { RuleFile } from '../../engine/engine-api';
+import { LIMITS } from '../../engine/limits';
 import { parseRuleFile } from '../../engine/rules/parse-rule-file';
 import { RuleError } from '../../engine/rules/rule-error';
 import { parseSiteAddress } from '../address';
@@ -10,10 +11,12 @@ import { allProfiles, profileAt } from './profiles';
 import { PortSchema, type Settings } from './settings';
 import { DependencySchema, type Site, SiteSchema } from './site';
 import { type Tightened, tightenRules } from './tighten-rules';
+import { usableRules } from './usable-rules';
 
 const MANAGED_VERSION = 1;
 export const MANAGED_RULES_NAME = 'managed policy';
 export const USER_RULES_NAME = 'your rules';
+const RULES_FIELD = 'rules';
 
 const ManagedSiteSchema = v.strictObject({
   address: v.string(),
@@ -24,6 +27,11 @@ const ManagedSiteSchema = v.strictObject({
   allowWebRtc: v.optional(v.boolean(), false),
 });
 
+const ManagedTermSchema = v.pipe(
+  v.string(),
+  v.maxLength(LIMITS.termLength, `A term may have at most ${LIMITS.termLength} characters`),
+);
+
 /** public/managed-schema.json states the same fields for Chromium. */
 export const MANAGED_FIELDS = {
   version: v.literal(MANAGED_VERSION),
@@ -32,10 +40,10 @@ export const MANAGED_FIELDS = {
   forbidOverrides: v.boolean(),
   /** A rule file, line by line: registry and plist strings do not take line breaks well. */
   rules: v.union([v.string(), v.array(v.string())]),
-  terms: v.array(v.string()),
+  terms: v.array(ManagedTermSchema),
   shieldedPorts: v.array(PortSchema),
 };
-type Fields = { [Name in keyof typeof MANAGED_FIELDS]?: v.InferOutput<(typeof MANAGED_FIELDS)[Name]> };
+const PolicySchema = v.partial(v.strictObject(MANAGED_FIELDS));
 
 /** What an administrator has set through the browser's `storage.managed`. */
 export interface ManagedPolicy {
@@ -68,7 +76,7 @@ export interface Managed {
   restrictions: { sites: string[]; minimumMode?: Mode; forbidOverrides: boolean };
 }
 
-/** Never throws. Each field and each site is read by itself, so one mistake does not void the others. */
+/** Never throws. Each field and each entry of a list is read by itself, so one mistake does not void the others. */
 export function parseManagedPolicy(stored: Record<string, unknown>): ManagedPolicy {
   const faults: string[] = [];
   const attempt = <Value>(place: string, read: () => Value): Value[] => {
@@ -79,20 +87,18 @@ export function parseManagedPolicy(stored: Record<string, unknown>): ManagedPoli
       return [];
     }
   };
-  const schema = v.partial(v.strictObject(MANAGED_FIELDS));
-  const fields: Fields = Object.assign(
-    {},
-    ...Object.entries(stored).flatMap(([name, value]) =>
-      attempt('', () => parseOrExplain(schema, { [name]: value })),
-    ),
-  );
+  for (const [name, value] of Object.entries(stored))
+    attempt('', () => parseOrExplain(PolicySchema, { [name]: value }));
+  const fields = v.parse(PolicySchema, readableFields(PolicySchema, stored));
   const policy: ManagedPolicy = {
     active: Object.keys(stored).length > 0,
     sites: (fields.sites ?? []).flatMap((site, index) => {
       const place = `site ${index + 1}: `;
       const [whole] = attempt(place, () => readSite(site));
-      if (whole || !v.is(v.object({ address: v.string() }), site)) return whole ?? [];
-      return attempt(place, () => readSite({ address: site.address }));
+      if (whole || !v.is(v.looseObject({ address: v.string() }), site)) return whole ?? [];
+      return attempt(place, () =>
+        readSite(readableFields(ManagedSiteSchema, site, { address: site.address })),
+      );
     }),
     minimumMode: fields.minimumMode,
     forbidOverrides: fields.forbidOverrides ?? false,
@@ -100,7 +106,7 @@ export function parseManagedPolicy(stored: Record<string, unknown>): ManagedPoli
     terms: fields.terms ?? [],
     shieldedPorts: fields.shieldedPorts ?? [],
   };
-  if (policy.rules) attempt('', () => parseRuleFile({ name: 'rules', content: policy.rules }));
+  if (policy.rules) attempt('', () => parseRuleFile({ name: RULES_FIELD, content: policy.rules }));
   for (const { profile } of policy.sites) {
     if (profile && !allProfiles([]).some(({ id }) => id === profile))
       faults.push(`no shipped profile has the id "${profile}"`);
@@ -108,8 +114,46 @@ export function parseManagedPolicy(stored: Record<string, unknown>): ManagedPoli
   return faults.length > 0 ? failClosed(policy, [...new Set(faults)].join('; ')) : policy;
 }
 
+/** `input` without the fields, and the entries of its lists, that `schema` refuses beside the `required` fields. */
+function readableFields(schema: v.GenericSchema, input: object, required: object = {}): object {
+  const entries = Object.entries(input).flatMap(([name, value]) => {
+    const fits = (each: unknown): boolean => v.is(schema, { ...required, [name]: each });
+    const readable = Array.isArray(value) ? value.filter((entry) => fits([entry])) : value;
+    return fits(readable) ? [[name, readable]] : [];
+  });
+  return Object.fromEntries(entries);
+}
+
+/**
+ * The policy with only the rules that an engine takes. `build` throws for files that it refuses. The
+ * person's rules come along at first, since an engine knows the files that it has passed before only as a whole.
+ */
+export async function withUsableRules(
+  policy: ManagedPolicy,
+  userRules: string,
+  build: (files: RuleFile[]) => Promise<void>,
+): Promise<ManagedPolicy> {
+  const faultIn = (files: RuleFile[]): Promise<string | undefined> =>
+    build(files).then(() => undefined, messageOf);
+  const faultOf = (content: string): Promise<string | undefined> => faultIn([{ name: RULES_FIELD, content }]);
+  if (!policy.rules.trim() || !(await faultIn(ruleFilesFor(userRules, policy)))) return policy;
+  const fault = await faultOf(policy.rules);
+  // The fault may be the person's, or that of an engine which cannot start at all.
+  if (!fault || (await faultIn([]))) return policy;
+  const rules = await usableRules(policy.rules, async (content) => !(await faultOf(content)));
+  return failClosed({ ...policy, rules }, fault);
+}
+
+/** The engine takes only so many terms. `applyManaged` keeps the first, which are the policy's. */
+export function withTermLimit(policy: ManagedPolicy, settings: Settings): ManagedPolicy {
+  const { size } = new Set([...policy.terms, ...settings.terms]);
+  if (!policy.active || size <= LIMITS.terms) return policy;
+  return failClosed(policy, `its terms and yours are ${size}, and only the first ${LIMITS.terms} apply`);
+}
+
 export function failClosed(policy: ManagedPolicy, cause: string): ManagedPolicy {
-  const problem = `The managed policy is invalid: ${cause}`;
+  if (policy.problem?.includes(cause)) return policy;
+  const problem = policy.problem ? `${policy.problem}; ${cause}` : `The managed policy is invalid: ${cause}`;
   return { ...policy, active: true, minimumMode: 'strict', forbidOverrides: true, problem };
 }
 
@@ -142,7 +186,10 @@ export function applyManaged(settings: Settings, policy: ManagedPolicy): Managed
     settings: {
       ...settings,
       sites: sites.map((site) => ({ ...site, mode: stricterMode(site.mode, minimumMode ?? site.mode) })),
-      terms: [...new Set([...policy.terms, ...settings.terms])],
+      terms: [...new Set([...policy.terms, ...settings.terms])].slice(
+        0,
+        policy.active ? LIMITS.terms : undefined,
+      ),
       profiles: settings.profiles.filter(
         (yaml) => !policy.sites.some(({ profile }) => profile && profile === profileIdOf(yaml)),
       ),

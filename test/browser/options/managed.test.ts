@@ -120,6 +120,16 @@ describe.runIf(BROWSERS.includes('chromium') && canGiveChromiumPolicy())('manage
     expect(await fate('after')).toBe('ask');
   });
 
+  test('one bad pattern and one long term cost only themselves', async () => {
+    const rules = [...RULES, "  - {id: corp.bad, reason: bad, pattern: '(a', action: block}"];
+    setPolicy({ sites: [{ address: site.origin }], rules, terms: ['x'.repeat(300), 'Nightjar'] });
+    await expectText(page.getByRole('alert'), /terms\.0.*rules:3/);
+    expect((await browser.sluice.overview()).sites).toMatchObject([{ mode: 'strict' }]);
+    expect([await fate('later'), await fate('paste', '/b.png'), await fate('later', '/?q=nightjar')]).toEqual(
+      ['ask', 'block', 'block'],
+    );
+  });
+
   test('a policy with too many sites is reported, and its sites are still guarded', async () => {
     const others = Array.from({ length: 250 }, (_, index) => ({ address: `corp${index}.test` }));
     setPolicy({ sites: [...others, { address: site.originAt('last.test') }] });
