@@ -2,6 +2,7 @@ import { parse } from 'tldts';
 import { COLON } from '../decode/survey';
 import type { Span } from '../detector-api';
 import type { Layer } from '../inspect/piece';
+import { readUrl } from './read-url';
 
 export interface InnerUrl extends Span {
   url: string;
@@ -14,12 +15,20 @@ const URL_IN_TEXT = /https?:[/\\]{1,2}(?=[\p{L}\p{N}[%_-])[^\s"'<>`]+/giu;
 const BARE_ADDRESS =
   /^(?:\/\/)?((?:[\w-]{1,63}\.){1,20}[a-z]{2,24}|(?:\d{1,3}\.){3}\d{1,3})(?::\d{1,5})?(?=$|[/?])/i;
 const ADDRESS_NAME = /url|uri|^u$|src|domain|host|^site$|link|target|dest|redirect/i;
+const HOST_NAME = /domain|host/i;
 /** Real suffixes, but more often the end of a file's name. */
 const FILE_ENDING = /\.(?:md|py|rs|sh|pl|so|zip|mov|cc|ai|ps|in|java)$/i;
 
 function isHost(name: string): boolean {
   const { isIcann, isIp, publicSuffix } = parse(name);
   return isIcann === true || isIp === true || publicSuffix === 'test' || publicSuffix === 'example';
+}
+
+/** A service that is given a host may read it as a browser does: with a closing dot, or in another script. */
+function parsedHostAddress(value: string): string | undefined {
+  const url = readUrl(`https://${value.trim()}`);
+  // A plain number parses as an IP address.
+  return url && /\D/.test(value) && isHost(url.hostname) ? url.href : undefined;
 }
 
 /** `url=example.net/a.png` and `/proxy/example.net/a.png`. */
@@ -34,7 +43,10 @@ function bareAddress({ text, piece, isExtracted }: Layer): InnerUrl | undefined 
   const start = piece.name === undefined || isExtracted ? 0 : text.indexOf('=') + 1;
   const value = text.slice(start);
   const [authority, host] = BARE_ADDRESS.exec(value) ?? [];
-  if (!authority || !host || !isHost(host)) return undefined;
+  if (!authority || !host || !isHost(host)) {
+    const url = HOST_NAME.test(piece.name ?? '') ? parsedHostAddress(value) : undefined;
+    return url ? { start, end: text.length, url } : undefined;
+  }
   const isNamed = ADDRESS_NAME.test(piece.name ?? '') && !/^utm_/.test(piece.name ?? '');
   const hasPath = piece.where === 'query' && value.length > authority.length + 1 && !FILE_ENDING.test(host);
   if (!isNamed && !hasPath && !value.startsWith('//')) return undefined;
@@ -60,7 +72,9 @@ export function innerUrlsOf(layer: Layer, signs: number): readonly InnerUrl[] {
   const { text, piece } = layer;
   if (!(signs & COLON) || (!text.includes(':/') && !text.includes(':\\'))) {
     const bare =
-      (piece.where !== 'path' || piece.target?.isOwn) && piece.where !== 'host' && text.includes('.')
+      (piece.where !== 'path' || piece.target?.isOwn) &&
+      piece.where !== 'host' &&
+      (text.includes('.') || HOST_NAME.test(piece.name ?? ''))
         ? bareAddress(layer)
         : undefined;
     return bare ? [bare] : NO_URLS;
