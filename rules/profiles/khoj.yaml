@@ -17,19 +17,28 @@ threads:
   - /chat?conversationId={thread}
 dependencies:
   - { origin: https://www.google.com, path: /s2/favicons, type: image }
-  - { origin: https://ipapi.co, path: /json, type: fetch }
+  - { origin: https://ipapi.co, path: /json, query: "", type: fetch }
   - { origin: https://assets.khoj.dev, path: /, type: image }
   - { origin: https://assets.khoj.dev, path: /@excalidraw/, type: script }
   - { origin: https://assets.khoj.dev, path: /@excalidraw/, type: font }
   - { origin: https://generated.khoj.dev, path: /, type: image }
-  - { origin: https://accounts.google.com, path: /gsi/, type: script }
-  - { origin: https://accounts.google.com, path: /gsi/, type: style }
+  - { origin: https://accounts.google.com, path: /gsi/client, query: "", type: script }
+  - { origin: https://accounts.google.com, path: /gsi/style, query: "", type: style }
   - { origin: https://accounts.google.com, path: /gsi/, type: frame }
   # A Google account's picture.
   - { origin: https://lh3.googleusercontent.com, path: /a/, type: image }
   - { origin: https://lh3.googleusercontent.com, path: /a-/, type: image }
-  # The support widget on the settings page. Its API is not listed, since anyone can open an inbox there.
-  - { origin: https://app.chatwoot.com, path: /packs/js/, type: script }
-  - { origin: https://app.chatwoot.com, path: /widget, type: frame }
+  # The support widget on the settings page. Anyone can open an inbox there, so the token must be Khoj's.
+  - { origin: https://app.chatwoot.com, path: /packs/js/sdk.js, query: "", type: script }
+  - {
+      origin: https://app.chatwoot.com,
+      path: /widget,
+      query: website_token=5uV59Ay2pvMJenJary2hvvVM,
+      type: frame,
+    }
+  - origin: https://app.chatwoot.com
+    path: /widget
+    query: website_token=5uV59Ay2pvMJenJary2hvvVM&cw_conversation=*
+    type: frame
 reader: khoj
 unseen: [memory]

@@ -1,4 +1,9 @@
-import type { DependencyType, Site } from '../../policy/settings/site';
+import {
+  type Dependency,
+  type DependencyType,
+  dependencyAddress,
+  type Site,
+} from '../../policy/settings/site';
 import { isScoredDependency, widgetOrigins } from '../../policy/verdict/first-party';
 
 /** The part of a declarativeNetRequest rule that Sluice uses. Ids are given when rules are installed. */
@@ -78,6 +83,12 @@ export function startingWith(prefix: string): Condition {
   return { urlFilter: `|${prefix}`, isUrlFilterCaseSensitive: true };
 }
 
+function covering(dependency: Dependency): Condition {
+  const start = dependencyAddress(dependency);
+  if (dependency.query === undefined) return startingWith(start);
+  return { ...startingWith(`${start}|`), requestMethods: ['get'] };
+}
+
 /** The rules that hold for a site while the background is stopped, and across restarts. */
 export function siteRules(site: Site): Rule[] {
   const host = [hostnameOfSite(site)];
@@ -102,10 +113,10 @@ export function siteRules(site: Site): Rule[] {
     ),
     ...site.dependencies
       .filter((dependency) => !isScoredDependency(dependency))
-      .flatMap(({ origin, path, type }) =>
+      .flatMap(({ origin, ...each }) =>
         scoped('allow', 'standing', {
-          ...startingWith((type === 'websocket' ? socket(origin) : origin) + path),
-          resourceTypes: TYPES[type],
+          ...covering({ ...each, origin: each.type === 'websocket' ? socket(origin) : origin }),
+          resourceTypes: TYPES[each.type],
         }),
       ),
     ...widgetOrigins(site).flatMap((origin) =>
@@ -130,7 +141,7 @@ export function workerRules(site: Site): Rule[] {
   return [
     ...site.dependencies
       .filter((dependency) => !isScoredDependency(dependency))
-      .map(({ origin, path }) => rule('allow', 'standing', { ...tabless, ...startingWith(origin + path) })),
+      .map((dependency) => rule('allow', 'standing', { ...tabless, ...covering(dependency) })),
     ...site.proxyPaths.map((path) =>
       rule('block', 'scoredAnyway', { ...tabless, ...startingWith(site.origin + path) }),
     ),

@@ -144,14 +144,14 @@ export class FirefoxFloor implements Floor {
   private guard(site: Site, details: Details): Response | Promise<Response> {
     const { url, method, tabId, incognito = false } = details;
     const channel = channelOf(details);
-    if (classifyFirstParty(site, { url, channel })?.scored === false) return PASS;
+    if (classifyFirstParty(site, { url, channel, method })?.scored === false) return PASS;
     if (
       channel !== 'navigation' &&
       channel !== 'form' &&
       staysInWidget(site, originOf(details.documentUrl), url)
     )
       return PASS;
-    if (tabId < 0 && channel === 'fetch' && passesFromWorker(site, url)) return PASS;
+    if (tabId < 0 && channel === 'fetch' && passesFromWorker(site, url, method)) return PASS;
     const interception = {
       ...convertRequest(details, details.requestBody, this.host.redirects),
       site,

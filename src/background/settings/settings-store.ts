@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import browser from 'webextension-polyfill';
 import type { RuleFile } from '../../engine/engine-api';
 import { messageOf, parseOrExplain } from '../../policy/explain-issues';
+import { narrowedTo } from '../../policy/settings/exact-dependencies';
 import {
   applyManaged,
   type ManagedPolicy,
@@ -156,13 +157,15 @@ export class SettingsStore {
     const { settings, ruleFiles, restrictions } = applyManaged(this.stored, policy);
     if (policy.problem) this.problems.report('policy', 'rules', policy.problem);
     else this.problems.clear('policy');
+    const shippedProfiles = allProfiles([]);
     const knownProfiles = allProfiles(settings.profiles);
     const isBlocked = blockedHostTest(ruleFiles);
     const sites = settings.sites.map((site) => {
       const profile = knownProfiles.find((each) => each.id === site.profile);
+      const shipped = shippedProfiles.find((each) => each.id === site.profile)?.dependencies ?? [];
       return {
         ...site,
-        dependencies: [...(profile?.dependencies ?? []), ...site.dependencies].filter(
+        dependencies: narrowedTo(shipped, [...(profile?.dependencies ?? []), ...site.dependencies]).filter(
           (each) => !isBlocked(each),
         ),
         proxyPaths: [...(profile?.proxyPaths ?? []), ...site.proxyPaths],

@@ -17,6 +17,14 @@ const PathPrefixSchema = v.pipe(
   v.regex(/^\/[\w\-.~!$&'()+,;=:@%/]*$/, 'Expected a path that starts with "/", with no wildcard or query'),
 );
 
+const QuerySchema = v.pipe(
+  v.string(),
+  v.regex(
+    /^(?:[\w.~%-]+=(?:\*|[\w.~%+-]*)(?:&|$))*$/,
+    'Expected a query such as id=12&session=*, with no "?"',
+  ),
+);
+
 export const DEPENDENCY_TYPES = ['script', 'style', 'font', 'fetch', 'websocket', 'frame', 'image'] as const;
 export type DependencyType = (typeof DEPENDENCY_TYPES)[number];
 
@@ -30,6 +38,8 @@ export const DependencySchema = v.object({
   origin: OriginSchema,
   path: PathPrefixSchema,
   type: v.picklist(DEPENDENCY_TYPES),
+  /** Narrows it to a GET of the whole `path` with exactly this query. A value of `*` stands for any. */
+  query: v.optional(QuerySchema),
 });
 export type Dependency = v.InferOutput<typeof DependencySchema>;
 
@@ -94,7 +104,11 @@ function sharedDirectory(a: string, b: string): string {
 }
 
 export function sameDependency(a: Dependency, b: Dependency): boolean {
-  return a.origin === b.origin && a.path === b.path && a.type === b.type;
+  return a.origin === b.origin && a.path === b.path && a.type === b.type && a.query === b.query;
+}
+
+export function dependencyAddress({ origin, path, query }: Dependency): string {
+  return origin + path + (query ? `?${query}` : '');
 }
 
 export function withDependencies(known: readonly Dependency[], added: readonly Dependency[]): Dependency[] {

@@ -1,13 +1,14 @@
 import type { Channel, WebRequest } from '../../engine/request';
 import { readUrl } from '../../engine/web/read-url';
 import { originOf, originOfParsed } from '../address';
+import { coversPath } from '../settings/exact-dependencies';
 import { type Dependency, dependencyTypeOf, type Site } from '../settings/site';
 
 /** The channels on which even the site's own origin and its dependencies are stopped and scored. */
 const EMBEDDED: readonly Channel[] = ['image', 'media', 'frame'];
 
 export function isScoredDependency(dependency: Dependency): boolean {
-  return EMBEDDED.includes(dependency.type);
+  return EMBEDDED.includes(dependency.type) || !!dependency.query?.includes('*');
 }
 
 export interface FirstParty {
@@ -19,7 +20,7 @@ export interface FirstParty {
 /** Whether a request goes to the site itself or to one of its dependencies. */
 export function classifyFirstParty(
   site: Site,
-  request: Pick<WebRequest, 'url' | 'channel'>,
+  request: Pick<WebRequest, 'url' | 'channel' | 'method'>,
 ): FirstParty | undefined {
   const url = readUrl(request.url);
   const origin = originOfParsed(url);
@@ -33,15 +34,16 @@ export function classifyFirstParty(
   }
   const type = dependencyTypeOf(request.channel);
   const dependency = site.dependencies.find(
-    (each) => each.type === type && each.origin === origin && url.pathname.startsWith(each.path),
+    (each) => each.type === type && each.origin === origin && coversPath(each, url, request.method),
   );
   return dependency && { basis: 'dependency', scored: isScoredDependency(dependency) };
 }
 
 /** A service worker repeats the page's requests as its own fetches, so their type is lost. */
-export function passesFromWorker(site: Site, url: string): boolean {
+export function passesFromWorker(site: Site, url: string, method?: string): boolean {
   return site.dependencies.some(
-    (dependency) => !isScoredDependency(dependency) && url.startsWith(dependency.origin + dependency.path),
+    (each) =>
+      !isScoredDependency(each) && each.origin === originOf(url) && coversPath(each, new URL(url), method),
   );
 }
 

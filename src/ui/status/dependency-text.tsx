@@ -1,16 +1,17 @@
 import type { VNode } from 'preact';
-import type { Dependency } from '../../policy/settings/site';
+import { type Dependency, dependencyAddress } from '../../policy/settings/site';
 import { Captured } from '../shared/captured';
 import { channelPlural } from '../shared/words';
 
-export function dependencyKey({ origin, path, type }: Dependency): string {
-  return `${type} ${origin}${path}`;
+export function dependencyKey(dependency: Dependency): string {
+  return `${dependency.type} ${dependencyAddress(dependency)}`;
 }
 
-export function DependencyText({ origin, path, type }: Dependency): VNode {
+export function DependencyText(dependency: Dependency): VNode {
   return (
     <span>
-      <Captured text={origin + path} /> <span class="muted">· {channelPlural(type)}</span>
+      <Captured text={dependencyAddress(dependency)} />{' '}
+      <span class="muted">· {channelPlural(dependency.type)}</span>
     </span>
   );
 }

@@ -7,6 +7,7 @@ import {
   type Dependency,
   DependencySchema,
   type DependencyType,
+  dependencyAddress,
   type Site,
 } from '../../../policy/settings/site';
 import { setDependency } from '../../../protocol/options-routes';
@@ -54,7 +55,7 @@ export function Dependencies({ site, fromProfile, locked }: DependenciesProps): 
           return (
             <li key={JSON.stringify([dependency, own])}>
               <code id={`${id}-${index}`} class="grow">
-                <Captured text={dependency.origin + dependency.path} />
+                <Captured text={dependencyAddress(dependency)} />
               </code>
               <span>{capitalised(channelPlural(dependency.type))}</span>
               {own && !locked ? (
