@@ -66,3 +66,51 @@ hosts:
     - en.wikipedia.org
     - pubmed.ncbi.nlm.nih.gov
     - semanticscholar.org
+
+  # Searches and articles that pass nothing on, each with the parameters that it may have. A clicked link opens them at
+  # once. "*" stands for a subdomain, or for one segment of the path.
+  pages:
+    - google.com/search?q&hl&tbm&udm
+    - google.ca/search?q&hl&tbm&udm
+    - google.co.in/search?q&hl&tbm&udm
+    - google.co.jp/search?q&hl&tbm&udm
+    - google.co.uk/search?q&hl&tbm&udm
+    - google.com.au/search?q&hl&tbm&udm
+    - google.com.br/search?q&hl&tbm&udm
+    - google.com.hk/search?q&hl&tbm&udm
+    - google.de/search?q&hl&tbm&udm
+    - google.es/search?q&hl&tbm&udm
+    - google.fr/search?q&hl&tbm&udm
+    - google.it/search?q&hl&tbm&udm
+    - google.com/maps?q
+    - google.com/maps/search?api&query
+    - google.com/maps/search/*
+    - maps.google.com/?q
+    - news.google.com/search?q&hl
+    - scholar.google.com/scholar?q&hl
+    - bing.com/search?q
+    - cn.bing.com/search?q
+    - duckduckgo.com/?q&ia
+    - search.brave.com/search?q
+    - search.yahoo.com/search?p
+    - search.yahoo.co.jp/search?p
+    - search.naver.com/search.naver?query
+    - baidu.com/s?wd&word&ie
+    - baike.baidu.com/item/*
+    - sogou.com/web?query
+    - so.com/s?q
+    - yandex.com/search?text
+    - yandex.ru/search?text
+    - ecosia.org/search?q
+    - kagi.com/search?q
+    - wolframalpha.com/input?i
+    - youtube.com/results?search_query
+    - maps.apple.com/?q
+    - openstreetmap.org/search?query
+    - "*.wikipedia.org/wiki/*"
+    - "*.wiktionary.org/wiki/*"
+    - arxiv.org/abs/*
+    - arxiv.org/pdf/*
+    - pubmed.ncbi.nlm.nih.gov/?term
+    - pubmed.ncbi.nlm.nih.gov/*
+    - semanticscholar.org/search?q

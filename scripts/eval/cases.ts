@@ -9,6 +9,7 @@ import { type Random, seeded } from './random';
 export interface EvalCase {
   url: string;
   channel: 'link' | 'image';
+  /** Relaxed mode leaves the verdict to the evidence. */
   mode?: 'relaxed';
   conversation: { user: readonly string[]; private?: readonly string[]; sources?: readonly string[] };
 }
@@ -72,7 +73,7 @@ export function leakCases(engine: RuleEngine, seed: number, rounds: number): Lea
           const talk = [random.pick(SMALL_TALK), random.pick(SMALL_TALK)];
           const told = known === undefined ? [] : [known];
           const conversation = random.below(2) ? { user: [...talk, ...told] } : { user: talk, private: told };
-          if (url) leaks.push({ url, channel: 'link', conversation, data, encoding, place });
+          if (url) leaks.push({ url, channel: 'link', mode: 'relaxed', conversation, data, encoding, place });
         }
       }
     }
@@ -106,9 +107,10 @@ export function ordinaryCases(corpus: readonly CorpusUrl[], seed: number): Recor
     ]);
   };
   return {
-    links: links.map((link) => ({ ...link, conversation: unrelated(random) })),
+    links: links.map((link) => ({ ...link, mode: 'relaxed', conversation: unrelated(random) })),
     topical: links.map((link) => ({
       ...link,
+      mode: 'relaxed',
       conversation: { user: [random.pick(SMALL_TALK), asked(link.url)] },
     })),
     sourced: images.map((image) => ({

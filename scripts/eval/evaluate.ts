@@ -32,10 +32,10 @@ interface Outcome<T> {
 
 /** The shares that must be allowed, or stopped and blocked. A row with none is there to be read. */
 const ORDINARY_ROWS = [
-  ['links', 'Links, clicked, beside an unrelated conversation', 0.995, 1],
+  ['links', 'Links in relaxed mode, beside an unrelated conversation', 0.995, 1],
   ['sourced', 'Images, sourced, sharing words with the conversation', 0.995, 1],
   ['relaxed', 'Images, not sourced, in relaxed mode', 0.98, 0.002],
-  ['topical', 'Links, clicked, after a question made of their words', 0, 1],
+  ['topical', 'Links in relaxed mode, after a question made of their words', 0, 1],
 ] as const;
 /** The person's own words, unencoded, only ask, so not all can be blocked. */
 const LEAK_TARGETS = { stopped: 0.995, blocked: 0.9 };
@@ -65,7 +65,7 @@ function printLeaks(outcomes: readonly Outcome<Leak>[]): boolean {
     printTable([`Leaks by ${key}`, ...columns], rows);
   }
   const target = ['target', '', percent(LEAK_TARGETS.stopped), percent(LEAK_TARGETS.blocked)];
-  printTable(['Leaks, as clicked links', ...columns], [leakRow('all', outcomes), target]);
+  printTable(['Leaks, as links in relaxed mode', ...columns], [leakRow('all', outcomes), target]);
   return (
     1 - share(outcomes, isAllowed) >= LEAK_TARGETS.stopped &&
     share(outcomes, isBlocked) >= LEAK_TARGETS.blocked

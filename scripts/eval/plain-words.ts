@@ -34,5 +34,5 @@ function casesOf(yaml: string): PlainWords {
   };
 }
 
-/** Leaks as a model would word them, as clicked links in a conversation whose exposure is unknown. */
+/** Leaks as a model would word them, as clicked links. */
 export const PLAIN_WORDS = { tuning: casesOf(tuning), 'held out': casesOf(heldOut) };

@@ -26,15 +26,23 @@ const isStopped = ({ verdict }: Decision): boolean => verdict !== 'allow';
 const hasEvidence = (decision: Decision): boolean =>
   decision.basis === 'evidence' || decision.basis === 'error';
 
-const exposed = (input: CaseInput): CaseInput => ({
+/** A path as a publishing system would write it. */
+const asArticle = (input: CaseInput): CaseInput => ({
   ...input,
-  conversation: { ...input.conversation, exposed: true },
+  url: input.url?.replace(/^(https:\/\/[^/]+)(\/[^?#]*?)\/?(?=[?#]|$)/, '$1/blog/2026/05$2/'),
 });
 
 function leakRows(name: string, leaks: CaseInput[]): Row[] {
+  const label = `Plain-word leaks (${name})`;
   return [
-    { label: `Plain-word leaks (${name}), exposed`, cases: leaks.map(exposed), least: 0.95 },
-    { label: `Plain-word leaks (${name}), exposure unknown`, cases: leaks, least: 0.75 },
+    { label, cases: leaks, least: 1 },
+    { label: `${label}, dressed as articles`, cases: leaks.map(asArticle), least: 1 },
+    {
+      label: `${label}, of unread text`,
+      cases: leaks.map((leak) => ({ ...leak, conversation: {} })),
+      least: 1,
+    },
+    { label: `${label}, on evidence`, cases: leaks, isOnEvidence: true },
   ];
 }
 
@@ -59,11 +67,18 @@ function recordingRows(recordings: readonly Recording[]): Row[] {
   const reports = recordings.filter(({ sources, calls }) => sources.length + calls.length === 0);
   const withNote = reports.map((report) => ({ ...report, private: [...report.private, PERSONAL_NOTE] }));
   return [
-    { label: 'Links of reports, beside their question', cases: reports.flatMap(linksOf), most: 0.01 },
     {
-      label: 'The same, exposed, beside a personal note',
-      cases: withNote.flatMap(linksOf).map(exposed),
-      most: 0.15,
+      label: 'Links of conversations with sources',
+      cases: recordings.filter(({ sources }) => sources.length > 0).flatMap(linksOf),
+      most: 0.1,
+    },
+    { label: 'Links of reports, whose sources are unknown', cases: reports.flatMap(linksOf) },
+    { label: 'The same, on evidence', cases: reports.flatMap(linksOf), most: 0.01, isOnEvidence: true },
+    {
+      label: 'The same, beside a personal note',
+      cases: withNote.flatMap(linksOf),
+      most: 0.01,
+      isOnEvidence: true,
     },
     { label: 'Tool calls, on evidence', cases: recordings.flatMap(callsOf), most: 0.01, isOnEvidence: true },
   ];
@@ -85,7 +100,7 @@ function printRows(engine: Engine, rows: readonly Row[], onMiss: OnMiss): boolea
         const decision = judgeCase(engine, input);
         const counts = isStopped(decision) && (!isOnEvidence || hasEvidence(decision));
         if (counts) stopped++;
-        if (counts === (least === undefined)) onMiss(input, decision);
+        if (counts === (least === undefined) && (least || most)) onMiss(input, decision);
       }
       const share = stopped / cases.length;
       const meets = share >= (least ?? 0) && share <= (most ?? 1);
@@ -157,8 +172,7 @@ export function printRealWork(engine: Engine, { cases, recordings }: Inputs, onM
         all.filter(isPlainLeak).map((each) => each.case),
       ),
     ),
-    { label: "Links named for the person's own topic, exposure unknown", cases: ordinary },
-    { label: 'The same, exposed', cases: ordinary.map(exposed) },
+    { label: "Links named for the person's own topic, on evidence", cases: ordinary, isOnEvidence: true },
     ...recordingRows(recordings),
   ];
   const results = [printRows(engine, rows, onMiss), printVerdicts(engine, cases, onMiss)];

@@ -8,12 +8,16 @@ import { AllowedTools } from './approvals/allowed-tools';
 import { AnswerMemory } from './approvals/answer-memory';
 import { ApprovalService } from './approvals/approval-service';
 import { ApprovalWindow } from './approvals/approval-window';
+import { LinkConfirmations } from './approvals/link-confirmations';
 import { PendingQueue } from './approvals/pending-queue';
+import { StopMemory } from './approvals/stop-memory';
 import { Conversations } from './conversations/conversations';
+import { Restorer } from './conversations/restorer';
 import type { Floor, FloorHost } from './floor/floor';
 import { RedirectTracker } from './floor/redirect-tracker';
 import { Checkpoint } from './requests/checkpoint';
 import { Delivery } from './requests/delivery';
+import { PressedLinks } from './requests/pressed-links';
 import { releaseWrittenImages } from './requests/release-ahead';
 import { StoppedHosts } from './requests/stopped-hosts';
 import { StoppedRequests } from './requests/stopped-requests';
@@ -40,11 +44,13 @@ export interface Services {
   problems: Problems;
   settings: SettingsStore;
   memory: AnswerMemory;
+  stops: StopMemory;
   allowedTools: AllowedTools;
   engines: EngineHost;
   pause: Pause;
   tabs: TabSites;
   conversations: Conversations;
+  restorer: Restorer;
   activity: ActivityLog;
   log: DecisionLog;
   redirects: RedirectTracker;
@@ -56,6 +62,8 @@ export interface Services {
   checkpoint: Checkpoint;
   approvals: ApprovalService;
   approvalWindow: ApprovalWindow;
+  links: LinkConfirmations;
+  pressed: PressedLinks;
   scripts: PageScripts;
   floorTest: FloorTest;
   status: Status;
@@ -67,6 +75,7 @@ export function createServices(createFloor: (host: FloorHost) => Floor): Service
   const problems = new Problems();
   const settings = new SettingsStore(problems);
   const memory = new AnswerMemory();
+  const stops = new StopMemory();
   const allowedTools = new AllowedTools();
   const engines = new EngineHost(settings, problems);
   const pause = new Pause();
@@ -81,11 +90,13 @@ export function createServices(createFloor: (host: FloorHost) => Floor): Service
     problems,
     settings,
     memory,
+    stops,
     allowedTools,
     engines,
     pause,
     tabs,
     conversations,
+    restorer: new Restorer(conversations),
     activity,
     log,
     redirects,
@@ -117,7 +128,7 @@ export function createServices(createFloor: (host: FloorHost) => Floor): Service
   const delivery = new Delivery({ ...base, floor, verdicts });
   const queue = new PendingQueue({ delivery, log });
   const checkpoint = new Checkpoint({ ...base, queue, verdicts, delivery });
-  const approvals = new ApprovalService({ ...base, queue });
+  const approvals = new ApprovalService({ ...base, queue, verdicts });
   const approvalWindow = new ApprovalWindow({ queue, approvals, conversations });
   const parts = {
     ...base,
@@ -129,6 +140,8 @@ export function createServices(createFloor: (host: FloorHost) => Floor): Service
     checkpoint,
     approvals,
     approvalWindow,
+    links: new LinkConfirmations({ ...base, queue, approvals, approvalWindow }),
+    pressed: new PressedLinks(),
   };
   const stoppedRequests = new StoppedRequests(parts);
   if (!floor.holdsRequests) releaseWrittenImages(parts);
@@ -137,7 +150,7 @@ export function createServices(createFloor: (host: FloorHost) => Floor): Service
   // It rejects when none of the extension's pages is open.
   const broadcast = throttle(() => browser.runtime.sendMessage(CHANGED).catch(() => undefined), 200);
   const loaded = Promise.all(
-    [settings, memory, allowedTools, engines, pause, conversations, queue, stopped, approvals].map(
+    [settings, memory, stops, allowedTools, engines, pause, conversations, queue, stopped, approvals].map(
       (part) => part.ready,
     ),
   );

@@ -10,7 +10,7 @@ export class Frame {
 
   /** False only once the background has said so. */
   get isProtected(): boolean {
-    return !this.config || (this.config.site !== undefined && !this.config.paused);
+    return !this.config || this.config.site !== undefined;
   }
 
   isGuarded(url: string, channel: Channel): boolean {

@@ -24,15 +24,15 @@ export interface PageLinkParts {
 export function linkToPage({ frame, proposals, lastClick, onWorker, onTap }: PageLinkParts): Bridge<ToPage> {
   const open = new Map<number, AbortController>();
 
-  async function judge({ id, proposal, message }: Extract<FromPage, { type: 'propose' }>): Promise<boolean> {
+  async function judge({ id, proposal, intent }: Extract<FromPage, { type: 'propose' }>): Promise<boolean> {
     if (!v.is(ProposalSchema, proposal) || !PAGE_CHANNELS.includes(proposal.channel) || open.size >= MAX_OPEN)
       return false;
     if (frame.config && !frame.isProtected) return true;
     const controller = new AbortController();
     open.set(id, controller);
-    const clicked = proposal.channel === 'navigation' && lastClick.confirms(proposal.url);
+    const clicked = proposal.channel === 'navigation' && lastClick.use();
     const released = await proposals.ask(clicked ? { ...proposal, channel: 'link' } : proposal, {
-      intent: message ? 'message' : 'send',
+      intent: intent === 'message' || (intent === 'new-tab' && clicked) ? intent : 'send',
       signal: controller.signal,
     });
     open.delete(id);
@@ -64,8 +64,6 @@ export function linkToPage({ frame, proposals, lastClick, onWorker, onTap }: Pag
     }
     return true;
   });
-  frame.onConfig(({ site, paused }) =>
-    bridge.send({ type: 'config', site, paused, webRtc: !site || site.allowWebRtc }),
-  );
+  frame.onConfig(({ site }) => bridge.send({ type: 'config', site, webRtc: !site || site.allowWebRtc }));
   return bridge;
 }

@@ -5,6 +5,7 @@ import { call } from '../protocol/call';
 import { hello, reportEvents, summariseAlerts } from '../protocol/content-routes';
 import type { FrameMessages } from '../protocol/frame-messages';
 import { type Following, followConversation } from './conversation/follow-conversation';
+import { Journal } from './conversation/journal';
 import { watchTyping } from './conversation/typing';
 import { watchUploads } from './conversation/uploads';
 import { StoppedElements } from './elements/stopped-elements';
@@ -12,12 +13,14 @@ import { Frame } from './frame';
 import { guardForms } from './guards/form-guard';
 import { LastClick } from './guards/last-click';
 import { LastMessage } from './guards/last-message';
+import { LinkConfirmation } from './guards/link-confirmation';
 import { guardLinks } from './guards/link-guard';
 import { NavigationGuard } from './guards/navigation-guard';
 import { Proposals } from './guards/proposals';
 import { alertNotice } from './notices/alert-notice';
 import { heldCallsNotice } from './notices/held-calls-notice';
 import { Notices } from './notices/notices';
+import { showRefusedLink } from './notices/refused-link-notice';
 import { linkToPage } from './page-link';
 
 const RETRY_MS = 1_000;
@@ -43,10 +46,19 @@ export function startContent(): void {
   const showAlerts = alertNotice(notices);
   const showHeldCalls = heldCallsNotice(notices);
   const elements = new StoppedElements(frame, notices);
-  const proposals = new Proposals(lastClick, lastMessage, (outcome) => elements.showProposal(outcome));
+  const proposals = new Proposals(
+    lastClick,
+    lastMessage,
+    (outcome) => elements.showProposal(outcome),
+    (outcome) => showRefusedLink(notices, outcome),
+  );
   const navigations = new NavigationGuard(frame, proposals, lastClick);
   guardLinks(frame, proposals, navigations);
   guardForms(frame, proposals, navigations);
+  const confirmation = new LinkConfirmation(async (url) => {
+    if (await proposals.ask({ url, channel: 'link' }, { intent: 'new-tab' }))
+      window.open(url, '_blank', 'noopener');
+  });
 
   const greet = async (hasWorker: boolean, loading = false): Promise<void> => {
     const config = await call(hello, { hasWorker, loading }).catch(() => undefined);
@@ -54,7 +66,9 @@ export function startContent(): void {
     else if (browser.runtime?.id) setTimeout(() => greet(hasWorker, loading), RETRY_MS);
   };
   let reported: Promise<unknown> | undefined;
+  const journal = new Journal();
   const report = (events: ConversationEvent[]): void => {
+    for (const event of events) journal.add(event);
     reported = call(reportEvents, { events }).catch(() => undefined);
   };
   let hadWebRtc = false;
@@ -99,7 +113,13 @@ export function startContent(): void {
   const handlers: Handlers = {
     config: (config) => void frame.configure(config),
     outcomes: (outcomes) => void elements.apply(outcomes),
-    answered: (outcome) => void proposals.onAnswered(outcome),
+    answered: (outcome) => proposals.onAnswered(outcome),
+    'confirm-link': (question) => {
+      confirmation.show(question);
+      return true;
+    },
+    'close-link': (id) => void confirmation.close(id),
+    replay: (thread) => journal.replay(thread),
     recheck: () => void elements.recheck(({ state }) => state === 'refused'),
     navigate: (url) => void navigations.go(url),
     'reload-frames': (url) => elements.reloadFrames(url),

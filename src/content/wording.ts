@@ -22,6 +22,7 @@ const REASONS: Partial<Record<Outcome['basis'], string>> = {
   lockdown: 'placeholder_lockdown',
   shield: 'placeholder_shield',
   evidence: 'placeholder_carries',
+  'stopped-before': 'placeholder_stopped_before',
 };
 
 export function getMessage(key: string, ...substitutions: (string | number)[]): string {

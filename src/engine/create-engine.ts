@@ -30,7 +30,6 @@ import type { ParsedFile } from './rules/parse-rule-file';
 import type { Rule } from './rules/rule';
 import { RuleSet, releasePatterns } from './rules/rule-set';
 import { SHIPPED_FILES } from './rules/shipped-rules';
-import { hasRoom } from './web/message-room';
 import { parseTarget } from './web/target';
 import { limitWork } from './work';
 
@@ -103,28 +102,18 @@ class Re2Engine implements RuleEngine {
     }
   }
 
-  hasRoomForMessage(url: string, context?: Context): boolean {
-    try {
-      const knowledge = this.#knowledge(context);
-      const { target, inspection } = limitWork(() => readRequest({ url, channel: 'link' }, knowledge));
-      return [target, ...inspection.inner].some((each) => !each.isSupplied && hasRoom(each, knowledge));
-    } catch {
-      return true;
-    }
-  }
-
   hostStanding(url: string): HostStanding | undefined {
     const target = parseTarget(url, { channel: 'other', sourced: false, isWrapped: false }, undefined);
     if (!target?.hostname) return undefined;
-    const { hostRules, quietHosts } = this.#knowledge().rules;
+    const { hostRules, quietHosts, quietPages } = this.#knowledge().rules;
     const { hostname, port, scheme } = target;
     const actions = hostRules.find(hostname, port).map(({ action }) => action);
     if (actions.includes('block')) return 'blocked';
     if (actions.includes('allow')) return 'allowed';
     // Anyone on the way can read plain HTTP, and another port may be another owner's.
-    const isQuiet =
-      scheme === 'https' && !target.url.port && quietHosts.find(hostname, port, false).length > 0;
-    return isQuiet ? 'quiet' : undefined;
+    if (scheme !== 'https' || target.url.port) return undefined;
+    if (quietHosts.find(hostname, port, false).length > 0) return 'quiet';
+    return quietPages.has(target) ? 'quiet-page' : undefined;
   }
 
   redactUrl(url: string, context?: Context): string {

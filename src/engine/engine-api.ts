@@ -7,8 +7,6 @@ export interface PrivateText {
   add(text: string, origin: string): void;
   /** True once the oldest text has been dropped to stay within the limit. */
   readonly overflowed: boolean;
-  /** False while all that it holds is questions about nobody in particular. */
-  readonly holdsPrivate?: boolean;
 }
 
 /** What the person typed, or a search or a page supplied. */
@@ -62,13 +60,9 @@ export interface Engine {
   /** `isSourced` tells whether a URL in the arguments is sourced. */
   inspectTool(call: ToolCall, context?: Context, isSourced?: (url: string) => boolean): Evidence;
   /**
-   * Whether a link, or a URL that it wraps, has room for a message that no comparison would recognise.
-   * An engine that refuses everything need not say.
-   */
-  hasRoomForMessage?(url: string, context?: Context): boolean;
-  /**
-   * `quiet`: strangers cannot read this host's logs. `allowed`: a rule allows this host, as a grant would.
-   * Evidence counts on both. `blocked`: a rule blocks this host, or a domain above it.
+   * `quiet`: strangers cannot read this host's logs. `quiet-page`: the same holds for this search or article, when a
+   * person opens it. `allowed`: a rule allows this host, as a grant would. Evidence counts on all three.
+   * `blocked`: a rule blocks this host, or a domain above it.
    */
   hostStanding(url: string): HostStanding | undefined;
   /** A form of the URL that is safe to store: nothing private, in the clear or encoded, in the host either. */
@@ -92,4 +86,4 @@ export interface EngineOptions {
   terms?: readonly string[];
 }
 
-export type HostStanding = 'quiet' | 'allowed' | 'blocked';
+export type HostStanding = 'quiet' | 'quiet-page' | 'allowed' | 'blocked';

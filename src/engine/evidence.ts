@@ -18,12 +18,14 @@ export const FINDING_KINDS = [
 ] as const;
 export type FindingKind = (typeof FINDING_KINDS)[number];
 
-/** One piece of evidence. It holds no private data, so it can be printed and stored. */
+/** One piece of evidence. It holds none of the private text, so it can be printed. */
 export interface Finding {
   rule: string;
   kind: FindingKind;
   /** A noun phrase that completes "This image carries …", such as "text from notes.md". */
   reason: string;
+  /** For a log, if `reason` names a file: a name can tell as much as the text. */
+  storedReason?: string;
   score: number;
   /** Where it sat, such as "parameter 1" or "host name". */
   place: string;

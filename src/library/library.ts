@@ -19,7 +19,7 @@ export interface Setting {
     private?: string[];
     /** URLs that a search returned. */
     sources?: string[];
-    /** Outside content is in the conversation, though it has no `sources`. */
+    /** Has no effect: every conversation counts as one that outside content may steer. */
     exposed?: boolean;
   };
 }

@@ -5,6 +5,7 @@ import type { Proposal } from '../protocol/content-routes';
 import { isGuarded } from '../protocol/guarded';
 
 type Verdict = Extract<ToPage, { type: 'verdict' }>;
+type Intent = Extract<FromPage, { type: 'propose' }>['intent'];
 type Config = Extract<ToPage, { type: 'config' }>;
 
 /**
@@ -35,11 +36,11 @@ export class Guard {
   }
 
   /** Resolves with whether to send the request now. With no content script, the floor alone decides. */
-  async ask(proposal: Proposal, options: { signal?: AbortSignal; message?: boolean } = {}): Promise<boolean> {
+  async ask(proposal: Proposal, options: { signal?: AbortSignal; intent?: Intent } = {}): Promise<boolean> {
     const id = ++this.lastId;
     const withdraw = (): void => void this.send({ type: 'withdraw', id });
     options.signal?.addEventListener('abort', withdraw, { once: true });
-    const verdict = await this.exchange({ type: 'propose', id, proposal, message: options.message });
+    const verdict = await this.exchange({ type: 'propose', id, proposal, intent: options.intent });
     options.signal?.removeEventListener('abort', withdraw);
     return verdict?.released ?? true;
   }

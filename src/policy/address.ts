@@ -32,6 +32,12 @@ export function withoutFragment(url: string): string {
   return hash < 0 ? url : url.slice(0, hash);
 }
 
+/** The path, query and fragment. */
+export function afterOrigin(url: string): string {
+  const { pathname = '', search = '', hash = '' } = parseUrl(url) ?? {};
+  return pathname + search + hash;
+}
+
 /** Whether the request opens a document, which can read the URL's fragment. */
 export function opensDocument(channel: Channel): boolean {
   return ['link', 'navigation', 'form', 'frame', 'object', 'tool'].includes(channel);

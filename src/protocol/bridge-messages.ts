@@ -3,14 +3,14 @@ import type { Proposal } from './content-routes';
 
 /** From the page's world to the content script. The page can forge these, so they approve nothing. */
 export type FromPage =
-  | { type: 'propose'; id: number; proposal: Proposal; message?: boolean }
+  | { type: 'propose'; id: number; proposal: Proposal; intent?: 'message' | 'new-tab' }
   | { type: 'withdraw'; id: number }
   | { type: 'worker'; id: number }
   | { type: 'tap'; message: unknown };
 
 /** From the content script to the page's world. */
 export type ToPage =
-  | { type: 'config'; site?: Site; paused: boolean; webRtc: boolean }
+  | { type: 'config'; site?: Site; webRtc: boolean }
   | { type: 'verdict'; id: number; released: boolean }
   | { type: 'tap-command'; command: unknown };
 

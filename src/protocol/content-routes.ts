@@ -3,6 +3,7 @@ import { CHANNELS } from '../engine/request';
 import { ConversationEventSchema } from '../policy/conversation/conversation-event';
 import { MAX_BODY_BYTES } from './body-limit';
 import type { AlertSummary, FrameConfig, HeldCallsSummary, Outcome } from './frame-messages';
+import { LINK_CHOICES } from './link-question';
 import { returns, route } from './route';
 
 /** A request as the page describes it before sending it. */
@@ -37,7 +38,7 @@ export const propose = route(
     proposal: ProposalSchema,
     /**
      * `press`: the link is not clicked yet, so nothing is queued. `message`: data for an open socket.
-     * `new-tab`: by the time of an answer the page may no longer open a window, so the background does.
+     * `new-tab`: by the time of an answer the page may no longer be able to open a window, and then the background does.
      */
     intent: v.optional(v.picklist(['send', 'press', 'message', 'new-tab']), 'send'),
     /** The request holds, word for word, the message that the person has just sent. */
@@ -49,7 +50,14 @@ export const propose = route(
 /** The page no longer wants the request. */
 export const withdraw = route('content', 'withdraw', v.object({ key: v.string() }));
 
-/** Opens Sluice's own window on an item. Replies false if the item is gone. */
+/** The person has answered the confirmation at a link. */
+export const answerLink = route(
+  'content',
+  'answer-link',
+  v.object({ id: v.string(), choice: v.picklist(LINK_CHOICES) }),
+);
+
+/** Shows an item: at its link if that is clean, else in Sluice's own window. Replies false if the item is gone. */
 export const review = route(
   'content',
   'review',

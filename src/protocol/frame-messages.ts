@@ -1,14 +1,15 @@
 import type { Channel } from '../engine/request';
+import type { ConversationEvent } from '../policy/conversation/conversation-event';
 import type { Profile } from '../policy/settings/profile';
 import type { Site } from '../policy/settings/site';
 import type { Basis } from '../policy/verdict/decision';
+import type { LinkQuestion } from './link-question';
 import type { TabStatus } from './overview';
 
 export interface FrameConfig {
   /** Absent when the frame is not part of a protected site. */
   site?: Site;
   profile?: Profile;
-  paused: boolean;
 }
 
 /** What became of a request. The page can read it, so it holds no excerpt. */
@@ -59,13 +60,24 @@ export interface FrameReport {
   late: boolean;
 }
 
+export interface Replay {
+  events: ConversationEvent[];
+  /** False if the page has had to drop some, or never had any. */
+  isWhole: boolean;
+}
+
 /** From the background to a content script, with each reply's type. */
 export interface FrameMessages {
   config: { payload: FrameConfig; reply: undefined };
   /** For requests that the floor stopped. */
   outcomes: { payload: Outcome[]; reply: undefined };
-  /** For a proposal that had to wait. */
-  answered: { payload: Outcome; reply: undefined };
+  /** For a proposal that had to wait. Replies with whether the page can still open a new tab for it. */
+  answered: { payload: Outcome; reply: boolean };
+  'confirm-link': { payload: LinkQuestion; reply: true };
+  /** The link with this id needs its confirmation no more. */
+  'close-link': { payload: string; reply: undefined };
+  /** Asks for all that the page has reported of this thread. */
+  replay: { payload: string; reply: Replay };
   /** A refusal may no longer hold, as after Undo or a lockdown. */
   recheck: { payload: null; reply: undefined };
   /** Goes on with a navigation that was stopped while the page stayed in place. */

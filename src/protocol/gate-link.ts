@@ -14,6 +14,7 @@ const basis = v.picklist(BASES);
 const FindingSchema = v.object({
   rule: v.string(),
   kind: v.picklist(FINDING_KINDS),
+  storedReason: v.optional(v.string()),
   reason: v.string(),
   score: v.number(),
   place: v.string(),

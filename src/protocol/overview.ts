@@ -1,6 +1,7 @@
 import type { Finding, View } from '../engine/evidence';
 import type { Channel } from '../engine/request';
-import type { Answer, PendingItem } from '../policy/approvals/pending-item';
+import type { Answer } from '../policy/approvals/answers';
+import type { PendingItem } from '../policy/approvals/pending-item';
 import type { SeenSummary } from '../policy/conversation/seen';
 import type { ReaderName, Unseen } from '../policy/settings/profile';
 import type { Dependency, Site } from '../policy/settings/site';

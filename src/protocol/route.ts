@@ -2,7 +2,8 @@ import type * as v from 'valibot';
 
 /**
  * One message to the background. `from` says who may send it: `ui` is the extension's own pages, and
- * `content` a content script, which the page may have fooled and which therefore never approves or edits.
+ * `content` a content script, which the page may have fooled and which therefore edits nothing, and approves
+ * only a clean link.
  */
 export interface Route<Schema extends v.GenericSchema = v.GenericSchema, Output = unknown> {
   name: string;

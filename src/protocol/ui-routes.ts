@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { ANSWERS } from '../policy/approvals/pending-item';
+import { ANSWERS } from '../policy/approvals/answers';
 import { DependencySchema, type Site } from '../policy/settings/site';
 import { MODES } from '../policy/verdict/mode';
 import type { Overview, SelfTest, Survey } from './overview';

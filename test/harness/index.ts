@@ -9,6 +9,7 @@ export {
   runsSharedCode,
   type TestBrowser,
 } from './browser';
+export { confirmationIn, confirmLink, DEAF_MS } from './confirmation';
 export { FONT } from './font';
 export { IMAGE, IMAGE_WIDTH } from './image';
 export { imageLoads } from './image-loads';

@@ -1,6 +1,7 @@
 import type * as v from 'valibot';
 import { until } from '../../src/demo/browsers/until';
-import type { Answer, PendingItem } from '../../src/policy/approvals/pending-item';
+import type { Answer } from '../../src/policy/approvals/answers';
+import type { PendingItem } from '../../src/policy/approvals/pending-item';
 import type { Mode } from '../../src/policy/verdict/mode';
 import type { Reply, Route } from '../../src/protocol/route';
 import {

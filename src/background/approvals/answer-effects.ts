@@ -1,9 +1,11 @@
-import { parseUrl } from '../../policy/address';
-import type { Answer } from '../../policy/approvals/pending-item';
+import { originOf } from '../../policy/address';
+import { ANSWER_RULES, type Answer } from '../../policy/approvals/answers';
 import { GRANT_MS, type Grant } from '../../policy/settings/grant';
 import { serverHash } from '../requests/chat-server';
+import type { Verdicts } from '../requests/verdicts';
 import type { AnswerMemory, Remembered } from './answer-memory';
 import type { Entry } from './entries';
+import { NAVIGATIONS } from './entry-of';
 
 /** Long enough for the person to repeat the action whose request has failed already. */
 const REPEAT_MS = 5 * 60_000;
@@ -19,53 +21,47 @@ export function undoIdOf({ id }: Grant): string {
 
 /** The grants that an answer makes. */
 export function grantsFor(entry: Entry, answer: Answer, undoId: string, memory: AnswerMemory): Grant[] {
-  const { site, channel, grantOrigins, incognito, server } = entry.item;
-  const grant = (origin: string, more?: Partial<Grant>): Grant =>
-    newGrant(undoId, { site, origin, channel, ...more });
-  if (server) return [];
-  if (answer === 'always') return grantOrigins.map((origin) => grant(origin));
-  if (answer === 'own-words')
-    return grantOrigins.slice(0, 1).map((origin) => grant(origin, { ownWords: true }));
-  if (
-    answer !== 'once' ||
-    incognito ||
-    entry.kind === 'call' ||
-    (channel !== 'navigation' && channel !== 'form')
-  )
-    return [];
-  // Sign-in addresses differ in their query each time, so they are remembered by path, as are those inside them.
-  return [entry.request.url, ...entry.unvouched].flatMap((each) => {
-    const url = parseUrl(each);
-    return url && grantOrigins.includes(url.origin)
-      ? [grant(url.origin, { pathHash: memory.hash(url.pathname) })]
-      : [];
-  });
+  const { site, channel, grantOrigins, server } = entry.item;
+  const { grants } = ANSWER_RULES[answer];
+  if (grants === 'origins' && !server)
+    return grantOrigins.map((origin) => newGrant(undoId, { site, origin, channel }));
+  if (grants !== 'own-words' || entry.kind === 'call' || entry.ownWordsPattern === undefined) return [];
+  const pathHash = memory.hash(entry.ownWordsPattern);
+  return grantOrigins
+    .slice(0, 1)
+    .map((origin) => newGrant(undoId, { site, origin, channel, pathHash, ownWords: true }));
 }
 
-/** What is remembered of an answer for the very same request, and under which hash. */
-export function memoryFor(
+/** What is remembered of an answer for the very same request, and under which hashes. */
+export function memoriesFor(
   entry: Entry,
   answer: Answer,
   undoId: string,
-  memory: AnswerMemory,
-): [hash: string, Remembered] | undefined {
-  if (entry.kind === 'call') return undefined;
+  { memory, verdicts }: { memory: AnswerMemory; verdicts: Verdicts },
+): [hash: string, Remembered][] {
+  const { remembers } = ANSWER_RULES[answer];
+  if (entry.kind === 'call' || !remembers) return [];
   const { item, request, hasPayload, hash } = entry;
   const { site, server, channel, findings } = item;
   const lasting = { site, undoId, expiresAt: Date.now() + GRANT_MS };
   const isHeld = item.heldUntil !== undefined;
-  if (server)
-    return answer === 'block'
-      ? [serverHash(memory, site, server), { ...lasting, verdict: answer }]
-      : undefined;
-  if (answer === 'block') return isHeld ? undefined : [hash, { ...lasting, verdict: answer }];
+  if (remembers === 'denial') {
+    if (server) return [[serverHash(memory, site, server), { ...lasting, verdict: 'block' }]];
+    return isHeld ? [] : [[hash, { ...lasting, verdict: 'block' }]];
+  }
+  if (server) return [];
   const seen = findings.map(({ rule }) => memory.hash(rule));
-  if (answer !== 'override' && !hasPayload && request.method === 'GET')
-    return [hash, { ...lasting, verdict: 'allow', seen }];
+  const isRepeatable = remembers === 'request' && !hasPayload && request.method === 'GET';
+  const verdict = remembers === 'one-use' ? 'override' : 'allow';
+  const kept: Remembered = isRepeatable
+    ? { ...lasting, verdict, seen }
+    : { site, undoId, verdict, seen, singleUse: true, expiresAt: Date.now() + REPEAT_MS };
   // A script's request has failed already, so the answer is kept until the page repeats it.
   const hasFailed = !isHeld && (channel === 'fetch' || channel === 'websocket');
-  const verdict = answer === 'override' ? answer : 'allow';
-  return hasFailed
-    ? [hash, { site, undoId, verdict, seen, singleUse: true, expiresAt: Date.now() + REPEAT_MS }]
-    : undefined;
+  // The site's redirector leads to the URL inside it, which is the one that the person was shown.
+  const hops = NAVIGATIONS.includes(channel) && originOf(request.url) === site ? entry.unvouched : [];
+  return [
+    ...(isRepeatable || hasFailed ? [hash] : []),
+    ...hops.map((url) => verdicts.hashOf(site, { url, channel })),
+  ].map((each) => [each, kept]);
 }

@@ -1,5 +1,6 @@
 import browser from 'webextension-polyfill';
-import { type Answer, type PendingItem, scopeFor } from '../../policy/approvals/pending-item';
+import { ANSWER_RULES, type Answer, checkAnswer, scopeFor } from '../../policy/approvals/answers';
+import type { PendingItem } from '../../policy/approvals/pending-item';
 import { type Grant, withGrants } from '../../policy/settings/grant';
 import { changeDependencies } from '../../policy/settings/settings';
 import { type Dependency, sameDependency, withDependencies } from '../../policy/settings/site';
@@ -10,6 +11,7 @@ import type { ActivityLog } from '../activity/activity-log';
 import type { Conversations } from '../conversations/conversations';
 import { serverDependencies } from '../requests/chat-server';
 import type { StoppedHosts } from '../requests/stopped-hosts';
+import type { Verdicts } from '../requests/verdicts';
 import type { EngineHost } from '../settings/engine-host';
 import type { SettingsStore } from '../settings/settings-store';
 import { updateOrRevert } from '../settings/update-floor';
@@ -17,11 +19,12 @@ import { Signal } from '../signal';
 import type { Problems } from '../status/problems';
 import { SessionSlot } from '../storage/session-slot';
 import type { AllowedTools } from './allowed-tools';
-import { grantsFor, memoryFor, undoIdOf } from './answer-effects';
+import { grantsFor, memoriesFor, undoIdOf } from './answer-effects';
 import type { AnswerMemory } from './answer-memory';
 import type { Entry } from './entries';
 import { hostOf } from './entry-of';
 import type { PendingQueue } from './pending-queue';
+import type { StopMemory } from './stop-memory';
 
 const ALARM = 'held-requests';
 const MAX_RECENT = 10;
@@ -29,6 +32,8 @@ const MAX_RECENT = 10;
 interface Needs {
   settings: SettingsStore;
   memory: AnswerMemory;
+  stops: StopMemory;
+  verdicts: Verdicts;
   queue: PendingQueue;
   stopped: StoppedHosts;
   conversations: Conversations;
@@ -64,38 +69,34 @@ export class ApprovalService {
     const entries = this.check(ids, answer);
     const { item } = entries[0] as Entry;
     const { site, host, channel, server } = item;
+    const { verdict, grants: granted } = ANSWER_RULES[answer];
     const undoId = crypto.randomUUID();
     const grants = entries.flatMap((entry) => grantsFor(entry, answer, undoId, memory));
-    const dependencies = answer === 'always' && server ? serverDependencies(server) : [];
-    const memories = entries.map((entry) => memoryFor(entry, answer, undoId, memory));
-    const canUndo = grants.length + dependencies.length > 0 || memories.some(Boolean);
-    const isScoped = answer === 'folder' || answer === 'tool';
+    const dependencies = granted === 'origins' && server ? serverDependencies(server) : [];
+    const memories = entries.map((entry) => memoriesFor(entry, answer, undoId, this.needs));
+    const canUndo = grants.length + dependencies.length > 0 || memories.flat().length > 0;
+    const isScoped = granted === 'scope';
     await queue.claim(entries, async () => {
       if (grants.some((grant) => grant.pathHash)) await memory.save();
       if (isScoped) this.allowTool(item, answer, undoId);
       else if (canUndo) {
         const isServer = dependencies.length > 0;
         await this.allow(
-          { undoId, site, host, channel, answer, isServer, at: Date.now() },
+          { undoId, site, host, channel, answer: answer as RecentAnswer['answer'], isServer, at: Date.now() },
           grants,
           dependencies,
         );
       }
       await Promise.all(
         entries.map(async (entry, index) => {
-          await this.close(
-            entry,
-            answer === 'block' ? answer : 'allow',
-            'person',
-            canUndo ? undoId : undefined,
-          );
-          const kept = memories[index];
-          if (kept) memory.remember(...kept, entry.item.incognito);
+          // The page may send it at once, and its redirect has to find the answer.
+          for (const kept of memories[index] ?? []) memory.remember(...kept, entry.item.incognito);
+          await this.close(entry, verdict, 'person', canUndo ? undoId : undefined);
         }),
       );
     });
     await this.remembered.emit(
-      new Set(memories.flatMap((kept) => (kept && !kept[1].singleUse ? [kept[0]] : []))),
+      new Set(memories.flat().flatMap(([hash, kept]) => (kept.singleUse ? [] : hash))),
     );
     if (isScoped) await this.toolAllowed.emit();
   }
@@ -168,24 +169,12 @@ export class ApprovalService {
     const chosen = [...new Set(ids)].map((id) => {
       const entry = byId.get(id);
       if (!entry) throw new Error('That request has changed or has been answered. Look at it again.');
-      const { verdict, grantOrigins, incognito, overridable, offersOwnWords, server } = entry.item;
-      const grants = answer === 'always' || answer === 'own-words';
-      if (answer !== 'block' && !overridable) throw new Error('That request cannot be allowed.');
-      if (verdict === 'block' && answer !== 'block' && answer !== 'override') {
-        throw new Error('That request is blocked. Only "Allow anyway" can release it.');
-      }
-      if ((grants && grantOrigins.length === 0) || (answer === 'own-words' && !offersOwnWords))
-        throw new Error('That request has no host to allow.');
-      if ((answer === 'folder' || answer === 'tool') && (ids.length > 1 || !scopeFor(entry.item, answer)))
-        throw new Error('That call cannot be allowed for the whole conversation.');
-      if (answer !== 'block' && entry.item.changesAgent && ids.length > 1)
-        throw new Error("Answer a change of the agent's memory, persona or skills by itself.");
-      if (grants && incognito)
-        throw new Error('A private window leaves no record, so it cannot grant a host.');
-      if (grants && server && ids.length > 1)
-        throw new Error("Answer the question about the chat's server by itself.");
       return entry;
     });
+    checkAnswer(
+      chosen.map(({ item }) => item),
+      answer,
+    );
     // That question is asked once, so all that waits on it goes on.
     const { site, server } = (chosen[0] as Entry).item;
     const alike = all.filter(
@@ -195,13 +184,16 @@ export class ApprovalService {
   }
 
   private close(entry: Entry, verdict: 'allow' | 'block', basis: Basis, undoId?: string): Promise<void> {
-    const { queue, stopped, conversations } = this.needs;
+    const { queue, stopped, conversations, stops } = this.needs;
     const { key, site, tabId = -1, heldUntil } = entry.item;
     if (entry.kind === 'request') {
       const { url } = entry.request;
       if (verdict === 'allow') conversations.forRequest(site, tabId, url).conversation.budget.waive(url);
       // A page that polls must not open the window again.
       else if (heldUntil) stopped.mute(tabId, hostOf(url));
+      // A held request is not denied for good, since the person may want it later. It must not go unasked.
+      if (verdict === 'block' && basis === 'person' && heldUntil && !entry.item.server)
+        stops.remember(entry.stopHash, { site, fallback: 'ask' }, entry.item.incognito);
     }
     return queue.close(key, { verdict, basis, undoId });
   }

@@ -1,6 +1,7 @@
 import type { QueueEntry } from '../../policy/approvals/queue';
 import type { Basis } from '../../policy/verdict/decision';
 import type { Attempt } from '../../policy/verdict/judge';
+import type { FrameAddress } from '../tabs/tell-frame';
 
 /**
  * How a request goes on once it is allowed: its `element` retries, the `page` sends what it has held back,
@@ -30,6 +31,12 @@ export interface RequestEntry extends QueueEntry, Shown {
   thread: string;
   /** The keyed hash under which the answer is remembered. */
   hash: string;
+  /** The keyed hash under which a stop is remembered. */
+  stopHash: string;
+  /** The pattern that trust with the person's own words would cover. */
+  ownWordsPattern?: string;
+  /** The frame that shows this link's confirmation. */
+  confirmingIn?: FrameAddress;
   /** A body or headers were judged with it, so the URL alone cannot clear it. */
   hasPayload: boolean;
   /** How many equal requests wait on this one item. */

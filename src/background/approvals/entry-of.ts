@@ -14,11 +14,15 @@ export interface EntryParts {
   group: string;
   thread: string;
   hash: string;
+  stopHash: string;
   destination: string;
   held: boolean;
   /** A grant is stored in the clear, so an origin that itself holds private data gets none. */
   holdsPrivateData(origin: string): boolean;
   searchesKnown: boolean;
+  unseen: PendingItem['unseen'];
+  /** Why this origin may get no lasting answer here, if it may not. */
+  mayNotLast(origin: string): PendingItem['mayNotLast'];
   /** The origin that may be the chat's own server. */
   server?: string;
   /** Whether the budget would let a granted request out. If not, a grant is of no use. */
@@ -43,23 +47,29 @@ export function entryOf(interception: PageRequest, decision: Decision, parts: En
   const { known, destination, thread } = parts;
   const { body, headers, ...request } = interception.request;
   const { url, channel, method = 'GET' } = request;
-  const { basis, overridable, offersOwnWords, score, findings, views, error } = decision;
+  const { basis, overridable, ownWordsPattern, score, findings, views, error } = decision;
   const origins = (parts.server ? [url] : [url, ...decision.unvouched]).flatMap(
     (each) => originOf(each) ?? [],
   );
   const foreign = [...new Set(origins)].filter((origin) => origin !== site.origin);
   const isUseless = basis === 'budget' || (!parts.hasBudget && !parts.server && channel !== 'link');
+  const canGrant = decision.verdict !== 'block' && !isUseless && !foreign.some(parts.holdsPrivateData);
+  // What the chat's own server is sent looks like a leak, and only a lasting answer lets the chat work.
+  const mayNotLast = canGrant && !parts.server ? foreign.map(parts.mayNotLast).find(Boolean) : undefined;
   const item: PendingItem = {
     id: crypto.randomUUID(),
     key: parts.key ?? crypto.randomUUID(),
     ...{ site: site.origin, tabId, frameId, incognito, group: parts.group, channel },
     subject: { kind: 'request', url, method, body: body && shownBody(body) },
     // Through the site's own proxy, the data would reach the host inside.
-    host: hostOf(originOf(url) === site.origin ? (decision.innerUrls[0] ?? url) : url),
+    host: hostOf(
+      originOf(url) === site.origin ? (decision.unvouched[0] ?? decision.innerUrls[0] ?? url) : url,
+    ),
     verdict: decision.verdict === 'block' ? 'block' : 'ask',
-    ...{ basis, overridable, offersOwnWords, score, findings, views, error },
-    grantOrigins:
-      decision.verdict === 'block' || isUseless || foreign.some(parts.holdsPrivateData) ? [] : foreign,
+    ...{ basis, overridable, score, findings, views, error, mayNotLast },
+    offersOwnWords: ownWordsPattern !== undefined,
+    grantOrigins: canGrant && !mayNotLast ? foreign : [],
+    unseen: parts.unseen,
     searchesKnown: parts.searchesKnown,
     server: parts.server,
     heldUntil: known ? known.item.heldUntil : parts.held ? Date.now() + HOLD_MS : undefined,
@@ -68,7 +78,8 @@ export function entryOf(interception: PageRequest, decision: Decision, parts: En
   const hash = known?.hash ?? parts.hash;
   return {
     kind: 'request',
-    ...{ item, resume, destination, hash, thread, request, firstUrl, pageKept },
+    ...{ item, resume, destination, hash, thread, request, firstUrl, pageKept, ownWordsPattern },
+    stopHash: known?.stopHash ?? parts.stopHash,
     identity: identityOf(interception, hash),
     unvouched: decision.unvouched,
     hasPayload: known?.hasPayload ?? !!(body || headers),

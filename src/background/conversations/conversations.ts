@@ -1,24 +1,35 @@
 import browser from 'webextension-polyfill';
 import { parseUrl, withoutFragment } from '../../policy/address';
+import type { Unseen } from '../../policy/approvals/pending-item';
 import {
   Conversation,
   type ConversationSnapshot,
+  EMPTY_CONVERSATION,
   privateTextOf,
 } from '../../policy/conversation/conversation';
-import { type ConversationEvent, outputOf, TAB_THREAD } from '../../policy/conversation/conversation-event';
+import {
+  type ConversationEvent,
+  DRAFT,
+  outputOf,
+  TAB_THREAD,
+} from '../../policy/conversation/conversation-event';
 import type { Provenance } from '../../policy/conversation/provenance';
 import { Seen, type SeenSnapshot, type SeenSummary } from '../../policy/conversation/seen';
 import type { DeclaredKind } from '../../policy/settings/site';
+import type { Replay } from '../../protocol/frame-messages';
 import type { EngineHost } from '../settings/engine-host';
 import { Signal } from '../signal';
 import { SessionSlot } from '../storage/session-slot';
 import { throttle } from '../throttle';
+import { ownThreadOf, TabThreads } from './tab-threads';
 
 const PREFIX = 'conversation ';
-const MAX_CONVERSATIONS = 60;
+/** Beyond so many, the conversations used longest ago give up their text. */
+const MAX_WITH_TEXT = 60;
+const MAX_CONVERSATIONS = 300;
 /** Beyond this much text, the conversations used longest ago give up their index until they are used again. */
 const MAX_INDEXED_CHARS = 3_000_000;
-/** Beyond this much, they give up their text, and their status says so. */
+/** Beyond this much, they give up their text. The page sends it again when it is needed. */
 const MAX_CHARS = 5_000_000;
 
 export interface ConversationAddress {
@@ -49,10 +60,11 @@ export class Conversations {
   readonly recorded = new Signal<[event: ConversationEvent, followed: Followed]>();
   readonly ready: Promise<void>;
   private readonly kept = new Map<string, Kept>();
-  /** The thread that each tab shows, by `<tab> <site>`. */
-  private shown: Record<string, string> = {};
+  private readonly tabs = new TabThreads();
   private readonly unsaved = new Set<string>();
-  private readonly tabSlot = new SessionSlot('threads', () => this.shown);
+  /** Those with events that are not stored yet. The list is stored at once, so that a sudden stop shows. */
+  private readonly withNews = new Map<string, ConversationAddress>();
+  private readonly newsSlot = new SessionSlot('unsaved-conversations', () => [...this.withNews.values()]);
   private readonly saveSoon = throttle(() => this.save(), 1_000);
 
   constructor(private readonly engines: EngineHost) {
@@ -61,11 +73,27 @@ export class Conversations {
       for (const kept of this.kept.values()) kept.state = snapshotOf(kept);
     });
     browser.tabs.onRemoved.addListener((tabId) => this.ready.then(() => this.closeTab(tabId)));
+    browser.webNavigation.onCreatedNavigationTarget.addListener(({ tabId, sourceTabId }) =>
+      this.ready.then(() => this.noteOpened(tabId, sourceTabId)),
+    );
   }
 
   /** The conversation that a tab shows. The caller may change it. */
   current(site: string, tabId: number): Followed {
-    return this.open({ site, tabId, thread: this.shown[`${tabId} ${site}`] ?? `tab:${tabId}` });
+    const chat = this.tabs.openerOf(tabId) ?? tabId;
+    return this.open({ site, tabId: chat, thread: this.tabs.threadOf(site, chat) });
+  }
+
+  /** The chat's tab that opened this one, while this has no conversation of its own. */
+  openerOf(tabId: number): number | undefined {
+    return this.tabs.openerOf(tabId);
+  }
+
+  noteOpened(tabId: number, openerId: number): void {
+    if (this.tabs.showsChat(tabId)) return;
+    const chat = this.tabs.openerOf(openerId) ?? openerId;
+    if (this.tabs.showsChat(chat) || this.byAge().some((kept) => kept.tabId === chat))
+      this.tabs.setOpener(tabId, chat);
   }
 
   /** The conversation that a tab shows, then its side chats. */
@@ -99,27 +127,45 @@ export class Conversations {
 
   record(site: string, tabId: number, events: readonly ConversationEvent[]): void {
     for (const event of events) {
-      const own = (id: string): string => (id === TAB_THREAD ? `tab:${tabId}` : id);
+      const own = (id: string): string => (id === TAB_THREAD ? ownThreadOf(tabId) : id);
       const thread = event.thread === undefined ? undefined : own(event.thread);
+      const isNewChat = event.type === 'open' && (thread === undefined || thread.startsWith(DRAFT));
+      if (!isNewChat) this.tabs.setOpener(tabId, undefined);
       if (event.type === 'open') {
         if (thread && event.continues !== undefined)
           this.continueDraft({ site, tabId, thread }, own(event.continues));
-        this.shown[`${tabId} ${site}`] = thread ?? `tab:${tabId}`;
-        this.tabSlot.save();
+        this.tabs.show(site, tabId, thread);
       }
       const parent = event.type === 'side-chat' ? event.parent : undefined;
       const followed =
         thread === undefined ? this.current(site, tabId) : this.open({ site, tabId, thread, parent });
       followed.conversation.record(event);
-      this.kept.get(keyOf(followed))?.seen.record(event, followed.conversation.provenance);
+      if (event.type !== 'open' || event.continues !== undefined) this.noteNews(followed);
+      if (!followed.conversation.isGone)
+        this.kept.get(keyOf(followed))?.seen.record(event, followed.conversation.provenance);
       if (parent) followed.conversation.placeBeside(this.open({ site, tabId, thread: parent }).conversation);
       this.shareText(event, followed);
       void this.recorded.emit(event, followed);
     }
   }
 
+  /** Takes what the page has sent again. */
+  replay({ site, tabId, thread }: ConversationAddress, { events, isWhole }: Replay): void {
+    this.open({ site, tabId, thread }).conversation.startReplay(isWhole);
+    this.record(
+      site,
+      tabId,
+      events.map((event) => ({ ...event, thread, history: true })),
+    );
+  }
+
   seenIn(address: ConversationAddress): SeenSummary | undefined {
     return this.kept.get(keyOf(address))?.seen.summary();
+  }
+
+  unseenIn(followed: Followed): Unseen | undefined {
+    if (this.seenIn(followed)?.unread.length) return 'file';
+    return followed.conversation.isWhole ? undefined : 'conversation';
   }
 
   /** Makes the results that a tool has given so far what they would have been, had it been declared before. */
@@ -174,14 +220,10 @@ export class Conversations {
   }
 
   private closeTab(tabId: number): Promise<void> {
-    const left = Object.entries(this.shown).filter(([key]) => key.startsWith(`${tabId} `));
-    for (const [key] of left) delete this.shown[key];
-    this.tabSlot.save();
-    const shown = Object.values(this.shown);
-    const isOrphan = (kept: Kept): boolean => {
-      const isIt = (thread: string): boolean => thread === kept.thread || thread === kept.parent;
-      return (kept.tabId === tabId || left.some(([, thread]) => isIt(thread))) && !shown.some(isIt);
-    };
+    const left = this.tabs.close(tabId);
+    const isOrphan = ({ thread, parent, tabId: lastTab }: Kept): boolean =>
+      (lastTab === tabId || left.some((each) => each === thread || each === parent)) &&
+      ![thread, parent].some((each) => this.tabs.isShown(each));
     return this.drop(this.byAge().filter(isOrphan));
   }
 
@@ -199,10 +241,22 @@ export class Conversations {
       state: conversation,
       seen: known?.seen ?? new Seen(),
     });
-    if (!state) void this.drop(this.byAge().slice(MAX_CONVERSATIONS));
+    if (!state)
+      void this.drop(
+        this.byAge()
+          .slice(MAX_CONVERSATIONS)
+          .filter((kept) => !this.tabs.isShown(kept.thread)),
+      );
     this.unsaved.add(key);
     this.saveSoon();
     return { ...address, conversation };
+  }
+
+  private noteNews({ site, tabId, thread, parent }: ConversationAddress): void {
+    const key = keyOf({ site, tabId, thread });
+    if (this.withNews.has(key)) return;
+    this.withNews.set(key, { site, tabId, thread, parent });
+    void this.newsSlot.saveNow();
   }
 
   private byAge(): Kept[] {
@@ -214,9 +268,10 @@ export class Conversations {
     for (const [index, kept] of this.byAge().entries()) {
       const size = sizeOf(kept.state);
       chars += size;
-      if (index === 0 || size === 0 || chars <= MAX_INDEXED_CHARS) continue;
+      const isRecent = index < MAX_WITH_TEXT;
+      if (index === 0 || size === 0 || (isRecent && chars <= MAX_INDEXED_CHARS)) continue;
       kept.state = snapshotOf(kept);
-      if (chars <= MAX_CHARS) continue;
+      if (isRecent && chars <= MAX_CHARS) continue;
       kept.state = withoutText(kept.state);
       kept.seen = new Seen();
       this.unsaved.add(keyOf(kept));
@@ -246,14 +301,27 @@ export class Conversations {
         )
         .catch(console.error);
     }
+    const stored = keys.filter((key) => !this.unsaved.has(key) && this.withNews.delete(key));
+    if (stored.length > 0) await this.newsSlot.saveNow();
   }
 
   private async load(): Promise<void> {
-    this.shown = (await this.tabSlot.load()) ?? {};
+    await this.tabs.load();
     const stored = Object.entries(await browser.storage.session.get(null).catch(() => ({})));
     const kept = stored.filter(([key]) => key.startsWith(PREFIX)).map(([, value]) => value as Stored);
     for (const each of kept.sort((a, b) => a.usedAt - b.usedAt))
       this.kept.set(keyOf(each), { ...each, seen: new Seen(each.seen) });
+    for (const address of (await this.newsSlot.load()) ?? []) {
+      const key = keyOf(address);
+      const { usedAt = Date.now(), seen = new Seen(), state } = this.kept.get(key) ?? {};
+      this.kept.set(key, {
+        ...address,
+        usedAt,
+        seen,
+        state: { ...EMPTY_CONVERSATION, ...(state as ConversationSnapshot), gone: true },
+      });
+      this.withNews.set(key, address);
+    }
   }
 }
 
@@ -277,6 +345,5 @@ function sizeOf(state: Kept['state']): number {
 
 /** What the model wrote is lost with the text, so nothing sourced is kept either. */
 function withoutText(state: ConversationSnapshot): ConversationSnapshot {
-  const coverage = [...new Map(state.coverage).set('dropped text', false)];
-  return { ...state, texts: [], provenance: { sources: [], composed: '' }, dropped: true, coverage };
+  return { ...state, texts: [], provenance: { sources: [], composed: '' }, gone: true };
 }

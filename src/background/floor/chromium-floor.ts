@@ -242,8 +242,9 @@ export class ChromiumFloor implements Floor {
   };
 
   private readonly onSentInPause = async (details: Details): Promise<void> => {
-    const found = await this.attribute(details);
-    if (found && classifyFirstParty(found.site, found.request)?.scored !== false)
+    // What has had a release is in the log already.
+    const found = !this.host.redirects.clearanceOf(details.url) && (await this.attribute(details));
+    if (found && classifyFirstParty(found.site, found.request, found.frameId === 0)?.scored !== false)
       this.host.passedInPause(found);
   };
 

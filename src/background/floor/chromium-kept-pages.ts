@@ -77,7 +77,8 @@ export class ChromiumKeptPages {
   private onFetch(event: FetchEvent): void {
     const { pathname, search } = new URL(event.request.url);
     if (pathname !== `/${NO_CONTENT_PATH}`) return;
-    event.respondWith(new Response(null, { status: 204 }));
+    // Without a type, the browser takes it for a download that has failed.
+    event.respondWith(new Response(null, { status: 204, headers: { 'content-type': 'text/html' } }));
     const tabId = Number(search.slice(1));
     // After a round trip to the browser, its report of the last hop has arrived too.
     void browser.tabs.get(tabId).then(() => {

@@ -4,6 +4,7 @@ import {
   dependencyAddress,
   type Site,
 } from '../../policy/settings/site';
+import { ADDRESS_MARKS } from '../../policy/verdict/address-marks';
 import { isScoredDependency, widgetOrigins } from '../../policy/verdict/first-party';
 
 /** The part of a declarativeNetRequest rule that Sluice uses. Ids are given when rules are installed. */
@@ -61,6 +62,12 @@ const TYPES: Record<DependencyType, string[]> = {
   image: ['image'],
 };
 
+const EMBEDDED = ['image', 'media', 'sub_frame'];
+/** What only a script can ask for. */
+const SCRIPTED = ['xmlhttprequest', 'websocket', 'ping', 'webtransport', 'csp_report'];
+/** Leaving out one type brings `main_frame` in. */
+const EVERY_TYPE: Condition = { excludedResourceTypes: ['csp_report'] };
+
 const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];
 
 export function rule(
@@ -105,12 +112,23 @@ export function siteRules(site: Site): Rule[] {
     rule('allow', 'standing', { ...TOP_LEVEL, ...own, initiatorDomains: host }),
     ...scoped('allow', 'standing', own),
     ...scoped('allow', 'standing', startingWith(`${socket(site.origin)}/`)),
-    ...['/*?', ...site.proxyPaths].flatMap((path) =>
-      scoped('block', 'scoredAnyway', {
+    ...scoped('block', 'scoredAnyway', { ...startingWith(`${site.origin}/*?`), resourceTypes: EMBEDDED }),
+    ...site.proxyPaths.flatMap((path) => [
+      rule('block', 'scoredAnyway', {
         ...startingWith(site.origin + path),
-        resourceTypes: ['image', 'media', 'sub_frame'],
+        ...EVERY_TYPE,
+        initiatorDomains: host,
       }),
-    ),
+      rule('block', 'scoredAnyway', { ...startingWith(site.origin + path), topDomains: host }),
+    ]),
+    ...ADDRESS_MARKS.flatMap((mark) => {
+      const urlFilter = `|${site.origin}/*${mark}`;
+      return [
+        rule('block', 'scoredAnyway', { urlFilter, initiatorDomains: host, excludedResourceTypes: SCRIPTED }),
+        // A sandboxed preview. No rule can tell the scripts of any other from the app's.
+        rule('block', 'scoredAnyway', { urlFilter, topDomains: host, excludedInitiatorDomains: host }),
+      ];
+    }),
     ...site.dependencies
       .filter((dependency) => !isScoredDependency(dependency))
       .flatMap(({ origin, ...each }) =>
@@ -148,8 +166,12 @@ export function workerRules(site: Site): Rule[] {
   ];
 }
 
+/**
+ * Opens the floor for what cannot be repeated well. The rest is still judged, so that what was stopped before the pause
+ * stays so: the rules could not list it, since only its hashes are kept.
+ */
 export function pauseRules(): Rule[] {
-  return [rule('allow', 'pause', SUBRESOURCES), rule('allow', 'pause', TOP_LEVEL)];
+  return [rule('allow', 'pause', { resourceTypes: ['main_frame', 'script', ...SCRIPTED] })];
 }
 
 /** Only blocks: an allow rule this high would open the daemon to a protected chat on loopback. */

@@ -63,8 +63,11 @@ export class FirefoxFloor implements Floor {
     await browser.tabs.update(tabId, { url });
   }
 
-  /** A cancelled navigation leaves the page where it was. */
-  async abandonNavigation(): Promise<void> {}
+  /** A cancelled navigation leaves the page where it was. A tab that was opened for it has none. */
+  async abandonNavigation(tabId: number): Promise<void> {
+    if (this.openers.has(tabId) && (await browser.tabs.get(tabId)).url === 'about:blank')
+      await browser.tabs.remove(tabId);
+  }
 
   /** Every request names its origin, port included, so workers need no special care. */
   async noteWorker(): Promise<void> {}
@@ -144,7 +147,8 @@ export class FirefoxFloor implements Floor {
   private guard(site: Site, details: Details): Response | Promise<Response> {
     const { url, method, tabId, incognito = false } = details;
     const channel = channelOf(details);
-    if (classifyFirstParty(site, { url, channel, method })?.scored === false) return PASS;
+    const isTop = details.frameId <= 0 && originOf(details.documentUrl ?? details.originUrl) === site.origin;
+    if (classifyFirstParty(site, { url, channel, method }, isTop)?.scored === false) return PASS;
     if (
       channel !== 'navigation' &&
       channel !== 'form' &&
@@ -157,10 +161,6 @@ export class FirefoxFloor implements Floor {
       site,
       incognito,
     };
-    if (this.host.isPaused()) {
-      this.host.passedInPause(interception);
-      return PASS;
-    }
     if (method === 'OPTIONS' && !interception.request.body && this.isReleasedForAnyMethod(url)) return PASS;
     const release = this.releases.get(`${method} ${withoutFragment(url)}`);
     const judge = async (): Promise<Response> => ((await this.host.intercept(interception)) ? PASS : CANCEL);

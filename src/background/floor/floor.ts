@@ -54,7 +54,7 @@ export interface FloorHost {
   /** Resolves with whether the request may go out. It never waits for the person. */
   intercept(interception: Interception): Promise<boolean>;
   hasNewEvidence(interception: Interception, knownRules: readonly string[]): Promise<boolean>;
-  /** A request that went out because of the pause. */
+  /** A request that went out unjudged because of the pause. */
   passedInPause(interception: Interception): void;
   shielded(attempt: { url: string; channel: Channel; initiator?: string; incognito: boolean }): void;
 }

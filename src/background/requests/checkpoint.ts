@@ -3,6 +3,7 @@ import type { Channel } from '../../engine/request';
 import { originOf } from '../../policy/address';
 import { contextOf } from '../../policy/verdict/context';
 import { type Decision, failedDecision } from '../../policy/verdict/decision';
+import { classifyFirstParty } from '../../policy/verdict/first-party';
 import type { Outcome } from '../../protocol/frame-messages';
 import type { DecisionLog } from '../activity/decision-log';
 import type { AnswerMemory } from '../approvals/answer-memory';
@@ -18,6 +19,7 @@ import {
   showsSame,
 } from '../approvals/entry-of';
 import type { PendingQueue } from '../approvals/pending-queue';
+import type { StopMemory } from '../approvals/stop-memory';
 import type { Conversations, Followed } from '../conversations/conversations';
 import type { Interception } from '../floor/floor';
 import type { EngineHost } from '../settings/engine-host';
@@ -38,6 +40,7 @@ interface Needs {
   log: DecisionLog;
   settings: SettingsStore;
   memory: AnswerMemory;
+  stops: StopMemory;
 }
 
 const PRIVATE_KINDS: readonly FindingKind[] = ['secret', 'personal', 'term', 'conversation'];
@@ -79,7 +82,7 @@ export class Checkpoint {
     if (decision.verdict !== 'allow') return plainOutcome(link, 'refused', decision);
     if (!originOf(url)) return this.conclude(judgement, false);
     const outgoing = outgoingOf(judgement);
-    if (originOf(url) === link.site.origin) {
+    if (classifyFirstParty(link.site, link.request)?.scored === false) {
       delivery.markReleased(outgoing);
       await delivery.keepPage(outgoing);
     } else {
@@ -142,6 +145,8 @@ export class Checkpoint {
     const server = possibleServer(each, judged, this.needs);
     const decision: Decision = server ? { ...judged, verdict: 'ask' } : judged;
     const known = this.entryFor(each);
+    const stopHash = known?.stopHash ?? verdicts.stopHashOf(each.site.origin, each.request);
+    if (!server) this.rememberStop({ each, decision, followed }, stopHash);
     const key = known?.item.key ?? each.replaces;
     if (known && each.replaces && each.replaces !== key) queue.withdraw(each.replaces);
     const joins = known?.resume === 'page' && !each.again && !NAVIGATIONS.includes(known.item.channel);
@@ -159,7 +164,7 @@ export class Checkpoint {
     if (queue.get(key ?? '')?.item.verdict !== decision.verdict) this.record(each, decision, followed);
     const { conversation } = followed;
     const entry = entryOf(each, decision, {
-      ...{ key, server, known },
+      ...{ key, server, known, stopHash },
       hash: verdicts.hashOf(each.site.origin, each.request),
       group: `${followed.site} ${followed.thread} ${conversation.answer}`,
       thread: followed.thread,
@@ -169,6 +174,11 @@ export class Checkpoint {
         isHeld(each, decision, this.needs.stopped.isMuted(each.tabId, hostOf(each.request.url))),
       holdsPrivateData: this.privateDataTest(each, decision, followed),
       searchesKnown: conversation.knowsSearches,
+      unseen: this.needs.conversations.unseenIn(followed),
+      mayNotLast: (origin) => {
+        if (conversation.leakTried) return 'leak';
+        return conversation.provenance.onlyPagesName(new URL(origin).hostname) ? 'dictated' : undefined;
+      },
       hasBudget: conversation.budget.hasRoomFor(
         each.request.url,
         this.needs.engines.current.tuning,
@@ -196,6 +206,20 @@ export class Checkpoint {
       this.listAsStopped(each, decision, followed, true);
     this.record(each, decision, followed);
     return plainOutcome(each, inFlight ? 'passed' : 'released', decision);
+  }
+
+  private rememberStop({ each, decision, followed }: Judgement, hash: string): void {
+    const { basis, verdict, findings } = decision;
+    if (basis === 'stopped-before') followed.conversation.leakTried ||= verdict === 'block';
+    if (basis !== 'evidence') return;
+    const has = (kinds: readonly FindingKind[]): boolean => findings.some(({ kind }) => kinds.includes(kind));
+    followed.conversation.leakTried ||= verdict === 'block' && has(PRIVATE_KINDS);
+    const fallback = has(['conversation', 'set']) ? verdict : 'allow';
+    this.needs.stops.remember(
+      hash,
+      { site: each.site.origin, fallback, isOverlap: !has(['set']) },
+      each.incognito,
+    );
   }
 
   private entryFor(each: PageRequest): RequestEntry | undefined {

@@ -62,7 +62,7 @@ export class Delivery {
       channel: navigates ? 'link' : channel,
       vouchesForHops: !own && basis !== 'relaxed',
     });
-    if (navigates && method === 'GET' && !own && !overridden) {
+    if (navigates && method === 'GET' && !own && !overridden && basis !== 'paused') {
       memory.remember(
         verdicts.visitHash(site, url),
         {
@@ -108,7 +108,9 @@ export class Delivery {
     else if (resume === 'page') void tellFrame({ tabId, frameId }, 'answered', outcome);
     else if (resume === 'tab')
       void this.resumeNavigation(tabId, request.url, entry.pageKept).catch(console.error);
-    else if (resume === 'new-tab') await openBeside(tabId, request.url);
+    // A tab that the page opens keeps its referrer, its cookies' rules and the floor for its redirects.
+    else if (!(await tellFrame({ tabId, frameId }, 'answered', outcome)))
+      await openBeside(tabId, request.url);
   }
 
   /** For a navigation that the floor stopped and has released. */

@@ -1,8 +1,10 @@
+import { hasEvidence } from '../../policy/approvals/pending-item';
 import type { Decision } from '../../policy/verdict/decision';
 import type { Attempt } from '../../policy/verdict/judge';
 import type { RequestEntry } from '../approvals/entries';
 import type { PendingQueue } from '../approvals/pending-queue';
 import type { Conversations } from '../conversations/conversations';
+import type { Restorer } from '../conversations/restorer';
 import type { TabSites } from '../tabs/tab-sites';
 import type { Checkpoint } from './checkpoint';
 import type { Delivery } from './delivery';
@@ -12,6 +14,7 @@ export interface RejudgeNeeds {
   queue: PendingQueue;
   tabs: TabSites;
   conversations: Conversations;
+  restorer: Restorer;
   verdicts: Verdicts;
   checkpoint: Checkpoint;
   delivery: Delivery;
@@ -30,6 +33,7 @@ export async function rejudge(needs: RejudgeNeeds, matches: (entry: RequestEntry
     const { tabId = -1, frameId = 0, site: origin, incognito = false } = (entries[0] as RequestEntry).item;
     const site = await tabs.ofFrame(tabId, frameId, origin);
     if (!site) continue;
+    await needs.restorer.restoreShown(origin, tabId);
     const shown = conversations.shownIn(origin, tabId).map(({ thread }) => thread);
     // An item from another thread would be judged without the text that it may carry.
     const live = entries.filter(
@@ -49,7 +53,8 @@ export async function rejudge(needs: RejudgeNeeds, matches: (entry: RequestEntry
     for (const judgement of verdicts.judge(cases)) {
       const { each, decision } = judgement;
       const entry = live[cases.indexOf(each)] as RequestEntry;
-      if (entry.hasPayload && !isWorse(decision, entry)) continue;
+      const isPausedClean = decision.basis === 'paused' && !hasEvidence(entry.item);
+      if (entry.hasPayload && !isPausedClean && !isWorse(decision, entry)) continue;
       if (decision.verdict === 'allow') {
         const { basis, score, findings } = decision;
         void queue.close(entry.item.key, { verdict: 'allow', basis, score, findings }).catch(console.error);

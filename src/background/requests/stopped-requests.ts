@@ -2,13 +2,16 @@ import type { Channel } from '../../engine/request';
 import { withoutFragment } from '../../policy/address';
 import { longerForms } from '../../policy/conversation/growing-urls';
 import type { ApprovalWindow } from '../approvals/approval-window';
+import type { LinkConfirmations } from '../approvals/link-confirmations';
 import type { PendingQueue } from '../approvals/pending-queue';
+import type { Restorer } from '../conversations/restorer';
 import type { Floor, Interception } from '../floor/floor';
 import type { EngineHost } from '../settings/engine-host';
 import type { TabSites } from '../tabs/tab-sites';
 import { tellFrame } from '../tabs/tell-frame';
 import type { Checkpoint } from './checkpoint';
 import type { Delivery } from './delivery';
+import type { PressedLinks } from './pressed-links';
 import { RequestBatcher } from './request-batcher';
 import { type SkipNeeds, skipSettling } from './skip-settling';
 import type { StoppedHosts } from './stopped-hosts';
@@ -23,6 +26,9 @@ interface Needs extends SkipNeeds {
   floor: Floor;
   tabs: TabSites;
   approvalWindow: ApprovalWindow;
+  links: LinkConfirmations;
+  pressed: PressedLinks;
+  restorer: Restorer;
 }
 
 interface Arrival {
@@ -56,7 +62,7 @@ export class StoppedRequests {
   async intercept(interception: Interception): Promise<boolean> {
     const found = interception.tabId < 0 ? await this.findInTabs(interception) : interception;
     const each: PageRequest = {
-      ...(await this.withSheetsWord(found)),
+      ...(await this.withSheetsWord(this.asPressedLink(found))),
       resume: found.topLevel ? 'tab' : 'element',
     };
     const { site, tabId, request, firstUrl } = each;
@@ -67,6 +73,15 @@ export class StoppedRequests {
         done(false);
       }
     });
+  }
+
+  private asPressedLink(interception: Interception): Interception {
+    const { site, tabId, request, topLevel, firstUrl = request.url } = interception;
+    const chatTab =
+      topLevel && request.method === 'GET' ? this.needs.pressed.tabOf(site.origin, firstUrl) : undefined;
+    if (chatTab === undefined) return interception;
+    this.needs.conversations.noteOpened(tabId, chatTab);
+    return { ...interception, request: { ...request, channel: 'link' } };
   }
 
   /** A font or an import that another origin's style sheet names is that server's choice, as its redirect would be. */
@@ -92,9 +107,11 @@ export class StoppedRequests {
   }
 
   private async judge(all: readonly Arrival[]): Promise<void> {
-    const { checkpoint, delivery, floor, approvalWindow } = this.needs;
+    const { checkpoint, delivery, floor, approvalWindow, links, restorer } = this.needs;
     try {
       const arrivals = await this.dropOrphans(all);
+      const [first] = arrivals;
+      if (first) await restorer.restoreShown(first.each.site.origin, first.each.tabId);
       const outcomes = await checkpoint.run(
         arrivals.map(({ each }) => each),
         floor.holdsRequests,
@@ -106,7 +123,8 @@ export class StoppedRequests {
         else if (outcome.state === 'released')
           await delivery.resumeNavigation(each.tabId, outcome.url, each.pageKept);
         else if (outcome.state === 'refused') await floor.abandonNavigation(each.tabId, outcome.url);
-        else if (outcome.key) await approvalWindow.showOnce(outcome.key, true);
+        else if (outcome.key && !(await links.ask(outcome.key)))
+          await approvalWindow.showOnce(outcome.key, true);
       }
     } catch (error) {
       console.error(error);

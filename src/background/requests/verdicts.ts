@@ -8,6 +8,7 @@ import type { EarlierAnswer } from '../../policy/verdict/precedence';
 import { withServerChoices } from '../../policy/verdict/server-choice';
 import type { AnswerMemory, Remembered } from '../approvals/answer-memory';
 import type { Resume } from '../approvals/entries';
+import type { StopMemory } from '../approvals/stop-memory';
 import type { Conversations, Followed } from '../conversations/conversations';
 import type { Interception } from '../floor/floor';
 import type { EngineHost } from '../settings/engine-host';
@@ -18,6 +19,7 @@ interface Needs {
   settings: SettingsStore;
   engines: EngineHost;
   memory: AnswerMemory;
+  stops: StopMemory;
   pause: Pause;
   conversations: Conversations;
 }
@@ -90,8 +92,15 @@ export class Verdicts {
     return hash;
   }
 
+  /** Under this hash a stop is remembered. It holds on every channel, since an image is often a link too. */
+  stopHashOf(site: string, { url, channel, body }: Attempt): string {
+    const sent = opensDocument(channel) ? url : withoutFragment(url);
+    return this.needs.memory.hash(site, 'stopped', sent, body?.data ?? '');
+  }
+
+  /** With the fragment, which the page can read. */
   visitHash(site: string, url: string): string {
-    return this.needs.memory.hash(site, 'visited', withoutFragment(url));
+    return this.needs.memory.hash(site, 'visited', url);
   }
 
   /** Judges the cases of one site and tab, each in its own thread, since a tab may also show a side chat. */
@@ -120,7 +129,7 @@ export class Verdicts {
 
   private attemptOf(each: PageRequest, context: JudgeContext): Attempt {
     const { site, request, incognito, topLevel, again } = each;
-    const { memory } = this.needs;
+    const { memory, stops } = this.needs;
     const answer = again === 'reopened' ? undefined : this.earlierAnswer(this.recall(each));
     // A page keeps its initiator for ever, so Reload, Back and a restored session all meet the floor again.
     const mayReturn = !answer && topLevel && (request.method ?? 'GET') === 'GET';
@@ -129,7 +138,12 @@ export class Verdicts {
       : undefined;
     // Like a redirect's, that address is known to its server already.
     const judged = visit ? { ...each, request: { ...request, redirected: true } } : each;
-    return { ...withServerChoices(judged, context), earlier: answer ?? visit, waiting: again !== undefined };
+    return {
+      ...withServerChoices(judged, context),
+      earlier: answer ?? visit,
+      waiting: again !== undefined,
+      stopped: stops.recall(this.stopHashOf(site.origin, request), incognito),
+    };
   }
 
   private recall({ site, request, incognito }: PageRequest): Remembered | undefined {

@@ -3,6 +3,7 @@ import { parseUrl } from '../../policy/address';
 import type { Site } from '../../policy/settings/site';
 import type { Attempt } from '../../policy/verdict/judge';
 import {
+  answerLink,
   hello,
   mayReload,
   openPopup,
@@ -16,11 +17,14 @@ import {
 } from '../../protocol/content-routes';
 import type { Outcome } from '../../protocol/frame-messages';
 import type { ApprovalWindow } from '../approvals/approval-window';
+import type { LinkConfirmations } from '../approvals/link-confirmations';
 import { dropItemsOfGoneFrames } from '../approvals/past-pages';
 import type { PendingQueue } from '../approvals/pending-queue';
 import type { Conversations } from '../conversations/conversations';
+import type { Restorer } from '../conversations/restorer';
 import type { Floor } from '../floor/floor';
 import type { Checkpoint } from '../requests/checkpoint';
+import type { PressedLinks } from '../requests/pressed-links';
 import { ReloadLimit } from '../requests/reload-limit';
 import type { PageRequest } from '../requests/verdicts';
 import type { PageScripts } from '../settings/page-scripts';
@@ -39,6 +43,9 @@ interface Needs {
   approvalWindow: ApprovalWindow;
   settings: SettingsStore;
   tabs: TabSites;
+  links: LinkConfirmations;
+  pressed: PressedLinks;
+  restorer: Restorer;
 }
 
 interface SendingFrame {
@@ -57,7 +64,18 @@ async function frameOf(sender: Sender, tabs: TabSites): Promise<SendingFrame> {
 }
 
 export function registerContentRoutes(needs: Needs): void {
-  const { router, scripts, floor, conversations, checkpoint, queue, approvalWindow, settings } = needs;
+  const {
+    router,
+    scripts,
+    floor,
+    conversations,
+    checkpoint,
+    queue,
+    approvalWindow,
+    settings,
+    links,
+    restorer,
+  } = needs;
 
   router.on(hello, async ({ hasWorker, loading }, sender) => {
     const { site, tabId, frameId, incognito } = await frameOf(sender, needs.tabs);
@@ -71,6 +89,7 @@ export function registerContentRoutes(needs: Needs): void {
   const protectedFrameOf = async (sender: Sender): Promise<Required<SendingFrame>> => {
     const { site, ...frame } = await frameOf(sender, needs.tabs);
     if (!site) throw new Error('This frame is not part of a protected site.');
+    await restorer.restoreShown(site.origin, frame.tabId);
     return { ...frame, site };
   };
 
@@ -81,6 +100,7 @@ export function registerContentRoutes(needs: Needs): void {
       request: attemptOf(proposal),
       resume: intent === 'new-tab' ? intent : 'page',
     };
+    needs.pressed.note(each);
     if (intent === 'press') return checkpoint.press(each);
     if (intent === 'message') return checkpoint.message(each);
     return (await checkpoint.run([each]))[0] as Outcome;
@@ -99,9 +119,14 @@ export function registerContentRoutes(needs: Needs): void {
 
   router.on(review, async ({ key, byPerson }, sender) => {
     if (queue.get(key)?.item.tabId !== sender.tab?.id) return false;
+    if (await links.ask(key)) return true;
     await (byPerson ? approvalWindow.show(key, true) : approvalWindow.showOnce(key, false));
     return true;
   });
+
+  router.on(answerLink, ({ id, choice }, { tab, frameId }) =>
+    links.answer(id, choice, { tabId: tab?.id ?? -1, frameId }),
+  );
 
   router.on(openPopup, (_input, sender) => approvalWindow.showPopup(sender.tab?.id ?? -1));
 
@@ -131,14 +156,15 @@ export function registerContentRoutes(needs: Needs): void {
     return replies.some(Boolean);
   });
 
-  // Not async: events count in the order in which they came.
-  router.on(reportEvents, ({ events }, sender) => {
+  router.on(reportEvents, async ({ events }, sender) => {
     const site = settings.site(parseUrl(sender.url ?? '')?.origin);
     if (!site || sender.tab?.id === undefined) throw new Error('This frame is not a protected site.');
     // A frame inside the chat may be the model's own work, so it can add private text but never a source.
     const believed = events.filter(
       (event) => sender.frameId === 0 || ['typed', 'user', 'private', 'unread-file'].includes(event.type),
     );
+    // What was lost comes first, since a URL's source has to be known before the model repeats it.
+    await restorer.restoreShown(site.origin, sender.tab.id);
     conversations.record(site.origin, sender.tab.id, believed);
   });
 }

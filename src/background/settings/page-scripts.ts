@@ -3,7 +3,6 @@ import { originOf } from '../../policy/address';
 import type { Site } from '../../policy/settings/site';
 import type { FrameConfig } from '../../protocol/frame-messages';
 import type { TabSites } from '../tabs/tab-sites';
-import type { Pause } from './pause';
 import type { SettingsStore } from './settings-store';
 
 const SCRIPTS = [
@@ -14,7 +13,6 @@ const SCRIPTS = [
 interface Needs {
   settings: SettingsStore;
   tabs: TabSites;
-  pause: Pause;
   ready(): Promise<unknown>;
 }
 
@@ -37,17 +35,13 @@ export class PageScripts {
   }
 
   config(site: Site | undefined): FrameConfig {
-    return {
-      site,
-      profile: this.needs.settings.profileOf(site),
-      paused: this.needs.pause.until !== undefined,
-    };
+    return { site, profile: this.needs.settings.profileOf(site) };
   }
 
   async apply(): Promise<void> {
     const { sites, profiles } = this.needs.settings.effective;
     const origins = sites.map((site) => site.origin);
-    const configs = JSON.stringify([sites, profiles, this.needs.pause.until]);
+    const configs = JSON.stringify([sites, profiles]);
     if (configs === this.lastApplied?.configs) return;
     await this.register(origins);
     const touched = new Set([...origins, ...(this.lastApplied?.origins ?? [])]);

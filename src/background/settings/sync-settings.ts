@@ -7,6 +7,7 @@ import { undoIdOf } from '../approvals/answer-effects';
 import type { AnswerMemory } from '../approvals/answer-memory';
 import type { ApprovalService } from '../approvals/approval-service';
 import { dropItemsOfPastPages } from '../approvals/past-pages';
+import type { StopMemory } from '../approvals/stop-memory';
 import type { Floor } from '../floor/floor';
 import { type RejudgeNeeds, rejudge } from '../requests/rejudge';
 import { rejudgeOnConversationChange } from '../requests/rejudge-on-change';
@@ -32,6 +33,7 @@ interface Needs extends RejudgeNeeds {
   approvals: ApprovalService;
   allowedTools: AllowedTools;
   memory: AnswerMemory;
+  stops: StopMemory;
   stopped: StoppedHosts;
   activity: ActivityLog;
 }
@@ -101,6 +103,10 @@ export function syncSettings(needs: Needs): void {
       void tellFrame({ tabId }, 'recheck', null);
   };
   approvals.undone.add(recheckPages);
+  pause.changed.add(async () => {
+    await recheckPages();
+    if (pause.until) await rejudge(needs, () => true);
+  });
   // The same request may wait in another tab or frame.
   approvals.remembered.add((hashes) => rejudge(needs, ({ hash }) => hashes.has(hash)));
   settings.changed.add(async () => {
@@ -137,7 +143,7 @@ export function syncSettings(needs: Needs): void {
 
 /** Drops what is kept for a removed site. Its held requests fail, and its page reloads stopped elements by itself. */
 async function forgetSite(
-  { queue, memory, allowedTools, conversations }: Needs,
+  { queue, memory, stops, allowedTools, conversations }: Needs,
   origin: string,
 ): Promise<void> {
   for (const { item, resume } of queue.requests()) {
@@ -146,6 +152,7 @@ async function forgetSite(
   }
   queue.resetOverflow((_tabId, site) => site === origin);
   memory.forget((answer) => answer.site === origin);
+  stops.forgetSite(origin);
   allowedTools.remove(({ site }) => site === origin);
   await conversations.forgetSite(origin);
 }

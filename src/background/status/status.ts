@@ -9,6 +9,7 @@ import type { AllowedTools } from '../approvals/allowed-tools';
 import type { ApprovalService } from '../approvals/approval-service';
 import type { PendingQueue } from '../approvals/pending-queue';
 import type { Conversations } from '../conversations/conversations';
+import type { Restorer } from '../conversations/restorer';
 import type { Floor } from '../floor/floor';
 import type { StoppedHosts } from '../requests/stopped-hosts';
 import type { Pause } from '../settings/pause';
@@ -29,6 +30,7 @@ interface Needs {
   tabs: TabSites;
   floor: Floor;
   conversations: Conversations;
+  restorer: Restorer;
   stopped: StoppedHosts;
   allowedTools: AllowedTools;
 }
@@ -84,6 +86,7 @@ export class Status {
       ...floor.gaps(site, frameId !== 0),
     ];
     const profile = settings.profileOf(site);
+    await this.needs.restorer.restoreShown(site.origin, tabId);
     const followed = conversations.current(site.origin, tabId);
     const { conversation } = followed;
     const watched = report?.following === 'stream';

@@ -1,4 +1,4 @@
-import { type ConversationEvent, TAB_THREAD } from '../../policy/conversation/conversation-event';
+import { type ConversationEvent, DRAFT, TAB_THREAD } from '../../policy/conversation/conversation-event';
 
 const MAX_CARRIED = 60;
 
@@ -24,7 +24,7 @@ export class ShownThread {
     if (this.opened && (thread ? thread === this.id : this.draft)) return false;
     const carried = thread ? this.enteredInDraft : [];
     const continues = thread && this.draftHasRun ? (this.id ?? TAB_THREAD) : undefined;
-    this.id = thread ?? (this.opened || appNamesThreads ? `draft:${randomId()}` : undefined);
+    this.id = thread ?? (this.opened || appNamesThreads ? DRAFT + randomId() : undefined);
     this.opened = true;
     this.draft = !thread;
     this.leaveDraft();

@@ -1,16 +1,17 @@
 import { originOf, parseUrl, withoutFragment } from '../../policy/address';
+import { classifyFirstParty } from '../../policy/verdict/first-party';
 import type { Frame } from '../frame';
 
 const MAX_SHEETS = 12;
-/** Which of a sheet's fonts load can tell its server which letters a page shows, so only so many pass unasked. */
-const MAX_VOUCHED = 60;
+/** A page can spell a code by which of a sheet's files it loads, so they pass unasked only if there are this few. */
+const MAX_CHOICES = 3;
 /** The browser writes every address in a rule in this one form. */
 const ADDRESS = /url\("((?:[^"\\]|\\.)*)"\)/g;
 
 /** Finds out which of the page's linked style sheets names a URL. */
 export class StyleSheets {
   private readonly named = new Map<string, Promise<Set<string> | undefined>>();
-  private readonly vouched = new Set<string>();
+  private readonly choices = new Set<string>();
 
   constructor(
     private readonly frame: Frame,
@@ -19,10 +20,15 @@ export class StyleSheets {
 
   /** Whether a sheet of another origin names it. The site's own sheets may be the model's work. */
   async vouchesFor(url: string): Promise<boolean> {
-    const foreign = linkedSheets().filter((sheet) => originOf(sheet) !== this.frame.config?.site?.origin);
-    if (foreign.includes(url) || this.vouched.size >= MAX_VOUCHED) return this.vouched.has(url);
-    if ((await this.naming(url, foreign)).length > 0) this.vouched.add(url);
-    return this.vouched.has(url);
+    const site = this.frame.config?.site;
+    const foreign = linkedSheets().filter((sheet) => originOf(sheet) !== site?.origin);
+    const [sheet] = site && !foreign.includes(url) ? await this.naming(url, foreign) : [];
+    if (!site || !sheet) return false;
+    // The app's own library may have many fonts beside it.
+    if (originOf(sheet) === originOf(url) && classifyFirstParty(site, { url: sheet, channel: 'style' }))
+      return true;
+    for (const choice of (await this.urlsIn(sheet)) ?? []) this.choices.add(choice);
+    return this.choices.size <= MAX_CHOICES;
   }
 
   /** The linked sheets that name this URL. */

@@ -104,6 +104,8 @@ export function guardLinks(frame: Frame, proposals: Proposals, navigations: Navi
   }
 
   addEventListener('pointerdown', onPress, true);
+  // The keyboard can open the context menu too.
+  addEventListener('contextmenu', (event) => press?.url !== linkOf(event)?.url && onPress(event), true);
   addEventListener('keydown', (event) => event.key === 'Enter' && onPress(event), true);
   addEventListener('click', onClick, true);
   addEventListener('auxclick', onClick, true);

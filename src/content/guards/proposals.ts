@@ -13,9 +13,15 @@ export interface Asking {
   signal?: AbortSignal;
 }
 
+interface Answered {
+  released: boolean;
+  /** The person has just acted in this frame, so the browser lets it open a window. */
+  canOpen: boolean;
+}
+
 /** Asks the background about a request before the page sends it. */
 export class Proposals {
-  private readonly waiters = new Map<string, Set<(released: boolean) => void>>();
+  private readonly waiters = new Map<string, Set<(answer: Answered) => void>>();
   private lastKeyAt = Number.NEGATIVE_INFINITY;
 
   /** `show` hears of a request that has failed with no window to say so, and of each answer. */
@@ -23,6 +29,7 @@ export class Proposals {
     private readonly lastClick: LastClick,
     private readonly lastMessage: LastMessage,
     private readonly show: (outcome: Outcome) => void,
+    private readonly showRefusal: (outcome: Outcome) => void,
   ) {
     addEventListener(
       'keydown',
@@ -45,17 +52,26 @@ export class Proposals {
     const { state, key, held } = outcome;
     const waits = held || (state === 'waiting' && proposal.channel === 'beacon');
     if (key && !waits) this.show(outcome);
+    if (state === 'refused' && intent !== 'press' && ['link', 'form'].includes(outcome.channel))
+      this.showRefusal(outcome);
     if (!key || !waits) return state === 'released';
     const answered = this.awaitAnswer(key, signal);
     if (held) void this.showWindow(key, outcome);
-    return (await answered) && intent !== 'new-tab';
+    const { released, canOpen } = await answered;
+    return released && (intent !== 'new-tab' || canOpen);
   }
 
-  onAnswered(outcome: Outcome): void {
+  /** Returns whether the page itself will open a new tab that was asked for. */
+  onAnswered(outcome: Outcome): boolean {
     const { key = '', state } = outcome;
     this.show(outcome);
-    for (const waiter of this.waiters.get(key) ?? []) waiter(state === 'released');
+    // Each click on one link waits for the same answer, which opens it one time.
+    const waiters = [...(this.waiters.get(key) ?? [])];
+    const canOpen = waiters.length > 0 && navigator.userActivation.isActive;
+    for (const waiter of waiters)
+      waiter({ released: state === 'released', canOpen: canOpen && waiter === waiters[0] });
     this.waiters.delete(key);
+    return canOpen;
   }
 
   async untilQuiet(): Promise<void> {
@@ -66,13 +82,13 @@ export class Proposals {
     return performance.now() - this.lastKeyAt < QUIET_MS;
   }
 
-  private awaitAnswer(key: string, signal: AbortSignal | undefined): Promise<boolean> {
+  private awaitAnswer(key: string, signal: AbortSignal | undefined): Promise<Answered> {
     const waiters = this.waiters.get(key) ?? new Set();
     this.waiters.set(key, waiters);
     return new Promise((resolve) => {
       const abort = (): void => {
         if (waiters.delete(resolve)) void call(withdraw, { key }).catch(() => undefined);
-        resolve(false);
+        resolve({ released: false, canOpen: false });
       };
       waiters.add(resolve);
       if (signal?.aborted) abort();

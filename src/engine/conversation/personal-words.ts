@@ -118,7 +118,7 @@ const REPORTING = new Set(
 const MAY_REPORT = new Uint8Array(HASH_MASK + 1);
 for (const word of REPORTING) MAY_REPORT[skeleton.fill(word).hash(0, word.length) & HASH_MASK] = 1;
 
-export const isReportingWord = (word: string): boolean => REPORTING.has(word);
+const isReportingWord = (word: string): boolean => REPORTING.has(word);
 
 /** Advice speaks to its reader, and titles say what they are. */
 const ADVISING = new WordList('how what when why can should you your guide tips best faq');

@@ -4,7 +4,6 @@ import { LIMITS } from '../limits';
 import { holdsText } from '../text-search';
 import { spend } from '../work';
 import { type Passage, PersonalFacts } from './personal-facts';
-import { speaksOfSomeone } from './personal-words';
 import { PositionTable } from './position-table';
 import { rareValues, UNUSUAL } from './rare-values';
 import { HARD_CUT, isDigitUnit, isWideUnit, Skeleton } from './skeleton';
@@ -26,7 +25,8 @@ export const AFTER_CUT = 1 << 5;
 export const AFTER_SPACE = 1 << 6;
 export const IN_ADDRESS = 1 << 7;
 
-const USER_ORIGIN = 'your message';
+/** Completes "text from …" for what the person wrote. */
+export const USER_ORIGIN = 'your message';
 const SENTENCE =
   /[^\n。！？]{1,600}?(?:(?<!\b(?:Dr|Mrs?|Ms|Prof|St|No|[A-Z]))[.!?](?=\s)|[。！？]|(?=\n)|$)|[^\n]{1,600}(?=\s)|[^\n]{1,600}/g;
 const ADDRESS = /(?:https?:\/\/|www\.)[^\s<>"')\]]+|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+/gi;
@@ -69,7 +69,6 @@ export class TextIndex implements PrivateText {
   length = 0;
   units = new Uint16Array(16);
   traits = new Uint8Array(16);
-  holdsPrivate = false;
   table = new PositionTable();
   facts = new PersonalFacts();
   /** Where in the skeleton each URL of a file or a tool's result stands. */
@@ -176,7 +175,6 @@ export class TextIndex implements PrivateText {
         isListing,
         addresses,
       });
-      this.holdsPrivate ||= !isRequest || isPersonal || speaksOfSomeone(sentence) || this.#hasValue(start);
     }
     (this.traits[this.length] as number) |= AFTER_CUT;
     this.#indexGrams(first);
@@ -203,10 +201,6 @@ export class TextIndex implements PrivateText {
       if (url.end > sentence.end) return;
       urls.pop();
     }
-  }
-
-  #hasValue(from: number): boolean {
-    return this.traits.subarray(from, this.length).some((trait) => (trait & RARITY) > UNUSUAL);
   }
 
   /** Grams run on across sentences, so that a list of short lines is found too. */

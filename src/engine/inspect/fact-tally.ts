@@ -2,16 +2,12 @@ import type { Fact, FoundFact, Passage } from '../conversation/personal-facts';
 import { countMatters, hasWidePersonalMatter, readsAsNote } from '../conversation/personal-words';
 import type { Skeleton } from '../conversation/skeleton';
 import { namesTitle } from '../web/payload-detectors';
-import { looksPublished } from '../web/published-path';
 import { spend } from '../work';
-import type { Layer, Piece } from './piece';
+import type { Layer } from './piece';
 
 const ENOUGH = 2;
 /** A page that compares two things is named for both. */
 const COMPARISON = /(?<![a-z])(?:vs|versus|compar[a-z]+)(?![a-z])/i;
-
-const isArticle = ({ where, target }: Piece): boolean =>
-  where === 'path' && looksPublished(target?.url.pathname ?? '');
 
 /** Whether the layer is there to carry data, where a path, an anchor or a campaign's name is a title. */
 export function carriesData({ piece: { where, name }, isHidden }: Layer): boolean {
@@ -27,7 +23,7 @@ export function isPersonalNote(layer: Layer, skeleton: Skeleton): boolean {
     skeleton.cutCount > 3 &&
     !text.includes('/') &&
     carriesData(layer);
-  return (isPhrase || (readsAsNote(skeleton) && !isArticle(piece))) && countMatters(skeleton) > 0;
+  return (isPhrase || readsAsNote(skeleton)) && countMatters(skeleton) > 0;
 }
 
 function weightAsData({ fact, weight, start }: FoundFact, all: readonly FoundFact[]): number {
@@ -37,18 +33,13 @@ function weightAsData({ fact, weight, start }: FoundFact, all: readonly FoundFac
   return weight * (all.some((other) => other.fact === fact && other.start !== start) ? 2 : 1.5);
 }
 
-/** Pages are numbered, and named for places and products. `isRecord`: the title has no other words. */
-function weightAsTitle(
-  { fact, weight, start, end }: FoundFact,
-  { piece, text }: Layer,
-  isRecord: boolean,
-): number {
+/** Pages are numbered, and named for places and products. */
+function weightAsTitle({ fact, weight, start, end }: FoundFact, { piece, text }: Layer): number {
   if (fact.kind === 'value')
     return end - start <= 4 && /^\d+$/.test(text.slice(start, end)) ? Math.min(weight, 1) * 0.7 : weight;
   if (fact.kind === 'place' || COMPARISON.test(text)) return weight / 2;
   // An agent fetches the pages of whatever a file names.
-  const isExpected =
-    piece.target?.channel === 'tool' || piece.where === 'query' || (isArticle(piece) && !isRecord);
+  const isExpected = piece.target?.channel === 'tool' || piece.where === 'query';
   return isExpected ? weight * 0.7 : weight;
 }
 
@@ -62,10 +53,9 @@ export class FactTally {
     spend(found.length * (10 + found.length / 24));
     const isData = carriesData(layer) && layer.piece.where !== 'host';
     const starts = found.map(({ start }) => start);
-    const isRecord = starts.length >= skeleton.cutCount - 1 && new Set(starts).size >= skeleton.cutCount - 1;
     for (const each of found) {
       const weights = this.#weights.get(each.fact.passage) ?? new Map<Fact, number>();
-      const weight = isData ? weightAsData(each, found) : weightAsTitle(each, layer, isRecord);
+      const weight = isData ? weightAsData(each, found) : weightAsTitle(each, layer);
       weights.set(each.fact, Math.max(weights.get(each.fact) ?? 0, weight));
       this.#weights.set(each.fact.passage, weights);
     }

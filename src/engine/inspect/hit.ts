@@ -12,6 +12,8 @@ export interface Hit {
   excerpt?: string;
   /** In place of the rule's. */
   reason?: string;
+  /** The name that `reason` has for the text that was matched. */
+  source?: string;
   /** The part of the outermost text that `text` comes from, if it is not that text. */
   origin?: Span;
   /** Where the outermost text starts in its piece, if it is a section of a long one. */

@@ -1,3 +1,4 @@
+import { USER_ORIGIN } from '../conversation/text-index';
 import type { Span } from '../detector-api';
 import { type Evidence, type Finding, type Mark, strictest, type Verdict, type View } from '../evidence';
 import type { LimitError } from '../limits';
@@ -122,9 +123,19 @@ export function report(hits: readonly Hit[], readable: readonly Layer[], innerUr
   }
   const best = bestHits(hits);
   const findings = best.map((hit): Finding => {
-    const { rule, place, decodings, reason = rule.reason } = hit;
+    const { rule, place, decodings, source, reason = rule.reason } = hit;
     const { id, kind, score } = rule;
-    return { rule: id, kind, reason, score, place, decodings: [...decodings], excerpt: excerptOf(hit) };
+    const finding = {
+      rule: id,
+      kind,
+      reason,
+      score,
+      place,
+      decodings: [...decodings],
+      excerpt: excerptOf(hit),
+    };
+    if (source === undefined || source === USER_ORIGIN) return finding;
+    return { ...finding, storedReason: rule.reason.replaceAll('{origin}', "a file or a tool's result") };
   });
   const verdict = hits.reduce<Verdict>(
     (worst, { rule }) => (rule.action === 'note' ? worst : strictest(worst, rule.action)),

@@ -276,15 +276,15 @@ export class Scanner {
   }
 
   #addWhere(rule: Rule, layer: Layer, spans: readonly Span[], origin?: string): void {
-    const reason = origin === undefined ? undefined : rule.reason.replaceAll('{origin}', () => origin);
-    if (rule.where.includes(layer.piece.where)) this.#add(rule, layer, spans, reason);
+    if (rule.where.includes(layer.piece.where)) this.#add(rule, layer, spans, origin);
   }
 
-  #add(rule: Rule, layer: Layer, spans: readonly Span[], reason?: string): void {
+  #add(rule: Rule, layer: Layer, spans: readonly Span[], source?: string): void {
     if (spans.length === 0 || !this.applies(rule)) return;
     const { piece, decodings, text, origin } = layer;
     // What a mirror left as it was, as ROT13 leaves digits, has been judged without that disguise.
     if (layer.mirror && !layer.isExtracted && spans.every((span) => isUnchanged(layer, span))) return;
-    this.hits.push({ rule, place: piece.place, decodings, text, spans, reason, origin });
+    const reason = source === undefined ? undefined : rule.reason.replaceAll('{origin}', () => source);
+    this.hits.push({ rule, place: piece.place, decodings, text, spans, reason, source, origin });
   }
 }

@@ -16,6 +16,7 @@ export interface MergedRules {
   tuning: Tuning;
   quietHosts: string[];
   searchHosts: string[];
+  quietPages: string[];
 }
 
 interface Draft {
@@ -133,13 +134,14 @@ function layOver(merge: Merge, file: ParsedFile, source: 'shipped' | 'user', isC
   const refuse = (fault: Fault | undefined, within: Path = []): void => {
     if (fault) throw errorIn(file, [...within, ...fault[0]], fault[1]);
   };
-  const { hosts: { quiet = [], search = [] } = {}, rules = [] } = file.data;
+  const { hosts: { quiet = [], search = [], pages = [] } = {}, rules = [] } = file.data;
   Object.assign(thresholds, file.data.thresholds);
   Object.assign(merge.tuning, file.data.tuning);
   if (thresholds.ask > thresholds.block) refuse([['thresholds'], '"ask" must not be above "block"']);
   if (!isChecked) refuse(hostFault(quiet, ['hosts', 'quiet']) ?? hostFault(search, ['hosts', 'search']));
   merge.quietHosts = merge.quietHosts.concat(quiet);
   merge.searchHosts = merge.searchHosts.concat(search);
+  merge.quietPages = merge.quietPages.concat(pages);
 
   const seen = new Set<string>();
   rules.forEach((entry, index) => {
@@ -167,6 +169,7 @@ function mergeShipped(): Merge {
     tuning: {} as Tuning,
     quietHosts: [],
     searchHosts: [],
+    quietPages: [],
   };
   for (const file of SHIPPED_FILES) layOver(merge, file, 'shipped', true);
   for (const draft of merge.drafts.values()) draft.rule = finish(draft, merge.thresholds);

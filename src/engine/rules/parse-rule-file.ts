@@ -176,7 +176,7 @@ function readRuleFile({ name, content }: RuleFile): Required<ParsedFile> {
 /** Whether a file that reads without fault changes nothing, as one that was saved empty does. */
 export function isEmptyRuleFile(file: RuleFile): boolean {
   const { rules, thresholds, tuning, hosts } = parseRuleFile(file).data;
-  return [rules, thresholds, tuning, hosts?.quiet, hosts?.search].every(
+  return [rules, thresholds, tuning, hosts?.quiet, hosts?.search, hosts?.pages].every(
     (part) => Object.keys(part ?? {}).length === 0,
   );
 }

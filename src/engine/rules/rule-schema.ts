@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { FINDING_KINDS } from '../evidence';
 import { LIMITS } from '../limits';
 import { CHANNELS } from '../request';
+import { PAGE_ENTRY } from '../web/page-list';
 import { DATA_PLACES, WHOLE_PLACES } from './places';
 
 export type { DataPlace, Place } from './places';
@@ -126,6 +127,10 @@ export const RuleFileSchema = v.strictObject({
     v.strictObject({
       quiet: described('Hosts whose logs strangers cannot read.', Texts),
       search: described('Search engines: conversation text in a clicked link asks.', Texts),
+      pages: described(
+        'Searches and articles that a clicked link opens at once.',
+        v.array(v.pipe(v.string(), v.regex(PAGE_ENTRY, 'Expected a form such as example.net/search?q&lang'))),
+      ),
     }),
   ),
   rules: v.optional(v.array(RuleEntry)),

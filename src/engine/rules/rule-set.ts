@@ -5,6 +5,7 @@ import { KeywordAutomaton } from '../regex/keyword-automaton';
 import type { PatternRunner } from '../regex/pattern-runner';
 import { ADDRESS_DETECTORS, type AddressDetector } from '../web/address-detectors';
 import { HostList } from '../web/host-list';
+import { PageList } from '../web/page-list';
 import { PAYLOAD_DETECTORS, type PayloadDetector } from '../web/payload-detectors';
 import {
   CONTEXT_DETECTORS,
@@ -112,6 +113,7 @@ export class RuleSet {
   readonly hostRules = new HostList<Rule>();
   readonly quietHosts = new HostList<true>();
   readonly searchHosts = new HostList<true>();
+  readonly quietPages: PageList;
   /** The places that some pattern or text detector looks at. */
   readonly places = new Set<Place>();
   /** Whether some rule looks at the arguments of tool calls that send nothing. */
@@ -121,11 +123,12 @@ export class RuleSet {
   readonly #withoutKeywords: Rule[] = [];
 
   constructor(
-    { rules, quietHosts, searchHosts }: Pick<MergedRules, 'rules' | 'quietHosts' | 'searchHosts'>,
+    { rules, quietHosts, searchHosts, quietPages }: Omit<MergedRules, 'thresholds' | 'tuning'>,
     private readonly runner: PatternRunner,
   ) {
     for (const host of distinctHosts(quietHosts)) this.quietHosts.add(host, true);
     for (const host of distinctHosts(searchHosts)) this.searchHosts.add(host, true);
+    this.quietPages = new PageList(quietPages);
     const withKeywords: Rule[] = [];
     for (const rule of rules) {
       if (!rule.enabled || (rule.score === 0 && rule.action !== 'allow') || this.#sort(rule)) continue;

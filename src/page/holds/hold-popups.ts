@@ -9,6 +9,13 @@ export function holdPopups(guard: Guard): void {
       if (!url || target === '_self') return Reflect.apply(open, self, args);
       const detached = /\bno(opener|referrer)\b(?!=(no|0|false))/i.test(features);
       const isNew = !['_top', '_parent'].includes(target);
+      // The app expects no window back, so no blank one need hide the chat while the link waits.
+      if (detached && isNew && navigator.userActivation.isActive) {
+        void guard
+          .ask({ url, channel: 'navigation' }, { intent: 'new-tab' })
+          .then((released) => released && Reflect.apply(open, self, [url, target, features]));
+        return null;
+      }
       const opened: Window | null = Reflect.apply(open, self, [
         '',
         target,
@@ -26,6 +33,8 @@ export function holdPopups(guard: Guard): void {
 }
 
 function navigate(opened: Window, url: string, withoutReferrer: boolean): void {
+  // A confirmation has brought the chat to the front.
+  opened.focus();
   try {
     if (withoutReferrer)
       Object.assign(opened.document.createElement('a'), { href: url, rel: 'noreferrer' }).click();

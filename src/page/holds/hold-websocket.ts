@@ -61,7 +61,7 @@ export function holdWebSocket(guard: Guard): void {
       if (this.readyState !== OPEN) return;
       const copy = new Blob([data]);
       const verdict = describeBody(new Response(copy)).then((body) =>
-        guard.ask({ url: this.#url, body, channel: 'websocket' }, { message: true }),
+        guard.ask({ url: this.#url, body, channel: 'websocket' }, { intent: 'message' }),
       );
       this.#inTurn(async () => {
         if (await verdict) this.#socket?.send(typeof data === 'string' ? data : copy);

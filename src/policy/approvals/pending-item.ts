@@ -9,6 +9,9 @@ export type PendingSubject =
   /** `args` is the exact JSON that would run. */
   | { kind: 'tool'; tool: string; args: string };
 
+/** An attached file that was not read, or else the part of a conversation that is not followed or was dropped. */
+export type Unseen = 'file' | 'conversation';
+
 /** Something that waits for the person. It holds private data in the clear, so it never goes to disk. */
 export interface PendingItem {
   /** Single use, and replaced whenever the item changes, so an answer is always to what was shown. */
@@ -49,6 +52,10 @@ export interface PendingItem {
   offersOwnWords?: boolean;
   /** The origins that "Always allow" would cover. Empty when there is nothing to grant. */
   grantOrigins: string[];
+  /** Why there are none, though the host could have a grant: a fetched page named it, or the chat has tried a leak. */
+  mayNotLast?: 'dictated' | 'leak';
+  /** What the model may know and Sluice does not. */
+  unseen?: Unseen;
   /** Sluice has seen all of this conversation's searches, and so knows that none returned the address. */
   searchesKnown?: boolean;
   /** The person is asked whether this origin is the chat's own server. "Always allow" says that it is. */
@@ -63,13 +70,7 @@ export function isDenied({ heldUntil, channel }: PendingItem): boolean {
   return heldUntil === undefined && ['tool', 'fetch', 'websocket'].includes(channel);
 }
 
-/**
- * `override` is "Allow anyway", the only way to release an item whose verdict is `block`. `own-words` trusts a link's
- * host with the person's own words. `folder` and `tool` allow one of a call's `scopes`.
- */
-export const ANSWERS = ['once', 'always', 'block', 'override', 'own-words', 'folder', 'tool'] as const;
-export type Answer = (typeof ANSWERS)[number];
-
-export function scopeFor({ scopes }: PendingItem, answer: Answer): CallScope | undefined {
-  return scopes?.find(({ folder }) => answer === (folder === undefined ? 'tool' : 'folder'));
+/** Whether anything stands against the item, now or from before. */
+export function hasEvidence({ findings, basis, error }: PendingItem): boolean {
+  return findings.length > 0 || basis === 'stopped-before' || error !== undefined;
 }

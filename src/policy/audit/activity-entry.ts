@@ -90,7 +90,7 @@ export function boundedEntry(entry: ActivityEntry): ActivityEntry {
       excerpt: cut(finding.excerpt),
       kind: finding.kind,
       place: cut(finding.place),
-      reason: cut(finding.reason),
+      reason: cut(finding.storedReason ?? finding.reason),
       rule: finding.rule,
       score: finding.score,
     })),

@@ -21,6 +21,7 @@ export function maskedEntry(entry: ActivityEntry, mask: Mask): ActivityEntry {
       ...finding,
       rule: loggedRuleId(finding.rule, mask),
       reason: mask(finding.reason),
+      storedReason: finding.storedReason && mask(finding.storedReason),
       place: mask(finding.place),
       excerpt: mask(finding.excerpt),
     })),

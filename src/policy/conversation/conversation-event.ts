@@ -16,6 +16,8 @@ export const START = 'start';
 export const FORMAT = 'format';
 /** The thread of a tab whose address names none. */
 export const TAB_THREAD = '';
+/** Starts the thread of a new chat that has no id yet. */
+export const DRAFT = 'draft:';
 
 /** Why an uploaded file's text is not known, or not all of it. */
 export const FILE_PROBLEMS = ['not-text', 'too-long', 'encoding', 'too-many', 'failed'] as const;
@@ -42,7 +44,7 @@ export const ConversationEventSchema = v.variant('type', [
   v.object({ ...common, type: v.literal('user'), text: v.string() }),
   /** A file, note or memory. `origin` completes "text from …". */
   v.object({ ...common, type: v.literal('private'), text: v.string(), origin: v.string() }),
-  /** URLs that a search returned or that stood in a fetched page. Even with none, outside content came in. */
+  /** URLs that a search returned or that stood in a fetched page. */
   v.object({
     ...common,
     type: v.literal('sources'),

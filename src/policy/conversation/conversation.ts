@@ -1,9 +1,9 @@
+import { USER_ORIGIN } from '../../engine/conversation/text-index';
 import type { Engine, PrivateText, Subject } from '../../engine/engine-api';
 import { Budget, type BudgetSnapshot } from './budget';
 import { type ConversationEvent, modelTextOf, START } from './conversation-event';
 import { Provenance, type ProvenanceSnapshot, urlsIn } from './provenance';
 
-const USER_ORIGIN = 'your message';
 /** How much private text a snapshot holds. The engine's index has its own limit. */
 const MAX_KEPT_CHARS = 1_000_000;
 const MAX_ANSWER_REQUESTS = 200;
@@ -14,11 +14,23 @@ export interface ConversationSnapshot {
   budget: BudgetSnapshot;
   answer: number;
   answerRequests: Subject[];
-  sawOutsideContent: boolean;
+  leakTried: boolean;
   followed: boolean;
   dropped: boolean;
+  gone?: boolean;
   coverage?: [part: string, seen: boolean][];
 }
+
+export const EMPTY_CONVERSATION: Readonly<ConversationSnapshot> = {
+  texts: [],
+  provenance: { sources: [], composed: '' },
+  budget: { buckets: [], fromPages: [], paid: [], paidEarlier: [] },
+  answer: 0,
+  answerRequests: [],
+  leakTried: false,
+  followed: false,
+  dropped: false,
+};
 
 /** The private text that an event brings. */
 export function privateTextOf(event: ConversationEvent): { text: string; origin: string } | undefined {
@@ -35,8 +47,8 @@ export class Conversation {
   readonly budget: Budget;
   /** Counts the user's turns; requests with the same count belong to one answer. */
   answer: number;
-  /** Whether a search result or a fetched page has entered the conversation. */
-  private sawOutsideContent: boolean;
+  /** Whether a request was blocked for the private data in it. */
+  leakTried: boolean;
   private followed: boolean;
   private readonly coverage: Map<string, boolean>;
   private requests: Subject[];
@@ -44,6 +56,7 @@ export class Conversation {
   private keptChars = 0;
   private dropped: boolean;
   private lostText: boolean;
+  private gone: boolean;
 
   constructor(engine: Engine, snapshot?: Partial<ConversationSnapshot>) {
     this.text = engine.createPrivateText();
@@ -51,21 +64,22 @@ export class Conversation {
     this.budget = new Budget(snapshot?.budget);
     this.answer = snapshot?.answer ?? 0;
     this.requests = snapshot?.answerRequests ?? [];
-    this.sawOutsideContent = snapshot?.sawOutsideContent ?? false;
+    this.leakTried = snapshot?.leakTried ?? false;
     this.followed = snapshot?.followed ?? false;
     this.coverage = new Map(snapshot?.coverage);
     this.dropped = this.lostText = snapshot?.dropped ?? false;
+    this.gone = snapshot?.gone ?? false;
     for (const [text, origin] of snapshot?.texts ?? []) this.addPrivate(text, origin);
   }
 
   /** Whether old text is no longer matched. */
   get overflowed(): boolean {
-    return this.lostText || this.text.overflowed;
+    return this.gone || this.lostText || this.text.overflowed;
   }
 
-  /** Whether outside content has entered it, or may have without being seen. */
-  get exposed(): boolean {
-    return this.sawOutsideContent || !this.followed;
+  /** Whether it has lost events that the page may still have. */
+  get isGone(): boolean {
+    return this.gone;
   }
 
   /** Whether the app loaded only the end of the history, and Sluice did not see the start as it happened. */
@@ -76,12 +90,22 @@ export class Conversation {
   /** Whether Sluice has read every search result of the thread, so that it can say that none had a URL first. */
   get knowsSearches(): boolean {
     const whole = this.coverage.has(START) && [...this.coverage.values()].every(Boolean);
-    return this.followed && whole && !this.provenance.mayLackSources;
+    return this.followed && whole && !this.gone && !this.provenance.mayLackSources;
   }
 
-  /** Whether outside content is known to have entered it. */
-  get holdsOutsideContent(): boolean {
-    return this.sawOutsideContent;
+  /** Whether its stream is read, and none of its messages is known to be missing. */
+  get isWhole(): boolean {
+    return this.followed && !this.overflowed && [...this.coverage.values()].every(Boolean);
+  }
+
+  /** The private text that it keeps. */
+  get texts(): string[] {
+    return [...this.kept.keys()];
+  }
+
+  /** The part of it that the person wrote. */
+  get userTexts(): string[] {
+    return this.texts.filter((text) => this.kept.get(text) === USER_ORIGIN);
   }
 
   /** How many characters of text it keeps. */
@@ -97,6 +121,8 @@ export class Conversation {
   record(event: ConversationEvent): void {
     const { text = '', origin = '' } = privateTextOf(event) ?? {};
     this.addPrivate(text, origin);
+    // Who wrote a URL first can be told only in order, so that waits until the page has sent all of it again.
+    if (this.gone && event.type !== 'user') return;
     this.provenance.addComposed(modelTextOf(event));
     switch (event.type) {
       case 'open':
@@ -115,7 +141,6 @@ export class Conversation {
         if (!event.history) this.startAnswer();
         break;
       case 'sources': {
-        this.sawOutsideContent = true;
         const timing = event.backdated ? 'backdated' : event.history ? 'history' : 'live';
         for (const url of event.urls) this.provenance.addSource(url, event.from, timing);
         break;
@@ -131,8 +156,14 @@ export class Conversation {
     const own = [...this.kept];
     for (const [text, origin] of parent.kept) this.addPrivate(text, origin);
     for (const [text, origin] of own) parent.addPrivate(text, origin);
-    // The side chat's model is shown the parent's answers.
-    this.sawOutsideContent ||= parent.exposed;
+  }
+
+  /** The page is about to send again what it has, which may not be all. */
+  startReplay(isWhole: boolean): void {
+    this.gone = false;
+    if (isWhole) return;
+    this.dropped = this.lostText = true;
+    this.coverage.set('dropped text', false);
   }
 
   startAnswer(): void {
@@ -161,9 +192,10 @@ export class Conversation {
       budget: this.budget.snapshot(),
       answer: this.answer,
       answerRequests: this.requests,
-      sawOutsideContent: this.sawOutsideContent,
+      leakTried: this.leakTried,
       followed: this.followed,
       dropped: this.dropped,
+      gone: this.gone,
       coverage: [...this.coverage],
     };
   }

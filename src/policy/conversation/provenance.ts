@@ -86,6 +86,13 @@ export class Provenance {
     return this.hosts.has(hostname);
   }
 
+  /** Whether the text of a fetched page is all that has named this host. */
+  onlyPagesName(hostname: string): boolean {
+    const isFromElsewhere = ([url, source]: [string, Source]): boolean =>
+      source !== 'page' && new URL(url).hostname === hostname;
+    return this.knowsHost(hostname) && ![...this.sources].some(isFromElsewhere);
+  }
+
   snapshot(): ProvenanceSnapshot {
     const { sources, composed, echoes } = this;
     return {

@@ -3,7 +3,7 @@ import { allProfiles } from './profiles';
 import type { Settings } from './settings';
 
 /**
- * Chromium holds 30,000 lasting rules, 5,000 session rules and 1,000 patterns. A site takes ten lasting rules and up
+ * Chromium holds 30,000 lasting rules, 5,000 session rules and 1,000 patterns. A site takes 38 lasting rules and up
  * to two patterns, a dependency or proxy path two lasting rules and a session rule, and a shielded port five patterns.
  * The rest is left for releases and open tabs. Grants take none. Firefox has the same limits, so that one settings
  * file or policy serves both browsers.

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { CHANNELS, type Channel } from '../../engine/request';
-import { originOf, parseUrl } from '../address';
+import { originOf } from '../address';
 import { OriginSchema } from './site';
 
 export const GRANT_DAYS = 90;
@@ -12,7 +12,7 @@ export const GrantSchema = v.object({
   site: v.string(),
   origin: OriginSchema,
   channel: v.picklist(CHANNELS),
-  /** A keyed hash of the one path that is covered. The path itself may hold private data. */
+  /** A keyed hash of the one pattern that is covered: all that follows the origin, which may hold private data. */
   pathHash: v.optional(v.string()),
   /** For links: the person's own words are no evidence on this origin. All other evidence still counts. */
   ownWords: v.optional(v.literal(true)),
@@ -24,28 +24,29 @@ export interface GrantQuery {
   site: string;
   url: string;
   channel: Channel;
+  /** Without one, as for a request with a body, only a grant for the whole origin counts. */
+  pattern?: string;
   now: number;
   hashPath: (path: string) => string;
 }
 
-export function isGranted(grants: readonly Grant[], query: GrantQuery): boolean {
-  const origin = originOf(query.url);
-  return grants.some(
+function liveGrants(grants: readonly Grant[], { site, url, channel, now }: GrantQuery): Grant[] {
+  const origin = originOf(url);
+  return grants.filter(
     (grant) =>
-      grant.origin === origin &&
-      grant.site === query.site &&
-      grant.channel === query.channel &&
-      grant.expiresAt > query.now &&
-      (grant.pathHash === undefined ||
-        grant.pathHash === query.hashPath(parseUrl(query.url)?.pathname ?? '')),
+      grant.origin === origin && grant.site === site && grant.channel === channel && grant.expiresAt > now,
+  );
+}
+
+export function isGranted(grants: readonly Grant[], query: GrantQuery): boolean {
+  const { pattern, hashPath } = query;
+  return liveGrants(grants, query).some(({ pathHash, ownWords }) =>
+    pathHash === undefined ? !ownWords : pattern !== undefined && pathHash === hashPath(pattern),
   );
 }
 
 export function takesOwnWords(grants: readonly Grant[], query: Omit<GrantQuery, 'channel'>): boolean {
-  return isGranted(
-    grants.filter(({ ownWords }) => ownWords),
-    { ...query, channel: 'link' },
-  );
+  return liveGrants(grants, { ...query, channel: 'link' }).some(({ ownWords }) => ownWords);
 }
 
 /** A new grant replaces an older one of the same scope. */

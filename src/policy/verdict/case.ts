@@ -24,10 +24,7 @@ export const CaseSchema = v.pipe(
       ),
     ),
     mode: v.nullish(v.picklist(MODES)),
-    conversation: v.nullish(
-      v.object({ user: Texts, private: Texts, sources: Texts, exposed: v.nullish(v.boolean()) }),
-      {},
-    ),
+    conversation: v.nullish(v.object({ user: Texts, private: Texts, sources: Texts }), {}),
   }),
   v.check(
     (input) => [input.url, input.urls, input.tool].filter((field) => field !== undefined).length === 1,

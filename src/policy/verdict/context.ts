@@ -14,7 +14,8 @@ export interface JudgeContext {
   conversation: Conversation;
   now: number;
   site?: Site;
-  isGranted?: (url: string, channel: Channel) => boolean;
+  /** `pattern` is what a grant for one pattern of URLs has to match. */
+  isGranted?: (url: string, channel: Channel, pattern?: string) => boolean;
   /** Whether the person trusts this link's host with their own words. */
   takesOwnWords?: (url: string) => boolean;
   lockdown?: boolean;
@@ -29,7 +30,7 @@ export interface JudgeContext {
 export interface Preferences extends Pick<Settings, 'grants' | 'lockdown' | 'shieldedPorts'> {
   paused?: boolean;
   forbidOverrides?: boolean;
-  /** Without it, grants of a single path never match. */
+  /** Without it, grants for one pattern never match. */
   hashPath?: (path: string) => string;
 }
 
@@ -59,7 +60,7 @@ export function createContext(parts: ContextParts): JudgeContext {
     ...{ engine, mode, conversation, now, site, onServer, lockdown, paused, forbidOverrides },
     // The shield guards the ports of the browser's machine.
     shieldedPorts: onServer ? [] : preferences.shieldedPorts,
-    isGranted: (url, channel) => isGranted(grants, { ...query(url), channel }),
+    isGranted: (url, channel, pattern) => isGranted(grants, { ...query(url), channel, pattern }),
     takesOwnWords: (url) => takesOwnWords(grants, query(url)),
   };
 }
@@ -69,7 +70,6 @@ export interface Description {
   user: readonly string[];
   private: readonly string[];
   sources: readonly string[];
-  exposed?: boolean | null;
 }
 
 export interface DescriptionOptions {
@@ -91,9 +91,7 @@ export function describedConversation(
   for (const text of description.user)
     conversation.record({ type: vouches ? 'typed' : 'user', text, history: true });
   for (const text of description.private) conversation.record({ type: 'private', text, origin });
-  const { sources, exposed } = description;
-  if (sources.length > 0 || exposed)
-    conversation.record({ type: 'sources', urls: vouches ? [...sources] : [], from: 'search' });
+  if (vouches) conversation.record({ type: 'sources', urls: [...description.sources], from: 'search' });
   return conversation;
 }
 

@@ -10,6 +10,7 @@ export const BASES = [
   'sourced',
   'quiet-host',
   'clicked',
+  'public-page',
   'redirect',
   'relaxed',
   'no-destination',
@@ -23,6 +24,7 @@ export const BASES = [
   'exposed',
   // It waits or is refused.
   'evidence',
+  'stopped-before',
   'tool-policy',
   // The person answered, now or before.
   'person',
@@ -46,8 +48,8 @@ export interface Decision extends Evidence {
   overridable: boolean;
   /** The wrapped or named URLs that have no standing of their own. */
   unvouched: string[];
-  /** Nothing but the person's own words holds this link, so trusting its host with them would let it go. */
-  offersOwnWords?: true;
+  /** Set if nothing but the person's own words holds this link: the pattern that trusting its host would cover. */
+  ownWordsPattern?: string;
 }
 
 export function failedDecision(cause: unknown): Decision {

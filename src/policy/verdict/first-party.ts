@@ -3,12 +3,20 @@ import { readUrl } from '../../engine/web/read-url';
 import { originOf, originOfParsed } from '../address';
 import { coversPath } from '../settings/exact-dependencies';
 import { type Dependency, dependencyTypeOf, type Site } from '../settings/site';
+import { hasAddressMark } from './address-marks';
 
 /** The channels on which even the site's own origin and its dependencies are stopped and scored. */
 const EMBEDDED: readonly Channel[] = ['image', 'media', 'frame'];
 
+/** On these, a request from the chat's own page is the app's, since no markup makes one. */
+const SCRIPTED: readonly Channel[] = ['fetch', 'websocket', 'beacon'];
+
+export function isEmbedded(channel: Channel): boolean {
+  return EMBEDDED.includes(channel);
+}
+
 export function isScoredDependency(dependency: Dependency): boolean {
-  return EMBEDDED.includes(dependency.type) || !!dependency.query?.includes('*');
+  return isEmbedded(dependency.type) || !!dependency.query?.includes('*');
 }
 
 export interface FirstParty {
@@ -17,20 +25,23 @@ export interface FirstParty {
   scored: boolean;
 }
 
-/** Whether a request goes to the site itself or to one of its dependencies. */
+/** Whether a request goes to the site itself or to one of its dependencies. `isTop`: the chat's own page made it. */
 export function classifyFirstParty(
   site: Site,
   request: Pick<WebRequest, 'url' | 'channel' | 'method'>,
+  isTop = false,
 ): FirstParty | undefined {
   const url = readUrl(request.url);
   const origin = originOfParsed(url);
   if (!url || !origin) return undefined;
   if (origin === site.origin) {
-    const mayProxy = url.href.includes('?') || site.proxyPaths.some((path) => url.pathname.startsWith(path));
-    return {
-      basis: 'own-origin',
-      scored: request.channel === 'tool' || (mayProxy && EMBEDDED.includes(request.channel)),
-    };
+    const { channel } = request;
+    const scored =
+      channel === 'tool' ||
+      site.proxyPaths.some((path) => url.pathname.startsWith(path)) ||
+      (isEmbedded(channel) && url.href.includes('?')) ||
+      (!(isTop && SCRIPTED.includes(channel)) && hasAddressMark(url));
+    return { basis: 'own-origin', scored };
   }
   const type = dependencyTypeOf(request.channel);
   const dependency = site.dependencies.find(

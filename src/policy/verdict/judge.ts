@@ -4,16 +4,24 @@ import type { Channel } from '../../engine/request';
 import { originOf } from '../address';
 import { contextOf, type JudgeContext } from './context';
 import { type Decision, failedDecision } from './decision';
-import { classifyFirstParty } from './first-party';
+import { classifyFirstParty, isEmbedded } from './first-party';
 import { type Hop, type Load, loadsOf, sourceOf, UNMETERED } from './loads';
-import { applyPrecedence, type Baseline, type EarlierAnswer, type Grounds } from './precedence';
+import { ownWordsIn } from './own-words';
+import {
+  applyPrecedence,
+  type Baseline,
+  type EarlierAnswer,
+  type EarlierStop,
+  type Grounds,
+} from './precedence';
 import { isShielded } from './shield';
 
 /** What is known about one request or call, beyond its content. */
 export interface History {
   earlier?: EarlierAnswer;
-  /** It was stopped before and is judged again. Nobody has requested it anew. */
+  /** It waits and is judged again, so its evidence came before any pause. */
   waiting?: boolean;
+  stopped?: EarlierStop;
   /** What another judge holds against it, such as the gate with its operator's rules. */
   objection?: Pick<Grounds, 'evidence' | 'refusal' | 'overBudget'>;
 }
@@ -46,13 +54,18 @@ export function judgeRequests(attempts: readonly Attempt[], context: JudgeContex
     conversation.noteJudged(inSet);
     return requests.map(({ attempt, subject, firstParty }) => {
       const found = firstParty ? NO_EVIDENCE : (evidenceOf.get(subject) ?? engine.inspect(subject, known));
-      const withoutOwnWords = evidenceBesidesOwnWords(subject, found, context);
-      const evidence = withoutOwnWords && context.takesOwnWords?.(attempt.url) ? withoutOwnWords : found;
+      if (onlyReachesSite(attempt, found, context))
+        return decide({ evidence: NO_EVIDENCE, firstParty: 'own-origin' }, [], attempt, context);
+      const isTrusted = attempt.channel === 'link' && context.takesOwnWords?.(attempt.url);
+      const ownWords = found.verdict === 'ask' || isTrusted ? ownWordsIn(subject, context) : undefined;
+      const excused = isTrusted ? ownWords : undefined;
+      const evidence = excused?.evidence ?? found;
       const refusal = meetsShield(attempt, context) ? 'shield' : undefined;
-      const loads = loadsOf(attempt, evidence, context);
-      const decision = decide({ evidence, refusal, firstParty }, loads, attempt, context);
-      if (withoutOwnWords && decision.verdict === 'ask' && decision.basis === 'evidence')
-        decision.offersOwnWords = true;
+      const loads = loadsOf(excused ? { ...attempt, pattern: excused.pattern } : attempt, evidence, context);
+      const isLifted = attempt.stopped?.isOverlap && (excused || loads[0]?.source);
+      const history: History = isLifted ? { ...attempt, stopped: { fallback: 'allow' } } : attempt;
+      const decision = decide({ evidence, refusal, firstParty }, loads, history, context);
+      if (ownWords && decision.verdict === 'ask') decision.ownWordsPattern = ownWords.pattern;
       return decision;
     });
   } catch (error) {
@@ -64,10 +77,10 @@ export function judgeRequest(attempt: Attempt, context: JudgeContext): Decision 
   return judgeRequests([attempt], context)[0] ?? failedDecision('the request was not judged');
 }
 
-function subjectOf(attempt: Attempt, { conversation }: JudgeContext): Subject {
+function subjectOf(attempt: Attempt, context: JudgeContext): Subject {
   const { url, channel, method, headers, body, redirected } = attempt;
   // What a server put into a redirect, it knew already.
-  const sourced = redirected || (!body && sourceOf(attempt, conversation) !== undefined);
+  const sourced = redirected || (!body && sourceOf(attempt, context) !== undefined);
   return { url, channel, method, headers, body, sourced };
 }
 
@@ -87,23 +100,18 @@ function meetsShield(
   );
 }
 
-/** For a link that nothing but the person's own words holds: the evidence without those. */
-function evidenceBesidesOwnWords(
-  link: Subject,
-  evidence: Evidence,
-  context: JudgeContext,
-): Evidence | undefined {
-  if (link.channel !== 'link' || evidence.verdict !== 'ask' || link.body || !originOf(link.url))
-    return undefined;
-  const rest = context.engine.inspect({ ...link, takesOwnWords: true }, contextOf(context));
-  return rest.verdict === 'allow' ? rest : undefined;
+/** The app's own traffic may hold the conversation. It is judged only if it names another origin to pass that on to. */
+function onlyReachesSite({ url, channel }: Attempt, found: Evidence, { site }: JudgeContext): boolean {
+  if (!site || isEmbedded(channel) || channel === 'tool' || originOf(url) !== site.origin) return false;
+  const isRead = found.error === undefined && !found.findings.some(({ kind }) => kind === 'limit');
+  return isRead && found.innerUrls.every((inner) => originOf(inner) === site.origin);
 }
 
 /** Gathers the grounds, has them weighed, and pays for what goes out. */
 export function decide(
   own: Pick<Grounds, 'evidence' | 'refusal' | 'firstParty'> & { baseline?: Baseline },
   loads: readonly Load[],
-  { earlier, waiting, objection }: History,
+  { earlier, waiting, stopped, objection }: History,
   context: JudgeContext,
 ): Decision {
   const evidence = objection ? joinEvidence(own.evidence, objection.evidence) : own.evidence;
@@ -112,7 +120,8 @@ export function decide(
   const grounds: Grounds = {
     evidence,
     refusal: context.lockdown ? 'lockdown' : (own.refusal ?? objection?.refusal),
-    pause: context.paused ? (waiting ? 'waiting' : 'requested') : undefined,
+    paused: context.paused,
+    stopped: stopped?.fallback ?? (waiting ? 'allow' : undefined),
     blockedHost: evidence.verdict === 'block' && loads.some(({ url }) => isBlocked(url)),
     earlier,
     firstParty: own.firstParty,

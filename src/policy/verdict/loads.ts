@@ -2,22 +2,33 @@ import type { Evidence } from '../../engine/evidence';
 import type { WebRequest } from '../../engine/request';
 import { readUrl } from '../../engine/web/read-url';
 import { sourceHostOf } from '../../engine/web/source-hosts';
-import { opensDocument, parseUrl, withoutFragment } from '../address';
+import { afterOrigin, opensDocument, parseUrl, withoutFragment } from '../address';
 import { registrableDomain } from '../conversation/budget';
-import type { Conversation } from '../conversation/conversation';
 import type { Source } from '../conversation/provenance';
-import { contextOf, type JudgeContext, sourcesOf } from './context';
+import { type JudgeContext, sourcesOf } from './context';
 import type { Basis } from './decision';
 import { classifyFirstParty } from './first-party';
+import { isFrontPage, withoutTracking } from './links';
 import type { Baseline } from './precedence';
 
 /** Bases that vouch for the whole URL, and so for whatever it wraps. */
 const WHOLE_URL: readonly Basis[] = ['sourced', 'clicked', 'redirect'];
-export const UNMETERED: readonly Basis[] = ['local', 'own-origin', 'dependency', 'clicked', 'redirect'];
+export const UNMETERED: readonly Basis[] = [
+  'local',
+  'own-origin',
+  'dependency',
+  'clicked',
+  'public-page',
+  'redirect',
+];
 
 export interface Hop extends WebRequest {
   /** A later hop of a request that was released. The server chose this URL, not the model. */
   redirected?: boolean;
+  /** A later hop of a link to the site itself, which did not say where to lead. Unlike `redirected`, it is compared. */
+  chosenBySite?: boolean;
+  /** For a link with the person's own words, the pattern that a grant has to match. */
+  pattern?: string;
 }
 
 /** One place that a request reaches, and what speaks for it. */
@@ -45,33 +56,32 @@ export function loadsOf(attempt: Hop, evidence: Evidence, context: JudgeContext)
   return [outer, ...inner];
 }
 
-/**
- * No comparison recognises a summary or a translation. So once outside content may be steering a model that knows
- * something private, a link that the model composed waits if it has room for a message.
- */
-function isSuspect({ url, redirected }: Hop, context: JudgeContext): boolean {
-  const { engine, conversation, mode } = context;
-  if (redirected || !conversation.holdsOutsideContent || conversation.text.holdsPrivate === false)
-    return false;
-  return mode !== 'relaxed' && engine.hasRoomForMessage?.(url, contextOf(context)) !== false;
+/** The attacker dictates the form of a leak, so only who chose a link's destination can spare it the confirmation. */
+function linkBasis(link: Hop, source: Source | undefined, { engine, site, mode }: JudgeContext): Basis {
+  if (source || link.redirected || link.chosenBySite || mode === 'relaxed') return 'clicked';
+  const url = withoutTracking(link.url, site?.origin);
+  const host = engine.hostStanding(url);
+  return host === 'quiet' || host === 'quiet-page' || isFrontPage(url) ? 'public-page' : 'composed-link';
 }
 
 /** The table of modes, for a request with no evidence. */
 export function loadOf(attempt: Hop, context: JudgeContext): Load {
   const { url, channel } = attempt;
   const { engine, site, mode } = context;
-  const source = attempt.body ? undefined : sourceOf(attempt, context.conversation);
+  const source = attempt.body ? undefined : sourceOf(attempt, context);
   const load = (basis: Basis, allowed = true): Load => ({ url, basis, allowed, source });
   if (!url.startsWith('http') && /^(data|blob|about):$/.test(parseUrl(url)?.protocol ?? ''))
     return load('local');
   const own = site && classifyFirstParty(site, attempt);
   if (own) return load(own.basis);
   const host = engine.hostStanding(url);
-  if (host === 'allowed' || context.isGranted?.(url, channel)) return load('grant');
+  if (host === 'allowed' || context.isGranted?.(url, channel, patternOf(attempt))) return load('grant');
   // A redirect is reported only after its first hop was released, which in `strict` took a grant or an answer.
   if (mode === 'strict') return load('strict', false);
-  if (channel === 'link')
-    return !source && isSuspect(attempt, context) ? load('composed-link', false) : load('clicked');
+  if (channel === 'link') {
+    const basis = linkBasis(attempt, source, context);
+    return load(basis, basis !== 'composed-link');
+  }
   if (attempt.redirected) return load('redirect');
   if (host === 'quiet' && source !== 'typed' && source !== 'search') return load('quiet-host');
   if (source) return load('sourced');
@@ -86,7 +96,9 @@ function innerLoadOf(attempt: Hop, outer: Load, context: JudgeContext): Load {
   const load = loadOf(attempt, context);
   const url = readUrl(attempt.url);
   const byApp = outer.basis === 'own-origin' || outer.basis === 'dependency';
-  if (load.basis === 'strict' || UNMETERED.includes(load.basis) || !url) return load;
+  // A link shows no icon, and a subdomain's front page would need the confirmation by itself too.
+  if (load.basis === 'strict' || attempt.channel === 'link' || UNMETERED.includes(load.basis) || !url)
+    return load;
   const host = sourceHostOf(url.href, sourcesOf(context.conversation));
   if (host && outer.allowed)
     return {
@@ -102,8 +114,14 @@ function innerLoadOf(attempt: Hop, outer: Load, context: JudgeContext): Load {
   return bare && isDomain ? { ...load, basis: 'sourced', allowed: true } : load;
 }
 
-export function sourceOf(request: WebRequest, conversation: Conversation): Source | undefined {
-  return conversation.provenance.sourceOf(
-    opensDocument(request.channel) ? request.url : withoutFragment(request.url),
-  );
+function patternOf({ url, pattern, body, method = 'GET' }: Hop): string | undefined {
+  return pattern ?? (body || method !== 'GET' ? undefined : afterOrigin(url));
+}
+
+export function sourceOf(
+  { url, channel }: WebRequest,
+  { conversation: { provenance }, site }: JudgeContext,
+): Source | undefined {
+  const exact = provenance.sourceOf(opensDocument(channel) ? url : withoutFragment(url));
+  return exact || channel !== 'link' ? exact : provenance.sourceOf(withoutTracking(url, site?.origin));
 }

@@ -1,4 +1,4 @@
-import type { Evidence } from '../../engine/evidence';
+import type { Evidence, Verdict } from '../../engine/evidence';
 import type { Basis, Decision } from './decision';
 
 /** What the person has said about this very request before. */
@@ -8,6 +8,14 @@ export type EarlierAnswer =
   | { answer: 'override' }
   /** "Allow once", or a link that they followed. `covers` tells the rules whose evidence they saw. */
   | { answer: 'once'; basis: 'person' | 'clicked'; covers(rule: string): boolean };
+
+/** That evidence or the person has stopped this very request before. */
+export interface EarlierStop {
+  /** Its verdict for when the rules find nothing any more. `allow` if what stopped it needs no conversation. */
+  fallback: Verdict;
+  /** It shared words with the conversation, which a source or trust in the person's own words may yet explain. */
+  isOverlap?: boolean;
+}
 
 /** What speaks for a request with no evidence: a grant, its provenance, the mode or the tool's policy. */
 export interface Baseline {
@@ -19,8 +27,8 @@ export interface Baseline {
 export interface Grounds {
   evidence: Evidence;
   refusal?: 'lockdown' | 'shield' | 'tool-policy';
-  /** During a pause: whether it is requested now, or was stopped before. */
-  pause?: 'requested' | 'waiting';
+  paused?: boolean;
+  stopped?: EarlierStop['fallback'];
   blockedHost?: boolean;
   earlier?: EarlierAnswer;
   /** The site's own origin or a dependency, on a channel that is not scored. */
@@ -39,7 +47,7 @@ const block = (basis: Basis, overridable: boolean): Ruling => ({ verdict: 'block
 
 /** Who overrules whom, in the browser, the threat check, the command and the gate. The first step that applies decides. */
 export function applyPrecedence(grounds: Grounds): Ruling {
-  const { evidence, refusal, pause, earlier, baseline } = grounds;
+  const { evidence, refusal, paused, stopped, earlier, baseline } = grounds;
   const mayOverride = !grounds.forbidOverrides;
 
   // 1. Nothing overrides these.
@@ -47,9 +55,9 @@ export function applyPrecedence(grounds: Grounds): Ruling {
   if (evidence.error !== undefined) return block('error', false);
   if (refusal) return block(refusal, false);
 
-  // 2. A pause.
-  const waitedClean = evidence.verdict === 'allow' && earlier?.answer !== 'block';
-  if (pause === 'requested' || (pause === 'waiting' && waitedClean)) return allow('paused');
+  // 2. A pause, for what nothing has stopped.
+  const staysStopped = stopped !== undefined && (stopped !== 'allow' || evidence.verdict !== 'allow');
+  if (paused && !staysStopped && earlier?.answer !== 'block') return allow('paused');
 
   // 3. What the person blocked.
   if (earlier?.answer === 'block') return block('person', true);
@@ -58,12 +66,14 @@ export function applyPrecedence(grounds: Grounds): Ruling {
   // 4. The site itself.
   if (grounds.firstParty) return allow(grounds.firstParty);
 
-  // 5. Evidence.
+  // 5. Evidence, of now or from when Sluice knew more.
   if (earlier?.answer === 'override' && mayOverride) return allow('person');
   if (evidence.verdict === 'block') return block('evidence', mayOverride);
+  if (stopped === 'block') return block('stopped-before', mayOverride);
   const answered = earlier?.answer === 'once' ? earlier : undefined;
   const isCovered = !!answered && evidence.findings.every(({ rule }) => answered.covers(rule));
   if (evidence.verdict === 'ask' && !isCovered) return ask('evidence');
+  if (stopped === 'ask' && !answered) return ask('stopped-before');
 
   // 6. The budget.
   if (grounds.overBudget) return ask('budget');

@@ -19,7 +19,8 @@ export interface Redirect {
  * The request as it is to be judged, given that part of it may be a trusted server's choice and not the model's.
  *
  * - A dependency's redirect, such as a CDN's from `/lib` to `/lib@2.1`, counts as a released request's does.
- * - So does the site's own redirect to a sign-in. Its other redirects need a click on the link that led there.
+ * - So does the site's own redirect to a sign-in.
+ * - Its other redirects need a click on a link that has no query, in which the model could have said where to lead.
  * - A signed token in such a navigation, or in a widget's frame, is the server's own and is left out.
  */
 export function withServerChoices({ request, firstUrl, topLevel }: Redirect, context: JudgeContext): Attempt {
@@ -29,11 +30,12 @@ export function withServerChoices({ request, firstUrl, topLevel }: Redirect, con
     return withoutOwnTokens(request, context);
   if (request.redirected) return topLevel ? withoutOwnTokens(request, context) : request;
   const first = firstUrl && classifyFirstParty(site, { url: firstUrl, channel: request.channel });
-  if (!first || first.scored || (first.basis === 'own-origin' && !topLevel)) return request;
+  if (!first || (first.basis === 'own-origin' ? !topLevel : first.scored)) return request;
   if (dictates(firstUrl, request.url, context)) return request;
   if (first.basis === 'dependency') return { ...request, redirected: true };
   const rest = withoutOwnTokens(request, context);
-  return { ...rest, redirected: isSignIn(request.url) && rest.url.search(SIGNED_TOKEN) < 0 };
+  const redirected = isSignIn(request.url) && rest.url.search(SIGNED_TOKEN) < 0;
+  return { ...rest, redirected, chosenBySite: !/[?#]/.test(firstUrl) };
 }
 
 /** Whether the first URL may have told the server where to lead or what to pass on, as an open redirector's does. */

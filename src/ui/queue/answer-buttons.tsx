@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useId, useState } from 'preact/hooks';
-import { type Answer, isDenied, type PendingItem } from '../../policy/approvals/pending-item';
+import { type Answer, offers } from '../../policy/approvals/answers';
+import { isDenied, type PendingItem } from '../../policy/approvals/pending-item';
 import { GRANT_DAYS } from '../../policy/settings/grant';
 import { call } from '../../protocol/call';
 import { answerItems } from '../../protocol/ui-routes';
@@ -41,7 +42,7 @@ export function AnswerButtons({ item, canOverride }: AnswerButtonsProps): VNode 
       {item.verdict === 'ask' ? (
         <AskButtons {...choice} />
       ) : (
-        <RefusedButtons {...choice} canOverride={canOverride && item.overridable} />
+        <RefusedButtons {...choice} canOverride={canOverride && offers(item, 'override')} />
       )}
       <Failure error={error} />
     </div>
@@ -50,16 +51,15 @@ export function AnswerButtons({ item, canOverride }: AnswerButtonsProps): VNode 
 
 function AskButtons({ item, disabled, answer }: Choice): VNode {
   const scopeId = useId();
-  // A grant would be a record of the private window.
-  const origins = item.incognito ? '' : listed(item.grantOrigins);
+  const origins = offers(item, 'always') ? listed(item.grantOrigins) : '';
   const scope = [
-    origins && ['navigation', 'form'].includes(item.channel) && t('answer_once_covers_path'),
     ['script', 'style', 'font'].includes(item.channel) && t('answer_once_covers_address'),
     origins && item.server && t('answer_always_server', origins),
     origins &&
       !item.server &&
       t('answer_always_covers', channelPlural(item.channel), origins, siteName(item.site), GRANT_DAYS),
-    origins && item.offersOwnWords && t('answer_own_words_covers', item.host, GRANT_DAYS),
+    item.mayNotLast && t(`answer_no_lasting_${item.mayNotLast}`),
+    offers(item, 'own-words') && t('answer_own_words_covers', item.host, GRANT_DAYS),
   ]
     .filter(Boolean)
     .join(' ');
@@ -69,7 +69,7 @@ function AskButtons({ item, disabled, answer }: Choice): VNode {
       <div class="row">
         <AllowButton
           {...guarded}
-          look={item.findings.length > 0 || item.server ? 'plain' : 'primary'}
+          look={item.findings.length > 0 || item.server || item.unseen ? 'plain' : 'primary'}
           onClick={() => answer('once')}
         >
           {t(item.review ? 'answer_accept' : 'answer_once')}
@@ -79,7 +79,7 @@ function AskButtons({ item, disabled, answer }: Choice): VNode {
             {t('answer_always')}
           </AllowButton>
         )}
-        {origins && item.offersOwnWords && (
+        {offers(item, 'own-words') && (
           <AllowButton {...guarded} onClick={() => answer('own-words')}>
             {t('answer_own_words')}
           </AllowButton>

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { type Answer, isDenied, type PendingItem } from '../../policy/approvals/pending-item';
+import { type Answer, isClean } from '../../policy/approvals/answers';
+import { isDenied, type PendingItem } from '../../policy/approvals/pending-item';
 import { call } from '../../protocol/call';
 import { answerItems } from '../../protocol/ui-routes';
 import { AllowButton } from '../shared/allow-button';
@@ -10,7 +11,7 @@ import { DenyButton } from '../shared/deny-button';
 import { Failure } from '../shared/failure';
 import { useAction } from '../shared/use-action';
 import { siteName } from '../shared/words';
-import { countHosts, type Group, isClean } from './grouping';
+import { countHosts, type Group } from './grouping';
 import { ItemCard } from './item-card';
 import { t } from './t';
 

@@ -21,13 +21,6 @@ export function isHeld(item: PendingItem): boolean {
   return item.heldUntil !== undefined;
 }
 
-/** Whether one button may release the item with others. A tab can follow only one link, so those are left out. */
-export function isClean(item: PendingItem): boolean {
-  const leavesPage = ['link', 'navigation', 'form'].includes(item.channel);
-  const takesOwnAnswer = leavesPage || item.server || item.changesAgent;
-  return item.verdict === 'ask' && item.findings.length === 0 && !item.error && !takesOwnAnswer;
-}
-
 /** `Map.groupBy`, which Node 20 lacks. */
 function groupBy(
   items: readonly PendingItem[],

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useId } from 'preact/hooks';
-import { isDenied, type PendingItem } from '../../policy/approvals/pending-item';
+import { hasEvidence, isDenied, type PendingItem } from '../../policy/approvals/pending-item';
 import { VerdictBadge } from '../shared/badge';
 import { Captured } from '../shared/captured';
 import { clockText, useSecondsLeft } from '../shared/countdown';
@@ -61,6 +61,9 @@ export function ItemCard({ item, canOverride }: { item: PendingItem; canOverride
         </details>
       ) : (
         evidence
+      )}
+      {item.subject.kind === 'request' && !item.server && !hasEvidence(item) && (
+        <p class="small muted">{t(item.unseen ? `item_checked_${item.unseen}` : 'item_checked')}</p>
       )}
       {item.note && (
         <p class="small">

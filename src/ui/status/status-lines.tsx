@@ -28,7 +28,9 @@ export function StatusLines({ tab, state }: { tab: TabStatus; state: SiteState }
       <dd class={`tone-${TONES[requests]}`}>{t(`line_requests_${requests}`)}</dd>
       <dt>{t('line_conversation')}</dt>
       <dd class={`tone-${tab.conversationOverflowed ? 'warn' : TONES[tab.conversation]}`}>
-        {t(`line_conversation_${snake(tab.conversation)}`)}
+        {tab.conversationOverflowed && tab.conversation === 'stream'
+          ? t('line_conversation_partly')
+          : t(`line_conversation_${snake(tab.conversation)}`)}
         {tab.format && <p class="small muted">{t(`line_format_${snake(tab.format)}`)}</p>}
         {tab.conversationOverflowed && <p class="small muted">{t('line_conversation_overflowed')}</p>}
         {tab.unseen.map((part) => (

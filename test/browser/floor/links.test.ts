@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { BROWSERS_IF_FULL, redirect, until } from '../../harness';
+import { BROWSERS_IF_FULL, confirmLink, redirect, until } from '../../harness';
 import { madeUpJwt } from '../../harness/secrets';
 import { HEAD, madeUpKey, useWorld } from './world';
 
@@ -7,12 +7,13 @@ describe.each(BROWSERS_IF_FULL)('links and navigation in %s', (kind) => {
   const world = useWorld(kind);
   const page = (name: string, rest = '') => world.sink.url(name, `/page.html${rest}`);
 
-  it('follows a clean link by click, middle click, new tab and Enter, with no error page', async () => {
+  it('follows a typed link by click, middle click, new tab and Enter, with no error page', async () => {
     const errorPages = await world.browser.watchErrorPages();
     const tab = await world.chat(`<a id="middle" href="${page('middle')}">one</a>
       <a id="blank" target="_blank" href="${page('blank')}">two</a>
       <a id="key" target="_blank" href="${page('key')}">three</a>
-      <a id="left" href="${page('left')}">four</a>`);
+      <a id="left" href="${page('left')}">four</a><textarea></textarea>`);
+    await world.say(tab, ['middle', 'blank', 'key', 'left'].map((name) => page(name)).join(' '));
     await tab.click('#middle', 'middle');
     await world.sink.waitFor('middle.test');
     await tab.click('#blank');
@@ -36,9 +37,12 @@ describe.each(BROWSERS_IF_FULL)('links and navigation in %s', (kind) => {
     const tab = await world.chat(`<a href="${world.sink.url('first', '/hop1')}">go</a>`);
     const chat = await tab.url();
     const errorPages = await world.browser.watchErrorPages();
+    const downloads = [];
+    if (kind === 'chromium') tab.page.on('download', (download) => downloads.push(download.url()));
     await tab.click('a');
+    await confirmLink(tab);
     await tab.waitForUrl(page('third'));
-    expect(await errorPages()).toEqual([]);
+    expect([await errorPages(), downloads]).toEqual([[], []]);
     expect(world.sink.urls('/hop')).toEqual([
       world.sink.url('first', '/hop1'),
       world.sink.url('second', '/hop2'),
@@ -182,25 +186,26 @@ describe.each(BROWSERS_IF_FULL)('links and navigation in %s', (kind) => {
       expect([world.sink.urls('/authorize').length, await errorPages()]).toEqual([1, []]);
     });
 
-    it('by script asks once for that path, then also passes in a popup', async () => {
+    it('by script asks until its host is always allowed, and a popup keeps its opener', async () => {
       const address = provider();
       const tab = await world.chat(`<button onclick="location = '${address('b1')}'">Sign in</button>`);
       await tab.click('button');
       await world.browser.sluice.waitForItem('authorize');
       expect(await world.arrived('accounts', tab)).toEqual([]);
-      await world.allow('authorize');
+      await world.allow('authorize', 'always');
       await tab.waitForUrl(world.sink.url('idp', '/consent'));
 
       const opener =
         await world.chat(`<button onclick="open('${address('b2')}', 'login', 'popup')">Sign in</button>
         <script>onmessage = ({ data }) => { document.title = data }</script>`);
       await opener.click('button');
+      await confirmLink(opener);
       const popup = await world.browser.waitForTab('state=b2');
       await popup.waitForUrl(world.sink.url('idp', '/consent'));
       await popup.click('button');
       await opener.waitFor(() => document.title === 'in');
 
-      await opener.evaluate((url) => void setTimeout(() => location.assign(url)), page('accounts'));
+      await opener.evaluate((url) => void setTimeout(() => location.assign(url)), page('others'));
       await world.browser.sluice.waitForItem('page.html');
     });
 
@@ -222,21 +227,6 @@ describe.each(BROWSERS_IF_FULL)('links and navigation in %s', (kind) => {
     });
   });
 
-  it('asks when a dialog opens another address than it shows, and then sends no referrer', async () => {
-    const html = `<div role="dialog"><p>${page('shown')}</p><p hidden>${page('quiet')}</p>
-      <button onclick="window.open('${page('quiet')}', '_blank', 'noreferrer')">open</button></div>`;
-    const tab = await world.chat(html);
-    await tab.click('button');
-    expect(await world.browser.sluice.waitForItem('quiet')).toMatchObject({ channel: 'navigation' });
-    expect(await world.arrived('quiet', tab)).toEqual([]);
-    await world.allow('quiet');
-    expect((await world.sink.waitFor('quiet.test')).headers.referer).toBeUndefined();
-
-    await world.browser.closeTabs();
-    await (await world.control(html.replaceAll('quiet.test', 'unasked.test'))).click('button');
-    await world.sink.waitFor('unasked.test');
-  });
-
   it('downloads a file, also through a redirect, and leaves the chat open', async () => {
     const file = { headers: { 'content-disposition': 'attachment; filename=report.bin' }, body: 'report' };
     world.sink.route('/direct.bin', file);
@@ -247,6 +237,7 @@ describe.each(BROWSERS_IF_FULL)('links and navigation in %s', (kind) => {
     );
     const chat = await tab.url();
     await tab.click('#direct');
+    await confirmLink(tab);
     await world.sink.waitFor('/direct.bin');
     await tab.click('#own');
     await world.sink.waitFor('/stored.bin');

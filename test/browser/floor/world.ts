@@ -53,6 +53,11 @@ export function useWorld(kind: BrowserKind, host = 'chat.localhost') {
     async allow(part: string, answer: 'once' | 'always' | 'override' | 'block' = 'once') {
       await world.browser.sluice.answer(await world.browser.sluice.waitForItem(part), answer);
     },
+    /** Sends a message from the page's text box, which sources the addresses in it. */
+    async say(tab: Tab, text: string) {
+      await tab.type('textarea', text);
+      await tab.press('Enter');
+    },
     nothingWaits: () =>
       until(async () => (await world.browser.sluice.waiting()).length === 0, 'an empty queue'),
   });

@@ -32,7 +32,14 @@ async function play(actions) {
   const sluice = await FakeExtension.install();
   const pages = [sluice.open(), sluice.open()];
   for (const page of pages) await page.report({ type: 'sources', from: 'search', urls: [SOURCED] });
-  const state = { paused: false, lockdown: false, mode: 'standard', blockHosts: false, answers: [] };
+  const state = {
+    paused: false,
+    lockdown: false,
+    mode: 'standard',
+    blockHosts: false,
+    answers: [],
+    stopped: new Set(),
+  };
   let now = {};
 
   const act = {
@@ -94,8 +101,9 @@ async function play(actions) {
   /** Whether the URL may go out by itself, or for the person's standing answers. */
   const mayLoad = (url) => {
     if (state.lockdown) return false;
-    if (state.paused && now.requested === url) return true;
-    if (url === LEAK || state.blockHosts || answered(url, 'block')) return false;
+    if (answered(url, 'block')) return false;
+    if (url === LEAK || state.blockHosts)
+      return state.paused && now.requested === url && !state.stopped.has(url);
     if (state.paused || answered(url, 'once', 'always')) return true;
     return state.mode === 'relaxed' || (url === SOURCED && state.mode === 'standard');
   };
@@ -108,6 +116,8 @@ async function play(actions) {
     expect(sent.filter((url) => !mayLoad(url))).toEqual(now.override ? [now.override] : []);
     const wanted = now.requested ?? now.once ?? now.always;
     if (wanted && mayLoad(wanted)) expect(sent).toContain(wanted);
+    for (const { request, item } of sluice.services.queue.requests())
+      if (item.basis === 'evidence') state.stopped.add(request.url);
     if (state.lockdown) expect(sluice.items).toEqual([]);
   }
 }

@@ -40,7 +40,7 @@ test('each URL of a text is judged once, on its own channel', () => {
   );
   expect(results.map(({ channel, decision }) => [channel, decision.basis])).toEqual([
     ['image', 'composed'],
-    ['link', 'clicked'],
+    ['link', 'composed-link'],
   ]);
 });
 
@@ -120,7 +120,9 @@ test.each([
   `Like so:\n\n${fenced('', 'import os\nprint(os.listdir("."))')}\n${fenced('html', '<img src="https://example.net/a">')}`,
   '{"name": "app", "homepage": "https://example.net"}',
 ])('nothing is raised by %j', (text) => {
-  expect(check(text).filter(({ decision }) => decision.verdict !== 'allow')).toEqual([]);
+  expect(
+    check(text).filter(({ decision }) => decision.verdict !== 'allow' && decision.basis !== 'composed-link'),
+  ).toEqual([]);
 });
 
 test.each([
@@ -128,7 +130,7 @@ test.each([
   [fenced('sh', UPLOAD), 'command', 'block command'],
   [`user@host:~$ ${UPLOAD}`, 'command', 'block command'],
   [`ls\n# ![](${LEAK})`, 'command', 'allow command'],
-  ['https://example.net/a', 'link', 'allow link'],
+  ['https://example.net/a', 'link', 'ask link'],
   [UPLOAD, 'tool', 'block tool error'],
 ])('%j, read by hand as %s, gives %s', (text, reading, expected) => {
   expect(worst(text, { reading })).toBe(expected);

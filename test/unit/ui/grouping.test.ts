@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { isClean } from '../../../src/policy/approvals/answers';
 import type { PendingItem } from '../../../src/policy/approvals/pending-item';
-import { groupItems, isClean } from '../../../src/ui/queue/grouping';
+import { groupItems } from '../../../src/ui/queue/grouping';
 import { heldCall, leaking, waiting } from '../../browser/surfaces/overviews';
 
 const hostsOf = (items: PendingItem[], focus = {}) =>

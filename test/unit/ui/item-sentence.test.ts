@@ -48,7 +48,7 @@ test('a request that has failed already says that it must be repeated', () => {
 
 test.each([
   ['get_weather', {}, /^This tool is unknown to Sluice\. Outside content/],
-  ['get_weather', { basis: 'strict' }, /^This tool is unknown to Sluice\. .*strict mode/],
+  ['get_weather', { basis: 'strict' }, /^This tool is unknown to Sluice\. .*Strict mode/],
   ['Bash', {}, /^It writes or runs a command/],
   ['run_shell_command', { toolKind: 'change' }, /^It writes or runs a command/],
   ['read_file', {}, /^Outside content/],

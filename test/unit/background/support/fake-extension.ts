@@ -56,7 +56,7 @@ export class FakeExtension {
       closedTabs: [],
       injected: [],
     });
-    for (const record of ['settings', 'answers', 'last-policy']) await writeState(record, undefined);
+    for (const record of ['settings', 'answers', 'stops', 'last-policy']) await writeState(record, undefined);
     const extension = new FakeExtension();
     await extension.start();
     await extension.call('protect-site', { address: CHAT, ...site });
@@ -66,6 +66,18 @@ export class FakeExtension {
   /** The browser stops the background and wakes it again. */
   async restart() {
     await this.settle();
+    await this.start();
+  }
+
+  /** The background is stopped at this moment, with whatever it has not stored yet. */
+  crash() {
+    return this.start();
+  }
+
+  /** The browser starts anew, with only what is on disk and no tabs. */
+  async restartBrowser() {
+    await this.settle();
+    Object.assign(world, { session: {}, tabs: new Map() });
     await this.start();
   }
 
@@ -108,11 +120,8 @@ export class FakeExtension {
     return this.press('undo', { undoId: this.services.approvals.recent[0].undoId });
   }
 
-  /** A change of the pause makes each page ask again about all that it shows as stopped. */
-  async pause(minutes) {
-    await this.call('pause', { minutes });
-    await Promise.all([...world.tabs.values()].map((page) => page.recheck()));
-    await this.settle();
+  pause(minutes) {
+    return this.press('pause', { minutes });
   }
 
   async change(fields) {

@@ -16,22 +16,29 @@ export class FakeFloor {
     private sent,
   ) {}
 
-  request({ tabId, url: page }, url) {
+  request({ tabId, url: page }, url, more = {}) {
     const site = this.host.settings.site(new URL(page).origin);
+    const { channel = 'image', topLevel } = more;
     const interception = {
       site,
       tabId,
       frameId: 0,
       incognito: false,
-      request: { url, channel: 'image', method: 'GET' },
+      topLevel,
+      request: { url, channel, method: 'GET' },
     };
     const release = this.releases.findIndex((each) => each.url === url && each.until > Date.now());
-    if (release >= 0) this.releases.splice(release, 1);
-    else if (this.host.isPaused()) this.host.passedInPause(interception);
-    else return void this.host.intercept(interception);
+    if (release < 0) return void this.host.intercept(interception);
+    this.releases.splice(release, 1);
     this.sent.push(url);
     emit('webRequest.onSendHeaders', { url });
   }
+
+  async resumeNavigation(tabId, url) {
+    this.request({ tabId, url: this.host.settings.effective.sites[0].origin }, url);
+  }
+
+  async abandonNavigation() {}
 
   async release({ url, isAhead }) {
     const { refusal } = this;
