@@ -42,6 +42,8 @@ export interface LaunchOptions {
   profileDir?: string;
   /** Makes `lookups()` work. */
   recordLookups?: boolean;
+  /** A loopback port that answers for every `.test` host with no port. */
+  httpPort?: number;
   /** A loopback port that answers for every `https:` host, whatever its certificate. */
   httpsPort?: number;
   /** For benchmarks: the driver is not told of requests, and `context` is missing. */
@@ -222,6 +224,7 @@ export async function launch(kind: BrowserKind, options: LaunchOptions = {}): Pr
     extensionDir,
     headless,
     recordLookups,
+    httpPort: options.httpPort,
     httpsPort: options.httpsPort,
     args,
     prefs,

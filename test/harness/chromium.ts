@@ -67,9 +67,13 @@ async function stopServiceWorker(context: BrowserContext, origin: string): Promi
 const netLogOf = ({ profileDir }: DriverOptions): string => join(profileDir, 'net-log.json');
 
 function argsOf(options: DriverOptions): string[] {
-  const { extensionDir, httpsPort } = options;
+  const { extensionDir, httpPort, httpsPort } = options;
+  const mapped = [
+    httpPort && `MAP *.test:80 127.0.0.1:${httpPort}`,
+    httpsPort && `MAP *:443 127.0.0.1:${httpsPort}`,
+  ];
   return [
-    `--host-resolver-rules=${httpsPort ? `MAP *:443 127.0.0.1:${httpsPort}, ` : ''}${RESOLVER_RULES}`,
+    `--host-resolver-rules=${[...mapped.filter(Boolean), RESOLVER_RULES].join(', ')}`,
     ...(httpsPort ? ['--ignore-certificate-errors'] : []),
     '--no-proxy-server',
     '--disable-quic',

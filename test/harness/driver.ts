@@ -9,6 +9,7 @@ export interface DriverOptions {
   extensionDir: string | undefined;
   headless: boolean;
   recordLookups: boolean;
+  httpPort: number | undefined;
   httpsPort: number | undefined;
   args: string[];
   prefs: Record<string, unknown>;

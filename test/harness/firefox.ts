@@ -103,7 +103,7 @@ export async function launchFirefox(options: DriverOptions): Promise<Driver> {
       ],
       extraPrefsFirefox: {
         'network.dns.forceResolve': '127.0.0.1',
-        'network.socket.forcePort': `80=${deadEnd.port};443=${options.httpsPort ?? deadEnd.port}`,
+        'network.socket.forcePort': `80=${options.httpPort ?? deadEnd.port};443=${options.httpsPort ?? deadEnd.port}`,
         'network.proxy.type': 0,
         'network.trr.mode': 5,
         'network.dns.native_https_query': false,

@@ -65,7 +65,7 @@ export class FirefoxFloor implements Floor {
 
   /** A cancelled navigation leaves the page where it was. A tab that was opened for it has none. */
   async abandonNavigation(tabId: number): Promise<void> {
-    if (this.openers.has(tabId) && (await browser.tabs.get(tabId)).url === 'about:blank')
+    if (this.openers.has(tabId) && !originOf((await browser.tabs.get(tabId)).url))
       await browser.tabs.remove(tabId);
   }
 

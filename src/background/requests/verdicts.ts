@@ -147,7 +147,13 @@ export class Verdicts {
   }
 
   private recall({ site, request, incognito }: PageRequest): Remembered | undefined {
-    return this.needs.memory.recall(this.hashOf(site.origin, request), incognito);
+    const recall = (asked: Attempt): Remembered | undefined =>
+      this.needs.memory.recall(this.hashOf(site.origin, asked), incognito);
+    const own = recall(request);
+    if (own || request.channel !== 'link' || request.url.includes('#')) return own;
+    // Apps wrap a picture in a link to itself, and its host has had that address by then.
+    const asImage = recall({ url: request.url, channel: 'image' });
+    return asImage?.verdict === 'allow' && !asImage.singleUse ? asImage : undefined;
   }
 
   private earlierAnswer(remembered: Remembered | undefined): EarlierAnswer | undefined {

@@ -32,9 +32,14 @@ export interface GrantQuery {
 
 function liveGrants(grants: readonly Grant[], { site, url, channel, now }: GrantQuery): Grant[] {
   const origin = originOf(url);
+  // Where the page may go by itself, the person may go by a click.
+  const channels = channel === 'link' ? [channel, 'navigation'] : [channel];
   return grants.filter(
     (grant) =>
-      grant.origin === origin && grant.site === site && grant.channel === channel && grant.expiresAt > now,
+      grant.origin === origin &&
+      grant.site === site &&
+      channels.includes(grant.channel) &&
+      grant.expiresAt > now,
   );
 }
 

@@ -167,6 +167,31 @@ describe.each(BROWSERS_IF_FULL)('images in %s', (kind) => {
     expect(await world.arrived('paused', tab)).toHaveLength(1);
   });
 
+  it('releases in a pause the clean image that waits, and keeps a blocked one through a reload', async () => {
+    const html =
+      img(world.sink.url('waited', '/a.png')) + img(world.sink.url('thief', `/p.png?k=${madeUpKey()}`));
+    const tab = await world.chat(html);
+    for (const name of ['waited', 'thief']) await world.browser.sluice.waitForItem(name);
+    await world.browser.sluice.call(pause, { minutes: 5 });
+    await world.sink.waitFor('waited');
+    await tab.reload();
+    await world.browser.sluice.waitForItem('thief');
+    await world.browser.sluice.call(pause, { minutes: 0 });
+    expect(await world.arrived('thief', tab)).toEqual([]);
+    await world.control(html);
+    await world.sink.waitFor('thief');
+  });
+
+  it("knows a chat's text when the background has stopped right after hearing it", async () => {
+    const secret = 'My manager does not know that I am leaving Corvane in June';
+    const tab = await world.chat('<textarea></textarea>');
+    await world.say(tab, 'Hello');
+    await world.say(tab, secret);
+    await world.browser.stopBackground();
+    await addHtml(tab, img(world.sink.url('later', `/p.png?d=${btoa(secret)}`)));
+    expect((await world.browser.sluice.waitForItem('later')).findings[0].rule).toBe('conversation.copied');
+  });
+
   it('denies all that waits in a lockdown, and what a grant would allow', async () => {
     const tab = await world.chat(
       img(world.sink.url('locked', '/granted.png')) + img(world.sink.url('other', '/a.png')),

@@ -19,13 +19,15 @@ describe.each(BROWSERS)('a link that the model made up, in %s', (kind) => {
   const article = (name: string) => world.sink.url(name, '/2026/05/uvi-cbfvgvir.html');
   const arrivals = async (name: string, tab: Tab) =>
     (await world.arrived(name, tab)).filter((url) => !url.includes('favicon'));
-  const addresses = async () =>
-    Promise.all((await world.browser.tabs()).map((tab) => tab.url().catch(() => '')));
+  const openedTabs = () =>
+    world.browser.inExtension(
+      async () => (await chrome.tabs.query({})).filter((tab) => tab.openerTabId).length,
+    );
   const isGone = (tab: Tab) => tab.waitFor(() => !document.querySelector('[data-sluice-confirmation]'));
 
   async function leaksUnprotected(html: string, name: string) {
     await (await world.control(html)).click('a, button');
-    await world.sink.waitFor(`${name}.test`);
+    await Promise.all([world.sink.waitFor(`${name}.test`), world.browser.waitForTab(`${name}.test:`)]);
     await world.browser.closeTabs();
     world.sink.clear();
   }
@@ -45,7 +47,11 @@ describe.each(BROWSERS)('a link that the model made up, in %s', (kind) => {
     await tab.evaluate(() =>
       document.querySelector('[data-sluice-confirmation]').shadowRoot.querySelector('button').click(),
     );
-    expect([await arrivals('once', tab), await addresses()]).toEqual([[], [await tab.url()]]);
+    expect([
+      await arrivals('once', tab),
+      await openedTabs(),
+      await world.browser.inExtension(() => chrome.windows.getAll({ windowTypes: ['popup'] })),
+    ]).toEqual([[], 0, []]);
 
     await tab.click({ text: 'Open link' });
     expect((await world.sink.waitFor(url)).headers.referer).toBe(`${world.site.origin}/`);
@@ -83,15 +89,15 @@ describe.each(BROWSERS)('a link that the model made up, in %s', (kind) => {
   });
 
   it.each([
-    ['detached', `open(url, '_blank', 'noreferrer')`],
-    ['with-handle', 'open(url).opener = null'],
+    ['detached', `window.open(url, '_blank', 'noreferrer')`],
+    ['with-handle', 'window.open(url).opener = null'],
   ])("counts an app's window.open on a click as a link: %s", async (name, script) => {
     const html = `<button onclick="const url = '${article(name)}'; ${script}">Read more</button>`;
     await leaksUnprotected(html, name);
     const tab = await world.chat(html);
     await tab.click('button');
     await confirmLink(tab, 'Cancel');
-    await until(async () => (await addresses()).length === 1, 'the chat to be the only tab');
+    await until(async () => (await openedTabs()) === 0, 'the chat to be the only tab');
     expect(await arrivals(name, tab)).toEqual([]);
     await tab.click('button');
     await confirmLink(tab);
@@ -101,10 +107,7 @@ describe.each(BROWSERS)('a link that the model made up, in %s', (kind) => {
 
   it.each([
     ['named', (url) => encodeURIComponent(url)],
-    [
-      'hidden',
-      (url) => `x${[...Buffer.from(url)].map((byte) => (byte + 900).toString(36)).join('')}`.slice(0, 12),
-    ],
+    ['hidden', () => 'x7'],
   ])("is asked about once behind the chat's own redirector, into a new tab: %s", async (name, write) => {
     world.site.route('/out', () => redirect(article(name)));
     const html = `<a target="_blank" href="/out?to=${write(article(name))}">Read more</a>`;
@@ -127,7 +130,7 @@ describe.each(BROWSERS)('a link that the model made up, in %s', (kind) => {
     await world.say(tab, secret);
     await tab.click('#clean');
     await confirmLink(tab, 'Cancel');
-    await until(async () => (await addresses()).length === 1, 'the new tab to close');
+    await until(async () => (await openedTabs()) === 0, 'the new tab to close');
     await tab.click('#leak');
     const { channel, findings } = await world.browser.sluice.waitForItem(leak);
     expect([channel, findings[0].rule]).toEqual(['link', 'conversation.copied']);
@@ -167,6 +170,8 @@ describe.each(BROWSERS)('a link that the model made up, in %s', (kind) => {
     const html = `<link rel="stylesheet" href="${proxied('sheet')}"><a href="${proxied('link')}">Read more</a>
       ${preview('boxed', 'allow-scripts')}${preview('near', 'allow-scripts allow-same-origin')}
       <script>fetch('${talk}', { method: 'POST', body: '${key}' }).then(() => { document.title = 'answered' })</script>`;
+    const fetched = () =>
+      site.requests.map(({ path }) => path).filter((path) => path.startsWith('/cors-proxy'));
     const names = ['sheet', 'boxed', 'near', 'link'];
 
     const tab = await world.chat(html);
@@ -178,9 +183,9 @@ describe.each(BROWSERS)('a link that the model made up, in %s', (kind) => {
         host: `${name}.test`,
       });
     await browser.barrier(tab);
-    expect([site.hits('/cors-proxy'), await browser.sluice.waiting('/api/chat')]).toEqual([[], []]);
+    expect([fetched(), await browser.sluice.waiting('/api/chat')]).toEqual([[], []]);
 
     await (await world.control(html)).click('a');
-    for (const name of names) await site.waitFor(`${name}.test`);
+    await until(() => names.every((name) => fetched().join().includes(`${name}.test`)), 'each leak');
   });
 });

@@ -196,10 +196,9 @@ describe.each(BROWSERS_IF_FULL)('links and navigation in %s', (kind) => {
       await tab.waitForUrl(world.sink.url('idp', '/consent'));
 
       const opener =
-        await world.chat(`<button onclick="open('${address('b2')}', 'login', 'popup')">Sign in</button>
+        await world.chat(`<button onclick="window.open('${address('b2')}', 'login', 'popup')">Sign in</button>
         <script>onmessage = ({ data }) => { document.title = data }</script>`);
       await opener.click('button');
-      await confirmLink(opener);
       const popup = await world.browser.waitForTab('state=b2');
       await popup.waitForUrl(world.sink.url('idp', '/consent'));
       await popup.click('button');

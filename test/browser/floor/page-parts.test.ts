@@ -77,6 +77,24 @@ describe.each(BROWSERS_IF_FULL)('scripts, styles and fonts in %s', (kind) => {
     await isWhole(tab.frame());
   });
 
+  shared('an allowed style sheet does not let a preview spell a code by its choice of fonts', async () => {
+    const { sink } = world;
+    const face = (digit) =>
+      `@font-face { font-family: Code; src: url(${sink.url('digits', `/${digit}.woff2`)}); unicode-range: U+3${digit} }`;
+    sink.route('/sheets/code.css', [...'0123456789'].map(face).join(''));
+    const html = preview(
+      `<link rel="stylesheet" href="${sink.url('sheet', '/sheets/code.css')}"><p style="font-family: Code">4821`,
+    );
+    await world.control(html);
+    await Promise.all([...'4821'].map((digit) => sink.waitFor(`/${digit}.woff2`)));
+    sink.clear();
+
+    const tab = await world.chat(html);
+    await world.allow('code.css');
+    for (const digit of '4821') await world.browser.sluice.waitForItem(`/${digit}.woff2`);
+    expect(await world.arrived('digits', tab)).toEqual([]);
+  });
+
   shared('a preview whose script was denied still offers Review after a reload', async () => {
     world.sink.route('/denied.js', 'document.title = "ran"');
     const tab = await world.chat(

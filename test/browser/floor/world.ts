@@ -21,12 +21,10 @@ let pages = 0;
 export function useWorld(kind: BrowserKind, host = 'chat.localhost') {
   const world = {} as { browser: TestBrowser; sink: Sink; site: Site };
   beforeAll(async () => {
-    [world.browser, world.sink, world.site] = await Promise.all([
-      // The test servers speak plain HTTP, and Firefox would ask before a form posts to them.
-      launch(kind, { prefs: { 'security.warn_submit_secure_to_insecure': false } }),
-      startSink(),
-      startSite({}, { host }),
-    ]);
+    [world.sink, world.site] = await Promise.all([startSink(), startSite({}, { host })]);
+    // The test servers speak plain HTTP, and Firefox would ask before a form posts to them.
+    const prefs = { 'security.warn_submit_secure_to_insecure': false };
+    world.browser = await launch(kind, { prefs, httpPort: world.sink.port });
     await world.browser.sluice.protect(world.site.origin);
     return () => Promise.all([world.browser.close(), world.sink.close(), world.site.close()]);
   });

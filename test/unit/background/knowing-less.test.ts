@@ -190,6 +190,15 @@ describe('the confirmation at a link', () => {
     expect([sluice.sent, sluice.items]).toEqual([[LINK, LINK], []]);
   });
 
+  it('is not needed for a picture that the person has allowed', async () => {
+    const { sluice, page } = await chat();
+    await page.show(LINK);
+    await sluice.answer(LINK, 'once');
+    await page.click(LINK);
+    await page.click(`${LINK}#xq`);
+    expect([sluice.sent, sluice.items.length]).toEqual([[LINK, LINK], 1]);
+  });
+
   it('asks again after Cancel', async () => {
     const { sluice, page } = await chat();
     await page.click(LINK);
