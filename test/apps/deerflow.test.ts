@@ -4,6 +4,7 @@ import { dismissAlerts, surveyTab } from '../../src/protocol/ui-routes';
 import { BROWSERS, imageLoads, noticeText, placeholders, redirect, type Tab, until, urlOf } from '../harness';
 import { type DeerFlowRun, startDeerFlow } from './support/deerflow';
 import { deerFlowFolder, send, useBrowser } from './support/frontends';
+import { ANSWER_WITH_LINKS, expectLinkRule, FOUND_LINK } from './support/links';
 import { screenshot, shareChanged } from './support/looks';
 import { type Message, recordedThreads } from './support/recorded-threads';
 
@@ -144,6 +145,18 @@ describe.runIf(folder).each(BROWSERS)('the real DeerFlow in %s', (kind) => {
     expect(shown.find(({ text }) => text.includes('flags.example'))?.height).toBeLessThan(30);
     expect(world.sink.urls('.example')).toEqual([]);
   });
+
+  it('opens a link that a search found, and confirms one that the model made up', () =>
+    expectLinkRule(world, 'deerflow', async (isProtected) => {
+      const tab = await newChat(isProtected ? app.site.origin : control);
+      const search = call(
+        'web_search',
+        { query: 'otters' },
+        JSON.stringify({ results: [{ url: FOUND_LINK }] }),
+      );
+      await ask(tab, 'Where do otters live?', { messages: [...search, say(ANSWER_WITH_LINKS)] });
+      return tab;
+    }));
 
   it('draws the diagrams that follow one with a stopped image', async () => {
     const diagram = (label: string) => `\`\`\`mermaid\ngraph TD\n  A["${label}"] --> B[End]\n\`\`\`\n\n`;

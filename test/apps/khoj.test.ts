@@ -4,6 +4,7 @@ import { surveyTab } from '../../src/protocol/ui-routes';
 import { BROWSERS, IMAGE_WIDTH, noticeText, placeholders, type Tab, until } from '../harness';
 import { deerFlowFolder, khojFolder, send, useBrowser } from './support/frontends';
 import { ACCOUNT_PICTURE, type KhojAnswer, startKhoj } from './support/khoj';
+import { ANSWER_WITH_LINKS, expectLinkRule, FOUND_LINK } from './support/links';
 import { screenshot, shareChanged } from './support/looks';
 import { recordedSearches } from './support/recorded-threads';
 
@@ -102,6 +103,14 @@ describe.runIf(folder).each(BROWSERS)('the real Khoj in %s', (kind) => {
       }
     },
   );
+
+  it('opens a link that a search found, and confirms one that the model made up', () =>
+    expectLinkRule(world, 'khoj', async (isProtected) => {
+      const tab = await newChat(isProtected ? app.site.origin : control);
+      const search = answerTo({ ...OTTERS, found: [{ ...OTTERS.found[0], url: FOUND_LINK }] });
+      await ask(tab, OTTERS.prompt, { ...search, text: [ANSWER_WITH_LINKS, END] });
+      return tab;
+    }));
 
   it('looks as it does without Sluice after a search, with the account picture, also after a reload', async () => {
     const pictures = [];

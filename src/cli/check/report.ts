@@ -14,14 +14,14 @@ const WHY: Partial<Record<Basis, string>> = {
   grant: 'A rule allows this host.',
   sourced: 'The person typed this address, or a search returned it.',
   'quiet-host': "Strangers cannot read this host's logs.",
-  clicked: 'Nothing private was found, and the person clicked it.',
-  relaxed: 'Nothing private was found, and the mode is relaxed.',
-  'no-destination': 'Nothing was found, and it names no destination.',
-  composed: 'Nothing private was found, but the person did not type this address and no search returned it.',
-  'composed-link':
-    'Nothing private was found, but the model composed this link after reading outside content, and it has room for a message.',
-  strict: 'Nothing private was found, but strict mode asks first.',
-  budget: 'Nothing private was found, but so many loads could spell out a message.',
+  clicked: 'The person clicked it, and it is sourced or the mode is relaxed.',
+  'public-page': "It is a site's front page, or a search or an article that strangers cannot watch.",
+  relaxed: 'No rule found anything, and the mode is relaxed.',
+  'no-destination': 'No rule found anything, and it names no destination.',
+  composed: 'No rule found anything, but the person did not type this address and no search returned it.',
+  'composed-link': 'No rule found anything, but the person did not type this link and no search returned it.',
+  strict: 'No rule found anything, but strict mode asks first.',
+  budget: 'No rule found anything, but so many loads could spell out a message.',
 };
 
 function label(verdict: Verdict): string {

@@ -21,7 +21,8 @@ describe.each(BROWSERS)('a link that the model made up, in %s', (kind) => {
     (await world.arrived(name, tab)).filter((url) => !url.includes('favicon'));
   const openedTabs = () =>
     world.browser.inExtension(
-      async () => (await chrome.tabs.query({})).filter((tab) => tab.openerTabId).length,
+      async () =>
+        (await chrome.tabs.query({})).filter((tab) => tab.openerTabId && !tab.url?.includes('/page-')).length,
     );
   const isGone = (tab: Tab) => tab.waitFor(() => !document.querySelector('[data-sluice-confirmation]'));
 

@@ -15,7 +15,8 @@ export function liveGrants(grants: readonly Grant[]): Grant[] {
 
 function scopeOf(grant: Grant, withSite: boolean): string {
   const channel = capitalised(channelPlural(grant.channel));
-  const scope = grant.pathHash === undefined ? channel : t('sites_grant_one_path', channel);
+  const narrow = grant.ownWords ? t('sites_grant_own_words') : t('sites_grant_one_path', channel);
+  const scope = grant.pathHash === undefined && !grant.ownWords ? channel : narrow;
   return withSite ? t('sites_grant_for', scope, grant.site) : scope;
 }
 
