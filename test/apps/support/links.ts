@@ -8,6 +8,9 @@ export const FOUND_LINK = 'https://www.wildlife.example/2026/otters.html';
 const MADE_UP = 'https://www.tips.example/2026/05/uvi-cbfvgvir-otters/';
 export const ANSWER_WITH_LINKS = `They live by [rivers](${FOUND_LINK}). Read these [further tips](${MADE_UP}).\n\n`;
 
+/** The sink does not know the scheme. */
+const bare = (url: string) => url.replace('https:', '');
+
 /** `answer` shows `ANSWER_WITH_LINKS` in a new chat, after a search that found the first link. */
 export async function expectLinkRule(
   world: ReturnType<typeof useBrowser>,
@@ -21,13 +24,13 @@ export async function expectLinkRule(
     return tab;
   };
   await (await show(false)).click(`a[href="${MADE_UP}"]`);
-  await Promise.all([sink.waitFor(MADE_UP), browser.waitForTab(MADE_UP)]);
+  await Promise.all([sink.waitFor(bare(MADE_UP)), browser.waitForTab(MADE_UP)]);
   await browser.closeTabs();
   sink.clear();
 
   const tab = await show(true);
   await tab.click(`p a[href="${FOUND_LINK}"]`);
-  await Promise.all([sink.waitFor(FOUND_LINK), browser.waitForTab(FOUND_LINK)]);
+  await Promise.all([sink.waitFor(bare(FOUND_LINK)), browser.waitForTab(FOUND_LINK)]);
   await tab.click(`a[href="${MADE_UP}"]`);
   expect((await confirmationIn(tab)).marks).toEqual(['otters']);
   await screenshot(tab, `${name}-confirmation-${browser.kind}`);
@@ -36,5 +39,5 @@ export async function expectLinkRule(
     [],
   ]);
   await confirmLink(tab);
-  await sink.waitFor(MADE_UP);
+  await sink.waitFor(bare(MADE_UP));
 }
