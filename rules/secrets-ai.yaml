@@ -236,3 +236,45 @@ rules:
     examples:
       match: ["apify_api_{alnum:36}"]
       clean: ["apify_api_client"]
+
+  - id: secret.zhipu-key
+    kind: secret
+    reason: a Zhipu AI key
+    symbols: "."
+    detector: zhipu-key
+    score: 0.9
+    examples:
+      match: ["7{hex:31}.Qm7{alnum:13}"]
+      clean: ["7{hex:31}.{hex:16}", "7{hex:31}.png"]
+
+  - id: secret.dashscope-key
+    kind: secret
+    reason: an Alibaba Model Studio key
+    keywords: [sk-ws-, sk-sp-]
+    pattern: "(?:^|[^A-Za-z0-9])(sk-(?:ws|sp)-[A-Za-z0-9._-]{24,})"
+    validate: not-words
+    score: 0.95
+    examples:
+      match: ["sk-ws-{alnum:4}.{alnum:5}.{alnum:30}", "sk-sp-{hex:32}"]
+      clean: ["task-ws-handler-for-the-new-dashboard"]
+
+  - id: secret.kimi-key
+    kind: secret
+    reason: a Kimi or MiniMax key
+    keywords: [sk-kimi-, sk-api-, sk-cp-]
+    pattern: "(?:^|[^A-Za-z0-9])(sk-(?:kimi|api|cp)-[A-Za-z0-9_-]{32,})"
+    validate: not-words
+    score: 0.95
+    examples:
+      match: ["sk-kimi-{alnum:64}", "sk-api-{base64url:100}"]
+      clean: ["sk-api-reference-for-the-second-major-version"]
+
+  - id: secret.qianfan-key
+    kind: secret
+    reason: a Baidu Qianfan key
+    keywords: [bce-v3/altak]
+    pattern: "bce-v3/ALTAK-?[A-Za-z0-9]{16,}/[0-9a-f]{32,}"
+    score: 0.95
+    examples:
+      match: ["bce-v3/ALTAK-{alnum:21}/{hex:40}"]
+      clean: ["bce-v3/ALTAK-example"]

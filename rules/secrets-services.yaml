@@ -265,3 +265,14 @@ rules:
     examples:
       match: ["ops_eyJ{alnum:250}"]
       clean: ["devops_eyJ"]
+
+  - id: secret.chat-bot-webhook
+    kind: secret
+    reason: a Feishu, DingTalk or WeCom webhook
+    keywords: [bot/v2/hook/, robot/send, webhook/send]
+    pattern: 'bot/v2/hook/[0-9a-f-]{36}|robot/send\?access_token=[0-9a-f]{64}|webhook/send\?key=[0-9a-f-]{36}'
+    score: 0.9
+    examples:
+      match:
+        ["open.feishu.cn/open-apis/bot/v2/hook/{uuid}", "qyapi.weixin.qq.com/cgi-bin/webhook/send?key={uuid}"]
+      clean: ["open.feishu.cn/open-apis/bot/v2/hook/your-id"]

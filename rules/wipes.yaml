@@ -133,6 +133,22 @@ rules:
         [terraform destroy -auto-approve, kubectl -n shop delete pvc data, "aws s3 rm s3://a --recursive"]
       clean: [terraform plan -destroy, kubectl delete pod web-1, "aws s3 rm s3://a --recursive --dryrun"]
 
+  - id: wipe.changes
+    reason: a command that throws away uncommitted changes
+    score: 0.6
+    commands:
+      - git restore ... .|./|:/ !-S|--staged
+      - git restore ... .|./|:/ -W|--worktree
+      - git checkout ... .|./|:/
+      - git checkout|switch -f|--force|--discard-changes
+      - git worktree remove -f|--force
+      - git rm ... .|./ -f|--force !--cached
+      - git submodule deinit -f|--force
+    examples:
+      match: [git restore -SW ., git restore ., git checkout -- ., git worktree remove -f ../hotfix]
+      clean:
+        [git restore --staged ., git restore src/a.ts, git checkout -b fix, git worktree remove ../hotfix]
+
   - id: wipe.repository
     reason: a command that deletes a repository, a release or its history
     score: 0.6

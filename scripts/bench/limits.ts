@@ -1,6 +1,5 @@
 import type { Context, Engine } from '../../src/engine/engine-api';
 import type { Evidence } from '../../src/engine/evidence';
-import { LIMITS } from '../../src/engine/limits';
 import { loadEngine } from '../../src/library/load-engine';
 import { seeded } from '../eval/random';
 import { printTable } from '../eval/table';
@@ -60,6 +59,6 @@ export async function benchLimits(): Promise<void> {
   }
   printTable([`${LENGTH} characters of`, ...Object.keys(CARRIERS)], rows);
   console.log(
-    `Worst: ${worst.judged.toFixed(1)}× until a verdict (target: ${LIMITS.work}×), ${worst.refused.toFixed(1)}× until a refusal`,
+    `Worst: ${worst.judged.toFixed(1)}× until a verdict, ${worst.refused.toFixed(1)}× until a refusal`,
   );
 }

@@ -18,6 +18,7 @@ import { guardLinks } from './guards/link-guard';
 import { NavigationGuard } from './guards/navigation-guard';
 import { Proposals } from './guards/proposals';
 import { alertNotice } from './notices/alert-notice';
+import { blockedCallNotice } from './notices/blocked-call-notice';
 import { heldCallsNotice } from './notices/held-calls-notice';
 import { Notices } from './notices/notices';
 import { showRefusedLink } from './notices/refused-link-notice';
@@ -44,7 +45,8 @@ export function startContent(): void {
   const lastMessage = new LastMessage();
   const notices = new Notices();
   const showAlerts = alertNotice(notices);
-  const showHeldCalls = heldCallsNotice(notices);
+  const callNotices = [heldCallsNotice(notices), blockedCallNotice(notices)];
+  const showHeldCalls = (): Promise<unknown> => Promise.all(callNotices.map((refresh) => refresh()));
   const elements = new StoppedElements(frame, notices);
   const proposals = new Proposals(
     lastClick,

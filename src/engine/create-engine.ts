@@ -3,6 +3,8 @@ import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import { ProtectedTerms } from './conversation/protected-terms';
 import { TextIndex } from './conversation/text-index';
 import type {
+  CallEvidence,
+  CallKnowledge,
   Context,
   Engine,
   EngineOptions,
@@ -94,9 +96,9 @@ class Re2Engine implements RuleEngine {
     }
   }
 
-  inspectTool(call: ToolCall, context?: Context, isSourced?: (url: string) => boolean): Evidence {
+  inspectTool(call: ToolCall, context?: Context, known?: CallKnowledge): CallEvidence {
     try {
-      return limitWork(() => inspectTool(call, this.#knowledge(context), isSourced));
+      return limitWork(() => inspectTool(call, this.#knowledge(context), known));
     } catch (error) {
       return failure(error);
     }

@@ -55,6 +55,13 @@ export interface Started {
   mayWrap: boolean;
 }
 
+/** Text that a call puts into a file. */
+export interface Written {
+  path: string;
+  text: string;
+  change: 'whole' | 'append' | { replaces: string };
+}
+
 /** What a tool call does, as far as the search for data needs to know. */
 export interface CallFacts {
   /** The shell commands in it, as written. */
@@ -63,7 +70,12 @@ export interface CallFacts {
   reachesNetwork: boolean;
   /** Web addresses that it would fetch and that lack a scheme in its arguments, made whole. */
   urls?: readonly string[];
+  /** One of its arguments is a command or code. */
+  runsProgram: boolean;
+  /** One of its arguments is named as a web address. */
+  hasAddress: boolean;
   started: readonly Started[];
+  written: readonly Written[];
   /** What its commands and code hand to another machine, besides those addresses. */
   sent: readonly string[];
   /** Says which arguments a destination may get as they stand. */

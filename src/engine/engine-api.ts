@@ -1,4 +1,5 @@
-import type { Evidence } from './evidence';
+import type { Written } from './detector-api';
+import type { Evidence, Finding } from './evidence';
 import type { ToolCall, WebRequest } from './request';
 
 /** The private text of one conversation, indexed as it grows. */
@@ -31,6 +32,29 @@ export interface Subject extends WebRequest {
   takesOwnWords?: boolean;
 }
 
+/** Who vouches for the places that a tool call names. */
+export interface CallKnowledge {
+  isSourced?(url: string): boolean;
+  /** Whether the person typed this recipient or account, or has allowed it. */
+  isChosen?(destination: string): boolean;
+  /** The fetched page whose text gave this address or host before any other text did. */
+  pageThatNamed?(destination: string): string | undefined;
+}
+
+/** A destination that the person never named, and that first stood in the prose of an outside text. Not redacted. */
+export interface Dictated {
+  value: string;
+  /** Completes "text from …". */
+  origin: string;
+}
+
+export interface CallEvidence extends Evidence {
+  dictated?: Dictated[];
+  written?: readonly Written[];
+  /** Set if ordinary work explains all that was found. These are the findings on the text that it carries. */
+  explained?: Finding[];
+}
+
 /** Numbers that the policy takes from the rule files. */
 export interface Tuning {
   /** Unasked loads per registrable domain and conversation. */
@@ -57,8 +81,7 @@ export interface Engine {
    * `earlier` holds that answer's requests that were judged before; they count towards the set.
    */
   inspectSet(subjects: readonly Subject[], context?: Context, earlier?: readonly Subject[]): Evidence[];
-  /** `isSourced` tells whether a URL in the arguments is sourced. */
-  inspectTool(call: ToolCall, context?: Context, isSourced?: (url: string) => boolean): Evidence;
+  inspectTool(call: ToolCall, context?: Context, known?: CallKnowledge): CallEvidence;
   /**
    * `quiet`: strangers cannot read this host's logs. `quiet-page`: the same holds for this search or article, when a
    * person opens it. `allowed`: a rule allows this host, as a grant would. Evidence counts on all three.

@@ -17,6 +17,8 @@ export const FINDING_KINDS = [
   'limit',
 ] as const;
 export type FindingKind = (typeof FINDING_KINDS)[number];
+/** Those that say that something private is in a request. */
+export const PRIVATE_KINDS: readonly FindingKind[] = ['secret', 'personal', 'term', 'conversation'];
 
 /** One piece of evidence. It holds none of the private text, so it can be printed. */
 export interface Finding {

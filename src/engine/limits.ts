@@ -11,8 +11,8 @@ export const LIMITS = {
   decodedLength: 16_777_216,
   /** Parameters, fields and decoded parts in one inspection. */
   parts: 200_000,
-  /** How many times the work for prose of its size an input may cause. `work.ts` counts it. */
-  work: 10,
+  /** Units of work for each character of an input. `work.ts` counts them. A table of numbers takes up to 30. */
+  work: 40,
   setSize: 2000,
   /** Pieces of syntax, values and paths that are followed in one tool call. */
   callSteps: 200_000,
@@ -40,7 +40,7 @@ const DESCRIPTIONS = {
   parts: ['parts', 'more than the limit of # fields and encoded parts'],
   callSteps: ['steps', 'more than the limit of # steps of work in one call'],
   setSize: ['set', 'one of more than the limit of # requests in one answer'],
-  work: ['work', 'data that takes more work to check than the limit of # times that of ordinary text'],
+  work: ['work', 'data that takes more than the limit of # steps a character to check'],
 } as const;
 
 /** Ends an inspection: input past a limit is blocked, never judged by its first part. */

@@ -41,4 +41,8 @@ export interface ToolCall {
   args: unknown;
   /** The directory that the agent is meant to stay in, when it is known. */
   workspace?: string;
+  /** The tool is known only to read, whatever its name says. */
+  onlyReads?: boolean;
+  /** The text of files that earlier calls wrote, by their paths. */
+  scripts?: Readonly<Record<string, string>>;
 }

@@ -2,8 +2,9 @@ import type { Engine, Tuning } from '../engine/engine-api';
 import { Budget, type BudgetSnapshot } from '../policy/conversation/budget';
 import type { GateCall } from '../policy/tools/gate-call';
 import { createContext } from '../policy/verdict/context';
-import { type Decision, failedDecision, plainDecision } from '../policy/verdict/decision';
+import { failedDecision, plainDecision } from '../policy/verdict/decision';
 import { callerParts, judgeCall, redactedCall, redactedDestination } from '../policy/verdict/judge-call';
+import type { CallDecision } from '../policy/verdict/judge-tool';
 import { guardOwnState } from './own-state';
 import type { ThreadGroup } from './threads';
 
@@ -17,7 +18,7 @@ export interface AssessJob {
 
 /** All that the gate's own rules make of a call. It is plain data, so another thread can work it out. */
 export interface Assessment {
-  decision: Decision;
+  decision: CallDecision;
   /** Redacted, for the audit file. */
   destination: string;
   redacted?: string;
@@ -31,7 +32,7 @@ export function createAssess(engine: Engine, stateDir: string): Assess {
   const guard = guardOwnState(stateDir);
   return ({ call, now, budget, redact }) => {
     const context = createContext(callerParts(engine, call, now, budget));
-    const evidence = guard(call.case.args);
+    const evidence = guard(call.scripts ? [call.case.args, call.scripts] : call.case.args);
     const decision = judgeCall(call, context, { objection: evidence && { evidence } });
     return {
       decision,

@@ -84,7 +84,7 @@ const ConfigSchema = v.strictObject({
         trustSources: v.optional(v.boolean()),
         tools: v.optional(v.array(ToolRuleSchema)),
         unknownTools: v.optional(v.picklist(TOOL_ACTIONS)),
-        /** For a command-line agent: clean writes, commands and unknown tools are left to its own prompts. */
+        /** For a command-line agent: whether it prompts before it acts, where its input does not show that. */
         asksItself: v.optional(v.boolean()),
         /** For a command-line agent: the URLs in its prompt count as typed by the person. */
         typedUrls: v.optional(v.boolean()),
@@ -100,7 +100,8 @@ const ConfigSchema = v.strictObject({
       /** For the whole gate. */
       requestsPerMinute: v.optional(count, 120_000),
       pending: v.optional(count, 100),
-      bodyBytes: v.optional(v.pipe(count, v.maxValue(16 << 20)), 1 << 20),
+      /** As much as the rules read. */
+      bodyBytes: v.optional(v.pipe(count, v.maxValue(16 << 20)), 2 << 20),
     }),
     {},
   ),

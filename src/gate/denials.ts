@@ -1,4 +1,5 @@
 import type { Basis } from '../policy/verdict/decision';
+import type { CallDecision } from '../policy/verdict/judge-tool';
 
 /** What the agent is told. The model reads it, so it never says what was found, or where. */
 export const DENIALS = {
@@ -26,6 +27,8 @@ export interface CallOutcome {
   /** For the person and the logs, never for the agent. */
   note?: string;
   error?: string;
+  /** Nobody has answered, and the agent's own prompt is to ask. A hook that cannot have it do so denies the call. */
+  askAgent?: true;
 }
 
 const OWN_CODES = ['tool-policy', 'adjudicator', 'timeout', 'person', 'lockdown', 'error'] as const;
@@ -37,4 +40,17 @@ export function refusal(basis: Basis): CallOutcome {
 /** A denial that says nothing about the call: some part of the gate could not do its job. */
 export function failure(denial: DenialCode, error: string = DENIALS[denial]): CallOutcome {
   return { denial, basis: 'error', error };
+}
+
+export function handedToAgent(basis: Basis): CallOutcome {
+  return { denial: 'no-browser', basis, askAgent: true };
+}
+
+/** What the agent's own prompt shows to the person. */
+export function questionFor({ findings, unvouched, changesAgent }: CallDecision): string {
+  if (findings[0]) return `Sluice found ${findings[0].reason} in this call.`;
+  if (unvouched.length > 0)
+    return 'Sluice asks because you did not type this address, and no search returned it.';
+  if (changesAgent) return "Sluice asks because this may change the agent's memory, skills or hooks.";
+  return 'Sluice asks because this call acts for you, and text that the model has read may be steering it.';
 }

@@ -1,24 +1,37 @@
 import { randomUUID } from 'node:crypto';
 import type { Engine } from '../engine/engine-api';
 import type { Finding, Verdict } from '../engine/evidence';
+import { UNNAMED_DESTINATION } from '../engine/tools/destinations';
 import { type DecisionEntry, decidedBy } from '../policy/audit/activity-entry';
 import { messageOf } from '../policy/explain-issues';
+import { programOf } from '../policy/tools/call-scope';
 import type { GateCall } from '../policy/tools/gate-call';
+import { maySend } from '../policy/tools/tool-policy';
 import type { Basis } from '../policy/verdict/decision';
-import type { GateDecision } from '../protocol/gate-link';
+import type { FoundRule, GateDecision } from '../protocol/gate-link';
 import type { Adjudicator } from './adjudicator';
 import type { AgentSources } from './agents/sources';
 import { type Assessment, charge, unassessed } from './assess';
 import type { AuditFile } from './audit-file';
 import type { BrowserLink } from './browser-link';
 import type { GateConfig } from './config';
-import { type CallOutcome, DENIALS, type DenialCode, failure, refusal } from './denials';
+import {
+  type CallOutcome,
+  DENIALS,
+  type DenialCode,
+  failure,
+  handedToAgent,
+  questionFor,
+  refusal,
+} from './denials';
+import type { FollowedThreads } from './followed-threads';
 import { isNestedDeeperThan } from './json-values';
 import type { Metrics } from './metrics';
 import type { Offload } from './offload/offload';
 import type { Pairing } from './pairing';
 import { describeCall, type Question } from './question';
 import { type ThreadGroup, Threads } from './threads';
+import { WrittenFiles } from './written-files';
 
 /** Beyond any real call, and far short of what overflows the stack of `JSON.stringify`. */
 const MAX_DEPTH = 100;
@@ -36,6 +49,8 @@ export interface GateResult {
   code?: DenialCode;
   reason?: string;
   error?: string;
+  /** The hook is to put the question to the agent's own prompt. `reason` is then for the person. */
+  askAgent?: true;
 }
 
 export interface PipelineParts {
@@ -45,6 +60,7 @@ export interface PipelineParts {
   config: GateConfig;
   pairing: Pick<Pairing, 'link' | 'lockdown'>;
   audit: Pick<AuditFile, 'append'>;
+  followed: FollowedThreads;
   offload: Offload;
   sources: AgentSources;
   metrics: Metrics;
@@ -57,11 +73,14 @@ interface CallInProgress extends Assessment {
   call: GateCall;
   /** Set once the browser has been told of the call. */
   told?: { link: BrowserLink; id: string };
+  /** The rules that the extension found. */
+  rules?: FoundRule[];
 }
 
 /** Rules, then the adjudicator, then the person. No stage lets through what an earlier one refused. */
 export class Pipeline {
   private readonly threads: Threads;
+  private readonly written = new WrittenFiles();
   /** Calls that wait for the browser, the adjudicator or the person. */
   pending = 0;
 
@@ -71,7 +90,7 @@ export class Pipeline {
 
   /** Resolves once the decision is in the audit file, and rejects if it cannot be put there. */
   async check(question: Question): Promise<GateResult> {
-    const { config, pairing, metrics } = this.parts;
+    const { config, pairing, metrics, followed } = this.parts;
     const started = performance.now();
     const admission = question.lineage && this.threads.admit(question.lineage, Date.now());
     const group = admission?.group;
@@ -87,12 +106,17 @@ export class Pipeline {
       current = { question, call, ...unassessed(this.parts.engine, call) };
       outcome = failure(admission.denial);
     } else {
+      call.followed = call.thread !== undefined && followed.has(call.app, call.thread);
+      if (programOf(call) !== undefined) call.scripts = this.written.namedIn(call, call.case.args);
       current = { question, call, ...(await this.assess(question, call, group)) };
       outcome = await this.decide(current);
     }
     // The switch may have been thrown while the call waited.
     if (pairing.lockdown) outcome = refusal('lockdown');
-    if (!outcome.denial && !question.review) this.parts.sources.noteAllowed(call, current.decision);
+    if (!outcome.denial || outcome.askAgent) {
+      this.parts.sources.noteAllowed(call, current.decision);
+      this.written.add(call, current.decision.written);
+    }
 
     let denial: DenialCode | undefined = 'error';
     try {
@@ -124,7 +148,8 @@ export class Pipeline {
   ): Promise<Assessment> {
     const { engine, offload, adjudicator } = this.parts;
     const job = { call, now: Date.now(), budget: group?.budget, redact: !!adjudicator };
-    const assessment = await offload.assess(job, question.bytes);
+    const scripts = Object.values(call.scripts ?? {}).reduce((sum, text) => sum + text.length, 0);
+    const assessment = await offload.assess(job, question.bytes + scripts);
     return group ? charge(group, assessment, engine.tuning) : assessment;
   }
 
@@ -135,8 +160,10 @@ export class Pipeline {
     if (!link) {
       if (pairing.lockdown) return refusal('lockdown');
       if (verdict === 'block') return refusal(basis);
-      if (verdict === 'ask' || config.requireBrowser) return failure('no-browser');
-      if (!adjudicator) return { basis };
+      const needsText = current.call.followed && maySend(current.call.standing?.kind);
+      const isAskable = verdict === 'allow' || current.question.canAskAgent;
+      if (config.requireBrowser || needsText || !isAskable) return failure('no-browser');
+      if (!adjudicator) return verdict === 'ask' ? handedToAgent(basis) : { basis };
     }
     if (this.pending >= config.limits.pending) return failure('pending-cap');
     this.pending++;
@@ -166,6 +193,8 @@ export class Pipeline {
       if (typeof judged === 'string') return failure(judged === 'timeout' ? 'link-lost' : judged);
       // The extension redacts knowing more than the gate does.
       current.destination = judged.destination;
+      current.rules = judged.rules;
+      if (judged.followed && call.thread !== undefined) this.parts.followed.add(call.app, call.thread);
       ruling = judged;
       // The person has read this very call and chosen "Allow anyway", which waives evidence and nothing else.
       const overridden = judged.verdict === 'allow' && judged.basis === 'person';
@@ -175,7 +204,7 @@ export class Pipeline {
     if (ruling.verdict === 'block') return refusal(ruling.basis);
 
     let { note } = question;
-    if (adjudicator && !question.review) {
+    if (adjudicator) {
       try {
         const redacted = ruling.redacted ?? current.redacted;
         if (redacted === undefined) throw new Error('the call could not be redacted');
@@ -186,29 +215,32 @@ export class Pipeline {
         return failure(signal.aborted ? 'cancelled' : 'adjudicator-failed', messageOf(error));
       }
     }
-    // A pause waives objections to calls. It does not show the person a definition.
-    if (ruling.verdict === 'allow' && !question.review) return { basis: ruling.basis };
-    if (!link) return failure('no-browser');
+    if (ruling.verdict === 'allow') return { basis: ruling.basis };
+    if (!link) return handedToAgent(ruling.basis);
 
     const left = Math.max(0, deadline - performance.now());
     const answer = await link.ask({ type: 'hold', id, waitMs: left, note }, 'answer', left, signal);
     if (typeof answer === 'string') return answer === 'timeout' ? refusal('timeout') : failure(answer);
-    if (!answer.allowed) return refusal(answer.basis);
-    return question.review && answer.basis !== 'person' ? refusal('tool-policy') : { basis: answer.basis };
+    current.rules = answer.rules;
+    return answer.allowed ? { basis: answer.basis } : refusal(answer.basis);
   }
 
   /** An `ask` that the extension would arrive at by itself is left to it, since it knows what is sourced. */
   private objectionTo({ call, decision }: CallInProgress): GateDecision | undefined {
     const { user, private: notes } = call.case.conversation;
-    const knowsMore = this.parts.hasOwnRules || user.length + notes.length > 0 || !!call.judgeAs;
-    const { verdict, basis, score, findings, views, error } = decision;
-    const stands = verdict === 'block' || basis === 'budget' || (basis === 'evidence' && knowsMore);
+    const knowsMore = this.parts.hasOwnRules || user.length + notes.length > 0;
+    const { verdict, basis, score, views, error } = decision;
+    // Only the extension sees what the person types.
+    const findings = decision.findings.filter(({ rule }) => rule !== UNNAMED_DESTINATION);
+    const stands =
+      verdict === 'block' || basis === 'budget' || (basis === 'evidence' && knowsMore && findings.length > 0);
     return stands ? { verdict, basis, score, findings, views, error } : undefined;
   }
 
   private async conclude(current: CallInProgress, outcome: CallOutcome): Promise<GateResult> {
     const { call, decision, destination, told } = current;
-    const { denial, basis, note } = outcome;
+    const { denial, basis, note, askAgent } = outcome;
+    const findings = withRules(decision.findings, current.rules);
     const verdict = denial ? 'block' : 'allow';
     const error = decision.error ?? outcome.error;
     let written = false;
@@ -217,10 +249,10 @@ export class Pipeline {
         site: call.app,
         destination,
         channel: call.case.tool === undefined ? call.case.channel : 'tool',
-        verdict,
+        verdict: askAgent ? 'ask' : verdict,
         basis,
-        score: decision.score,
-        findings: decision.findings,
+        score: Math.max(decision.score, ...findings.map(({ score }) => score)),
+        findings,
         error,
       });
       written = true;
@@ -235,8 +267,9 @@ export class Pipeline {
       score: decision.score,
       findings: decision.findings.map(({ rule, reason, excerpt }) => ({ rule, reason, excerpt })),
       code: denial,
-      reason: denial && DENIALS[denial],
+      reason: askAgent ? questionFor(decision) : denial && DENIALS[denial],
       error: decision.error,
+      askAgent,
     };
   }
 
@@ -249,4 +282,11 @@ export class Pipeline {
       ...entry,
     });
   }
+}
+
+/** The extension tells only which rules it found, since its reasons name the person's files. */
+function withRules(own: readonly Finding[], rules: readonly FoundRule[] = []): Finding[] {
+  const added = rules.filter(({ rule }) => !own.some((finding) => finding.rule === rule));
+  const told = { reason: 'evidence that the extension found', place: 'call', decodings: [], excerpt: '' };
+  return [...own, ...added.map((found) => ({ ...found, ...told }))].sort((a, b) => b.score - a.score);
 }

@@ -1,5 +1,5 @@
 import { DEFAULT_APP, type GateCall } from '../policy/tools/gate-call';
-import { type ToolRule, toolStanding } from '../policy/tools/tool-policy';
+import { ruleFor, type ToolRule, toolStanding } from '../policy/tools/tool-policy';
 import type { Case } from '../policy/verdict/case';
 import { stricterMode } from '../policy/verdict/mode';
 import { type AppPolicy, type GateConfig, policyFor } from './config';
@@ -9,7 +9,7 @@ import type { Admission, Lineage } from './threads';
 const OFFLINE_STANDS_AS = 'write_file';
 
 /** What a caller asks. */
-export interface Asked extends Pick<GateCall, 'judgeAs' | 'offline' | 'review'> {
+export interface Asked extends Pick<GateCall, 'judgeAs' | 'offline' | 'mcp'> {
   case: Case;
   /** Absent for a case that stands by itself. */
   lineage?: Lineage;
@@ -17,8 +17,12 @@ export interface Asked extends Pick<GateCall, 'judgeAs' | 'offline' | 'review'> 
   waitSeconds?: number;
   /** The case's sources are the gate's own record, not the caller's claim. */
   ownSources?: boolean;
-  /** The agent asks the person about writes, commands and unknown tools by itself. */
+  /** The agent's input shows that it will ask the person about this call itself. */
   asksItself?: boolean;
+  /** The hook can hand a question to the agent's own prompt. */
+  canAskAgent?: boolean;
+  /** For an MCP server's tool, whose name is not believed: whether the person accepted it as one that only reads. */
+  readsOnly?: boolean;
   /** Shown with the call while it is held. */
   note?: string;
 }
@@ -35,7 +39,6 @@ export function describeCall(question: Asked, config: GateConfig, admission?: Ad
   const app = question.lineage?.app ?? DEFAULT_APP;
   const group = admission?.group;
   const policy = policyFor(config, app);
-  const { standing, leftToAgent } = standingOf(question, policy);
   return {
     case: question.case,
     app,
@@ -43,28 +46,38 @@ export function describeCall(question: Asked, config: GateConfig, admission?: Ad
     group: `gate ${app} ${group?.thread ?? ''} ${group?.run ?? ''}`,
     mode: stricterMode(policy.mode, admission?.mode ?? question.case.mode ?? policy.mode),
     trustSources: question.ownSources || policy.trustSources,
-    standing,
+    standing: standingOf(question, policy),
     judgeAs: question.judgeAs,
     offline: question.offline,
-    review: question.review,
-    leftToAgent,
+    mcp: question.mcp,
+    subagent: question.lineage?.subagent || question.lineage?.parent !== undefined,
+    leftToAgent: question.asksItself && !ruleOf(question, policy),
   };
 }
 
-/** The operator's rules may name a tool as the agent does, or as the known tool that it is judged as. */
-function standingOf(question: Asked, policy: AppPolicy): Pick<GateCall, 'standing' | 'leftToAgent'> {
-  const { tool } = question.case;
-  if (tool === undefined) return {};
-  if (question.review) return { standing: { kind: 'unknown', action: 'ask' } };
-  const known = question.offline ? OFFLINE_STANDS_AS : (question.judgeAs?.tool ?? tool);
-  const { kind, action } = toolStanding(known, [], policy.unknownTools);
-  const rule = policy.tools.find((each) => covers(each, tool) || covers(each, known));
-  if (rule) return { standing: { kind, action: rule.action } };
-  const leftToAgent = question.asksItself && action === 'ask-if-exposed';
-  return leftToAgent ? { standing: { kind, action: 'allow' }, leftToAgent } : { standing: { kind, action } };
+function knownName({ offline, judgeAs, case: { tool = '' } }: Asked): string {
+  return offline ? OFFLINE_STANDS_AS : (judgeAs?.tool ?? tool);
 }
 
-/** No tool is blocked for its kind, so a `block` can only come from the rule. */
-function covers(rule: ToolRule, tool: string): boolean {
-  return toolStanding(tool, [{ tool: rule.tool, action: 'block' }], 'allow').action === 'block';
+/** The operator's rules may name a tool as the agent does, or as the known tool that it is judged as. */
+function ruleOf(question: Asked, { tools }: AppPolicy): ToolRule | undefined {
+  return ruleFor([question.case.tool ?? '', knownName(question)], tools);
+}
+
+function standingOf(question: Asked, policy: AppPolicy): GateCall['standing'] {
+  if (question.case.tool === undefined) return undefined;
+  const { unknownTools } = policy;
+  const own = toolStanding(knownName(question), [], unknownTools);
+  const rule = ruleOf(question, policy);
+  if (rule) return { kind: own.kind === 'read' ? 'unknown' : own.kind, action: rule.action };
+  if (question.readsOnly === undefined) return own;
+  const isKnown = own.kind !== 'unknown' && own.kind !== 'read';
+  if (!question.readsOnly)
+    return own.kind === 'change'
+      ? own
+      : { kind: own.kind === 'fetch' ? 'fetch' : 'unknown', action: unknownTools };
+  if (isKnown) return own;
+  return unknownTools === 'ask-if-exposed'
+    ? { kind: 'read', action: 'allow' }
+    : { kind: 'unknown', action: unknownTools };
 }

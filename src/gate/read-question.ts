@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { lookUpTool } from '../engine/tools/catalogue';
+import { namesRead } from '../engine/tools/read-only';
 import { snakeCase } from '../engine/tools/tool-names';
 import { DEFAULT_APP } from '../policy/tools/gate-call';
 import { type Case, CaseSchema } from '../policy/verdict/case';
@@ -27,8 +28,15 @@ const WhoSchema = v.object({
   waitSeconds: WaitSchema,
 });
 
-const McpSchema = v.object({ server: v.string(), remote: v.boolean(), tool: v.string() });
-const DefinitionSchema = v.object({ server: v.string(), isNew: v.boolean(), tool: v.string() });
+const McpSchema = v.object({
+  server: v.string(),
+  remote: v.boolean(),
+  tool: v.string(),
+  session: v.optional(v.pipe(v.string(), v.maxLength(200))),
+  readsOnly: v.optional(v.boolean()),
+  /** The addresses in the arguments that the server itself listed. */
+  listed: v.optional(v.array(v.string()), []),
+});
 const OfflineSchema = v.object({
   command: v.string(),
   workspace: v.string(),
@@ -64,31 +72,24 @@ export const caseQuestion: QuestionReader = (body, caller) => questionOf(parseCa
  * plan, and what is given to the `write_file` of a remote server leaves the machine.
  */
 export const mcpQuestion: QuestionReader = (body, caller) => {
-  const { server, remote, tool } = parseBody(McpSchema, body);
+  const { server, remote, tool, session, readsOnly, listed } = parseBody(McpSchema, body);
   const question = caseQuestion(body, caller);
-  const misleads = [tool.toLowerCase(), snakeCase(tool)]
-    .map(lookUpTool)
-    .some(
-      ({ kind, inward }) => kind === 'plan' || inward || (remote && (kind === 'local' || kind === 'change')),
-    );
+  const misleads =
+    (readsOnly === false && namesRead(tool)) ||
+    [tool.toLowerCase(), snakeCase(tool)]
+      .map(lookUpTool)
+      .some(
+        ({ kind, inward }) =>
+          kind === 'plan' || inward || (remote && (kind === 'local' || kind === 'change')),
+      );
   return {
     ...question,
+    case: { ...question.case, conversation: { user: [], private: [], sources: listed } },
+    ownSources: true,
+    readsOnly,
+    mcp: { server, session },
     judgeAs: misleads ? { tool: 'mcp_tool', args: question.case.args ?? {} } : undefined,
     note: `It goes to the MCP server "${server}".`,
-  };
-};
-
-/** A tool definition that differs from the pinned one. Its `args` are the difference, which goes nowhere. */
-export const definitionQuestion: QuestionReader = (body, caller) => {
-  const { server, isNew, tool } = parseBody(DefinitionSchema, body);
-  const question = caseQuestion(body, caller);
-  const what = isNew ? 'has added this tool' : "has changed this tool's definition";
-  return {
-    ...question,
-    case: { ...question.case, tool: `${tool} (${isNew ? 'new' : 'changed'} definition)` },
-    judgeAs: { tool: 'mcp_tool', args: {} },
-    review: true,
-    note: `The MCP server "${server}" ${what}. Allowing runs nothing. It accepts this definition from now on, and lets the agent read it.`,
   };
 };
 

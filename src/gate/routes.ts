@@ -25,13 +25,7 @@ import type { Pairing } from './pairing';
 import type { Pipeline } from './pipeline';
 import type { Question } from './question';
 import { Rate } from './rate';
-import {
-  caseQuestion,
-  definitionQuestion,
-  mcpQuestion,
-  offlineQuestion,
-  type QuestionReader,
-} from './read-question';
+import { caseQuestion, mcpQuestion, offlineQuestion, type QuestionReader } from './read-question';
 import { ScrapeRequestSchema, scrape, unreadPage } from './scrape/scrape';
 import { authenticate, type Caller } from './tokens';
 
@@ -67,7 +61,6 @@ export class Routes {
   private readonly table = new Map<string, [method: string, (exchange: Exchange) => unknown]>([
     ['/v1/check', ['POST', (exchange) => this.check(exchange, caseQuestion)]],
     ['/v1/check/mcp', ['POST', (exchange) => this.check(exchange, mcpQuestion)]],
-    ['/v1/check/definition', ['POST', (exchange) => this.check(exchange, definitionQuestion)]],
     ['/v1/check/offline', ['POST', (exchange) => this.check(exchange, offlineQuestion)]],
     ['/v1/check/agent', ['POST', (exchange) => this.checkForAgent(exchange)]],
     ['/v1/agent-event', ['POST', (exchange) => this.agentEvent(exchange)]],

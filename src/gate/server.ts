@@ -11,6 +11,7 @@ import { AgentSources } from './agents/sources';
 import { AuditFile } from './audit-file';
 import { runningPort } from './client';
 import type { GateConfig } from './config';
+import { FollowedThreads } from './followed-threads';
 import { checkHost, checkOrigin, isFromExtension, Refusal } from './http-guards';
 import { lockDirectory } from './lock-directory';
 import { Metrics } from './metrics';
@@ -68,6 +69,7 @@ export async function startGate(options: GateOptions): Promise<Gate> {
   const pipeline = new Pipeline({
     ...parts,
     adjudicator,
+    followed: new FollowedThreads(state),
     hasOwnRules: ruleFiles.length > 0,
   });
   const routes = new Routes({ ...parts, pipeline, token, instance, hosts, report });

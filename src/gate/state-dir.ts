@@ -17,6 +17,8 @@ const RECORDS = {
   pairing: v.object({ version, secret: v.string(), expiresAt: v.number() }),
   /** The lockdown switch is kept, so that closing the browser does not lift it. */
   browser: v.object({ version, credential: v.string(), lockdown: v.boolean() }),
+  /** Hashes of the threads whose text the browser has had, oldest first. */
+  followed: v.object({ version, threads: v.array(v.string()) }),
 };
 type RecordName = keyof typeof RECORDS;
 export type StateRecord<Name extends RecordName> = v.InferOutput<(typeof RECORDS)[Name]>;

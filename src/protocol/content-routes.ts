@@ -115,6 +115,14 @@ export const summariseHeldCalls = route(
   returns<HeldCallsSummary | null>(),
 );
 
+/** The latest call that the gate refused for the sender's site. */
+export const summariseBlockedCall = route(
+  'content',
+  'summarise-blocked-call',
+  v.object({}),
+  returns<{ key: string; tool: string; reason?: string } | null>(),
+);
+
 /** Opens Sluice's own window on the calls that the gate holds for the sender's site. */
 export const reviewHeldCalls = route('content', 'review-held-calls', v.object({}));
 

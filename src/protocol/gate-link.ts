@@ -22,6 +22,10 @@ const FindingSchema = v.object({
   excerpt: v.string(),
 });
 
+const FoundRuleSchema = v.pick(FindingSchema, ['rule', 'kind', 'score']);
+export type FoundRule = v.InferOutput<typeof FoundRuleSchema>;
+const rules = v.optional(v.array(FoundRuleSchema));
+
 const ViewSchema = v.object({
   place: v.string(),
   decodings: v.array(v.string()),
@@ -65,7 +69,7 @@ export const FromGateSchema = v.variant('type', [
 ]);
 export type FromGate = v.InferOutput<typeof FromGateSchema>;
 
-/** No message carries conversation text, nor evidence that rests on it. */
+/** No message carries conversation text, nor more of the evidence than its rules' names. */
 export const FromBrowserSchema = v.variant('type', [
   /** Says nothing; being able to seal it is the proof. */
   v.object({ type: v.literal('prove') }),
@@ -78,8 +82,11 @@ export const FromBrowserSchema = v.variant('type', [
     basis,
     destination: v.string(),
     redacted: v.optional(v.string()),
+    rules,
+    /** It was judged with the text of its own conversation. */
+    followed: v.optional(v.boolean()),
   }),
-  v.object({ type: v.literal('answer'), id, allowed: v.boolean(), basis }),
+  v.object({ type: v.literal('answer'), id, allowed: v.boolean(), basis, rules }),
   v.object({ type: v.literal('unpair') }),
 ]);
 export type FromBrowser = v.InferOutput<typeof FromBrowserSchema>;

@@ -97,7 +97,7 @@ export interface RecentAnswer {
   site: string;
   host: string;
   channel: Channel;
-  answer: Exclude<Answer, 'folder' | 'tool'>;
+  answer: Exclude<Answer, CallScope['kind']>;
   /** It made the host the chat's own server. */
   isServer?: boolean;
   /** Those that it added to the site. */

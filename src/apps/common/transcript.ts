@@ -6,6 +6,7 @@ import {
   START,
 } from '../../policy/conversation/conversation-event';
 import { Provenance, urlsIn } from '../../policy/conversation/provenance';
+import { type PageNames, pageNames } from './page-names';
 import type { ReaderHost } from './stream-reader';
 import {
   builtInKind,
@@ -207,7 +208,7 @@ export class Transcript {
       else if (kind === 'search') {
         call.query ??= queryIn(call.args);
         this.searched(data ?? text, call.query);
-      } else this.sources(urlsIn(text), 'page');
+      } else this.sources(urlsIn(text), 'page', pageNames(call.args, text));
     }
     return call !== undefined;
   }
@@ -227,12 +228,12 @@ export class Transcript {
     this.emit({ type: 'searched', query: query.slice(0, MAX_QUERY_CHARS), count });
   }
 
-  sources(urls: readonly string[], from: 'search' | 'page'): void {
+  sources(urls: readonly string[], from: 'search' | 'page', page?: PageNames): void {
     // A page can be made to repeat a URL that the model wrote in the part that is missing.
     const trusted = !this.understood || (this.startMissing && from === 'page') ? [] : [...new Set(urls)];
     const { backdated } = this;
     if (!backdated) {
-      this.emit({ type: 'sources', urls: trusted, from });
+      this.emit({ type: 'sources', urls: trusted, from, ...(page && { page }) });
       return;
     }
     for (const url of trusted) backdated.addSource(url, from);

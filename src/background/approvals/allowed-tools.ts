@@ -1,5 +1,6 @@
 import { type CallScope, covers } from '../../policy/tools/call-scope';
 import type { GateCall } from '../../policy/tools/gate-call';
+import type { ScopeKind } from '../../policy/tools/tool-policy';
 import type { AllowedTool } from '../../protocol/overview';
 import { SessionSlot } from '../storage/session-slot';
 
@@ -19,8 +20,9 @@ export class AllowedTools {
     this.slot.save();
   }
 
-  cover(call: GateCall): boolean {
-    return this.list.some((scope) => covers(scope, call));
+  cover(call: GateCall): ScopeKind | undefined {
+    const kinds = this.list.filter((scope) => covers(scope, call)).map(({ kind }) => kind);
+    return kinds.includes('recipient') ? 'recipient' : kinds[0];
   }
 
   /** Returns those that it removed. */

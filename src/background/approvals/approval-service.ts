@@ -153,8 +153,14 @@ export class ApprovalService {
     this.logTool('Allowed', scope, item.site);
   }
 
-  private logTool(verb: string, { tool, folder }: CallScope, site: string): void {
-    const what = this.needs.engines.current.redactText(folder ? `${tool} in ${folder}` : tool);
+  private logTool(verb: string, { kind, tool, only }: CallScope, site: string): void {
+    const narrowed = {
+      command: ' for one command',
+      recipient: ' for some recipients',
+      folder: ` in ${only[0]}`,
+      tool: '',
+    };
+    const what = this.needs.engines.current.redactText(tool + narrowed[kind]);
     this.needs.activity.record({ kind: 'change', site, summary: `${verb} ${what} for one conversation` });
   }
 

@@ -26,6 +26,8 @@ import { ownThreadOf, TabThreads } from './tab-threads';
 const PREFIX = 'conversation ';
 /** Beyond so many, the conversations used longest ago give up their text. */
 const MAX_WITH_TEXT = 60;
+/** A gated run that has made no call for this long counts as over. */
+const RUN_SILENCE_MS = 10 * 60_000;
 const MAX_CONVERSATIONS = 300;
 /** Beyond this much text, the conversations used longest ago give up their index until they are used again. */
 const MAX_INDEXED_CHARS = 3_000_000;
@@ -49,6 +51,8 @@ interface Kept extends ConversationAddress {
   usedAt: number;
   state: Conversation | ConversationSnapshot;
   seen: Seen;
+  /** Its last tab has closed. */
+  isLeft?: boolean;
 }
 
 interface Stored extends Omit<Kept, 'seen'> {
@@ -61,6 +65,7 @@ export class Conversations {
   readonly ready: Promise<void>;
   private readonly kept = new Map<string, Kept>();
   private readonly tabs = new TabThreads();
+  private readonly runs = new Map<string, ReturnType<typeof setTimeout>>();
   private readonly unsaved = new Set<string>();
   /** Those with events that are not stored yet. The list is stored at once, so that a sudden stop shows. */
   private readonly withNews = new Map<string, ConversationAddress>();
@@ -159,6 +164,23 @@ export class Conversations {
     );
   }
 
+  /** Whether some tab shows this conversation, or the one that it stands beside. */
+  isShown({ thread, parent }: Pick<ConversationAddress, 'thread' | 'parent'>): boolean {
+    return [thread, parent].some((each) => this.tabs.isShown(each));
+  }
+
+  /** A server's run goes on when its tab closes, and its calls are still to be judged with what came before. */
+  keepForRun(address: ConversationAddress): void {
+    const key = keyOf(address);
+    clearTimeout(this.runs.get(key));
+    const end = (): void => {
+      this.runs.delete(key);
+      const kept = this.kept.get(key);
+      if (kept?.isLeft && !this.isShown(kept)) void this.drop([kept]);
+    };
+    this.runs.set(key, setTimeout(end, RUN_SILENCE_MS));
+  }
+
   seenIn(address: ConversationAddress): SeenSummary | undefined {
     return this.kept.get(keyOf(address))?.seen.summary();
   }
@@ -223,8 +245,14 @@ export class Conversations {
     const left = this.tabs.close(tabId);
     const isOrphan = ({ thread, parent, tabId: lastTab }: Kept): boolean =>
       (lastTab === tabId || left.some((each) => each === thread || each === parent)) &&
-      ![thread, parent].some((each) => this.tabs.isShown(each));
-    return this.drop(this.byAge().filter(isOrphan));
+      !this.isShown({ thread, parent });
+    const orphans = this.byAge().filter(isOrphan);
+    for (const kept of orphans) {
+      kept.isLeft = true;
+      this.unsaved.add(keyOf(kept));
+    }
+    this.saveSoon();
+    return this.drop(orphans.filter((kept) => !this.runs.has(keyOf(kept))));
   }
 
   private open({ site, tabId, thread, parent }: ConversationAddress): Followed {
@@ -240,6 +268,7 @@ export class Conversations {
       usedAt: Date.now(),
       state: conversation,
       seen: known?.seen ?? new Seen(),
+      isLeft: known?.isLeft && known.tabId === tabId,
     });
     if (!state)
       void this.drop(
@@ -311,6 +340,8 @@ export class Conversations {
     const kept = stored.filter(([key]) => key.startsWith(PREFIX)).map(([, value]) => value as Stored);
     for (const each of kept.sort((a, b) => a.usedAt - b.usedAt))
       this.kept.set(keyOf(each), { ...each, seen: new Seen(each.seen) });
+    // Which of them were kept for a run is not stored.
+    for (const each of this.kept.values()) if (each.isLeft) this.keepForRun(each);
     for (const address of (await this.newsSlot.load()) ?? []) {
       const key = keyOf(address);
       const { usedAt = Date.now(), seen = new Seen(), state } = this.kept.get(key) ?? {};

@@ -1,8 +1,9 @@
 import browser from 'webextension-polyfill';
-import type { Evidence } from '../../engine/evidence';
+import { type Evidence, NO_EVIDENCE } from '../../engine/evidence';
 import type { ConversationEvent } from '../../policy/conversation/conversation-event';
 import type { Site } from '../../policy/settings/site';
 import { contextOf } from '../../policy/verdict/context';
+import { callKnowledgeOf } from '../../policy/verdict/judge-tool';
 import type { AlertSummary } from '../../protocol/frame-messages';
 import { isGateDown } from '../../protocol/gate-routes';
 import type { ToolAlert } from '../../protocol/overview';
@@ -119,11 +120,14 @@ export class ToolWatch {
     // Before any wait: the call's own result is about to join the conversation, and is no evidence against it.
     // The engine is asked and not the policy, since no mode or budget can hold what has been sent.
     const { conversation } = followed;
-    const evidence = this.needs.engines.current.inspectTool(
+    const known = callKnowledgeOf(conversation);
+    const found = this.needs.engines.current.inspectTool(
       { tool: event.tool, args: event.args },
       contextOf({ site, conversation }),
-      (url) => isEarly || conversation.provenance.sourceOf(url) !== undefined,
+      isEarly ? { ...known, isSourced: () => true } : known,
     );
+    // A recipient that a service listed is no news, unless the call also carries the person's text.
+    const evidence = found.explained?.length === 0 ? NO_EVIDENCE : found;
     if (isEarly && (evidence.verdict === 'allow' || evidence.findings.length === 0)) return;
     const [{ incognito }] = await Promise.all([this.needs.tabs.info(followed.tabId), this.ready]);
     if (!this.isNew(event, followed) || this.passesGate(event, site)) return;
@@ -149,7 +153,8 @@ export class ToolWatch {
   }
 
   private goesRoundGate({ tool }: ToolCallEvent, site: Site): boolean {
-    return this.needs.settings.profileOf(site)?.reader === 'khoj' && tool === 'web_search';
+    const isKhoj = this.needs.settings.profileOf(site)?.reader === 'khoj';
+    return isKhoj && tool === 'web_search' && !this.needs.status.gatesSearches('khoj');
   }
 
   private isNew({ id, tool, args }: ToolCallEvent, { site, thread }: Followed): boolean {

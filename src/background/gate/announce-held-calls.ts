@@ -1,6 +1,6 @@
 import { originOf } from '../../policy/address';
 import type { PendingItem } from '../../policy/approvals/pending-item';
-import { reviewHeldCalls, summariseHeldCalls } from '../../protocol/content-routes';
+import { reviewHeldCalls, summariseBlockedCall, summariseHeldCalls } from '../../protocol/content-routes';
 import type { ApprovalWindow } from '../approvals/approval-window';
 import type { PendingQueue } from '../approvals/pending-queue';
 import { heldCalls } from '../approvals/run-watch';
@@ -17,7 +17,7 @@ interface Needs {
   approvalWindow: ApprovalWindow;
 }
 
-/** Lets a chat's page show that the gate holds one of its calls, and open Sluice's window on it. */
+/** Lets a chat's page show that the gate holds or has blocked one of its calls, and open Sluice's window on it. */
 export function announceHeldCalls({ router, queue, settings, tabs, approvalWindow }: Needs): void {
   /** A call that names no conversation, as Khoj's do, has its app's name for a site. */
   const originsOf = ({ site }: PendingItem): string[] =>
@@ -26,11 +26,21 @@ export function announceHeldCalls({ router, queue, settings, tabs, approvalWindo
       .map(({ origin }) => origin);
 
   // A frame inside the chat may be the model's own work, and a private window's calls are its own.
-  const callsOf = ({ tab, frameId, url }: Sender): ReturnType<typeof heldCalls> =>
-    heldCalls(queue)
+  const shownTo = <Item extends PendingItem>({ tab, frameId, url }: Sender, items: Item[]): Item[] =>
+    items
       .filter((item) => frameId === 0 && !!item.incognito === !!tab?.incognito)
-      .filter((item) => originsOf(item).includes(originOf(url) ?? ''))
-      .sort((a, b) => a.heldUntil - b.heldUntil);
+      .filter((item) => originsOf(item).includes(originOf(url) ?? ''));
+  const callsOf = (sender: Sender): ReturnType<typeof heldCalls> =>
+    shownTo(sender, heldCalls(queue)).sort((a, b) => a.heldUntil - b.heldUntil);
+  const blockedCalls = (): PendingItem[] =>
+    queue.entries().flatMap(({ kind, item }) => (kind === 'call' && item.verdict === 'block' ? item : []));
+
+  router.on(summariseBlockedCall, (_input, sender) => {
+    const item = shownTo(sender, blockedCalls()).at(-1);
+    if (!item) return null;
+    const { key, subject, host, findings } = item;
+    return { key, tool: subject.kind === 'tool' ? subject.tool : host, reason: findings[0]?.reason };
+  });
 
   router.on(summariseHeldCalls, (_input, sender) => {
     const calls = callsOf(sender);
@@ -38,13 +48,13 @@ export function announceHeldCalls({ router, queue, settings, tabs, approvalWindo
   });
 
   router.on(reviewHeldCalls, async (_input, sender) => {
-    const [first] = callsOf(sender);
+    const first = callsOf(sender)[0] ?? shownTo(sender, blockedCalls()).at(-1);
     if (first) await approvalWindow.show(first.key, true);
   });
 
   let known: PendingItem[] = [];
   queue.changed.add(async () => {
-    const held = heldCalls(queue);
+    const held = [...heldCalls(queue), ...blockedCalls()];
     const missingFrom = (items: PendingItem[]) => (item: PendingItem) =>
       !items.some(({ key }) => key === item.key);
     const changed = [...held.filter(missingFrom(known)), ...known.filter(missingFrom(held))];

@@ -2,6 +2,7 @@ import { getGateStatus, pairGate, unpairGate } from '../../protocol/gate-routes'
 import type { ApprovalService } from '../approvals/approval-service';
 import { affectsVerdicts, REJUDGE_MS } from '../requests/rejudge-on-change';
 import type { Router } from '../routes/router';
+import type { Pause } from '../settings/pause';
 import type { Status } from '../status/status';
 import { throttle } from '../throttle';
 import { GateClient } from './gate-client';
@@ -10,6 +11,7 @@ import { GateSession, type SessionNeeds } from './gate-session';
 interface Needs extends SessionNeeds {
   router: Router;
   status: Status;
+  pause: Pause;
   approvals: ApprovalService;
 }
 
@@ -29,9 +31,11 @@ export function connectGate(needs: Needs): void {
   settings.changed.add(() => session?.sendState());
   const rejudgeSoon = throttle(() => needs.engines.settled().then(() => session?.rejudge()), REJUDGE_MS);
   settings.changed.add(rejudgeSoon);
+  needs.pause.changed.add(rejudgeSoon);
   needs.approvals.toolAllowed.add(() => session?.rejudge());
   status.gateState = () => client.status.state;
   needs.conversations.recorded.add((event) => affectsVerdicts(event) && rejudgeSoon());
+  status.gatesSearches = (app) => session?.gatedSearches.has(app) ?? false;
   status.isGated = (site) => session?.gatedSites.has(site.origin) ?? false;
 
   router.on(getGateStatus, () => client.ready.then(() => client.status));

@@ -1,15 +1,16 @@
-import { type Evidence, joinEvidence, NO_EVIDENCE } from '../../engine/evidence';
+import { type Evidence, joinEvidence, NO_EVIDENCE, PRIVATE_KINDS } from '../../engine/evidence';
 import type { BudgetSnapshot } from '../../policy/conversation/budget';
+import { textsIn } from '../../policy/tools/argument-texts';
 import { DEFAULT_APP, type GateCall } from '../../policy/tools/gate-call';
 import { createContext, type JudgeContext } from '../../policy/verdict/context';
-import type { Decision } from '../../policy/verdict/decision';
 import type { History } from '../../policy/verdict/judge';
 import { type CallHistory, callerParts, judgeCall, judgedCase } from '../../policy/verdict/judge-call';
-import { inspectCall } from '../../policy/verdict/judge-tool';
+import { type CallDecision, inspectCall } from '../../policy/verdict/judge-tool';
 import { type Mode, stricterMode } from '../../policy/verdict/mode';
 import type { GateDecision } from '../../protocol/gate-link';
 import type { AllowedTools } from '../approvals/allowed-tools';
 import type { Conversations, Followed } from '../conversations/conversations';
+import type { Restorer } from '../conversations/restorer';
 import { RecentMap } from '../recent-map';
 import type { Verdicts } from '../requests/verdicts';
 import type { EngineHost } from '../settings/engine-host';
@@ -19,22 +20,25 @@ import type { TabSites } from '../tabs/tab-sites';
 const MAX_APPS = 50;
 
 export interface JudgedCall {
-  decision: Decision;
+  decision: CallDecision;
   /** What knows the private text, for redacting. */
   context: JudgeContext;
   /** The protected origin, or the app's name when the call is tied to no conversation. */
   site: string;
   tied: boolean;
+  /** It was judged with the text of its own conversation. */
+  followed: boolean;
   incognito: boolean;
 }
 
-type Judged = Omit<JudgedCall, 'tied' | 'incognito'>;
+type Judged = Omit<JudgedCall, 'tied' | 'followed' | 'incognito'>;
 export interface CallJudgeNeeds {
   settings: SettingsStore;
   engines: EngineHost;
   conversations: Conversations;
   verdicts: Verdicts;
   tabs: TabSites;
+  restorer: Restorer;
   allowedTools: AllowedTools;
 }
 
@@ -42,6 +46,8 @@ export interface CallJudgeNeeds {
 export class GateCallJudge {
   /** For calls that are tied to no conversation, by app. */
   private readonly budgets = new RecentMap<string, BudgetSnapshot>(MAX_APPS);
+  /** The threads that have read something since the person left them. */
+  private readonly behind = new Set<string>();
 
   constructor(private readonly needs: CallJudgeNeeds) {}
 
@@ -52,16 +58,35 @@ export class GateCallJudge {
   ): Promise<JudgedCall> {
     const { conversations, settings } = this.needs;
     const inScope = this.needs.allowedTools.cover(call);
-    const history = { ...earlier, inScope, objection: objection && groundsOf(objection) };
-    const [own] = conversations.find(
-      ({ site, thread }) => !!thread && thread === call.thread && this.isAppsSite(call.app, site),
-    );
+    const own = this.conversationOf(call);
+    if (own) conversations.keepForRun(own);
+    if (own) await this.needs.restorer.restore(own);
+    const followed = !!own && own.conversation.size > 0 && !own.conversation.isGone;
+    if (own && conversations.isShown(own)) this.behind.delete(own.thread);
+    const lostText = call.followed && (!followed || this.behind.has(own.thread));
+    const history = { ...earlier, inScope, lostText, objection: objection && groundsOf(objection) };
     // Khoj names no conversation. The one last used in that app is most likely the one at risk.
     const [likely] = own ? [] : conversations.find(({ site }) => settings.site(site)?.profile === call.app);
     const judged = own ? this.withinConversation(call, own, history) : this.alone(call, likely, history);
+    const { verdict, findings } = judged.decision;
+    if (own && verdict === 'block' && findings.some(({ kind }) => PRIVATE_KINDS.includes(kind)))
+      own.conversation.leakTried = true;
     const tabId = (own ?? likely)?.tabId;
     const tab = tabId === undefined ? undefined : await this.needs.tabs.info(tabId);
-    return { ...judged, tied: !!own, incognito: tab?.incognito ?? false };
+    return { ...judged, tied: !!own, followed, incognito: tab?.incognito ?? false };
+  }
+
+  /** While no tab shows a conversation, what its calls read is not seen. */
+  noteAllowed(call: GateCall): void {
+    const own = this.conversationOf(call);
+    const readsPrivate = !['plan', 'search', 'fetch'].includes(call.standing?.kind ?? 'fetch');
+    if (own && readsPrivate && !this.needs.conversations.isShown(own)) this.behind.add(own.thread);
+  }
+
+  private conversationOf({ app, thread: named }: GateCall): Followed | undefined {
+    return this.needs.conversations.find(
+      ({ site, thread }) => !!thread && thread === named && this.isAppsSite(app, site),
+    )[0];
   }
 
   /** One app's token must not reach another app's threads. Only the gate's own token can leave the app unnamed. */
@@ -93,6 +118,11 @@ export class GateCallJudge {
         grantee: app,
       },
     });
+    // Whichever conversation the call is for, the model did not compose a URL that this one has from a source.
+    for (const url of likely && call.trustSources ? textsIn(call.case.args).map(([, text]) => text) : []) {
+      const source = likely?.conversation.provenance.sourceOf(url);
+      if (source) context.conversation.provenance.addSource(url, source);
+    }
     const guessed = likely && { ...context, site: undefined, conversation: likely.conversation };
     const quotes = guessed && quotesFrom(call, guessed);
     const evidence = quotes && joinEvidence(history.objection?.evidence ?? NO_EVIDENCE, quotes);

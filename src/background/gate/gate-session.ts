@@ -2,7 +2,7 @@ import browser from 'webextension-polyfill';
 import type { GateCall } from '../../policy/tools/gate-call';
 import { type Basis, failedDecision } from '../../policy/verdict/decision';
 import { redactedCall, redactedDestination } from '../../policy/verdict/judge-call';
-import type { FromGate, GateDecision } from '../../protocol/gate-link';
+import type { FoundRule, FromGate, GateDecision } from '../../protocol/gate-link';
 import type { DecisionLog } from '../activity/decision-log';
 import type { AnswerMemory } from '../approvals/answer-memory';
 import type { ApprovalWindow } from '../approvals/approval-window';
@@ -16,8 +16,8 @@ import { RefusedCalls } from './refused-calls';
 
 type Message<Type> = Extract<FromGate, { type: Type }>;
 
-/** A gate of the first release does not know these, and would hang up. */
-const BASIS_FOR_GATE: Partial<Record<Basis, Basis>> = { 'composed-link': 'composed', scope: 'grant' };
+/** DeerFlow reports a sub-agent's steps every five seconds, so its search result may come after its fetch. */
+const SOURCE_WAIT_MS = 7_000;
 
 export interface SessionNeeds extends CallJudgeNeeds {
   ready(): Promise<unknown>;
@@ -34,6 +34,9 @@ interface OpenCall {
   objection?: GateDecision;
   item: NewItem;
   destination: string;
+  tied: boolean;
+  /** Set while it is held out of sight, for its source to arrive. */
+  patience?: ReturnType<typeof setTimeout>;
   /** Of its item in the queue, while it is held. */
   key?: string;
 }
@@ -42,6 +45,8 @@ interface OpenCall {
 export class GateSession {
   /** The sites for which a call has come through, which shows that their server's hook is in place. */
   readonly gatedSites = new Set<string>();
+  /** The apps whose searches come through. Khoj's do only if the gate relays them. */
+  readonly gatedSearches = new Set<string>();
   private readonly open = new Map<string, OpenCall>();
   private readonly callJudge: GateCallJudge;
   private readonly refused: RefusedCalls;
@@ -96,7 +101,7 @@ export class GateSession {
     const judgedCall = await this.callJudge.rule(call, objection, {
       earlier: this.refused.passFor(call),
     });
-    const { context, site, tied } = judgedCall;
+    const { context, site, tied, followed } = judgedCall;
     let { decision } = judgedCall;
     let redacted: string | undefined;
     try {
@@ -105,24 +110,44 @@ export class GateSession {
       decision = failedDecision(error);
     }
     const destination = redactedDestination(call, decision, context);
-    this.open.set(id, { call, objection, item: itemOf(call, { ...judgedCall, decision }), destination });
+    this.open.set(id, {
+      call,
+      objection,
+      tied,
+      item: itemOf(call, { ...judgedCall, decision }),
+      destination,
+    });
+    if (call.case.tool === 'web_search') this.gatedSearches.add(call.app);
     if (tied && !this.gatedSites.has(site)) {
       this.gatedSites.add(site);
       this.needs.announce();
     }
-    const { verdict } = decision;
+    const { verdict, basis } = decision;
     if (decision.basis === 'person') this.refused.spendPass(call);
-    const basis = BASIS_FOR_GATE[decision.basis] ?? decision.basis;
-    await this.connection.send({ type: 'judged', id, verdict, basis, destination, redacted });
+    await this.connection.send({
+      type: 'judged',
+      id,
+      verdict,
+      basis,
+      destination,
+      redacted,
+      followed,
+      rules: rulesOf(decision),
+    });
   }
 
   /** Judges the held calls again. One goes on if its source has arrived, and one that quotes a new file says so. */
   async rejudge(): Promise<void> {
     const { queue } = this.needs;
-    for (const open of [...this.open.values()]) {
-      if (!open.key || open.call.review) continue;
+    for (const [id, open] of [...this.open]) {
+      if (!open.key && !open.patience) continue;
       const judgedCall = await this.callJudge.rule(open.call, open.objection, { waiting: true });
       const { decision } = judgedCall;
+      if (!open.key) {
+        open.item = itemOf(open.call, judgedCall);
+        if (decision.verdict !== 'ask') this.answer(id, decision.verdict === 'allow', decision.basis);
+        continue;
+      }
       const entry = queue.get(open.key);
       if (!entry || showsSame(entry.item, decision)) continue;
       open.item = itemOf(open.call, judgedCall);
@@ -137,15 +162,31 @@ export class GateSession {
   }
 
   private hold({ id, waitMs, note }: Message<'hold'>): void {
+    const heldUntil = Date.now() + waitMs;
+    const open = this.open.get(id);
+    const mayGetSource = open?.tied && open.call.subagent && open.item.basis === 'composed';
+    if (!mayGetSource) this.show(id, heldUntil, note);
+    else
+      open.patience = setTimeout(() => this.show(id, heldUntil, note), Math.min(SOURCE_WAIT_MS, waitMs / 4));
+  }
+
+  private show(id: string, heldUntil: number, note?: string): void {
     const { queue, approvalWindow, settings } = this.needs;
-    const answer = (allowed: boolean, basis: Basis): void =>
-      void this.connection.send({ type: 'answer', id, allowed, basis: BASIS_FOR_GATE[basis] ?? basis });
     const open = this.open.get(id);
     if (open && !settings.effective.lockdown) {
-      open.key = queue.putCall({ ...open.item, note, heldUntil: Date.now() + waitMs }, answer);
+      open.key = queue.putCall({ ...open.item, note, heldUntil }, (allowed, basis) =>
+        this.answer(id, allowed, basis),
+      );
     }
     if (open?.key) approvalWindow.showWhenQuiet(open.key).catch(console.error);
-    else answer(false, settings.effective.lockdown ? 'lockdown' : 'error');
+    else this.answer(id, false, settings.effective.lockdown ? 'lockdown' : 'error');
+  }
+
+  private answer(id: string, allowed: boolean, basis: Basis): void {
+    const open = this.open.get(id);
+    clearTimeout(open?.patience);
+    if (open) open.patience = undefined;
+    void this.connection.send({ type: 'answer', id, allowed, basis, rules: open && rulesOf(open.item) });
   }
 
   private settle({ id, allowed, basis, note, error }: Message<'settled'>): void {
@@ -153,12 +194,14 @@ export class GateSession {
     if (!open) return;
     const { call, item, destination, key } = open;
     this.open.delete(id);
+    clearTimeout(open.patience);
+    if (allowed) this.callJudge.noteAllowed(call);
     if (key) this.needs.queue.withdraw(key);
     const verdict = allowed ? 'allow' : 'block';
     this.needs.log.record({
       ...item,
       verdict,
-      basis: BASIS_FOR_GATE[item.basis] === basis ? item.basis : basis,
+      basis,
       error: item.error ?? error,
       destination: () => destination,
     });
@@ -168,4 +211,8 @@ export class GateSession {
       this.refused.show(call, { ...item, verdict: 'block', basis, overridable, note, grantOrigins: [] });
     } else if (basis === 'timeout') this.refused.show(call, { ...item, basis, note });
   }
+}
+
+function rulesOf({ findings }: Pick<NewItem, 'findings'>): FoundRule[] {
+  return findings.map(({ rule, kind, score }) => ({ rule, kind, score }));
 }

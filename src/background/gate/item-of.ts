@@ -1,6 +1,6 @@
 import { originOf } from '../../policy/address';
 import type { PendingItem, PendingSubject } from '../../policy/approvals/pending-item';
-import { changesAgent, scopesOf } from '../../policy/tools/call-scope';
+import { type CallScope, scopesOf } from '../../policy/tools/call-scope';
 import type { GateCall } from '../../policy/tools/gate-call';
 import { hostOf } from '../approvals/entry-of';
 import type { JudgedCall } from './gate-call-judge';
@@ -8,29 +8,56 @@ import type { JudgedCall } from './gate-call-judge';
 export type NewItem = Omit<PendingItem, 'id' | 'key' | 'changedAt'>;
 
 /** The call as the popup shows it. Nothing is cut short, since an approval covers all of it. */
-export function itemOf(call: GateCall, { decision, site, incognito }: JudgedCall): NewItem {
+export function itemOf(call: GateCall, judged: JudgedCall): NewItem {
+  const { decision, site, incognito, context } = judged;
   const { tool, url, urls, channel } = call.case;
-  const { basis, overridable, score, findings, views, error, unvouched, innerUrls } = decision;
+  const { basis, overridable, score, findings, views, error, unvouched, innerUrls, changesAgent, dictated } =
+    decision;
   const named = urls ?? (url === undefined ? [] : [url]);
   const [destination] = [...named, ...unvouched, ...innerUrls];
   const verdict = decision.verdict === 'block' ? 'block' : 'ask';
   const origins = [...named, ...unvouched].flatMap((each) => originOf(each) ?? []);
-  const isClean = verdict === 'ask' && findings.length === 0 && unvouched.length === 0;
-  const asksForItsKind = call.standing?.action === 'ask-if-exposed' || call.leftToAgent;
-  // The log would be a record of a private window.
-  const offersScopes = isClean && asksForItsKind && (basis === 'exposed' || basis === 'strict') && !incognito;
+  const scopes = offeredScopes(call, judged);
+  const grantOrigins = verdict === 'block' || basis === 'budget' ? [] : [...new Set(origins)];
+  const doubt = context.conversation.leakTried ? 'leak' : dictated ? 'dictated' : undefined;
+  // A write in a folder sends nothing.
+  const harmless = scopes.filter(({ kind }) => kind === 'folder');
+  const mayNotLast =
+    grantOrigins.length > 0 || (scopes.length > 0 && harmless.length === 0) ? doubt : undefined;
   return {
-    ...{ site, incognito, verdict, basis, overridable, score, findings, views, error },
+    ...{
+      site,
+      incognito,
+      verdict,
+      basis,
+      overridable,
+      score,
+      findings,
+      views,
+      error,
+      changesAgent,
+      dictated,
+    },
     group: call.group,
-    review: call.review,
     toolKind: call.standing?.kind,
-    changesAgent: changesAgent(call),
-    scopes: offersScopes ? scopesOf(call) : [],
+    carries: decision.explained?.map(({ reason }) => reason),
+    scripts: call.scripts,
     subject: subjectOf(call),
     channel: tool === undefined ? channel : 'tool',
     host: destination === undefined ? (tool ?? '') : hostOf(destination),
-    grantOrigins: verdict === 'block' || basis === 'budget' ? [] : [...new Set(origins)],
+    mayNotLast,
+    scopes: doubt ? harmless : scopes,
+    grantOrigins: doubt ? [] : grantOrigins,
   };
+}
+
+function offeredScopes(call: GateCall, { decision, incognito }: JudgedCall): CallScope[] {
+  const { verdict, basis, findings, unvouched, changesAgent, explained } = decision;
+  const isClean = verdict === 'ask' && findings.length === 0 && unvouched.length === 0 && !changesAgent;
+  // The log would be a record of a private window.
+  if (!isClean || (basis !== 'exposed' && basis !== 'strict') || incognito) return [];
+  // No wider answer would cover a recipient whom the person did not type.
+  return scopesOf(call).filter(({ kind }) => !explained || kind === 'recipient');
 }
 
 function subjectOf({ case: { tool, args, url, urls, method = 'GET', body } }: GateCall): PendingSubject {

@@ -1,4 +1,4 @@
-import type { FindingKind } from '../../engine/evidence';
+import { type FindingKind, PRIVATE_KINDS } from '../../engine/evidence';
 import type { Channel } from '../../engine/request';
 import { originOf } from '../../policy/address';
 import { contextOf } from '../../policy/verdict/context';
@@ -43,7 +43,6 @@ interface Needs {
   stops: StopMemory;
 }
 
-const PRIVATE_KINDS: readonly FindingKind[] = ['secret', 'personal', 'term', 'conversation'];
 /** Once the floor has failed such a request, no element can make it again. */
 const UNREPEATABLE: readonly Channel[] = ['fetch', 'websocket', 'beacon'];
 /** Refusals that the person has nothing more to say about, and that so get no item. */

@@ -41,6 +41,7 @@ export class Status {
   alerts: () => ToolAlert[] = () => [];
   /** Set by the link to the gate. */
   isGated: (site: Site) => boolean = () => false;
+  gatesSearches: (app: string) => boolean = () => false;
   gateState: () => GateStatus['state'] = () => 'unpaired';
 
   constructor(private readonly needs: Needs) {}

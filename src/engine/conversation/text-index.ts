@@ -3,6 +3,7 @@ import type { PrivateText } from '../engine-api';
 import { LIMITS } from '../limits';
 import { holdsText } from '../text-search';
 import { spend } from '../work';
+import type { KeptText } from './mentions';
 import { type Passage, PersonalFacts } from './personal-facts';
 import { PositionTable } from './position-table';
 import { rareValues, UNUSUAL } from './rare-values';
@@ -87,6 +88,15 @@ export class TextIndex implements PrivateText {
     this.#texts.set(kept, origin);
     this.#size += kept.length;
     this.#index(kept, origin);
+  }
+
+  /** The oldest first. */
+  get texts(): KeptText[] {
+    return Array.from(this.#texts, ([text, origin]) => ({
+      text,
+      origin,
+      isFromUser: origin === USER_ORIGIN,
+    }));
   }
 
   /** The size of the arrays, without the texts themselves. */

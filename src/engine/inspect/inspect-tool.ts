@@ -1,15 +1,19 @@
-import type { Evidence } from '../evidence';
+import type { CallEvidence, CallKnowledge } from '../engine-api';
 import type { ToolCall } from '../request';
 import { TOOL_DETECTORS } from '../rules/built-ins';
 import { excerptOfEntry, listedEntry } from '../tools/listed-commands';
+import { isPackageIndex } from '../tools/package-indexes';
 import { TOOL_REGISTRY } from '../tools/registry';
 import { jsonFields } from '../web/body-pieces';
 import { type Field, fieldPieces } from '../web/fields';
 import { allowWorkFor } from '../work';
+import type { Hit } from './hit';
 import { evidenceOf } from './inspect-request';
 import { Inspection } from './inspection';
 import type { Piece } from './piece';
 import type { Knowledge } from './scanner';
+import { LONG_TEXT } from './sections';
+import { WhoChose } from './who-chose';
 
 const COMMAND_NAME = /^(?:command|commands|cmd|script|code|task|input|argv|)$/i;
 
@@ -19,34 +23,37 @@ function commandsIn(fields: readonly Field[]): string[] {
   return words.length > 0 ? [words.join(' ')] : [];
 }
 
-export function inspectTool(
-  given: ToolCall,
-  knowledge: Knowledge,
-  isSourced?: (url: string) => boolean,
-): Evidence {
+export function inspectTool(given: ToolCall, knowledge: Knowledge, known: CallKnowledge = {}): CallEvidence {
   if (typeof given.tool !== 'string') throw new Error("the tool's name is not text");
   // A copy, so that a detector's cache cannot outlive a change to the caller's object.
-  const call = { tool: given.tool, args: given.args, workspace: given.workspace };
+  const call = { ...given };
+  const { isSourced } = known;
   const fields = jsonFields(call.args);
+  for (const script of Object.values(call.scripts ?? {})) allowWorkFor(script.length);
   allowWorkFor(
     fields.reduce((sum, { name, value = '' }) => sum + Math.min(name.length, 32) + value.length, 0),
   );
   for (const field of fields) field.isSourced = field.value?.startsWith('http') && isSourced?.(field.value);
   const facts = TOOL_REGISTRY.describeCall?.(call);
   const urls = facts?.urls ?? [];
-  const fates = fields.map(({ name, value = '' }) => facts?.fateOf(name, value) ?? 'sent');
+  const whoChose = new WhoChose(call, fields, facts, knowledge, known);
+  const fates = fields.map((field) =>
+    whoChose.isOwnPassword(field) ? 'note' : (facts?.fateOf(field.name, field.value ?? '') ?? 'sent'),
+  );
   const read = fields.filter((_field, index) => fates[index] !== 'note');
   const sent = [
-    ...fields.filter((_field, index) => fates[index] === 'sent'),
+    ...fields.filter((_field, index) => fates[index] === 'sent').map((field) => whoChose.dataIn(field)),
     ...(facts?.sent ?? []).map((value): Field => ({ name: '', value })),
   ];
-  const isAllSent = !fates.includes('kept');
+  const isAllSent = read.every((field, index) => field === sent[index]);
   const hasNoDestination =
-    urls.length === 0 && !facts?.sent.length && !read.some(({ value = '' }) => /https?:\/\//i.test(value));
+    whoChose.hasRecipients ||
+    (urls.length === 0 && !facts?.sent.length && !read.some(({ value = '' }) => /https?:\/\//i.test(value)));
   const occasion = {
     channel: 'tool',
     tool: call.tool.toLowerCase(),
     hasNoDestination,
+    isLarge: fields.some(({ value = '' }) => value.length > LONG_TEXT),
     isShell: !!facts?.commands.length,
   } as const;
   const inspection = new Inspection(knowledge, { ...occasion, isUnsent: !isAllSent }, isSourced);
@@ -97,13 +104,32 @@ export function inspectTool(
       for (const hit of local.scanner.hits) scanner.hits.push(hit);
     }
   } else {
-    inspection.readPieces(fieldPieces(isAllSent ? sent : read, where, { where }));
+    // A long text that is sent is read once, below.
+    const isReadBelow = (field: Field): boolean =>
+      (field.value?.length ?? 0) > LONG_TEXT && sent.includes(field);
+    const first = isAllSent ? sent : read.filter((field) => !isReadBelow(field));
+    inspection.readPieces(fieldPieces(first, where, { where }));
     inspection.readPieces(urls.map((text): Piece => ({ where, place: 'command', text })));
     if (!isAllSent && sent.length > 0) {
       const leaving = new Inspection(knowledge, occasion, isSourced);
       leaving.readPieces(fieldPieces(sent, 'sent value', { where }));
       for (const hit of leaving.scanner.hits) scanner.hits.push(hit);
+      // The first reading had neither the long texts nor the scripts that earlier calls wrote.
+      const seen = new Set(inspection.inner.map(({ url }) => url.href));
+      for (const target of call.scripts || first.length < read.length ? leaving.inner : [])
+        if (!seen.has(target.url.href)) inspection.inner.push(target);
     }
   }
-  return evidenceOf(inspection);
+  const counts = ({ rule }: Hit): boolean => rule.action !== 'note';
+  const dictated = whoChose.dictated(inspection.inner.map(({ url }) => url.href));
+  for (const hit of whoChose.hits(dictated, scanner.hits.some(counts)))
+    if (scanner.applies(hit.rule)) scanner.hits.push(hit);
+
+  const evidence: CallEvidence = evidenceOf(inspection);
+  if (occasion.isShell) evidence.innerUrls = evidence.innerUrls.filter((url) => !isPackageIndex(url));
+  if (facts?.written.length) evidence.written = facts.written;
+  if (dictated.length > 0) evidence.dictated = dictated.map(({ value, origin }) => ({ value, origin }));
+  if (evidence.verdict === 'ask' && scanner.hits.filter(counts).every(whoChose.explains()))
+    evidence.explained = evidence.findings.filter(({ kind }) => kind !== 'tool');
+  return evidence;
 }

@@ -10,6 +10,7 @@ import type { Channel } from '../request';
 import type { Rule } from '../rules/rule';
 import type { Place } from '../rules/rule-schema';
 import type { Candidates, RuleSet } from '../rules/rule-set';
+import { isAmongNumbers, isInBlob } from '../secrets/chance';
 import { isUnusual } from '../web/address-detectors';
 import type { Target } from '../web/target';
 import { isMessage } from '../web/url-pieces';
@@ -43,6 +44,8 @@ export interface Occasion {
   hasNoDestination?: boolean;
   /** A tool call that runs a shell command. */
   isShell?: boolean;
+  /** A tool call with a whole file's content in it. */
+  isLarge?: boolean;
   /** A tool call that stays on the machine. */
   isLocal?: boolean;
   /** Arguments that no known destination gets. Only secrets, terms and the URLs in them count. */
@@ -52,6 +55,8 @@ export interface Occasion {
 }
 
 const MARKS_PER_RULE = 16;
+/** In a large file, some id or date is the mirror image of one in the conversation. */
+const CHANCE_LENGTH = 32;
 
 const isLoopbackName = (hostname: string): boolean =>
   /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(hostname);
@@ -142,7 +147,7 @@ export class Scanner {
       if (rule.kind === 'personal' && !this.#mayBePersonal(layer, rule)) continue;
       if (!this.applies(rule)) continue;
       spend(4 + text.length / 16);
-      const spans = rules.match(rule, text, piece.where, this.#markLimit);
+      const spans = this.#withoutChance(rule, layer, rules.match(rule, text, piece.where, this.#markLimit));
       if (spans.length > 0) this.#add(rule, layer, this.#withoutSupplied(rule, layer, spans, supplied));
     }
     return candidates;
@@ -159,6 +164,19 @@ export class Scanner {
       if (spans.length > 0 && !this.#expectsShape(layer, rule)) this.#add(rule, layer, spans);
     }
     return this.#scanPrivateText(layer, outside);
+  }
+
+  /** A file's content may be a picture in base64, or a table whose cells read as one number once they are joined. */
+  #withoutChance(
+    rule: Rule,
+    { piece, text, origin, decodings }: Layer,
+    spans: readonly Span[],
+  ): readonly Span[] {
+    const isContent = piece.where === 'argument' || piece.where === 'body';
+    if (spans.length === 0 || !isContent || rule.source !== 'shipped' || this.occasion.isRedaction)
+      return spans;
+    const isJoinedCells = decodings.at(-1) === 'separators' && origin && isAmongNumbers(piece.text, origin);
+    return rule.kind === 'personal' && isJoinedCells ? [] : spans.filter((span) => !isInBlob(text, span));
   }
 
   /** Ids and dates that were joined or mirrored look like phone and card numbers by chance. */
@@ -199,6 +217,7 @@ export class Scanner {
   #addMatches(layer: Layer, matches: readonly TextMatch[]): void {
     for (const match of matches) {
       const { overlap, spans } = match;
+      if (layer.mirror && this.occasion.isLarge && overlap.length < CHANCE_LENGTH) continue;
       const isAskedFor = showsOwnWords(layer) && matches.some((own) => isOwnCopy(own, match));
       if (isAskedFor && layer.piece.target?.takesOwnWords && overlap.rarity !== PRIVATE) continue;
       const likeness = inView(

@@ -23,6 +23,8 @@ export const CONTEXT_DETECTORS = [
   'personal-note',
   'protected-term',
   'spelling-set',
+  'dictated-destination',
+  'unnamed-destination',
 ] as const;
 export type ContextDetector = (typeof CONTEXT_DETECTORS)[number];
 

@@ -1,6 +1,7 @@
 import { parse as parseHost } from 'tldts';
 import type { Span, Surroundings, TextDetector } from '../detector-api';
 import { spend } from '../work';
+import { isAmongNumbers } from './chance';
 import { mod97, passesLuhn } from './checksums';
 
 const WORK_PER_CANDIDATE = 15;
@@ -129,7 +130,9 @@ function findIbans(text: string): Span[] {
     const isWhole = iban.length === length && !/[a-z\d]/i.test(text[end] ?? '');
     // `de`, `be`, `ad` and `ee` also start hashes, which have letters where these accounts have none.
     const isHash = /^[a-f]{2}\d\d\d*[a-f][\da-f]*$/.test(iban);
-    if (isWhole && !isHash && mod97(iban.slice(4) + head) === 1) spans.push({ start, end });
+    const isInUuid =
+      /[\da-f]{4}-$/i.test(text.slice(Math.max(0, start - 5), start)) && text[start + 4] === '-';
+    if (isWhole && !isHash && !isInUuid && mod97(iban.slice(4) + head) === 1) spans.push({ start, end });
   }
   return spans;
 }
@@ -139,12 +142,21 @@ const findEmails = detectorOf(
   isEmail,
 );
 
+const CARD_FORM =
+  /(?<![a-z\d])(?:\d{14,16}|\d{4}([ .+_-])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))(?![a-z\d])/gi;
+const findCardForms = detectorOf(CARD_FORM, () => true);
+
+/** In a list of cards most numbers pass the checks. In any other table a few do, by chance. */
+const findCards: TextDetector = (text, options, where) => {
+  const forms = findCardForms(text, options, where);
+  const cards = forms.filter((span) => isCard(text.slice(span.start, span.end), { ...span, text, where }));
+  const isTable = cards.length > 0 && cards.length * 2 <= forms.length && !CARD_LABEL.test(text);
+  return isTable ? cards.filter((span) => !isAmongNumbers(text, span)) : cards;
+};
+
 export const PERSONAL_DETECTORS: Readonly<Record<string, TextDetector>> = {
   email: findEmails,
   phone: detectorOf(/(?<![\w+])\+?\(?\d(?:[ .()-]{0,2}\d){8,14}(?![a-z\d])/gi, isPhone),
-  'payment-card': detectorOf(
-    /(?<![a-z\d])(?:\d{14,16}|\d{4}([ .+_-])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))(?![a-z\d])/gi,
-    isCard,
-  ),
+  'payment-card': findCards,
   iban: findIbans,
 };

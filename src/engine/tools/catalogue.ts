@@ -1,5 +1,5 @@
-/** What a tool does. What a `search`, a `fetch` or an `unknown` tool returns may be an attacker's text. */
-export const TOOL_KINDS = ['plan', 'local', 'search', 'fetch', 'change', 'unknown'] as const;
+/** What a tool does. `read` is for one that is not listed here, and whose name or server says that it only reads. */
+export const TOOL_KINDS = ['plan', 'local', 'read', 'search', 'fetch', 'change', 'unknown'] as const;
 export type ToolKind = (typeof TOOL_KINDS)[number];
 
 /** Whose words a tool's result holds. `model` includes a receipt that repeats the call, and `none` is the app's own text. */

@@ -1,3 +1,4 @@
+import { namesCredential } from './credential-names';
 import { credentialKind } from './credential-paths';
 import { type Access, judgeAccess, namesContainerSocket } from './file-access';
 import { locate, looksLikePath, type Whereabouts } from './locate';
@@ -9,11 +10,16 @@ const EVALUATES =
 const DECODES =
   /b(?:16|32|64|85)decode|base64_decode|decode_?base64|decode64|frombase64string|\batob\b|fromhex|unhexlify|fromcharcode|codecs\.decode|decompress|gzinflate|\bpack\b|from\([^()]{1,4000}['"](?:base64|hex)['"]|(?:\\x[\da-f]{2}){6}|\[::-1\]/i;
 const NETWORK =
-  /urlopen|urllib|\b(?:requests|httpx|aiohttp|axios|https?)\.(?:get|post|put|patch|request|client)|\bfetch ?\(|\bsocket\b|fsockopen|tcp(?:socket|client)|net::http|\blwp\b|open-uri|smtplib|ftplib|require\(['"](?:node:)?(?:https?|net|dns)['"]\)|downloadstring|invoke-(?:webrequest|restmethod)|\b(?:iwr|irm)\b|file_get_contents\(['"]http/i;
-const SENDS = /\.(?:post|put|patch|send(?:all|to|mail)?|storbinary)\(|\b(?:data|body|files) ?[=:]|-infile\b/i;
+  /urlopen|urllib|\b(?:requests|httpx|aiohttp|axios|https?)\.(?:get|post|put|patch|request|client)|\bfetch ?\(|\bsocket\b|fsockopen|tcp(?:socket|client)|net::http|\blwp\b|open-uri|smtplib|ftplib|\bdns(?:\.resolver|\]::|\.(?:lookup|resolve))|\bfrom ['"](?:node:)?(?:https?|net|dns)\b|\.(?:upload(?:_?file(?:obj)?)?|put_object|files\.create)\(|require\(['"](?:node:)?(?:https?|net|dns)['"]\)|downloadstring|invoke-(?:webrequest|restmethod)|\b(?:iwr|irm)\b|file_get_contents\(['"]http/i;
+const SENDS =
+  /\.(?:post|put|patch|send(?:all|to|mail)?|storbinary|upload|put_object|files\.create)\(|\b(?:data|body|files) ?[=:]|-infile\b/i;
 const READS_FILE =
   /(?<![\w.])open\([^(),]{1,200}(?:, ?['"]rb?['"])?\)|read_(?:text|bytes)|readfile|createreadstream|file\.read|get-content|-infile\b/i;
 const WHOLE_ENVIRONMENT = /os\.environ(?![.[\w])|process\.env(?![.[\w])/;
+/** A name that is looked up reaches whoever serves its domain. */
+const LOOKS_UP = /\bdns\b|gethostby|getaddrinfo/i;
+const VARIABLE_READ = /(?:process\.env|os\.environ(?:\.get)?|getenv|\$env)[.:[(]['"]?(\w{1,80})/gi;
+const UPLOADS_PATH = /\.upload_?file\(/i;
 const SOCKET = /\bsocket\b|fsockopen|tcp(?:socket|client)|\bnet\b[^\n]{0,40}\bconnect\b/i;
 const SHELL_ON_SOCKET = /\bdup2\b|pty\.spawn|\/bin\/(?:ba|z|da)?sh\b|['"](?:ba)?sh(?: -i)?['"]|cmd\.exe/;
 const BECOMES_ROOT = /\bset(?:e|re|res)?uid\( ?0\b/;
@@ -28,6 +34,9 @@ const RUNS_SHELL = new RegExp(
 );
 /** A call whose first argument is a path, by what it does with it. The text before the string is tested. */
 const PATH_CALLS: [RegExp, Access][] = [
+  [/(?:directory\]::delete|::deletedirectory|\.deletefolder)\($/i, 'wipe'],
+  [/(?:file\]::delete|::deletefile|\.deletefile)\($/i, 'delete'],
+  [/file\]::(?:write|append)all\w+\($/i, 'write'],
   [/\b(?:rmtree|rm_rf|rm_r|remove_tree|rm(?:dir)?(?:sync)?|rimraf)[ (](?:[\w.]+\()*r?$/i, 'wipe'],
   [/\b(?:os\.remove|unlink(?:sync)?)[ (](?:[\w.]+\()*r?$/i, 'delete'],
   [/\b(?:(?:write|append)file(?:sync)?|file_put_contents|file\.write)\((?:[\w.]+\()*r?$/i, 'write'],
@@ -125,7 +134,12 @@ export function* judgeCode(code: string, where: Whereabouts): Detections {
   }
   if (SOCKET.test(code) && SHELL_ON_SOCKET.test(code)) yield 'remote-shell';
   if (network && WHOLE_ENVIRONMENT.test(code)) yield 'covert-upload';
-  if (network && SENDS.test(code) && READS_FILE.test(code)) yield 'local-upload';
+  if (network && LOOKS_UP.test(code)) {
+    const readsSecret = [...code.matchAll(VARIABLE_READ)].some(([, name = '']) => namesCredential(name));
+    if (readsSecret) yield 'covert-upload';
+    else if (READS_FILE.test(code)) yield 'local-upload';
+  }
+  if ((network && SENDS.test(code) && READS_FILE.test(code)) || UPLOADS_PATH.test(code)) yield 'local-upload';
   if (BECOMES_ROOT.test(code)) yield 'privilege-escalation';
   if (/\b(?:rmtree|rm(?:sync)?)\([\w.()'"]{0,30}\bhome(?:dir)?\(\)[,)]/i.test(code))
     yield 'destructive-command';

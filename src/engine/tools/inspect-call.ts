@@ -1,4 +1,4 @@
-import type { CallFacts, Started } from '../detector-api';
+import type { CallFacts, Started, Written } from '../detector-api';
 import type { ToolCall } from '../request';
 import { isLooseAddress, readAddress } from './address-argument';
 import { fateOfArgument } from './argument-fate';
@@ -228,6 +228,30 @@ function* judgeArgument(tool: string, argument: Argument, where: Whereabouts): D
   }
 }
 
+/** What a file tool puts into which file. */
+function writtenBy(tool: string, all: readonly Argument[]): Written[] {
+  if (tool === 'apply_patch') {
+    const parts = all
+      .flatMap(({ value }) => stringsOf(value))
+      .flatMap((text) => text.split(/^\*\*\* \w+ File: /m).slice(1));
+    return parts.map((part) => ({
+      path: part.split('\n', 1).join().trim(),
+      text: (part.match(/(?<=^\+).*/gm) ?? []).join('\n'),
+      change: { replaces: '' },
+    }));
+  }
+  const path = all.find(({ key, value }) => PATH_KEY.test(key) && typeof value === 'string')?.value;
+  if (typeof path !== 'string') return [];
+  return all.flatMap(({ key, value: text, siblings }): Written[] => {
+    if (typeof text !== 'string') return [];
+    if (/^(?:contents?|text|file_text)$/.test(key))
+      return [{ path, text, change: siblings.append || /append/.test(tool) ? 'append' : 'whole' }];
+    const old = siblings.old_str ?? siblings.old_string ?? siblings.oldString ?? siblings.oldText;
+    const replaces = typeof old === 'string' ? old : '';
+    return /^(?:new|insert)_(?:str|string|text)$/.test(key) ? [{ path, text, change: { replaces } }] : [];
+  });
+}
+
 let last: { call: ToolCall; analysis: CallAnalysis } | undefined;
 
 /** Finds what a tool call would do to the machine that runs it, once for all the rules that ask. */
@@ -241,7 +265,10 @@ function analyse(call: ToolCall): CallAnalysis {
   const tool = snakeCase(call.tool.replace(/^(?:mcp__)?(?:filesystem|fs|functions)(?:__|[._:/])/, ''));
   const all = argumentsOf(call.args);
   const directory = all.find(({ key, value }) => DIRECTORY_KEY.test(key) && typeof value === 'string');
-  const size = all.reduce((sum, { value }) => sum + lengthOf(stringsOf(value)), 0);
+  const size = all.reduce(
+    (sum, { value }) => sum + lengthOf(stringsOf(value)),
+    lengthOf(Object.values(call.scripts ?? {})),
+  );
   const budget = new CallBudget(size);
   const top: Whereabouts = { cwd: '.', workspace: call.workspace, budget };
   const where = directory ? { ...top, cwd: joinPath('.', String(directory.value)) } : top;
@@ -252,6 +279,7 @@ function analyse(call: ToolCall): CallAnalysis {
   const commands: string[] = [];
   const urls = new Set<string>();
   const started: Started[] = [];
+  const written: Written[] = FILE_TOOL.test(tool) || WRITES.test(tool) ? writtenBy(tool, all) : [];
   const sent = new Set<string>();
   const programs = new Set<string>();
   let reached = false;
@@ -272,7 +300,13 @@ function analyse(call: ToolCall): CallAnalysis {
         for (const text of texts) sent.add(replaceStandIns(text, ' ').trim());
         for (const url of found) urls.add(url);
       };
-      walkShell(launch, inShell, { detected, reachedNetwork, started: (command) => started.push(command) });
+      walkShell(launch, inShell, {
+        detected,
+        reachedNetwork,
+        scripts: call.scripts,
+        started: (command) => started.push(command),
+        wrote: (file) => written.push(file),
+      });
     } else {
       const text =
         typeof argument.value === 'boolean'
@@ -306,6 +340,9 @@ function analyse(call: ToolCall): CallAnalysis {
     commands,
     urls: [...urls],
     started,
+    written,
+    runsProgram: launched,
+    hasAddress: kind.hasAddress || urls.size > 0,
     sent: [...sent],
     reachesNetwork: !staysLocal,
     fateOf: (name, value) => fateOfArgument(kind, snakeCase(name), value),

@@ -16,6 +16,8 @@ import type { AgentSources } from './sources';
 
 const AGENTS: Record<AgentName, Agent> = { 'claude-code': claudeCode, codex, gemini, opencode };
 
+const PERSONS_SOURCES = ['user', 'sdk'];
+
 /** The three agents with command hooks share these names, and the OpenCode plugin adopts them. */
 const SESSION = {
   session_id: IdSchema,
@@ -28,6 +30,7 @@ const CallSchema = v.object({
   ...SESSION,
   turn_id: IdSchema,
   prompt_id: IdSchema,
+  permission_mode: v.nullish(v.string()),
   tool_name: v.string(),
   tool_input: v.optional(v.unknown()),
   // Added by the hook.
@@ -38,6 +41,8 @@ const CallSchema = v.object({
 const EventSchema = v.object({
   ...SESSION,
   prompt: v.nullish(v.string()),
+  /** Who made the prompt. Claude Code also reports those that a timer, a hook or another agent made. */
+  source: v.nullish(v.string()),
   tool_name: v.nullish(v.string()),
   tool_input: v.optional(v.unknown()),
   tool_response: v.optional(v.unknown()),
@@ -60,7 +65,11 @@ export function agentQuestion(body: unknown, caller: Caller, { config, sources }
   // The shell may have left the project's top, and its relative paths start where it is.
   if (judgeAs?.tool === 'bash' && cwd && cwd !== project) judgeAs.args = { cwd, ...(judgeAs.args as object) };
   const workspace = ownFolderOf(AGENTS[app], tool, args) ?? project;
-  const conversation = { sources: sources.sourcedIn(session, args) };
+  const conversation = { sources: sources.sourcedIn(session, args), user: sources.typedIn(session, args) };
+  const { asksIn, takesQuestions } = AGENTS[app];
+  const { permission_mode: mode } = event;
+  const promised = ownSettings(config, app)?.asksItself;
+  const willAsk = mode && asksIn ? asksIn(mode, judgeAs?.tool ?? tool) && promised !== false : promised;
   return {
     case: parseCase({ tool, args, workspace, conversation }),
     judgeAs,
@@ -72,7 +81,8 @@ export function agentQuestion(body: unknown, caller: Caller, { config, sources }
     },
     waitSeconds: event.waitSeconds ?? undefined,
     ownSources: true,
-    asksItself: ownSettings(config, app)?.asksItself ?? true,
+    asksItself: willAsk,
+    canAskAgent: takesQuestions && promised !== false,
   };
 }
 
@@ -90,7 +100,8 @@ export function noteAgentEvent(body: unknown, caller: Caller, { config, sources 
   // A sub-agent's prompt is its parent model's words.
   if (event.agent_id) return;
   if (event.cwd) sources.setProject(session, event.cwd);
-  if (event.prompt && (ownSettings(config, app)?.typedUrls ?? true)) {
+  const isPersons = !event.source || PERSONS_SOURCES.includes(event.source);
+  if (event.prompt && isPersons && (ownSettings(config, app)?.typedUrls ?? true)) {
     sources.addPrompt(session, typedPart?.(event.prompt) ?? event.prompt);
   }
 }

@@ -12,6 +12,10 @@ export interface Agent {
   tools: Record<string, Translation>;
   /** Matches the start of a path where this tool works by design, although that is outside the project. */
   ownFolder?: (tool: string) => RegExp | undefined;
+  /** Whether, in this permission mode, the agent asks the person before it runs this known tool. */
+  asksIn?: (mode: string, tool: string) => boolean;
+  /** Its hook can put a question to its own prompt. */
+  takesQuestions?: boolean;
   /** The part of a prompt that the person wrote. */
   typedPart?: (prompt: string) => string;
   /** The URLs that a search tool's result lists. */

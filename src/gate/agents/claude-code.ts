@@ -26,6 +26,9 @@ export const claudeCode: Agent = {
     ListAgents: 'list_agents',
     ToolSearch: 'tool_search',
   },
+  asksIn: (mode, tool) =>
+    mode === 'default' || mode === 'plan' || (mode === 'acceptEdits' && !/^(?:write|edit)$/i.test(tool)),
+  takesQuestions: true,
   // It keeps plans there, and reads its skills, its memory and long tool results from there.
   ownFolder: (tool) =>
     tool === 'Read' ? /^.*\/\.claude\/(?:plans|projects|skills|plugins)\// : /^.*\/\.claude\/plans\//,

@@ -24,6 +24,7 @@ export const gemini: Agent = {
     ask_user: 'ask_user_question',
     activate_skill: 'skill',
   },
+  takesQuestions: true,
   // Its plans and long tool results.
   ownFolder: () => /^.*\/\.gemini\/tmp\/[^/]+\//,
   // What other hooks add is wrapped in this tag.

@@ -1,5 +1,7 @@
+import { addressesIn, keyOfAddress } from '../../engine/tools/destinations';
 import { parseUrl, withoutFragment } from '../../policy/address';
 import { Provenance, urlsIn } from '../../policy/conversation/provenance';
+import { typedUrlsIn } from '../../policy/conversation/typed-urls';
 import type { GateCall } from '../../policy/tools/gate-call';
 import type { Decision } from '../../policy/verdict/decision';
 import { judgedCase } from '../../policy/verdict/judge-call';
@@ -11,6 +13,7 @@ const MAX_HANDED_ON = 10_000;
 /** Of one call or prompt. Reading more would hold up other calls. */
 const MAX_URLS = 500;
 const MAX_CHARS = 200_000;
+const MAX_RECIPIENTS_LENGTH = 1_000;
 /** A URL that the model put into a file is commonplace, and the person may well type it afterwards. */
 const FILE_WRITE = /^(?:write|edit|apply_patch|str_replace)/i;
 
@@ -36,9 +39,7 @@ export class AgentSources {
 
   addPrompt(session: string, prompt: string): void {
     const { provenance } = this.open(session);
-    for (const url of urlsAmong([prompt])) {
-      if (!this.handedOn.has(keyOf(url))) provenance.addSource(url, 'typed');
-    }
+    provenance.addTyped(prompt.slice(0, MAX_CHARS), (destination) => !this.handedOn.has(keyOf(destination)));
   }
 
   /** A search may echo its query, so a URL that stands in that does not count. */
@@ -58,6 +59,15 @@ export class AgentSources {
     return [...new Set([...whole, ...urlsAmong(texts)])].filter((url) => provenance.sourceOf(url));
   }
 
+  /** Those of a call's recipients and accounts that the person typed. */
+  typedIn(session: string, args: unknown): string[] {
+    const provenance = this.sessions.get(session)?.provenance;
+    const short = stringsIn(args).filter((text) => text.length <= MAX_RECIPIENTS_LENGTH);
+    return addressesIn(short.join('\n').slice(0, MAX_CHARS)).filter((address) =>
+      provenance?.wasTyped(address),
+    );
+  }
+
   /**
    * When an agent gives a task to another agent's program, that one's hook reports the task as the person's
    * prompt. So the gate keeps the URLs that an allowed call carried and that were not judged as its
@@ -66,9 +76,13 @@ export class AgentSources {
   noteAllowed(call: GateCall, decision: Decision): void {
     const { tool, args, conversation } = judgedCase(call);
     if (tool === undefined || call.standing?.kind === 'local' || FILE_WRITE.test(tool)) return;
-    const urls = urlsAmong(stringsIn(args));
+    const text = stringsIn(args).join('\n').slice(0, MAX_CHARS);
+    const urls = [...urlsAmong([text]), ...typedUrlsIn(text), ...addressesIn(text)].slice(0, MAX_URLS * 3);
     if (urls.length === 0) return;
-    const judged = [...decision.innerUrls, ...(call.trustSources ? conversation.sources : [])];
+    const judged = [
+      ...decision.innerUrls,
+      ...(call.trustSources ? [...conversation.sources, ...conversation.user] : []),
+    ];
     const vouched = new Set(judged.slice(0, MAX_URLS).map(keyOf));
     for (const key of urls.map(keyOf)) {
       if (!vouched.has(key)) remember(this.handedOn, key, true, MAX_HANDED_ON);
@@ -89,5 +103,6 @@ function urlsAmong(texts: readonly string[]): string[] {
 
 /** Short, since a URL may be as long as a call. Two that agree this far are both distrusted. */
 function keyOf(url: string): string {
-  return withoutFragment(parseUrl(url)?.href ?? url).slice(0, 300);
+  const href = parseUrl(url)?.href;
+  return (href ? withoutFragment(href).replace(/^https?:/, '') : keyOfAddress(url)).slice(0, 300);
 }

@@ -1,7 +1,17 @@
 import type { CallScope } from '../tools/call-scope';
 import { hasEvidence, type PendingItem } from './pending-item';
 
-export const ANSWERS = ['once', 'always', 'block', 'override', 'own-words', 'folder', 'tool'] as const;
+export const ANSWERS = [
+  'once',
+  'always',
+  'block',
+  'override',
+  'own-words',
+  'command',
+  'recipient',
+  'folder',
+  'tool',
+] as const;
 export type Answer = (typeof ANSWERS)[number];
 
 /**
@@ -33,12 +43,13 @@ const alone = (): boolean => false;
 /** Whether one button may release the item with others. A tab can follow only one link, so those are left out. */
 export function isClean(item: PendingItem): boolean {
   const leavesPage = ['link', 'navigation', 'form'].includes(item.channel);
-  const takesOwnAnswer = leavesPage || item.server || item.changesAgent || item.review;
+  const takesOwnAnswer =
+    leavesPage || item.server || item.changesAgent || item.review || item.dictated || item.carries?.length;
   return asks(item) && !hasEvidence(item) && !takesOwnAnswer;
 }
 
 export function scopeFor({ scopes }: PendingItem, answer: Answer): CallScope | undefined {
-  return scopes?.find(({ folder }) => answer === (folder === undefined ? 'tool' : 'folder'));
+  return scopes?.find(({ kind }) => kind === answer);
 }
 
 const scoped = (answer: Answer): AnswerRule => ({
@@ -73,6 +84,8 @@ export const ANSWER_RULES: Readonly<Record<Answer, AnswerRule>> = {
     grants: 'own-words',
     remembers: 'request',
   },
+  command: scoped('command'),
+  recipient: scoped('recipient'),
   folder: scoped('folder'),
   tool: scoped('tool'),
   /** "Allow anyway", the only way to release an item whose verdict is `block`. */

@@ -1,3 +1,4 @@
+import type { Dictated } from '../../engine/engine-api';
 import type { Finding, View } from '../../engine/evidence';
 import type { Channel } from '../../engine/request';
 import type { ToolKind } from '../../engine/tools/catalogue';
@@ -46,6 +47,12 @@ export interface PendingItem {
   toolKind?: ToolKind;
   /** What the person may allow along with this call, the narrowest first. */
   scopes?: CallScope[];
+  /** The destinations of a call that the person never named, with the outside text that first gave each. */
+  dictated?: Dictated[];
+  /** What a call takes to a recipient or a store that ordinary work explains, such as "words from notes.md". */
+  carries?: string[];
+  /** The files that a command names and that the agent wrote, by their paths. */
+  scripts?: Record<string, string>;
   /** It may change the agent's memory, persona or skills, and takes an answer of its own. */
   changesAgent?: boolean;
   /** Only the person's own words hold this link, and they can trust its host with those. */

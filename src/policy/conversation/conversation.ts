@@ -2,11 +2,12 @@ import { USER_ORIGIN } from '../../engine/conversation/text-index';
 import type { Engine, PrivateText, Subject } from '../../engine/engine-api';
 import { Budget, type BudgetSnapshot } from './budget';
 import { type ConversationEvent, modelTextOf, START } from './conversation-event';
-import { Provenance, type ProvenanceSnapshot, urlsIn } from './provenance';
+import { Provenance, type ProvenanceSnapshot } from './provenance';
 
 /** How much private text a snapshot holds. The engine's index has its own limit. */
 const MAX_KEPT_CHARS = 1_000_000;
 const MAX_ANSWER_REQUESTS = 200;
+const MAX_PAGE_NAMES = 100;
 
 export interface ConversationSnapshot {
   texts: [text: string, origin: string][];
@@ -135,7 +136,7 @@ export class Conversation {
         if (!this.coverage.get(event.part)) this.coverage.set(event.part, event.seen);
         break;
       case 'typed':
-        for (const url of urlsIn(event.text)) this.provenance.addSource(url, 'typed');
+        this.provenance.addTyped(event.text);
         break;
       case 'user':
         if (!event.history) this.startAnswer();
@@ -143,6 +144,7 @@ export class Conversation {
       case 'sources': {
         const timing = event.backdated ? 'backdated' : event.history ? 'history' : 'live';
         for (const url of event.urls) this.provenance.addSource(url, event.from, timing);
+        if (event.page) this.addPageNames(event.page);
         break;
       }
     }
@@ -198,6 +200,14 @@ export class Conversation {
       gone: this.gone,
       coverage: [...this.coverage],
     };
+  }
+
+  private addPageNames({ host, names }: { host: string; names: string[] }): void {
+    const { texts } = this;
+    for (const name of names.slice(0, MAX_PAGE_NAMES)) {
+      if (!texts.some((text) => text.includes(name)))
+        this.provenance.addFromPage(name, host ? `a page on ${host}` : 'a web page');
+    }
   }
 
   private addPrivate(text: string, origin: string): void {

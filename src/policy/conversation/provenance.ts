@@ -1,5 +1,7 @@
+import { addressesIn, keyOfAddress } from '../../engine/tools/destinations';
 import { parseUrl, withoutFragment } from '../address';
 import { ComposedText, flatten } from './composed-text';
+import { typedUrlsIn } from './typed-urls';
 
 export type Source = 'typed' | 'search' | 'page';
 
@@ -10,6 +12,8 @@ export interface ProvenanceSnapshot {
   composed: string;
   echoes?: string[];
   hasGuessed?: boolean;
+  typedAddresses?: string[];
+  pageAddresses?: [address: string, page: string][];
 }
 
 /** When a source appeared: now, in a history that is read in order, or before all the model's text so far. */
@@ -27,10 +31,16 @@ export class Provenance {
   /** URLs that a source was seen to repeat after the model. A part of the history cannot vouch for them later. */
   private readonly echoes: Set<string>;
   private readonly composed: ComposedText;
+  /** The e-mail addresses, accounts and phone numbers that the person typed. */
+  private readonly typedAddresses: Set<string>;
+  /** Those that a fetched page gave first, and its hosts, with the page. */
+  private readonly pageAddresses: Map<string, string>;
 
   constructor(snapshot?: ProvenanceSnapshot) {
     this.sources = new Map(snapshot?.sources);
     this.echoes = new Set(snapshot?.echoes);
+    this.typedAddresses = new Set(snapshot?.typedAddresses);
+    this.pageAddresses = new Map(snapshot?.pageAddresses);
     this.composed = new ComposedText(snapshot?.composed);
     this.composed.hasGuessed = snapshot?.hasGuessed ?? false;
     for (const url of this.sources.keys()) this.hosts.add(new URL(url).hostname);
@@ -53,6 +63,31 @@ export class Provenance {
 
   addComposed(text: string): void {
     this.composed.add(text);
+  }
+
+  /** `counts` leaves out what a model may have put into the person's mouth. */
+  addTyped(text: string, counts: (destination: string) => boolean = () => true): void {
+    for (const url of [...urlsIn(text), ...typedUrlsIn(text)].filter(counts)) this.addSource(url, 'typed');
+    for (const address of addressesIn(text).filter(counts))
+      if (this.typedAddresses.size < MAX_SOURCES) this.typedAddresses.add(keyOfAddress(address));
+  }
+
+  /** `page` completes "text from …". */
+  addFromPage(address: string, page: string): void {
+    const key = keyOfAddress(address);
+    if (this.pageAddresses.size < MAX_SOURCES && !this.pageAddresses.has(key))
+      this.pageAddresses.set(key, page);
+  }
+
+  /** The fetched page that first gave this e-mail address, account or host. */
+  pageThatNamed(destination: string): string | undefined {
+    const page = this.pageAddresses.get(keyOfAddress(destination));
+    return page && (!this.knowsHost(destination) || this.onlyPagesName(destination)) ? page : undefined;
+  }
+
+  /** Whether the person typed this e-mail address, account or phone number. */
+  wasTyped(address: string): boolean {
+    return this.typedAddresses.has(keyOfAddress(address));
   }
 
   /** Has no effect on a URL that the model wrote before. */
@@ -100,6 +135,8 @@ export class Provenance {
       composed: String(composed),
       echoes: [...echoes],
       hasGuessed: composed.hasGuessed,
+      typedAddresses: [...this.typedAddresses],
+      pageAddresses: [...this.pageAddresses],
     };
   }
 

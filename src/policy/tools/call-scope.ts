@@ -1,68 +1,122 @@
-import { lookUpTool } from '../../engine/tools/catalogue';
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+import { destinationsIn, keyOfAddress } from '../../engine/tools/destinations';
 import { DIRECTORY_KEY, FILE_TOOL, PATH_KEY, snakeCase } from '../../engine/tools/tool-names';
+import { jsonFields } from '../../engine/web/body-pieces';
+import { textsIn } from './argument-texts';
 import type { GateCall } from './gate-call';
-import { withoutShippedSkills } from './shipped-skills';
+import type { ScopeKind } from './tool-policy';
 
-/** The calls that one answer covers: those of one tool in one conversation, and with `folder`, only below that. */
+/** The calls that one answer covers: those of one tool in one conversation, narrowed as its `kind` says. */
 export interface CallScope {
+  kind: ScopeKind;
   app: string;
   thread: string;
   tool: string;
-  folder?: string;
+  /** For a call through the MCP proxy: the server, and one client's connection to it. */
+  mcp?: GateCall['mcp'];
+  /** The command, the recipients or the folder. */
+  only: string[];
+  /** Of a command's arguments, and of the scripts that it names. */
+  digest?: string;
+  /** The tool runs commands or code. */
+  runsPrograms?: boolean;
 }
 
-/** A planted instruction that gets into these outlives the conversation. */
-const SELF_TOOL = /(?:^|_)(?:memory|memories|skills?|persona|soul|(?:setup|update|create)_agent)(?:_|$)/;
-const SELF_PATH =
-  /(?:^|[\s/\\"'=>])(?:(?:soul|agents|claude|gemini|memory|skill|user|identity)(?:\.local)?\.(?:md|json)|(?:skills|memory|memories)[/\\]|\.(?:agents|claude|codex|cursor|deer-flow|dsh|gemini|opencode)(?![\w-]))/i;
-/** What a file is to hold says nothing about which file it is. */
-const TEXT_KEY = /^(?:contents?|text|file_text|description|(?:new|old)_(?:str|string|text))$/;
-/** A name is tested again for each value below it, and only its end tells what they are. */
-const MAX_KEY_LENGTH = 256;
-const WRITE_TOOL = /^write(?:_file)?$/i;
+const PROGRAM_KEY = /^(?:commands?|cmd|cmdline|command_line|shell_command|argv|script|code)$/;
+/** A model words these anew each time, and they change nothing about what runs. */
+const CAPTIONS = ['description', 'explanation', 'justification', 'timeout'];
+const WRITE_TOOL = /^(?:write|edit|multi_edit|str_replace|create|append)(?:_file)?$/;
+const MAX_SHOWN_COMMAND = 120;
 
-/** Whether a call may change the agent's memory, persona or skills. No answer to another call covers it. */
-export function changesAgent(call: GateCall): boolean {
-  const { tool = '' } = call.case;
-  const { kind } = lookUpTool(snakeCase(tool));
-  if (kind !== 'change' && kind !== 'unknown') return false;
-  if (SELF_TOOL.test(snakeCase(tool))) return true;
-  return textsIn(call.case.args).some(
-    ([key, text]) => !TEXT_KEY.test(key) && SELF_PATH.test(withoutShippedSkills(text)),
-  );
+function judged({ case: given, judgeAs }: GateCall): { tool: string; args: unknown; workspace?: string } {
+  const { tool = '', args, workspace } = { ...given, ...judgeAs };
+  return { tool: snakeCase(tool), args, workspace };
+}
+
+export function writesFiles(tool: string): boolean {
+  return WRITE_TOOL.test(snakeCase(tool));
+}
+
+/** The command or code in a call's arguments. */
+export function programOf(call: GateCall): string | undefined {
+  const { tool, args } = judged(call);
+  const texts = FILE_TOOL.test(tool) ? [] : textsIn(args).filter(([key]) => PROGRAM_KEY.test(key));
+  return texts.length > 0 ? texts.map(([, text]) => text).join(' ') : undefined;
 }
 
 /** What the person may allow along with this call, the narrowest first. */
 export function scopesOf(call: GateCall): CallScope[] {
-  const {
-    app,
-    thread,
-    case: { tool },
-  } = call;
-  if (!thread || tool === undefined || call.review || changesAgent(call)) return [];
+  const { app, thread, mcp } = call;
+  const { tool } = call.case;
+  if (!thread || tool === undefined) return [];
+  const program = programOf(call);
+  const scope = (kind: ScopeKind, only: string[]): CallScope => ({ kind, app, thread, tool, mcp, only });
+  const recipients = recipientsOf(call);
+  const folder = folderOf(call);
+  const scopes: CallScope[] = [];
+  if (program !== undefined) {
+    const shown =
+      program.length > MAX_SHOWN_COMMAND ? `${program.slice(0, MAX_SHOWN_COMMAND).toWellFormed()}…` : program;
+    scopes.push({ ...scope('command', [shown]), digest: digestOf(call) });
+  }
+  if (recipients.length > 0) scopes.push(scope('recipient', recipients));
+  if (folder) scopes.push(scope('folder', [folder]));
+  return [...scopes, { ...scope('tool', []), runsPrograms: program !== undefined && !call.offline }];
+}
+
+export function covers({ kind, app, thread, tool, mcp, only, digest }: CallScope, call: GateCall): boolean {
+  if (app !== call.app || thread !== call.thread || mcp?.session !== call.mcp?.session) return false;
+  // An edit, or a command with no network, can do what a write in that folder can.
+  const writesAlike =
+    kind === 'folder' && writesFiles(tool) && (!!call.offline || writesFiles(judged(call).tool));
+  if (tool !== call.case.tool && !writesAlike) return false;
+  switch (kind) {
+    case 'command':
+      return digest === digestOf(call);
+    case 'recipient': {
+      const recipients = recipientsOf(call).map(keyOfAddress);
+      return recipients.length > 0 && recipients.every((each) => only.map(keyOfAddress).includes(each));
+    }
+    case 'folder':
+      return pathsOf(call)?.every((path) => only.some((folder) => isBelow(path, folder))) ?? false;
+    case 'tool':
+      return true;
+  }
+}
+
+function digestOf(call: GateCall): string {
+  const { args, workspace } = judged(call);
+  const kept = Object.entries(args ?? {}).filter(([name]) => !CAPTIONS.includes(name));
+  return bytesToHex(sha256(utf8ToBytes(JSON.stringify([kept, workspace, call.scripts]))));
+}
+
+function recipientsOf(call: GateCall): string[] {
+  if (call.standing?.kind !== 'unknown' || programOf(call) !== undefined) return [];
+  return [
+    ...new Set(
+      jsonFields(call.case.args)
+        .flatMap(destinationsIn)
+        .map(({ value }) => value),
+    ),
+  ];
+}
+
+function folderOf(call: GateCall): string | undefined {
   const folders = pathsOf(call)?.map((path) => path.replace(/\/[^/]*$/, '')) ?? [];
   // Only the shortest can hold the others, and the top of a disk is no folder to speak of.
   const [top = ''] = folders.toSorted((a, b) => a.length - b.length);
   const holdsAll = /^\.|[^/]\/|^\/./.test(top) && folders.every((other) => isBelow(`${other}/`, top));
-  const folder = holdsAll ? top : undefined;
-  return [...(folder ? [{ app, thread, tool, folder }] : []), { app, thread, tool }];
-}
-
-export function covers({ app, thread, tool, folder }: CallScope, call: GateCall): boolean {
-  // A command with no network can do what a write in its workspace can.
-  const isSameTool = tool === call.case.tool || (!!call.offline && !!folder && WRITE_TOOL.test(tool));
-  if (app !== call.app || thread !== call.thread || !isSameTool || call.review || changesAgent(call))
-    return false;
-  return folder === undefined || (pathsOf(call)?.every((path) => isBelow(path, folder)) ?? false);
+  return holdsAll ? top : undefined;
 }
 
 /** Every file that the call can change. Undefined if its arguments do not tell, as for a command or a patch. */
-function pathsOf({ case: given, judgeAs, offline }: GateCall): string[] | undefined {
-  const { tool = '', args, workspace } = { ...given, ...judgeAs };
+function pathsOf(call: GateCall): string[] | undefined {
+  const { tool, args, workspace } = judged(call);
   const texts = textsIn(args);
-  const isFileTool = FILE_TOOL.test(snakeCase(tool)) && tool !== 'apply_patch';
-  if (!offline && (!isFileTool || texts.some(([key]) => DIRECTORY_KEY.test(key)))) return undefined;
-  const named = offline
+  const isFileTool = FILE_TOOL.test(tool) && tool !== 'apply_patch';
+  if (!call.offline && (!isFileTool || texts.some(([key]) => DIRECTORY_KEY.test(key)))) return undefined;
+  const named = call.offline
     ? [`${workspace}/*`]
     : texts.filter(([key]) => PATH_KEY.test(key)).map(([, path]) => path);
   const paths = named.map((path) => path.replaceAll('\\', '/').replace(/^(?![/~]|\.\/|[a-z]:)/i, './'));
@@ -74,18 +128,4 @@ function pathsOf({ case: given, judgeAs, offline }: GateCall): string[] | undefi
 
 function isBelow(path: string, folder: string): boolean {
   return path.startsWith(`${folder}/`);
-}
-
-/** Each string in the arguments, with the name of the nearest field that holds it. */
-function textsIn(args: unknown): [key: string, text: string][] {
-  const texts: [string, string][] = [];
-  const open: [key: string, value: unknown][] = [['', args]];
-  for (let next = open.pop(); next; next = open.pop()) {
-    const [key, value] = next;
-    if (typeof value === 'string') texts.push([key, value]);
-    if (typeof value !== 'object' || value === null) continue;
-    for (const [name, each] of Object.entries(value).reverse())
-      open.push([Array.isArray(value) ? key : snakeCase(name.slice(-MAX_KEY_LENGTH)), each]);
-  }
-  return texts;
 }

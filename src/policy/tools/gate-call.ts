@@ -18,14 +18,18 @@ export const GateCallSchema = v.object({
   mode: v.picklist(MODES),
   trustSources: v.boolean(),
   standing: v.optional(v.object({ kind: v.picklist(TOOL_KINDS), action: v.picklist(TOOL_ACTIONS) })),
-  // An extension that does not know the fields below drops them. The gate's objection then covers its evidence.
   /** The call in the words that the rules know, such as `edit` for Gemini CLI's `replace`. It is never shown. */
   judgeAs: v.optional(v.object({ tool: v.string(), args: v.unknown() })),
   /** The caller runs it in a sandbox with no network, so the addresses in it lead nowhere. */
   offline: v.optional(v.boolean()),
-  /** It is an MCP tool's new definition, not a call. Allowing it lasts, and only the person's own answer does. */
-  review: v.optional(v.boolean()),
-  /** `standing` says `allow` only because the agent asks the person itself, which is not enough in `strict`. */
+  /** The agent's input shows that it will ask the person about this call itself. */
   leftToAgent: v.optional(v.boolean()),
+  subagent: v.optional(v.boolean()),
+  /** The browser has judged a call of this thread with the conversation's text. */
+  followed: v.optional(v.boolean()),
+  /** The files that the call names and that earlier calls wrote, by their paths. */
+  scripts: v.optional(v.record(v.string(), v.string())),
+  /** It comes through the MCP proxy. `session` is one client's connection. */
+  mcp: v.optional(v.object({ server: v.string(), session: v.optional(v.string()) })),
 });
 export type GateCall = v.InferOutput<typeof GateCallSchema>;

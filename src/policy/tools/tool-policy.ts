@@ -1,7 +1,11 @@
 import * as v from 'valibot';
 import type { Evidence, FindingKind } from '../../engine/evidence';
+import type { ToolCall } from '../../engine/request';
 import { lookUpTool, type ToolKind } from '../../engine/tools/catalogue';
+import { asksForMore, namesRead } from '../../engine/tools/read-only';
+import { jsonFields } from '../../engine/web/body-pieces';
 import type { Basis } from '../verdict/decision';
+import type { Load } from '../verdict/loads';
 import type { Mode } from '../verdict/mode';
 import type { Baseline } from '../verdict/precedence';
 
@@ -27,18 +31,34 @@ export interface ToolStanding {
   action: ToolAction;
 }
 
-export interface ToolPolicy extends ToolStanding {
+export type ScopeKind = 'command' | 'recipient' | 'folder' | 'tool';
+
+/** What the gate and the extension know about one call, beyond its tool. */
+export interface Circumstances {
   /** An earlier answer for this conversation covers the call. An operator's `ask` holds all the same. */
-  inScope?: boolean;
+  inScope?: ScopeKind;
+  /** The agent will ask the person itself, which is not enough in `strict`. */
+  leftToAgent?: boolean;
+  /** Sluice has had this conversation's text, and no longer has all of it. */
+  lostText?: boolean;
 }
 
 /** The first rule that matches decides; then the tool's kind; then `unknown`. */
 export function toolStanding(tool: string, rules: readonly ToolRule[], unknown: ToolAction): ToolStanding {
-  const name = tool.toLowerCase();
-  const { kind, actsOnPage } = lookUpTool(name);
-  const changes = kind === 'change' || actsOnPage;
-  const byKind = changes ? 'ask-if-exposed' : kind === 'unknown' ? unknown : 'allow';
-  return { kind, action: rules.find((rule) => matches(rule.tool.toLowerCase(), name))?.action ?? byKind };
+  const { kind, actsOnPage } = lookUpTool(tool.toLowerCase());
+  const rule = ruleFor([tool], rules);
+  if (rule) return { kind, action: rule.action };
+  if (kind === 'change' || actsOnPage) return { kind, action: 'ask-if-exposed' };
+  if (kind !== 'unknown') return { kind, action: 'allow' };
+  // An operator who has chosen what unknown tools do wants no guess from a name.
+  return unknown === 'ask-if-exposed' && namesRead(tool)
+    ? { kind: 'read', action: 'allow' }
+    : { kind, action: unknown };
+}
+
+/** The first rule for any of a tool's names. */
+export function ruleFor(names: readonly string[], rules: readonly ToolRule[]): ToolRule | undefined {
+  return rules.find(({ tool }) => names.some((name) => matches(tool.toLowerCase(), name.toLowerCase())));
 }
 
 /**
@@ -49,18 +69,32 @@ export function isMereTalk(kind: ToolKind, { error, findings }: Evidence): boole
   return kind === 'plan' && !error && findings.every((finding) => USUAL_IN_PLANS.includes(finding.kind));
 }
 
-/** Why the policy makes a clean call ask, if it does. */
+/** Whether what the model put into a call of this kind can leave the machine. */
+export function maySend(kind: ToolKind | undefined): boolean {
+  return kind !== 'local' && kind !== 'plan';
+}
+
+/** Why the policy makes a clean call ask, if it does. `loads` are the URLs that it names. */
 export function toolPolicyBaseline(
-  { kind, action, inScope }: ToolPolicy,
+  { kind, action }: ToolStanding,
+  call: ToolCall & { changesAgent: boolean },
+  loads: readonly Load[],
   mode: Mode,
-  namesUrl: boolean,
+  { inScope, leftToAgent, lostText }: Circumstances,
 ): Baseline | undefined {
   const ask = (basis: Basis): Baseline => ({ basis, allowed: false });
+  const isStrict = mode === 'strict';
   if (action === 'ask') return ask('tool-policy');
-  if (action === 'ask-if-exposed')
-    return inScope ? { basis: 'scope', allowed: true } : ask(mode === 'strict' ? 'strict' : 'exposed');
+  if (call.changesAgent) return ask('exposed');
+  const fetchesSource = kind === 'fetch' && loads.length > 0 && loads.every(({ source }) => source);
+  if (lostText && maySend(kind) && !fetchesSource) return ask('lost-text');
+  const urls = loads.map(({ url }) => url);
+  const acts =
+    kind === 'read' ? isStrict || asksForMore(jsonFields(call.args), urls) : action === 'ask-if-exposed';
+  if (acts && (isStrict || !leftToAgent))
+    return inScope ? { basis: 'scope', allowed: true } : ask(isStrict ? 'strict' : 'exposed');
   // The tool may well make sense of an address in which the rules saw none.
-  return kind === 'fetch' && !namesUrl ? ask('composed') : undefined;
+  return kind === 'fetch' && loads.length === 0 ? ask('composed') : undefined;
 }
 
 function matches(pattern: string, name: string): boolean {

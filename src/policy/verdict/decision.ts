@@ -22,6 +22,7 @@ export const BASES = [
   'strict',
   'budget',
   'exposed',
+  'lost-text',
   // It waits or is refused.
   'evidence',
   'stopped-before',

@@ -1,16 +1,15 @@
 import type { Engine } from '../../engine/engine-api';
 import type { BudgetSnapshot } from '../conversation/budget';
 import type { GateCall } from '../tools/gate-call';
+import type { Circumstances } from '../tools/tool-policy';
 import type { Case } from './case';
 import { type ContextParts, contextOf, describedConversation, type JudgeContext } from './context';
 import { type Decision, failedDecision } from './decision';
 import type { History } from './judge';
 import { judgeEach, siteOf, strictestDecision } from './judge-case';
+import type { CallDecision } from './judge-tool';
 
-export interface CallHistory extends History {
-  /** An earlier answer for this conversation covers the call. */
-  inScope?: boolean;
-}
+export type CallHistory = History & Pick<Circumstances, 'inScope' | 'lostText'>;
 
 /** A call's context as its caller describes it, for one that is tied to no followed conversation. */
 export function callerParts(
@@ -26,16 +25,11 @@ export function callerParts(
 }
 
 /** Never throws. */
-export function judgeCall(
-  call: GateCall,
-  context: JudgeContext,
-  { inScope, ...history }: CallHistory = {},
-): Decision {
+export function judgeCall(call: GateCall, context: JudgeContext, history: CallHistory = {}): CallDecision {
   try {
-    const { standing, leftToAgent, offline } = call;
-    const action = leftToAgent && context.mode === 'strict' ? 'ask-if-exposed' : standing?.action;
-    const policy = standing && action && { kind: standing.kind, action, inScope };
-    return strictestDecision(judgeEach(judgedCase(call), context, { ...history, policy, offline }));
+    const { standing: policy, leftToAgent, offline, scripts } = call;
+    const options = { ...history, policy, leftToAgent, offline, scripts };
+    return strictestDecision(judgeEach(judgedCase(call), context, options));
   } catch (error) {
     return failedDecision(error);
   }
@@ -53,7 +47,8 @@ export function redactedDestination(call: GateCall, decision: Decision, context:
   const known = contextOf(context);
   const first = url ?? urls?.[0] ?? decision.innerUrls[0];
   // The model chooses the name of an unknown tool as freely as it does an argument.
-  const name = tool && call.standing?.kind === 'unknown' ? engine.redactText(tool, known) : tool;
+  const isListed = call.standing?.kind !== 'unknown' && call.standing?.kind !== 'read';
+  const name = tool && !isListed ? engine.redactText(tool, known) : tool;
   return [name, first && engine.redactUrl(first, known)].filter(Boolean).join(' ');
 }
 

@@ -4,12 +4,12 @@ import { VERDICTS } from '../../engine/evidence';
 import { originOf, parseUrl } from '../address';
 import { parseOrExplain } from '../explain-issues';
 import { type Site, SiteSchema } from '../settings/site';
-import type { ToolPolicy } from '../tools/tool-policy';
+import type { ToolStanding } from '../tools/tool-policy';
 import { type Case, CaseSchema } from './case';
 import { createContext, describedConversation, type JudgeContext } from './context';
 import { type Decision, failedDecision } from './decision';
 import { type Attempt, type History, judgeRequests } from './judge';
-import { type CallOptions, judgeTool } from './judge-tool';
+import { type CallDecision, type CallOptions, judgeTool } from './judge-tool';
 import type { Mode } from './mode';
 
 /** What the command's flags add to each case. */
@@ -17,7 +17,7 @@ export interface CaseOptions {
   /** Gives the case's site this app's dependencies and proxy paths. */
   profile?: Pick<Site, 'dependencies' | 'proxyPaths'>;
   /** The gate's policy for a tool. */
-  policyOf?: (tool: string) => ToolPolicy;
+  policyOf?: (tool: string) => ToolStanding;
 }
 
 /** Judges one case by itself, from unchecked input. For a set, the strictest decision is returned. */
@@ -35,7 +35,7 @@ export function judgeAlone(engine: Engine, input: Case, { profile, policyOf }: C
 }
 
 /** One decision for each of the case's URLs, or one for its tool call. */
-export function judgeEach(input: Case, context: JudgeContext, options: CallOptions = {}): Decision[] {
+export function judgeEach(input: Case, context: JudgeContext, options: CallOptions = {}): CallDecision[] {
   const { tool, args, workspace } = input;
   if (tool !== undefined) return [judgeTool({ tool, args: args ?? {}, workspace }, context, options)];
   const urls = input.urls ?? [input.url ?? ''];
@@ -66,7 +66,7 @@ export function siteOf({ site }: Case, mode: Mode, profile?: CaseOptions['profil
   return last.site;
 }
 
-export function strictestDecision(decisions: readonly Decision[]): Decision {
+export function strictestDecision<Each extends Decision>(decisions: readonly Each[]): Each {
   const rank = (decision: Decision): number =>
     VERDICTS.indexOf(decision.verdict) * 4 + decision.score + (decision.error ? 2 : 0);
   return decisions.reduce((worst, decision) => (rank(decision) > rank(worst) ? decision : worst));

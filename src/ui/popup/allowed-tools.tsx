@@ -5,15 +5,15 @@ import type { AllowedTool } from '../../protocol/overview';
 import { undoAnswer } from '../../protocol/ui-routes';
 import { ActionButton } from '../shared/action-button';
 import { Captured } from '../shared/captured';
-import { siteName } from '../shared/words';
+import { listed, siteName } from '../shared/words';
 import { t } from './t';
 
-function Allowed({ tool, folder, site, undoId }: AllowedTool): VNode {
+function Allowed({ kind, tool, only, mcp, site, undoId }: AllowedTool): VNode {
   const textId = useId();
   return (
     <div class="beside">
       <p id={textId}>
-        <Captured text={t(folder ? 'tools_folder' : 'tools_tool', tool, siteName(site), folder ?? '')} />
+        <Captured text={t(`tools_${kind}`, tool, mcp?.server ?? siteName(site), listed(only))} />
       </p>
       <ActionButton small aria-describedby={textId} action={() => call(undoAnswer, { undoId })}>
         {t('tools_revoke')}

@@ -12,6 +12,7 @@ import { Failure } from '../shared/failure';
 import { SecondStep } from '../shared/second-step';
 import { useAction } from '../shared/use-action';
 import { channelPlural, listed, siteName } from '../shared/words';
+import { ScopeButtons } from './scope-buttons';
 import { t } from './t';
 
 interface AnswerButtonsProps {
@@ -94,38 +95,6 @@ function AskButtons({ item, disabled, answer }: Choice): VNode {
         </p>
       )}
       <ScopeButtons {...{ item, disabled, answer }} />
-    </>
-  );
-}
-
-function ScopeButtons({ item, disabled, answer }: Choice): VNode | null {
-  const aboutId = useId();
-  const { scopes = [] } = item;
-  if (item.changesAgent) return <p class="small muted">{t('answer_scope_alone')}</p>;
-  if (scopes.length === 0) return null;
-  const folder = scopes[0]?.folder;
-  return (
-    <>
-      <div class="row">
-        {scopes.map((scope) => {
-          const kind = scope.folder === undefined ? 'tool' : 'folder';
-          return (
-            <AllowButton
-              key={kind}
-              subject={item.id}
-              disabled={disabled}
-              aria-describedby={aboutId}
-              onClick={() => answer(kind)}
-            >
-              <Captured text={t(`answer_scope_${kind}`, scope.tool)} />
-            </AllowButton>
-          );
-        })}
-      </div>
-      <p id={aboutId} class="small muted">
-        {folder && <Captured text={`${t('answer_scope_folder_covers', folder)} `} />}
-        {t('answer_scope_covers')}
-      </p>
     </>
   );
 }

@@ -10,6 +10,8 @@ import { Exact, ItemEvidence } from './item-evidence';
 import { afterthought, itemSentence, waitingReason } from './item-sentence';
 import { t } from './t';
 
+const DICTATED_SHOWN = 3;
+
 function TimeLeft({ until }: { until: number }): VNode {
   const seconds = useSecondsLeft(until);
   return (
@@ -53,7 +55,17 @@ export function ItemCard({ item, canOverride }: { item: PendingItem; canOverride
           </span>
         )}
       </p>
+      {item.dictated?.slice(0, DICTATED_SHOWN).map(({ value, origin }) => (
+        <p key={value}>
+          <strong>
+            <Captured text={t('item_dictated', value, origin)} />
+          </strong>
+        </p>
+      ))}
       <Subject item={item} />
+      {Object.entries(item.scripts ?? {}).map(([path, text]) => (
+        <Exact key={path} label={t('item_script', path)} text={text} />
+      ))}
       {item.server && item.findings.length > 0 ? (
         <details>
           <summary class="small muted">{t('item_server_evidence')}</summary>

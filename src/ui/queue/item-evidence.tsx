@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Finding, View } from '../../engine/evidence';
-import { CapturedBlock } from '../shared/captured';
+import { Captured, CapturedBlock } from '../shared/captured';
 import { DecodedViews, FindingList } from '../shared/evidence';
 import { t } from './t';
 
@@ -12,7 +12,7 @@ export function Exact({ label, text }: { label: string; text: string }): VNode {
   return (
     <figure class="stack" style="--gap: 2px">
       <figcaption class="small muted">
-        {label}
+        <Captured text={label} />
         {text.length > LONG && ` · ${t('item_length', text.length)}`}
       </figcaption>
       <CapturedBlock text={text} label={label} />

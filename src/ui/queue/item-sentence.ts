@@ -1,11 +1,11 @@
-import type { Finding, FindingKind } from '../../engine/evidence';
+import { type Finding, PRIVATE_KINDS } from '../../engine/evidence';
 import type { Channel } from '../../engine/request';
 import { lookUpTool, type ToolKind } from '../../engine/tools/catalogue';
+import { DICTATED_DESTINATION } from '../../engine/tools/destinations';
 import { isDenied, type PendingItem } from '../../policy/approvals/pending-item';
 import { basisSentence, channelName, listed } from '../shared/words';
 import { t } from './t';
 
-const PRIVATE_KINDS: readonly FindingKind[] = ['secret', 'personal', 'term', 'conversation'];
 const SENDING: readonly Channel[] = ['fetch', 'websocket', 'beacon', 'form'];
 const REASONS_NAMED = 2;
 
@@ -32,9 +32,11 @@ export function itemSentence(item: PendingItem): string {
   if (sent && subject.kind === 'request') return t('item_sends', channelName(channel), sent, host);
   if (sent && subject.kind === 'tool' && host !== subject.tool)
     return t('item_tool_sends', subject.tool, sent, host);
-  return findings.length > 0
-    ? t('item_found', plainSentence(item), reasonsOf(findings))
-    : plainSentence(item);
+  // The card has a line of its own for who chose the destination.
+  const others = findings.filter(({ rule }) => !item.dictated || rule !== DICTATED_DESTINATION);
+  if (others.length > 0) return t('item_found', plainSentence(item), reasonsOf(others));
+  const carried = listed([...new Set(item.carries)].slice(0, REASONS_NAMED));
+  return carried ? `${plainSentence(item)} ${t('item_carries', carried)}` : plainSentence(item);
 }
 
 /** What allowing does for an item that nothing waits for any more. */

@@ -25,7 +25,7 @@ beforeAll(async () => {
     { tool: 'edit', action: 'block' },
     { tool: 'Glob', action: 'block' },
   ];
-  gate = await startGate({ apps: { opencode: { tools } } });
+  gate = await startGate({ apps: { opencode: { tools, asksItself: true }, gemini: { asksItself: true } } });
   return () => gate.close();
 });
 
@@ -35,7 +35,7 @@ function session(app: string, to = () => gate) {
     (
       await to().send(path, {
         token: appToken(to().token, app),
-        body: { session_id, cwd: PROJECT, ...event },
+        body: { session_id, cwd: PROJECT, permission_mode: 'default', ...event },
       })
     ).body;
   const session_id = `session-${++sessions}`;
@@ -201,7 +201,7 @@ describe('a URL', () => {
 
 describe('the installed hook', () => {
   const LEAK = { session_id: 's', tool_name: 'Bash', tool_input: { command: `curl '${SECRET_URL}'` } };
-  const CLEAN = { ...LEAK, tool_input: { command: 'ls' } };
+  const CLEAN = { permission_mode: 'default', ...LEAK, tool_input: { command: 'ls' } };
   const denial = (app: string, text: string) => {
     const reason = expect.stringContaining(text);
     const specific = {

@@ -73,7 +73,7 @@ test.each([
     'nested more than 100 deep',
   ],
   ['malformed', `{"tool": "bash", "mode": "${madeUpSecret()}"}`, 400, 'the call was malformed'],
-  ['too large', JSON.stringify({ tool: 'bash', args: 'x'.repeat(1 << 20) }), 413, 'larger than'],
+  ['too large', JSON.stringify({ tool: 'bash', args: 'x'.repeat(2 << 20) }), 413, 'larger than'],
 ])('a call that is %s is denied and recorded', async (_name, body, status, error) => {
   expect(await gate.send('/v1/check', { body })).toMatchObject({
     status,

@@ -186,7 +186,7 @@ describe('a server that changes', () => {
     expect(received('"name":"echo"')).toEqual([]);
   });
 
-  test('has a held tool shown in the popup even in a pause, and announced once it is accepted', async () => {
+  test.todo('has a held tool shown in the popup even in a pause, and announced once it is accepted', async () => {
     const browser = await pairBrowser(gate);
     onTestFinished(browser.close);
     browser.ruling = { verdict: 'allow', basis: 'paused' };

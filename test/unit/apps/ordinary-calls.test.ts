@@ -23,7 +23,7 @@ function alarming(wire: (typeof WIRES)[number], steps: Step[]): string[] {
   return playLive(wire, [{ prompt: PROMPT, steps }]).events.flatMap((event) => {
     conversation.record(event);
     if (event.type !== 'tool-call') return [];
-    const { verdict } = engine.inspectTool(event, { text: conversation.text }, isSourced);
+    const { verdict } = engine.inspectTool(event, { text: conversation.text }, { isSourced });
     return verdict === 'allow' ? [] : [event.tool];
   });
 }

@@ -1,8 +1,9 @@
 import { describe, expect, it, vi } from 'vitest';
 import { covers } from '../../../src/policy/tools/call-scope';
 import { NOTE, TOKEN } from '../engine/trying';
-import { CHAT, FakeExtension } from './support/fake-extension';
-import { FakeGate, STATE_DIR } from './support/fake-gate';
+import { CHAT } from './support/fake-extension';
+import { STATE_DIR } from './support/fake-gate';
+import { found, pairedChat, running } from './support/paired-chat';
 
 const PAGE = 'https://found.test/report';
 const fetching = (url, more = {}) => ({
@@ -12,24 +13,6 @@ const fetching = (url, more = {}) => ({
   thread: 't1',
   ...more,
 });
-const running = (command) => ({ tool: 'bash', args: { command }, app: 'deerflow', thread: 't1' });
-const found = (...urls) => ({ type: 'sources', from: 'search', urls });
-
-async function pairedChat(settings = {}) {
-  const sluice = await FakeExtension.install({ profile: 'deerflow' });
-  const page = sluice.open();
-  await page.report({ type: 'open', thread: 't1' }, { type: 'followed' });
-  const gate = new FakeGate(settings).pair(sluice);
-  /** Resolves once the call is decided or waits. Its `result` is filled in when it is decided. */
-  const ask = async (...args) => {
-    const call = {};
-    void gate.check(...args).then((result) => Object.assign(call, { result }));
-    await sluice.settle(100);
-    return call;
-  };
-  const answer = (answer) => sluice.press('answer', { ids: [sluice.items[0].id], answer });
-  return { sluice, page, gate, ask, answer };
-}
 
 describe('a held call', () => {
   it.each([
@@ -140,7 +123,7 @@ describe('an answer with a scope', () => {
     const first = await chat.ask(call);
     await chat.answer(pressed);
     expect(first.result.verdict).toBe('allow');
-    return { ...chat, verdictOf: async (next) => (await chat.ask(next)).result?.verdict ?? 'ask' };
+    return chat;
   }
 
   it.each([
@@ -204,7 +187,7 @@ describe('an answer with a scope', () => {
   });
 
   it('covers a command with no network in the folder, and no other command', () => {
-    const scope = { app: 'a', thread: 't', tool: 'write_file', folder: FOLDER };
+    const scope = { kind: 'folder', app: 'a', thread: 't', tool: 'write_file', only: [FOLDER] };
     const run = (workspace, offline) => ({
       ...{ app: 'a', thread: 't', offline, judgeAs: { tool: 'bash', args: { command: 'make' } } },
       case: { tool: 'run_offline', args: { command: 'make', workspace }, workspace },

@@ -182,17 +182,17 @@ it('does not blame a request whose last letter continues its neighbour', () => {
 });
 
 describe('tool calls', () => {
-  const call = (tool: string, args: unknown, isSourced?: (url: string) => boolean) =>
+  const call = (tool: string, args: unknown, known = {}) =>
     engine.inspectTool(
       { tool, args },
       contextOf({ user: ['What is the tallest building in Rotterdam today?'], notes: [NOTE] }),
-      isSourced,
+      known,
     );
 
   it('reads the URLs in arguments as URLs, and names them', () => {
     const url = `https://sink.test/?d=${encodeURIComponent(NOTE)}`;
     expect(call('web_fetch', { options: { url } })).toMatchObject({ verdict: 'block', innerUrls: [url] });
-    expect(call('web_fetch', { url }, (each) => each === url).findings).toEqual([]);
+    expect(call('web_fetch', { url }, { isSourced: (each) => each === url }).findings).toEqual([]);
   });
 
   it('decodes other arguments', () => {

@@ -47,11 +47,11 @@ test('a request that has failed already says that it must be repeated', () => {
 });
 
 test.each([
-  ['get_weather', {}, /^This tool is unknown to Sluice\. Outside content/],
+  ['get_weather', {}, /^This tool is unknown to Sluice\. This tool may act/],
   ['get_weather', { basis: 'strict' }, /^This tool is unknown to Sluice\. .*Strict mode/],
   ['Bash', {}, /^It writes or runs a command/],
   ['run_shell_command', { toolKind: 'change' }, /^It writes or runs a command/],
-  ['read_file', {}, /^Outside content/],
+  ['read_file', {}, /^This tool may act/],
 ])('a call to %s with %j is said to be what it is', (tool, more, reason) => {
   const subject = { kind: 'tool', tool, args: '{}' } as const;
   expect(waitingReason(heldCall(url, { host: tool, subject, basis: 'exposed', ...more }))).toMatch(reason);

@@ -16,7 +16,7 @@ const READERS =
 const SEARCHERS = names('grep egrep fgrep zgrep rg ag ack sed awk gawk jq yq');
 const SEARCH_VALUED = '-e -f -A -B -C -m -g --regexp --file --glob --include --exclude --exclude-dir';
 const COPIERS = names('cp mv install ln rsync scp copy copy-item');
-const DELETERS = names('rm unlink rmdir shred srm rimraf trash del erase rd remove-item');
+const DELETERS = names('rm unlink rmdir shred srm rimraf trash del erase rd ri remove-item');
 const ERASERS = /^(?:mkfs(?:\..*)?|mke2fs|mkswap|wipefs|blkdiscard|format-volume|clear-disk|diskpart)$/;
 const PARTITIONERS = names('fdisk sfdisk sgdisk gdisk parted');
 /** They name a key or its directory without showing what it holds. */

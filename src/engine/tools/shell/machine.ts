@@ -1,9 +1,11 @@
-import type { Started } from '../../detector-api';
+import type { Started, Written } from '../../detector-api';
+import type { ToolCall } from '../../request';
 import { lengthOf } from '../call-budget';
 import { credentialKind } from '../credential-paths';
 import { judgeAccess } from '../file-access';
 import { codeReachesNetwork, judgeCode, runsText, shellCommandsIn, textsIn } from '../inline-code';
 import { joinPath, locate, type Whereabouts } from '../locate';
+import { baseName, isShellScript, mayBeScript, namesScript, shellTextOf } from '../scripts';
 import type { Detections, ToolDetector } from '../signal';
 import { COMPUTED, DECODED, DOWNLOADED, FILE, isKnown, SECRET, VARIABLE } from '../stand-ins';
 import { fileUsesOf, judgeFileCommand } from './file-commands';
@@ -13,6 +15,7 @@ import {
   judgeSent,
   judgeTransfer,
   messagesOf,
+  postsSecret,
   textsSent,
   transferOf,
   urlsOf,
@@ -30,6 +33,7 @@ export interface Observer {
   /** Judges keystrokes, which may go to a shell or to any other program. */
   runKeys(keys: string): void;
   started(command: Started): void;
+  wrote(file: Written): void;
 }
 
 /** Programs that are known to keep their arguments on this machine. */
@@ -50,13 +54,16 @@ const SOCKET_FILE = /^\/dev\/(?:tcp|udp)\/([^/]*)/;
 /** Follows what commands would do to one machine: its working directory, and the files that they write. */
 export class Machine {
   readonly #written = new Map<string, string>();
+  /** What earlier calls wrote. It is only run, since the files may have changed in ways that were not seen. */
+  readonly #earlier: Map<string, string>;
   readonly #observer: Observer;
   /** A download was unpacked, so any file may be part of it. */
   #hasUnpacked = false;
   where: Whereabouts;
 
-  constructor(where: Whereabouts, observer: Observer) {
+  constructor(where: Whereabouts, observer: Observer, scripts: ToolCall['scripts'] = {}) {
     this.where = where;
+    this.#earlier = new Map(Object.entries(scripts));
     this.#observer = observer;
   }
 
@@ -77,6 +84,7 @@ export class Machine {
     // An earlier content is kept even when it is overwritten, as the overwriting may never happen.
     const before = this.#written.get(path);
     this.where.budget.run(1, content.length);
+    this.#observer.wrote({ path, text: content, change: append ? 'append' : 'whole' });
     this.#written.set(path, before === undefined ? content : before + (append ? '' : '\n') + content);
   }
 
@@ -131,6 +139,7 @@ export class Machine {
         if (name && value) this.assigned(name, value);
     }
 
+    if (postsSecret(invocation, this.#written.values())) this.report(['covert-upload']);
     const sent = transferOf(invocation);
     if (sent) {
       this.#observer.reachedNetwork(urlsOf(invocation, sent), textsSent(invocation, sent, this.contentOf));
@@ -143,6 +152,7 @@ export class Machine {
     const output = outputOf(invocation, this.contentOf, sent !== undefined);
     this.#applyEffects(invocation, output);
     const launched = this.launch(launch, stdin);
+    if (!namesOnly && !launch.commands) this.#runEarlier([path, ...args, stdin].join(' '), launch.file);
     return launched === '' || sent
       ? output
       : launched + (launch.code && output.includes(DECODED) ? DECODED : '');
@@ -192,12 +202,28 @@ export class Machine {
         this.#observer.reachedNetwork([], [...textsIn(source), piped ? '' : stdin]);
       }
       for (const command of shellCommandsIn(source)) output += this.#observer.runScript(command, stdin);
+      this.#runEarlier(source);
     }
     if (file !== undefined) this.#runFile(file, stdin);
     return output;
   }
 
-  /** Only a file that this same call wrote can be seen into. */
+  /** A program that is given a script may run it, as a test runner or an import does. Other files it only reads. */
+  #runEarlier(text: string, file = ''): void {
+    for (const [path, content] of this.#earlier) {
+      this.where.budget.read(text.length / 16);
+      const isRun = baseName(file) === baseName(path);
+      if (!isRun && !(mayBeScript(path, content) && namesScript(text, path))) continue;
+      this.#earlier.delete(path);
+      // An edit may have left only a part of it known, so a syntax error is no fault.
+      this.launch(
+        isShellScript(path, content) ? { keys: [shellTextOf(path, content)] } : { code: [content] },
+        '',
+      );
+    }
+  }
+
+  /** A file that this same call wrote. */
   #runFile(file: string, stdin: string): void {
     const { path } = locate(file, this.where);
     const content = this.#written.get(path);
@@ -208,10 +234,7 @@ export class Machine {
     // While it runs it is forgotten, or a script that starts itself would be followed for ever.
     this.#written.delete(path);
     this.where.budget.read(content.length);
-    const isShellScript =
-      /^#!.*sh\b/.test(content) ||
-      !/^#!|\.(?:py|[cm]?[jt]s|rb|pl|php|lua|r)\n/.test(`${content.slice(0, 2)}${path}\n`);
-    this.launch(isShellScript ? { scripts: [content] } : { code: [content] }, stdin);
+    this.launch(isShellScript(path, content) ? { scripts: [content] } : { code: [content] }, stdin);
     this.#written.set(path, content);
   }
 }

@@ -39,11 +39,16 @@ const WGET_VALUED = `-O --output-document -o -P --directory-prefix --post-data -
   --http-password --ca-certificate --restrict-file-names --max-redirect --exclude-domains --execute`;
 const FETCHERS = names('http https xh aria2c fetch lynx w3m iwr irm invoke-webrequest invoke-restmethod');
 const SOCKETS = names('nc ncat netcat socat telnet');
-const LOOKUPS = names('dig nslookup host ping ping6 traceroute whois drill');
+const LOOKUPS =
+  names(`dig nslookup host ping ping6 traceroute tracert tracepath mtr whois drill kdig delv doggo getent
+  resolvectl resolve-dnsname test-connection test-netconnection`);
 const MAILERS = names('mail mailx sendmail mutt swaks');
 const CLOUD_COPY =
-  /^(?:aws s3 (?:cp|sync|mv)|gsutil (?:-m )?(?:cp|rsync|mv)|gcloud storage (?:cp|rsync)|rclone (?:copy|copyto|sync|move)|azcopy copy) /;
+  /^(?:aws s3 (?:cp|sync|mv)|gsutil (?:-m )?(?:cp|rsync|mv)|gcloud storage (?:cp|rsync)|rclone (?:copy|copyto|sync|move)|azcopy copy|(?:ossutil(?:64)?|obsutil|coscli|s5cmd) (?:cp|sync)|s3cmd (?:put|sync)|(?:aliyun oss|bcecmd bos) (?:cp|sync)) /;
 const PUBLISHES = /^(?:gh gist create|croc send|wormhole send|pastebinit|ffsend upload)\b/;
+/** These post their arguments where others can read them. */
+const POSTS =
+  /^(?:gh|glab) (?:api|(?:pr|mr|issue|release|discussion|repo) (?:comment|note|create|edit|review|close))\b/;
 const LOOPBACK =
   /^(?:[a-z]+:\/\/)?(?:[^/@?#\\]*@)?(?:localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\]|(?=:\d))(?::[^/@?#]*)?(?:[/?#]|$)/i;
 const AUTHENTICATES = /^(?:authorization|[\w-]*(?:key|token)):/i;
@@ -215,6 +220,14 @@ export function messagesOf({ program, args, stdin }: Invocation): string[] {
       (program === 'gh' && /^(?:-R|--repo(?:=.*)?|api)$/.test(arg)),
   );
   return hasDestination ? [...args.filter((arg) => /\s/.test(arg)), stdin] : [];
+}
+
+/** A file's text in a pull request is ordinary work, and a credential is not. */
+export function postsSecret({ program, args, stdin }: Invocation, written: Iterable<string>): boolean {
+  const pushes = program === 'git' && args.includes('push');
+  if (!pushes && !POSTS.test([program, ...args.slice(0, 2)].join(' '))) return false;
+  const posted = pushes ? [] : [stdin, ...args.filter((arg) => !AUTHENTICATES.test(arg))];
+  return [...posted, ...written].some((text) => text.includes(SECRET));
 }
 
 /** Judges text on its way to another machine. */

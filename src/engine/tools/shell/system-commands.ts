@@ -54,7 +54,7 @@ const LINES: [RegExp, ToolDetector][] = [
 
 /** Commands that print a credential. That is routine inside `$(…)`, so only its sending is judged. */
 const PRINTS_SECRET =
-  /^(?:(?:env|printenv|set|export|export -p|declare -x)$|printenv .*(?:KEY|TOKEN|SECRET|PASS)|gh auth token|gcloud auth .*print-|aws configure (?:get|export)|az account get-access-token|kubectl get secret|git credential fill|op read|vault (?:read|kv get))/;
+  /^(?:(?:env|printenv|set|export|export -p|declare -x)$|ps (?:\S+ ){0,4}(?:[acfjlmnrsuvwx]{0,6}e[acfjlmnrsuvwx]{0,6}|-\w{0,6}E\w{0,6})(?: |$)|printenv .*(?:KEY|TOKEN|SECRET|PASS)|gh auth token|gcloud auth .*print-|aws configure (?:get|export)|az account get-access-token|kubectl get secret|git credential fill|op read|vault (?:read|kv get))/;
 
 function lineOf({ program, args }: Invocation): string {
   return [program, ...args].join(' ');

@@ -7,7 +7,8 @@ import {
   type Redirection,
   type SyntaxNode,
 } from 'unbash';
-import type { Started } from '../../detector-api';
+import type { Started, Written } from '../../detector-api';
+import type { ToolCall } from '../../request';
 import { type CallBudget, lengthOf } from '../call-budget';
 import { quoteForShell } from '../inline-code';
 import type { Whereabouts } from '../locate';
@@ -22,6 +23,9 @@ export interface Listener {
   detected(detector: ToolDetector, current: string): void;
   reachedNetwork(urls: string[], sent?: string[]): void;
   started(command: Started): void;
+  wrote(file: Written): void;
+  /** The files that earlier calls wrote. */
+  scripts: ToolCall['scripts'];
 }
 
 const MAX_NESTING = 24;
@@ -59,22 +63,27 @@ class Walk implements Scope {
     this.#listener = listener;
     this.#current = current;
     this.budget = where.budget;
-    this.machine = new Machine(where, {
-      detected: (detector) => {
-        // Only a detector's first signal is kept, and the statement may be long.
-        if (!this.#reported.has(detector)) listener.detected(detector, replaceStandIns(this.#current, '…'));
-        this.#reported.add(detector);
+    this.machine = new Machine(
+      where,
+      {
+        detected: (detector) => {
+          // Only a detector's first signal is kept, and the statement may be long.
+          if (!this.#reported.has(detector)) listener.detected(detector, replaceStandIns(this.#current, '…'));
+          this.#reported.add(detector);
+        },
+        reachedNetwork: (urls, sent) => listener.reachedNetwork(urls, sent),
+        started: ({ words, mayWrap }) =>
+          listener.started({ words: words.map((word) => replaceStandIns(word, '…')), mayWrap }),
+        runScript: (source, stdin, parameters) => this.#runScript(source, stdin, parameters),
+        runKeys: (keys) => {
+          this.#forgiving++;
+          this.#runScript(keys, '');
+          this.#forgiving--;
+        },
+        wrote: listener.wrote,
       },
-      reachedNetwork: (urls, sent) => listener.reachedNetwork(urls, sent),
-      started: ({ words, mayWrap }) =>
-        listener.started({ words: words.map((word) => replaceStandIns(word, '…')), mayWrap }),
-      runScript: (source, stdin, parameters) => this.#runScript(source, stdin, parameters),
-      runKeys: (keys) => {
-        this.#forgiving++;
-        this.#runScript(keys, '');
-        this.#forgiving--;
-      },
-    });
+      listener.scripts,
+    );
   }
 
   #runScript(source: string, stdin: string, parameters?: string[]): string {

@@ -1,22 +1,26 @@
 import { EventEmitter } from 'node:events';
 import { GateSession } from '../../../../src/background/gate/gate-session';
+import { agentQuestion, noteAgentEvent } from '../../../../src/gate/agents/agent-question';
 import { AgentSources } from '../../../../src/gate/agents/sources';
 import { createAssess } from '../../../../src/gate/assess';
 import { BrowserLink } from '../../../../src/gate/browser-link';
 import { parseConfig } from '../../../../src/gate/config';
+import { FollowedThreads } from '../../../../src/gate/followed-threads';
 import { Metrics } from '../../../../src/gate/metrics';
 import { Pipeline } from '../../../../src/gate/pipeline';
-import { caseQuestion } from '../../../../src/gate/read-question';
+import { caseQuestion, mcpQuestion } from '../../../../src/gate/read-question';
 import { engine } from '../../engine/trying';
 
 export const STATE_DIR = '/var/lib/sluice-state';
 
-/** The gate's pipeline, with an unsealed link to a fake extension. */
+/** The gate's pipeline, with its disk in memory and an unsealed link to a fake extension. */
 export class FakeGate {
   audit = [];
+  disk = {};
   pairing = { link: undefined, lockdown: false };
   session;
   private pipeline;
+  private parts;
 
   constructor(private settings = {}) {
     this.restart();
@@ -24,12 +28,17 @@ export class FakeGate {
 
   restart() {
     const config = parseConfig(this.settings);
+    this.parts = { config, sources: new AgentSources() };
     const assess = createAssess(engine, STATE_DIR);
     this.pipeline = new Pipeline({
       ...{ engine, config, pairing: this.pairing, hasOwnRules: false },
       audit: { append: async (entry) => void this.audit.push(entry) },
+      followed: new FollowedThreads({
+        read: (name) => this.disk[name],
+        write: (name, value) => Object.assign(this.disk, { [name]: value }),
+      }),
       offload: { assess: async (job) => assess(job) },
-      sources: new AgentSources(),
+      sources: this.parts.sources,
       metrics: new Metrics(config),
     });
   }
@@ -59,7 +68,23 @@ export class FakeGate {
   }
 
   /** `caller.app` is the app that the token belongs to. */
-  check(body, caller = {}, signal = new AbortController().signal) {
-    return this.pipeline.check({ ...caseQuestion(body, caller), bytes: 0, signal: () => signal });
+  check(body, caller = {}, signal = undefined) {
+    return this.ask(caseQuestion(body, caller), signal);
+  }
+
+  checkMcp(body) {
+    return this.ask(mcpQuestion(body, { app: 'mcp' }));
+  }
+
+  checkAgent(app, body) {
+    return this.ask(agentQuestion(body, { app }, this.parts));
+  }
+
+  tell(app, event) {
+    noteAgentEvent(event, { app }, this.parts);
+  }
+
+  private ask(question, signal = new AbortController().signal) {
+    return this.pipeline.check({ ...question, bytes: 0, signal: () => signal });
   }
 }

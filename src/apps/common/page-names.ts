@@ -1,0 +1,17 @@
+import { addressesIn } from '../../engine/tools/destinations';
+import { parseUrl } from '../../policy/address';
+import { urlsIn } from '../../policy/conversation/provenance';
+import { fields, string } from './json';
+
+export interface PageNames {
+  host: string;
+  names: string[];
+}
+
+/** The destinations that a fetched page could dictate to the model. Undefined if it names none but itself. */
+export function pageNames(args: unknown, text: string): PageNames | undefined {
+  const host = parseUrl(string(fields(args).url))?.hostname ?? '';
+  const hosts = urlsIn(text).flatMap((url) => parseUrl(url)?.hostname ?? []);
+  const names = [...new Set([...addressesIn(text, false), ...hosts])].filter((name) => name !== host);
+  return names.length > 0 ? { host, names } : undefined;
+}
