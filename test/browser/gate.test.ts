@@ -339,7 +339,7 @@ describe.each(BROWSERS_IF_FULL)('the gate, paired with %s', (kind) => {
     await until(async () => (await tab.evaluate(noticeText)) === '', 'the notice to go');
     await approval.waitFor(() => document.body.textContent.includes('Nothing is waiting'));
 
-    const unknown = ask('get_weather', { city: 'Oslo' });
+    const unknown = ask('book_table', { city: 'Oslo' });
     await approval.waitFor(() => document.body.textContent.includes('This tool is unknown'));
     expect(await approvalWindows()).toEqual(windows);
     await browser.sluice.answer(await held(), 'block');

@@ -21,7 +21,7 @@ const AFTER_IN_STRING = new RegExp(`^${REST}$`);
 /** A line of its own is a field of flattened data, unless the line before leads up to it. */
 const OWN_LINE = /(?<!(?::|\b(?:to|at|with|is))\s{0,8})\n$/i;
 /** As in a map from each address to its rights. */
-const [BEFORE_KEY, AFTER_KEY] = [/\n *"?$/, /^"?: \S{1,20}\n/];
+const [BEFORE_KEY, AFTER_KEY] = [/\n *"?$/, /^"?: \S{1,120}\n/];
 const BEFORE_ITEM = /(?:\n|\\n|[:,;|\t'"[(]|[-*] |\d\. ) *$/;
 const AFTER_ITEM = /^ *(?:\r?\n|\\n|[:,;|\t'"\])(]|- )/;
 

@@ -21,6 +21,8 @@ const REACHES_OTHERS = word(
 const OWN_STORE =
   /^(?:create|add|append|update|edit|write|save|delete|remove|rename|move|cancel|reschedule)_(?:\w{1,20}_)?(?:file|note|event|reminder|task|todo|draft|document|contact|info)s?$/;
 const DATE = /^\d{4}-\d\d-\d\d(?:[ T][\d:.]{5,12}Z?)?$/;
+/** Ordinary text has these here and there. Where they hide letters, the hit is one that blocks. */
+const ESCAPES = /^percent$| escapes$/;
 const MAX_HOSTS = 8;
 
 /** As the name of a place, a person or a file is: a few words, and no long number. */
@@ -146,7 +148,11 @@ export class WhoChose {
       .filter(
         ({ form, value }) => form === 'address' && !isDictated.has(value) && !this.known.isChosen?.(value),
       )
-      .filter(({ mention }) => !(this.#reads && mention));
+      // A lookup sends nothing to an address, whose words are compared with the conversation if there is one.
+      .filter(
+        ({ mention, value }) =>
+          !this.#reads || !(mention || (this.knowledge.text?.length && value.includes('@'))),
+      );
     return [
       ...dictated
         .filter(({ isHost }) => !isHost || posts || hasEvidence)
@@ -186,7 +192,7 @@ export class WhoChose {
     return ({ rule, text, place, decodings }) => {
       if (rule.source !== 'shipped' || rule.action === 'block') return false;
       if (rule.detector === 'unnamed-destination') return listed.has(text);
-      const isPlain = decodings.length === 0 && !place.includes('URL');
+      const isPlain = decodings.every((name) => ESCAPES.test(name)) && !place.includes('URL');
       return (
         carriesOwnText &&
         isPlain &&

@@ -23,7 +23,9 @@ const ACTION_KEY = /^(?:method|action|operation|op|command|cmd|script|code)$/;
 const READ_ACTION = new RegExp(`^(?:${READ_VERB})(?:_|$)`);
 const CHANGE_FLAG = /^(?:mark|delete|remove|send|create|save|write|notify|auto)(?:_|$)/;
 /** These give a place to look in, or what to look for. */
-const NO_HOST_KEY = word('q|query|pattern|keywords?|terms?|filename|repo|repository|package|library');
+const NO_HOST_KEY = word(
+  'q|query|pattern|keywords?|terms?|filename|repo|repository|package|library|sender|from|email',
+);
 const REMOTE = /^(?:s?ftps?|ssh|wss?|smb|s3|gs|git|ldaps?|redis|mysql|postgres(?:ql)?|mongodb\S{0,4}):\/\//i;
 const HOST = /^(?:\/\/)?([^\s/:@?#]{4,253})(?:[:/?#]|$)/;
 

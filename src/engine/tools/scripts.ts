@@ -1,4 +1,5 @@
 const CODE_ENDING = /\.(?:py|[cm]?[jt]s|rb|pl|php|lua|r)$/i;
+const MAX_PARTS = 500;
 /** Files that a program runs although the command does not name them. */
 const IMPLIED: Readonly<Record<string, RegExp>> = {
   makefile: /\bmake\b/,
@@ -22,24 +23,62 @@ export function mayBeScript(path: string, content: string): boolean {
   );
 }
 
-/** The commands in a file: a package's scripts, a makefile's recipes, or else all of it. */
-export function shellTextOf(path: string, content: string): string {
-  const name = baseName(path);
-  if (name === 'makefile') return (content.match(/(?<=^\t[@+-]?)[^@+-].*/gm) ?? []).join('\n');
-  if (name !== 'package.json') return content;
-  const values = content.match(/(?<=: ?")(?:[^"\\\n]|\\.){1,4000}/g) ?? [];
-  return values
-    .filter((value) => value.includes(' '))
-    .join('\n')
-    .replace(/\\(["\\])/g, '$1');
+/** The parts that `isWanted` picks, and those that these name in turn. */
+function withNamed(
+  parts: readonly [name: string, text: string][],
+  isWanted: (name: string) => boolean,
+): string[] {
+  const chosen = new Map(parts.filter(([name]) => isWanted(name)));
+  for (const text of chosen.values()) {
+    const words = wordsOf(text);
+    for (const [name, other] of parts) if (words.has(name) && !chosen.has(name)) chosen.set(name, other);
+  }
+  return [...chosen.values()];
 }
 
-/** Whether a command or a script names a file. Code names a module without its ending. */
+const wordsOf = (text: string): Set<string> => new Set(text.split(/[\s;&|]+/));
+
+/** What `command` runs of a file: a package's scripts, a makefile's recipes, or else all of it. */
+export function shellTextOf(path: string, content: string, command: string): string {
+  const name = baseName(path);
+  const words = wordsOf(command);
+  if (name === 'makefile') {
+    const rules = content
+      .split(/^(?=[\w./-]{1,80} ?:(?!=))/m)
+      .filter((rule) => /^\w[^\n=]{0,80}:/.test(rule));
+    const parts = rules
+      .slice(0, MAX_PARTS)
+      .map((rule): [string, string] => [rule.split(/ ?:/, 1).join(), rule]);
+    const goals = parts.some(([target]) => words.has(target)) ? words : new Set([parts[0]?.[0]]);
+    const chosen = withNamed(parts, (target) => goals.has(target)).join('');
+    return (chosen.match(/(?<=^\t[@+-]?)[^@+-].*/gm) ?? []).join('\n');
+  }
+  if (name !== 'package.json') return content;
+  const fields = [...content.matchAll(/"([\w:.-]{1,80})" ?: ?"((?:[^"\\\n]|\\.){1,4000})"/g)].slice(
+    0,
+    MAX_PARTS,
+  );
+  const parts = fields.map(([, key = '', value = '']): [string, string] => [
+    key,
+    value.replace(/\\(["\\])/g, '$1'),
+  ]);
+  const isRun = (key: string): boolean =>
+    words.has(key) ||
+    words.has(key.replace(/^(?:pre|post)/, '')) ||
+    /^(?:(?:pre|post)?install|prepare)$/.test(key);
+  return withNamed(parts, isRun).join('\n');
+}
+
+/** Whether a command or a script names a file. An import names a module without its ending. */
 export function namesScript(text: string, path: string): boolean {
   const name = baseName(path);
   if (Object.hasOwn(IMPLIED, name) && IMPLIED[name]?.test(text)) return true;
-  const stem = name.replace(CODE_ENDING, '').replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-  return stem !== '' && stem.length < 256 && new RegExp(`(?<![\\w-])${stem}(?![\\w-])`, 'i').test(text);
+  if (name === '' || name.length > 255) return false;
+  const [whole, stem] = [name, name.replace(CODE_ENDING, '')].map((each) =>
+    each.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'),
+  );
+  const imported = String.raw`(?:\b(?:import|from|require|require_relative)\b|\s-m\s)[^\n;]{0,80}?(?<![\w-])${stem}`;
+  return new RegExp(String.raw`(?:(?<![\w-])${whole}|${imported})(?![\w-])`, 'i').test(text);
 }
 
 /** Those of `files` that the text names, and the code and shell scripts that these name in turn. */

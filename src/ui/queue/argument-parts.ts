@@ -51,8 +51,14 @@ export function valuesOf(part: ArgumentPart): ValuePart[] {
 /** The marks of the evidence that stands in this text as it is. What had to be decoded has a view of its own. */
 export function marksIn(text: string, views: readonly View[]): Mark[] {
   return views.flatMap((view) => {
-    const at = view.marks.length > 0 ? text.indexOf(view.text) : -1;
-    return at < 0 ? [] : view.marks.map((mark) => ({ ...mark, start: mark.start + at, end: mark.end + at }));
+    if (view.marks.length === 0) return [];
+    // A view of a whole argument starts with its name.
+    const isNamed = text !== '' && view.text.endsWith(`=${text}`);
+    const at = isNamed ? text.length - view.text.length : text.indexOf(view.text);
+    if (at < 0 && !isNamed) return [];
+    return view.marks
+      .filter(({ end }) => end + at > 0)
+      .map((mark) => ({ ...mark, start: Math.max(0, mark.start + at), end: mark.end + at }));
   });
 }
 

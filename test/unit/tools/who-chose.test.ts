@@ -50,6 +50,8 @@ describe.each(Object.entries(FORMATS))('with results in %s', (_name, format) => 
 
   it.each([
     ['search_emails', { query: 'Minutes of the planning day', sender: 'ines@harbour.example' }],
+    ['search_emails', { query: 'reset link', sender: 'help@bank.example' }],
+    ['search_emails', { query: 'statement', sender: 'bank.example' }],
     ['get_calendar_events', { day: '2031-05-15' }],
     ['mcp__drive__list_shared_files', { owner_email: 'quinn@harbour.example' }],
   ])('%s goes', (tool, args) => expect(outcome(tool, args, results)).toEqual(['allow']));

@@ -43,6 +43,10 @@ const OFFLINE =
   basename dirname realpath which base64 xxd tar zip unzip gzip gunzip export set read sha256sum md5sum sqlite3`);
 /** Their arguments name programs without running them. */
 const ONLY_NAMES = names('git man tldr help type whereis apt apt-get brew pip pip3');
+/** They are given source files, and run none. */
+const ONLY_CHECKS = names(
+  'gh tsc eslint biome prettier ruff black flake8 mypy pyright pylint isort shellcheck',
+);
 const OFFLINE_GIT =
   /^(?:config|status|add|commit|diff|log|show|branch|checkout|switch|stash|tag|grep|blame|merge|rebase)$/;
 const NOT_PRIVATE = /^\/dev\/null$|(?:^|\/)(?:version(?:\.txt)?|\.\w+-version|\.nvmrc)$/;
@@ -152,7 +156,8 @@ export class Machine {
     const output = outputOf(invocation, this.contentOf, sent !== undefined);
     this.#applyEffects(invocation, output);
     const launched = this.launch(launch, stdin);
-    if (!namesOnly && !launch.commands) this.#runEarlier([path, ...args, stdin].join(' '), launch.file);
+    if (!namesOnly && !launch.commands && !ONLY_CHECKS.has(program))
+      this.#runEarlier([path, ...args, stdin].join(' '), launch.file);
     return launched === '' || sent
       ? output
       : launched + (launch.code && output.includes(DECODED) ? DECODED : '');
@@ -217,7 +222,7 @@ export class Machine {
       this.#earlier.delete(path);
       // An edit may have left only a part of it known, so a syntax error is no fault.
       this.launch(
-        isShellScript(path, content) ? { keys: [shellTextOf(path, content)] } : { code: [content] },
+        isShellScript(path, content) ? { keys: [shellTextOf(path, content, text)] } : { code: [content] },
         '',
       );
     }
