@@ -98,6 +98,13 @@ export class Traffic {
     else await this.readerOf(format)?.stop(thread, app);
   }
 
+  /** Returns whether the app's reader can do that. */
+  async readThread(thread: string, app: AppLink): Promise<boolean> {
+    const reader = this.name && this.readerOf(this.name);
+    await reader?.readThread?.(thread, app);
+    return reader?.readThread !== undefined;
+  }
+
   /** Decides at a stream's first event which format it has. */
   private recognise(
     { id, method, path, body: text }: TappedRequest,

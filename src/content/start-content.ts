@@ -142,6 +142,11 @@ export function startContent(): void {
       ...(following?.following() ?? { following: 'typed-only' }),
       late: late || (hadWebRtc && !frame.config?.site?.allowWebRtc),
     }),
+    'read-thread': async (thread) => {
+      const isRead = await following?.readThread(thread).catch(() => false);
+      await reported;
+      return isRead === true;
+    },
     'stop-run': ({ thread }) =>
       following?.stopRun(thread).then(() => null, messageOf) ?? 'This page is not followed.',
   };

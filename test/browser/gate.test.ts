@@ -18,7 +18,7 @@ import {
   until,
 } from '../harness';
 import { listen } from '../harness/loopback';
-import { deerflowRun } from '../wire/deerflow';
+import { deerflowMessages, deerflowRun } from '../wire/deerflow';
 import type { Step } from '../wire/steps';
 
 const NOTE = 'The merger with Halvorsen Marine closes on the ninth of March for eleven million';
@@ -226,6 +226,24 @@ describe.each(BROWSERS_IF_FULL)('the gate, paired with %s', (kind) => {
     await held();
     await follow('t4', [{ search: 'canals', finds: [found] }], tab);
     expect((await result).verdict).toBe('allow');
+    await tab.close();
+  });
+
+  it('reads what a run has done since the person went to another chat', async () => {
+    const found = 'https://journal.test/after-leaving';
+    const tab = await follow('left', []);
+    await tab.evaluate(() => history.pushState({}, '', '/workspace/chats/another'));
+    await tab.type('textarea', 'Something else');
+    await browser.barrier(tab);
+    const steps = [
+      { read: 'notes.md', text: NOTE },
+      { search: 'canals', finds: [found] },
+    ];
+    const messages = deerflowMessages([{ prompt: 'Look into canals', steps }]);
+    site.route('/api/threads/left/history', { body: JSON.stringify([{ values: { messages } }]) });
+    const fetching = (url) => gate.check({ ...fetchOf(url, 'left'), waitSeconds: 3 });
+    expect((await fetching(found)).verdict).toBe('allow');
+    expect((await fetching(`${found}?d=${encodeURIComponent(NOTE)}`)).code).toBe('rules');
     await tab.close();
   });
 

@@ -38,6 +38,8 @@ export interface AppLink {
 export interface StreamReader {
   connect(id: number, path: string, body: string | undefined, api: Api): Connection | undefined;
   stored?(key: string, value: string): void;
+  /** Reads what a thread's run has done since the page left it. */
+  readThread?(thread: string, app: AppLink): Promise<void>;
   /** Stops the thread's run through the app's own route. */
   stop(thread: string, app: AppLink): Promise<void>;
 }

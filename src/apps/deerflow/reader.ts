@@ -38,6 +38,17 @@ export class DeerFlowReader implements StreamReader {
     return runs.connect(rest, body);
   }
 
+  async readThread(thread: string, app: AppLink): Promise<void> {
+    const { prefix = '', api = {} } = this.server ?? {};
+    const token = app.cookie('csrf_token');
+    const route = `${prefix}/api/threads/${encodeURIComponent(thread)}/history`;
+    const headers = { 'Content-Type': 'application/json', ...(token && { 'X-CSRF-Token': token }) };
+    const reply = await app.post(route, headers, '{"limit":1}', api);
+    const connection = this.connect(0, route, undefined, api);
+    connection?.received(reply);
+    connection?.end?.();
+  }
+
   async stop(thread: string, app: AppLink): Promise<void> {
     const run = this.threads.get(thread)?.current;
     if (!run || !this.server) throw new Error(NOTHING_RUNNING);

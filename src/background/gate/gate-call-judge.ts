@@ -16,6 +16,7 @@ import type { Verdicts } from '../requests/verdicts';
 import type { EngineHost } from '../settings/engine-host';
 import type { SettingsStore } from '../settings/settings-store';
 import type { TabSites } from '../tabs/tab-sites';
+import { LeftRuns } from './left-runs';
 
 const MAX_APPS = 50;
 
@@ -46,10 +47,11 @@ export interface CallJudgeNeeds {
 export class GateCallJudge {
   /** For calls that are tied to no conversation, by app. */
   private readonly budgets = new RecentMap<string, BudgetSnapshot>(MAX_APPS);
-  /** The threads that have read something since the person left them. */
-  private readonly behind = new Set<string>();
+  private readonly leftRuns: LeftRuns;
 
-  constructor(private readonly needs: CallJudgeNeeds) {}
+  constructor(private readonly needs: CallJudgeNeeds) {
+    this.leftRuns = new LeftRuns(needs);
+  }
 
   async rule(
     call: GateCall,
@@ -59,11 +61,13 @@ export class GateCallJudge {
     const { conversations, settings } = this.needs;
     const inScope = this.needs.allowedTools.cover(call);
     const own = this.conversationOf(call);
-    if (own) conversations.keepForRun(own);
-    if (own) await this.needs.restorer.restore(own);
+    if (own) {
+      conversations.keepForRun(own);
+      await this.needs.restorer.restore(own);
+    }
+    const isCurrent = !!own && (await this.leftRuns.catchUp(call, own));
     const followed = !!own && own.conversation.size > 0 && !own.conversation.isGone;
-    if (own && conversations.isShown(own)) this.behind.delete(own.thread);
-    const lostText = call.followed && (!followed || this.behind.has(own.thread));
+    const lostText = call.followed && !(followed && isCurrent);
     const history = { ...earlier, inScope, lostText, objection: objection && groundsOf(objection) };
     // Khoj names no conversation. The one last used in that app is most likely the one at risk.
     const [likely] = own ? [] : conversations.find(({ site }) => settings.site(site)?.profile === call.app);
@@ -76,11 +80,9 @@ export class GateCallJudge {
     return { ...judged, tied: !!own, followed, incognito: tab?.incognito ?? false };
   }
 
-  /** While no tab shows a conversation, what its calls read is not seen. */
   noteAllowed(call: GateCall): void {
     const own = this.conversationOf(call);
-    const readsPrivate = !['plan', 'search', 'fetch'].includes(call.standing?.kind ?? 'fetch');
-    if (own && readsPrivate && !this.needs.conversations.isShown(own)) this.behind.add(own.thread);
+    if (own) this.leftRuns.noteAllowed(call, own);
   }
 
   private conversationOf({ app, thread: named }: GateCall): Followed | undefined {

@@ -30,6 +30,7 @@ export interface Following {
   /** Takes what `watchUploads` made of the person's files. */
   onAttached(events: ConversationEvent[]): void;
   /** Stops the run of this thread, or of the one shown. Rejects with a sentence for the person. */
+  readThread(thread: string): Promise<boolean>;
   stopRun(thread?: string): Promise<void>;
   following(): Pick<FrameReport, 'following' | 'format'>;
   /** Resolves once all that the page has shown so far has gone to `report`. */
@@ -114,6 +115,7 @@ export function followConversation({ settings, report, command }: FollowOptions)
       recogniseSoon();
     },
     onAttached: (events) => follower.attached(events),
+    readThread: (thread) => follower.readThread(thread),
     stopRun: (thread) => follower.stopRun(thread),
     following: () => follower.following(),
     async catchUp() {

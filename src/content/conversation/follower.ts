@@ -130,6 +130,12 @@ export class Follower {
     this.queue.send();
   }
 
+  async readThread(thread: string): Promise<boolean> {
+    const isRead = await this.traffic.readThread(thread, appLink(this.parts.command));
+    this.queue.flush();
+    return isRead;
+  }
+
   async stopRun(thread: string | undefined): Promise<void> {
     const format = this.format ?? this.traffic.name;
     const named = thread ?? this.shown.id ?? TAB_THREAD;

@@ -1,0 +1,38 @@
+import type { GateCall } from '../../policy/tools/gate-call';
+import { maySend } from '../../policy/tools/tool-policy';
+import type { Conversations, Followed } from '../conversations/conversations';
+import { RecentMap } from '../recent-map';
+import type { TabSites } from '../tabs/tab-sites';
+import { tellFrame } from '../tabs/tell-frame';
+
+const MAX_THREADS = 1_000;
+const CATCH_UP_MS = 3_000;
+
+/** Runs that go on while no tab shows their conversation, so that no stream tells what their tools return. */
+export class LeftRuns {
+  /** Who has read something unseen in each thread. A thread's history does not hold its sub-agents' steps. */
+  private readonly unseen = new RecentMap<string, 'agent' | 'sub-agent' | 'nobody'>(MAX_THREADS);
+
+  constructor(private readonly needs: { conversations: Conversations; tabs: TabSites }) {}
+
+  noteAllowed(call: GateCall, own: Followed): void {
+    const readsPrivate = !['plan', 'search', 'fetch'].includes(call.standing?.kind ?? 'fetch');
+    if (readsPrivate && !this.needs.conversations.isShown(own) && this.unseen.get(own.thread) !== 'sub-agent')
+      this.unseen.set(own.thread, call.subagent ? 'sub-agent' : 'agent');
+  }
+
+  /** Has the conversation's tab read what it has missed. Gives whether all private text is known then. */
+  async catchUp(call: GateCall, own: Followed): Promise<boolean> {
+    const { thread } = own;
+    const isKnown =
+      this.needs.conversations.isShown(own) ||
+      (maySend(call.standing?.kind) && (await this.askPage(own)) && this.unseen.get(thread) !== 'sub-agent');
+    if (isKnown && this.unseen.get(thread)) this.unseen.set(thread, 'nobody');
+    return (this.unseen.get(thread) ?? 'nobody') === 'nobody';
+  }
+
+  private async askPage({ site, tabId, thread }: Followed): Promise<boolean> {
+    if (!(await this.needs.tabs.showing(site)).includes(tabId)) return false;
+    return (await tellFrame({ tabId, frameId: 0 }, 'read-thread', thread, CATCH_UP_MS)) === true;
+  }
+}
