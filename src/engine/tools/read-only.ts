@@ -1,6 +1,6 @@
 import { parse as parseHost } from 'tldts';
 import type { Field } from '../web/fields';
-import { PATH_KEY, snakeCase, word } from './tool-names';
+import { snakeCase, word } from './tool-names';
 
 const READ_VERB =
   'get|list|read|search|find|lookup|look_up|query|fetch|retrieve|describe|view|show|count|check(?!_(?:in|out|off)(?:_|$))';
@@ -26,6 +26,11 @@ const CHANGE_FLAG = /^(?:mark|delete|remove|send|create|save|write|notify|auto)(
 const NO_HOST_KEY = word(
   'q|query|pattern|keywords?|terms?|filename|repo|repository|package|library|sender|from|email',
 );
+const HOST_KEY = /(?:^|_)(?:urls?|uris?|links?|href|host|hostname|domain|site|website|endpoint|server)$/;
+/** Nothing, a switch, a path on the service, or a scheme of the service's own. */
+const NO_WEB_ADDRESS = /^(?:true|false|)$|^\/(?![/\\])|^(?!https?:)[a-z][\w+.-]*:\/\//i;
+/** These endings are suffixes of hosts too. */
+const FILE_NAME = /^[\w .-]+\.(?:md|py|rs|sh|pl|so|zip|mov|cc|java|tf)$/i;
 const REMOTE = /^(?:s?ftps?|ssh|wss?|smb|s3|gs|git|ldaps?|redis|mysql|postgres(?:ql)?|mongodb\S{0,4}):\/\//i;
 const HOST = /^(?:\/\/)?([^\s/:@?#]{4,253})(?:[:/?#]|$)/;
 
@@ -52,14 +57,19 @@ function namesHost(value: string): boolean {
 
 /** Whether the arguments ask more of a reading tool than to read, or send it to a host that is not among `urls`. */
 export function asksForMore(fields: readonly Field[], urls: readonly string[]): boolean {
-  const hosts = new Set(urls.map((url) => new URL(url).hostname));
   return fields.some(({ name, value = '' }) => {
     const key = snakeCase(name.slice(-64));
     const text = value.slice(0, 300).trim();
     if (ACTION_KEY.test(key) && text && !READ_ACTION.test(snakeCase(text))) return true;
     if (CHANGE_FLAG.test(key) && !/^(?:false|0|)$/.test(text)) return true;
     if (REMOTE.test(text) || (key === '' && text.startsWith('{'))) return true;
-    if (NO_HOST_KEY.test(key) || PATH_KEY.test(key)) return false;
-    return namesHost(text) && !hosts.has(HOST.exec(text)?.[1]?.toLowerCase() ?? '');
+    if (NO_HOST_KEY.test(key) || FILE_NAME.test(text) || urls.some((url) => isSameHost(text, url)))
+      return false;
+    return (HOST_KEY.test(key) && !NO_WEB_ADDRESS.test(text)) || namesHost(text);
   });
+}
+
+function isSameHost(text: string, url: string): boolean {
+  const whole = /^https?:/i.test(text) ? text : `https://${text}`;
+  return URL.canParse(whole) && new URL(whole).hostname === new URL(url).hostname;
 }

@@ -86,6 +86,12 @@ test.each([
   expect(gate.read('audit.jsonl')).not.toContain(madeUpSecret());
 });
 
+test('a write of 930 kB gets a verdict, although its escapes make the body larger', async () => {
+  const content = '  "a": "b",\n'.repeat(77_500);
+  const result = await gate.check({ tool: 'write_file', args: { path: 'a.json', content } });
+  expect(result).toMatchObject({ code: 'no-browser', findings: [] });
+});
+
 test("a large call is judged apart, with the operator's rules, while small ones are answered", async () => {
   let done = false;
   const args = { url: 'https://sink.test/?q=bluebird', text: 'Locks and weirs. '.repeat(5_000) };

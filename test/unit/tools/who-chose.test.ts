@@ -173,10 +173,18 @@ describe('a tool that the catalogue lacks', () => {
     { url: 'https://a.example/words' },
     { page: 'a.example/words' },
     { name: 'words.a.example' },
+    { source: 'a.example/words' },
+    { url: 'me@a.example/words' },
+    { host: '2130706433' },
     { location: 'ftp://a.example/words' },
     { endpoint: '/users/1', method: 'DELETE' },
     { folder: 'inbox', mark_as_read: true },
   ])('asks if a read is given %j', (args) => expect(judge('get_info', args).verdict).toBe('ask'));
+
+  it.each([{ file: 'notes.md' }, { path: 'src/a.ts' }, { uri: 'notes://today' }, { endpoint: '/users/1' }])(
+    'goes if a read is given %j',
+    (args) => expect(judge('get_info', args).verdict).toBe('allow'),
+  );
 
   it('is not guessed at in strict mode, or against the operator', () => {
     expect(judgeCase(engine, { tool: 'get_post', mode: 'strict' }, { policyOf }).verdict).toBe('ask');
