@@ -69,7 +69,8 @@ export function agentQuestion(body: unknown, caller: Caller, { config, sources }
   const { asksIn, takesQuestions } = AGENTS[app];
   const { permission_mode: mode } = event;
   const promised = ownSettings(config, app)?.asksItself;
-  const willAsk = mode && asksIn ? asksIn(mode, judgeAs?.tool ?? tool) && promised !== false : promised;
+  const shown = mode ? asksIn?.(mode, judgeAs?.tool ?? tool) : undefined;
+  const willAsk = promised !== false && (shown ?? promised);
   return {
     case: parseCase({ tool, args, workspace, conversation }),
     judgeAs,

@@ -12,8 +12,8 @@ export interface Agent {
   tools: Record<string, Translation>;
   /** Matches the start of a path where this tool works by design, although that is outside the project. */
   ownFolder?: (tool: string) => RegExp | undefined;
-  /** Whether, in this permission mode, the agent asks the person before it runs this known tool. */
-  asksIn?: (mode: string, tool: string) => boolean;
+  /** Whether the agent asks before it runs this known tool. Undefined if the permission mode does not tell. */
+  asksIn?: (mode: string, tool: string) => boolean | undefined;
   /** Its hook can put a question to its own prompt. */
   takesQuestions?: boolean;
   /** The part of a prompt that the person wrote. */

@@ -10,6 +10,6 @@ export const codex: Agent = {
     update_plan: 'todo_write',
     request_user_input: 'ask_user_question',
   },
-  // It then asks before anything leaves its sandbox.
-  asksIn: (mode) => mode === 'default',
+  // It also says `default` with its sandbox off, and then runs commands unasked.
+  asksIn: (mode) => (mode === 'default' ? undefined : false),
 };

@@ -25,7 +25,13 @@ beforeAll(async () => {
     { tool: 'edit', action: 'block' },
     { tool: 'Glob', action: 'block' },
   ];
-  gate = await startGate({ apps: { opencode: { tools, asksItself: true }, gemini: { asksItself: true } } });
+  gate = await startGate({
+    apps: {
+      opencode: { tools, asksItself: true },
+      gemini: { asksItself: true },
+      codex: { asksItself: true },
+    },
+  });
   return () => gate.close();
 });
 

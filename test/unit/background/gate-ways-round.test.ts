@@ -36,7 +36,7 @@ describe("a command-line agent's own prompt", () => {
       mode,
       Array(4).fill('agent asks'),
     ]),
-    ['codex', 'default', ['allow', 'allow', 'allow', 'block']],
+    ['codex', 'default', Array(4).fill('block')],
     ['codex', 'bypassPermissions', Array(4).fill('block')],
     ['gemini', undefined, Array(4).fill('agent asks')],
     ['opencode', undefined, Array(4).fill('block')],
@@ -55,6 +55,7 @@ describe("a command-line agent's own prompt", () => {
       apps: { opencode: { asksItself: true }, codex: { asksItself: true }, gemini: { asksItself: false } },
     });
     expect(await ask(gate, 'opencode', undefined, BASH)).toBe('allow');
+    expect(await ask(gate, 'codex', 'default', BASH)).toBe('allow');
     expect(await ask(gate, 'codex', 'bypassPermissions', BASH)).toBe('block');
     expect(await ask(gate, 'gemini', undefined, BASH)).toBe('block');
   });
