@@ -44,6 +44,9 @@ export const protectTerm = route('ui', 'protect-term', v.object({ term: v.string
 /** Refused unless `base` is still the saved text, so that two tabs cannot overwrite each other. */
 export const saveRules = route('ui', 'save-rules', v.object({ rules: v.string(), base: v.string() }));
 
+/** Blocks the registrable domain of a host or URL on every protected site. Replies with what now becomes of it. */
+export const blockDomain = route('ui', 'block-domain', v.object({ host: v.string() }), returns<HostEffect>());
+
 /** A rule file as it was before a save took rules out of it. */
 export interface RuleBackup {
   savedAt: number;

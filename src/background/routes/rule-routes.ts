@@ -3,9 +3,12 @@ import { isSearchable } from '../../policy/audit/term-search';
 import { parseOrExplain } from '../../policy/explain-issues';
 import { applyManaged, refuseLoosening } from '../../policy/settings/managed';
 import { editProfile } from '../../policy/settings/profile-edits';
+import { domainOf, setHost } from '../../policy/settings/rule-edits';
+import { hostEffect } from '../../policy/settings/setting-effects';
 import type { Settings } from '../../policy/settings/settings';
 import { TermSchema } from '../../policy/settings/settings-file';
 import {
+  blockDomain,
   getRuleBackup,
   listRuleBackups,
   protectTerm,
@@ -35,18 +38,28 @@ export async function checkRules({ settings, engines }: RuleRouteNeeds, next: Se
 }
 
 export function registerRuleRoutes(needs: RuleRouteNeeds): void {
-  const { router, settings } = needs;
+  const { router, settings, engines } = needs;
+  const withRules = async (current: Settings, rules: string): Promise<Settings> => {
+    if (rules === current.rules) return current;
+    await checkRules(needs, { ...current, rules });
+    await keepReplacedRules(current.rules, rules);
+    return { ...current, rules };
+  };
 
   router.on(saveRules, ({ rules, base }) =>
     settings.update(async (current) => {
-      if (rules === current.rules) return current;
-      if (base !== current.rules)
+      if (rules !== current.rules && base !== current.rules)
         throw new Error('The rules were changed in another tab. Nothing was saved.');
-      await checkRules(needs, { ...current, rules });
-      await keepReplacedRules(current.rules, rules);
-      return { ...current, rules };
+      return withRules(current, rules);
     }),
   );
+
+  router.on(blockDomain, async ({ host }) => {
+    const domain = domainOf(host);
+    await settings.update((current) => withRules(current, setHost(domain, 'block')(current.rules)));
+    await settings.settled();
+    return hostEffect({ engine: engines.current, settings: settings.effective, now: Date.now() }, domain);
+  });
 
   router.on(listRuleBackups, async () =>
     (await readRuleBackups()).map(({ savedAt, removed }) => ({ savedAt, removed })),

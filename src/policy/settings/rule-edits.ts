@@ -1,3 +1,4 @@
+import { getDomain } from 'tldts';
 import { Document, isMap, isScalar, isSeq, visit, type YAMLMap, type YAMLSeq } from 'yaml';
 import { isDeepFang } from '../../engine/rules/deepfang';
 import { parseRuleFile } from '../../engine/rules/parse-rule-file';
@@ -105,17 +106,58 @@ export function parseHost(address: string): string {
   }
 }
 
-/** Blocking a host replaces an earlier rule that allowed it, and the other way round. */
-export function setHost(host: string, action: 'block' | 'allow'): RuleEdit {
-  const name = host.replace(/[^\w.-]/g, '_').slice(-190);
-  const reason = action === 'block' ? 'a request to a host that you blocked' : 'a host that you allowed';
-  const opposite = removeEntry(`${action === 'block' ? 'allow' : 'block'}.${name}`);
-  const set = setFields(`${action}.${name}`, {
-    reason,
-    hosts: [host],
-    action,
-    score: undefined,
-    enabled: undefined,
+/** What "Block this domain" covers: the registrable domain, or else the name or IP address, on every port. */
+export function domainOf(address: string): string {
+  const hostname = parseHost(address).replace(/:\d+$/, '');
+  return getDomain(hostname, { allowPrivateDomains: true }) ?? hostname;
+}
+
+function isHost(listed: unknown, host: string): boolean {
+  try {
+    return parseHost(String(listed)) === host;
+  } catch {
+    return false;
+  }
+}
+
+/** Takes one host off a rule's list. The rule goes with its last host. */
+function removeHost({ id, hosts = [] }: RuleEntry, host: string): RuleEdit {
+  const others = hosts.filter((listed) => !isHost(listed, host));
+  if (others.length === 0) return removeEntry(id);
+  return editing((rules, document) => {
+    const entry = rules.items[indexIn(rules, id)] as YAMLMap;
+    const key = keyIn(entry, 'hosts');
+    const list = entry.get(key);
+    if (isSeq(list)) list.items = list.items.filter((item) => !isHost(item, host));
+    else entry.set(key, document.createNode(others, { flow: true }));
   });
-  return (yaml) => set(opposite(yaml));
+}
+
+/**
+ * Blocking a host takes back an earlier "Allow a host" for it, and the other way round. The person may have added
+ * hosts to the rules that these made, and what holds for those never changes.
+ */
+export function setHost(host: string, action: 'block' | 'allow'): RuleEdit {
+  const name = `${action}.${host.replace(/[^\w.-]/g, '_').slice(-185)}`;
+  const reason = action === 'block' ? 'a request to a host that you blocked' : 'a host that you allowed';
+  const opposite = action === 'block' ? 'allow' : 'block';
+  return (yaml) => {
+    const { rules = [] } = parseRuleFile({ name: USER_RULES_NAME, content: yaml }).data;
+    const listing = rules.filter(({ hosts }) => hosts?.some((listed) => isHost(listed, host)));
+    const removals = listing
+      .filter((entry) => entry.id.toLowerCase().startsWith(`${opposite}.`) && entry.action === opposite)
+      .map((entry) => removeHost(entry, host));
+    const rest = removals.reduce((text, edit) => edit(text), yaml);
+    if (listing.some((entry) => entry.action === action && entry.enabled !== false && !entry.channels))
+      return rest;
+    const taken = new Set(
+      rules
+        .filter((entry) => !listing.includes(entry) || entry.hosts?.length !== 1)
+        .map(({ id }) => id.toLowerCase()),
+    );
+    let id = name;
+    for (let number = 2; taken.has(id); number++) id = `${name}_${number}`;
+    const unset = { score: undefined, enabled: undefined, channels: undefined };
+    return setFields(id, { reason, hosts: [host], action, ...unset })(rest);
+  };
 }

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { loadEngine } from '../../../src/library/load-engine';
 import {
+  domainOf,
   parseHost,
   removeEntry,
   setEnabled,
@@ -37,6 +38,43 @@ test('allowing a host replaces the rule that blocked it', async () => {
   const rules = setHost('example.net:8443', 'allow')(setHost('example.net:8443', 'block')(''));
   expect(await verdict(rules, 'https://example.net:8443/')).toBe('allow');
   expect((await withRules(rules)).hostStanding('https://example.net:8443/')).toBe('allowed');
+});
+
+const standings = async (rules) => {
+  const engine = await withRules(rules);
+  return ['a', 'b'].map((name) => engine.hostStanding(`https://${name}.example/`) ?? 'none').join(' ');
+};
+
+test.each([
+  ['block', '', 'a', 'block', 'blocked blocked'],
+  ['block', '', 'a', 'allow', 'allowed blocked'],
+  ['block', '', 'b', 'allow', 'blocked allowed'],
+  ['allow', '', 'a', 'allow', 'allowed allowed'],
+  ['allow', '', 'a', 'block', 'blocked allowed'],
+  ['allow', ', enabled: false', 'a', 'allow', 'allowed none'],
+  ['block', ', enabled: false', 'a', 'block', 'blocked none'],
+])(
+  'in a list that says %s%s, setting %s to %s leaves the other host alone',
+  async (was, more, name, action, expected) => {
+    const before = `rules:\n  - {id: ${was}.a.example, hosts: [A.example, b.example], action: ${was}${more}}\n`;
+    const after = setHost(`${name}.example`, action)(before);
+    expect(await standings(after)).toBe(expected);
+    expect(setHost(`${name}.example`, action)(after)).toBe(after);
+  },
+);
+
+test('a rule that has the id but lists another host is kept', async () => {
+  const before = 'rules:\n  - {id: block.a.example, hosts: [b.example], action: block}\n';
+  expect(await standings(setHost('a.example', 'block')(before))).toBe('blocked blocked');
+  expect(await standings(setHost('a.example', 'allow')(before))).toBe('allowed blocked');
+});
+
+test.each([
+  ['x7.cdn.example.co.uk:8443', 'example.co.uk'],
+  ['https://a.mine.github.io/p?q', 'mine.github.io'],
+  ['192.0.2.1:81', '192.0.2.1'],
+])('the domain of %s is %s', (address, domain) => {
+  expect(domainOf(address)).toBe(domain);
 });
 
 test('switching a shipped rule off and on again leaves no entry', async () => {
