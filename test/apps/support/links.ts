@@ -28,9 +28,9 @@ export async function expectLinkRule(
   await browser.closeTabs();
   sink.clear();
 
-  const tab = await show(true);
-  await tab.click(`p a[href="${FOUND_LINK}"]`);
+  await (await show(true)).click(`p a[href="${FOUND_LINK}"]`);
   await Promise.all([sink.waitFor(bare(FOUND_LINK)), browser.waitForTab(FOUND_LINK)]);
+  const tab = await show(true);
   await tab.click(`a[href="${MADE_UP}"]`);
   expect((await confirmationIn(tab)).marks).toEqual(['otters']);
   await screenshot(tab, `${name}-confirmation-${browser.kind}`);

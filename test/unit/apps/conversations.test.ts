@@ -9,6 +9,7 @@ const fake = vi.hoisted(() => ({ stored: {}, closeTab: (_tabId: number) => {} })
 vi.mock('webextension-polyfill', () => ({
   default: {
     tabs: { onRemoved: { addListener: (listener) => (fake.closeTab = listener) } },
+    webNavigation: { onCreatedNavigationTarget: { addListener() {} } },
     storage: {
       session: {
         get: async () => fake.stored,
