@@ -10,6 +10,7 @@ import {
   openSync,
   readdirSync,
   readFileSync,
+  renameSync,
   rmSync,
   statSync,
   writeFileSync,
@@ -49,12 +50,13 @@ export class AuditFile {
   private flushed?: Promise<void>;
   private syncing?: NodeJS.Timeout;
   private descriptor: number;
+  private inode: number;
   private size: number;
   private head: ChainLink;
 
   constructor(
     private readonly path: string,
-    report: (line: string) => void,
+    private readonly report: (line: string) => void,
     private readonly rotateBytes = ROTATE_BYTES,
   ) {
     if (!existsSync(path) || statSync(path).size === 0) this.begin(CHAIN_START);
@@ -64,6 +66,7 @@ export class AuditFile {
       content.toString('utf8', content.lastIndexOf(NEWLINE, this.size - 2) + 1, this.size),
     );
     this.descriptor = openSync(path, 'a');
+    this.inode = fstatSync(this.descriptor).ino;
     fchmodSync(this.descriptor, PRIVATE_FILE);
     if (this.size < content.length) {
       ftruncateSync(this.descriptor, this.size);
@@ -95,6 +98,7 @@ export class AuditFile {
     const batch = this.queue;
     this.queue = [];
     this.flushed = undefined;
+    this.recoverIfChanged();
     if (this.size >= this.rotateBytes) this.rotate();
     let { head } = this;
     let lines = '';
@@ -125,19 +129,39 @@ export class AuditFile {
     }, SYNC_MS).unref();
   }
 
+  /**
+   * An open descriptor takes writes after its file was moved, deleted or cut, and they would be in no record. The
+   * new file's header names the last record before it, so the gap stays visible.
+   */
+  private recoverIfChanged(): void {
+    const found = statSync(this.path, { throwIfNoEntry: false });
+    if (found?.ino === this.inode && found.size === this.size) return;
+    const aside = found?.size ? `${this.path}.changed-${Date.now()}` : undefined;
+    if (aside) renameSync(this.path, aside);
+    this.continueInNewFile();
+    const rest = aside ? ` What stood in its place is now ${aside}.` : '';
+    this.report(
+      `The audit file was moved, deleted or changed. A new one goes on after record ${this.head.seq}.${rest}`,
+    );
+  }
+
   /** The full file is named for its last record. At no moment is there no current file. */
   private rotate(): void {
     const directory = dirname(this.path);
     const full = join(directory, `audit-${String(this.head.seq).padStart(12, '0')}.jsonl`);
     rmSync(full, { force: true });
     linkSync(this.path, full);
+    this.continueInNewFile();
+    const old = readdirSync(directory).filter((name) => /^audit-\d{12}\.jsonl$/.test(name));
+    for (const name of old.sort().slice(0, -KEPT_FILES)) rmSync(join(directory, name));
+  }
+
+  private continueInNewFile(): void {
     this.begin(this.head);
     const descriptor = openSync(this.path, 'a');
     closeSync(this.descriptor);
     this.descriptor = descriptor;
-    this.size = fstatSync(descriptor).size;
-    const old = readdirSync(directory).filter((name) => /^audit-\d{12}\.jsonl$/.test(name));
-    for (const name of old.sort().slice(0, -KEPT_FILES)) rmSync(join(directory, name));
+    ({ size: this.size, ino: this.inode } = fstatSync(descriptor));
   }
 
   private begin(after: ChainLink): void {
