@@ -7,9 +7,12 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import hashlib
+import hmac
 import http.client
 import json
 import logging
+import secrets
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -20,6 +23,7 @@ from urllib.parse import urlsplit
 logger = logging.getLogger(__name__)
 
 CONNECT_SECONDS = 5.0
+PROOF_SECONDS = 15.0
 # The gate is told to give up this much sooner than the provider would.
 MARGIN_SECONDS = 20.0
 MAX_REPLY_BYTES = 1 << 20
@@ -86,8 +90,35 @@ class SluiceProvider:
             raise
 
     def _connection(self) -> http.client.HTTPConnection:
-        # Unlike urllib, this follows no redirect and uses no proxy, so the token goes to the gate alone.
+        # Unlike urllib, this follows no redirect and uses no proxy, so the call goes to the gate alone.
         return http.client.HTTPConnection(self._host, self._port, timeout=CONNECT_SECONDS)
+
+    def _post(self, connection: http.client.HTTPConnection, path: str, body: bytes) -> tuple[int, bytes]:
+        """Any program can take the port while the gate is down. So the token is never sent: the gate first
+        proves that it has it, and then the call and the reply are signed with it."""
+        token = self._token_file.read_text(encoding="utf-8").strip()
+        own = secrets.token_hex(16)
+        connection.connect()
+        # A second connection might reach another program than the one that gave the proof.
+        connection.auto_open = 0
+        connection.sock.settimeout(PROOF_SECONDS)
+        connection.request("GET", f"/v1/proof?app={token.rpartition('.')[0]}&nonce={own}")
+        offer = json.loads(connection.getresponse().read(MAX_REPLY_BYTES))
+
+        def sign(text: str) -> str:
+            return hmac.digest(token.encode(), f"{own} {offer.get('nonce')} {text}".encode(), "sha256").hex()
+
+        if offer.get("proof") != sign("gate"):
+            raise PermissionError("the program on this port did not prove that it is the gate")
+        digest = hashlib.sha256(body).hexdigest()
+        signature = sign(f"call {path} {digest}")
+        connection.sock.settimeout(self._wait_seconds + MARGIN_SECONDS)
+        connection.request("POST", path, body, {"Authorization": f"Sluice {digest} {signature}"})
+        response = connection.getresponse()
+        reply = response.read(MAX_REPLY_BYTES)
+        if response.getheader("Sluice-Signature") != sign(f"reply {reply.decode()}"):
+            raise PermissionError("the reply is not the gate's")
+        return response.status, reply
 
     def _ask(self, connection: http.client.HTTPConnection, request: Request) -> Decision:
         try:
@@ -99,17 +130,14 @@ class SluiceProvider:
                 "subagent": request.is_subagent,
                 "waitSeconds": self._wait_seconds,
             }
-            token = self._token_file.read_text(encoding="utf-8").strip()
-            headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
-            connection.connect()
-            connection.sock.settimeout(self._wait_seconds + MARGIN_SECONDS)
-            connection.request("POST", "/v1/check", json.dumps(case, default=str), headers)
-            response = connection.getresponse()
-            result = json.loads(response.read(MAX_REPLY_BYTES))
-            if response.status == 200 and result["verdict"] == "allow":
+            # Escapes would double the size of Chinese text. Half a surrogate pair has no other spelling.
+            body = json.dumps(case, default=str, ensure_ascii=False).encode("utf-8", "backslashreplace")
+            status, reply = self._post(connection, "/v1/check", body)
+            result = json.loads(reply)
+            if status == 200 and result["verdict"] == "allow":
                 return Decision(allow=True)
             if "error" in result:
-                logger.warning("The Sluice gate answered %s: %s", response.status, result["error"])
+                logger.warning("The Sluice gate answered %s: %s", status, result["error"])
             # The model reads the reason, so the findings stay here.
             return _deny(str(result["code"]), str(result["reason"]).rstrip("."))
         except Exception as error:

@@ -1,12 +1,14 @@
 // A DeepSeek Harness plugin that asks a Sluice gate about every tool call. `sluice gate setup dsh` installs it.
+import { createHash, createHmac, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
-import { request } from 'node:http';
-import { json } from 'node:stream/consumers';
+import { Agent, request } from 'node:http';
+import { text } from 'node:stream/consumers';
 
 const WAIT_SECONDS = 600;
 /** The gate gives up first, and says why. */
 const TIMEOUT_MS = (WAIT_SECONDS + 20) * 1000;
+const PROOF_MS = 15_000;
 const UNAVAILABLE = 'The Sluice gate gave no verdict, so the call was denied.';
 
 export const name = 'sluice-gate';
@@ -35,7 +37,42 @@ function runOf(session) {
   return String(events?.findLast((event) => event.type === 'turn/start')?.data.turn ?? 'session');
 }
 
-async function objection(call, { url, tokenFile }) {
+/** `fetch` would give up after five minutes, and may be routed through a proxy. */
+async function send(url, options, body) {
+  const sent = request(url, options);
+  sent.on('timeout', () => sent.destroy(new Error('the gate did not answer')));
+  const [response] = await once(sent.end(body), 'response');
+  return { response, body: await text(response) };
+}
+
+/**
+ * Any program can take the port while the gate is down. So the token is never sent: the gate first proves that it
+ * has it, and then the call and the reply are signed with it.
+ */
+async function post({ url, tokenFile }, path, body, signal) {
+  const token = (await readFile(tokenFile, 'utf8')).trim();
+  // Both requests must take one connection.
+  const agent = new Agent({ keepAlive: true, maxSockets: 1 });
+  try {
+    const own = randomBytes(16).toString('hex');
+    const challenge = new URL(`/v1/proof?app=${/^.*(?=\.)/.exec(token) ?? ''}&nonce=${own}`, url);
+    const { nonce, proof } = JSON.parse((await send(challenge, { agent, signal, timeout: PROOF_MS })).body);
+    const sign = (words) => createHmac('sha256', token).update(`${own} ${nonce} ${words}`).digest('hex');
+    if (proof !== sign('gate')) throw new Error(`${url} did not prove that it is the gate`);
+    const digest = createHash('sha256').update(body).digest('hex');
+    const headers = { authorization: `Sluice ${digest} ${sign(`call ${path} ${digest}`)}` };
+    const options = { method: 'POST', agent, signal, timeout: TIMEOUT_MS, headers };
+    const reply = await send(new URL(path, url), options, body);
+    if (reply.response.headers['sluice-signature'] !== sign(`reply ${reply.body}`)) {
+      throw new Error("the reply is not the gate's");
+    }
+    return { status: reply.response.statusCode, result: JSON.parse(reply.body) };
+  } finally {
+    agent.destroy();
+  }
+}
+
+async function objection(call, config) {
   const session = call.agent?.session;
   const header = session?.header ?? {};
   const body = JSON.stringify({
@@ -48,19 +85,8 @@ async function objection(call, { url, tokenFile }) {
     run: session && runOf(session),
     waitSeconds: WAIT_SECONDS,
   });
-  const token = (await readFile(tokenFile, 'utf8')).trim();
-  // `fetch` would give up after five minutes, and may be routed through a proxy.
-  const sent = request(new URL('/v1/check', url), {
-    method: 'POST',
-    agent: false,
-    timeout: TIMEOUT_MS,
-    signal: call.signal,
-    headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
-  });
-  sent.on('timeout', () => sent.destroy(new Error('the gate did not answer')));
-  const [response] = await once(sent.end(body), 'response');
-  const result = await json(response);
-  if (response.statusCode === 200 && result.verdict === 'allow') return undefined;
+  const { status, result } = await post(config, '/v1/check', body, call.signal);
+  if (status === 200 && result.verdict === 'allow') return undefined;
   if (result.error) console.error(`sluice-gate: ${result.error}`);
   // The model reads the reason, so the findings stay here.
   return typeof result.reason === 'string' ? result.reason : UNAVAILABLE;

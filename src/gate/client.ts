@@ -1,14 +1,15 @@
+import { hash } from 'node:crypto';
 import { once } from 'node:events';
-import { Agent, request } from 'node:http';
-import { json } from 'node:stream/consumers';
+import { Agent, type RequestOptions, request } from 'node:http';
+import { text } from 'node:stream/consumers';
 import * as v from 'valibot';
 import { messageOf } from '../policy/explain-issues';
+import { newNonce, PROOF_PATH, SIGNATURE_HEADER, signer } from './signing';
 import type { StateDir } from './state-dir';
-import { appToken } from './tokens';
+import { appOf, appToken } from './tokens';
 
 const HEALTH_MS = 5_000;
-/** Well under the five seconds after which the gate closes an idle connection, perhaps under a new request. */
-const IDLE_MS = 2_000;
+const PROOF_MS = 15_000;
 /** On top of a call's wait. The gate gives up first, and says why. */
 const MARGIN_MS = 8_000;
 const UNAVAILABLE = 'The Sluice gate gave no verdict, so the call was denied.';
@@ -22,31 +23,46 @@ const VerdictSchema = v.object({
 });
 export type Verdict = v.InferOutput<typeof VerdictSchema>;
 
+const ProofSchema = v.object({ nonce: v.string(), proof: v.string() });
+
 export interface Ask {
-  token?: string;
+  token: string;
   body?: unknown;
   signal?: AbortSignal;
   timeout: number;
-  /** Without one, the connection is used once. */
-  agent?: Agent;
 }
 
 /** Node's `fetch` gives up on an answer after five minutes, and a held call may take longer. */
-export async function askGate(port: number, path: string, ask: Ask): Promise<unknown> {
-  const { token, body, signal, timeout, agent = false } = ask;
-  const sent = request({
-    host: '127.0.0.1',
-    port,
-    path,
-    signal,
-    timeout,
-    agent,
-    method: body === undefined ? 'GET' : 'POST',
-    headers: { 'content-type': 'application/json', ...(token ? { authorization: `Bearer ${token}` } : {}) },
-  });
+async function send(options: RequestOptions, body = ''): Promise<{ body: string; signature: unknown }> {
+  const sent = request({ host: '127.0.0.1', method: body ? 'POST' : 'GET', agent: false, ...options });
   sent.on('timeout', () => sent.destroy(new Error('the gate did not answer')));
-  const [response] = await once(sent.end(JSON.stringify(body)), 'response');
-  return json(response);
+  const [response] = await once(sent.end(body), 'response');
+  return { body: await text(response), signature: response.headers[SIGNATURE_HEADER] };
+}
+
+/** Has what listens on the port prove that it is the gate, and then asks it. */
+export async function askGate(port: number, path: string, ask: Ask): Promise<unknown> {
+  const { token, signal, timeout } = ask;
+  const body = JSON.stringify(ask.body) ?? '';
+  // Both requests must take one connection.
+  const agent = new Agent({ keepAlive: true, maxSockets: 1 });
+  try {
+    const own = newNonce();
+    const challenge = `${PROOF_PATH}?app=${appOf(token) ?? ''}&nonce=${own}`;
+    const offer = await send({ port, agent, signal, path: challenge, timeout: Math.min(timeout, PROOF_MS) });
+    const gate = v.safeParse(v.pipe(v.string(), v.parseJson(), ProofSchema), offer.body);
+    const sign = signer(token, own, gate.success ? gate.output.nonce : '');
+    if (!gate.success || gate.output.proof !== sign('gate')) {
+      throw new Error(`the program on port ${port} did not prove that it is the gate; restart the gate`);
+    }
+    const digest = hash('sha256', body);
+    const headers = { authorization: `Sluice ${digest} ${sign(`call ${path} ${digest}`)}` };
+    const reply = await send({ port, agent, signal, path, timeout, headers }, body);
+    if (reply.signature !== sign(`reply ${reply.body}`)) throw new Error("the reply is not the gate's");
+    return JSON.parse(reply.body);
+  } finally {
+    agent.destroy();
+  }
 }
 
 /** The port of the gate that uses this state directory now. A record left by a killed one does not count. */
@@ -54,7 +70,7 @@ export async function runningPort(state: StateDir): Promise<number | undefined> 
   const running = state.read('running');
   if (!running || running.pid === process.pid || !isAlive(running.pid)) return undefined;
   try {
-    const health = await askGate(running.port, '/health', { timeout: HEALTH_MS });
+    const health = JSON.parse((await send({ port: running.port, path: '/health', timeout: HEALTH_MS })).body);
     return v.is(v.object({ instance: v.literal(running.instance) }), health) ? running.port : undefined;
   } catch {
     return undefined;
@@ -63,25 +79,25 @@ export async function runningPort(state: StateDir): Promise<number | undefined> 
 
 export async function requireRunningPort(state: StateDir): Promise<number> {
   const port = await runningPort(state);
-  if (port === undefined)
-    throw new Error(`no gate is running on ${state.root}; start one with "sluice gate"`);
+  if (port === undefined) throw notRunning(state);
   return port;
+}
+
+function notRunning(state: StateDir): Error {
+  return new Error(`no gate is running on ${state.root}; start one with "sluice gate"`);
 }
 
 /** Asks for one app, whichever gate is running on a state directory at the time. */
 export class GateCaller {
-  /** The gate that has shown itself to be on its recorded port. */
-  private verified?: { instance: string; port: number; token: string };
-  private readonly agent = new Agent({ keepAlive: true, timeout: IDLE_MS });
-
   constructor(
     private readonly state: StateDir,
     private readonly app: string,
   ) {}
 
-  async ask(path: string, ask: Omit<Ask, 'token' | 'agent'>): Promise<unknown> {
-    const { port, token } = await this.find();
-    return askGate(port, path, { ...ask, agent: this.agent, token });
+  async ask(path: string, ask: Omit<Ask, 'token'>): Promise<unknown> {
+    const running = this.state.read('running');
+    if (!running || !isAlive(running.pid)) throw notRunning(this.state);
+    return askGate(running.port, path, { ...ask, token: appToken(this.state.token(), this.app) });
   }
 
   /** Never rejects: any failure is a `block`, with the code `unavailable`. A `block` always has a reason. */
@@ -99,19 +115,6 @@ export class GateCaller {
     } catch (error) {
       return { verdict: 'block', code: 'unavailable', reason: UNAVAILABLE, error: messageOf(error) };
     }
-  }
-
-  private async find(): Promise<{ port: number; token: string }> {
-    const running = this.state.read('running');
-    // A gate keeps its port and its token while it lives, so it need not be asked who it is before every call.
-    if (running && running.instance === this.verified?.instance && isAlive(running.pid)) return this.verified;
-    const port = await requireRunningPort(this.state);
-    this.verified = {
-      instance: running?.instance ?? '',
-      port,
-      token: appToken(this.state.token(), this.app),
-    };
-    return this.verified;
   }
 }
 

@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type * as v from 'valibot';
 import { messageOf, parseOrExplain } from '../policy/explain-issues';
+import { isAltered, replySignature, SIGNATURE_HEADER } from './signing';
 
 const LOOPBACK_HOSTS = ['localhost', '127.0.0.1', '[::1]'];
 const EXTENSION_ORIGIN = /^(chrome|moz)-extension:\/\/[\w-]+$/;
@@ -59,8 +60,11 @@ export function readJson(request: IncomingMessage, maxBytes: number): Promise<Bo
     request.on('error', () => reject(new Refusal(400, 'the body was cut short')));
     request.on('end', () => {
       if (size > maxBytes) return;
+      const body = Buffer.concat(chunks);
+      if (isAltered(request, body))
+        return reject(new Refusal(401, 'the body is not the one that was signed'));
       try {
-        resolve({ json: JSON.parse(Buffer.concat(chunks).toString()), bytes: size });
+        resolve({ json: JSON.parse(body.toString()), bytes: size });
       } catch {
         reject(new Refusal(400, 'the body is not JSON'));
       }
@@ -85,6 +89,8 @@ export function sendJson(response: ServerResponse, status: number, value: unknow
 
 export function sendText(response: ServerResponse, status: number, type: string, body: string): void {
   if (status === 401) response.setHeader('www-authenticate', 'Bearer');
+  const signature = replySignature(response.req, body);
+  if (signature) response.setHeader(SIGNATURE_HEADER, signature);
   response.writeHead(status, {
     'content-type': type,
     'content-length': Buffer.byteLength(body),

@@ -19,6 +19,7 @@ import {
   sendJson,
   sendText,
 } from './http-guards';
+import type { LastAsked } from './last-asked';
 import { METRICS_APP, type Metrics } from './metrics';
 import type { Offload } from './offload/offload';
 import type { Pairing } from './pairing';
@@ -27,6 +28,7 @@ import type { Question } from './question';
 import { Rate } from './rate';
 import { caseQuestion, mcpQuestion, offlineQuestion, type QuestionReader } from './read-question';
 import { ScrapeRequestSchema, scrape, unreadPage } from './scrape/scrape';
+import { PROOF_PATH, prove, signerOf } from './signing';
 import { authenticate, type Caller } from './tokens';
 
 const SCRAPE_PATH = '/v2/scrape';
@@ -42,6 +44,7 @@ export interface RouteParts {
   offload: Offload;
   sources: AgentSources;
   metrics: Metrics;
+  lastAsked: LastAsked;
   token: string;
   instance: string;
   hosts: readonly string[];
@@ -96,7 +99,13 @@ export class Routes {
       sendJson(response, error ? 503 : 200, { status: error ? 'failing' : 'ok', instance, error });
       return;
     }
-    const caller = authenticate(request.headers.authorization, this.parts.token);
+    if (path === PROOF_PATH) {
+      const proof = prove(request, this.parts.token);
+      if (!proof) throw new Refusal(400, 'this route takes an app and a nonce');
+      sendJson(response, 200, proof);
+      return;
+    }
+    const caller = signerOf(request) ?? authenticate(request.headers.authorization, this.parts.token);
     if (!caller) throw new Refusal(401, 'the token is missing or wrong');
     // Counted after the token, so that a stranger's flood cannot use up the agent's share.
     if (!this.rate.take(Date.now())) throw new Refusal(429, DENIALS.rate);
@@ -127,6 +136,7 @@ export class Routes {
       );
       throw error;
     }
+    this.parts.lastAsked.note(question.lineage?.app ?? DEFAULT_APP);
     const result = await pipeline.check(question);
     if (result.code === 'rate' || result.code === 'run-cap' || result.code === 'pending-cap') {
       response.statusCode = 429;
@@ -156,6 +166,7 @@ export class Routes {
     this.scrapes++;
     try {
       const question = { url, app: caller.app ?? 'khoj', signal: hangUpSignal(response) };
+      this.parts.lastAsked.note(question.app);
       return await scrape(question, { pipeline, engine, offload, config: config.scrape });
     } finally {
       this.scrapes--;
@@ -174,7 +185,7 @@ export class Routes {
   }
 
   private status({ caller }: Exchange): unknown {
-    const { config, pairing, pipeline, engine, audit } = this.parts;
+    const { config, pairing, pipeline, engine, audit, lastAsked } = this.parts;
     return {
       version,
       mode: policyFor(config, caller.app ?? DEFAULT_APP).mode,
@@ -182,6 +193,7 @@ export class Routes {
       lockdown: pairing.lockdown,
       adjudicator: config.adjudicator !== undefined,
       pending: pipeline.pending,
+      lastAsked: lastAsked.list(caller.app),
       rulesHash: engine.rulesHash,
       error: audit.fault,
     };

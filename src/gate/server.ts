@@ -13,6 +13,7 @@ import { runningPort } from './client';
 import type { GateConfig } from './config';
 import { FollowedThreads } from './followed-threads';
 import { checkHost, checkOrigin, isFromExtension, Refusal } from './http-guards';
+import { LastAsked } from './last-asked';
 import { lockDirectory } from './lock-directory';
 import { Metrics } from './metrics';
 import type { ThreadData } from './offload/jobs';
@@ -50,10 +51,9 @@ export interface Gate {
 
 export async function startGate(options: GateOptions): Promise<Gate> {
   const { state, config, engine, ruleFiles, hosts, report, bind = LOOPBACK } = options;
-  // Two writers would fork the audit file's chain. A gate of the first release holds no lock, so it is asked.
-  const locked = await lockDirectory(state.root);
-  const other = await runningPort(state);
-  if (!locked || other !== undefined) {
+  // Two writers would fork the audit file's chain.
+  if (!(await lockDirectory(state.root))) {
+    const other = await runningPort(state);
     const which = other === undefined ? 'another gate, which may be suspended,' : `a gate on port ${other}`;
     throw new Error(`${which} is already using ${state.root}`);
   }
@@ -72,7 +72,8 @@ export async function startGate(options: GateOptions): Promise<Gate> {
     followed: new FollowedThreads(state),
     hasOwnRules: ruleFiles.length > 0,
   });
-  const routes = new Routes({ ...parts, pipeline, token, instance, hosts, report });
+  const lastAsked = new LastAsked(state);
+  const routes = new Routes({ ...parts, pipeline, lastAsked, token, instance, hosts, report });
 
   const servers: Server[] = [];
   const close = async (): Promise<void> => {
@@ -84,6 +85,7 @@ export async function startGate(options: GateOptions): Promise<Gate> {
     }, 500);
     await closed;
     clearTimeout(cutOff);
+    lastAsked.save();
   };
 
   let { port } = options;

@@ -13,6 +13,8 @@ const version = v.literal(1);
 const RECORDS = {
   /** The gate that is running, or that last ran without a clean stop. */
   running: v.object({ version, pid: v.number(), port: v.number(), instance: v.string() }),
+  /** When each app last put a call to the gate. */
+  asked: v.object({ version, apps: v.array(v.tuple([v.string(), v.number()])) }),
   /** Written by `sluice gate pair`. Only those who can write here can pair, and no token can. */
   pairing: v.object({ version, secret: v.string(), expiresAt: v.number() }),
   /** The lockdown switch is kept, so that closing the browser does not lift it. */

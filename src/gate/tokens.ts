@@ -10,11 +10,19 @@ export function appToken(token: string, app: string): string {
   return `${app}.${createHmac('sha256', token).update(`app ${app}`).digest('hex')}`;
 }
 
+/** The app that a token names, if it is not the main one. */
+export function appOf(token: string): string | undefined {
+  return /^([a-z][a-z0-9-]{0,31})\./.exec(token)?.[1];
+}
+
 export function authenticate(authorization: string | undefined, token: string): Caller | undefined {
   const given = /^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1] ?? '';
-  const app = /^([a-z][a-z0-9-]{0,31})\./.exec(given)?.[1];
-  const expected = Buffer.from(app ? appToken(token, app) : token);
-  const offered = Buffer.from(given);
+  const app = appOf(given);
+  return isSameSecret(given, app ? appToken(token, app) : token) ? { app } : undefined;
+}
+
+export function isSameSecret(given: string, expected: string): boolean {
+  const [a, b] = [Buffer.from(given), Buffer.from(expected)];
   // A token's length is no secret.
-  return offered.length === expected.length && timingSafeEqual(offered, expected) ? { app } : undefined;
+  return a.length === b.length && timingSafeEqual(a, b);
 }

@@ -161,7 +161,7 @@ describe('the door', () => {
 
   test('what it writes is for its owner alone', () => {
     const written = readdirSync(gate.dir).filter((name) => name !== 'gate.yaml');
-    expect(written.sort()).toEqual(['audit.jsonl', 'running.json', 'token']);
+    expect(written.sort()).toEqual(['asked.json', 'audit.jsonl', 'running.json', 'token']);
     for (const name of written) expect(statSync(join(gate.dir, name)).mode & 0o777).toBe(0o600);
   });
 });

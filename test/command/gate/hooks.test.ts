@@ -45,6 +45,24 @@ describe('with the gate up', () => {
     },
   );
 
+  test('the DeerFlow provider sends Chinese text at its own size, and half a surrogate pair', async () => {
+    const tool_input = { path: 'notes.md', description: `${'船闸使船只升降。'.repeat(25_000)}\ud83d` };
+    expect((await askProvider(gate, { ...READ, tool_input })).allow).toBe(true);
+  });
+
+  test('the status says when each app last asked, also after a restart, and to an app only of itself', async () => {
+    await gate.command('setup', 'rest');
+    const before = Date.now();
+    await askProvider(gate, READ);
+    await gate.stop('SIGTERM');
+    await gate.start();
+    const { lastAsked } = JSON.parse(await gate.command('status'));
+    expect(lastAsked).toMatchObject({ dsh: null, rest: null });
+    expect(Date.parse(lastAsked.deerflow)).toBeGreaterThanOrEqual(before);
+    const own = await gate.send('/v1/status', { token: gate.read('tokens/rest') });
+    expect(own.body.lastAsked).toEqual({ rest: null });
+  });
+
   test('the dsh plugin defers to the next listener, or denies', async () => {
     expect(await askPlugin('read', { file_path: 'notes.md' })).toBe('next');
     expect(await askPlugin('web_fetch', LEAK)).toEqual({

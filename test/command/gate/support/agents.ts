@@ -11,7 +11,7 @@ const DRIVER = `
 import asyncio, json, sys, types
 from sluice_guardrail import SluiceProvider
 
-config, fields, how = json.loads(sys.argv[1])
+config, fields, how = json.loads(sys.stdin.readline())
 provider = SluiceProvider(**config)
 request = types.SimpleNamespace(**{"thread_id": None, "run_id": None, "is_subagent": False, **fields})
 
@@ -34,9 +34,10 @@ else:
 /** Runs the provider that `sluice gate setup deerflow` wrote. With `cancel`, a line on its input cancels the call. */
 export function askProvider(gate: GateProcess, fields: object, how = 'async', config: object = {}) {
   const settings = { url: gate.url, token_file: join(gate.dir, 'tokens', 'deerflow'), ...config };
-  const run = promisify(execFile)('python3', ['-B', '-c', DRIVER, JSON.stringify([settings, fields, how])], {
+  const run = promisify(execFile)('python3', ['-B', '-X', 'utf8', '-c', DRIVER], {
     cwd: join(gate.dir, 'hooks'),
   });
+  run.child.stdin?.write(`${JSON.stringify([settings, fields, how])}\n`);
   return Object.assign(
     run.then(({ stdout }) => JSON.parse(stdout)),
     { input: run.child.stdin },
