@@ -1,14 +1,7 @@
-import {
-  applyEdits,
-  findNodeAtLocation,
-  type JSONPath,
-  modify,
-  type ParseError,
-  parse,
-  parseTree,
-  printParseErrorCode,
-} from 'jsonc-parser';
+import { isDeepStrictEqual } from 'node:util';
+import { applyEdits, type JSONPath, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { isRecord } from '../json-values';
+import { removeFromJson } from './remove-from-json';
 
 /** One entry of `hooks.EVENT`, as Claude Code, Codex and Gemini CLI all write it. */
 export interface HookGroup {
@@ -38,6 +31,9 @@ export function withHooks(
   const set = (path: JSONPath, value: unknown): void => {
     text = applyEdits(text, modify(text, ['hooks', ...path], value, { formattingOptions }));
   };
+  const remove = (...path: JSONPath): void => {
+    text = removeFromJson(text, ['hooks', ...path]);
+  };
 
   const before = hooksIn(text);
   for (const event of new Set([...Object.keys(before), ...Object.keys(wanted)])) {
@@ -56,30 +52,22 @@ export function withHooks(
       if (index === kept) {
         if (JSON.stringify(groups[index]) !== JSON.stringify(group)) set([event, index], group);
       } else if (others.length < handlers.length) {
-        if (others.length > 0) set([event, index, 'hooks'], others);
-        else if (index > 0) text = withoutGroup(text, event, index);
-        else set(groups.length === 1 && !group ? [event] : [event, index], undefined);
+        if (others.length === 0) remove(event, index);
+        else
+          for (let at = handlers.length - 1; at >= 0; at--)
+            if (isOurs(handlers[at])) remove(event, index, 'hooks', at);
       }
     }
     if (group && kept < 0) set([event, -1], group);
+    else if (groups.length > 0 && isDeepStrictEqual(hooksIn(text)[event], [])) remove(event);
   }
-  if (Object.keys(before).length > 0 && Object.keys(hooksIn(text)).length === 0) set([], undefined);
+  if (Object.keys(before).length > 0 && Object.keys(hooksIn(text)).length === 0) remove();
 
   // With a key that stands twice, the edit goes to the first and the agent reads the last.
   const after = hooksIn(text);
   const count = Object.values(after).flat().flatMap(handlersOf).filter(isOurs).length;
   if (count !== Object.keys(wanted).length) throw new Error('it has a key twice');
   return original.startsWith(BOM) ? BOM + text : text;
-}
-
-/** jsonc-parser 3.3 leaves a character behind when it removes the last item of a list on one line. */
-function withoutGroup(text: string, event: string, index: number): string {
-  const tree = parseTree(text);
-  const [start, end] = [index - 1, index].map((at) => {
-    const node = tree && findNodeAtLocation(tree, ['hooks', event, at]);
-    return node && node.offset + node.length;
-  });
-  return start && end ? text.slice(0, start) + text.slice(end) : text;
 }
 
 function handlersOf(group: unknown): unknown[] {

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
 import { withHooks } from '../../../src/gate/setup/hook-settings';
@@ -42,6 +43,40 @@ test.each(['', '\n', '{}', '{"hooks": {}}', '{"hooks": {"Before": [], "enabled":
     });
   },
 );
+
+test('comments stay, wherever they stand', () => {
+  const shared = { hooks: [...group('sluice 0').hooks, ...group('lint').hooks, ...group('sluice 0').hooks] };
+  const files = [
+    [add(JSON.stringify(MINE)), MINE],
+    [add('{}'), {}],
+    [
+      JSON.stringify({ hooks: { Before: [group('sluice 1'), shared] }, a: 1 }),
+      { hooks: { Before: [group('lint')] }, a: 1 },
+    ],
+  ];
+  const gaps = fc.array(fc.constantFrom('', '', ' ', '\n  ', '/* N, */', ' // N, "x"\n'), {
+    minLength: 150,
+    maxLength: 150,
+  });
+  fc.assert(
+    fc.property(fc.constantFrom(...files), gaps, ([file, rest], between) => {
+      const tokens: string[] = file.match(/"[^"]*"|\S/g);
+      const text = tokens.map((token, at) => token + between[at].replace('N', `note ${at}`)).join('');
+      const removed = withHooks(text, {}, isOurs);
+      expect(removed.match(/note \d+/g)).toEqual(text.match(/note \d+/g));
+      expect(read(removed)).toEqual(rest);
+    }),
+    { seed: 1, numRuns: 200 },
+  );
+});
+
+test.each([
+  '{\n  "model": "opus" // the best\n}\n',
+  '{\n  "model": "opus"\n  // "theme": "dark"\n}\n',
+  '{\n  // the best\n  "model": "opus",\n}\n',
+])('%j is the same after adding and removing', (text) => {
+  expect(withHooks(add(text), {}, isOurs)).toBe(text);
+});
 
 test("an older hook is replaced in its place, and one among the person's own is taken from there", () => {
   const shared = { hooks: [...group('lint').hooks, ...group('sluice 0').hooks] };
