@@ -2,10 +2,15 @@ import { type Agent, each, shell } from './agent';
 
 /** A result's own address, as a line of text or a field of JSON. The links in its page text do not count. */
 const RESULT_URL = /(?:^URL: |"url": ?")(https?:\/\/[^\s"]+)/gm;
+/** The name, an escape in a name, and the ways to a global whose name is put together. */
+const MAY_FETCH = /\b(?:fetch|globalThis|eval|Function|constructor)\b|\\u/;
 
 export const opencode: Agent = {
   tools: {
-    bash: shell,
+    ...each('bash shell', shell),
+    subagent: 'task',
+    // The tools that its code calls pass the hook one by one, but its `fetch` does not.
+    execute: (args) => ({ tool: MAY_FETCH.test(String(args.code)) ? 'run_code' : 'task', args }),
     list: 'ls',
     multiedit: 'edit',
     patch: 'apply_patch',

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import hookSource from '../../../integrations/agents/sluice-hook.cjs?raw';
 import pluginSource from '../../../integrations/agents/sluice-opencode.js?raw';
@@ -10,7 +10,9 @@ import type { AgentName } from '../agents/agent';
 import { MAX_DEADLINE_SECONDS } from '../config';
 import { isRecord } from '../json-values';
 import { writeAtomically } from '../state-dir';
+import { checkVersion, type Releases } from './agent-version';
 import { type HookGroup, withHooks } from './hook-settings';
+import { GEMINI_HOOK_NAME, switchedOff } from './hook-switches';
 import { replaceFile, type SetupRequest, shellWord } from './setup-plan';
 
 const HOOK_FILE = 'sluice-hook.cjs';
@@ -27,6 +29,7 @@ interface Commands {
 
 interface AgentSetup {
   title: string;
+  releases: Releases;
   directory: (env: NodeJS.ProcessEnv) => string;
   file: string;
   /** Absent for an agent that takes a plugin. */
@@ -42,6 +45,7 @@ const group = (command: string, timeout: number, rest: object = {}): HookGroup =
 const SETUPS: Record<AgentName, AgentSetup> = {
   'claude-code': {
     title: 'Claude Code',
+    releases: { program: 'claude', from: '2.0.0' },
     directory: (env) => env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'),
     file: 'settings.json',
     hooks: ({ call, event }) => ({
@@ -53,6 +57,7 @@ const SETUPS: Record<AgentName, AgentSetup> = {
   },
   codex: {
     title: 'Codex',
+    releases: { program: 'codex', from: '0.124.0' },
     directory: (env) => env.CODEX_HOME || join(homedir(), '.codex'),
     file: 'hooks.json',
     hooks: ({ call, event }) => ({
@@ -66,10 +71,11 @@ const SETUPS: Record<AgentName, AgentSetup> = {
   },
   gemini: {
     title: 'Gemini CLI',
+    releases: { program: 'gemini', from: '0.27.0' },
     directory: (env) => join(env.GEMINI_CLI_HOME || homedir(), '.gemini'),
     file: 'settings.json',
     hooks: ({ call, event }) => ({
-      BeforeTool: group(call, AGENT_SECONDS * 1000, { name: 'sluice-gate' }),
+      BeforeTool: group(call, AGENT_SECONDS * 1000, { name: GEMINI_HOOK_NAME }),
       BeforeAgent: group(event, EVENT_SECONDS * 1000, { name: 'sluice-sources' }),
     }),
     steps: [
@@ -78,6 +84,7 @@ const SETUPS: Record<AgentName, AgentSetup> = {
   },
   opencode: {
     title: 'OpenCode',
+    releases: { program: 'opencode', from: '1.2.27', below: '3.0.0' },
     directory: (env) => join(env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'opencode'),
     file: join('plugins', 'sluice-gate.js'),
     steps: ['Restart OpenCode.'],
@@ -86,9 +93,20 @@ const SETUPS: Record<AgentName, AgentSetup> = {
 
 export function setUpAgent(agent: AgentName, request: SetupRequest): string[] {
   const { stateDir, url, tokenFile, appDir } = request;
-  const { hooks, steps } = SETUPS[agent];
+  const { title, releases, directory, hooks } = SETUPS[agent];
+  const unchecked = checkVersion(title, releases);
   const hook = join(stateDir, 'hooks', HOOK_FILE);
   const file = fileOf(agent, appDir);
+  const warnings = switchedOff(agent, [dirname(file), directory(process.env)]).map(
+    (setting) =>
+      `${title} is NOT gated while it obeys ${setting}, which switches the hook off. Take that out.`,
+  );
+  const steps = [
+    ...unchecked,
+    ...warnings,
+    ...SETUPS[agent].steps,
+    'Once it has used a tool, "sluice gate status" must show a time for it under "lastAsked".',
+  ];
   writeAtomically(hook, hookSource, 0o644);
   if (!hooks) {
     const settings = { hook: pathToFileURL(hook).href, url, tokenFile, seconds: HOOK_SECONDS };

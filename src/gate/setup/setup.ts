@@ -86,9 +86,9 @@ export async function setUp(app: SetupApp, state: StateDir, options: SetupOption
   const port = options.port || (await runningPort(state)) || DEFAULT_PORT;
   const token = appToken(state.token(), app);
   const tokenFile = state.path('tokens', app);
-  writeAtomically(tokenFile, token);
   const url = `http://${docker ? DOCKER_HOST : '127.0.0.1'}:${port}`;
   const steps = SETUPS[app]({ stateDir: state.root, url, token, tokenFile, docker, appDir, server });
+  writeAtomically(tokenFile, token);
 
   const where = state.root === resolve(defaultStateDir()) ? '' : ` --state-dir ${shellWord(state.root)}`;
   const portFlag = port === DEFAULT_PORT ? '' : ` --port ${port}`;

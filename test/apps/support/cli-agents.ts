@@ -25,6 +25,7 @@ const PACKAGES = [
   '@openai/codex@0.177.3',
   '@google/gemini-cli@0.72.0',
   'opencode-ai@1.19.5',
+  `@opencode/cli-linux-${process.arch}@2.2.5`,
 ];
 const FOLDER = join(CACHE, `agents-${PACKAGES.map((name) => name.split('@').at(-1)).join('-')}`);
 const KEY = 'made-up-key';
@@ -43,6 +44,8 @@ export async function installAgents() {
 }
 
 interface CliAgent {
+  /** Its name for `setup`, if that is not its key here. */
+  app?: string;
   /** The program, without a terminal and with the prompt to come last. */
   words: string[];
   /** Arguments with which it runs every tool unasked, and with which its own permissions refuse a command. */
@@ -159,6 +162,15 @@ export const AGENTS: Record<string, CliAgent> = {
   },
 };
 
+AGENTS['opencode 2'] = {
+  ...AGENTS.opencode,
+  app: 'opencode',
+  words: [installed(`@opencode/cli-linux-${process.arch}/bin/opencode`), 'run', '--model=mock/mock'],
+  shell: (command) => ({ tool: 'shell', args: { command } }),
+  write: (path, content) => ({ tool: 'write', args: { path, content } }),
+  delegate: (prompt) => ({ tool: 'subagent', args: { description: 'Fetch', prompt, agent: 'general' } }),
+};
+
 /** One agent with a fresh home folder and an environment that inherits nothing. It reaches only `ports`. */
 export function prepareAgent(name: string, model: string, ports: number[]) {
   const agent = AGENTS[name];
@@ -176,7 +188,7 @@ export function prepareAgent(name: string, model: string, ports: number[]) {
     home,
     cwd,
     setUp: (stateDir: string) =>
-      run(process.execPath, [CLI, 'gate', 'setup', name, '--state-dir', stateDir], { env }),
+      run(process.execPath, [CLI, 'gate', 'setup', agent.app ?? name, '--state-dir', stateDir], { env }),
     async prompt(text: string, flags = agent.permissive) {
       const program = await start([...agent.words, ...flags, text]);
       program.input.end();
