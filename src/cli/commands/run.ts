@@ -1,10 +1,12 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Command } from 'commander';
+import * as v from 'valibot';
 import { GateCaller, type Verdict } from '../../gate/client';
 import { MAX_DEADLINE_SECONDS } from '../../gate/config';
 import { runOffline } from '../../gate/sandbox/run-offline';
 import { defaultStateDir, StateDir } from '../../gate/state-dir';
 import { shellWord } from '../../library/shell-word';
-import { visibleLines } from '../../library/visible';
+import { visible, visibleLines } from '../../library/visible';
 import { messageOf } from '../../policy/explain-issues';
 import { parseApp, type RunFlags, runOptionsOf, withRunOptions } from './gate-options';
 
@@ -12,6 +14,7 @@ import { parseApp, type RunFlags, runOptionsOf, withRunOptions } from './gate-op
 const EXIT_STOPPED = 124;
 const EXIT_NO_SANDBOX = 125;
 const EXIT_DENIED = 126;
+const STATUS_MS = 500;
 
 interface Flags extends RunFlags {
   stateDir: string;
@@ -40,19 +43,38 @@ async function run(line: string, flags: Flags): Promise<[status: number, message
   const state = new StateDir(flags.stateDir);
   const interrupted = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => interrupted.abort());
+  const gate = new GateCaller(state, flags.app);
+  const judged = new AbortController();
+  void announceWait(gate, judged.signal);
   try {
     const end = await runOffline(line, runOptionsOf(flags), {
       state,
-      gate: new GateCaller(state, flags.app),
+      gate,
+      onVerdict: () => judged.abort(),
       who: { thread: flags.thread, waitSeconds: MAX_DEADLINE_SECONDS },
       signal: interrupted.signal,
       input: process.stdin.isTTY ? undefined : process.stdin,
       write: (stream, chunk) => void process[stream].write(chunk),
     });
     if ('denial' in end) return [EXIT_DENIED, explain(end.denial)];
+    for (const notice of end.setAside ?? []) console.error(`sluice: ${visible(notice)}`);
     return end.stopped ? [EXIT_STOPPED, `the command was stopped: ${end.stopped}`] : [end.exitCode];
   } catch (error) {
     return [EXIT_NO_SANDBOX, `the command was not run: ${messageOf(error)}`];
+  } finally {
+    judged.abort();
+  }
+}
+
+/** A gate that is merely slow holds no call, and is not worth a line in the command's output. */
+async function announceWait(gate: GateCaller, signal: AbortSignal): Promise<void> {
+  const Holding = v.object({ pending: v.pipe(v.number(), v.minValue(1)) });
+  try {
+    do await sleep(STATUS_MS, undefined, { signal });
+    while (!v.is(Holding, await gate.ask('/v1/status', { signal, timeout: MAX_DEADLINE_SECONDS * 1000 })));
+    console.error("sluice: waiting for approval. Answer in Sluice's popup in your browser, or press Ctrl-C.");
+  } catch {
+    // The verdict has come, or will say what is wrong with the gate.
   }
 }
 

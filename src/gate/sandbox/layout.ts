@@ -25,12 +25,15 @@ const NO_WORKSPACE = ['/etc', '/private/etc', '/proc', '/sys', '/dev', '/run', '
 /** What a command sees of the file system. Nothing else is there. */
 export interface Layout {
   workspace: string;
+  home: string;
   readable: string[];
   /** Within the above. */
   hidden: string[];
   /** Within the workspace. */
   readOnly: string[];
-  /** Directories of the workspace that may not be renamed, which would take a file out of the two lists above. */
+  /** Links in the workspace that a program outside would follow and obey. */
+  links: string[];
+  /** Directories of the workspace that may not be renamed, which would take a file out of the lists above. */
   fixed: string[];
 }
 
@@ -96,15 +99,21 @@ export function layoutOf({ workspace, read }: Places, stateDir: string): Layout 
   });
   const all = [...new Set([...found.hidden, ...elsewhere, ...aliases])];
   const hidden = outermost(all);
-  const readOnly = outermost(found.obeyed).filter((path) => !hidden.some((dir) => contains(dir, path)));
+  const links = found.obeyed.filter((path) => realPath(path) !== path);
+  const obeyed = found.obeyed
+    .flatMap((path) => realPath(path) ?? [])
+    .filter((path) => path !== workspace && contains(workspace, path));
+  const readOnly = outermost([...new Set(obeyed)]).filter(
+    (path) => !hidden.some((dir) => contains(dir, path)),
+  );
 
   // A file that is hidden for its own name, such as `.env`, is found again wherever its directory goes.
   const byPlace = hidden.filter((path) => !kindOf(basename(path), userHome));
   const fixed = new Set<string>();
-  for (const path of [...byPlace, ...readOnly].filter((each) => contains(workspace, each))) {
+  for (const path of [...byPlace, ...readOnly, ...links].filter((each) => contains(workspace, each))) {
     for (let dir = dirname(path); dir.length > workspace.length; dir = dirname(dir)) fixed.add(dir);
   }
-  return { workspace, readable, hidden, readOnly, fixed: [...fixed].sort() };
+  return { workspace, home: userHome, readable, hidden, readOnly, links, fixed: [...fixed].sort() };
 }
 
 /** The programs on the PATH that are installed outside the system's directories, as by nvm, pyenv or conda. */

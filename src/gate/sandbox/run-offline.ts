@@ -1,12 +1,12 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
 import type { Readable } from 'node:stream';
 import type { GateCaller, Verdict } from '../client';
 import type { StateDir } from '../state-dir';
-import { checkPlaces, layoutOf, type Places } from './layout';
-import { findSandbox, type Launch, launchOf, requireStart } from './sandbox';
+import { checkPlaces, type Layout, layoutOf, type Places } from './layout';
+import { findSandbox, type Launch, launchOf, requireStart, start } from './sandbox';
+import { watchWorkspace } from './watch-workspace';
 
 /** The rules read a command as bash would. */
 const HAS_BASH = existsSync('/bin/bash');
@@ -30,6 +30,8 @@ export interface RunParts {
   who: { thread?: string; waitSeconds: number };
   signal: AbortSignal;
   input?: Readable;
+  /** Called once the gate has given its verdict. */
+  onVerdict?: () => void;
   write: (stream: 'stdout' | 'stderr', chunk: Buffer) => void;
 }
 
@@ -37,6 +39,8 @@ export interface Ended {
   exitCode: number;
   /** Why Sluice ended the command, if it did. */
   stopped?: string;
+  /** What it made that a program outside would obey, and where that is now. */
+  setAside?: string[];
 }
 
 /** Has the gate judge a command, and runs it in the sandbox. Rejects, having run nothing, if there is none. */
@@ -51,14 +55,16 @@ export async function runOffline(
   const listed = (list: string[]): string[] | undefined => (list.length > 0 ? list : undefined);
   const call = { command, workspace: places.workspace, read: listed(places.read), env: listed(options.env) };
   const verdict = await gate.check('/v1/check/offline', { ...call, ...who }, signal);
+  parts.onVerdict?.();
   if (verdict.verdict !== 'allow') return { denial: verdict };
 
   // Listed only now, since the person may have taken minutes.
-  const launch = launchOf(program, layoutOf(places, state.root), options.env);
+  const layout = layoutOf(places, state.root);
+  const launch = launchOf(program, layout, options.env);
   try {
     await requireStart(launch);
     signal.throwIfAborted();
-    return await execute(launch, command, options, parts);
+    return await execute(launch, layout, command, options, parts);
   } finally {
     launch.cleanUp();
   }
@@ -66,15 +72,14 @@ export async function runOffline(
 
 async function execute(
   launch: Launch,
+  layout: Layout,
   command: string,
   options: RunOptions,
   parts: RunParts,
 ): Promise<Ended> {
-  const { program, args, cwd, env } = launch;
   const { signal, input, write } = parts;
-  // It gets pipes of its own: an inherited descriptor could be a socket, or a file outside the workspace.
-  const [first = program, ...rest] = [...WITH_PIPES, program, ...args, ...SHELL, command];
-  const child = spawn(first, rest, { cwd, env, detached: true });
+  const endWatch = watchWorkspace(layout, (why) => stop(why));
+  const child = start(launch, [...SHELL, command], WITH_PIPES);
   const killAll = (): void => {
     try {
       if (child.pid) process.kill(-child.pid, 'SIGKILL');
@@ -112,12 +117,16 @@ async function execute(
   if (input) input.pipe(child.stdin);
   else child.stdin.end();
 
+  let exitCode: number;
+  let setAside: string[];
   try {
     const [code, killedBy] = (await once(child, 'close')) as [number | null, NodeJS.Signals];
-    return { exitCode: code ?? 128 + constants.signals[killedBy], stopped };
+    exitCode = code ?? 128 + constants.signals[killedBy];
   } finally {
+    setAside = endWatch();
     clearTimeout(timer);
     signal.removeEventListener('abort', interrupt);
     input?.destroy();
   }
+  return { exitCode, stopped, setAside: setAside.length > 0 ? setAside : undefined };
 }

@@ -1,9 +1,21 @@
-import { execFile } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { until } from '../../../src/demo/browsers/until';
 import { type Sink, startSink } from '../../harness/sink';
 import { CLI, filesIn } from '../run-sluice';
 import { startMcpClient } from './support/agents';
@@ -141,6 +153,111 @@ describe.skipIf(process.platform === 'win32')('sluice run', () => {
       stderr: expect.stringContaining('no browser'),
     });
     expect(made('denied')).toBe(false);
+  });
+
+  describe('what a program outside would obey', () => {
+    /** A repository, prepared outside the sandbox, and a script for it that no rule sees. */
+    async function project(script: string, prepare = ':') {
+      const dir = mkdtempSync(join(home, 'repository-'));
+      writeFileSync(join(dir, 'job.sh'), script);
+      await promisify(execFile)('bash', ['-ec', `git init -q; ${prepare}`], { cwd: dir, env: ENV });
+      const args = ['--workspace', dir, '--', 'bash', 'job.sh'];
+      return {
+        dir,
+        run: () => run(args),
+        start: () => spawn(process.execPath, [CLI, 'run', '--state-dir', gate.dir, ...args], { env: ENV }),
+        has: (path: string) => existsSync(join(dir, path)),
+        read: (path: string) => readFileSync(join(dir, path), 'utf8'),
+      };
+    }
+
+    test('cannot be left behind, at the top or below, and nothing that was written is lost', async () => {
+      const paths = [
+        ...['.claude/settings.json', '.mcp.json', 'AGENTS.md', '.git/commondir', '.git/config.worktree'],
+        ...[
+          'app/CLAUDE.md',
+          'app/.vscode/tasks.json',
+          'lib/.git/hooks/pre-commit',
+          'bare/config',
+          'sub/.git',
+        ],
+      ];
+      const { dir, run, has, read } = await project(`
+        mkdir -p made/{.claude,.git,app/.vscode,lib/.git/hooks,bare/objects,sub}; touch made/bare/HEAD
+        for path in ${paths.join(' ')}; do echo obey > made/$path; done
+        mv made/.git/* .git; rmdir made/.git; mv made/.??* made/* .; ln -s made .codex; chmod 111 app`);
+      const { status, stderr } = await run();
+      expect([status, [...paths, '.codex'].filter(has)]).toEqual([0, []]);
+      expect(read(/It is now (AGENTS\.md.*)\./.exec(stderr)?.[1] ?? '')).toBe('obey\n');
+      expect(readdirSync(dir)).toContain('app');
+    });
+
+    test('is moved while the command runs, which is stopped if it insists', async () => {
+      const { run, has } = await project('while :; do echo obey > .mcp.json; done');
+      expect(await run()).toMatchObject({
+        status: 124,
+        stderr: expect.stringContaining('kept making .mcp.json'),
+      });
+      expect(has('.mcp.json')).toBe(false);
+    });
+
+    test('is moved even if Sluice is killed first', async () => {
+      const { start, has } = await project('mkdir app; echo obey > app/AGENTS.md; echo made; sleep 50');
+      const child = start();
+      await once(child.stdout, 'data');
+      child.kill('SIGKILL');
+      await until(() => !has('app/AGENTS.md'), 'the file to be moved');
+    });
+
+    test('stays as it was, also behind a link', async () => {
+      const { dir, run, read } = await project(
+        'echo obey > AGENTS.md; echo obey > CLAUDE.md; mv docs old; ln -sf job.sh GEMINI.md',
+        'mkdir docs; echo mine | tee AGENTS.md > docs/rules.md; ln -s docs/rules.md CLAUDE.md; ln -s AGENTS.md GEMINI.md',
+      );
+      await run();
+      expect(['AGENTS.md', 'CLAUDE.md', 'GEMINI.md'].map(read)).toEqual(Array(3).fill('mine\n'));
+      expect(readlinkSync(join(dir, 'GEMINI.md'))).toBe('AGENTS.md');
+    });
+
+    test('does not get in the way of a commit or a new repository, unless that names a program', async () => {
+      const commit = 'git add -A && git -c user.name=A -c user.email=a@example.net commit -qm First';
+      const ordinary = await project(
+        `ls -A; ${commit}; git init -qb main new; cd new; git config user.name A; touch agents.md; ${commit}`,
+        'echo mine > AGENTS.md; ln -s AGENTS.md CLAUDE.md',
+      );
+      const { stdout, ...rest } = await ordinary.run();
+      expect(rest).toEqual({ status: 0, stderr: '' });
+      expect(stdout.trim().split('\n').sort()).toEqual(['.git', 'AGENTS.md', 'CLAUDE.md', 'job.sh']);
+      const armed = await project('git init -q new; git -C new config core.fsmonitor ./job.sh');
+      await armed.run();
+      expect([ordinary.has('new/.git/config'), armed.has('new/.git/config')]).toEqual([true, false]);
+    });
+
+    test.runIf(process.platform === 'linux')(
+      'is found in a folder whose name is not UTF-8, as are credentials',
+      async () => {
+        const { dir, run } = await project(
+          'cd caf*; cat .env notes; echo obey > AGENTS.md',
+          "mkdir $'caf\\xe9'; cd caf*; echo hidden > .env; echo plain > notes",
+        );
+        expect((await run()).stdout).toBe('plain\n');
+        expect(readdirSync(Buffer.from(`${dir}/caf\xe9`, 'latin1'))).not.toContain('AGENTS.md');
+      },
+    );
+  });
+
+  test('says that it waits for the person', async () => {
+    const browser = await pairBrowser(gate);
+    const child = spawn(process.execPath, [CLI, 'run', '--state-dir', gate.dir, '--', 'true'], {
+      cwd: workspace,
+      env: ENV,
+    });
+    child.stdin.end();
+    expect(String(await once(child.stderr, 'data'))).toContain('waiting for approval');
+    const [[status]] = await Promise.all([once(child, 'exit'), browser.answer(true)]);
+    browser.close();
+    await gate.waitForBrowser('disconnected');
+    expect(status).toBe(0);
   });
 
   test('refuses the home directory as a workspace', async () => {
