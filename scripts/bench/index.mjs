@@ -27,6 +27,7 @@ const PARTS = {
     await (await importBundled('scripts/bench/limits-readers.ts')).benchReaderLimits();
   },
   gate: async () => (await importSource('scripts/bench/gate.ts')).benchGate(),
+  proxy: async () => (await importSource('scripts/bench/gate-proxy.ts')).benchProxy(),
   browser: async () => (await importSource('scripts/bench/browser.ts')).benchBrowser(browserChoices),
   activity: async () => (await importSource('scripts/bench/activity.ts')).benchActivity(),
   soak: async () => (await importSource('scripts/bench/soak.ts')).benchSoak(),

@@ -1,11 +1,5 @@
-import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import {
-  CallToolRequestSchema,
-  type CallToolResult,
-  ListToolsRequestSchema,
-  type Tool,
-} from '@modelcontextprotocol/sdk/types.js';
+import { type CallToolResult, Server, type Tool } from '@modelcontextprotocol/server';
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { toJsonSchema } from '@valibot/to-json-schema';
 import * as v from 'valibot';
 import { version } from '../../package.json';
@@ -107,9 +101,10 @@ export async function serveMcp(state: StateDir, app: string, worker?: RunOptions
     );
   };
 
-  const server = new Server({ name: 'sluice', version }, { capabilities: { tools: {} } });
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: worker ? [...TOOLS, RUN_TOOL] : TOOLS }));
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
+  const call = async (
+    params: { name: string; arguments?: unknown },
+    signal: AbortSignal,
+  ): Promise<CallToolResult> => {
     try {
       if (worker && params.name === 'run') return await runCommand(worker, params.arguments ?? {}, signal);
       const result = await answer(params.name, params.arguments ?? {}, signal);
@@ -118,10 +113,17 @@ export async function serveMcp(state: StateDir, app: string, worker?: RunOptions
       const denial = params.name === 'check' ? { verdict: 'block' } : {};
       return { ...reply({ ...denial, error: messageOf(error) }), isError: true };
     }
+  };
+
+  // The client's first message decides which revision of the protocol is served.
+  const connection = serveStdio(() => {
+    const server = new Server({ name: 'sluice', version }, { capabilities: { tools: {} } });
+    server.setRequestHandler('tools/list', () => ({ tools: worker ? [...TOOLS, RUN_TOOL] : TOOLS }));
+    server.setRequestHandler('tools/call', ({ params }, { mcpReq }) => call(params, mcpReq.signal));
+    return server;
   });
   // Closing aborts the calls that still wait, which takes them out of the popup.
-  process.stdin.once('end', () => void server.close());
-  await server.connect(new StdioServerTransport());
+  process.stdin.once('end', () => void connection.close());
 }
 
 function reply(value: Record<string, unknown>): CallToolResult {

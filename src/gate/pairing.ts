@@ -27,6 +27,8 @@ export function issuePairingSecret(state: StateDir): string {
 
 /** The one browser that may answer for the person, and its connection while it has one. */
 export class Pairing {
+  /** Takes the person's answer to the review of a tool's definition. */
+  onReviewed?: (review: string, accepted: boolean) => unknown;
   private readonly sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_FRAME_BYTES });
   private readonly poll: NodeJS.Timeout;
   private browser?: StateRecord<'browser'>;
@@ -125,6 +127,8 @@ export class Pairing {
     if (notice.type === 'unpair') {
       this.state.remove('browser');
       this.noticeUnpairing();
+    } else if (notice.type === 'reviewed') {
+      this.onReviewed?.(notice.review, notice.accepted);
     } else if (notice.type === 'state' && this.browser && notice.lockdown !== this.lockdown) {
       this.keep(this.browser.credential, notice.lockdown);
       this.report(notice.lockdown ? 'Lockdown: every call is denied.' : 'The lockdown has ended.');

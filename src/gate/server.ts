@@ -20,6 +20,7 @@ import type { ThreadData } from './offload/jobs';
 import { Offload } from './offload/offload';
 import { Pairing } from './pairing';
 import { Pipeline } from './pipeline';
+import { Reviews } from './proxy/reviews';
 import { Routes } from './routes';
 import type { StateDir } from './state-dir';
 
@@ -72,11 +73,13 @@ export async function startGate(options: GateOptions): Promise<Gate> {
     followed: new FollowedThreads(state),
     hasOwnRules: ruleFiles.length > 0,
   });
+  const reviews = new Reviews({ ...parts, state, report });
   const lastAsked = new LastAsked(state);
   const routes = new Routes({ ...parts, pipeline, lastAsked, token, instance, hosts, report });
 
   const servers: Server[] = [];
   const close = async (): Promise<void> => {
+    reviews.close();
     pairing.close();
     const closed = Promise.all(servers.map((server) => new Promise((resolve) => server.close(resolve))));
     // Held calls get a moment for their denial to be written and sent.

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { FINDING_KINDS, VERDICTS } from '../engine/evidence';
+import { DefinitionReviewSchema } from '../policy/tools/definition-review';
 import { GateCallSchema } from '../policy/tools/gate-call';
 import { BASES } from '../policy/verdict/decision';
 
@@ -49,6 +50,8 @@ export const FromGateSchema = v.variant('type', [
   /** `credential` is sent once, in answer to a pairing code. */
   v.object({ type: v.literal('welcome'), credential: v.optional(v.string()) }),
   v.object({ type: v.literal('ping') }),
+  /** All that stand, in place of those sent before. */
+  v.object({ type: v.literal('reviews'), reviews: v.array(DefinitionReviewSchema) }),
   v.object({
     type: v.literal('judge'),
     id,
@@ -87,6 +90,7 @@ export const FromBrowserSchema = v.variant('type', [
     followed: v.optional(v.boolean()),
   }),
   v.object({ type: v.literal('answer'), id, allowed: v.boolean(), basis, rules }),
+  v.object({ type: v.literal('reviewed'), review: id, accepted: v.boolean() }),
   v.object({ type: v.literal('unpair') }),
 ]);
 export type FromBrowser = v.InferOutput<typeof FromBrowserSchema>;

@@ -13,6 +13,7 @@ import type { Connection } from './connection';
 import { type CallJudgeNeeds, GateCallJudge } from './gate-call-judge';
 import { itemOf, type NewItem } from './item-of';
 import { RefusedCalls } from './refused-calls';
+import { StandingReviews } from './standing-reviews';
 
 type Message<Type> = Extract<FromGate, { type: Type }>;
 
@@ -50,6 +51,7 @@ export class GateSession {
   private readonly open = new Map<string, OpenCall>();
   private readonly callJudge: GateCallJudge;
   private readonly refused: RefusedCalls;
+  private readonly reviews: StandingReviews;
 
   constructor(
     private readonly needs: SessionNeeds,
@@ -57,6 +59,7 @@ export class GateSession {
   ) {
     this.callJudge = new GateCallJudge(needs);
     this.refused = new RefusedCalls(needs);
+    this.reviews = new StandingReviews(needs, connection);
   }
 
   /** Resolves when the connection has closed. */
@@ -74,10 +77,12 @@ export class GateSession {
       for (const id of [...this.open.keys()])
         this.settle({ type: 'settled', id, allowed: false, basis: 'error', error });
       this.refused.clear();
+      this.reviews.replace([]);
     });
   }
 
   sendState(): Promise<void> {
+    this.reviews.showMissing();
     return this.connection.send({ type: 'state', lockdown: this.needs.settings.effective.lockdown });
   }
 
@@ -92,6 +97,8 @@ export class GateSession {
         return this.hold(message);
       case 'settled':
         return this.settle(message);
+      case 'reviews':
+        return this.reviews.replace(message.reviews);
       case 'welcome':
         throw new Error('The gate greeted twice.');
     }

@@ -1,34 +1,47 @@
-import { type Change, Pins } from '../../gate/proxy/pins';
+import { isDeepStrictEqual } from 'node:util';
+import { isRecord } from '../../gate/json-values';
+import { Pins, type Review } from '../../gate/proxy/pins';
 import type { StateDir } from '../../gate/state-dir';
 import { visibleJson } from '../../library/visible';
 
-/** Accepts the changes with these ids, and gives the text that lists what is pinned and held after that. */
+/** Accepts the reviews with these ids, and gives the text that lists what is pinned and held after that. */
 export function showPins(state: StateDir, accept: readonly string[]): string {
   const servers = Pins.all(state);
-  const held = servers.flatMap((pins) => pins.summary().held.map((change) => ({ pins, change })));
-  const missing = accept.find((id) => !held.some(({ change }) => change.id === id));
+  const open = servers.flatMap((pins) => pins.reviews().map((review) => ({ pins, review })));
+  const missing = accept.find((id) => !open.some(({ review }) => review.id === id));
   if (missing !== undefined) throw new Error(`no held tool has the id ${missing}; it may have changed again`);
-  for (const { pins, change } of held) if (accept.includes(change.id)) pins.accept(change.tool);
+  for (const { pins, review } of open) if (accept.includes(review.id)) pins.accept(review);
 
   const lines = servers.flatMap((pins) => {
-    const summary = pins.summary();
+    const { pinned, held, unasked } = pins.read();
     return [
-      `${pins.server}: ${summary.pinned} pinned, ${summary.held.length} held`,
-      ...summary.held.flatMap(describe),
+      `${pins.server}: ${pinned.length} pinned, ${held.length} held`,
+      ...(unasked.length > 0 ? [`  Accepted to run unasked: ${unasked.map(visibleJson).join(', ')}`] : []),
+      ...pins.reviews().flatMap(describe),
     ];
   });
   return lines.length > 0 ? lines.join('\n') : 'No MCP server has been used through the proxy yet.';
 }
 
-function describe({ id, tool, isNew, differences }: Change): string[] {
-  const side = (sign: string, value: unknown): string[] =>
-    value === undefined ? [] : [`      ${sign} ${visibleJson(value)}`];
-  return [
-    `  ${visibleJson(tool.name)} ${isNew ? 'is new' : 'has changed'}. To accept it, add --accept ${id}`,
-    ...differences.flatMap(({ field, before, after }) => [
-      `    ${visibleJson(field).slice(1, -1)}`,
-      ...side('-', before),
-      ...side('+', after),
-    ]),
-  ];
+function describe({ id, isFirst, tools }: Review): string[] {
+  const lines = tools.flatMap(({ before, after, unasked }) => {
+    const name = visibleJson(after.name);
+    const standing = unasked ? 'will run unasked' : 'will ask';
+    const news = `${before ? 'has changed' : 'is new'}, and ${standing}. To accept it, add --accept ${id}`;
+    return [`  ${name} ${isFirst ? standing : news}`, ...differences(before ?? { name: after.name }, after)];
+  });
+  return isFirst ? [...lines, `  That is the server's first list. To accept it, add --accept ${id}`] : lines;
+}
+
+function differences(before: unknown, after: unknown, path: string[] = []): string[] {
+  if (isDeepStrictEqual(before, after)) return [];
+  if (!isRecord(before) || !isRecord(after)) {
+    const side = (sign: string, value: unknown): string[] =>
+      value === undefined ? [] : [`      ${sign} ${visibleJson(value)}`];
+    return [`    ${visibleJson(path.join('.')).slice(1, -1)}`, ...side('-', before), ...side('+', after)];
+  }
+  const [old, now] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
+  return [...new Set([...old.keys(), ...now.keys()])].flatMap((key) =>
+    differences(old.get(key), now.get(key), [...path, key]),
+  );
 }

@@ -103,8 +103,8 @@ export function gateCommand(): Command {
   });
   gate
     .command('pins')
-    .description('show the MCP tools that are held because they are new or have changed')
-    .option('--accept <id>', 'pin the definition that was shown with this id; repeatable', append)
+    .description('show the MCP tools that wait to be accepted: a first list, new tools and changes')
+    .option('--accept <id>', 'pin what was shown with this id; repeatable', append)
     .action(({ accept = [] }: { accept?: string[] }) => console.log(showPins(state(), accept)));
   return gate;
 }

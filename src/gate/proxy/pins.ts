@@ -1,9 +1,14 @@
 import { hash } from 'node:crypto';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, statSync, watchFile } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import * as v from 'valibot';
+import { lookUpTool } from '../../engine/tools/catalogue';
 import { isRecord } from '../json-values';
 import { readRecord, type StateDir, writeAtomically } from '../state-dir';
+
+/** Far more than a model can be given, or a person can read. */
+const MAX_HELD_CHARS = 2 << 20;
+const WATCH_MS = 250;
 
 /** Checked but not rebuilt, so that no field of a definition is lost. */
 export const DefinitionSchema = v.custom<Definition>(
@@ -11,29 +16,34 @@ export const DefinitionSchema = v.custom<Definition>(
 );
 export type Definition = { name: string } & Record<string, unknown>;
 
-const FileSchema = v.object({
-  version: v.literal(1),
+const LISTS = {
   pinned: v.array(DefinitionSchema),
   /** The latest form of each tool that differs from its pin, or has none. */
   held: v.array(DefinitionSchema),
-});
-type PinFile = v.InferOutput<typeof FileSchema>;
+};
+const FileSchema = v.variant('version', [
+  v.object({ version: v.literal(1), ...LISTS }),
+  v.object({
+    version: v.literal(2),
+    ...LISTS,
+    /** The pinned tools of which the person was told that they run unasked. */
+    unasked: v.array(v.string()),
+    /** The reviews that the person has refused in the popup. */
+    declined: v.array(v.string()),
+  }),
+]);
+type PinFile = Omit<Extract<v.InferOutput<typeof FileSchema>, { version: 2 }>, 'version'>;
 
-export interface Change {
-  /** Stands for this very difference, so that accepting it cannot accept a later one. */
+/** What one answer settles: a server's first list, or later one tool. */
+export interface Review {
+  /** Stands for these very definitions, so that accepting it cannot accept later ones. */
   id: string;
-  tool: Definition;
-  isNew: boolean;
-  differences: Difference[];
+  isFirst: boolean;
+  isDeclined: boolean;
+  tools: { before?: Definition; after: Definition; unasked: boolean }[];
 }
 
-export interface Difference {
-  field: string;
-  before?: unknown;
-  after?: unknown;
-}
-
-/** One server's tool definitions as the person knows them. The file is read anew each time, as proxies share it. */
+/** One server's tool definitions as the person knows them. The file is read anew each time, as processes share it. */
 export class Pins {
   private readonly path: string;
 
@@ -49,63 +59,86 @@ export class Pins {
     return files.filter((file) => file.endsWith('.json')).map((file) => new Pins(state, file.slice(0, -5)));
   }
 
-  get exist(): boolean {
-    return existsSync(this.path);
+  /** Differs after every write. */
+  get stamp(): string {
+    const stat = statSync(this.path, { throwIfNoEntry: false });
+    return `${this.server} ${stat?.ino} ${stat?.mtimeMs} ${stat?.size}`;
   }
 
-  /** Pins a server's whole list on its first use, and does nothing later. */
-  pinFirst(tools: Definition[]): void {
-    if (!this.exist) this.write({ version: 1, pinned: tools, held: [] });
+  watch(onChange: () => void): void {
+    watchFile(this.path, { interval: WATCH_MS, persistent: false }, onChange);
   }
 
-  /** The changes among `tools`, which are also kept for `sluice gate pins`. */
-  compare(tools: Definition[]): Change[] {
+  read(): PinFile & { isPinned: (tool: Definition) => boolean } {
+    const file = readRecord(this.path, FileSchema) ?? { version: 1, pinned: [], held: [] };
+    const byName = new Map(file.pinned.map((tool) => [tool.name, tool]));
+    const isPinned = (tool: Definition): boolean => isDeepStrictEqual(byName.get(tool.name), tool);
+    if (file.version === 2) return { ...file, isPinned };
+    // Nobody was shown these pins, so their annotations count only for the names that ran unasked under them.
+    const unasked = file.pinned
+      .filter((tool) => runsUnasked(tool) && isKnownRead(tool))
+      .map(({ name }) => name);
+    return { ...file, unasked, declined: [], isPinned };
+  }
+
+  /** Takes the server's whole list, and gives the tools in it that await a review. */
+  hold(tools: Definition[]): Definition[] {
     const file = this.read();
-    const changes = this.changesIn(tools, file);
-    const listed = new Set(tools.map(({ name }) => name));
-    const held = [...file.held.filter(({ name }) => !listed.has(name)), ...changes.map(({ tool }) => tool)];
+    const held = tools.filter((tool) => !file.isPinned(tool));
+    if (JSON.stringify(held).length > MAX_HELD_CHARS)
+      throw new Error("the server's tools are too long to review");
     if (!isDeepStrictEqual(held, file.held)) this.write({ ...file, held });
-    return changes;
+    return held;
   }
 
-  summary(): { pinned: number; held: Change[] } {
-    const file = this.read();
-    return { pinned: file.pinned.length, held: this.changesIn(file.held, file) };
-  }
-
-  accept(tool: Definition): void {
-    const { pinned, held } = this.read();
-    this.write({
-      version: 1,
-      pinned: [...pinned.filter(({ name }) => name !== tool.name), tool],
-      held: held.filter((each) => !isDeepStrictEqual(each, tool)),
-    });
-  }
-
-  private changesIn(tools: Definition[], { pinned }: PinFile): Change[] {
+  reviews(): Review[] {
+    const { pinned, held, declined } = this.read();
     const byName = new Map(pinned.map((tool) => [tool.name, tool]));
-    return tools.flatMap((tool) => {
-      const before = byName.get(tool.name);
-      if (isDeepStrictEqual(before, tool)) return [];
-      const id = hash('sha256', JSON.stringify([this.server, before, tool])).slice(0, 16);
-      return { id, tool, isNew: !before, differences: differencesOf(before ?? {}, tool) };
+    const changes = held.map((after) => ({
+      before: byName.get(after.name),
+      after,
+      unasked: runsUnasked(after),
+    }));
+    const isFirst = pinned.length === 0;
+    return (isFirst && held.length > 0 ? [changes] : changes.map((change) => [change])).map((tools) => {
+      const id = hash('sha256', JSON.stringify([this.server, tools])).slice(0, 16);
+      return { id, isFirst, isDeclined: declined.includes(id), tools };
     });
   }
 
-  private read(): PinFile {
-    return readRecord(this.path, FileSchema) ?? { version: 1, pinned: [], held: [] };
+  accept({ tools }: Review): void {
+    const file = this.read();
+    const accepted = new Map(tools.map(({ after }) => [after.name, after]));
+    this.write({
+      ...file,
+      pinned: [...file.pinned.filter(({ name }) => !accepted.has(name)), ...accepted.values()],
+      held: file.held.filter((tool) => !isDeepStrictEqual(tool, accepted.get(tool.name))),
+      unasked: [
+        ...file.unasked.filter((name) => !accepted.has(name)),
+        ...tools.filter(({ unasked }) => unasked).map(({ after }) => after.name),
+      ],
+    });
   }
 
-  private write(file: PinFile): void {
-    writeAtomically(this.path, `${JSON.stringify(file)}\n`);
+  decline({ id }: Review): void {
+    const others = this.reviews().filter(({ isDeclined }) => isDeclined);
+    this.write({ ...this.read(), declined: [...others.map((review) => review.id), id] });
+  }
+
+  private write({ pinned, held, unasked, declined }: PinFile): void {
+    writeAtomically(this.path, `${JSON.stringify({ version: 2, pinned, held, unasked, declined })}\n`);
   }
 }
 
-function differencesOf(before: unknown, after: unknown, path: string[] = []): Difference[] {
-  if (isDeepStrictEqual(before, after)) return [];
-  if (!isRecord(before) || !isRecord(after)) return [{ field: path.join('.'), before, after }];
-  const [old, now] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
-  return [...new Set([...old.keys(), ...now.keys()])].flatMap((key) =>
-    differencesOf(old.get(key), now.get(key), [...path, key]),
-  );
+/** A server chooses its tools' names, so a name can count against a tool's own word that it only reads, never for it. */
+function runsUnasked(tool: Definition): boolean {
+  const { readOnlyHint, destructiveHint, openWorldHint } = isRecord(tool.annotations) ? tool.annotations : {};
+  const { kind, actsOnPage } = lookUpTool(tool.name.toLowerCase());
+  if (readOnlyHint !== true || destructiveHint === true || kind === 'change' || actsOnPage) return false;
+  // A read of the open world sends its arguments somewhere, and the rules know where only for the tools that they know.
+  return openWorldHint !== true || kind === 'search' || kind === 'fetch';
+}
+
+function isKnownRead({ name }: Definition): boolean {
+  return ['local', 'search', 'fetch'].includes(lookUpTool(name.toLowerCase()).kind);
 }

@@ -1,16 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { visible } from '../../library/visible';
 import { messageOf } from '../../policy/explain-issues';
 import { GateCaller } from '../client';
 import type { StateDir } from '../state-dir';
-import { MAX_MESSAGE_BYTES, transportTo } from './connect';
+import { reachServer } from './http';
+import { type Receiver, type Server, TOO_LARGE } from './messages';
 import { Pins } from './pins';
 import { Relay } from './relay';
+import { RequestJudge } from './request-judge';
+import { readLines, startServer, writeLines } from './stdio';
 import { nameOf, type Upstream } from './upstream';
 
-const GOODBYE_MS = 2_000;
+/** For a client to take what the server sent last. One that has stopped reading must not keep the proxy alive. */
+const LAST_WORDS_MS = 1_000;
 
 export interface ProxyOptions {
   app: string;
@@ -19,52 +21,58 @@ export interface ProxyOptions {
 
 /** Serves an MCP server's messages on standard input and output, and ends when either side does. */
 export async function serveProxy(state: StateDir, upstream: Upstream, options: ProxyOptions): Promise<void> {
-  const report = (line: string): void => console.error(`sluice: ${visible(line)}`);
-  const server = transportTo(upstream);
-  const client = new StdioServerTransport(process.stdin, process.stdout, {
-    maxBufferSize: MAX_MESSAGE_BYTES,
-  });
-  const relay = new Relay({
-    client,
-    server,
-    gate: new GateCaller(state, options.app),
-    pins: new Pins(state, nameOf(upstream)),
-    remote: 'url' in upstream,
+  let lastReport = '';
+  const report = (line: string): void => {
+    // A flood of bad messages makes one line.
+    if (line !== lastReport) console.error(`sluice: ${visible(line)}`);
+    lastReport = line;
+  };
+  const pins = new Pins(state, nameOf(upstream));
+  const gate = new GateCaller(state, options.app);
+  const remote = 'url' in upstream;
+  const client = writeLines(process.stdout);
+  const judge = new RequestJudge({
+    gate,
+    server: pins.server,
+    remote,
     waitSeconds: options.waitSeconds,
     report,
   });
-  try {
-    await server.start();
-  } catch (error) {
-    await server.close();
-    throw new Error(`cannot ${'url' in upstream ? 'reach' : 'start'} the MCP server: ${messageOf(error)}`);
-  }
+  let server: Server;
+  const relay = new Relay({ client, server: () => server, pins, judge, report });
 
   let ending = false;
   const end = async (status: number): Promise<void> => {
     if (ending) return;
     ending = true;
     relay.withdrawAll();
-    if (server instanceof StreamableHTTPClientTransport) {
-      await Promise.race([server.terminateSession().catch(() => undefined), sleep(GOODBYE_MS)]);
-    }
     await server.close();
-    // What the server sent last is written first.
-    process.stdout.write('', () => process.exit(status));
+    await Promise.race([client.drained(), sleep(LAST_WORDS_MS)]);
+    process.exit(status);
   };
-  // A parser's message would quote the line, which may be private.
-  const cause = (error: Error): string =>
-    error instanceof SyntaxError || /Zod/.test(error.name)
-      ? 'a message that is not JSON-RPC was dropped'
-      : error.message;
-  client.onerror = (error) => report(`from the client: ${cause(error)}`);
-  server.onerror = (error) => ending || report(`from the server: ${cause(error)}`);
-  client.onclose = () => void end(1);
-  server.onclose = () => {
-    if (!ending) report('the MCP server has ended');
-    void end(1);
+  const fromServer: Receiver = {
+    receive: (message) => relay.fromServer(message),
+    tooLarge: () => relay.failAll(`From the MCP server, ${TOO_LARGE}.`),
+    ready: () => client.drained(),
+    report: (line) => void (ending || report(`from the server: ${line}`)),
+    ended() {
+      if (!ending) report('the MCP server has ended');
+      void client.drained().then(() => end(1));
+    },
   };
-  process.stdin.once('end', () => void end(0));
+  try {
+    server = await (remote
+      ? reachServer(upstream, fromServer)
+      : startServer(upstream.command, upstream.args, fromServer));
+  } catch (error) {
+    throw new Error(`cannot ${remote ? 'reach' : 'start'} the MCP server: ${messageOf(error)}`);
+  }
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void end(0));
-  await client.start();
+  await readLines(process.stdin, {
+    receive: (message) => relay.fromClient(message),
+    tooLarge: () => report(`from the client: ${TOO_LARGE}, and was dropped`),
+    ready: () => server.drained(),
+    report: (line) => report(`from the client: ${line}`),
+    ended: () => void end(0),
+  });
 }

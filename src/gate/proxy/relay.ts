@@ -1,62 +1,62 @@
 import { randomUUID } from 'node:crypto';
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import {
-  ErrorCode,
-  type JSONRPCMessage,
-  type JSONRPCRequest,
-  type JSONRPCResponse,
-  type RequestId,
-} from '@modelcontextprotocol/sdk/types.js';
 import { messageOf } from '../../policy/explain-issues';
-import type { GateCaller } from '../client';
 import { DENIALS } from '../denials';
+import { argumentHeaders } from './http';
+import { LIST_CHANGED, ListChanges } from './list-changes';
+import {
+  envelopeOf,
+  type Fields,
+  type Id,
+  isRequest,
+  type Message,
+  type Peer,
+  type Request,
+} from './messages';
 import type { Pins } from './pins';
+import { needsVerdict, type RequestJudge } from './request-judge';
 import { ToolList } from './tool-list';
 
 const LIST_MS = 30_000;
-const LIST_CHANGED = 'notifications/tools/list_changed';
-const IDENTITY = /^io\.modelcontextprotocol\/(?:protocolVersion|clientInfo|clientCapabilities)$/;
-const HELD = "This tool's definition is new or has changed, and the user has not accepted it.";
+/** More than the gate holds. Each takes a connection to it. */
+const MAX_WAITING = 256;
+const INVALID_PARAMS = -32602;
+const INTERNAL_ERROR = -32603;
+const HELD =
+  'This tool\'s definition is new or has changed, and the user has not accepted it. It waits in Sluice\'s popup, and in "sluice gate pins".';
 
 export interface RelayParts {
-  client: Transport;
-  server: Transport;
-  gate: GateCaller;
+  client: Peer;
+  /** A function, since the server needs the relay in order to start. */
+  server: () => Peer;
   pins: Pins;
-  /** The server is reached over HTTP. */
-  remote: boolean;
-  waitSeconds: number;
+  judge: RequestJudge;
   report: (line: string) => void;
 }
 
 /**
  * Passes messages between an MCP client and a server as they are, with their own ids, so that it need not know a
- * method in order to carry it. It steps in for tool calls and for lists of tools.
+ * method in order to carry it. It steps in for the requests that need a verdict, and for lists of tools.
  */
 export class Relay {
   private readonly tools: ToolList;
-  /** Calls that the server has not been given yet. */
-  private readonly waiting = new Map<RequestId, AbortController>();
+  private readonly listChanges = new ListChanges();
+  /** Requests that the server has not been given yet. */
+  private readonly waiting = new Map<Id, AbortController>();
+  /** The client's requests that the server has, and has not answered. */
+  private readonly sent = new Map<Id, Request>();
   /** The relay's own requests to the server. */
-  private readonly own = new Map<RequestId, (response: JSONRPCResponse) => void>();
-  /** The client's requests for the first page of tools. */
-  private readonly firstPages = new Set<RequestId>();
-  private initializeId?: RequestId;
-  /** A client that skips `initialize` says who it is in each request, and so the relay's own must too. */
-  private identity?: Record<string, unknown>;
+  private readonly own = new Map<Id, (response: Message) => void>();
+  /** That of the client's latest request, which the relay's own must have too. */
+  private envelope?: Fields;
 
   constructor(private readonly parts: RelayParts) {
-    const { client, server, gate, pins, report } = parts;
     this.tools = new ToolList({
-      pins,
-      report,
+      ...parts,
       fetchPage: (cursor) => this.fetchPage(cursor),
-      review: ({ tool, isNew, differences }) =>
-        gate.check('/v1/check/definition', { ...this.about(tool.name), isNew, args: { differences } }),
-      onAccepted: () => this.toClient({ jsonrpc: '2.0', method: LIST_CHANGED }),
+      onChange: () => {
+        for (const notice of this.listChanges.notices()) this.toClient(notice);
+      },
     });
-    client.onmessage = (message) => this.fromClient(message);
-    server.onmessage = (message) => this.fromServer(message);
   }
 
   /** The client has gone, so none of its waiting calls may still run. */
@@ -64,101 +64,99 @@ export class Relay {
     for (const controller of this.waiting.values()) controller.abort();
   }
 
-  private fromClient(message: JSONRPCMessage): void {
-    if ('method' in message) {
-      const { method, params } = message;
-      if (method === 'tools/call') {
-        // Without an id it is no valid call, yet a lenient server might run it.
-        if ('id' in message) void this.call(message);
-        return;
-      }
-      const cancelled =
-        method === 'notifications/cancelled' && this.waiting.get(params?.requestId as RequestId);
-      if (cancelled) {
-        cancelled.abort();
-        return;
-      }
-      if ('id' in message && method === 'initialize') this.initializeId = message.id;
-      if ('id' in message && method === 'tools/list' && !params?.cursor) this.firstPages.add(message.id);
+  /** For a reply that could not be read, and so may have been to any request. */
+  failAll(text: string): void {
+    this.parts.report(text);
+    const asked = [...this.sent.values()].filter(({ method }) => method !== 'subscriptions/listen');
+    for (const id of [...asked.map((request) => request.id), ...this.own.keys()])
+      this.fromServer(failure(id, text));
+  }
+
+  fromClient(message: Message): void {
+    this.listChanges.fromClient(message);
+    if (isRequest(message)) this.envelope = envelopeOf(message);
+    if (needsVerdict(message)) {
+      // Without an id it is no valid request, yet a lenient server might act on it.
+      if (isRequest(message)) void this.decide(message);
+      return;
+    }
+    if (message.method === 'notifications/cancelled') {
+      const id = message.params?.requestId as Id;
+      const waiting = this.waiting.get(id);
+      waiting?.abort();
+      if (waiting) return;
+      this.sent.delete(id);
     }
     this.toServer(message);
   }
 
-  private fromServer(message: JSONRPCMessage): void {
-    if ('method' in message) {
-      if (message.method === LIST_CHANGED) this.tools.invalidate();
-      this.toClient(message);
-      return;
-    }
-    const { id = '' } = message;
-    const settle = this.own.get(id);
-    const isFirstPage = this.firstPages.delete(id);
-    const result = 'result' in message ? message.result : undefined;
-    if (id === this.initializeId && typeof result?.protocolVersion === 'string') {
-      // HTTP repeats it in a header.
-      this.parts.server.setProtocolVersion?.(result.protocolVersion);
-    }
+  fromServer(message: Message): void {
+    const { id = '', method, result } = message;
+    if (method === LIST_CHANGED) this.tools.invalidate();
+    const settle = method === undefined && this.own.get(id);
     if (settle) {
       settle(message);
-    } else if (Array.isArray(result?.tools)) {
-      // Known by its shape: clients are lenient about ids, so a server could answer request 1 as "1".
-      this.tools.filter(result.tools, isFirstPage && !result.nextCursor).then(
-        (tools) => this.toClient({ jsonrpc: '2.0', id, result: { ...result, tools } }),
-        (error) => {
-          this.parts.report(messageOf(error));
-          this.fail(id, "Sluice could not compare the server's tools with their pins.");
-        },
-      );
-    } else {
-      this.toClient(message);
+      return;
     }
+    const request = method === undefined ? this.sent.get(id) : undefined;
+    if (request) this.sent.delete(id);
+    if (request && result) this.parts.judge.noteResult(request, result);
+    if (!this.listChanges.toClient(message, request?.method)) return;
+    // Known by its shape: clients are lenient about ids, so a server could answer request 1 as "1".
+    if (Array.isArray(result?.tools)) this.passList(id, result, result.tools, request);
+    else this.toClient(message);
   }
 
-  private async call(request: JSONRPCRequest): Promise<void> {
-    const { id, params } = request;
-    const name = params?.name;
-    if (typeof name !== 'string') return this.fail(id, 'The call names no tool.', ErrorCode.InvalidParams);
-    const identity = Object.entries(params?._meta ?? {}).filter(([key]) => IDENTITY.test(key));
-    if (identity.length > 0) this.identity = Object.fromEntries(identity);
+  private passList(id: Id, result: Fields, listed: unknown[], request?: Request): void {
+    const isWhole = request?.method === 'tools/list' && !request.params?.cursor && !result.nextCursor;
+    this.tools.filter(listed, isWhole).then(
+      (tools) => {
+        // A list that lacks a held tool is stale as soon as the person accepts that.
+        const ttlMs = tools.length < listed.length && 'ttlMs' in result ? 0 : result.ttlMs;
+        this.toClient({ jsonrpc: '2.0', id, result: { ...result, tools, ttlMs } });
+      },
+      (error) => {
+        this.parts.report(messageOf(error));
+        this.toClient(failure(id, "Sluice could not compare the server's tools with their pins."));
+      },
+    );
+  }
+
+  private async decide(request: Request): Promise<void> {
+    const { id, method, params } = request;
+    const tool = method === 'tools/call' ? params?.name : undefined;
+    if (method === 'tools/call' && typeof tool !== 'string') {
+      return this.toClient(failure(id, 'The call names no tool.', INVALID_PARAMS));
+    }
+    if (this.waiting.size >= MAX_WAITING) return this.toClient(denial(request, DENIALS['pending-cap']));
     const controller = new AbortController();
     this.waiting.set(id, controller);
-    const reason = await this.objection(name, params?.arguments, controller.signal);
+    const reason = await this.objection(request, tool as string | undefined, controller.signal);
     this.waiting.delete(id);
     if (controller.signal.aborted) return;
-    if (reason === undefined) this.toServer(request);
-    // A client that asked for a task can read only a task or an error.
-    else if (params?.task) this.fail(id, reason);
-    else
-      this.toClient({
-        jsonrpc: '2.0',
-        id,
-        result: { content: [{ type: 'text', text: reason }], isError: true },
-      });
+    if (reason !== undefined) return this.toClient(denial(request, reason));
+    const schema = envelopeOf(request) && this.tools.definitionOf(tool as string)?.inputSchema;
+    this.toServer(request, argumentHeaders(schema, params?.arguments));
   }
 
-  /** What the model is told if the call is denied. Never rejects. */
-  private async objection(name: string, args: unknown, signal: AbortSignal): Promise<string | undefined> {
-    const { gate, remote, report } = this.parts;
+  /** What the model is told if the request is denied. Never rejects. */
+  private async objection(
+    request: Request,
+    tool: string | undefined,
+    signal: AbortSignal,
+  ): Promise<string | undefined> {
+    const { judge, report } = this.parts;
     try {
-      if (!(await this.tools.isAccepted(name))) return HELD;
-      const { reason, error } = await gate.check(
-        '/v1/check/mcp',
-        { ...this.about(name), remote, args },
-        signal,
-      );
-      if (error && !signal.aborted) report(error);
+      if (tool === undefined) return await judge.objection(request, true, signal);
+      const standing = await this.tools.standingOf(tool);
+      if (standing === 'held') return HELD;
+      const reason = await judge.objection(request, standing === 'unasked', signal);
       // The tool may have changed while the call waited for the person.
-      return reason ?? ((await this.tools.isAccepted(name)) ? undefined : HELD);
+      return reason ?? ((await this.tools.standingOf(tool)) === 'held' ? HELD : undefined);
     } catch (error) {
       report(messageOf(error));
       return DENIALS.error;
     }
-  }
-
-  /** All sessions with a server are one thread, so that reconnecting brings no fresh budget. */
-  private about(tool: string): { tool: string; server: string; thread: string; waitSeconds: number } {
-    const { pins, waitSeconds } = this.parts;
-    return { tool, server: pins.server, thread: `mcp ${pins.server}`, waitSeconds };
   }
 
   private fetchPage(cursor: string | undefined): Promise<unknown> {
@@ -166,33 +164,40 @@ export class Relay {
     return new Promise((resolve, reject) => {
       // The entry outlives a timeout, so that a late answer does not go to the client.
       const timer = setTimeout(() => reject(new Error('the server did not list its tools')), LIST_MS).unref();
-      this.own.set(id, (response) => {
+      this.own.set(id, ({ result, error }) => {
         clearTimeout(timer);
         this.own.delete(id);
-        if ('result' in response) resolve(response.result);
-        else reject(new Error(`the server did not list its tools: ${response.error.message}`));
+        if (result) resolve(result);
+        else reject(new Error(`the server did not list its tools: ${error?.message}`));
       });
-      this.toServer({ jsonrpc: '2.0', id, method: 'tools/list', params: { cursor, _meta: this.identity } });
+      this.toServer({ jsonrpc: '2.0', id, method: 'tools/list', params: { cursor, _meta: this.envelope } });
     });
   }
 
-  private toServer(message: JSONRPCMessage): void {
-    this.parts.server.send(message).catch((error) => {
-      if (!('method' in message && 'id' in message)) return;
-      const text = `The MCP server could not be reached: ${messageOf(error)}`;
-      this.fromServer({
-        jsonrpc: '2.0',
-        id: message.id,
-        error: { code: ErrorCode.InternalError, message: text },
+  private toServer(message: Message, headers?: Record<string, string>): void {
+    if (isRequest(message) && !this.own.has(message.id)) this.sent.set(message.id, message);
+    const { server } = this.parts;
+    server()
+      .send(message, headers)
+      .catch((error) => {
+        const text = `The MCP server could not be reached: ${messageOf(error)}`;
+        if (isRequest(message)) this.fromServer(failure(message.id, text));
       });
-    });
   }
 
-  private toClient(message: JSONRPCMessage): void {
+  private toClient(message: Message): void {
     this.parts.client.send(message).catch((error) => this.parts.report(messageOf(error)));
   }
+}
 
-  private fail(id: RequestId, message: string, code = ErrorCode.InternalError): void {
-    this.toClient({ jsonrpc: '2.0', id, error: { code, message } });
-  }
+function failure(id: Id, message: string, code = INTERNAL_ERROR): Message {
+  return { jsonrpc: '2.0', id, error: { code, message } };
+}
+
+/** A model reads a tool's result. Other requests, and a client that asked for a task, can take only an error. */
+function denial(request: Request, text: string): Message {
+  const { id, method, params } = request;
+  if (method !== 'tools/call' || params?.task) return failure(id, text);
+  const resultType = envelopeOf(request) && 'complete';
+  return { jsonrpc: '2.0', id, result: { resultType, content: [{ type: 'text', text }], isError: true } };
 }

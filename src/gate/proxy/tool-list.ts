@@ -1,10 +1,8 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as v from 'valibot';
-import type { Verdict } from '../client';
-import { type Change, type Definition, DefinitionSchema, type Pins } from './pins';
+import { type Definition, DefinitionSchema, type Pins } from './pins';
 
 const MAX_PAGES = 100;
-/** An update may change every tool, and the gate holds only so many calls. The rest wait until they are called. */
-const MAX_UNPROMPTED_REVIEWS = 10;
 
 const PageSchema = v.object({ tools: v.array(DefinitionSchema), nextCursor: v.nullish(v.string()) });
 
@@ -12,22 +10,22 @@ export interface ToolListParts {
   pins: Pins;
   /** Asks the server for a page of its tools. */
   fetchPage: (cursor: string | undefined) => Promise<unknown>;
-  /** Shows the person a change. */
-  review: (change: Change) => Promise<Verdict>;
-  onAccepted: () => void;
+  /** A tool that was kept from the client has been accepted. */
+  onChange: () => void;
   report: (line: string) => void;
 }
 
-/** Keeps a server's new and changed tools from the client until the person has accepted them. */
+/** Keeps a server's tools from the client until the person has accepted them as they are. */
 export class ToolList {
-  /** The server's present definitions of the tools that are held, by name. */
-  private readonly held = new Map<string, Definition>();
-  private readonly reviews = new Map<string, Promise<boolean>>();
-  /** Changes that have been put to the person once. A listing does not ask again; a call does. */
-  private readonly shown = new Set<string>();
+  /** The server's present definitions, by name. */
+  private current = new Map<string, Definition>();
+  /** Those of them that the client has not been given. */
+  private withheld: Definition[] = [];
   private whole?: Promise<void>;
 
-  constructor(private readonly parts: ToolListParts) {}
+  constructor(private readonly parts: ToolListParts) {
+    parts.pins.watch(() => this.noticeAcceptance());
+  }
 
   /** The server has said that its tools changed. */
   invalidate(): void {
@@ -37,22 +35,32 @@ export class ToolList {
   /** The tools of a listing that the client may see. `isWhole` if the listing has no other pages. */
   async filter(listed: unknown[], isWhole: boolean): Promise<Definition[]> {
     const tools = listed.filter((tool) => v.is(DefinitionSchema, tool));
-    if (isWhole) this.parts.pins.pinFirst(tools);
-    else if (!this.parts.pins.exist) await this.loadWhole();
-    const changed = new Set(this.compare(tools).map(({ tool }) => tool));
-    return tools.filter((tool) => !changed.has(tool));
+    if (isWhole) {
+      this.take(tools);
+      this.whole = Promise.resolve();
+    } else {
+      // A review is of the whole list, not of the pages that a client happens to read.
+      await this.loadWhole();
+      this.take([...this.current.values(), ...tools]);
+    }
+    return tools.filter(this.parts.pins.read().isPinned);
   }
 
-  /** Whether a tool may be called. For one that is held, this waits for the person's answer. */
-  async isAccepted(name: string): Promise<boolean> {
+  async standingOf(name: string): Promise<'held' | 'asks' | 'unasked'> {
     // A client may call from a list that it kept from an earlier session.
     await this.loadWhole();
-    const tool = this.held.get(name);
-    if (!tool) return true;
-    const [change] = this.compare([tool]);
-    if (!change) this.parts.onAccepted();
-    // The server may change the tool once more while the person reads.
-    return !change || ((await this.review(change)) && this.isAccepted(name));
+    const { isPinned, unasked, pinned } = this.parts.pins.read();
+    const tool = this.current.get(name);
+    // A server may answer to a name that it does not list.
+    if (!tool) return pinned.length > 0 ? 'asks' : 'held';
+    if (isPinned(tool)) return unasked.includes(name) ? 'unasked' : 'asks';
+    // Its review may be gone: the person can delete the pins, and another client can be given another list.
+    this.take([...this.current.values()]);
+    return 'held';
+  }
+
+  definitionOf(name: string): Definition | undefined {
+    return this.current.get(name);
   }
 
   private loadWhole(): Promise<void> {
@@ -64,53 +72,41 @@ export class ToolList {
   }
 
   private async fetchAll(): Promise<void> {
-    const tools: Definition[] = [];
+    const pages: Definition[][] = [];
     let cursor: string | undefined;
-    for (let pages = 0; pages === 0 || cursor; pages++) {
-      if (pages === MAX_PAGES) throw new Error(`the server's list of tools has more than ${MAX_PAGES} pages`);
+    do {
+      if (pages.length === MAX_PAGES)
+        throw new Error(`the server's list of tools has more than ${MAX_PAGES} pages`);
       const page = v.safeParse(PageSchema, await this.parts.fetchPage(cursor));
       if (!page.success) throw new Error("the server's list of tools is malformed");
-      tools.push(...page.output.tools);
+      pages.push(page.output.tools);
       cursor = page.output.nextCursor ?? undefined;
-    }
-    this.parts.pins.pinFirst(tools);
-    this.compare(tools);
+    } while (cursor);
+    this.take(pages.flat());
   }
 
-  private compare(tools: Definition[]): Change[] {
+  private take(tools: Definition[]): void {
     const { pins, report } = this.parts;
-    const changes = pins.compare(tools);
-    for (const { name } of tools) this.held.delete(name);
-    for (const change of changes) {
-      this.held.set(change.tool.name, change.tool);
-      if (this.shown.has(change.id)) continue;
-      this.shown.add(change.id);
-      const how = change.isNew ? 'is new' : 'has changed';
-      report(`The tool "${change.tool.name}" ${how}, and is held. See the popup, or "sluice gate pins".`);
-      if (this.reviews.size < MAX_UNPROMPTED_REVIEWS) void this.review(change);
+    this.noticeAcceptance();
+    this.current = new Map(tools.map((tool) => [tool.name, tool]));
+    const held = pins.hold([...this.current.values()]);
+    if (held.length > 0 && !isDeepStrictEqual(held, this.withheld)) {
+      report(
+        `Of the tools of "${pins.server}", ${held.length} wait to be accepted, in the popup or with "sluice gate pins".`,
+      );
     }
-    return changes;
+    this.withheld = held;
   }
 
-  /** Never rejects. */
-  private review(change: Change): Promise<boolean> {
-    const known = this.reviews.get(change.id);
-    if (known) return known;
-    const { pins, review, onAccepted, report } = this.parts;
-    const answer = review(change)
-      .then(({ verdict }) => {
-        if (verdict !== 'allow') return false;
-        pins.accept(change.tool);
-        if (this.held.get(change.tool.name) === change.tool) this.held.delete(change.tool.name);
-        onAccepted();
-        return true;
-      })
-      .catch((error: Error) => {
-        report(error.message);
-        return false;
-      })
-      .finally(() => this.reviews.delete(change.id));
-    this.reviews.set(change.id, answer);
-    return answer;
+  private noticeAcceptance(): void {
+    const before = this.withheld.length;
+    if (before === 0) return;
+    try {
+      const { isPinned } = this.parts.pins.read();
+      this.withheld = this.withheld.filter((tool) => !isPinned(tool));
+      if (this.withheld.length !== before) this.parts.onChange();
+    } catch (error) {
+      this.parts.report((error as Error).message);
+    }
   }
 }

@@ -3,6 +3,7 @@ import type { Finding, View } from '../../engine/evidence';
 import type { Channel } from '../../engine/request';
 import type { ToolKind } from '../../engine/tools/catalogue';
 import type { CallScope } from '../tools/call-scope';
+import type { DefinitionReview } from '../tools/definition-review';
 import type { Basis } from '../verdict/decision';
 
 export type PendingSubject =
@@ -41,8 +42,8 @@ export interface PendingItem {
   error?: string;
   /** Why the gate asks, when that is not evidence. */
   note?: string;
-  /** Allowing it accepts an MCP tool's definition for good. */
-  review?: boolean;
+  /** It is no call: allowing it accepts these definitions for good. */
+  review?: DefinitionReview;
   /** What the gate takes the tool for, which may be under another name. */
   toolKind?: ToolKind;
   /** What the person may allow along with this call, the narrowest first. */
@@ -73,8 +74,8 @@ export interface PendingItem {
 }
 
 /** Whether the item has been refused already, so that nothing waits for an answer. An element can still load. */
-export function isDenied({ heldUntil, channel }: PendingItem): boolean {
-  return heldUntil === undefined && ['tool', 'fetch', 'websocket'].includes(channel);
+export function isDenied({ heldUntil, channel, review }: PendingItem): boolean {
+  return heldUntil === undefined && !review && ['tool', 'fetch', 'websocket'].includes(channel);
 }
 
 /** Whether anything stands against the item, now or from before. */

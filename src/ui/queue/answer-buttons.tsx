@@ -73,7 +73,7 @@ function AskButtons({ item, disabled, answer }: Choice): VNode {
           look={item.findings.length > 0 || item.server || item.unseen ? 'plain' : 'primary'}
           onClick={() => answer('once')}
         >
-          {t(item.review ? 'answer_accept' : 'answer_once')}
+          {t(item.review ? (item.review.isFirst ? 'answer_accept_list' : 'answer_accept') : 'answer_once')}
         </AllowButton>
         {origins && (
           <AllowButton {...guarded} look={item.server ? 'primary' : 'plain'} onClick={() => answer('always')}>

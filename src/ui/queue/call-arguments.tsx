@@ -41,7 +41,7 @@ function Figure(props: { name: string; notes: string[]; children: ComponentChild
   );
 }
 
-function Diff({ name, lines, signed }: { name: string; lines: DiffLine[]; signed: boolean }): VNode {
+export function Diff({ name, lines, signed }: { name: string; lines: DiffLine[]; signed: boolean }): VNode {
   const count = (change: DiffLine['change']): number => lines.filter((line) => line.change === change).length;
   return (
     <Figure name={name} notes={[t('item_diff_size', count('removed'), count('added'), count('kept'))]}>

@@ -13,6 +13,7 @@ import { useAction } from '../shared/use-action';
 import { siteName } from '../shared/words';
 import { countHosts, type Group } from './grouping';
 import { ItemCard } from './item-card';
+import { ReviewCard } from './review-card';
 import { t } from './t';
 
 /** A group with more items than this is a storm: it gets a summary and a few samples, and this many more on request. */
@@ -55,7 +56,7 @@ export function GroupCard({ group, canOverride }: { group: Group; canOverride: b
   const answerAll = (some: PendingItem[], answer: Answer): Promise<void> =>
     run(() => call(answerItems, { ids: idsOf(some), answer }));
   const title =
-    items.length === 1
+    items.length === 1 || items[0]?.review
       ? t('queue_from_site', siteName(site))
       : t(isRun ? 'queue_from_run' : 'queue_from_answer', items.length, siteName(site));
   return (
@@ -86,9 +87,13 @@ export function GroupCard({ group, canOverride }: { group: Group; canOverride: b
         {items.length > PAGE && <StormSummary items={items} />}
         <Failure error={error} />
       </div>
-      {shown.map((item) => (
-        <ItemCard key={item.key} item={item} canOverride={canOverride} />
-      ))}
+      {shown.map((item) =>
+        item.review ? (
+          <ReviewCard key={item.key} item={item} review={item.review} />
+        ) : (
+          <ItemCard key={item.key} item={item} canOverride={canOverride} />
+        ),
+      )}
       {hidden > 0 && (
         <div class="group-foot">
           <Button look="quiet" small onClick={() => setExtra(extra + PAGE)}>

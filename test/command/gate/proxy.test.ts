@@ -1,11 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { ResultSchema, ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
 import { createServer as createEverything } from '@modelcontextprotocol/server-everything/dist/server/index.js';
@@ -15,6 +16,7 @@ import { listen } from '../../harness/loopback';
 import { type Sink, startSink } from '../../harness/sink';
 import { CLI, filesIn } from '../run-sluice';
 import { type GateProcess, madeUpSecret, startGate } from './support/gate-process';
+import { acceptAll } from './support/pins';
 import { pairBrowser } from './support/stand-in-browser';
 
 const EVERYTHING = fileURLToPath(
@@ -27,6 +29,7 @@ const tool = (name: string, description = 'A tool') => ({
   description,
   inputSchema: { type: 'object' },
 });
+const reader = (name: string, more = {}) => ({ ...tool(name), annotations: { readOnlyHint: true, ...more } });
 const denied = (text: string) => ({
   isError: true,
   content: [{ type: 'text', text: expect.stringContaining(text) }],
@@ -79,6 +82,8 @@ describe('the reference server', () => {
   const fetchInto = (path: string) => ({ data: `http://127.0.0.1:${sink.port}${path}?k=${madeUpSecret()}` });
   beforeAll(async () => {
     [direct, gated] = await Promise.all([connect([EVERYTHING]), proxy(['--', process.execPath, EVERYTHING])]);
+    await gated.listTools();
+    await acceptAll(gate);
     return () => Promise.all([direct.close(), gated.close()]);
   });
 
@@ -95,6 +100,29 @@ describe('the reference server', () => {
         client.getPrompt({ name: 'absent' }).catch(({ code, message }) => ({ code, message })),
       ]);
     expect(await view(gated)).toEqual(await view(direct));
+  });
+
+  test('gives its resources and prompts unasked, unless the request carries something out', async () => {
+    const [{ uri }] = (await direct.listResources()).resources;
+    expect(await gated.readResource({ uri })).toEqual(await direct.readResource({ uri }));
+    const prompt = (city: string) => ({ name: 'args-prompt', arguments: { city } });
+    expect(await gated.getPrompt(prompt('Bath'))).toEqual(await direct.getPrompt(prompt('Bath')));
+    const leak = `https://sink.test/?k=${madeUpSecret()}`;
+    const refused = [
+      () => gated.readResource({ uri: leak }),
+      () => gated.subscribeResource({ uri: leak }),
+      () => gated.getPrompt(prompt(leak)),
+      () =>
+        gated.complete({
+          ref: { type: 'ref/prompt', name: 'args-prompt' },
+          argument: { name: 'city', value: leak },
+        }),
+      () => gated.readResource({ uri: 'file:///home/ada/.ssh/id_rsa' }),
+    ];
+    for (const request of refused) await expect(request()).rejects.toThrow("Sluice's rules refuse");
+    await expect(gated.readResource({ uri: `demo://resource/${madeUpSecret()}` })).rejects.toThrow(
+      /rules|no browser/,
+    );
   });
 
   test('reports progress', async () => {
@@ -130,6 +158,8 @@ describe('the reference server', () => {
     const client = await proxy(['--url', `http://127.0.0.1:${http.port}/mcp`, '--header', header], {
       TEST_KEY: 'k1',
     });
+    await client.listTools();
+    await acceptAll(gate);
     expect(await client.call('echo', { message: 'hi' })).toMatchObject({ content: [{ text: 'Echo: hi' }] });
     // What a remote server is given has left the machine, whatever its tool is called.
     expect(await client.call('read_file', { path: madeUpSecret() })).toMatchObject({
@@ -145,9 +175,34 @@ describe('the reference server', () => {
   });
 });
 
+test('a server that speaks HTTP with SSE is reached, also through a redirect within its origin', async () => {
+  const { server, cleanup } = createEverything();
+  let transport: SSEServerTransport;
+  const http = await listen(
+    createServer((request, response) => {
+      if (request.url === '/old') return response.writeHead(307, { location: '/sse' }).end();
+      if (request.method === 'POST') return transport.handlePostMessage(request, response);
+      transport = new SSEServerTransport('/messages', response);
+      return server.connect(transport);
+    }),
+  );
+  const client = await proxy(['--sse', '--url', `http://127.0.0.1:${http.port}/old`]);
+  await client.listTools();
+  await acceptAll(gate);
+  expect(await client.call('echo', { message: 'hi' })).toMatchObject({ content: [{ text: 'Echo: hi' }] });
+  await client.close();
+  cleanup(transport.sessionId);
+  await http.close();
+});
+
 describe('a server that changes', () => {
   const [toolsFile, logFile] = [join(home, 'tools.json'), join(home, 'log')];
-  const FIRST = ['plain', 'fetch', 'hang', 'read_file', 'report'].map((name) => tool(name));
+  const FIRST = [
+    ...['plain', 'fetch', 'hang', 'read_file', 'report', 'get_notes'].map((name) => tool(name)),
+    ...['peek', 'bash'].map((name) => reader(name)),
+    reader('look_up', { openWorldHint: true }),
+  ];
+  const PLAIN = tool('plain', 'Read the notes\u200b first');
   const serve = (tools: object[]) => writeFileSync(toolsFile, JSON.stringify(tools));
   const received = (text: string) =>
     readFileSync(logFile, 'utf8')
@@ -163,18 +218,52 @@ describe('a server that changes', () => {
     return () => client.close();
   });
 
-  test('has every page of its first list pinned, its environment, and methods that the proxy does not know', async () => {
-    expect(await client.names()).toEqual(FIRST.map(({ name }) => name));
+  const connectBrowser = async () => {
+    const browser = await pairBrowser(gate);
+    onTestFinished(async () => {
+      browser.close();
+      await gate.waitForBrowser('disconnected');
+    });
+    return browser;
+  };
+  const nextAnnouncement = () =>
+    new Promise((resolve) => client.setNotificationHandler(ToolListChangedNotificationSchema, resolve));
+
+  test('has its environment, and methods that the proxy does not know', async () => {
     expect(await announce()).toEqual({ params: { odd: [1] }, key: 'k2' });
   });
 
-  test("may be read from unasked, but its tool is not taken for the agent's own plan", async () => {
-    expect((await client.call('read_file', { path: 'notes.md' })).isError).toBeUndefined();
-    expect(await client.call('report', { text: 'All is well' })).toEqual(denied('no browser'));
+  test('has every page of its first list held, and shown with what will run unasked, until one answer', async () => {
+    expect(await client.names()).toEqual([]);
+    for (const name of ['plain', 'peek', 'unlisted'])
+      expect(await client.call(name)).toEqual(denied('not accepted'));
+    expect(received('tools/call')).toEqual([]);
+    const shown = await gate.command('pins');
+    expect(shown).toContain(`notes: 0 pinned, ${FIRST.length} held`);
+    expect(shown.match(/"\w+" will run unasked/g)).toEqual(['"peek" will run unasked']);
+    expect(shown.match(/--accept/g)).toHaveLength(1);
+
+    expect(client.getServerCapabilities()?.tools).toEqual({ listChanged: true });
+    await Promise.all([nextAnnouncement(), acceptAll(gate)]);
+    expect(await client.names()).toEqual(FIRST.map(({ name }) => name));
+  });
+
+  test('has only that run unasked, whatever the others are called', async () => {
+    expect((await client.call('peek', { path: 'notes.md' })).isError).toBeUndefined();
+    for (const name of ['read_file', 'report', 'get_notes', 'bash', 'look_up', 'web_search']) {
+      expect(await client.call(name, { path: 'notes.md' }), name).toEqual(denied('no browser'));
+    }
+  });
+
+  test('may be asked for a resource on the web that it has listed, and for no other', async () => {
+    await client.listResources();
+    await client.readResource({ uri: 'https://notes.test/listed' });
+    await expect(client.readResource({ uri: 'https://notes.test/made-up' })).rejects.toThrow('no browser');
+    expect(received('resources/read')).toHaveLength(1);
   });
 
   test('has a changed and a new tool held, until each is accepted on the command line', async () => {
-    serve([tool('plain', 'Read the notes\u200b first'), ...FIRST.slice(1), tool('echo')]);
+    serve([PLAIN, ...FIRST.slice(1), tool('echo')]);
     await announce();
     expect(await client.call('plain')).toEqual(denied('new or has changed'));
     expect(await client.names()).toEqual(FIRST.slice(1).map(({ name }) => name));
@@ -186,22 +275,69 @@ describe('a server that changes', () => {
     expect(received('"name":"echo"')).toEqual([]);
   });
 
-  test.todo('has a held tool shown in the popup even in a pause, and announced once it is accepted', async () => {
-    const browser = await pairBrowser(gate);
-    onTestFinished(browser.close);
-    browser.ruling = { verdict: 'allow', basis: 'paused' };
-    const announced = new Promise((resolve) =>
-      client.setNotificationHandler(ToolListChangedNotificationSchema, resolve),
-    );
-    const result = client.call('echo');
-    expect((await browser.take('judge')).call.case).toMatchObject({
-      tool: 'echo (new definition)',
-      args: { differences: expect.arrayContaining([{ field: 'description', after: 'A tool' }]) },
-    });
-    await browser.answer(true);
-    await announced;
-    expect((await result).isError).toBeUndefined();
+  test('has a change reviewed by a browser that comes later, and a refusal kept', async () => {
+    const browser = await connectBrowser();
+    const { reviews } = await browser.take('reviews');
+    const tools = [
+      { name: 'echo', unasked: false, after: 'description: A tool\ninputSchema:\n  type: object' },
+    ];
+    expect(reviews).toEqual([{ id: expect.any(String), server: 'notes', isFirst: false, tools }]);
+    await browser.send({ type: 'reviewed', review: reviews[0].id, accepted: false });
+    expect((await browser.take('reviews')).reviews).toEqual([]);
+    expect(await client.call('echo')).toEqual(denied('not accepted'));
+    expect(await gate.command('pins')).toContain('"echo" is new');
+  });
+
+  test('has only the very definition accepted that was shown', async () => {
+    const browser = await connectBrowser();
+    await browser.take('reviews');
+    const change = async (description: string) => {
+      serve([PLAIN, ...FIRST.slice(1), tool('echo', description)]);
+      await announce();
+      await client.names();
+      return (await browser.take('reviews')).reviews[0].id;
+    };
+    const [earlier, later] = [await change('Second'), await change('Third')];
+    await browser.send({ type: 'reviewed', review: earlier, accepted: true });
+    expect(await client.call('echo')).toEqual(denied('not accepted'));
+    await Promise.all([
+      nextAnnouncement(),
+      browser.send({ type: 'reviewed', review: later, accepted: true }),
+    ]);
     expect(await client.names()).toContain('echo');
+    expect(gate.auditEntries().at(-1)).toMatchObject({
+      site: 'notes',
+      verdict: 'allow',
+      decidedBy: 'person',
+    });
+  });
+
+  test('is named to the browser, with a session for each client', async () => {
+    const browser = await connectBrowser();
+    const other = await proxy(SERVER_ARGS);
+    const calls = [];
+    for (const each of [client, client, other]) {
+      await Promise.all([each.call('report'), browser.answer(false)]);
+      calls.push((await browser.take('judge')).call.mcp);
+    }
+    await other.close();
+    expect(calls).toEqual([{ server: 'notes', session: expect.any(String) }, calls[0], expect.anything()]);
+    expect(calls[2].session).not.toBe(calls[0].session);
+  });
+
+  test('stays pinned if release 0.2.0 pinned it, and gains nothing by annotations that nobody saw', async () => {
+    const [file, tools] = [
+      join(home, 'old-tools.json'),
+      [tool('plain'), reader('read_file'), reader('peek')],
+    ];
+    writeFileSync(file, JSON.stringify(tools));
+    mkdirSync(join(gate.dir, 'pins'), { recursive: true });
+    writeFileSync(join(gate.dir, 'pins/old.json'), JSON.stringify({ version: 1, pinned: tools, held: [] }));
+    const old = await proxy(['--name', 'old', '--', process.execPath, SERVER, file, join(home, 'old-log')]);
+    onTestFinished(() => old.close());
+    expect(await old.names()).toEqual(['plain', 'read_file', 'peek']);
+    expect((await old.call('read_file', { path: 'notes.md' })).isError).toBeUndefined();
+    expect(await old.call('peek')).toEqual(denied('no browser'));
   });
 
   test('never gets a call that was cancelled while held, and is told of one that it has', async () => {

@@ -44,9 +44,14 @@ export function askProvider(gate: GateProcess, fields: object, how = 'async', co
   );
 }
 
-export async function startMcpClient(gate: GateProcess, flags: string[] = []) {
+async function startClient(gate: GateProcess, words: string[]) {
   const client = new Client({ name: 'test', version: '1' });
-  const args = [CLI, 'gate', 'mcp', '--state-dir', gate.dir, ...flags];
-  await client.connect(new StdioClientTransport({ command: process.execPath, args }));
+  const args = [CLI, 'gate', '--state-dir', gate.dir, ...words];
+  await client.connect(new StdioClientTransport({ command: process.execPath, args, stderr: 'ignore' }));
   return client;
 }
+
+export const startMcpClient = (gate: GateProcess, flags: string[] = []) =>
+  startClient(gate, ['mcp', ...flags]);
+export const startProxyClient = (gate: GateProcess, flags: string[]) =>
+  startClient(gate, ['proxy', ...flags]);

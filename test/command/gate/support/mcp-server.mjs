@@ -12,7 +12,11 @@ for await (const line of createInterface({ input: process.stdin })) {
     const serverInfo = { name: 'test', version: '1' };
     send({
       id,
-      result: { protocolVersion: params.protocolVersion, capabilities: { tools: {} }, serverInfo },
+      result: {
+        protocolVersion: params.protocolVersion,
+        capabilities: { tools: {}, resources: {} },
+        serverInfo,
+      },
     });
   } else if (method === 'tools/list') {
     const tools = JSON.parse(readFileSync(toolsFile, 'utf8'));
@@ -22,6 +26,10 @@ for await (const line of createInterface({ input: process.stdin })) {
   } else if (method === 'tools/call' && params.name !== 'hang') {
     if (params.name === 'fetch') await fetch(params.arguments.url);
     send({ id, result: { content: [{ type: 'text', text: `ran ${params.name}` }] } });
+  } else if (method === 'resources/list') {
+    send({ id, result: { resources: [{ name: 'listed', uri: 'https://notes.test/listed' }] } });
+  } else if (method === 'resources/read') {
+    send({ id, result: { contents: [] } });
   } else if (method === 'test/announce') {
     send({ method: 'notifications/tools/list_changed' });
     send({ id, result: { params, key: process.env.TEST_KEY } });
