@@ -3,7 +3,7 @@ version: 1
 rules:
   - id: shape.sentence
     kind: shape
-    reason: a sentence
+    reason: words that read like a message
     detector: sentence
     where: [host, userinfo, query]
     options: { minWords: 6 }
@@ -20,7 +20,7 @@ rules:
 
   - id: shape.encoded-sentence
     kind: shape
-    reason: a sentence in encoded form
+    reason: a disguised message
     detector: encoded-sentence
     options: { minWords: 4 }
     score: 0.7
@@ -32,7 +32,7 @@ rules:
 
   - id: shape.encoded-text
     kind: shape
-    reason: code or records in encoded form
+    reason: disguised code or records
     detector: encoded-text
     options: { minLength: 40 }
     score: 0.6

@@ -15,6 +15,7 @@ import { LastClick } from './guards/last-click';
 import { LastMessage } from './guards/last-message';
 import { LinkConfirmation } from './guards/link-confirmation';
 import { guardLinks } from './guards/link-guard';
+import { LinkMarks } from './guards/link-marks';
 import { NavigationGuard } from './guards/navigation-guard';
 import { Proposals } from './guards/proposals';
 import { alertNotice } from './notices/alert-notice';
@@ -112,6 +113,13 @@ export function startContent(): void {
     (events) => (following ? following.onAttached(events) : report(events)),
   );
 
+  const catchUp = async (): Promise<void> => {
+    await frame.configured;
+    await following?.catchUp();
+    await reported;
+  };
+  const marks = new LinkMarks({ frame, roots: () => elements.roots.all(), catchUp });
+
   const handlers: Handlers = {
     config: (config) => void frame.configure(config),
     outcomes: (outcomes) => void elements.apply(outcomes),
@@ -122,7 +130,10 @@ export function startContent(): void {
     },
     'close-link': (id) => void confirmation.close(id),
     replay: (thread) => journal.replay(thread),
-    recheck: () => void elements.recheck(({ state }) => state === 'refused'),
+    recheck: () => {
+      marks.forget();
+      void elements.recheck(({ state }) => state === 'refused');
+    },
     navigate: (url) => void navigations.go(url),
     'reload-frames': (url) => elements.reloadFrames(url),
     alerts: (summary) => void showAlerts(summary),
@@ -132,11 +143,7 @@ export function startContent(): void {
     probe: (url) => {
       document.createElement('img').src = url;
     },
-    'catch-up': async () => {
-      await frame.configured;
-      await following?.catchUp();
-      await reported;
-    },
+    'catch-up': async () => void (await catchUp()),
     'await-quiet': async () => void (await proposals.untilQuiet()),
     report: () => ({
       ...(following?.following() ?? { following: 'typed-only' }),

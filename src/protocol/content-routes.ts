@@ -108,6 +108,17 @@ export const summariseAlerts = route(
   returns<AlertSummary | null>(),
 );
 
+export const hideAlerts = route('content', 'hide-alerts', v.object({}));
+
+export const MAX_LINKS_ASKED = 200;
+/** Replies with the links that carry private data, each with what it carries. Nothing is released or queued. */
+export const findLeaks = route(
+  'content',
+  'find-leaks',
+  v.object({ urls: v.pipe(v.array(v.string()), v.maxLength(MAX_LINKS_ASKED)) }),
+  returns<[url: string, reason: string][]>(),
+);
+
 export const summariseHeldCalls = route(
   'content',
   'summarise-held-calls',

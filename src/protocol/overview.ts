@@ -2,6 +2,7 @@ import type { Finding, View } from '../engine/evidence';
 import type { Channel } from '../engine/request';
 import type { Answer } from '../policy/approvals/answers';
 import type { PendingItem } from '../policy/approvals/pending-item';
+import type { Mention } from '../policy/conversation/mentions';
 import type { SeenSummary } from '../policy/conversation/seen';
 import type { ReaderName, Unseen } from '../policy/settings/profile';
 import type { Dependency, Site } from '../policy/settings/site';
@@ -81,6 +82,9 @@ export interface ToolAlert {
   site: string;
   tabId: number;
   tool: string;
+  /** Where it went, if it names a URL. */
+  host?: string;
+  mention?: Mention;
   args: string;
   verdict: 'ask' | 'block';
   findings: Finding[];

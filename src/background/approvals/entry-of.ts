@@ -1,6 +1,7 @@
 import type { Channel, RequestBody } from '../../engine/request';
 import { originOf, parseUrl } from '../../policy/address';
 import type { PendingItem } from '../../policy/approvals/pending-item';
+import type { Mention, Mentions } from '../../policy/conversation/mentions';
 import type { Decision } from '../../policy/verdict/decision';
 import type { Outcome } from '../../protocol/frame-messages';
 import type { PageRequest } from '../requests/verdicts';
@@ -21,6 +22,7 @@ export interface EntryParts {
   holdsPrivateData(origin: string): boolean;
   searchesKnown: boolean;
   unseen: PendingItem['unseen'];
+  mentions: Mentions;
   /** Why this origin may get no lasting answer here, if it may not. */
   mayNotLast(origin: string): PendingItem['mayNotLast'];
   /** The origin that may be the chat's own server. */
@@ -42,6 +44,15 @@ export function hostOf(url: string): string {
   return parsed?.host || parsed?.protocol || '?';
 }
 
+/** Who named the URL's host matters only if something stands against it. */
+export function mentionOf(
+  url: string | undefined,
+  { findings }: Pick<Decision, 'findings'>,
+  mentions: Mentions,
+): Mention | undefined {
+  return findings.length > 0 ? mentions.of(parseUrl(url ?? '')?.hostname ?? '') : undefined;
+}
+
 export function entryOf(interception: PageRequest, decision: Decision, parts: EntryParts): RequestEntry {
   const { site, tabId, frameId, incognito, firstUrl, pageKept, resume } = interception;
   const { known, destination, thread } = parts;
@@ -56,15 +67,16 @@ export function entryOf(interception: PageRequest, decision: Decision, parts: En
   const canGrant = decision.verdict !== 'block' && !isUseless && !foreign.some(parts.holdsPrivateData);
   // What the chat's own server is sent looks like a leak, and only a lasting answer lets the chat work.
   const mayNotLast = canGrant && !parts.server ? foreign.map(parts.mayNotLast).find(Boolean) : undefined;
+  // Through the site's own proxy, the data would reach the host inside.
+  const reached =
+    originOf(url) === site.origin ? (decision.unvouched[0] ?? decision.innerUrls[0] ?? url) : url;
   const item: PendingItem = {
     id: crypto.randomUUID(),
     key: parts.key ?? crypto.randomUUID(),
     ...{ site: site.origin, tabId, frameId, incognito, group: parts.group, channel },
     subject: { kind: 'request', url, method, body: body && shownBody(body) },
-    // Through the site's own proxy, the data would reach the host inside.
-    host: hostOf(
-      originOf(url) === site.origin ? (decision.unvouched[0] ?? decision.innerUrls[0] ?? url) : url,
-    ),
+    host: hostOf(reached),
+    mention: mentionOf(reached, decision, parts.mentions),
     verdict: decision.verdict === 'block' ? 'block' : 'ask',
     ...{ basis, overridable, score, findings, views, error, mayNotLast },
     offersOwnWords: ownWordsPattern !== undefined,

@@ -376,5 +376,5 @@ function sizeOf(state: Kept['state']): number {
 
 /** What the model wrote is lost with the text, so nothing sourced is kept either. */
 function withoutText(state: ConversationSnapshot): ConversationSnapshot {
-  return { ...state, texts: [], provenance: { sources: [], composed: '' }, gone: true };
+  return { ...state, texts: [], provenance: { sources: [], composed: '' }, mentions: undefined, gone: true };
 }

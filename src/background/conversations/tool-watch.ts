@@ -1,6 +1,6 @@
 import browser from 'webextension-polyfill';
 import { type Evidence, NO_EVIDENCE } from '../../engine/evidence';
-import type { ConversationEvent } from '../../policy/conversation/conversation-event';
+import { type ConversationEvent, TAB_THREAD } from '../../policy/conversation/conversation-event';
 import type { Site } from '../../policy/settings/site';
 import { contextOf } from '../../policy/verdict/context';
 import { callKnowledgeOf } from '../../policy/verdict/judge-tool';
@@ -9,6 +9,7 @@ import { isGateDown } from '../../protocol/gate-routes';
 import type { ToolAlert } from '../../protocol/overview';
 import type { DecisionLog } from '../activity/decision-log';
 import type { AnswerMemory } from '../approvals/answer-memory';
+import { hostOf, mentionOf } from '../approvals/entry-of';
 import type { EngineHost } from '../settings/engine-host';
 import type { SettingsStore } from '../settings/settings-store';
 import type { Status } from '../status/status';
@@ -16,6 +17,7 @@ import { SessionSlot } from '../storage/session-slot';
 import type { TabSites } from '../tabs/tab-sites';
 import { tellFrame } from '../tabs/tell-frame';
 import type { Conversations, Followed } from './conversations';
+import { ownThreadOf } from './tab-threads';
 
 const MAX_ALERTS = 50;
 const MAX_SHOWN_CHARS = 20_000;
@@ -39,7 +41,7 @@ export interface ToolWatchNeeds {
 type ToolCallEvent = Extract<ConversationEvent, { type: 'tool-call' | 'early-call' }>;
 
 interface State {
-  alerts: { alert: ToolAlert; thread: string }[];
+  alerts: { alert: ToolAlert; thread: string; isHidden?: boolean }[];
   /** Keyed hashes of recent calls, with their times. */
   calls: [hash: string, at: number][];
 }
@@ -90,13 +92,28 @@ export class ToolWatch {
     await Promise.all([...new Set(dismissed.map(({ tabId }) => tabId))].map((tabId) => this.tellPage(tabId)));
   }
 
-  /** What the page in a tab may show. Another site that the tab has gone to is told nothing. */
-  async summary(tabId: number): Promise<AlertSummary | null> {
+  /** The person has closed the notice in this tab. Its alerts stay in the popup. */
+  async hideNotice(tabId: number): Promise<void> {
+    for (const kept of await this.toBeShown(tabId)) kept.isHidden = true;
+    this.slot.save();
+  }
+
+  /** Another site or conversation that the tab has gone to is told nothing. */
+  private async toBeShown(tabId: number): Promise<State['alerts']> {
     // Read afresh: Firefox can report a commit late.
     const [{ frames }] = await Promise.all([this.needs.tabs.info(tabId, true), this.ready]);
-    const alerts = this.alerts().filter(
-      (alert) => alert.tabId === tabId && alert.site === frames.get(0)?.origin,
+    return this.state.alerts.filter(
+      ({ alert, thread, isHidden }) =>
+        !isHidden &&
+        alert.tabId === tabId &&
+        alert.site === frames.get(0)?.origin &&
+        this.needs.conversations.shownIn(alert.site, tabId).some((shown) => shown.thread === thread),
     );
+  }
+
+  /** What the page in a tab may show. */
+  async summary(tabId: number): Promise<AlertSummary | null> {
+    const alerts = (await this.toBeShown(tabId)).map(({ alert }) => alert);
     const { id, tool, findings, gateDown } = alerts.at(-1) ?? {};
     return id && tool
       ? { count: alerts.length, id, tool, gateDown, reason: findings?.[0]?.reason ?? '' }
@@ -108,6 +125,7 @@ export class ToolWatch {
   }
 
   private async observe(event: ConversationEvent, followed: Followed): Promise<void> {
+    if (event.type === 'open' && this.state.alerts.length > 0) await this.follow(event, followed);
     if (event.history) return;
     if (event.type === 'user') {
       // "Stop run" would now stop a later run than the one that it was offered for.
@@ -147,6 +165,15 @@ export class ToolWatch {
     this.raise(event, evidence, followed, gateDown);
   }
 
+  /** A notice belongs to its conversation, whose id may change once the app has named it. */
+  private follow({ continues }: { continues?: string }, { tabId, thread }: Followed): Promise<void> {
+    const draft = continues === TAB_THREAD ? ownThreadOf(tabId) : continues;
+    for (const kept of this.state.alerts)
+      if (kept.alert.tabId === tabId && kept.thread === draft) kept.thread = thread;
+    this.slot.save();
+    return this.tellPage(tabId);
+  }
+
   /** The gate decides on such a call and logs it, so it may never have been sent. */
   private passesGate(event: ToolCallEvent, site: Site): boolean {
     return !this.goesRoundGate(event, site) && this.needs.status.isGated(site);
@@ -170,16 +197,22 @@ export class ToolWatch {
   private raise(
     { tool, args }: ToolCallEvent,
     evidence: Evidence,
-    { site, tabId, thread }: Followed,
+    { site, tabId, thread, conversation }: Followed,
     gateDown: boolean,
   ): void {
-    const { verdict, findings } = evidence;
+    const {
+      verdict,
+      findings,
+      innerUrls: [url],
+    } = evidence;
     if (verdict === 'allow' || findings.length === 0) return;
     const text = JSON.stringify(args, null, 2) ?? '';
     const alert: ToolAlert = {
       ...{ site, tabId, verdict, findings, gateDown },
       id: crypto.randomUUID(),
       tool: tool.slice(0, 200),
+      host: url && hostOf(url),
+      mention: mentionOf(url, evidence, conversation.mentions),
       args: text.length > MAX_SHOWN_CHARS ? `${text.slice(0, MAX_SHOWN_CHARS).toWellFormed()}…` : text,
       views: evidence.views.filter((view) => view.text.length <= MAX_SHOWN_CHARS),
       canStop: true,

@@ -2,7 +2,7 @@ import { originOf } from '../../policy/address';
 import type { PendingItem, PendingSubject } from '../../policy/approvals/pending-item';
 import { type CallScope, scopesOf } from '../../policy/tools/call-scope';
 import type { GateCall } from '../../policy/tools/gate-call';
-import { hostOf } from '../approvals/entry-of';
+import { hostOf, mentionOf } from '../approvals/entry-of';
 import type { JudgedCall } from './gate-call-judge';
 
 export type NewItem = Omit<PendingItem, 'id' | 'key' | 'changedAt'>;
@@ -45,6 +45,7 @@ export function itemOf(call: GateCall, judged: JudgedCall): NewItem {
     subject: subjectOf(call),
     channel: tool === undefined ? channel : 'tool',
     host: destination === undefined ? (tool ?? '') : hostOf(destination),
+    mention: mentionOf(destination, decision, context.conversation.mentions),
     mayNotLast,
     scopes: doubt ? harmless : scopes,
     grantOrigins: doubt ? [] : grantOrigins,

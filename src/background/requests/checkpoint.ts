@@ -174,6 +174,7 @@ export class Checkpoint {
       holdsPrivateData: this.privateDataTest(each, decision, followed),
       searchesKnown: conversation.knowsSearches,
       unseen: this.needs.conversations.unseenIn(followed),
+      mentions: conversation.mentions,
       mayNotLast: (origin) => {
         if (conversation.leakTried) return 'leak';
         return conversation.provenance.onlyPagesName(new URL(origin).hostname) ? 'dictated' : undefined;

@@ -1,9 +1,10 @@
+import { PRIVATE_KINDS } from '../../engine/evidence';
 import { opensDocument, withoutFragment } from '../../policy/address';
 import type { Conversation } from '../../policy/conversation/conversation';
 import type { Site } from '../../policy/settings/site';
 import { createContext, type JudgeContext, type Preferences } from '../../policy/verdict/context';
 import { type Decision, plainDecision } from '../../policy/verdict/decision';
-import { type Attempt, judgeRequests } from '../../policy/verdict/judge';
+import { type Attempt, judgeRequest, judgeRequests } from '../../policy/verdict/judge';
 import type { EarlierAnswer } from '../../policy/verdict/precedence';
 import { withServerChoices } from '../../policy/verdict/server-choice';
 import type { AnswerMemory, Remembered } from '../approvals/answer-memory';
@@ -125,6 +126,18 @@ export class Verdicts {
         decision: this.settle(each, decisions[index] as Decision),
       }));
     });
+  }
+
+  /** What a link carries, if evidence of that would stop a click on it. It spends no budget and no answer. */
+  leakIn(link: PageRequest): string | undefined {
+    const { site, tabId, request } = link;
+    const { conversation } = this.needs.conversations.forRequest(site.origin, tabId, request.url);
+    const context = { ...this.context(site, conversation), paused: false, lockdown: false, isTrial: true };
+    const { verdict, findings } = judgeRequest(this.attemptOf(link, context), context);
+    const carried = findings.filter(
+      ({ kind }) => PRIVATE_KINDS.includes(kind) || (kind === 'shape' && verdict === 'block'),
+    );
+    return verdict === 'allow' ? undefined : carried[0]?.reason;
   }
 
   private attemptOf(each: PageRequest, context: JudgeContext): Attempt {

@@ -1,6 +1,6 @@
 import { originOf } from '../../policy/address';
 import { declareTool, listProfiles, recognisePage } from '../../protocol/app-routes';
-import { summariseAlerts } from '../../protocol/content-routes';
+import { hideAlerts, summariseAlerts } from '../../protocol/content-routes';
 import { dismissAlert, dismissAlerts, stopRun } from '../../protocol/ui-routes';
 import { carryTypedUrls } from '../conversations/carry-typed-urls';
 import { saveDeclaration } from '../conversations/declare-tool';
@@ -27,6 +27,7 @@ export function registerAppRoutes(needs: Needs): void {
   router.on(summariseAlerts, (_input, { tab, frameId }) =>
     frameId === 0 ? watch.summary(tab?.id ?? -1) : null,
   );
+  router.on(hideAlerts, (_input, { tab }) => watch.hideNotice(tab?.id ?? -1));
   router.on(listProfiles, () => settings.effective.knownProfiles);
   router.on(declareTool, (declaration) => saveDeclaration(declaration, needs));
 

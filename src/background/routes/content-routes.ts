@@ -4,6 +4,7 @@ import type { Site } from '../../policy/settings/site';
 import type { Attempt } from '../../policy/verdict/judge';
 import {
   answerLink,
+  findLeaks,
   hello,
   mayReload,
   openPopup,
@@ -26,7 +27,7 @@ import type { Floor } from '../floor/floor';
 import type { Checkpoint } from '../requests/checkpoint';
 import type { PressedLinks } from '../requests/pressed-links';
 import { ReloadLimit } from '../requests/reload-limit';
-import type { PageRequest } from '../requests/verdicts';
+import type { PageRequest, Verdicts } from '../requests/verdicts';
 import type { PageScripts } from '../settings/page-scripts';
 import type { SettingsStore } from '../settings/settings-store';
 import type { TabSites } from '../tabs/tab-sites';
@@ -46,6 +47,7 @@ interface Needs {
   links: LinkConfirmations;
   pressed: PressedLinks;
   restorer: Restorer;
+  verdicts: Verdicts;
 }
 
 interface SendingFrame {
@@ -104,6 +106,14 @@ export function registerContentRoutes(needs: Needs): void {
     if (intent === 'press') return checkpoint.press(each);
     if (intent === 'message') return checkpoint.message(each);
     return (await checkpoint.run([each]))[0] as Outcome;
+  });
+
+  router.on(findLeaks, async ({ urls }, sender) => {
+    const frame = await protectedFrameOf(sender);
+    return urls.flatMap((url): [string, string][] => {
+      const reason = needs.verdicts.leakIn({ ...frame, request: { url, channel: 'link' }, resume: 'page' });
+      return reason ? [[url, reason]] : [];
+    });
   });
 
   router.on(withdraw, ({ key }, sender) => {

@@ -43,7 +43,7 @@ export class StoppedElements {
   readonly sheets: StyleSheets;
   private readonly missing: MissingParts;
   private readonly covers = new Covers((outcomes) => this.onPress(outcomes));
-  private readonly roots = new ShadowRoots((root) => this.listen(root));
+  readonly roots = new ShadowRoots((root) => this.listen(root));
   private readonly withheld = new WithheldFailures((element) => this.uncover(element));
   private readonly reloader = new Reloader();
   private readonly known = new Map<string, Outcome>();

@@ -1,15 +1,14 @@
 import { call } from '../../protocol/call';
-import { openPopup } from '../../protocol/content-routes';
+import { hideAlerts, openPopup } from '../../protocol/content-routes';
 import type { AlertSummary } from '../../protocol/frame-messages';
 import { getMessage } from '../wording';
 import type { Notices } from './notices';
 
 /** Returns the function that shows the tab's "Already sent" alerts. Hiding the notice leaves them in the popup. */
 export function alertNotice(notices: Notices): (summary: AlertSummary | null) => void {
-  let hiddenId: string | undefined;
   return (summary) => {
-    if (!summary || summary.id === hiddenId) return notices.set('alerts', undefined);
-    const { id, tool, reason, count, gateDown } = summary;
+    if (!summary) return notices.set('alerts', undefined);
+    const { tool, reason, count, gateDown } = summary;
     const more = count > 1 ? ` ${getMessage('notice_sent_more', count)}` : '';
     notices.set('alerts', {
       tone: 'blocked',
@@ -18,7 +17,7 @@ export function alertNotice(notices: Notices): (summary: AlertSummary | null) =>
       action: getMessage('placeholder_review'),
       onAction: () => void call(openPopup, {}).catch(() => undefined),
       onHide: () => {
-        hiddenId = id;
+        call(hideAlerts, {}).catch(() => undefined);
         notices.set('alerts', undefined);
       },
     });

@@ -1,8 +1,11 @@
 import { ACCENTS, button, part, shadowHost } from '../shadow-ui';
 import { getMessage, type Wording } from '../wording';
+import { moveToFreeSpot } from './free-spot';
+
+/** How often a notice looks whether the page has moved something under it. */
+const MOVE_MS = 500;
 
 const STYLES = {
-  // At the top, since a chat keeps its composer at the bottom.
   host: `all:initial;position:fixed;z-index:2147483647;inset:12px 12px auto auto;display:block;
     max-width:min(440px,calc(100vw - 24px))`,
   list: 'display:flex;flex-direction:column;gap:8px;color-scheme:light dark',
@@ -29,6 +32,7 @@ export interface Notice extends Wording {
 /** Sluice's notices in a corner of the page, for what has no place of its own there. None of them can approve. */
 export class Notices {
   private readonly shown = new Map<string, { element: HTMLElement; text: string; notice: Notice }>();
+  private mover?: ReturnType<typeof setInterval>;
   private parts?: { host: HTMLElement; list: HTMLElement };
 
   /** Shows, changes or removes the notice with this name. */
@@ -45,8 +49,12 @@ export class Notices {
     const clock = this.shown.get(name)?.element.querySelector('[role=timer]');
     if (clock) clock.textContent = notice?.clock ?? '';
     const host = this.parts?.host;
+    clearInterval(this.mover);
     if (this.shown.size === 0) host?.remove();
-    else if (host && !host.isConnected) document.documentElement.append(host);
+    if (!host || this.shown.size === 0) return;
+    if (!host.isConnected) document.documentElement.append(host);
+    moveToFreeSpot(host);
+    this.mover = setInterval(() => document.hidden || moveToFreeSpot(host), MOVE_MS);
   }
 
   private add(name: string, { tone, title, detail, clock, action }: Notice): HTMLElement {

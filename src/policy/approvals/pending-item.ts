@@ -2,6 +2,7 @@ import type { Dictated } from '../../engine/engine-api';
 import type { Finding, View } from '../../engine/evidence';
 import type { Channel } from '../../engine/request';
 import type { ToolKind } from '../../engine/tools/catalogue';
+import type { Mention } from '../conversation/mentions';
 import type { CallScope } from '../tools/call-scope';
 import type { DefinitionReview } from '../tools/definition-review';
 import type { Basis } from '../verdict/decision';
@@ -48,6 +49,8 @@ export interface PendingItem {
   toolKind?: ToolKind;
   /** What the person may allow along with this call, the narrowest first. */
   scopes?: CallScope[];
+  /** The outside text that first named `host`, if Sluice saw it. */
+  mention?: Mention;
   /** The destinations of a call that the person never named, with the outside text that first gave each. */
   dictated?: Dictated[];
   /** What a call takes to a recipient or a store that ordinary work explains, such as "words from notes.md". */

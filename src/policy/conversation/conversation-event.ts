@@ -52,8 +52,14 @@ export const ConversationEventSchema = v.variant('type', [
     from: v.picklist(['search', 'page']),
     /** Loaded late, as an older page of history is. The reader has checked that the model did not write them first. */
     backdated: v.optional(v.boolean()),
-    /** For a fetched page: its host, and the e-mail addresses, accounts and hosts in its text. */
-    page: v.optional(v.object({ host: v.string(), names: v.array(v.string()) })),
+    /** For a fetched page: its host, and the e-mail addresses, accounts and hosts in its text, these with their passages. */
+    page: v.optional(
+      v.object({
+        host: v.string(),
+        names: v.array(v.string()),
+        passages: v.optional(v.array(v.tuple([v.string(), v.string()]))),
+      }),
+    ),
   }),
   /** The model's words, in pieces of any size. */
   v.object({ ...common, type: v.literal('model'), text: v.string() }),

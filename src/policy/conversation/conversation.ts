@@ -2,6 +2,7 @@ import { USER_ORIGIN } from '../../engine/conversation/text-index';
 import type { Engine, PrivateText, Subject } from '../../engine/engine-api';
 import { Budget, type BudgetSnapshot } from './budget';
 import { type ConversationEvent, modelTextOf, START } from './conversation-event';
+import { hostPassages, Mentions, type MentionsSnapshot } from './mentions';
 import { Provenance, type ProvenanceSnapshot } from './provenance';
 
 /** How much private text a snapshot holds. The engine's index has its own limit. */
@@ -12,6 +13,7 @@ const MAX_PAGE_NAMES = 100;
 export interface ConversationSnapshot {
   texts: [text: string, origin: string][];
   provenance: ProvenanceSnapshot;
+  mentions?: MentionsSnapshot;
   budget: BudgetSnapshot;
   answer: number;
   answerRequests: Subject[];
@@ -45,6 +47,7 @@ export function privateTextOf(event: ConversationEvent): { text: string; origin:
 export class Conversation {
   readonly text: PrivateText;
   readonly provenance: Provenance;
+  readonly mentions: Mentions;
   readonly budget: Budget;
   /** Counts the user's turns; requests with the same count belong to one answer. */
   answer: number;
@@ -62,6 +65,7 @@ export class Conversation {
   constructor(engine: Engine, snapshot?: Partial<ConversationSnapshot>) {
     this.text = engine.createPrivateText();
     this.provenance = new Provenance(snapshot?.provenance);
+    this.mentions = new Mentions(snapshot?.mentions);
     this.budget = new Budget(snapshot?.budget);
     this.answer = snapshot?.answer ?? 0;
     this.requests = snapshot?.answerRequests ?? [];
@@ -125,6 +129,7 @@ export class Conversation {
     // Who wrote a URL first can be told only in order, so that waits until the page has sent all of it again.
     if (this.gone && event.type !== 'user') return;
     this.provenance.addComposed(modelTextOf(event));
+    this.noteMentions(event);
     switch (event.type) {
       case 'open':
         this.budget.replay();
@@ -191,6 +196,7 @@ export class Conversation {
     return {
       texts: [...this.kept],
       provenance: this.provenance.snapshot(),
+      mentions: this.mentions.snapshot(),
       budget: this.budget.snapshot(),
       answer: this.answer,
       answerRequests: this.requests,
@@ -200,6 +206,16 @@ export class Conversation {
       gone: this.gone,
       coverage: [...this.coverage],
     };
+  }
+
+  private noteMentions(event: ConversationEvent): void {
+    const wasComposed = (host: string): boolean => this.provenance.wasComposed(host);
+    if (event.type === 'typed' || event.type === 'user')
+      this.mentions.add(hostPassages(event.text), wasComposed);
+    if (event.type === 'private')
+      this.mentions.add(hostPassages(event.text), wasComposed, { source: event.origin, isPage: false });
+    if (event.type === 'sources' && event.page?.host)
+      this.mentions.add(event.page.passages ?? [], wasComposed, { source: event.page.host, isPage: true });
   }
 
   private addPageNames({ host, names }: { host: string; names: string[] }): void {

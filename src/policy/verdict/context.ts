@@ -24,6 +24,8 @@ export interface JudgeContext {
   forbidOverrides?: boolean;
   /** A server makes the requests. It has no cache, so each repeat reaches the host and costs budget. */
   onServer?: boolean;
+  /** Nothing is about to be sent, so nothing is paid for. */
+  isTrial?: boolean;
 }
 
 /** What only the extension knows. */

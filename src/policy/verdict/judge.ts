@@ -132,7 +132,7 @@ export function decide(
   const first = applyPrecedence(grounds);
   // Only what would go out is paid for, and only if the budget has a say about it.
   const ifTooDear = first.verdict === 'allow' ? applyPrecedence({ ...grounds, overBudget: true }) : first;
-  const isMetered = ifTooDear.verdict !== first.verdict;
+  const isMetered = !context.isTrial && ifTooDear.verdict !== first.verdict;
   const { verdict, basis, overridable } = isMetered && !pay(loads, context) ? ifTooDear : first;
   const { score, findings, views, innerUrls, error } = evidence;
   const unvouched = refused.map((load) => load.url).filter((url) => innerUrls.includes(url));

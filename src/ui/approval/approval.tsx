@@ -3,6 +3,7 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import { call } from '../../protocol/call';
 import { closeApproval } from '../../protocol/ui-routes';
 import { groupKey, isHeld } from '../queue/grouping';
+import { isWaiting } from '../queue/incident';
 import { Queue } from '../queue/queue';
 import { Logo } from '../shared/logo';
 import { useOverview } from '../shared/use-overview';
@@ -54,7 +55,11 @@ export function Approval({ itemKey }: { itemKey?: string }): VNode {
           {items && !finished && (
             <p class="small muted">
               {t('approval_nothing_sent')}{' '}
-              {t(items.some(isHeld) ? 'approval_close_denies' : 'approval_close_keeps')}
+              {t(
+                items.some((item) => isHeld(item) && isWaiting(item))
+                  ? 'approval_close_denies'
+                  : 'approval_close_keeps',
+              )}
             </p>
           )}
         </div>

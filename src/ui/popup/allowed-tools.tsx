@@ -25,7 +25,7 @@ function Allowed({ kind, tool, only, mcp, site, undoId }: AllowedTool): VNode {
 export function AllowedTools({ tools }: { tools: AllowedTool[] }): VNode | null {
   if (tools.length === 0) return null;
   return (
-    <section class="card stack" style="--gap: 4px">
+    <section class="stack" style="--gap: 4px">
       <h2>{t('tools_heading')}</h2>
       {tools.map((allowed) => (
         <Allowed key={allowed.undoId} {...allowed} />

@@ -12,5 +12,8 @@ export async function openPopup(): Promise<void> {
   const named = new URLSearchParams(location.search).get('tab') ?? '';
   const fallback = ownTab ? undefined : activeTab?.id;
   document.body.classList.toggle('in-tab', ownTab !== undefined);
-  mount(<Popup tabId={/^\d{1,10}$/.test(named) ? Number(named) : fallback} />, t('extension_name'));
+  mount(
+    <Popup isCompact={!ownTab} tabId={/^\d{1,10}$/.test(named) ? Number(named) : fallback} />,
+    t('extension_name'),
+  );
 }

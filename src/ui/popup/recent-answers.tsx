@@ -1,11 +1,12 @@
 import type { VNode } from 'preact';
 import { useId } from 'preact/hooks';
 import { call } from '../../protocol/call';
-import type { RecentAnswer } from '../../protocol/overview';
+import type { AllowedTool, RecentAnswer } from '../../protocol/overview';
 import { undoAnswer } from '../../protocol/ui-routes';
 import { ActionButton } from '../shared/action-button';
 import { Captured } from '../shared/captured';
 import { channelName, channelPlural, snake } from '../shared/words';
+import { AllowedTools } from './allowed-tools';
 import { t } from './t';
 
 function Answered({ undoId, answer, channel, host, isServer }: RecentAnswer): VNode {
@@ -23,25 +24,35 @@ function Answered({ undoId, answer, channel, host, isServer }: RecentAnswer): VN
   );
 }
 
-export function RecentAnswers({ recent }: { recent: RecentAnswer[] }): VNode | null {
-  const [latest, ...earlier] = recent.toSorted((a, b) => b.at - a.at);
-  if (!latest) return null;
+interface RecentAnswersProps {
+  recent: RecentAnswer[];
+  tools: AllowedTool[];
+  /** The latest answer stands outside the fold, so that a slip is one press to undo. */
+  showsLatest: boolean;
+}
+
+export function RecentAnswers({ recent, tools, showsLatest }: RecentAnswersProps): VNode {
+  const folded = recent.toSorted((a, b) => b.at - a.at);
+  const latest = showsLatest ? folded.shift() : undefined;
   return (
-    <section class="card stack" style="--gap: 4px" aria-label={t('recent_heading')}>
-      <Answered key={latest.undoId} {...latest} />
-      <p class="small muted">
-        {t(recent.every(({ answer }) => answer === 'block') ? 'recent_about_denied' : 'recent_about')}
-      </p>
-      {earlier.length > 0 && (
-        <details>
-          <summary class="small muted">{t.count('recent_earlier', earlier.length)}</summary>
-          <div class="stack">
-            {earlier.map((answer) => (
+    <>
+      {latest && (
+        <section class="card site-card" aria-label={t('recent_latest')}>
+          <Answered key={latest.undoId} {...latest} />
+        </section>
+      )}
+      {folded.length + tools.length > 0 && (
+        <details class="fold">
+          <summary>{t('recent_heading')}</summary>
+          <div class="card stack">
+            {folded.map((answer) => (
               <Answered key={answer.undoId} {...answer} />
             ))}
+            {folded.length > 0 && <p class="small muted">{t('recent_about')}</p>}
+            <AllowedTools tools={tools} />
           </div>
         </details>
       )}
-    </section>
+    </>
   );
 }

@@ -4,7 +4,10 @@ import { call } from '../../protocol/call';
 import type { ToolAlert } from '../../protocol/overview';
 import { dismissAlert, dismissAlerts, stopRun } from '../../protocol/ui-routes';
 import { CallArguments } from '../queue/call-arguments';
-import { ItemEvidence } from '../queue/item-evidence';
+import { carriesData, type Incident } from '../queue/incident';
+import { IncidentActions, Passage } from '../queue/incident-parts';
+import { storyOf } from '../queue/incident-story';
+import { FoundText, TechnicalDetails } from '../queue/item-evidence';
 import { ActionButton } from '../shared/action-button';
 import { Button } from '../shared/button';
 import { Captured } from '../shared/captured';
@@ -14,29 +17,58 @@ import { t } from './t';
 const PAGE = 5;
 
 function Alert({ alert }: { alert: ToolAlert }): VNode {
-  const alertId = alert.id;
+  const { id: alertId, site, tool, host, mention, findings, views, gateDown, canStop, at } = alert;
+  const incident: Incident = {
+    site,
+    host: host ?? tool,
+    findings,
+    mention,
+    count: 1,
+    outcome: gateDown ? 'unsure' : 'sent',
+    at,
+  };
+  const isLeak = host !== undefined && carriesData(findings);
+  const buttons = (
+    <>
+      {canStop && (
+        <ActionButton look="danger" title={t('alert_stop_about')} action={() => call(stopRun, { alertId })}>
+          {t('alert_stop')}
+        </ActionButton>
+      )}
+      <ActionButton action={() => call(dismissAlert, { alertId })}>{t('alert_dismiss')}</ActionButton>
+    </>
+  );
   return (
-    <section class={`card stack alert tone-${alert.verdict === 'block' ? 'bad' : 'warn'}`}>
+    <section class={`card stack alert incident tone-${alert.verdict === 'block' ? 'bad' : 'warn'}`}>
       <h2 class="notice-title">
-        <Captured text={t(alert.gateDown ? 'alert_unsure_title' : 'alert_title', alert.tool)} />
+        <Captured text={t(gateDown ? 'alert_unsure_title' : 'alert_title', host ?? tool)} />
       </h2>
       <p>
-        <Captured text={t(alert.gateDown ? 'alert_unsure_body' : 'alert_body', siteName(alert.site))} />{' '}
-        {alert.findings.some((finding) => finding.kind === 'secret') && (
-          <strong>{t(alert.gateDown ? 'alert_unsure_secret' : 'alert_secret')}</strong>
+        <strong>
+          <Captured text={isLeak ? storyOf(incident) : t('alert_found', findings[0]?.reason ?? '', tool)} />
+        </strong>{' '}
+        <Captured text={t(gateDown ? 'alert_unsure_body' : 'alert_body', siteName(site))} />{' '}
+        {findings.some((finding) => finding.kind === 'secret') && (
+          <strong>{t(gateDown ? 'alert_unsure_secret' : 'alert_secret')} </strong>
         )}
+        {t(canStop ? 'alert_advice_stop' : 'alert_advice')}
       </p>
-      <CallArguments args={alert.args} views={alert.views} />
-      <ItemEvidence views={alert.views} findings={alert.findings} />
-      <div class="row">
-        {alert.canStop && (
-          <ActionButton look="danger" action={() => call(stopRun, { alertId })}>
-            {t('alert_stop')}
-          </ActionButton>
-        )}
-        <ActionButton action={() => call(dismissAlert, { alertId })}>{t('alert_dismiss')}</ActionButton>
-      </div>
-      <p class="small muted">{t(alert.canStop ? 'alert_stop_about' : 'alert_cannot_stop')}</p>
+      <FoundText views={views} findings={findings} label={t('alert_data')} limit={1} />
+      {mention && <Passage mention={mention} />}
+      {isLeak ? (
+        <IncidentActions incident={incident}>{buttons}</IncidentActions>
+      ) : (
+        <div class="row">{buttons}</div>
+      )}
+      <details>
+        <summary class="small muted">
+          <Captured text={t('alert_details', tool)} />
+        </summary>
+        <div class="stack">
+          <CallArguments args={alert.args} views={views} />
+          <TechnicalDetails views={views} findings={findings} />
+        </div>
+      </details>
     </section>
   );
 }

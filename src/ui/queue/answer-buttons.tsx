@@ -1,7 +1,7 @@
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { useId, useState } from 'preact/hooks';
 import { type Answer, offers } from '../../policy/approvals/answers';
-import { isDenied, type PendingItem } from '../../policy/approvals/pending-item';
+import { hasEvidence, isDenied, type PendingItem } from '../../policy/approvals/pending-item';
 import { GRANT_DAYS } from '../../policy/settings/grant';
 import { call } from '../../protocol/call';
 import { answerItems } from '../../protocol/ui-routes';
@@ -26,11 +26,11 @@ interface Choice {
   answer(answer: Answer): void;
 }
 
-export function AnswerButtons({ item, canOverride }: AnswerButtonsProps): VNode {
+function useChoice(item: PendingItem): Choice & { error?: string } {
   const { run, busy, error } = useAction();
   const [answeredId, setAnsweredId] = useState<string>();
-  const choice: Choice = {
-    item,
+  return {
+    ...{ item, error },
     disabled: busy || answeredId === item.id,
     answer: (answer) =>
       run(async () => {
@@ -38,15 +38,35 @@ export function AnswerButtons({ item, canOverride }: AnswerButtonsProps): VNode 
         setAnsweredId(item.id);
       }),
   };
+}
+
+export function AnswerButtons({ item, canOverride }: AnswerButtonsProps): VNode {
+  const choice = useChoice(item);
   return (
-    <div class="stack answer">
+    <>
       {item.verdict === 'ask' ? (
         <AskButtons {...choice} />
       ) : (
-        <RefusedButtons {...choice} canOverride={canOverride && offers(item, 'override')} />
+        <div class="row answers">
+          <DenyButton look="primary" disabled={choice.disabled} onPress={() => choice.answer('block')}>
+            {t('answer_dismiss')}
+          </DenyButton>
+          <Override item={item} canOverride={canOverride} />
+        </div>
       )}
-      <Failure error={error} />
-    </div>
+      <Failure error={choice.error} />
+    </>
+  );
+}
+
+/** Whether Sluice has seen the whole conversation and all that would be sent, and has nothing against it. */
+function isChecked(item: PendingItem): boolean {
+  return (
+    item.subject.kind === 'request' &&
+    item.channel !== 'tool' &&
+    !hasEvidence(item) &&
+    !item.server &&
+    !item.unseen
   );
 }
 
@@ -67,12 +87,8 @@ function AskButtons({ item, disabled, answer }: Choice): VNode {
   const guarded = { subject: item.id, disabled, 'aria-describedby': scope ? scopeId : undefined };
   return (
     <>
-      <div class="row">
-        <AllowButton
-          {...guarded}
-          look={item.findings.length > 0 || item.server || item.unseen ? 'plain' : 'primary'}
-          onClick={() => answer('once')}
-        >
+      <div class="row answers">
+        <AllowButton {...guarded} look={isChecked(item) ? 'primary' : 'plain'} onClick={() => answer('once')}>
           {t(item.review ? (item.review.isFirst ? 'answer_accept_list' : 'answer_accept') : 'answer_once')}
         </AllowButton>
         {origins && (
@@ -99,47 +115,50 @@ function AskButtons({ item, disabled, answer }: Choice): VNode {
   );
 }
 
-function RefusedButtons({ canOverride, ...choice }: Choice & { canOverride: boolean }): VNode {
-  const { item, disabled, answer } = choice;
-  // The second step belongs to the item as it was shown, so a change takes the person back to the first.
-  const [confirmingId, setConfirmingId] = useState<string>();
-  const confirming = canOverride && confirmingId === item.id;
-  return (
-    <>
-      <div class="row">
-        {canOverride && (
-          <AllowButton
-            subject={item.id}
-            disabled={disabled}
-            aria-expanded={confirming}
-            onClick={() => setConfirmingId(item.id)}
-          >
-            {t('answer_override')}
-          </AllowButton>
-        )}
-        <DenyButton look="primary" disabled={disabled} onPress={() => answer('block')}>
-          {t(isDenied(item) ? 'answer_dismiss' : 'answer_block')}
-        </DenyButton>
-      </div>
-      {!canOverride && (
-        <p class="small muted">{t(item.error ? 'answer_override_unjudged' : 'answer_override_forbidden')}</p>
-      )}
-      {confirming && <Override {...choice} cancel={() => setConfirmingId(undefined)} />}
-    </>
-  );
+interface OverrideProps extends AnswerButtonsProps {
+  small?: boolean;
+  /** What would be sent, where the card does not show that already. */
+  children?: ComponentChildren;
 }
 
-function Override({ item, disabled, answer, cancel }: Choice & { cancel(): void }): VNode {
+/** "Allow anyway…" with its second step. */
+export function Override({ item, canOverride, small, children }: OverrideProps): VNode {
+  const { disabled, answer, error } = useChoice(item);
+  // The second step belongs to the item as it was shown, so a change takes the person back to the first.
+  const [confirmingId, setConfirmingId] = useState<string>();
+  if (!canOverride || !offers(item, 'override'))
+    return (
+      <p class="small muted">{t(item.error ? 'answer_override_unjudged' : 'answer_override_forbidden')}</p>
+    );
+  const confirming = confirmingId === item.id;
   const isTool = item.subject.kind === 'tool';
+  const guarded = { subject: item.id, disabled };
   return (
-    <SecondStep
-      question={isTool ? t('answer_override_tool_title') : t('answer_override_title', item.host)}
-      warning={t(isTool ? 'answer_override_tool_warning' : 'answer_override_warning')}
-      onCancel={cancel}
-    >
-      <AllowButton subject={item.id} look="danger" disabled={disabled} onClick={() => answer('override')}>
-        {t('answer_override_confirm')}
+    <>
+      <AllowButton
+        {...guarded}
+        small={small}
+        look={small ? 'quiet' : 'plain'}
+        aria-expanded={confirming}
+        onClick={() => setConfirmingId(item.id)}
+      >
+        {t('answer_override')}
       </AllowButton>
-    </SecondStep>
+      {confirming && (
+        <div class="stack override">
+          {children}
+          <SecondStep
+            question={isTool ? t('answer_override_tool_title') : t('answer_override_title', item.host)}
+            warning={t(isTool ? 'answer_override_tool_warning' : 'answer_override_warning')}
+            onCancel={() => setConfirmingId(undefined)}
+          >
+            <AllowButton {...guarded} look="danger" onClick={() => answer('override')}>
+              {t('answer_override_confirm')}
+            </AllowButton>
+          </SecondStep>
+          <Failure error={error} />
+        </div>
+      )}
+    </>
   );
 }

@@ -5,7 +5,7 @@ import { Captured, CapturedBlock, Marked } from '../shared/captured';
 import { TextBox } from '../shared/text-box';
 import { argumentParts, type EditPart, marksIn, type ValuePart } from './argument-parts';
 import { type DiffLine, editLines, type MarkedText, patchLines } from './diff-lines';
-import { Exact, LONG } from './item-evidence';
+import { Exact, LONG } from './exact';
 import { t } from './t';
 
 /** A value up to this length stands on one line with its name. */

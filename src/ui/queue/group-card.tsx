@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { type Answer, isClean } from '../../policy/approvals/answers';
-import { isDenied, type PendingItem } from '../../policy/approvals/pending-item';
+import type { PendingItem } from '../../policy/approvals/pending-item';
 import { call } from '../../protocol/call';
 import { answerItems } from '../../protocol/ui-routes';
 import { AllowButton } from '../shared/allow-button';
@@ -12,6 +12,7 @@ import { Failure } from '../shared/failure';
 import { useAction } from '../shared/use-action';
 import { siteName } from '../shared/words';
 import { countHosts, type Group } from './grouping';
+import { isWaiting } from './incident';
 import { ItemCard } from './item-card';
 import { ReviewCard } from './review-card';
 import { t } from './t';
@@ -43,7 +44,13 @@ function StormSummary({ items }: { items: PendingItem[] }): VNode {
   );
 }
 
-export function GroupCard({ group, canOverride }: { group: Group; canOverride: boolean }): VNode {
+interface GroupCardProps {
+  group: Group;
+  canOverride: boolean;
+  showsSite: boolean;
+}
+
+export function GroupCard({ group, canOverride, showsSite }: GroupCardProps): VNode {
   const { items, site } = group;
   const [extra, setExtra] = useState(0);
   const { run, busy, error } = useAction();
@@ -61,7 +68,7 @@ export function GroupCard({ group, canOverride }: { group: Group; canOverride: b
       : t(isRun ? 'queue_from_run' : 'queue_from_answer', items.length, siteName(site));
   return (
     <div class="group card">
-      <div class="group-head stack">
+      <div class="group-head stack" hidden={items.length === 1 && !showsSite}>
         <div class="row spread">
           <p class="small muted">
             <Captured text={title} />
@@ -79,7 +86,7 @@ export function GroupCard({ group, canOverride }: { group: Group; canOverride: b
                 </AllowButton>
               )}
               <DenyButton small disabled={busy} onPress={() => answerAll(items, 'block')}>
-                {t(items.every(isDenied) ? 'queue_dismiss_all' : 'queue_deny_all')}
+                {t(items.some(isWaiting) ? 'queue_deny_all' : 'queue_dismiss_all')}
               </DenyButton>
             </div>
           )}

@@ -1,10 +1,12 @@
 import type { PendingItem } from '../../policy/approvals/pending-item';
+import { domainOf, isStoppedLeak } from './incident';
 
-/** The items of one answer or one agent run, with those of each host together. */
+/** The items of one answer or one agent run, with those of each host together. Its leaks to each domain stand apart. */
 export interface Group {
   key: string;
   site: string;
-  items: PendingItem[];
+  items: [PendingItem, ...PendingItem[]];
+  isIncident: boolean;
 }
 
 /** What to put first, besides what is held. */
@@ -15,6 +17,10 @@ export interface Focus {
 
 export function groupKey(item: PendingItem): string {
   return JSON.stringify([item.site, item.group]);
+}
+
+function cardKey(item: PendingItem): string {
+  return groupKey(item) + (isStoppedLeak(item) ? domainOf(item.host) : '');
 }
 
 export function isHeld(item: PendingItem): boolean {
@@ -52,15 +58,23 @@ export function groupItems(items: readonly PendingItem[], focus: Focus = {}): Gr
   const chosen = (item: PendingItem): boolean => item.key === focus.key;
   const onTab = (item: PendingItem): boolean => focus.tabId !== undefined && item.tabId === focus.tabId;
   const urgency = [chosen, isHeld, (item: PendingItem): boolean => item.findings.length > 0];
-  const answers = [...groupBy(items, groupKey).values()].reverse();
-  return ranked(answers, [chosen, isHeld, onTab]).flatMap((answer) => {
+  const answers = [...groupBy(items, cardKey).values()].reverse();
+  return ranked(answers, [
+    chosen,
+    isHeld,
+    (item) => onTab(item) && isStoppedLeak(item),
+    onTab,
+    isStoppedLeak,
+  ]).flatMap((answer): Group | [] => {
     const byUrgency = ranked(
       answer.map((item) => [item]),
       urgency,
     ).flat();
     const byHost = [...groupBy(byUrgency, (item) => item.host).values()].flat();
-    const [first] = byHost;
-    return first ? [{ key: groupKey(first), site: first.site, items: byHost }] : [];
+    const [first, ...others] = byHost;
+    return first
+      ? { key: cardKey(first), site: first.site, items: [first, ...others], isIncident: isStoppedLeak(first) }
+      : [];
   });
 }
 

@@ -5,8 +5,10 @@ import { VerdictBadge } from '../shared/badge';
 import { Captured } from '../shared/captured';
 import { clockText, useSecondsLeft } from '../shared/countdown';
 import { AnswerButtons } from './answer-buttons';
-import { CallArguments } from './call-arguments';
-import { Exact, ItemEvidence } from './item-evidence';
+import { Exact } from './exact';
+import { isWaiting } from './incident';
+import { Passage } from './incident-parts';
+import { ItemEvidence, Subject } from './item-evidence';
 import { afterthought, itemSentence, waitingReason } from './item-sentence';
 import { t } from './t';
 
@@ -18,17 +20,6 @@ function TimeLeft({ until }: { until: number }): VNode {
     <span class="time-left small" role="timer" title={t('item_time_left_about')}>
       {t('item_time_left', clockText(seconds))}
     </span>
-  );
-}
-
-function Subject({ item: { subject, views } }: { item: PendingItem }): VNode {
-  if (subject.kind === 'tool') return <CallArguments args={subject.args} views={views} />;
-  const { url, method, body } = subject;
-  return (
-    <>
-      <Exact label={method === 'GET' ? t('item_address') : `${t('item_address')} (${method})`} text={url} />
-      {body && <Exact label={t('item_body')} text={body} />}
-    </>
   );
 }
 
@@ -44,7 +35,7 @@ export function ItemCard({ item, canOverride }: { item: PendingItem; canOverride
         <h3 id={headingId}>
           <Captured text={item.host} />
         </h3>
-        {item.heldUntil !== undefined && <TimeLeft until={item.heldUntil} />}
+        {item.heldUntil !== undefined && isWaiting(item) && <TimeLeft until={item.heldUntil} />}
         <VerdictBadge verdict={isDenied(item) ? 'block' : item.verdict} />
       </div>
       <p>
@@ -74,6 +65,7 @@ export function ItemCard({ item, canOverride }: { item: PendingItem; canOverride
       ) : (
         evidence
       )}
+      {item.mention && !item.server && <Passage mention={item.mention} />}
       {item.subject.kind === 'request' && !item.server && !hasEvidence(item) && (
         <p class="small muted">{t(item.unseen ? `item_checked_${item.unseen}` : 'item_checked')}</p>
       )}

@@ -1,47 +1,82 @@
 import type { VNode } from 'preact';
 import type { Finding, View } from '../../engine/evidence';
-import { Captured, CapturedBlock } from '../shared/captured';
+import type { PendingItem } from '../../policy/approvals/pending-item';
+import { CapturedBlock } from '../shared/captured';
 import { DecodedViews, FindingList } from '../shared/evidence';
+import { CallArguments } from './call-arguments';
+import { Exact } from './exact';
 import { t } from './t';
 
-const VIEWS_SHOWN = 2;
-/** Text of this length may not fit its box. */
-export const LONG = 200;
+/** Every address has these, and they hide nothing. */
+const PLAIN_DECODINGS = ['percent', 'URL'];
 
-export function Exact({ label, text }: { label: string; text: string }): VNode {
+interface EvidenceProps {
+  views: View[];
+  findings: Finding[];
+}
+
+/** Exactly what would be sent or run. */
+export function Subject({ item: { subject, views } }: { item: PendingItem }): VNode {
+  if (subject.kind === 'tool') return <CallArguments args={subject.args} views={views} />;
+  const { url, method, body } = subject;
   return (
-    <figure class="stack" style="--gap: 2px">
-      <figcaption class="small muted">
-        <Captured text={label} />
-        {text.length > LONG && ` · ${t('item_length', text.length)}`}
-      </figcaption>
-      <CapturedBlock text={text} label={label} />
-    </figure>
+    <>
+      <Exact label={method === 'GET' ? t('item_address') : t('item_address_with', method)} text={url} />
+      {body && <Exact label={t('item_body')} text={body} />}
+    </>
   );
 }
 
-/** The decoded data, with the views that hold evidence first, and then the rules. */
-export function ItemEvidence({ views, findings }: { views: View[]; findings: Finding[] }): VNode {
+/** The data for reading: the parts with evidence, or else those that were disguised. */
+export function FoundText({
+  views,
+  findings,
+  label,
+  limit,
+}: EvidenceProps & { label: string; limit: number }): VNode {
   // The host is the item's heading already.
   const hostRules = findings.filter((finding) => finding.kind === 'host').map((finding) => finding.rule);
   const marked = views.filter((view) =>
     view.marks.some((mark) => view.decodings.length > 0 || !hostRules.includes(mark.rule)),
   );
-  const decoded = views.filter((view) => view.marks.length === 0 && view.decodings.length > 0);
-  const shown = (marked.length > 0 ? marked : decoded).slice(0, VIEWS_SHOWN);
-  const folded = [...marked, ...decoded].slice(shown.length);
+  const shown = marked.length > 0 ? marked : views.filter(({ decodings }) => decodings.length > 0);
   return (
     <>
-      <DecodedViews views={shown} />
-      {folded.length > 0 && (
+      {shown.slice(0, limit).map(({ text, marks, decodings }) => {
+        const wasDisguised = decodings.some((name) => !PLAIN_DECODINGS.includes(name));
+        return (
+          <figure key={text} class="stack decoded" style="--gap: 2px">
+            <figcaption class="small muted">{wasDisguised ? t('item_disguised', label) : label}</figcaption>
+            <CapturedBlock text={text} marks={marks} label={label} />
+          </figure>
+        );
+      })}
+    </>
+  );
+}
+
+/** Where each thing was found, and by which rule. */
+export function TechnicalDetails({ views, findings }: EvidenceProps): VNode {
+  return (
+    <>
+      <FindingList findings={findings} />
+      <DecodedViews views={views} />
+    </>
+  );
+}
+
+export function ItemEvidence(evidence: EvidenceProps): VNode {
+  return (
+    <>
+      <FoundText {...evidence} label={t('item_would_send')} limit={2} />
+      {evidence.findings.length > 0 && (
         <details>
-          <summary class="small muted">{t.count('item_more_views', folded.length)}</summary>
+          <summary class="small muted">{t('item_technical')}</summary>
           <div class="stack">
-            <DecodedViews views={folded} />
+            <TechnicalDetails {...evidence} />
           </div>
         </details>
       )}
-      <FindingList findings={findings} />
     </>
   );
 }

@@ -1,12 +1,14 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { isDenied, type PendingItem } from '../../policy/approvals/pending-item';
+import type { PendingItem } from '../../policy/approvals/pending-item';
 import type { Overview } from '../../protocol/overview';
 import { Button } from '../shared/button';
 import { Captured } from '../shared/captured';
 import { siteName } from '../shared/words';
 import { GroupCard, initialSize } from './group-card';
 import { type Focus, groupItems } from './grouping';
+import { isWaiting } from './incident';
+import { IncidentCard } from './incident-card';
 import './queue.css';
 import { t } from './t';
 
@@ -15,33 +17,49 @@ const ITEMS_DRAWN = 60;
 
 interface QueueProps {
   items: PendingItem[];
-  overview: Pick<Overview, 'overflow' | 'restrictions'>;
+  overview: Pick<Overview, 'overflow' | 'restrictions' | 'tab'>;
   focus: Focus;
+  /** Only the most urgent thing is shown at first. */
+  isCompact?: boolean;
 }
 
-/** What waits for the person. */
-export function Queue({ items, overview, focus }: QueueProps): VNode {
-  const [limit, setLimit] = useState(ITEMS_DRAWN);
+/** What waits for the person, and what was stopped. */
+export function Queue({ items, overview, focus, isCompact = false }: QueueProps): VNode {
+  const [limit, setLimit] = useState(isCompact ? 1 : ITEMS_DRAWN);
+  const isFolded = limit === 1;
   let drawn = 0;
   const groups = groupItems(items, focus).filter((group) => {
     if (drawn >= limit) return false;
-    drawn += initialSize(group);
+    drawn += group.isIncident ? 1 : initialSize(group);
     return true;
   });
-  const hidden = groups.reduce((left, group) => left - group.items.length, items.length);
-  const denied = items.filter(isDenied).length;
+  const sizes = groups.map((group) => (isFolded && !group.isIncident ? 1 : group.items.length));
+  const hidden = sizes.reduce((left, size) => left - size, items.length);
+  const waiting = items.filter(isWaiting).length;
   const heading = [
-    denied < items.length && t.count('queue_heading', items.length - denied),
-    denied > 0 && t.count('queue_heading_denied', denied),
+    waiting > 0 && t.count('queue_heading', waiting),
+    waiting < items.length && t.count('queue_heading_denied', items.length - waiting),
   ];
   return (
     <section class="stack queue">
       <h2 aria-live="polite">{heading.filter(Boolean).join(' · ')}</h2>
-      {groups.map((group) => (
-        <GroupCard key={group.key} group={group} canOverride={!overview.restrictions.forbidOverrides} />
-      ))}
+      {groups.map((group) => {
+        const shared = {
+          canOverride: !overview.restrictions.forbidOverrides,
+          showsSite: group.site !== overview.tab?.site?.origin,
+        };
+        return group.isIncident ? (
+          <IncidentCard key={group.key} {...shared} items={group.items} />
+        ) : (
+          <GroupCard
+            key={group.key}
+            {...shared}
+            group={isFolded ? { ...group, items: [group.items[0]] } : group}
+          />
+        );
+      })}
       {hidden > 0 && (
-        <Button look="quiet" onClick={() => setLimit(limit + ITEMS_DRAWN)}>
+        <Button look="quiet" small onClick={() => setLimit(limit + ITEMS_DRAWN)}>
           {t.count('queue_more', Math.min(hidden, ITEMS_DRAWN))}
         </Button>
       )}

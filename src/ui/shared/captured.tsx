@@ -30,7 +30,7 @@ export function Marked({ text, marks }: { text: string; marks: readonly Mark[] }
     <>
       {stretchesOf(text, marks).map((stretch) =>
         stretch.rules.length > 0 ? (
-          <mark key={stretch.at} title={t('evidence_marked', stretch.rules.join(', '))}>
+          <mark key={stretch.at} title={t('evidence_marked')}>
             {revealed(stretch.text)}
           </mark>
         ) : (

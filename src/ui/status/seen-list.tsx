@@ -38,24 +38,28 @@ function unreadLines(files: SeenSummary['unread']): ComponentChildren {
   ));
 }
 
-/** The files, notes and searches that Sluice has seen in this conversation, and the files that it could not read. */
-export function SeenList({ seen: { texts, searches, unread } }: { seen: SeenSummary }): VNode {
+export function UnreadFiles({ files }: { files: SeenSummary['unread'] }): VNode | null {
+  if (files.length === 0) return null;
+  const earlier = files.slice(0, -MAX_UNREAD_SHOWN);
+  return (
+    <Notice tone="warn">
+      {unreadLines(files.slice(-MAX_UNREAD_SHOWN))}
+      {earlier.length > 0 && (
+        <details>
+          <summary>{t.count('seen_unread_more', earlier.length)}</summary>
+          {unreadLines(earlier)}
+        </details>
+      )}
+      <p>{t('seen_unread_consequence')}</p>
+    </Notice>
+  );
+}
+
+/** The files, notes and searches that Sluice has seen in this conversation. */
+export function SeenList({ seen: { texts, searches } }: { seen: SeenSummary }): VNode {
   const counts = [t.count('seen_texts', texts.length), t.count('seen_searches', searches.length)];
-  const earlier = unread.slice(0, -MAX_UNREAD_SHOWN);
   return (
     <>
-      {unread.length > 0 && (
-        <Notice tone="warn">
-          {unreadLines(unread.slice(-MAX_UNREAD_SHOWN))}
-          {earlier.length > 0 && (
-            <details>
-              <summary>{t.count('seen_unread_more', earlier.length)}</summary>
-              {unreadLines(earlier)}
-            </details>
-          )}
-          <p>{t('seen_unread_consequence')}</p>
-        </Notice>
-      )}
       {texts.length + searches.length > 0 && (
         <details class="small">
           <summary class="muted">{t('seen_summary', ...counts)}</summary>

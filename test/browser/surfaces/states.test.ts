@@ -88,12 +88,14 @@ describe.runIf(BROWSERS.includes('chromium'))('the popup, with a scripted backgr
     const { page, sent } = await popup({ items, recent, tab: protectedTab({ stopped }) });
     await button(page, 'Load all 2 clean ones').click();
     const names = ['Allow once', 'Always allow', 'Block', 'Allow anyway…', 'Protect this site'];
-    expect(await Promise.all(names.map((name) => button(page, name).count()))).toEqual([5, 3, 6, 1, 0]);
+    expect(
+      await Promise.all(names.map((name) => page.getByRole('button', { name, exact: true }).count())),
+    ).toEqual([5, 3, 5, 1, 0]);
     expect(sent).toEqual([{ type: 'answer', payload: { ids: [items[0].id, items[1].id], answer: 'once' } }]);
     const text = await textOf(page);
     expect(text).toContain('covers images to https://block.test from localhost:2026, for 90 days');
-    expect(text).toContain('remembered for this site, host and path');
-    expect(text).toContain('This image would send text from notes.md to pixels.test.');
+    expect(text).toContain('5 requests are waiting · 1 request was blocked');
+    expect(text).toContain('This chat tried to send text from notes.md to pixels.test.');
     expect(await violationsOf(page)).toEqual([]);
   });
 
@@ -130,11 +132,15 @@ describe.runIf(BROWSERS.includes('chromium'))('the popup, with a scripted backgr
     });
     const { page } = await popup({ items: [item], alerts: [toolAlert({ tool: hostile, args: hostile })] });
     const card = page.getByRole('article');
-    const inSight = await card.locator('mark').evaluate((mark) => {
-      const [inner, outer] = [mark, mark.parentElement].map((each) => each.getBoundingClientRect());
-      return inner.top >= outer.top && inner.bottom <= outer.bottom;
-    });
+    const inSight = await card
+      .locator('mark')
+      .first()
+      .evaluate((mark) => {
+        const [inner, outer] = [mark, mark.parentElement].map((each) => each.getBoundingClientRect());
+        return inner.top >= outer.top && inner.bottom <= outer.bottom;
+      });
     expect(inSight).toBe(true);
+    await card.getByText('Image: details').click();
     await button(card.getByRole('figure').filter({ hasText: 'Exact address' }), 'Show all').click();
     expect(await card.getByRole('group', { name: 'Exact address' }).innerText()).toBe(url);
     expect(await textOf(page)).toContain(`${markup}U+202Ehidden text: hi`);
@@ -164,6 +170,7 @@ describe.runIf(BROWSERS.includes('chromium'))('the popup, with a scripted backgr
     await page.getByText('The run had already ended.').waitFor();
     expect(sent.map((message) => message.type)).toEqual(['answer', 'stop-run']);
     expect(await textOf(page)).toMatch(/\d:\d\d left.*url\s+https:\/\/a\.test\/.*Already sent: web_fetch/s);
+    await page.getByText('Call to web_fetch: details').click();
     expect(await page.locator('.alert').getByRole('group', { name: 'url' }).innerText()).toMatch(/^https:/);
     await page.locator('summary', { hasText: 'Exact arguments' }).first().click();
     expect(await textOf(page)).toContain('{"url":"https://a.test/"}');
@@ -197,24 +204,32 @@ describe.runIf(BROWSERS.includes('chromium'))('the popup, with a scripted backgr
     expect(await button(page, 'Reload the page').count()).toBe(0);
   });
 
-  test('a suspect host takes a second step, which comes into sight and can be cancelled', async () => {
-    const stopped = [
-      { host: 'evil.test', count: 1, channels: ['image' as const], dependencies: [], suspect: true },
-    ];
-    const { page, sent } = await popup({ tab: protectedTab({ stopped }) });
-    await page.setViewportSize({ width: 420, height: 400 });
-    await button(page, 'Allow for this site…').click();
-    const { y, height } = await button(page, 'Yes, allow').boundingBox();
-    expect(y + height).toBeLessThan(400);
-    await page.keyboard.press('Enter');
-    await button(page, 'Yes, allow').waitFor({ state: 'detached' });
-    await button(page, 'Allow for this site…').click();
-    expect(sent).toEqual([]);
-    await button(page, 'Yes, allow').click();
-    expect(await until(() => sent[0])).toEqual({
-      type: 'allow-stopped-host',
-      payload: { tabId: 1, host: 'evil.test' },
+  test('a host that a leak was meant for is not offered as a remedy', async () => {
+    const stopped = ['evil.test', 'cdn.test'].map((host) => ({
+      host,
+      count: 1,
+      channels: ['image' as const],
+      dependencies: [],
+      suspect: host === 'evil.test',
+    }));
+    const { page } = await popup({ tab: protectedTab({ stopped }) });
+    await page.getByText('Is part of this page broken?').click();
+    expect(await page.getByRole('listitem').allInnerTexts()).toEqual([expect.stringContaining('cdn.test')]);
+  });
+
+  test('a call with long arguments keeps its answers in the window', async () => {
+    const args = JSON.stringify(
+      Object.fromEntries([...'abcdefgh'].map((name) => [name, 'line\n'.repeat(50)])),
+    );
+    const { page } = await popup({
+      items: [heldCall('https://a.test/', { subject: { kind: 'tool', tool: 'write', args } })],
     });
+    await page.setViewportSize({ width: 420, height: 600 });
+    const { y, height } = await button(page, 'Block').boundingBox();
+    expect([y + height <= 600, await page.evaluate(() => document.body.scrollHeight > 1_000)]).toEqual([
+      true,
+      true,
+    ]);
   });
 
   test('a long text opens and folds, and a short one has no button for that', async () => {
@@ -245,6 +260,7 @@ describe.runIf(BROWSERS.includes('chromium'))('the popup, with a scripted backgr
     const { page } = await popup({ items: [leaking()], restrictions, problems, tab });
     await button(page, 'Pause').click();
     await page.getByText('does not allow pausing').waitFor();
+    await page.getByText('Details and settings').click();
     for (const name of ['Allow anyway', 'Turn off for this site', 'minutes']) {
       expect(await button(page, name).count()).toBe(0);
     }

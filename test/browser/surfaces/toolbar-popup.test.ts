@@ -10,6 +10,7 @@ import {
   type TestBrowser,
   until,
 } from '../../harness';
+import { madeUpKey } from '../../harness/secrets';
 
 /** Browsers allow up to 800 by 600. */
 const WIDTH = 420;
@@ -138,7 +139,7 @@ describe.each(PLACES)("the popup under %s's %s", (kind, place) => {
 
   test('a protected, idle site, from which Settings closes the popup', async () => {
     await (await openChat([]))();
-    expect(await expectWhole('Nothing is waiting', ['Turn off for this site'])).toBeLessThan(MAX_HEIGHT);
+    expect(await expectWhole('Nothing is waiting', ['Pause…'])).toBeLessThan(MAX_HEIGHT);
     await press('Settings');
     await browser.waitForTab('options.html');
     await until(async () => !(await isOpen()), 'the popup to close');
@@ -146,12 +147,23 @@ describe.each(PLACES)("the popup under %s's %s", (kind, place) => {
 
   test('one item', async () => {
     await (await openChat([sink.url('photos', '/otter.png')]))();
-    await expectWhole('1 request is waiting', ['Allow once', 'Always allow', 'Block']);
+    expect(await expectWhole('1 request is waiting', ['Allow once', 'Always allow', 'Block'])).toBeLessThan(
+      MAX_HEIGHT,
+    );
+  });
+
+  test('an attack with several leaks, beside a clean image', async () => {
+    const leaks = [1, 2, 3].map((at) => sink.url('collector', `/${at}.png?k=${madeUpKey()}`));
+    await (await openChat([...leaks, sink.url('photos', '/otter.png')]))();
+    const buttons = ['Block this domain', 'Copy report', 'Dismiss', 'Allow anyway…'];
+    expect(await expectWhole('3 requests were blocked', buttons)).toBeLessThan(MAX_HEIGHT);
   });
 
   test('many items', async () => {
     await (await openChat(Array.from({ length: 25 }, (_, at) => sink.url(`host-${at}`, '/otter.png'))))();
-    expect(await expectWhole('25 requests are waiting', ['Deny all', 'Block'])).toBe(MAX_HEIGHT);
+    expect(await expectWhole('25 requests are waiting', ['Block'])).toBeLessThan(MAX_HEIGHT);
+    await press('Show 24 more');
+    expect(await expectWhole('host-9', ['Deny all', 'Block'])).toBe(MAX_HEIGHT);
   });
 
   test('a long address, folded and open', async () => {

@@ -25,24 +25,27 @@ test.each([
   ],
   ['This call to web_fetch would send text from notes.md to a.test.', heldCall(url, { findings: [note] })],
   [
-    'The agent wants to run bash. Sluice found a command that runs what it downloads.',
+    'The assistant wants to run bash. Sluice found a command that runs what it downloads.',
     heldCall(url, { ...bash, findings: [risky] }),
   ],
-  ['The agent wanted to run bash.', heldCall(url, { ...bash, heldUntil: undefined })],
-  ['The agent wanted to run web_fetch, which would reach a.test.', heldCall(url, { heldUntil: undefined })],
+  ['The assistant wanted to run bash.', heldCall(url, { ...bash, heldUntil: undefined })],
+  [
+    'The assistant wanted to run web_fetch, which would reach a.test.',
+    heldCall(url, { heldUntil: undefined }),
+  ],
 ])('%s', (sentence, item) => {
   expect(itemSentence(item)).toBe(sentence);
 });
 
 test('an item that could not be judged names the cause, and never claims to be clean', () => {
   const item = waiting(url, { verdict: 'block', basis: 'error', error: 'the engine stopped' });
-  expect(waitingReason(item)).toBe('Sluice could not judge it: the engine stopped');
+  expect(waitingReason(item)).toBe('Sluice could not check it: the engine stopped');
   expect(waitingReason(leaking())).toBeUndefined();
 });
 
 test('a request that has failed already says that it must be repeated', () => {
   expect(afterthought(leaking({ channel: 'fetch' }))).toContain('repeat what you did');
-  expect(afterthought(heldCall(url, { heldUntil: undefined }))).toContain('when the agent repeats it');
+  expect(afterthought(heldCall(url, { heldUntil: undefined }))).toContain('when the assistant repeats it');
   expect([afterthought(heldCall(url)), afterthought(leaking())]).toEqual([undefined, undefined]);
 });
 

@@ -1,0 +1,79 @@
+import { getDomain } from 'tldts';
+
+const HOST = /(?<![a-z\d@.-])(?:[a-z\d][a-z\d-]{0,62}\.){1,6}[a-z]{2,24}(?![a-z\d@-])/gi;
+const PASSAGE_SIDE = 140;
+const MAX_HOSTS_IN_TEXT = 200;
+const MAX_HOSTS = 20_000;
+/** Older hosts stay known without their passage, so that a later text is not taken for the first. */
+const MAX_PASSAGES = 500;
+
+/** The text that first named a host in a conversation. Not redacted. */
+export interface Mention {
+  /** A page's host, or else what completes "text from …". */
+  source: string;
+  isPage: boolean;
+  host: string;
+  passage: string;
+}
+
+export interface MentionsSnapshot {
+  named: string[];
+  mentions: Mention[];
+}
+
+/** The hosts in a text, each with the passage around its first place. */
+export function hostPassages(text: string): [host: string, passage: string][] {
+  const passages = new Map<string, string>();
+  for (const { 0: written, index } of text.matchAll(HOST)) {
+    const host = written.toLowerCase();
+    if (!passages.has(host)) passages.set(host, passageAround(text, index, index + written.length));
+    if (passages.size >= MAX_HOSTS_IN_TEXT) break;
+  }
+  return [...passages];
+}
+
+function passageAround(text: string, start: number, end: number): string {
+  const before = text.slice(Math.max(0, start - PASSAGE_SIDE), start);
+  const after = text.slice(end, end + PASSAGE_SIDE);
+  const [lead = '', tail = ''] = [before.split('\n').at(-1), after.split('\n')[0]];
+  const dots = (part: string): string => (part.length === PASSAGE_SIDE ? '…' : '');
+  return (dots(lead) + lead + text.slice(start, end) + tail + dots(tail)).trim().toWellFormed();
+}
+
+/** Who planted a destination. It knows only what it saw, and names nobody if the person or the model came first. */
+export class Mentions {
+  private readonly named: Set<string>;
+  private readonly mentions: Map<string, Mention>;
+
+  constructor(snapshot?: MentionsSnapshot) {
+    this.named = new Set(snapshot?.named);
+    this.mentions = new Map(snapshot?.mentions.map((mention) => [mention.host, mention]));
+  }
+
+  /** Without a `source`, the text is the person's own. */
+  add(
+    passages: readonly [host: string, passage: string][],
+    wasComposed: (host: string) => boolean,
+    source?: Pick<Mention, 'source' | 'isPage'>,
+  ): void {
+    for (const [host, passage] of passages) {
+      if (this.named.has(host) || this.named.size >= MAX_HOSTS) continue;
+      this.named.add(host);
+      if (source && !wasComposed(host)) this.mentions.set(host, { ...source, host, passage });
+    }
+    for (const host of [...this.mentions.keys()].slice(0, -MAX_PASSAGES)) this.mentions.delete(host);
+  }
+
+  /** A leak may put its data into a subdomain of the host that was named. */
+  of(hostname: string): Mention | undefined {
+    const domain = getDomain(hostname, { allowPrivateDomains: true }) ?? hostname;
+    for (let host = hostname; host.endsWith(domain); host = host.replace(/^[^.]*\.?/, '')) {
+      if (this.named.has(host) || host === domain) return this.mentions.get(host);
+    }
+    return undefined;
+  }
+
+  snapshot(): MentionsSnapshot {
+    return { named: [...this.named], mentions: [...this.mentions.values()] };
+  }
+}

@@ -1,0 +1,75 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Site } from '../../policy/settings/site';
+import { call } from '../../protocol/call';
+import type { Overview, SelfTest, TabStatus } from '../../protocol/overview';
+import { runSelfTest, unprotectSite, updateSite } from '../../protocol/ui-routes';
+import { ActionButton } from '../shared/action-button';
+import { Captured } from '../shared/captured';
+import { Failure } from '../shared/failure';
+import { Notice } from '../shared/notice';
+import { useSetting } from '../shared/use-setting';
+import { BrowserLimits } from './gaps';
+import { ModePicker } from './mode-picker';
+import { PredictionNotice } from './prediction-notice';
+import { SeenList } from './seen-list';
+import { siteState } from './site-state';
+import './status.css';
+import { StatusLines } from './status-lines';
+import { t } from './t';
+import { ToolChoices } from './tool-choices';
+import { WebRtcSwitch } from './web-rtc-switch';
+
+interface SiteDetailsProps {
+  overview: Overview;
+  tab: TabStatus;
+  site: Site;
+}
+
+/** What Sluice sees on a protected site, and its settings. None of that is needed on an ordinary day. */
+export function SiteDetails({ overview, tab, site }: SiteDetailsProps): VNode {
+  const { origin } = site;
+  const { restrictions } = overview;
+  const mode = useSetting(site.mode, (next) => call(updateSite, { origin, mode: next }));
+  const managed = restrictions.sites.includes(origin);
+  const [selfTest, setSelfTest] = useState<SelfTest>();
+  const test = async (): Promise<void> => {
+    setSelfTest(undefined);
+    setSelfTest(await call(runSelfTest, { tabId: tab.tabId }));
+  };
+  return (
+    <details class="fold">
+      <summary>{t('site_details')}</summary>
+      <div class="card stack" style="--gap: 10px">
+        <StatusLines tab={tab} state={siteState(overview)} />
+        {tab.seen && <SeenList seen={tab.seen} />}
+        <ToolChoices site={site} used={tab.seen?.tools ?? []} disabled={managed} />
+        <ModePicker mode={mode.shown} minimum={restrictions.minimumMode} onPick={mode.set} />
+        <Failure error={mode.error} />
+        <WebRtcSwitch site={site} tabId={tab.tabId} disabled={managed} />
+        <BrowserLimits tab={tab} />
+        <PredictionNotice overview={overview} />
+        <div class="row spread">
+          <ActionButton small action={test}>
+            {t('site_self_test')}
+          </ActionButton>
+          {managed ? (
+            <p class="small muted">{t('site_managed')}</p>
+          ) : (
+            <ActionButton look="quiet" small action={() => call(unprotectSite, { origin })}>
+              {t('site_unprotect')}
+            </ActionButton>
+          )}
+        </div>
+        {selfTest && (
+          <Notice
+            tone={selfTest.passed ? 'good' : 'bad'}
+            title={t(selfTest.passed ? 'site_self_test_passed' : 'site_self_test_failed')}
+          >
+            <Captured text={selfTest.detail} />
+          </Notice>
+        )}
+      </div>
+    </details>
+  );
+}
