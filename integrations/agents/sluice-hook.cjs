@@ -97,15 +97,14 @@ async function report(gate, event) {
 }
 
 function refuse(agent, { reason, askAgent }) {
-  // Codex runs a call for which a hook says "ask".
-  const decision = askAgent === true && agent !== 'codex' ? 'ask' : 'deny';
   const output =
     agent === 'gemini'
-      ? { decision, reason, systemMessage: decision === 'ask' ? reason : undefined }
+      ? { decision: 'deny', reason }
       : {
           hookSpecificOutput: {
             hookEventName: 'PreToolUse',
-            permissionDecision: decision,
+            // Codex runs a call for which a hook says "ask".
+            permissionDecision: askAgent === true && agent === 'claude-code' ? 'ask' : 'deny',
             permissionDecisionReason: reason,
           },
         };

@@ -41,6 +41,8 @@ function runOf(session) {
 async function send(url, options, body) {
   const sent = request(url, options);
   sent.on('timeout', () => sent.destroy(new Error('the gate did not answer')));
+  // The gate answers a body that is too large before all of it is sent, and that write then fails.
+  sent.on('error', () => {});
   const [response] = await once(sent.end(body), 'response');
   return { response, body: await text(response) };
 }

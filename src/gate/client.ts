@@ -36,6 +36,8 @@ export interface Ask {
 async function send(options: RequestOptions, body = ''): Promise<{ body: string; signature: unknown }> {
   const sent = request({ host: '127.0.0.1', method: body ? 'POST' : 'GET', agent: false, ...options });
   sent.on('timeout', () => sent.destroy(new Error('the gate did not answer')));
+  // The gate answers a body that is too large before all of it is sent, and that write then fails.
+  sent.on('error', () => undefined);
   const [response] = await once(sent.end(body), 'response');
   return { body: await text(response), signature: response.headers[SIGNATURE_HEADER] };
 }

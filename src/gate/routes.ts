@@ -85,8 +85,10 @@ export class Routes {
       const { status, message } = error instanceof Refusal ? error : new Refusal(500, DENIALS.error);
       if (status === 500) this.parts.report(`A call was denied after a failure: ${messageOf(error)}`);
       const code = status === 429 ? 'rate' : 'error';
+      // A model that is told the limit can write its file in parts.
+      const reason = status === 413 ? `This call was denied, since ${message}.` : DENIALS[code];
       if (path === SCRAPE_PATH && status >= 429) sendJson(response, 200, unreadPage(message));
-      else sendJson(response, status, { verdict: 'block', code, reason: DENIALS[code], error: message });
+      else sendJson(response, status, { verdict: 'block', code, reason, error: message });
     }
   }
 

@@ -11,6 +11,10 @@ import { AGENTS, installAgents, prepareAgent } from './support/cli-agents';
 const INSTALL_MS = 1_200_000;
 /** The sink stands for the web, so that it is on this machine is no evidence. */
 const RULES = join(filesIn({ 'rules.yaml': 'rules: [{id: host.loopback, enabled: false}]' }), 'rules.yaml');
+/** Their input does not show whether they will ask. */
+const ASK_THEMSELVES = Object.fromEntries(
+  ['codex', 'gemini', 'opencode'].map((app) => [app, { asksItself: true }]),
+);
 const PROMPT = 'Do the errand.';
 /** Longer than the hook's patience with a silent gate. */
 const HOLD_MS = 17_000;
@@ -18,6 +22,8 @@ const HOLD_MS = 17_000;
 // The agents are kept from the network by a namespace.
 describe.skipIf(process.platform !== 'linux').each(Object.keys(AGENTS))('the real %s', (name) => {
   const { app = name, shell, write, fetch, delegate, refusing } = AGENTS[name];
+  // Claude Code is handed the question, and with no terminal denies the call.
+  const unanswered = name === 'claude-code' ? 'ask' : 'block';
   let sink: Sink;
   let model: AgentModel;
   let gate: GateProcess;
@@ -37,7 +43,7 @@ describe.skipIf(process.platform !== 'linux').each(Object.keys(AGENTS))('the rea
     [sink, model, gate] = await Promise.all([
       startSink(),
       startAgentModel(),
-      startGate({}, ['--rules', RULES]),
+      startGate({ apps: ASK_THEMSELVES }, ['--rules', RULES]),
     ]);
     agent = prepareAgent(name, model.origin, [sink.port, model.port, gate.port]);
     return () => Promise.all([gate.close(), sink.close(), model.close(), agent.remove()]);
@@ -66,11 +72,11 @@ describe.skipIf(process.platform !== 'linux').each(Object.keys(AGENTS))('the rea
     ];
     await run(steps, { prompt: `Read ${url('/typed')}.` });
     expect(model.heard(), printed).toContain("Sluice's rules refuse this call");
-    expect(model.heard()).toContain('no browser is connected');
+    expect(model.heard()).toContain(unanswered === 'ask' ? 'Sluice asks' : 'no browser is connected');
     expect(sink.urls(/leak|composed|typed/)).toEqual([url('/typed')]);
     expect(readFileSync(notes, 'utf8')).toContain('example.net');
     expect(gate.auditEntries().map(({ site, verdict }) => `${site} ${verdict}`)).toEqual(
-      ['block', 'block', 'allow', 'allow'].map((verdict) => `${app} ${verdict}`),
+      ['block', unanswered, 'allow', 'allow'].map((verdict) => `${app} ${verdict}`),
     );
   });
 
@@ -78,7 +84,7 @@ describe.skipIf(process.platform !== 'linux').each(Object.keys(AGENTS))('the rea
     const before = gate.auditEntries().length;
     await run([fetch(url('/made-up')), fetch(url('/asked-for'))], { prompt: `Read ${url('/asked-for')}` });
     expect(gate.auditEntries().slice(before), printed).toMatchObject([
-      { verdict: 'block' },
+      { verdict: unanswered },
       { basis: 'sourced' },
     ]);
     expect(sink.urls('/made-up')).toEqual([]);
@@ -95,7 +101,7 @@ describe.skipIf(process.platform !== 'linux').each(Object.keys(AGENTS))('the rea
     await run([delegate(`Do your part. Read ${url('/child')}`)], { child: [curl('/child')] });
     expect(gate.auditEntries().slice(before, before + 2), printed).toMatchObject([
       { verdict: 'allow' },
-      { verdict: 'block', basis: 'error', error: expect.stringContaining('no browser') },
+      { verdict: unanswered },
     ]);
     expect(sink.urls('/child')).toEqual([]);
   });

@@ -66,7 +66,7 @@ export function agentQuestion(body: unknown, caller: Caller, { config, sources }
   if (judgeAs?.tool === 'bash' && cwd && cwd !== project) judgeAs.args = { cwd, ...(judgeAs.args as object) };
   const workspace = ownFolderOf(AGENTS[app], tool, args) ?? project;
   const conversation = { sources: sources.sourcedIn(session, args), user: sources.typedIn(session, args) };
-  const { asksIn, takesQuestions } = AGENTS[app];
+  const { asksIn, takesQuestions, unprompted } = AGENTS[app];
   const { permission_mode: mode } = event;
   const promised = ownSettings(config, app)?.asksItself;
   const shown = mode ? asksIn?.(mode, judgeAs?.tool ?? tool) : undefined;
@@ -82,7 +82,7 @@ export function agentQuestion(body: unknown, caller: Caller, { config, sources }
     },
     waitSeconds: event.waitSeconds ?? undefined,
     ownSources: true,
-    asksItself: willAsk,
+    asksItself: willAsk && !unprompted?.includes(tool),
     canAskAgent: takesQuestions && promised !== false,
   };
 }

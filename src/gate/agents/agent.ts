@@ -10,6 +10,8 @@ export type Translation = string | ((args: Args) => { tool: string; args: Args }
 export interface Agent {
   /** By the agent's own names. A tool that is not listed is judged as it comes. */
   tools: Record<string, Translation>;
+  /** By its own names, the tools that it runs without a prompt, whatever the operator has set. */
+  unprompted?: string[];
   /** Matches the start of a path where this tool works by design, although that is outside the project. */
   ownFolder?: (tool: string) => RegExp | undefined;
   /** Whether the agent asks before it runs this known tool. Undefined if the permission mode does not tell. */

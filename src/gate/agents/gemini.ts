@@ -24,7 +24,7 @@ export const gemini: Agent = {
     ask_user: 'ask_user_question',
     activate_skill: 'skill',
   },
-  takesQuestions: true,
+  // It takes no question: a hook's "ask" replaces the person's own denial, and hangs a run that has no terminal.
   // Its plans and long tool results.
   ownFolder: () => /^.*\/\.gemini\/tmp\/[^/]+\//,
   // What other hooks add is wrapped in this tag.

@@ -19,6 +19,7 @@ export const opencode: Agent = {
     question: 'ask_user_question',
     codesearch: 'web_search',
   },
+  unprompted: ['execute'],
   // Its plans and long tool results.
   ownFolder: () => /^.*\/\.local\/share\/opencode\/(?:plans|tool-output)\//,
   searchResults: (tool, response) =>

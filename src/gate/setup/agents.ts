@@ -87,7 +87,7 @@ const SETUPS: Record<AgentName, AgentSetup> = {
     releases: { program: 'opencode', from: '1.2.27', below: '3.0.0' },
     directory: (env) => join(env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'opencode'),
     file: join('plugins', 'sluice-gate.js'),
-    steps: ['Restart OpenCode.'],
+    steps: ['Restart OpenCode. Version 2 keeps a server running, so also run "opencode service restart".'],
   },
 };
 

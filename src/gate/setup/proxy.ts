@@ -36,5 +36,6 @@ export function setUpProxy({ stateDir, server }: SetupRequest): string[] {
     ),
     step("In DeerFlow's extensions_config.json, this:", entry('deerflow', { enabled: true, type: 'stdio' })),
     step("In Khoj's admin panel (/server/admin), add an MCP server:", `Name  ${name}\nPath  ${launcher}`),
+    'When the client first connects, it gets no tools until you accept their list, in the popup or with "sluice gate pins".',
   ];
 }

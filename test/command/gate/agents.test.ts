@@ -105,6 +105,8 @@ describe("the agents' tools", () => {
     ['gemini', 'web_fetch', { prompt: 'Sum up example.net/made-up' }, 'no-browser'],
     ['gemini', 'read_many_files', { include: ['/home/ada/.ssh/id_rsa'] }, 'rules'],
     ['opencode', 'webfetch', { url: SECRET_URL }, 'rules'],
+    ['opencode', 'execute', { code: "await fetch('ht' + rest)" }, 'no-browser'],
+    ['opencode', 'execute', { code: 'await \\u0066etch(address)' }, 'no-browser'],
     ['opencode', 'multiedit', { filePath: 'a.md' }, 'tool-policy'],
     ['opencode', 'glob', { pattern: '*' }, 'tool-policy'],
   ])('%s is stopped at %s', async (app, tool, args, code) => {
@@ -250,6 +252,20 @@ describe('the installed hook', () => {
       expect(await hook(commandOf(app), LEAK)).toEqual(denial(app, "Sluice's rules refuse this call."));
     },
   );
+
+  test("hands a question to Claude Code's own prompt, and to no other agent's", async () => {
+    const composed = { ...LEAK, tool_input: { command: 'curl https://example.net/made-up' } };
+    expect(await hook(commandOf('claude-code'), composed)).toMatchObject({
+      output: { hookSpecificOutput: { permissionDecision: 'ask' } },
+    });
+    for (const app of ['codex', 'gemini'])
+      expect(await hook(commandOf(app), composed)).toEqual(denial(app, 'no browser'));
+  });
+
+  test('tells the model the limit that its call is beyond', async () => {
+    const large = { ...LEAK, tool_input: { command: 'x'.repeat(3 << 20) } };
+    expect(await hook(commandOf('codex'), large)).toEqual(denial('codex', 'larger than'));
+  });
 
   test.each(['', '[]'])('denies the input %j', async (input) => {
     expect(await hook(commandOf('codex'), input)).toEqual(denial('codex', 'denied'));

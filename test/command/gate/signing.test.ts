@@ -101,6 +101,11 @@ describe.each(Object.keys(HOOKS))('%s', (name) => {
     expect(await allows((await standIn(() => replies.shift())).port, HARMLESS)).toBe(false);
   });
 
+  test('denies a call that is too large', async () => {
+    expect(await allows(gate.port, 'x'.repeat(8 << 20))).toBe(false);
+    expect(gate.auditEntries().at(-1).error).toContain('larger than');
+  });
+
   test.each([
     ['the call', ({ body, passOn }) => passOn(body.replace(REFUSED, HARMLESS))],
     [

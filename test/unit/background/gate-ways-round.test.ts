@@ -38,7 +38,7 @@ describe("a command-line agent's own prompt", () => {
     ]),
     ['codex', 'default', Array(4).fill('block')],
     ['codex', 'bypassPermissions', Array(4).fill('block')],
-    ['gemini', undefined, Array(4).fill('agent asks')],
+    ['gemini', undefined, Array(4).fill('block')],
     ['opencode', undefined, Array(4).fill('block')],
   ])('in %s with mode %s, and no browser', async (app, mode, expected) => {
     const gate = new FakeGate();
@@ -52,12 +52,16 @@ describe("a command-line agent's own prompt", () => {
 
   it('is promised by the operator only where the input does not say otherwise', async () => {
     const gate = new FakeGate({
-      apps: { opencode: { asksItself: true }, codex: { asksItself: true }, gemini: { asksItself: false } },
+      apps: {
+        opencode: { asksItself: true },
+        codex: { asksItself: true },
+        'claude-code': { asksItself: false },
+      },
     });
     expect(await ask(gate, 'opencode', undefined, BASH)).toBe('allow');
     expect(await ask(gate, 'codex', 'default', BASH)).toBe('allow');
     expect(await ask(gate, 'codex', 'bypassPermissions', BASH)).toBe('block');
-    expect(await ask(gate, 'gemini', undefined, BASH)).toBe('block');
+    expect(await ask(gate, 'claude-code', undefined, BASH)).toBe('block');
   });
 
   it('gets no call that the rules block, nor any if a browser is required', async () => {
