@@ -21,7 +21,7 @@ describe('a gate with no browser', () => {
   test.each([
     ['a read', READ],
     ['a search', { tool: 'web_search', args: { query: 'history of canals' } }],
-    ['a clicked link to a front page', { url: new URL('/', CLEAN).href, channel: 'link' }],
+    ["a clicked link to a site's front page", { url: 'https://example.net/', channel: 'link' }],
     ["an image of the site's own", { url: 'https://chat.test/logo.png', site: 'https://chat.test' }],
   ])('allows %s', async (_name, input) => {
     expect(await gate.check(input)).toEqual({ verdict: 'allow', score: 0, findings: [] });
