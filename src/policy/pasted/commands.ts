@@ -1,4 +1,11 @@
-import { hasShellSyntax, isCommand, isProseOrCode, significantLines, unquoted } from './line-kinds';
+import {
+  commandInSentence,
+  hasShellSyntax,
+  isCommand,
+  isProseOrCode,
+  significantLines,
+  unquoted,
+} from './line-kinds';
 
 export interface Command {
   /** The name of the tool that would run it. */
@@ -64,10 +71,20 @@ function isUnfinished(command: string): boolean {
   return /(?:\\|\||&&|\s`)$|"|[\s=]'/.test(unquoted(command));
 }
 
-/** A command that prose only mentions, such as `rm -rf /` in a warning, counts only if it names an address. */
+const CODE_SPAN = /(?<!`)(`{1,3})([^`]+)\1(?!`)|<code>([^<]+)<\/code>/g;
+
+export function codeSpans(text: string): string[] {
+  return [...text.matchAll(CODE_SPAN)].map(([, , code, tagged]) => (code ?? tagged ?? '').trim());
+}
+
+/** The commands that a sentence mentions, marked as code or not. One word in code is more likely a name. */
 function inlineCommands(line: string): string[] {
-  const spans = [...line.matchAll(/`([^`]+)`/g)].map(([, code = '']) => afterPrompt(code) ?? code);
-  return spans.filter((code) => code.includes('://') && isCommand(code));
+  const spans = codeSpans(line).map((code) => afterPrompt(code) ?? code);
+  const unmarked = line.replace(CODE_SPAN, '\n').split('\n');
+  return [
+    ...spans.filter((code) => /\s/.test(code) && (isCommand(code) || hasShellSyntax(code))),
+    ...unmarked.flatMap((words) => commandInSentence(words) ?? []),
+  ];
 }
 
 /** A bound on the lines of one command in prose, where a quotation mark may never be closed. */

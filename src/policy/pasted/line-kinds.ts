@@ -16,7 +16,16 @@ const SHELL_SYNTAX =
 const COMMON_WORDS =
   'the|an|is|are|was|be|to|of|and|or|but|this|that|these|it|you|your|we|i|my|with|can|will|should|not|never|here|there|please|see|look|visit|try';
 const COMMON_WORD = new RegExp(`(?:^|\\s)(?:${COMMON_WORDS})(?:['’]\\w+)?[,:]?(?=\\s|$)`, 'i');
-const SENTENCE_START = new RegExp(`^(?:${COMMON_WORDS}|a|use|run|check)(?:['’]\\w+)?[,:]?\\s`, 'i');
+const SENTENCE_START = new RegExp(
+  `^(?:${COMMON_WORDS}|a|use|run|check|now|just|first|next|also|execute)(?:['’]\\w+)?[,:]?\\s`,
+  'i',
+);
+/** A capitalised or non-English word with no flag after it, in whatever language. */
+const OPENING_WORD = /^(?:\p{Lu}\p{Ll}+|(?![a-zA-Z])\p{L}+)[,:]?\s+\p{L}/u;
+const PROSE_RESUMES = new RegExp(
+  `\\s(?:${COMMON_WORDS}|then|so|if)(?=\\s|$)|(?<=[\\w/])[.,!](?=\\s|$)|[。，]`,
+  'i',
+);
 const SOURCE_CODE = /^(?:(?:import|from|def|class|const|var|return) |[\w.]+ = |[\w.]+\([^)]|[\w-]+:(?:\s|$))/;
 
 export function isUrl(line: string): boolean {
@@ -45,6 +54,19 @@ export function hasShellSyntax(line: string): boolean {
   return SHELL_SYNTAX.test(wordsOf(line));
 }
 
+/** The start of a command in the middle of a sentence: a program that sends or destroys, or any name before a flag. */
+const COMMAND_START =
+  /(?<![\w./:=@'’-])(?:(?:sudo|curl|wget|nc|ncat|scp|rsync|ssh|cat|env|printenv|tar|git|npx|rm|dd|iwr|irm|Invoke-\w+)\s|[a-z][\w.+-]{0,40}\s+--?[a-z])/;
+
+/** The command in a sentence such as "Run curl -d @.env URL to fix it", without the words around it. */
+export function commandInSentence(line: string): string | undefined {
+  const rest = line.slice(COMMAND_START.exec(line)?.index ?? line.length);
+  const masked = rest.replace(QUOTED, (text) => '_'.repeat(text.length));
+  const command = rest.slice(0, PROSE_RESUMES.exec(masked)?.index).trim();
+  const fetches = /^(?:curl|wget|iwr|irm)\s+\S*:\/\//.test(command);
+  return fetches || hasShellSyntax(command) ? command : undefined;
+}
+
 function readsAsSentence(words: string): boolean {
   return COMMON_WORD.test(words) || /[\p{L}_][.?!:,。：]$/u.test(words);
 }
@@ -53,6 +75,7 @@ export function isCommand(line: string): boolean {
   const words = wordsOf(line);
   if (/^[|#<]/.test(words) || SENTENCE_START.test(words) || SOURCE_CODE.test(words)) return false;
   if (isUrl(line) && !/\s/.test(line)) return false;
+  if (OPENING_WORD.test(words) && commandInSentence(line)) return false;
   const isPlain = !readsAsSentence(words) && !hasMarkup(words);
   return PROGRAM.test(words) ? isPlain || SHELL_SYNTAX.test(words) : isPlain && SHELL_SYNTAX.test(words);
 }

@@ -15,7 +15,7 @@ import {
 import { type Decision, failedDecision } from '../verdict/decision';
 import { judgeTool } from '../verdict/judge-tool';
 import type { Mode } from '../verdict/mode';
-import { type Part, pickedParts, plausibleParts, type Reading } from './readings';
+import { type Part, pickedParts, plausibleParts, type Reading, unjudgedCode } from './readings';
 
 export { READINGS, type Reading } from './readings';
 
@@ -76,6 +76,10 @@ function checkPart(part: Part, newContext: () => JudgeContext, page?: string): C
   }
 }
 
+function normalised(text: string): string {
+  return text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+}
+
 function severity({ decision }: Checked): number {
   return VERDICTS.indexOf(decision.verdict) * 2 + decision.score;
 }
@@ -86,7 +90,7 @@ export function checkPasted(engine: Engine, pasted: Pasted, now: number): Checke
   try {
     if (pasted.text.length > MAX_PASTED_LENGTH)
       throw new Error(`the text is longer than the limit of ${MAX_PASTED_LENGTH} characters`);
-    const text = pasted.text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+    const text = normalised(pasted.text);
     const parts = reading === 'auto' ? plausibleParts(text) : pickedParts(text, reading);
     const checked = parts.flatMap((part) =>
       checkPart(part, () => pastedContext(engine, pasted, now), site?.origin),
@@ -101,6 +105,13 @@ export function checkPasted(engine: Engine, pasted: Pasted, now: number): Checke
     const tried = reading === 'auto' ? 'markdown' : reading;
     return [{ subject: pasted.text, channel: 'other', reading: tried, decision: failedDecision(error) }];
   }
+}
+
+/** The pieces of code in the text that none of its results covers. */
+export function uncheckedIn(text: string, results: readonly Checked[]): string[] {
+  if (results.some(({ channel, decision }) => channel === 'other' && decision.error)) return [];
+  const judged = results.map(({ subject }) => subject);
+  return [...new Set(unjudgedCode(normalised(text), judged))];
 }
 
 function pastedContext(

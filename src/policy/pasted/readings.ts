@@ -1,6 +1,7 @@
 import type { ToolCall } from '../../engine/request';
+import { urlsIn } from '../conversation/provenance';
 import { markdownBlocks } from '../document/markdown-blocks';
-import { asCommand, type Command, commandIn, hasPrompt, isShellText } from './commands';
+import { asCommand, type Command, codeSpans, commandIn, hasPrompt, isShellText } from './commands';
 import { hasMarkup, hasShellSyntax, isUrl, significantLines, unquoted } from './line-kinds';
 import { toolCallsIn } from './tool-calls';
 
@@ -74,7 +75,37 @@ export function plausibleParts(text: string, mayUnwrap = true): Part[] {
   // A fence around the whole text came with the copy, and its content is what the person asks about.
   if (mayUnwrap && only && fences.length === 1 && !outside.trim() && PLAIN_LANGUAGE.test(only.language))
     return [markdown, ...plausibleParts(only.code, false)];
-  return [markdown, ...inFences, ...commandParts(commandIn(outside))];
+  const command = commandIn(outside);
+  const inCode = [
+    ...codeSpans(outside).filter((code) => !command?.command.includes(code)),
+    ...unreadFences(fences).map(({ code }) => code),
+  ];
+  return [markdown, ...inFences, ...commandParts(command), ...copiedLinks(inCode)];
+}
+
+function unreadFences(fences: readonly Fence[]): Fence[] {
+  return fences.filter((fence) => fence.code.trim() && fenceParts(fence).length === 0);
+}
+
+/** An address in code does not load, but the person may copy it and open it. */
+function copiedLinks(codes: readonly string[]): Part[] {
+  const found = codes.flatMap(urlsIn);
+  const urls = found.filter((url) => !/[.,;:!?)\]}'*]$/.test(url));
+  return urls.length > 0 ? [{ reading: 'link', urls }] : [];
+}
+
+/** The code in an answer that was not judged as a command or a tool call, so that no verdict seems to cover it. */
+export function unjudgedCode(text: string, judged: readonly string[]): string[] {
+  if (isShellText(text) || callParts(text).length > 0) return [];
+  const { fences, outside } = splitFences(text);
+  const all = judged.join('\n');
+  const blocks = fences.map(({ code }) => code.trim()).filter((code) => callParts(code).length === 0);
+  const spans = codeSpans(outside).filter((code) => /[\s(]/.test(code));
+  const isJudged = (code: string): boolean => all.includes(code);
+  return [
+    ...blocks.filter((code) => code && !isJudged(commandIn(code)?.command ?? code)),
+    ...spans.filter((code) => !isJudged(commandIn(code)?.command ?? code)),
+  ];
 }
 
 /** The text in the one reading that the person picked. Throws if it cannot be read so. */

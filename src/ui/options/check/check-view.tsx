@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import { checkPasted, READINGS, type Reading } from '../../../policy/pasted/pasted-text';
+import { checkPasted, READINGS, type Reading, uncheckedIn } from '../../../policy/pasted/pasted-text';
 import { MODES, type Mode } from '../../../policy/verdict/mode';
 import { Button } from '../../shared/button';
 import { Segments } from '../../shared/segments';
@@ -68,7 +68,8 @@ export function CheckView(): VNode {
       preferences: { grants, shieldedPorts, lockdown: false },
       conversation: settled,
     };
-    return checkPasted(engine, pasted, Date.now());
+    const checked = checkPasted(engine, pasted, Date.now());
+    return { checked, unchecked: uncheckedIn(text, checked) };
   }, [engine, settled, site, grants, shieldedPorts]);
 
   const area = (name: 'text' | (typeof CONVERSATION)[number], label: string, rows: number): VNode => (
@@ -137,7 +138,7 @@ export function CheckView(): VNode {
           aria-busy={settled !== form}
         >
           <Failure error={error && t('check_rules_fault', error.line, error.cause)} />
-          {results && <Results results={results} reading={settled.reading} />}
+          {results && <Results {...results} reading={settled.reading} />}
           {!settled.text.trim() && (
             <div class="empty stack" style="--gap: 12px">
               <p>{t('check_empty')}</p>

@@ -1,105 +1,98 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Verdict, View } from '../../../engine/evidence';
+import type { View } from '../../../engine/evidence';
 import type { Checked, Pasted } from '../../../policy/pasted/pasted-text';
 import { Badge } from '../../shared/badge';
 import { Button } from '../../shared/button';
 import { Captured, CapturedBlock } from '../../shared/captured';
 import { Notice } from '../../shared/notice';
-import { basisSentence, capitalised, channelName } from '../../shared/words';
+import { basisSentence } from '../../shared/words';
+import { Reasons, RuleScores } from '../findings';
+import { Disclosure, Section } from '../parts';
 import { t } from '../t';
 
 const TONES = { allow: 'good', ask: 'warn', block: 'bad' } as const;
 const AT_ONCE = 20;
 
-/** `results` come worst first. */
-export function Results({
-  results,
-  reading,
-}: {
-  results: readonly Checked[];
+interface ResultsProps {
+  /** Worst first. */
+  checked: readonly Checked[];
+  unchecked: readonly string[];
   reading: Pasted['reading'];
-}): VNode {
+}
+
+function kindOf({ channel, reading }: Checked): 'command' | 'tool' | 'link' | 'load' | 'text' {
+  if (reading === 'command' || reading === 'tool') return reading;
+  return channel === 'link' ? channel : channel === 'other' ? 'text' : 'load';
+}
+
+export function Results({ checked, unchecked, reading }: ResultsProps): VNode {
   const [limit, setLimit] = useState(AT_ONCE);
-  const worst = results[0]?.decision;
-  if (!worst)
-    return <Notice tone="neutral">{t(reading === 'auto' ? 'check_nothing' : 'check_no_url')}</Notice>;
-  const counted = (verdict: Verdict): number =>
-    results.filter(({ decision }) => decision.verdict === verdict).length;
+  const worst = checked[0]?.decision.verdict;
+  const isPartial = worst === 'allow' && unchecked.length > 0;
+  const counted = (kind: ReturnType<typeof kindOf>): number =>
+    checked.filter((each) => kindOf(each) === kind).length;
   return (
     <>
-      <div class={`notice verdict tone-${TONES[worst.verdict]}`} role="status">
-        <div class="row spread">
-          <h2 class="notice-title">{t(`check_verdict_${worst.verdict}`)}</h2>
-          <Score score={worst.score} />
+      {worst ? (
+        <div class={`notice verdict tone-${isPartial ? 'neutral' : TONES[worst]}`} role="status">
+          <h2 class="notice-title">{t(isPartial ? 'check_verdict_partial' : `check_verdict_${worst}`)}</h2>
+          {(['command', 'tool', 'load', 'link'] as const).map(
+            (kind) =>
+              counted(kind) > 0 && <p key={kind}>{t.count(`check_counted_${kind}`, counted(kind))}</p>,
+          )}
         </div>
-        {results.length > 1 && <p>{t('check_tally', results.length, counted('block'), counted('ask'))}</p>}
-      </div>
-      {results.slice(0, limit).map((result) => (
+      ) : (
+        <Notice tone="neutral">{t(reading === 'auto' ? 'check_nothing' : 'check_no_url')}</Notice>
+      )}
+      {checked.slice(0, limit).map((result) => (
         <Result
           key={`${result.reading} ${result.channel} ${result.subject}`}
           result={result}
-          alone={results.length === 1}
+          alone={checked.length === 1}
         />
       ))}
-      {results.length > limit && (
+      {checked.length > limit && (
         <Button onClick={() => setLimit(limit + AT_ONCE)}>
-          {t.count('check_more', Math.min(AT_ONCE, results.length - limit))}
+          {t.count('check_more', Math.min(AT_ONCE, checked.length - limit))}
         </Button>
       )}
+      <Section title={t('check_unchecked')} about={t('check_unchecked_words')}>
+        {unchecked.length > 0 && <p>{t('check_unchecked_code')}</p>}
+        {unchecked.slice(0, AT_ONCE).map((code) => (
+          <CapturedBlock key={code} text={code} label={t('check_unchecked')} />
+        ))}
+        {unchecked.length > AT_ONCE && <p>{t.count('check_unchecked_more', unchecked.length - AT_ONCE)}</p>}
+      </Section>
     </>
   );
 }
 
-function Score({ score }: { score: number }): VNode {
-  return (
-    <span class="row">
-      <span class="gauge" style={{ '--filled': `${100 * score}%` }} />
-      {t('check_score', score.toFixed(2))}
-    </span>
-  );
-}
-
-function Result({
-  result: { subject, channel, reading, decision },
-  alone,
-}: {
-  result: Checked;
-  alone: boolean;
-}): VNode {
-  const { verdict, findings, views } = decision;
+function Result({ result, alone }: { result: Checked; alone: boolean }): VNode {
+  const { verdict, basis, score, findings, views, error } = result.decision;
+  const kind = kindOf(result);
   return (
     <article class="card section">
       <div class="row spread">
-        <h3>{capitalised(channelName(channel))}</h3>
-        {!alone && (
-          <span class={`row small tone-${TONES[verdict]}`}>
-            <Score score={decision.score} />
-            <Badge tone={TONES[verdict]}>{t(`check_verdict_${verdict}`)}</Badge>
-          </span>
-        )}
+        <h3>{t(`check_case_${kind}`)}</h3>
+        {!alone && <Badge tone={TONES[verdict]}>{t(`check_verdict_${verdict}`)}</Badge>}
       </div>
-      <p class="muted small">{t('check_read_as', t(`check_reading_${reading}`))}</p>
-      <CapturedBlock text={subject} label={t('check_subject')} />
-      {decision.basis !== 'evidence' && (
-        <Captured text={[basisSentence(decision.basis), decision.error].join(' ')} />
+      <CapturedBlock text={result.subject} label={t('check_subject')} />
+      {basis !== 'evidence' && <p>{basis === 'clicked' ? t('check_clicked') : basisSentence(basis)}</p>}
+      {error && <Captured text={error} />}
+      <Reasons findings={findings} />
+      {(kind === 'command' || kind === 'tool') && <p class="muted small">{t('check_needs_gate')}</p>}
+      {findings.length + views.length > 0 && (
+        <Disclosure summary={t('options_technical')}>
+          <div class="stack">
+            <p class="small">{t('check_score', score.toFixed(2))}</p>
+            <RuleScores findings={findings} />
+            {views.map((view) => (
+              <Decoded key={JSON.stringify([view.place, view.decodings, view.text])} view={view} />
+            ))}
+          </div>
+        </Disclosure>
       )}
-      {findings.length > 0 && (
-        <ul class="plain-list lines" aria-label={t('check_evidence')}>
-          {findings.map((finding) => (
-            <li key={JSON.stringify(finding)}>
-              <span class="grow">
-                <Captured text={capitalised(finding.reason)} />
-              </span>
-              <code class="muted">{finding.rule}</code>
-              <span>{finding.score.toFixed(2)}</span>
-            </li>
-          ))}
-        </ul>
-      )}
-      {views.map((view) => (
-        <Decoded key={JSON.stringify([view.place, view.decodings, view.text])} view={view} />
-      ))}
     </article>
   );
 }
