@@ -2,6 +2,7 @@ import browser from 'webextension-polyfill';
 import { hashOf } from '../../policy/audit/audit-chain';
 import type { Retention } from '../../policy/audit/retention';
 import { checkCapacity } from '../../policy/settings/capacity';
+import { checkProfiles } from '../../policy/settings/profile-edits';
 import { changesBetween } from '../../policy/settings/settings-changes';
 import { importedSettings, readSettingsFile, writeSettingsFile } from '../../policy/settings/settings-file';
 import { exportSettings, importSettings, previewImport } from '../../protocol/options-routes';
@@ -34,6 +35,7 @@ export function registerTransferRoutes(needs: TransferRouteNeeds): void {
     const { stored } = settings;
     const now = Date.now();
     const next = importedSettings(stored, file, now);
+    checkProfiles(next, stored, settings.policy);
     checkCapacity(next, stored, settings.policy);
     await checkRules(needs, next);
     const changes = changesBetween(stored, next, { now }).map((change) => ({
@@ -63,6 +65,7 @@ export function registerTransferRoutes(needs: TransferRouteNeeds): void {
         );
       }
       const next = importedSettings(current, file, Date.now());
+      checkProfiles(next, current, settings.policy);
       checkCapacity(next, current, settings.policy);
       await checkRules(needs, next);
       if (next.rules !== current.rules) await keepReplacedRules(current.rules, next.rules);

@@ -1,5 +1,6 @@
 /// <reference path="./shipped-profiles.d.ts" />
 import { shippedProfiles } from 'virtual:sluice-profiles';
+import { getDomain } from 'tldts';
 import { type Profile, parseProfile } from './profile';
 
 let last: { userProfiles: string[]; profiles: Profile[] } | undefined;
@@ -28,4 +29,19 @@ export function allProfiles(userProfiles: readonly string[]): Profile[] {
 /** The profile of the hosted app at this origin. */
 export function profileAt(origin: string, profiles: readonly Profile[]): Profile | undefined {
   return profiles.find((profile) => profile.origins.includes(origin));
+}
+
+/**
+ * The hosted chat that someone who names this origin probably means, when it lives at another: Perplexity for
+ * `perplexity.ai`, which only redirects. A company's other subdomains are left alone.
+ */
+export function chatMeantBy(
+  origin: string,
+  profiles: readonly Profile[],
+): { name: string; origin: string } | undefined {
+  if (profileAt(origin, profiles)) return undefined;
+  const named = new URL(origin).hostname.replace(/^www\./, '');
+  return profiles
+    .flatMap(({ name, origins }) => origins.map((origin) => ({ name, origin })))
+    .find((chat) => [new URL(chat.origin).hostname, getDomain(chat.origin)].includes(named));
 }

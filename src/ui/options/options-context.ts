@@ -9,10 +9,15 @@ export interface Draft<Base = string> {
   base: Base;
 }
 
+export interface ProfileDraft extends Draft<string | undefined> {
+  /** What the editor showed at first: a saved profile, a shipped one or the template. */
+  opened: string;
+}
+
 /** Kept by the page, so that looking at another view loses nothing. */
 export interface Drafts {
   rules?: Draft;
-  profile?: Draft<string | undefined>;
+  profile?: ProfileDraft;
 }
 
 export interface Options extends OptionsState {

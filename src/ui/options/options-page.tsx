@@ -23,7 +23,7 @@ export function OptionsPage(): VNode {
   const [drafts, setDrafts] = useState<Drafts>({});
   const unsaved: Partial<Record<ViewName, boolean>> = {
     rules: drafts.rules !== undefined && drafts.rules.text !== state?.stored.rules,
-    profiles: drafts.profile !== undefined && drafts.profile.text !== drafts.profile.base,
+    profiles: drafts.profile !== undefined && drafts.profile.text !== drafts.profile.opened,
   };
   useLeaveWarning(Object.values(unsaved).includes(true));
 

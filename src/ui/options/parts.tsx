@@ -126,10 +126,15 @@ export function Checkbox({ label, onChange, ...rest }: CheckboxProps): VNode {
   );
 }
 
-type ConfirmProps = Omit<ButtonProps, 'onClick'> & { question: string; onConfirm: () => void };
+type ConfirmProps = Omit<ButtonProps, 'onClick'> & {
+  question: string;
+  /** The words for going on and for going back, in place of the button's own and "Cancel". */
+  answers?: [yes: string, no: string];
+  onConfirm: () => void;
+};
 
 /** A button that asks in place before it acts. */
-export function ConfirmButton({ question, onConfirm, ...button }: ConfirmProps): VNode {
+export function ConfirmButton({ question, answers, onConfirm, ...button }: ConfirmProps): VNode {
   const [asking, setAsking] = useState<boolean>();
   const group = useRef<HTMLSpanElement>(null);
   const id = useId();
@@ -145,9 +150,11 @@ export function ConfirmButton({ question, onConfirm, ...button }: ConfirmProps):
       {asking ? (
         <>
           <span id={id}>{question}</span>
-          <Button {...button} look="danger" aria-describedby={id} onClick={confirm} />
+          <Button {...button} look="danger" aria-describedby={id} onClick={confirm}>
+            {answers?.[0] ?? button.children}
+          </Button>
           <Button small={button.small} aria-describedby={id} onClick={() => setAsking(false)}>
-            {t('options_cancel')}
+            {answers?.[1] ?? t('options_cancel')}
           </Button>
         </>
       ) : (

@@ -11,11 +11,11 @@ import {
   MAX_RECORDS_AT_ONCE,
 } from '../../../protocol/options-routes';
 import { Button } from '../../shared/button';
-import { useAction } from '../../shared/use-action';
 import { download } from '../download';
 import { Failure, Section } from '../parts';
 import { t } from '../t';
 import { useLive } from '../use-live';
+import { useAttempt } from '../use-note';
 
 const RARELY_MS = 10_000;
 
@@ -42,7 +42,7 @@ async function exportCsv(filter: ActivityFilter): Promise<void> {
 
 export function LogExport({ filter }: { filter: ActivityFilter }): VNode {
   const { value: info } = useLive(getLogInfo, {}, RARELY_MS);
-  const action = useAction();
+  const action = useAttempt();
   return (
     <Section title={t('activity_export')} about={t('activity_export_about')}>
       <div class="row">

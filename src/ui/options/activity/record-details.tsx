@@ -1,5 +1,4 @@
 import { Fragment, type VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import type { ActivityRecord, DecisionEntry } from '../../../policy/audit/activity-entry';
 import { ruleHostOf } from '../../../policy/audit/activity-query';
 import { MASK } from '../../../policy/audit/term-search';
@@ -9,7 +8,6 @@ import { Button } from '../../shared/button';
 import { Captured, CapturedBlock } from '../../shared/captured';
 import { FindingList } from '../../shared/evidence';
 import { Notice } from '../../shared/notice';
-import { useAction } from '../../shared/use-action';
 import { basisSentence, capitalised, channelName } from '../../shared/words';
 import { useOptions } from '../options-context';
 import { ConfirmButton, Disclosure, Failure } from '../parts';
@@ -17,6 +15,7 @@ import { type Result, undoResult } from '../rules/effect-sentences';
 import { QuickRule } from '../rules/quick-rule';
 import { useRuleEdit } from '../rules/use-rule-edit';
 import { t } from '../t';
+import { useAttempt, useNote } from '../use-note';
 import { OutcomeBadge } from './outcome-badge';
 import { useRecords } from './use-records';
 
@@ -90,8 +89,8 @@ function Details({ record }: { record: ActivityRecord }): VNode {
 function Actions({ entry }: { entry: DecisionEntry }): VNode {
   const { policy, send } = useOptions();
   const edit = useRuleEdit();
-  const action = useAction();
-  const [done, setDone] = useState<Result>();
+  const action = useAttempt();
+  const [done, setDone] = useNote<Result>();
   const run = (work: () => Promise<Result>): Promise<void> => {
     setDone(undefined);
     return action.run(() => work().then(setDone));

@@ -7,10 +7,10 @@ import { Badge, type Tone } from '../../shared/badge';
 import { Button } from '../../shared/button';
 import { translator } from '../../shared/i18n';
 import { Notice } from '../../shared/notice';
-import { useAction } from '../../shared/use-action';
 import { snake } from '../../shared/words';
 import { ConfirmButton, Failure, InlineForm, Section, TextField } from '../parts';
 import { useLive } from '../use-live';
+import { useAttempt, useNote } from '../use-note';
 import type messages from './messages.json';
 
 const t = translator<typeof messages>();
@@ -34,7 +34,7 @@ const STEPS = [
 export function GateView(): VNode {
   const { value: status, error, refresh } = useLive(getGateStatus, {});
   const paired = status?.state === 'unpaired' ? undefined : status;
-  const [isUntold, setUntold] = useState(false);
+  const [isUntold, setUntold] = useNote<boolean>(status?.state);
   const unpair = async (): Promise<void> => {
     setUntold(!(await call(unpairGate, {})));
     await refresh();
@@ -57,7 +57,7 @@ export function GateView(): VNode {
 }
 
 function PairedGate({ status, unpair }: { status: Paired; unpair: () => Promise<void> }): VNode {
-  const action = useAction();
+  const action = useAttempt(status.state);
   const state = snake(status.state);
   return (
     <Section title={t('gate_status_title', String(status.port))}>
@@ -84,7 +84,7 @@ function PairedGate({ status, unpair }: { status: Paired; unpair: () => Promise<
 
 function PairingForm({ again, refresh }: { again: boolean; refresh: () => Promise<void> }): VNode {
   const [code, setCode] = useState('');
-  const action = useAction();
+  const action = useAttempt(code);
   const pair = async (): Promise<void> => {
     // The background names the cause if the answer is no.
     await requestConsent();

@@ -1,55 +1,28 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { type Profile, parseProfile } from '../../../policy/settings/profile';
 import { allProfiles } from '../../../policy/settings/profiles';
 import { saveProfile } from '../../../protocol/options-routes';
 import { Button } from '../../shared/button';
 import { Notice } from '../../shared/notice';
-import { useAction } from '../../shared/use-action';
-import { type Draft, useOptions } from '../options-context';
-import { Failure } from '../parts';
+import { type ProfileDraft, useOptions } from '../options-context';
+import { ConfirmButton, Failure } from '../parts';
 import { t } from '../t';
-import { type Fault, faultOf } from '../use-engine';
+import { useAttempt } from '../use-note';
 import { useSettled } from '../use-settled';
 import { YamlEditor } from '../yaml-editor';
+import { examineProfile } from './examine-profile';
 
-const FILE = 'profile';
-
-function isSelector(text: string): boolean {
-  try {
-    document.createDocumentFragment().querySelector(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-/** Only a page can tell whether a selector is one, so that part of the check is made here. */
-function examine(yaml: string): { profile?: Profile; fault?: Fault } {
-  try {
-    const profile = parseProfile(yaml, FILE);
-    const bad = [...profile.recognise.flat(), ...Object.values(profile.selectors)].find(
-      (each) => !isSelector(each),
-    );
-    if (bad === undefined) return { profile };
-    const line = Math.max(1, yaml.split('\n').findIndex((each) => each.includes(bad)) + 1);
-    return { fault: { line, column: 1, cause: t('profiles_bad_selector', bad), severity: 'error' } };
-  } catch (error) {
-    return { fault: faultOf(error, FILE) };
-  }
-}
-
-export function ProfileEditor({ draft }: { draft: Draft<string | undefined> }): VNode {
+export function ProfileEditor({ draft }: { draft: ProfileDraft }): VNode {
   const { setDrafts, send } = useOptions();
-  const action = useAction();
+  const action = useAttempt(draft.text);
   const settled = useSettled(draft.text);
-  const { profile, fault } = useMemo(() => examine(settled), [settled]);
+  const { profile, fault } = useMemo(() => examineProfile(settled), [settled]);
   const faults = useMemo(() => (fault ? [fault] : []), [fault]);
   const replaced = allProfiles([]).find(({ id }) => id === profile?.id);
   const close = (): void => setDrafts({ profile: undefined });
   const save = (): Promise<void> =>
     action.run(async () => {
-      if (examine(draft.text).fault) return;
+      if (examineProfile(draft.text).fault) return;
       await send(saveProfile, { yaml: draft.text, base: draft.base });
       close();
     });
@@ -68,7 +41,17 @@ export function ProfileEditor({ draft }: { draft: Draft<string | undefined> }): 
         <Button look="primary" disabled={!!fault} onClick={save}>
           {t('options_save')}
         </Button>
-        <Button onClick={close}>{t('options_cancel')}</Button>
+        {draft.text === draft.opened ? (
+          <Button onClick={close}>{t('options_cancel')}</Button>
+        ) : (
+          <ConfirmButton
+            question={t('profiles_discard_question')}
+            answers={[t('profiles_discard'), t('profiles_keep')]}
+            onConfirm={close}
+          >
+            {t('options_cancel')}
+          </ConfirmButton>
+        )}
       </div>
     </div>
   );

@@ -7,10 +7,10 @@ import { saveProfile } from '../../../protocol/options-routes';
 import { Badge } from '../../shared/badge';
 import { Button } from '../../shared/button';
 import { Captured } from '../../shared/captured';
-import { useAction } from '../../shared/use-action';
 import { useOptions } from '../options-context';
 import { ConfirmButton, Failure, Section } from '../parts';
 import { t } from '../t';
+import { useAttempt } from '../use-note';
 import { ProfileEditor } from './profile-editor';
 
 const NEW_PROFILE = `version: 1
@@ -27,8 +27,8 @@ dependencies: []
 
 export function ProfilesView(): VNode {
   const { stored, drafts, setDrafts, send } = useOptions();
-  const action = useAction();
-  const edit = (text: string, base?: string): void => setDrafts({ profile: { text, base } });
+  const action = useAttempt();
+  const edit = (text: string, base?: string): void => setDrafts({ profile: { text, base, opened: text } });
   if (drafts.profile) return <ProfileEditor draft={drafts.profile} />;
   return (
     <>

@@ -1,14 +1,13 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import type { RuleEngine } from '../../../engine/create-engine';
 import { LIMITS } from '../../../engine/limits';
 import { type Imported, importGitleaks } from '../../../engine/rules/gitleaks';
 import { addEntries } from '../../../policy/settings/rule-edits';
 import { Captured } from '../../shared/captured';
 import { Notice } from '../../shared/notice';
-import { useAction } from '../../shared/use-action';
 import { Failure, FileButton } from '../parts';
 import { t } from '../t';
+import { useAttempt, useNote } from '../use-note';
 
 interface Props {
   /** There is none while the draft has an error. */
@@ -19,8 +18,8 @@ interface Props {
 
 /** Adds a gitleaks configuration's rules to the draft, and lists what could not be carried over. */
 export function GitleaksImport({ engine, text, onChange }: Props): VNode {
-  const action = useAction();
-  const [imported, setImported] = useState<Imported>();
+  const action = useAttempt(text);
+  const [imported, setImported] = useNote<Imported>(text);
   const open = (file: File): Promise<void> =>
     action.run(async () => {
       setImported(undefined);

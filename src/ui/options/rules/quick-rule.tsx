@@ -8,10 +8,10 @@ import { Button } from '../../shared/button';
 import { Captured } from '../../shared/captured';
 import { Notice } from '../../shared/notice';
 import { Segments } from '../../shared/segments';
-import { useAction } from '../../shared/use-action';
 import { useOptions } from '../options-context';
 import { InlineForm, TextField } from '../parts';
 import { t } from '../t';
+import { useAttempt, useNote } from '../use-note';
 import { hostRuleResult, type Result, termResult } from './effect-sentences';
 import { useRuleEdit } from './use-rule-edit';
 
@@ -27,36 +27,32 @@ function isShared(host: string): boolean {
 export function QuickRule({ host }: { host?: string }): VNode {
   const { policy, send } = useOptions();
   const edit = useRuleEdit();
-  const action = useAction();
   const [kind, setKind] = useState<Kind>('block');
   const [text, setText] = useState(host ?? '');
-  const [done, setDone] = useState<Result>();
+  const action = useAttempt(kind, text);
+  const [done, setDone] = useNote<Result>(kind, text);
   const kinds: Kind[] = host === undefined ? ['block', 'allow', 'term'] : ['block', 'allow'];
 
   const add = async (): Promise<void> => {
     setDone(undefined);
     const name = kind === 'term' ? '' : parseHost(text);
     if (kind === 'allow' && isShared(name)) throw new Error(t('rules_quick_shared', name));
-    if (kind === 'term') {
-      await send(protectTerm, { term: text, on: true });
-      setDone(termResult(await call(getTermEffect, { term: text })));
-    } else {
-      await edit(setHost(name, kind));
-      setDone(hostRuleResult(kind, await call(getHostEffect, { host: name })));
-    }
+    await (kind === 'term' ? send(protectTerm, { term: text, on: true }) : edit(setHost(name, kind)));
+    setDone(
+      kind === 'term'
+        ? termResult(await call(getTermEffect, { term: text }))
+        : hostRuleResult(kind, await call(getHostEffect, { host: name })),
+    );
     setText((typed) => (typed === text && host === undefined ? '' : typed));
   };
   return (
     <div class="stack" style="--gap: 10px">
-      <Segments
+      <Segments<Kind>
         label={t('rules_quick_kind')}
         value={kind}
         choices={kinds.map((each) => [each, t(`rules_quick_${each}`)])}
         locked={policy.active ? ['allow'] : []}
-        onChange={(chosen) => {
-          setKind(chosen);
-          setDone(undefined);
-        }}
+        onChange={setKind}
       />
       <InlineForm action={action} onSubmit={add}>
         <TextField

@@ -11,11 +11,11 @@ import { getRuleBackup, saveRules } from '../../../protocol/options-routes';
 import { Button } from '../../shared/button';
 import { Captured, CapturedBlock } from '../../shared/captured';
 import { Notice } from '../../shared/notice';
-import { useAction } from '../../shared/use-action';
 import { useOptions } from '../options-context';
 import { ConfirmButton, Failure, FileButton, Section } from '../parts';
 import { t } from '../t';
 import { type Built, useEngine } from '../use-engine';
+import { useAttempt } from '../use-note';
 import { useSettled } from '../use-settled';
 import { YamlEditor } from '../yaml-editor';
 import { ExampleList } from './example-list';
@@ -41,7 +41,7 @@ function changesNothing(content: string): boolean {
 
 export function RuleFile(): VNode {
   const { stored, previousRules, drafts, setDrafts, send } = useOptions();
-  const action = useAction();
+  const action = useAttempt(drafts.rules?.text);
   const [openedEmpty, setOpenedEmpty] = useState(false);
   const draft = drafts.rules;
   const text = draft?.text ?? stored.rules;

@@ -8,11 +8,11 @@ import { parseScore, removeEntry, setEnabled, setScore } from '../../../policy/s
 import { Badge, type Tone } from '../../shared/badge';
 import { Button } from '../../shared/button';
 import { Captured } from '../../shared/captured';
-import { useAction } from '../../shared/use-action';
 import { capitalised } from '../../shared/words';
 import { useOptions } from '../options-context';
 import { ConfirmButton, Failure, InlineForm, TextField } from '../parts';
 import { t } from '../t';
+import { useAttempt } from '../use-note';
 import { ExampleList } from './example-list';
 import { useRuleEdit } from './use-rule-edit';
 
@@ -31,7 +31,7 @@ export function EffectBadge({ rule }: { rule: Rule }): VNode {
 export function RuleRow({ rule, engine, hits }: RuleProps & { hits: number }): VNode {
   const { policy } = useOptions();
   const edit = useRuleEdit();
-  const action = useAction();
+  const action = useAttempt();
   const [open, setOpen] = useState(false);
   const own = rule.source === 'user' && rule.file === USER_RULES_NAME;
   const togglingLoosens = rule.enabled !== (rule.action === 'allow');
@@ -82,8 +82,8 @@ export function RuleRow({ rule, engine, hits }: RuleProps & { hits: number }): V
 
 function RuleDetails({ rule, engine, own }: RuleProps & { own: boolean }): VNode {
   const edit = useRuleEdit();
-  const action = useAction();
   const [score, setScoreText] = useState(String(rule.score));
+  const action = useAttempt(score);
   const results = useMemo(() => runExamples(engine, rule), [engine, rule]);
   const facts = [
     ['pattern', rule.pattern],

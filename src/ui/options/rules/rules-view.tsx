@@ -4,12 +4,12 @@ import { isSearchable } from '../../../policy/audit/term-search';
 import { getTermEffect, protectTerm } from '../../../protocol/options-routes';
 import { Captured } from '../../shared/captured';
 import { Notice } from '../../shared/notice';
-import { useAction } from '../../shared/use-action';
 import { useOptions } from '../options-context';
 import { Chip, Failure, Section } from '../parts';
 import { t } from '../t';
 import { useHash } from '../use-hash';
 import { useLive } from '../use-live';
+import { useAttempt } from '../use-note';
 import { QuickRule } from './quick-rule';
 import { RuleFile } from './rule-file';
 import { RuleList } from './rule-list';
@@ -45,7 +45,7 @@ export function RulesView(): VNode {
 
 function Terms(): VNode | null {
   const { effective, policy, send } = useOptions();
-  const action = useAction();
+  const action = useAttempt();
   const unsearchable = useMemo(
     () => effective.terms.filter((term) => !isSearchable(term)),
     [effective.terms],

@@ -4,10 +4,10 @@ import { RETENTION_LIMITS, type Retention } from '../../../policy/audit/retentio
 import { call } from '../../../protocol/call';
 import { clearActivity, getLogInfo, setRetention } from '../../../protocol/options-routes';
 import { Button } from '../../shared/button';
-import { useAction } from '../../shared/use-action';
 import { ConfirmButton, Failure, InlineForm, Section, TextField } from '../parts';
 import { t } from '../t';
 import { useLive } from '../use-live';
+import { useAttempt, useNote } from '../use-note';
 
 const LIMITS = ['days', 'records'] as const;
 
@@ -23,8 +23,8 @@ function parseLimit(name: keyof Retention, text: string): number {
 export function LogSettings(): VNode {
   const { value: info, error, refresh } = useLive(getLogInfo, {}, 1000);
   const [typed, setTyped] = useState<Partial<Record<keyof Retention, string>>>({});
-  const [saved, setSaved] = useState(false);
-  const action = useAction();
+  const [saved, setSaved] = useNote<boolean>(typed, info?.retention.days, info?.retention.records);
+  const action = useAttempt(typed);
   const textOf = (name: keyof Retention): string => typed[name] ?? String(info?.retention[name] ?? '');
   const save = async (): Promise<void> => {
     setSaved(false);
@@ -57,7 +57,7 @@ export function LogSettings(): VNode {
       <div class="row spread">
         <p class="muted">
           <strong role="status" class="done">
-            {saved && Object.keys(typed).length === 0 && t('settings_log_saved')}
+            {saved && t('settings_log_saved')}
           </strong>{' '}
           {info && t.count('settings_log_size', info.records)}
         </p>

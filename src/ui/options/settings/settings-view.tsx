@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { keepPrediction } from '../../../protocol/ui-routes';
-import { useAction } from '../../shared/use-action';
 import { useOverview } from '../../shared/use-overview';
 import { useOptions } from '../options-context';
 import { Checkbox, Failure, Section } from '../parts';
 import { t } from '../t';
+import { useAttempt } from '../use-note';
 import { LogSettings } from './log-settings';
 import { ManagedSummary } from './managed-summary';
 import { Transfer } from './transfer';
@@ -24,7 +24,7 @@ export function SettingsView(): VNode {
 function Prediction(): VNode {
   const { effective, policy, send } = useOptions();
   const { overview } = useOverview();
-  const action = useAction();
+  const action = useAttempt();
   return (
     <Section title={t('settings_prediction')} about={t('settings_prediction_about')}>
       <Checkbox

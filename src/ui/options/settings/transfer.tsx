@@ -1,7 +1,11 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { decodeRuleText } from '../../../engine/rules/rule-text';
-import { MAX_SETTINGS_FILE_SIZE, omissionsOf } from '../../../policy/settings/settings-file';
+import {
+  MAX_SETTINGS_FILE_SIZE,
+  omissionsOf,
+  readSettingsFile,
+} from '../../../policy/settings/settings-file';
 import { call } from '../../../protocol/call';
 import {
   exportSettings,
@@ -13,12 +17,13 @@ import { Badge } from '../../shared/badge';
 import { Button } from '../../shared/button';
 import { Captured, CapturedBlock } from '../../shared/captured';
 import { Notice } from '../../shared/notice';
-import { useAction } from '../../shared/use-action';
 import { errorText } from '../../shared/words';
 import { download } from '../download';
 import { useOptions } from '../options-context';
 import { Checkbox, Failure, FileButton, Section } from '../parts';
+import { examineProfile } from '../profiles/examine-profile';
 import { t } from '../t';
+import { useAttempt, useNote } from '../use-note';
 
 interface Chosen extends ImportPreview {
   name: string;
@@ -29,6 +34,10 @@ async function preview(chosen: File): Promise<Chosen> {
   try {
     if (chosen.size > MAX_SETTINGS_FILE_SIZE) throw new Error(t('settings_import_too_large'));
     const file = decodeRuleText(new Uint8Array(await chosen.arrayBuffer()));
+    for (const [index, yaml] of (readSettingsFile(file).profiles ?? []).entries()) {
+      const { fault } = examineProfile(yaml);
+      if (fault) throw new Error(t('settings_import_profile_fault', index + 1, fault.line, fault.cause));
+    }
     return { name: chosen.name, file, ...(await call(previewImport, { file })) };
   } catch (cause) {
     throw new Error(t('settings_import_failed', chosen.name, errorText(cause)));
@@ -39,8 +48,8 @@ export function Transfer(): VNode {
   const { stored, effective, policy, send } = useOptions();
   const [withTerms, setWithTerms] = useState(false);
   const [chosen, setChosen] = useState<Chosen>();
-  const [note, setNote] = useState<{ tone: 'good' | 'warn'; text: string }>();
-  const action = useAction();
+  const [note, setNote] = useNote<{ tone: 'good' | 'warn'; text: string }>(withTerms);
+  const action = useAttempt(withTerms);
   const start = (work: () => Promise<void>): Promise<void> => {
     setChosen(undefined);
     setNote(undefined);

@@ -13,11 +13,11 @@ import {
 import { setDependency } from '../../../protocol/options-routes';
 import { Button } from '../../shared/button';
 import { Captured } from '../../shared/captured';
-import { useAction } from '../../shared/use-action';
 import { capitalised, channelPlural } from '../../shared/words';
 import { useOptions } from '../options-context';
 import { InlineForm, SelectField, TextField } from '../parts';
 import { t } from '../t';
+import { useAttempt } from '../use-note';
 
 function parseDependency(typed: string, type: DependencyType): Dependency {
   const address = typed.trim().replace(/^ws(s?):/i, 'http$1:');
@@ -37,7 +37,7 @@ export function Dependencies({ site, fromProfile, locked }: DependenciesProps): 
   const { send } = useOptions();
   const [address, setAddress] = useState('');
   const [type, setType] = useState<DependencyType>('script');
-  const action = useAction();
+  const action = useAttempt(address, type);
   const id = useId();
   const set = (dependency: Dependency, on: boolean): Promise<void> =>
     send(setDependency, { origin: site.origin, dependency, on });

@@ -3,11 +3,11 @@ import type { Grant } from '../../../policy/settings/grant';
 import { revokeGrant } from '../../../protocol/options-routes';
 import { Button } from '../../shared/button';
 import { Captured } from '../../shared/captured';
-import { useAction } from '../../shared/use-action';
 import { capitalised, channelPlural } from '../../shared/words';
 import { useOptions } from '../options-context';
 import { Failure } from '../parts';
 import { t } from '../t';
+import { useAttempt } from '../use-note';
 
 export function liveGrants(grants: readonly Grant[]): Grant[] {
   return grants.filter((grant) => grant.expiresAt > Date.now());
@@ -22,7 +22,7 @@ function scopeOf(grant: Grant, withSite: boolean): string {
 
 export function GrantList({ grants, withSite = false }: { grants: Grant[]; withSite?: boolean }): VNode {
   const { send } = useOptions();
-  const action = useAction();
+  const action = useAttempt();
   return (
     <>
       <ul class="plain-list lines">

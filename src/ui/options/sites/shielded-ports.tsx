@@ -4,10 +4,10 @@ import * as v from 'valibot';
 import { PortSchema } from '../../../policy/settings/settings';
 import { shieldPort } from '../../../protocol/options-routes';
 import { Button } from '../../shared/button';
-import { useAction } from '../../shared/use-action';
 import { useOptions } from '../options-context';
 import { Chip, InlineForm, Section, TextField } from '../parts';
 import { t } from '../t';
+import { useAttempt } from '../use-note';
 
 /** Takes `3080`, `:3080` or a whole address with a port. Two numbers, as in `8080:80`, are refused. */
 function parsePort(text: string): number {
@@ -19,7 +19,7 @@ function parsePort(text: string): number {
 export function ShieldedPorts(): VNode {
   const { effective, policy, send } = useOptions();
   const [text, setText] = useState('');
-  const action = useAction();
+  const action = useAttempt(text);
   const add = async (): Promise<void> => {
     await send(shieldPort, { port: parsePort(text), on: true });
     setText('');

@@ -1,18 +1,19 @@
 import type { VNode } from 'preact';
-import { useId } from 'preact/hooks';
+import { useEffect, useId, useRef } from 'preact/hooks';
 import type { InferInput } from 'valibot';
 import { allProfiles } from '../../../policy/settings/profiles';
 import { type Dependency, type Site, sameDependency } from '../../../policy/settings/site';
 import { MODES, type Mode, stricterMode } from '../../../policy/verdict/mode';
 import { recogniseProfile } from '../../../protocol/options-routes';
-import { unprotectSite, updateSite } from '../../../protocol/ui-routes';
+import { protectSite, unprotectSite, updateSite } from '../../../protocol/ui-routes';
+import { RealAddress } from '../../hints/real-address';
 import { Badge } from '../../shared/badge';
 import { Segments } from '../../shared/segments';
-import { useAction } from '../../shared/use-action';
 import { modeName, modeSentence } from '../../shared/words';
 import { useOptions } from '../options-context';
 import { Checkbox, ConfirmButton, Disclosure, Failure, SelectField } from '../parts';
 import { t } from '../t';
+import { useAttempt } from '../use-note';
 import { Dependencies } from './dependencies';
 import { GrantList, liveGrants } from './grant-list';
 
@@ -20,10 +21,15 @@ import { GrantList, liveGrants } from './grant-list';
 const AUTOMATIC = ' automatic';
 const NO_PROFILE = ' none';
 
-export function SiteCard({ site }: { site: Site }): VNode {
+/** `added` is set, each time anew, when the person has just asked for this site. */
+export function SiteCard({ site, added }: { site: Site; added?: Site }): VNode {
   const { stored, effective, policy, floorFailed, send } = useOptions();
-  const action = useAction();
+  const action = useAttempt();
   const titleId = useId();
+  const card = useRef<HTMLLIElement>(null);
+  useEffect(() => {
+    if (added) card.current?.scrollIntoView({ block: 'nearest' });
+  }, [added]);
   const { origin } = site;
   const update = (fields: Omit<InferInput<typeof updateSite.input>, 'origin'>): Promise<void> =>
     action.run(() => send(updateSite, { origin, ...fields }));
@@ -49,7 +55,7 @@ export function SiteCard({ site }: { site: Site }): VNode {
   ].filter(Boolean);
 
   return (
-    <li class="card section site">
+    <li ref={card} class={added ? 'card section site added' : 'card section site'}>
       <div class="row spread">
         <div class="row">
           <h3 id={titleId} class="origin captured">
@@ -71,6 +77,13 @@ export function SiteCard({ site }: { site: Site }): VNode {
           </ConfirmButton>
         )}
       </div>
+      <p class="small muted site-scope">{t('sites_exact')}</p>
+      <RealAddress
+        address={origin}
+        profiles={profiles}
+        sites={effective.sites}
+        onAdd={(address) => send(protectSite, { address })}
+      />
       <div class="row" style="gap: 8px 14px">
         <Segments
           label={t('sites_mode')}

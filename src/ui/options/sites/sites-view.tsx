@@ -1,11 +1,14 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { allProfiles } from '../../../policy/settings/profiles';
+import type { Site } from '../../../policy/settings/site';
 import { protectSite } from '../../../protocol/ui-routes';
+import { RealAddress } from '../../hints/real-address';
 import { Button } from '../../shared/button';
-import { useAction } from '../../shared/use-action';
 import { useOptions } from '../options-context';
 import { InlineForm, Section, TextField } from '../parts';
 import { t } from '../t';
+import { useAttempt } from '../use-note';
 import { GrantList, liveGrants } from './grant-list';
 import { ShieldedPorts } from './shielded-ports';
 import { SiteCard } from './site-card';
@@ -17,9 +20,10 @@ import { SiteCard } from './site-card';
 export function SitesView(): VNode {
   const { effective, floorFailed, send } = useOptions();
   const [address, setAddress] = useState('');
-  const action = useAction();
-  const protect = async (): Promise<void> => {
-    await send(protectSite, { address });
+  const action = useAttempt(address);
+  const [added, setAdded] = useState<Site>();
+  const protect = async (chosen: string): Promise<void> => {
+    setAdded(await send(protectSite, { address: chosen }));
     setAddress((typed) => (typed === address ? '' : typed));
   };
   const ofAgents = liveGrants(effective.grants).filter(
@@ -29,7 +33,7 @@ export function SitesView(): VNode {
     <>
       <p class="muted prose">{t(floorFailed ? 'sites_about_unguarded' : 'sites_about')}</p>
       <div class="card section">
-        <InlineForm action={action} onSubmit={protect}>
+        <InlineForm action={action} onSubmit={() => protect(address)}>
           <TextField
             label={t('sites_address')}
             placeholder={t('sites_address_hint')}
@@ -41,12 +45,18 @@ export function SitesView(): VNode {
             {t('sites_add')}
           </Button>
         </InlineForm>
+        <RealAddress
+          address={address}
+          profiles={allProfiles(effective.profiles)}
+          sites={effective.sites}
+          onAdd={protect}
+        />
       </div>
       <h2 class="visually-hidden">{t('sites_list')}</h2>
       {effective.sites.length === 0 && <p class="empty">{t('sites_none')}</p>}
       <ul class="plain-list stack" style="--gap: 12px" aria-live="polite" aria-relevant="additions">
-        {effective.sites.map((site) => (
-          <SiteCard key={site.origin} site={site} />
+        {effective.sites.toReversed().map((site) => (
+          <SiteCard key={site.origin} site={site} added={added?.origin === site.origin ? added : undefined} />
         ))}
       </ul>
       {ofAgents.length > 0 && (

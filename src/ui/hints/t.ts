@@ -1,0 +1,4 @@
+import { translator } from '../shared/i18n';
+import type messages from './messages.json';
+
+export const t = translator<typeof messages>();
