@@ -27,6 +27,7 @@ import { EngineHost } from './settings/engine-host';
 import { PageScripts } from './settings/page-scripts';
 import { Pause } from './settings/pause';
 import { SettingsStore } from './settings/settings-store';
+import { ChatHints } from './status/chat-hints';
 import { Problems } from './status/problems';
 import { FloorTest } from './status/self-test';
 import { Status } from './status/status';
@@ -67,6 +68,7 @@ export interface Services {
   scripts: PageScripts;
   floorTest: FloorTest;
   status: Status;
+  hints: ChatHints;
 }
 
 /** Synchronous, since only a listener that is added in the first turn can wake a stopped background. */
@@ -142,6 +144,7 @@ export function createServices(createFloor: (host: FloorHost) => Floor): Service
     approvalWindow,
     links: new LinkConfirmations({ ...base, queue, approvals, approvalWindow }),
     pressed: new PressedLinks(),
+    hints: new ChatHints(settings),
   };
   const stoppedRequests = new StoppedRequests(parts);
   if (!floor.holdsRequests) releaseWrittenImages(parts);

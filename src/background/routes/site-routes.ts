@@ -1,9 +1,11 @@
 import { lendsToManaged } from '../../policy/settings/managed';
 import { sameDependency } from '../../policy/settings/site';
+import { dismissHint, hasHint } from '../../protocol/hint-routes';
 import { getOptions, revokeGrant, setDependency, shieldPort } from '../../protocol/options-routes';
 import { readPreviousRules } from '../settings/previous-rules';
 import type { SettingsStore } from '../settings/settings-store';
 import { floorFailure, updateOrRevert } from '../settings/update-floor';
+import type { ChatHints } from '../status/chat-hints';
 import type { Problems } from '../status/problems';
 import type { Router } from './router';
 
@@ -11,10 +13,11 @@ export interface SiteRouteNeeds {
   router: Router;
   settings: SettingsStore;
   problems: Problems;
+  hints: ChatHints;
 }
 
 export function registerSiteRoutes(needs: SiteRouteNeeds): void {
-  const { router, settings, problems } = needs;
+  const { router, settings, problems, hints } = needs;
 
   router.on(getOptions, async () => {
     // The page lists a site as soon as it is told of it, so the floor must be in force by then.
@@ -29,6 +32,9 @@ export function registerSiteRoutes(needs: SiteRouteNeeds): void {
     const floorFailed = floorFailure(problems) !== undefined;
     return { stored, effective: inForce, policy, floorFailed, previousRules: await readPreviousRules() };
   });
+
+  router.on(hasHint, async ({ tabId }) => (await hints.appIn(tabId)) !== undefined);
+  router.on(dismissHint, ({ origin }) => hints.dismiss(origin));
 
   router.on(revokeGrant, ({ id }) =>
     settings.update((current) => ({ ...current, grants: current.grants.filter((grant) => grant.id !== id) })),

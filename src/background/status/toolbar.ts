@@ -5,6 +5,7 @@ import type { Pause } from '../settings/pause';
 import type { SettingsStore } from '../settings/settings-store';
 import type { TabSites } from '../tabs/tab-sites';
 import { throttle } from '../throttle';
+import type { ChatHints } from './chat-hints';
 import type { Problems } from './problems';
 import type { Status } from './status';
 
@@ -15,26 +16,35 @@ interface Needs {
   pause: Pause;
   tabs: TabSites;
   status: Status;
+  hints: ChatHints;
   ready(): Promise<unknown>;
 }
 
-const COLOURS = { ask: '#7a4e00', block: '#a8241c' };
+const COLOURS = { ask: '#7a4e00', block: '#a8241c', hint: '#0b6678' };
+const HINT_BADGE = '+';
 
 function icon(prefix: string): Record<number, string> {
   return { 16: `/icon/${prefix}16.png`, 32: `/icon/${prefix}32.png` };
 }
 
-/** The icon says whether this tab is protected, and the badge counts what waits on all sites. */
+/**
+ * The icon says whether this tab is protected, and the badge counts what waits on all sites. While nothing does,
+ * the badge of a tab with an unprotected chat hints at it.
+ */
 export class Toolbar {
   readonly update = throttle(() => this.draw(), 100);
+  private isBadgeFree = true;
+  private readonly hinted = new Set<number>();
   private drawn = { badge: '', icons: '' };
 
   constructor(private readonly needs: Needs) {
     // The browser resets a tab's icon when the tab navigates.
     browser.webNavigation.onCommitted.addListener(async ({ tabId, url }) => {
       await needs.ready();
-      if (needs.settings.site(originOf(url))) await this.drawTab(tabId);
+      const origin = originOf(url);
+      if (needs.settings.site(origin) || needs.hints.isHosted(origin)) await this.drawTab(tabId);
     });
+    needs.hints.changed.add((tabId) => this.drawTab(tabId));
   }
 
   private trouble(): string | undefined {
@@ -44,18 +54,26 @@ export class Toolbar {
     );
   }
 
+  private title(app?: string): string {
+    const trouble = this.trouble();
+    if (trouble) return `Sluice: ${trouble}`;
+    return app ? browser.i18n.getMessage('toolbar_hint', app) : 'Sluice';
+  }
+
   private async draw(): Promise<void> {
     const { queue, status, settings, problems } = this.needs;
     const verdicts = [...queue.items(), ...status.alerts()].map((each) => each.verdict);
     const count = verdicts.length > 99 ? '99+' : String(verdicts.length || '');
     const failing = problems.list().length > 0;
     const text = failing ? '!' : count;
-    const color = COLOURS[failing || verdicts.includes('block') ? 'block' : 'ask'];
+    this.isBadgeFree = text === '';
+    const color = COLOURS[failing || verdicts.includes('block') ? 'block' : text ? 'ask' : 'hint'];
     if (this.drawn.badge !== text + color) {
       this.drawn.badge = text + color;
       await Promise.all([
         browser.action.setBadgeText({ text }),
         browser.action.setBadgeBackgroundColor({ color }),
+        ...[...this.hinted].map((tabId) => this.drawTab(tabId)),
       ]);
     }
     const trouble = this.trouble();
@@ -63,13 +81,21 @@ export class Toolbar {
     if (this.drawn.icons === icons) return;
     this.drawn.icons = icons;
     await browser.action.setIcon({ path: icon(trouble ? 'warning-' : 'idle-') });
-    await browser.action.setTitle({ title: trouble ? `Sluice: ${trouble}` : 'Sluice' });
+    await browser.action.setTitle({ title: this.title() });
     await Promise.all((await browser.tabs.query({})).map(({ id = -1 }) => this.drawTab(id)));
   }
 
   private async drawTab(tabId: number): Promise<void> {
     const prefix = this.trouble() ? 'warning-' : (await this.needs.tabs.ofTab(tabId)) ? '' : 'idle-';
+    const app = await this.needs.hints.appIn(tabId);
+    if (app) this.hinted.add(tabId);
+    else this.hinted.delete(tabId);
     // The tab may have closed.
-    await browser.action.setIcon({ tabId, path: icon(prefix) }).catch(() => undefined);
+    await Promise.allSettled([
+      browser.action.setIcon({ tabId, path: icon(prefix) }),
+      browser.action.setTitle({ tabId, title: this.title(app) }),
+      // With `null`, the tab shows the count again.
+      browser.action.setBadgeText({ tabId, text: app && this.isBadgeFree ? HINT_BADGE : null }),
+    ]);
   }
 }

@@ -3,6 +3,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { call } from '../../protocol/call';
 import type { Survey } from '../../protocol/overview';
 import { protectSite, surveyTab } from '../../protocol/ui-routes';
+import { DismissHint } from '../hints/dismiss-hint';
 import { Button } from '../shared/button';
 import { Captured } from '../shared/captured';
 import { Failure } from '../shared/failure';
@@ -72,6 +73,7 @@ export function ProtectOffer({ tabId, origin }: ProtectOfferProps): VNode {
         {t('protect_button')}
       </Button>
       <Failure error={error} />
+      <DismissHint tabId={tabId} origin={origin} />
     </>
   );
 }
