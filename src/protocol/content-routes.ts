@@ -43,6 +43,8 @@ export const propose = route(
     intent: v.optional(v.picklist(['send', 'press', 'message', 'new-tab']), 'send'),
     /** The request holds, word for word, the message that the person has just sent. */
     carriesMessage: v.optional(v.boolean(), false),
+    /** It may be the call that opens the conversation on the chat's server. */
+    precedesMessage: v.optional(v.boolean(), false),
   }),
   returns<Outcome>(),
 );

@@ -11,7 +11,7 @@ import type { PageRequest } from './verdicts';
  * sends the conversation there by design, which looks just like a leak, so only the person can tell.
  */
 export function possibleServer(
-  { site, frameId, resume, request, carriesMessage, incognito }: PageRequest,
+  { site, frameId, resume, request, carriesMessage, precedesMessage, incognito }: PageRequest,
   { overridable, basis, findings }: Decision,
   { settings, memory }: { settings: SettingsStore; memory: AnswerMemory },
 ): string | undefined {
@@ -31,6 +31,9 @@ export function possibleServer(
   if (ticked && usesApi && !quotes) return origin;
   const profile = settings.profileOf(site);
   const serverIsKnown = !!profile?.reader || !!profile?.origins.includes(site.origin);
+  const hasServer = site.dependencies.some(({ type, path }) => type === 'websocket' && path === '/');
+  // It would wait in any case, and an ordinary answer to it would not cover the message that follows.
+  if (precedesMessage && findings.length === 0 && !serverIsKnown && !hasServer) return origin;
   return carriesMessage && (ticked || !serverIsKnown) ? origin : undefined;
 }
 

@@ -30,6 +30,8 @@ export interface PageRequest extends Interception {
   resume: Resume;
   /** The request holds the message that the person has just sent. */
   carriesMessage?: boolean;
+  /** It may be the call that opens the conversation on the chat's server. */
+  precedesMessage?: boolean;
   /** The key of the item that it takes over, such as that of a shorter form of its URL. */
   replaces?: string;
   /**

@@ -95,10 +95,11 @@ export function registerContentRoutes(needs: Needs): void {
     return { ...frame, site };
   };
 
-  router.on(propose, async ({ proposal, intent, carriesMessage }, sender) => {
+  router.on(propose, async ({ proposal, intent, carriesMessage, precedesMessage }, sender) => {
     const each: PageRequest = {
       ...(await protectedFrameOf(sender)),
       carriesMessage,
+      precedesMessage,
       request: attemptOf(proposal),
       resume: intent === 'new-tab' ? intent : 'page',
     };

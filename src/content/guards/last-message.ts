@@ -2,6 +2,8 @@ import { parseUrl } from '../../policy/address';
 import type { Proposal } from '../../protocol/content-routes';
 
 const RECENT_MS = 60_000;
+/** An app opens its conversation at once, and no model has answered yet. */
+const OPENING_MS = 2_000;
 /** An app may trim a message or wrap its lines, so only the start of one line is looked for. */
 const COMPARED_CHARS = 40;
 
@@ -19,6 +21,16 @@ export class LastMessage {
     const inForm = new URLSearchParams({ '': start }).toString().slice(1);
     this.forms = start ? [start, JSON.stringify(start).slice(1, -1), encodeURIComponent(start), inForm] : [];
     this.at = performance.now();
+  }
+
+  /**
+   * Whether this looks like the call with which an app opens a conversation, before it sends the text: a write or a
+   * socket just as a message is sent or, before the first message, a write of JSON. Trackers seldom label theirs so.
+   */
+  mayPrecede({ channel, method = 'GET', body }: Proposal): boolean {
+    if (method === 'GET' && channel !== 'websocket') return false;
+    if (performance.now() - this.at < OPENING_MS) return true;
+    return this.at === Number.NEGATIVE_INFINITY && /^application\/json\b/i.test(body?.type ?? '');
   }
 
   /** Only in the forms in which an app sends text. One that disguises it is no delivery. */

@@ -44,7 +44,12 @@ export class Proposals {
   async ask(proposal: Proposal, { intent = 'send', signal }: Asking = {}): Promise<boolean> {
     let outcome: Outcome;
     try {
-      outcome = await call(propose, { proposal, intent, carriesMessage: this.lastMessage.isIn(proposal) });
+      outcome = await call(propose, {
+        proposal,
+        intent,
+        carriesMessage: this.lastMessage.isIn(proposal),
+        precedesMessage: this.lastMessage.mayPrecede(proposal),
+      });
     } catch {
       // With no release, the floor stops a network request by itself. Nothing would stop the others.
       return intent !== 'message' && intent !== 'press' && originOf(proposal.url) !== undefined;
