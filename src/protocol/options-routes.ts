@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { CHANNELS } from '../engine/request';
-import type { ActivityRecord } from '../policy/audit/activity-entry';
+import type { Digest } from '../policy/audit/activity-digest';
+import { type ActivityRecord, LOGGED_ANSWERS } from '../policy/audit/activity-entry';
 import { ActivityFilterSchema, type ActivitySummary, type Run } from '../policy/audit/activity-query';
 import { type Retention, RetentionSchema } from '../policy/audit/retention';
 import type { ManagedPolicy } from '../policy/settings/managed';
@@ -82,9 +83,18 @@ export const getTermEffect = route(
 export const undoLoggedAnswer = route(
   'ui',
   'undo-logged-answer',
-  v.object({ undoId: v.string(), site: v.string(), destination: v.string(), channel: v.picklist(CHANNELS) }),
+  v.object({
+    undoId: v.string(),
+    site: v.string(),
+    destination: v.string(),
+    channel: v.picklist(CHANNELS),
+    answer: v.optional(v.picklist(LOGGED_ANSWERS)),
+  }),
   returns<HostEffect[]>(),
 );
+
+/** The ids of the answers that can still be undone. */
+export const listAnswersInForce = route('ui', 'list-answers-in-force', nothing, returns<string[]>());
 
 /** Without `base` it adds a profile, and without `yaml` it removes one. `base` must still be saved. */
 export const saveProfile = route(
@@ -144,6 +154,8 @@ export const summariseActivity = route(
   ActivityFilterSchema,
   returns<ActivitySummary & { sites: string[] }>(),
 );
+
+export const getDigest = route('ui', 'get-digest', v.object({ hours: v.number() }), returns<Digest>());
 
 export const MAX_RECORDS_AT_ONCE = 2_000;
 

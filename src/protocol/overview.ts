@@ -104,8 +104,6 @@ export interface RecentAnswer {
   answer: Exclude<Answer, CallScope['kind']>;
   /** It made the host the chat's own server. */
   isServer?: boolean;
-  /** Those that it added to the site. */
-  dependencies?: Dependency[];
   at: number;
 }
 

@@ -1,3 +1,4 @@
+import { type Digest, digestOf } from '../../policy/audit/activity-digest';
 import { isReadable } from '../../policy/audit/activity-entry';
 import {
   type ActivityFilter,
@@ -40,6 +41,10 @@ export class ActivitySearch {
     const sites = new Set<string>();
     for (const { site } of this.rows) if (site) sites.add(site);
     return { ...summary, sites: [...sites].sort() };
+  }
+
+  async digest(hours: number): Promise<Digest> {
+    return digestOf(await this.matching({ hours }));
   }
 
   private async matching(filter: ActivityFilter): Promise<ActivityRow[]> {

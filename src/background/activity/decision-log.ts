@@ -11,6 +11,13 @@ export type Logged = Omit<DecisionEntry, 'kind' | 'rulesHash' | 'decidedBy' | 'd
   destination: () => string;
 };
 
+const APPS_OWN: readonly Logged['basis'][] = ['local', 'own-origin', 'dependency'];
+
+/** The app's own style sheets and icons come with every page load, and would bury what the person looks for. */
+function isAppsOwn({ verdict, basis, channel, findings }: Logged): boolean {
+  return verdict === 'allow' && channel !== 'tool' && findings.length === 0 && APPS_OWN.includes(basis);
+}
+
 /** Writes decisions to the activity log. A storm becomes one entry with a count, and cannot flush out the rest. */
 export class DecisionLog {
   private readonly windows = new Map<string, { count: number; last?: Logged }>();
@@ -21,7 +28,7 @@ export class DecisionLog {
   ) {}
 
   record(logged: Logged): void {
-    if (logged.incognito) return;
+    if (logged.incognito || isAppsOwn(logged)) return;
     const key = `${logged.site} ${logged.verdict} ${logged.basis}`;
     const window = this.windows.get(key) ?? this.openWindow(key);
     if (++window.count <= MAX_PER_WINDOW) this.write(logged);
@@ -39,11 +46,11 @@ export class DecisionLog {
   }
 
   private write(logged: Logged): void {
-    const { site, channel, verdict, basis, score, findings, error, undoId, count } = logged;
+    const { site, channel, verdict, basis, score, findings, error, answer, undoId, count } = logged;
     const engine = this.engines.current;
     this.activity.record({
       kind: 'decision',
-      ...{ site, channel, verdict, basis, score, findings, undoId, count },
+      ...{ site, channel, verdict, basis, score, findings, answer, undoId, count },
       destination: logged.destination(),
       decidedBy: decidedBy(basis),
       rulesHash: engine.rulesHash,

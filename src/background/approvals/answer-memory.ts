@@ -56,6 +56,12 @@ export class AnswerMemory {
     if (!incognito) this.saveSoon();
   }
 
+  /** The ids of the answers that still decide a request. */
+  undoIds(): string[] {
+    const answers = [...this.stored.values(), ...this.unstored.values()];
+    return answers.flatMap(({ undoId, expiresAt }) => (undoId && expiresAt > Date.now() ? undoId : []));
+  }
+
   /** Returns whether there was anything to forget. */
   forget(matches: (answer: Remembered) => boolean): boolean {
     const before = this.stored.size + this.unstored.size;

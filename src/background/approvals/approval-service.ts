@@ -1,13 +1,15 @@
 import browser from 'webextension-polyfill';
 import { ANSWER_RULES, type Answer, checkAnswer, scopeFor } from '../../policy/approvals/answers';
 import type { PendingItem } from '../../policy/approvals/pending-item';
+import type { LoggedAnswer } from '../../policy/audit/activity-entry';
 import { type Grant, withGrants } from '../../policy/settings/grant';
 import { changeDependencies } from '../../policy/settings/settings';
-import { type Dependency, sameDependency, withDependencies } from '../../policy/settings/site';
+import { type Dependency, withDependencies } from '../../policy/settings/site';
 import type { CallScope } from '../../policy/tools/call-scope';
 import type { Basis } from '../../policy/verdict/decision';
 import type { RecentAnswer } from '../../protocol/overview';
 import type { ActivityLog } from '../activity/activity-log';
+import { type AnswerRecord, undoSummary } from '../activity/undo-summary';
 import type { Conversations } from '../conversations/conversations';
 import { serverDependencies } from '../requests/chat-server';
 import type { StoppedHosts } from '../requests/stopped-hosts';
@@ -18,12 +20,14 @@ import { updateOrRevert } from '../settings/update-floor';
 import { Signal } from '../signal';
 import type { Problems } from '../status/problems';
 import { SessionSlot } from '../storage/session-slot';
+import { serially } from '../throttle';
 import type { AllowedTools } from './allowed-tools';
+import { AnswerDependencies, isAmong } from './answer-dependencies';
 import { grantsFor, memoriesFor, undoIdOf } from './answer-effects';
 import type { AnswerMemory } from './answer-memory';
 import type { Entry } from './entries';
 import { hostOf } from './entry-of';
-import type { PendingQueue } from './pending-queue';
+import type { PendingQueue, Resolution } from './pending-queue';
 import type { StopMemory } from './stop-memory';
 
 const ALARM = 'held-requests';
@@ -43,21 +47,31 @@ interface Needs {
   problems: Problems;
 }
 
+function loggedAnswer(answer: Answer, { server }: PendingItem): LoggedAnswer {
+  if (server && answer === 'always') return 'server';
+  return server && answer === 'block' ? 'not-server' : answer;
+}
+
 /** Carries out the person's answers, takes them back, and denies what runs out of time. */
 export class ApprovalService {
-  recent: RecentAnswer[] = [];
+  /** With what the log holds of each, which is nothing for a private window's. */
+  recent: (RecentAnswer & { record?: AnswerRecord })[] = [];
   /** With the hashes under which an answer was remembered. */
   readonly remembered = new Signal<[hashes: ReadonlySet<string>]>();
   /** A tool has been allowed for a conversation, which may cover other calls that wait. */
   readonly toolAllowed = new Signal();
   readonly undone = new Signal();
   private readonly slot = new SessionSlot('recent-answers', () => this.recent);
-  readonly ready: Promise<void> = this.slot.load().then((recent) => {
-    this.recent = recent ?? [];
-  });
+  private readonly added: AnswerDependencies;
+  private readonly inTurn = serially();
+  readonly ready: Promise<void>;
   private deadline = Number.POSITIVE_INFINITY;
 
   constructor(private readonly needs: Needs) {
+    this.added = new AnswerDependencies(needs.settings);
+    this.ready = Promise.all([this.slot.load(), this.added.ready]).then(([recent]) => {
+      this.recent = recent ?? [];
+    });
     needs.queue.changed.add(() => this.watchDeadlines());
     browser.alarms.onAlarm.addListener(({ name }) => {
       if (name === ALARM) void needs.queue.ready.then(() => this.expire());
@@ -67,7 +81,8 @@ export class ApprovalService {
   async answer(ids: readonly string[], answer: Answer): Promise<void> {
     const { queue, memory } = this.needs;
     const entries = this.check(ids, answer);
-    const { item } = entries[0] as Entry;
+    const first = entries[0] as Entry;
+    const { item } = first;
     const { site, host, channel, server } = item;
     const { verdict, grants: granted } = ANSWER_RULES[answer];
     const undoId = crypto.randomUUID();
@@ -76,6 +91,9 @@ export class ApprovalService {
     const memories = entries.map((entry) => memoriesFor(entry, answer, undoId, this.needs));
     const canUndo = grants.length + dependencies.length > 0 || memories.flat().length > 0;
     const isScoped = granted === 'scope';
+    const logged = loggedAnswer(answer, item);
+    const destination = first.kind === 'request' ? first.destination : this.redactedHost(item);
+    const record = item.incognito ? undefined : { site, destination, answer: logged };
     await queue.claim(entries, async () => {
       if (grants.some((grant) => grant.pathHash)) await memory.save();
       if (isScoped) this.allowTool(item, answer, undoId);
@@ -85,13 +103,19 @@ export class ApprovalService {
           { undoId, site, host, channel, answer: answer as RecentAnswer['answer'], isServer, at: Date.now() },
           grants,
           dependencies,
+          record,
         );
       }
       await Promise.all(
         entries.map(async (entry, index) => {
           // The page may send it at once, and its redirect has to find the answer.
           for (const kept of memories[index] ?? []) memory.remember(...kept, entry.item.incognito);
-          await this.close(entry, verdict, 'person', canUndo ? undoId : undefined);
+          await this.close(entry, {
+            verdict,
+            basis: 'person',
+            answer: logged,
+            undoId: canUndo || isScoped ? undoId : undefined,
+          });
         }),
       );
     });
@@ -102,48 +126,76 @@ export class ApprovalService {
   }
 
   /** Stores what an answer allows from now on, and lists the answer so that it can be undone. */
-  async allow(answer: RecentAnswer, grants: readonly Grant[], wanted: readonly Dependency[]): Promise<void> {
-    const { settings } = this.needs;
-    const known = settings.stored.sites.find(({ origin }) => origin === answer.site)?.dependencies ?? [];
-    const dependencies = withDependencies(known, wanted).slice(known.length);
-    if (grants.length + dependencies.length > 0) {
+  async allow(
+    answer: RecentAnswer,
+    grants: readonly Grant[],
+    wanted: readonly Dependency[],
+    record?: AnswerRecord,
+  ): Promise<void> {
+    const { undoId, site } = answer;
+    await this.inTurn(async () => {
+      const known =
+        this.needs.settings.stored.sites.find(({ origin }) => origin === site)?.dependencies ?? [];
+      const dependencies = withDependencies(known, wanted).slice(known.length);
+      // First, so that nothing is ever in force that could not be undone.
+      if (dependencies.length > 0) await this.added.save({ undoId, site, dependencies });
+      if (grants.length + dependencies.length === 0) return;
       await updateOrRevert(this.needs, (stored) => ({
-        ...changeDependencies(stored, answer.site, (own) => withDependencies(own, dependencies)),
+        ...changeDependencies(stored, site, (own) => withDependencies(own, dependencies)),
         grants: withGrants(stored.grants, grants),
       }));
-    }
-    this.recent = [{ ...answer, dependencies }, ...this.recent].slice(0, MAX_RECENT);
+    });
+    this.recent = [{ ...answer, record }, ...this.recent].slice(0, MAX_RECENT);
     this.slot.save();
   }
 
-  /** Forgets the answer, with the grants and dependencies that it made. What has left cannot be called back. */
-  async undo(undoId: string): Promise<void> {
+  /** The ids of the answers that still allow or deny something, and so can be undone. */
+  inForce(): Set<string> {
+    const { settings, memory, allowedTools } = this.needs;
+    return new Set([
+      ...settings.stored.grants.filter(({ expiresAt }) => expiresAt > Date.now()).map(undoIdOf),
+      ...[...this.added.inForce(), ...allowedTools.list].map(({ undoId }) => undoId),
+      ...memory.undoIds(),
+    ]);
+  }
+
+  /**
+   * Forgets the answer, with the grants and dependencies that it made. What has left cannot be called back. `record`
+   * describes an answer that is no longer among the recent ones.
+   */
+  async undo(undoId: string, record?: AnswerRecord): Promise<void> {
     const { settings, memory, activity, allowedTools } = this.needs;
     const listed = this.recent.find((each) => each.undoId === undoId);
-    const { site = '', dependencies = [] } = listed ?? {};
-    const isKept = (dependency: Dependency): boolean =>
-      !dependencies.some((each) => sameDependency(each, dependency));
-    const granted = settings.stored.grants.some((grant) => undoIdOf(grant) === undoId);
-    const forgot = memory.forget((answer) => answer.undoId === undoId);
+    if (!listed && !this.inForce().has(undoId)) throw new Error('That answer is no longer in force.');
     const [revoked] = allowedTools.remove((each) => each.undoId === undoId);
-    if (revoked) return this.logTool('Revoked', revoked, revoked.site);
-    if (!granted && !forgot && !listed)
-      throw new Error('That answer has been undone already, or has expired.');
-    if (granted || dependencies.length > 0) {
+    if (revoked) return this.logTool('Revoked', revoked, revoked.site, undoId);
+    await this.inTurn(async () => {
+      const { site = '', dependencies = [] } =
+        this.added.inForce().find((each) => each.undoId === undoId) ?? {};
+      if (!site && !settings.stored.grants.some((grant) => undoIdOf(grant) === undoId)) return;
       await settings.update((stored) => ({
-        ...changeDependencies(stored, site, (own) => own.filter(isKept)),
+        ...changeDependencies(stored, site, (own) => own.filter((each) => !isAmong(each, dependencies))),
         grants: stored.grants.filter((grant) => undoIdOf(grant) !== undoId),
       }));
-    }
+      if (site) await this.added.save();
+    });
+    memory.forget((answer) => answer.undoId === undoId);
     this.recent = this.recent.filter((each) => each !== listed);
     this.slot.save();
-    // The host is left out, since it may hold private data.
-    activity.record({ kind: 'change', summary: site ? `Undid an answer on ${site}` : 'Undid an answer' });
+    const undone = listed?.record ?? record;
+    if (undone)
+      activity.record({ kind: 'change', site: undone.site, summary: undoSummary(undone), undid: undoId });
     await this.undone.emit();
   }
 
   deny(matches: (entry: Entry) => boolean, basis: Basis): void {
-    for (const entry of this.needs.queue.entries().filter(matches)) void this.close(entry, 'block', basis);
+    for (const entry of this.needs.queue.entries().filter(matches))
+      void this.close(entry, { verdict: 'block', basis });
+  }
+
+  private redactedHost({ host, grantOrigins: [origin] }: PendingItem): string {
+    const engine = this.needs.engines.current;
+    return origin ? engine.redactUrl(origin) : engine.redactText(host);
   }
 
   private allowTool(item: PendingItem, answer: Answer, undoId: string): void {
@@ -153,7 +205,7 @@ export class ApprovalService {
     this.logTool('Allowed', scope, item.site);
   }
 
-  private logTool(verb: string, { kind, tool, only }: CallScope, site: string): void {
+  private logTool(verb: string, { kind, tool, only }: CallScope, site: string, undid?: string): void {
     const narrowed = {
       command: ' for one command',
       recipient: ' for some recipients',
@@ -161,7 +213,12 @@ export class ApprovalService {
       tool: '',
     };
     const what = this.needs.engines.current.redactText(tool + narrowed[kind]);
-    this.needs.activity.record({ kind: 'change', site, summary: `${verb} ${what} for one conversation` });
+    this.needs.activity.record({
+      kind: 'change',
+      site,
+      summary: `${verb} ${what} for one conversation`,
+      undid,
+    });
   }
 
   /** The entries that the answer is for. It is refused whole if it does not fit one of them. */
@@ -189,7 +246,8 @@ export class ApprovalService {
     return [...new Set([...chosen, ...alike])];
   }
 
-  private close(entry: Entry, verdict: 'allow' | 'block', basis: Basis, undoId?: string): Promise<void> {
+  private close(entry: Entry, resolution: Resolution): Promise<void> {
+    const { verdict, basis } = resolution;
     const { queue, stopped, conversations, stops } = this.needs;
     const { key, site, tabId = -1, heldUntil } = entry.item;
     if (entry.kind === 'request') {
@@ -201,7 +259,7 @@ export class ApprovalService {
       if (verdict === 'block' && basis === 'person' && heldUntil && !entry.item.server)
         stops.remember(entry.stopHash, { site, fallback: 'ask' }, entry.item.incognito);
     }
-    return queue.close(key, { verdict, basis, undoId });
+    return queue.close(key, resolution);
   }
 
   private expire(): void {

@@ -1,4 +1,5 @@
 import type { QueueEntry } from '../../policy/approvals/queue';
+import type { DecisionEntry } from '../../policy/audit/activity-entry';
 import type { Basis } from '../../policy/verdict/decision';
 import type { Attempt } from '../../policy/verdict/judge';
 import type { FrameAddress } from '../tabs/tell-frame';
@@ -46,7 +47,7 @@ export interface RequestEntry extends QueueEntry, Shown {
 /** A server's call that the gate holds or has refused. The gate has the last word on it, and its end is logged then. */
 export interface CallEntry extends QueueEntry, Shown {
   kind: 'call';
-  onAnswer(allowed: boolean, basis: Basis): void;
+  onAnswer(allowed: boolean, basis: Basis, given?: Pick<DecisionEntry, 'answer' | 'undoId'>): void;
 }
 
 export type Entry = RequestEntry | CallEntry;

@@ -1,5 +1,6 @@
 import type { PendingItem } from '../../policy/approvals/pending-item';
 import { Queue } from '../../policy/approvals/queue';
+import type { LoggedAnswer } from '../../policy/audit/activity-entry';
 import type { Decision } from '../../policy/verdict/decision';
 import type { DecisionLog } from '../activity/decision-log';
 import type { Delivery } from '../requests/delivery';
@@ -13,6 +14,7 @@ const STALE_MS = 60_000;
 export interface Resolution extends Partial<Pick<Decision, 'score' | 'findings'>> {
   verdict: 'allow' | 'block';
   basis: Decision['basis'];
+  answer?: LoggedAnswer;
   undoId?: string;
 }
 
@@ -112,7 +114,11 @@ export class PendingQueue {
     this.touch();
     if (ending === 'withdrawn') {
       if (entry.kind === 'request' && entry.resume === 'page') delivery.refuse(entry, entry.item.basis);
-    } else if (entry.kind === 'call') entry.onAnswer(ending.verdict === 'allow', ending.basis);
+    } else if (entry.kind === 'call')
+      entry.onAnswer(ending.verdict === 'allow', ending.basis, {
+        answer: ending.answer,
+        undoId: ending.undoId,
+      });
     else {
       if (ending.verdict === 'block') delivery.refuse(entry, ending.basis);
       else

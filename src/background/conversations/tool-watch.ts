@@ -1,5 +1,6 @@
 import browser from 'webextension-polyfill';
 import { type Evidence, NO_EVIDENCE } from '../../engine/evidence';
+import { redactedRecipients } from '../../policy/audit/call-recipients';
 import { type ConversationEvent, TAB_THREAD } from '../../policy/conversation/conversation-event';
 import type { Site } from '../../policy/settings/site';
 import { contextOf } from '../../policy/verdict/context';
@@ -147,6 +148,7 @@ export class ToolWatch {
     // A recipient that a service listed is no news, unless the call also carries the person's text.
     const evidence = found.explained?.length === 0 ? NO_EVIDENCE : found;
     if (isEarly && (evidence.verdict === 'allow' || evidence.findings.length === 0)) return;
+    const destination = this.destinationOf(event, found, site, followed);
     const [{ incognito }] = await Promise.all([this.needs.tabs.info(followed.tabId), this.ready]);
     if (!this.isNew(event, followed) || this.passesGate(event, site)) return;
     const { status } = this.needs;
@@ -160,7 +162,7 @@ export class ToolWatch {
       channel: 'tool',
       basis: gateDown ? 'gate-down' : 'watched',
       incognito,
-      destination: () => this.needs.engines.current.redactText(event.tool),
+      destination: () => destination,
     });
     this.raise(event, evidence, followed, gateDown);
   }
@@ -172,6 +174,17 @@ export class ToolWatch {
       if (kept.alert.tabId === tabId && kept.thread === draft) kept.thread = thread;
     this.slot.save();
     return this.tellPage(tabId);
+  }
+
+  private destinationOf(
+    { tool, args }: ToolCallEvent,
+    { innerUrls }: Evidence,
+    site: Site,
+    { conversation }: Followed,
+  ): string {
+    const engine = this.needs.engines.current;
+    const context = contextOf({ site, conversation });
+    return [engine.redactText(tool), ...redactedRecipients(args, innerUrls, engine, context)].join(' ');
   }
 
   /** The gate decides on such a call and logs it, so it may never have been sent. */

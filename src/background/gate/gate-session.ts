@@ -3,7 +3,7 @@ import type { GateCall } from '../../policy/tools/gate-call';
 import { type Basis, failedDecision } from '../../policy/verdict/decision';
 import { redactedCall, redactedDestination } from '../../policy/verdict/judge-call';
 import type { FoundRule, FromGate, GateDecision } from '../../protocol/gate-link';
-import type { DecisionLog } from '../activity/decision-log';
+import type { DecisionLog, Logged } from '../activity/decision-log';
 import type { AnswerMemory } from '../approvals/answer-memory';
 import type { ApprovalWindow } from '../approvals/approval-window';
 import { showsSame } from '../approvals/entry-of';
@@ -40,6 +40,8 @@ interface OpenCall {
   patience?: ReturnType<typeof setTimeout>;
   /** Of its item in the queue, while it is held. */
   key?: string;
+  /** The person's answer, for the log. */
+  given?: Pick<Logged, 'answer' | 'undoId'>;
 }
 
 /** Answers the gate over one connection. Nothing that waits outlives it: the gate denies those calls. */
@@ -181,9 +183,10 @@ export class GateSession {
     const { queue, approvalWindow, settings } = this.needs;
     const open = this.open.get(id);
     if (open && !settings.effective.lockdown) {
-      open.key = queue.putCall({ ...open.item, note, heldUntil }, (allowed, basis) =>
-        this.answer(id, allowed, basis),
-      );
+      open.key = queue.putCall({ ...open.item, note, heldUntil }, (allowed, basis, given) => {
+        open.given = given;
+        this.answer(id, allowed, basis);
+      });
     }
     if (open?.key) approvalWindow.showWhenQuiet(open.key).catch(console.error);
     else this.answer(id, false, settings.effective.lockdown ? 'lockdown' : 'error');
@@ -207,6 +210,7 @@ export class GateSession {
     const verdict = allowed ? 'allow' : 'block';
     this.needs.log.record({
       ...item,
+      ...open.given,
       verdict,
       basis,
       error: item.error ?? error,

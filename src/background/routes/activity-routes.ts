@@ -4,6 +4,7 @@ import {
   clearActivity,
   continueLogExport,
   findActivity,
+  getDigest,
   getLogInfo,
   getRecords,
   setRetention,
@@ -43,6 +44,7 @@ export function registerActivityRoutes({ router, activity, announce }: ActivityR
   router.on(clearActivity, () => activity.clear());
   router.on(findActivity, (filter) => search.find(filter));
   router.on(summariseActivity, (filter) => search.summarise(filter));
+  router.on(getDigest, ({ hours }) => search.digest(hours));
   router.on(getRecords, async ({ seqs }) => readRecords(await activity.database(), seqs));
   router.on(beginLogExport, async () => {
     await activity.flush();

@@ -1,7 +1,12 @@
 import { originOf } from '../../policy/address';
 import { MASK } from '../../policy/audit/term-search';
 import { hostEffect, type InForce, originEffect, termEffect } from '../../policy/settings/setting-effects';
-import { getHostEffect, getTermEffect, undoLoggedAnswer } from '../../protocol/options-routes';
+import {
+  getHostEffect,
+  getTermEffect,
+  listAnswersInForce,
+  undoLoggedAnswer,
+} from '../../protocol/options-routes';
 import { undoIdOf } from '../approvals/answer-effects';
 import type { ApprovalService } from '../approvals/approval-service';
 import type { EngineHost } from '../settings/engine-host';
@@ -32,13 +37,15 @@ export function registerEffectRoutes({
   router.on(getHostEffect, async ({ host }) => hostEffect(await inForce(), host));
   router.on(getTermEffect, async ({ term }) => termEffect(await inForce(), term));
 
-  router.on(undoLoggedAnswer, async ({ undoId, site, destination, channel }) => {
+  router.on(listAnswersInForce, () => [...approvals.inForce()]);
+
+  router.on(undoLoggedAnswer, async ({ undoId, site, destination, channel, answer }) => {
     // The log masks most subdomains, but the answer's grants name their origins in full.
     const granted = settings.stored.grants.filter((grant) => undoIdOf(grant) === undoId);
     const origin = originOf(destination.split('/', 3).join('/'));
     const isKnown = origin !== undefined && !destination.split('/')[2]?.includes(MASK);
     const scopes = granted.length === 0 && isKnown ? [{ site, origin, channel }] : granted;
-    await approvals.undo(undoId).finally(announce);
+    await approvals.undo(undoId, { site, destination, answer }).finally(announce);
     const current = await inForce();
     return scopes.flatMap((scope) => originEffect(current, scope) ?? []);
   });

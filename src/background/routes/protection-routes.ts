@@ -4,9 +4,11 @@ import { originOf, parseSiteAddress } from '../../policy/address';
 import { lendsToManaged } from '../../policy/settings/managed';
 import { profileAt } from '../../policy/settings/profiles';
 import { type Site, SiteSchema, withDependencies } from '../../policy/settings/site';
+import { plainDecision } from '../../policy/verdict/decision';
 import { classifyFirstParty } from '../../policy/verdict/first-party';
 import { recogniseProfile } from '../../protocol/options-routes';
 import { allowStoppedHost, protectSite, unprotectSite, updateSite } from '../../protocol/ui-routes';
+import type { DecisionLog } from '../activity/decision-log';
 import { newGrant } from '../approvals/answer-effects';
 import type { ApprovalService } from '../approvals/approval-service';
 import { type StoppedHosts, standingDependencies } from '../requests/stopped-hosts';
@@ -25,6 +27,7 @@ interface Needs {
   tabs: TabSites;
   approvals: ApprovalService;
   engines: EngineHost;
+  log: DecisionLog;
 }
 
 export function registerProtectionRoutes(needs: Needs): void {
@@ -123,11 +126,21 @@ export function registerProtectionRoutes(needs: Needs): void {
         newGrant(undoId, { site: origin, channel, origin: originOf(url) as string }),
       );
     const channel = samples[0]?.channel ?? 'other';
+    const destination = engines.current.redactUrl(originOf(samples[0]?.url) as string);
+    const record = { site: origin, destination, answer: 'always' } as const;
     await approvals.allow(
       { undoId, site: origin, host, channel, answer: 'always', at: Date.now() },
       grants,
       dependencies,
+      record,
     );
+    needs.log.record({
+      ...plainDecision('allow', 'person'),
+      ...record,
+      channel,
+      undoId,
+      destination: () => destination,
+    });
     await browser.tabs.reload(tabId);
   });
 }

@@ -16,6 +16,7 @@ const COLUMNS = [
   'detail',
   'rules_hash',
   'hash',
+  'answer',
 ] as const;
 type Cells = Partial<Record<(typeof COLUMNS)[number], string | number>>;
 
@@ -52,6 +53,7 @@ export function csvLine({ seq, at, entry, hash }: ActivityRecord): string {
           verdict: entry.verdict,
           basis: entry.basis,
           decided_by: entry.decidedBy,
+          answer: entry.answer,
           score: entry.score,
           count: entry.count ?? 1,
           rules: entry.findings.map((finding) => finding.rule).join(' '),

@@ -1,11 +1,16 @@
 import * as v from 'valibot';
 import { type Finding, VERDICTS, type Verdict } from '../../engine/evidence';
 import type { Channel } from '../../engine/request';
+import { ANSWERS } from '../approvals/answers';
 import type { Basis } from '../verdict/decision';
 import type { AuditRecord } from './audit-chain';
 
 export const DECIDERS = ['rule', 'grant', 'person', 'timeout', 'error'] as const;
 export type DecidedBy = (typeof DECIDERS)[number];
+
+/** The question about a chat's own server shares its buttons with the others, but its answers mean more. */
+export const LOGGED_ANSWERS = [...ANSWERS, 'server', 'not-server'] as const;
+export type LoggedAnswer = (typeof LOGGED_ANSWERS)[number];
 
 const MAX_TEXT = 500;
 const MAX_FINDINGS = 8;
@@ -24,6 +29,8 @@ export interface DecisionEntry {
   findings: Finding[];
   rulesHash: string;
   error?: string;
+  /** What the person has just answered. A request that repeats an answered one has none, nor has a record of 0.2.0. */
+  answer?: LoggedAnswer;
   /** Names the remembered answer and the grants that this decision made, for undoing it. */
   undoId?: string;
   /** Above one when the entry stands for a storm of requests. */
@@ -36,6 +43,8 @@ export interface ChangeEntry {
   summary: string;
   /** The rules in force after the change. */
   rulesHash?: string;
+  /** The `undoId` of the answer that this change took back. */
+  undid?: string;
 }
 
 export type ActivityEntry = DecisionEntry | ChangeEntry;
@@ -75,10 +84,11 @@ export function decidedBy(basis: Basis): DecidedBy {
  */
 export function boundedEntry(entry: ActivityEntry): ActivityEntry {
   if (entry.kind === 'change') {
-    const { site, summary, rulesHash } = entry;
-    return { kind: 'change', rulesHash, site: site && cut(site), summary: cut(summary) };
+    const { site, summary, rulesHash, undid } = entry;
+    return { kind: 'change', rulesHash, site: site && cut(site), summary: cut(summary), undid };
   }
   return {
+    answer: entry.answer,
     basis: entry.basis,
     channel: entry.channel,
     count: entry.count,

@@ -4,6 +4,7 @@ import { VERDICTS, type Verdict } from '../../engine/evidence';
 import { CHANNELS, type Channel } from '../../engine/request';
 import { parseUrl } from '../address';
 import { type ActivityEntry, type ActivityRecord, DECIDERS, type DecidedBy } from './activity-entry';
+import { type News, newsOf } from './activity-news';
 
 const MINUTE_MS = 60_000;
 const HOUR_MS = 60 * MINUTE_MS;
@@ -18,7 +19,7 @@ const MIN_BARS = 30;
 const MAX_BARS = 60;
 const TOP_DESTINATIONS = 5;
 
-export const OUTCOMES = [...VERDICTS, 'sent', 'seen', 'change'] as const;
+export const OUTCOMES = [...VERDICTS, 'sent', 'seen', 'harmless', 'change'] as const;
 export type LoggedOutcome = (typeof OUTCOMES)[number];
 
 export const ActivityFilterSchema = v.object({
@@ -45,6 +46,7 @@ export interface ActivityRow {
   host?: string;
   channel?: Channel;
   decidedBy?: DecidedBy;
+  news?: News;
 }
 
 export type Tally = Record<Verdict, number>;
@@ -59,10 +61,11 @@ export interface ActivitySummary {
 /** Record numbers from `newest` down to `oldest`. A whole log is one run, which keeps messages small. */
 export type Run = [newest: number, oldest: number];
 
-/** The host of a redacted URL, which need not parse. Anything else, such as a tool's name, stands for itself. */
+/** The host of a redacted URL, which need not parse and may follow a tool's name. Anything else stands for itself. */
 export function hostOfDestination(destination: string): string {
   return (
-    /^[a-z][\w+.-]*:\/\/(?:[^/?#]*@)?([^/?#]+)/i.exec(destination)?.[1] ?? destination.replace(/\?.*/s, '')
+    /(?:^| )(?:[a-z][\w+.-]*:\/\/(?:[^/?# ]*@)?|mailto:…@)([^/?# ]+)/i.exec(destination)?.[1] ??
+    destination.replace(/\?.*/s, '')
   );
 }
 
@@ -75,15 +78,16 @@ export function ruleHostOf(destination: string): string | undefined {
   return masked < 0 || getDomain(host, { allowPrivateDomains: true }) ? host : '';
 }
 
-/** A server's tool call that Sluice only watched was `sent`, whatever the evidence against it. */
+/** A server's tool call that Sluice only watched was `sent` if anything stood against it, and is `harmless` otherwise. */
 export function outcomeOf(entry: ActivityEntry): LoggedOutcome {
   if (entry.kind === 'change') return 'change';
-  if (entry.basis === 'gate-down') return 'seen';
-  return entry.basis === 'watched' ? 'sent' : entry.verdict;
+  if (entry.basis !== 'gate-down' && entry.basis !== 'watched') return entry.verdict;
+  if (entry.verdict === 'allow') return 'harmless';
+  return entry.basis === 'watched' ? 'sent' : 'seen';
 }
 
 export function rowOf({ seq, at, entry }: ActivityRecord): ActivityRow {
-  const row = { seq, at: Date.parse(at), site: entry.site };
+  const row = { seq, at: Date.parse(at), site: entry.site, news: newsOf(entry) };
   if (entry.kind === 'change') {
     return { ...row, outcome: 'change', count: 1, text: [entry.summary, entry.site].join(' ').toLowerCase() };
   }
@@ -166,13 +170,17 @@ export function totalOf(tally: Tally): number {
   return tally.allow + tally.ask + tally.block;
 }
 
+function isVerdict(outcome: LoggedOutcome): outcome is Verdict {
+  return VERDICTS.some((verdict) => verdict === outcome);
+}
+
 /** Counts the decisions among `rows`. Bars start on round local times, `utcOffsetMs` ahead of UTC. */
 export function summarise(rows: readonly ActivityRow[], now: number, utcOffsetMs = 0): ActivitySummary {
   const none = (): Tally => ({ allow: 0, ask: 0, block: 0 });
   let first = now;
   let last = now;
   for (const { at, outcome } of rows) {
-    if (outcome === 'change' || outcome === 'sent' || outcome === 'seen') continue;
+    if (!isVerdict(outcome)) continue;
     first = Math.min(first, at);
     last = Math.max(last, at);
   }
@@ -186,7 +194,7 @@ export function summarise(rows: readonly ActivityRow[], now: number, utcOffsetMs
   const totals = none();
   const hosts = new Map<string, Tally & { host: string }>();
   for (const { at, outcome, count, host = '' } of rows) {
-    if (outcome === 'change' || outcome === 'sent' || outcome === 'seen') continue;
+    if (!isVerdict(outcome)) continue;
     const ofHost = hosts.get(host) ?? { host, ...none() };
     hosts.set(host, ofHost);
     ofHost[outcome] += count;

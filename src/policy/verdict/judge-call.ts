@@ -1,4 +1,5 @@
 import type { Engine } from '../../engine/engine-api';
+import { redactedRecipients } from '../audit/call-recipients';
 import type { BudgetSnapshot } from '../conversation/budget';
 import type { GateCall } from '../tools/gate-call';
 import type { Circumstances } from '../tools/tool-policy';
@@ -40,16 +41,19 @@ export function judgedCase(call: GateCall): Case {
   return call.judgeAs ? { ...call.case, ...call.judgeAs } : call.case;
 }
 
-/** What a log may hold of where a call goes: its first URL, or else its tool. */
+/** What a log may hold of where a call goes: its tool, and its first URL or recipient. */
 export function redactedDestination(call: GateCall, decision: Decision, context: JudgeContext): string {
-  const { tool, url, urls } = call.case;
+  const { tool, args, url, urls } = call.case;
   const { engine } = context;
   const known = contextOf(context);
-  const first = url ?? urls?.[0] ?? decision.innerUrls[0];
+  const first = url ?? urls?.[0];
   // The model chooses the name of an unknown tool as freely as it does an argument.
   const isListed = call.standing?.kind !== 'unknown' && call.standing?.kind !== 'read';
   const name = tool && !isListed ? engine.redactText(tool, known) : tool;
-  return [name, first && engine.redactUrl(first, known)].filter(Boolean).join(' ');
+  const to = first
+    ? engine.redactUrl(first, known)
+    : redactedRecipients(args, decision.innerUrls, engine, known)[0];
+  return [name, to].filter(Boolean).join(' ');
 }
 
 /** The call as JSON with private data masked, and without the conversation. */

@@ -80,7 +80,8 @@ describe('an answer', () => {
     await sluice.undoLast();
     await page.show(CLEAN);
     expect([sluice.sent, sluice.itemFor(CLEAN).verdict]).toEqual([[CLEAN], 'ask']);
-    expect(sluice.log).toContainEqual({ kind: 'change', summary: `Undid an answer on ${CHAT}` });
+    const { undoId } = sluice.log.find((entry) => entry.answer === answer);
+    expect(sluice.log).toContainEqual({ kind: 'change', site: CHAT, summary: 'change_undid', undid: undoId });
   });
 
   it('"Allow once" does not cover evidence that came later', async () => {

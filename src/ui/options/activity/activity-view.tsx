@@ -1,106 +1,34 @@
 import type { VNode } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
-import {
-  type ActivityFilter,
-  isUnfiltered,
-  searchesMaskedPart,
-  seqsOf,
-} from '../../../policy/audit/activity-query';
-import { findActivity, summariseActivity } from '../../../protocol/options-routes';
-import { Button } from '../../shared/button';
-import { Notice } from '../../shared/notice';
-import { Chip, Failure } from '../parts';
+import { useEffect, useState } from 'preact/hooks';
+import type { ActivityFilter } from '../../../policy/audit/activity-query';
 import { t } from '../t';
-import { useLive } from '../use-live';
-import { useSettled } from '../use-settled';
+import { useHash } from '../use-hash';
 import './activity.css';
-import { Chart, Destinations } from './charts';
-import { Filters } from './filters';
-import { LogExport } from './log-export';
-import { RecordDetails } from './record-details';
-import { RecordList } from './record-list';
-
-const REFRESH_MS = 1000;
+import { AllRecords } from './all-records';
+import { Digest } from './digest';
 
 export function ActivityView(): VNode {
-  const [typed, setTyped] = useState<ActivityFilter>({});
-  const search = useSettled(typed.search);
-  const filter = { ...typed, search };
-  const found = useLive(findActivity, filter, REFRESH_MS);
-  const summary = useLive(summariseActivity, filter, REFRESH_MS);
-  const all = useMemo(() => seqsOf(found.value ?? []), [found.value]);
-
-  const [chosen, setChosen] = useState<number>();
-  // While the person reads further down, new records wait, so that no row moves under the pointer.
-  const [heldAt, setHeldAt] = useState<number>();
-  const [epoch, setEpoch] = useState(0);
-  const seqs = useMemo(
-    () => (heldAt === undefined ? all : all.filter((seq) => seq <= heldAt)),
-    [all, heldAt],
-  );
-  const toTop = (): void => {
-    setHeldAt(undefined);
-    setEpoch(epoch + 1);
+  const showsAll = useHash()[1] === 'records';
+  // Not in the address, since the browser's history would keep the host.
+  const [filter, setFilter] = useState<ActivityFilter>({});
+  useEffect(() => {
+    if (!showsAll) setFilter({});
+  }, [showsAll]);
+  const showRecords = (chosen: ActivityFilter): void => {
+    setFilter(chosen);
+    location.hash = 'activity/records';
   };
-  const change = (next: ActivityFilter): void => {
-    setTyped(next);
-    setChosen(undefined);
-    toTop();
-  };
-
   return (
     <>
-      <p class="muted prose">{t('activity_about')}</p>
-      <Filters filter={typed} sites={summary.value?.sites ?? []} onChange={change} />
-      <Failure error={found.error ?? summary.error} />
-      {search?.trim() && found.value && !found.stale && (all.length === 0 || searchesMaskedPart(search)) && (
-        <Notice tone="info">{t(all.length === 0 ? 'activity_masked_none' : 'activity_masked_found')}</Notice>
-      )}
-      <div class="activity-columns">
-        <Chart summary={summary.value} />
-        <Destinations summary={summary.value} onChoose={(host) => change({ ...typed, host })} />
-        <section class="card records" aria-label={t('activity_records')} aria-busy={found.stale}>
-          <div class="row records-head">
-            <h2 aria-live={isUnfiltered(typed) ? 'off' : 'polite'}>
-              {found.value ? t.count('activity_count', all.length) : t('options_loading')}
-            </h2>
-            {typed.host && (
-              <ul class="plain-list">
-                <Chip
-                  text={typed.host}
-                  removeLabel={t('options_remove')}
-                  onRemove={() => change({ ...typed, host: undefined })}
-                />
-              </ul>
-            )}
-            {all.length > seqs.length && (
-              <Button small look="quiet" onClick={toTop}>
-                {t.count('activity_newer', all.length - seqs.length)}
-              </Button>
-            )}
-            {!isUnfiltered(typed) && (
-              <Button small look="quiet" onClick={() => change({})}>
-                {t('activity_reset')}
-              </Button>
-            )}
-          </div>
-          {seqs.length > 0 ? (
-            <RecordList
-              key={epoch}
-              seqs={seqs}
-              chosen={chosen}
-              onChoose={setChosen}
-              onScrolled={(away) => setHeldAt(away ? (heldAt ?? all[0]) : undefined)}
-            />
-          ) : (
-            <p class="record-list muted no-records">
-              {found.value && t(isUnfiltered(filter) ? 'activity_none' : 'activity_none_found')}
-            </p>
-          )}
-        </section>
-        <RecordDetails seq={chosen} />
-      </div>
-      <LogExport filter={typed} />
+      <nav class="tabs" aria-label={t('activity_tabs')}>
+        <a href="#activity" aria-current={showsAll ? undefined : 'page'}>
+          {t('activity_tab_summary')}
+        </a>
+        <a href="#activity/records" aria-current={showsAll ? 'page' : undefined}>
+          {t('activity_tab_records')}
+        </a>
+      </nav>
+      {showsAll ? <AllRecords initial={filter} /> : <Digest onShowRecords={showRecords} />}
     </>
   );
 }

@@ -8,14 +8,13 @@ const TONES = {
   allow: 'good',
   ask: 'warn',
   block: 'bad',
-  sent: 'neutral',
-  seen: 'neutral',
+  sent: 'bad',
+  seen: 'warn',
+  harmless: 'neutral',
   change: 'info',
 } as const;
 
 export function OutcomeBadge({ entry }: { entry: ActivityEntry }): VNode {
   const outcome = outcomeOf(entry);
-  const tone =
-    outcome === 'sent' && entry.kind === 'decision' && entry.verdict !== 'allow' ? 'bad' : TONES[outcome];
-  return <Badge tone={tone}>{t(`activity_outcome_${outcome}`)}</Badge>;
+  return <Badge tone={TONES[outcome]}>{t(`activity_outcome_${outcome}`)}</Badge>;
 }

@@ -1,22 +1,21 @@
 import { Fragment, type VNode } from 'preact';
 import type { ActivityRecord, DecisionEntry } from '../../../policy/audit/activity-entry';
-import { ruleHostOf } from '../../../policy/audit/activity-query';
+import { outcomeOf, ruleHostOf } from '../../../policy/audit/activity-query';
 import { MASK } from '../../../policy/audit/term-search';
 import { setEnabled } from '../../../policy/settings/rule-edits';
-import { undoLoggedAnswer } from '../../../protocol/options-routes';
-import { Button } from '../../shared/button';
 import { Captured, CapturedBlock } from '../../shared/captured';
-import { FindingList } from '../../shared/evidence';
 import { Notice } from '../../shared/notice';
 import { basisSentence, capitalised, channelName } from '../../shared/words';
+import { Reasons, RuleScores } from '../findings';
 import { useOptions } from '../options-context';
 import { ConfirmButton, Disclosure, Failure } from '../parts';
-import { type Result, undoResult } from '../rules/effect-sentences';
+import type { Result } from '../rules/effect-sentences';
 import { QuickRule } from '../rules/quick-rule';
 import { useRuleEdit } from '../rules/use-rule-edit';
 import { t } from '../t';
 import { useAttempt, useNote } from '../use-note';
 import { OutcomeBadge } from './outcome-badge';
+import { answerLabel, UndoAnswer, useAnswersInForce } from './undo-answer';
 import { useRecords } from './use-records';
 
 export function RecordDetails({ seq }: { seq?: number }): VNode {
@@ -32,10 +31,36 @@ export function RecordDetails({ seq }: { seq?: number }): VNode {
   );
 }
 
+type Fact = [name: string, value: string | undefined, isHash?: boolean];
+
+function Facts({ facts }: { facts: Fact[] }): VNode {
+  return (
+    <dl class="facts small">
+      {facts
+        .filter(([, value]) => value)
+        .map(([name, value = '', isHash]) => (
+          <Fragment key={name}>
+            <dt>{name}</dt>
+            <dd>
+              {isHash ? (
+                <code class="hash clipped" title={value}>
+                  {value}
+                </code>
+              ) : (
+                <Captured text={value} />
+              )}
+            </dd>
+          </Fragment>
+        ))}
+    </dl>
+  );
+}
+
 function Details({ record }: { record: ActivityRecord }): VNode {
   const { entry } = record;
   const decision = entry.kind === 'decision' ? entry : undefined;
-  const facts: [name: string, value: string | undefined, code?: boolean][] = [
+  const inForce = useAnswersInForce();
+  const facts: Fact[] = [
     [
       t('activity_time'),
       new Date(record.at).toLocaleString([], { dateStyle: 'medium', timeStyle: 'medium' }),
@@ -43,8 +68,11 @@ function Details({ record }: { record: ActivityRecord }): VNode {
     [t('activity_site'), entry.site],
     [t('activity_channel'), decision && capitalised(channelName(decision.channel))],
     [t('activity_decider'), decision && t(`activity_by_${decision.decidedBy}`)],
-    [t('activity_score'), decision?.score.toFixed(2)],
+    [t('activity_your_answer'), decision?.answer && answerLabel(decision)],
     [t('activity_count'), decision?.count?.toLocaleString()],
+  ];
+  const technical: Fact[] = [
+    [t('activity_score'), decision?.score.toFixed(2)],
     [t('activity_rules_hash'), entry.rulesHash, true],
     [t('activity_hash'), record.hash, true],
   ];
@@ -59,35 +87,26 @@ function Details({ record }: { record: ActivityRecord }): VNode {
       ) : (
         <>
           <CapturedBlock text={entry.destination} label={t('activity_destination')} />
-          <Captured text={[basisSentence(entry.basis), entry.error].join(' ')} />
-          <FindingList findings={entry.findings} excerpts />
+          <p>{outcomeOf(entry) === 'harmless' ? t('activity_harmless_about') : basisSentence(entry.basis)}</p>
+          {entry.error && <Captured text={entry.error} />}
+          <Reasons findings={entry.findings} />
         </>
       )}
-      <dl class="facts small">
-        {facts
-          .filter(([, value]) => value)
-          .map(([name, value = '', code]) => (
-            <Fragment key={name}>
-              <dt>{name}</dt>
-              <dd>
-                {code ? (
-                  <code class="hash clipped" title={value}>
-                    {value}
-                  </code>
-                ) : (
-                  <Captured text={value} />
-                )}
-              </dd>
-            </Fragment>
-          ))}
-      </dl>
+      <Facts facts={facts} />
+      {decision && <UndoAnswer given={decision} inForce={inForce} />}
       {decision && <Actions entry={decision} />}
+      <Disclosure summary={t('options_technical')}>
+        <div class="stack">
+          <RuleScores findings={decision?.findings ?? []} />
+          <Facts facts={technical} />
+        </div>
+      </Disclosure>
     </>
   );
 }
 
 function Actions({ entry }: { entry: DecisionEntry }): VNode {
-  const { policy, send } = useOptions();
+  const { policy } = useOptions();
   const edit = useRuleEdit();
   const action = useAttempt();
   const [done, setDone] = useNote<Result>();
@@ -99,7 +118,6 @@ function Actions({ entry }: { entry: DecisionEntry }): VNode {
     await edit(setEnabled(id, false));
     return { tone: 'good', text: t('activity_switched_off', id) };
   };
-  const { undoId, site, destination, channel } = entry;
   const host = ruleHostOf(entry.destination);
   const rules = policy.active
     ? []
@@ -112,17 +130,6 @@ function Actions({ entry }: { entry: DecisionEntry }): VNode {
       ];
   return (
     <>
-      {undoId && (
-        <div>
-          <Button
-            onClick={() =>
-              run(() => send(undoLoggedAnswer, { undoId, site, destination, channel }).then(undoResult))
-            }
-          >
-            {t('activity_undo')}
-          </Button>
-        </div>
-      )}
       {(host !== undefined || rules.length > 0) && (
         <Disclosure summary={t('activity_make_rule')}>
           <div class="stack">

@@ -5,6 +5,7 @@ import { Captured } from '../../shared/captured';
 import { capitalised, channelName } from '../../shared/words';
 import { t } from '../t';
 import { OutcomeBadge } from './outcome-badge';
+import { answerLabel } from './undo-answer';
 import { useRecords } from './use-records';
 
 /** In rem, so that rows grow with the browser's font size. */
@@ -102,7 +103,8 @@ function Row({ record }: { record?: ActivityRecord | null }): VNode {
     decision && capitalised(channelName(decision.channel)),
     decision?.count && decision.count > 1 && t('activity_times', decision.count),
     entry.site?.replace(/^https?:\/\//, ''),
-    ...new Set(decision?.findings.map((finding) => finding.rule)),
+    decision?.answer && answerLabel(decision),
+    decision?.findings[0] && t('options_found', decision.findings[0].reason),
   ];
   return (
     <>

@@ -56,7 +56,15 @@ export class FakeExtension {
       closedTabs: [],
       injected: [],
     });
-    for (const record of ['settings', 'answers', 'stops', 'last-policy']) await writeState(record, undefined);
+    for (const record of [
+      'settings',
+      'answers',
+      'stops',
+      'last-policy',
+      'answer-dependencies',
+      'dismissed-hints',
+    ])
+      await writeState(record, undefined);
     const extension = new FakeExtension();
     await extension.start();
     await extension.call('protect-site', { address: CHAT, ...site });
