@@ -200,7 +200,7 @@ describe.runIf(BROWSERS.includes('chromium'))("Sluice's pages, with the real bac
     expect(report).not.toMatch(/Corvane|offer|guide|WW91/);
     await button(popup, 'Block this domain').click();
     await popup.getByText('collector.test is now blocked').waitFor();
-    await chat.evaluate(addImage, sink.url('cdn.collector', '/logo.png'));
+    await chat.evaluate(addImage, sink.url('cdn.collector.test', '/logo.png'));
     expect((await browser.sluice.waitForItem('logo.png')).verdict).toBe('block');
     expect(sink.urls('collector')).toEqual([]);
   });
