@@ -43,6 +43,7 @@ export interface AlertSummary {
   id: string;
   tool: string;
   reason: string;
+  hasAddress: boolean;
   gateDown?: boolean;
 }
 

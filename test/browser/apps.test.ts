@@ -304,7 +304,7 @@ describe.each(BROWSERS)('in %s', (kind) => {
         });
         await browser.stopBackground();
         const popup = await browser.openExtensionPage('popup.html');
-        await popup.waitFor(() => /Already sent: .*web_fetch/.test(document.body.textContent));
+        await popup.waitFor(() => /Already sent: .*web_fetch/s.test(document.body.textContent));
         const [{ id: alertId }] = (await browser.sluice.overview()).alerts;
         await expect(browser.sluice.call(stopRun, { alertId })).rejects.toThrow('already ended');
         await browser.sluice.call(dismissAlerts, { alertIds: [alertId] });

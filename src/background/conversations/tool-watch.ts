@@ -115,9 +115,16 @@ export class ToolWatch {
   /** What the page in a tab may show. */
   async summary(tabId: number): Promise<AlertSummary | null> {
     const alerts = (await this.toBeShown(tabId)).map(({ alert }) => alert);
-    const { id, tool, findings, gateDown } = alerts.at(-1) ?? {};
+    const { id, tool, host, findings, gateDown } = alerts.at(-1) ?? {};
     return id && tool
-      ? { count: alerts.length, id, tool, gateDown, reason: findings?.[0]?.reason ?? '' }
+      ? {
+          count: alerts.length,
+          id,
+          tool,
+          gateDown,
+          hasAddress: host !== undefined,
+          reason: findings?.[0]?.reason ?? '',
+        }
       : null;
   }
 

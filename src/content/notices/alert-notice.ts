@@ -8,11 +8,12 @@ import type { Notices } from './notices';
 export function alertNotice(notices: Notices): (summary: AlertSummary | null) => void {
   return (summary) => {
     if (!summary) return notices.set('alerts', undefined);
-    const { tool, reason, count, gateDown } = summary;
+    const { tool, reason, count, hasAddress, gateDown } = summary;
+    const title = hasAddress ? 'notice_sent' : 'notice_ran';
     const more = count > 1 ? ` ${getMessage('notice_sent_more', count)}` : '';
     notices.set('alerts', {
       tone: 'blocked',
-      title: getMessage(gateDown ? 'notice_unsure' : 'notice_sent', tool),
+      title: getMessage(gateDown ? 'notice_unsure' : title, tool),
       detail: getMessage(gateDown ? 'notice_unsure_about' : 'notice_sent_about', reason) + more,
       action: getMessage('placeholder_review'),
       onAction: () => void call(openPopup, {}).catch(() => undefined),

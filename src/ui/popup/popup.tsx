@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Overview } from '../../protocol/overview';
-import { isWaiting } from '../queue/incident';
+import { carriesData, isWaiting } from '../queue/incident';
 import { Queue } from '../queue/queue';
 import { useOverview } from '../shared/use-overview';
 import { ModeNotice } from '../status/mode-notice';
@@ -30,8 +30,10 @@ function Attention({ overview, isCompact }: { overview: Overview; isCompact: boo
   );
   const sent = alerts.length > 0 && <ToolAlerts alerts={alerts} />;
   if (!queue || !sent) return queue || sent || <p class="muted">{t('popup_nothing_waits')}</p>;
-  // An alert is about the past. What is held is still running out of time.
-  const isQueueFirst = items.some((item) => isHeld(item) && isWaiting(item));
+  // What is held is running out of time. Otherwise only data that got out matters more than what was stopped.
+  const isQueueFirst =
+    items.some((item) => isHeld(item) && isWaiting(item)) ||
+    !alerts.some(({ findings }) => carriesData(findings));
   const summary = isQueueFirst
     ? t.count('popup_also_sent', alerts.length)
     : t.count('popup_also_stopped', items.length);

@@ -28,6 +28,8 @@ function Alert({ alert }: { alert: ToolAlert }): VNode {
     at,
   };
   const isLeak = host !== undefined && carriesData(findings);
+  const title = host === undefined ? 'alert_ran_title' : 'alert_title';
+  const time = new Date(at).toLocaleTimeString([], { timeStyle: 'short' });
   const buttons = (
     <>
       {canStop && (
@@ -41,13 +43,13 @@ function Alert({ alert }: { alert: ToolAlert }): VNode {
   return (
     <section class={`card stack alert incident tone-${alert.verdict === 'block' ? 'bad' : 'warn'}`}>
       <h2 class="notice-title">
-        <Captured text={t(gateDown ? 'alert_unsure_title' : 'alert_title', host ?? tool)} />
+        <Captured text={t(gateDown ? 'alert_unsure_title' : title, host ?? tool)} />
       </h2>
       <p>
         <strong>
           <Captured text={isLeak ? storyOf(incident) : t('alert_found', findings[0]?.reason ?? '', tool)} />
         </strong>{' '}
-        <Captured text={t(gateDown ? 'alert_unsure_body' : 'alert_body', siteName(site))} />{' '}
+        <Captured text={t(gateDown ? 'alert_unsure_body' : 'alert_body', siteName(site), time)} />{' '}
         {findings.some((finding) => finding.kind === 'secret') && (
           <strong>{t(gateDown ? 'alert_unsure_secret' : 'alert_secret')} </strong>
         )}

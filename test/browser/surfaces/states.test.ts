@@ -161,6 +161,14 @@ describe.runIf(BROWSERS.includes('chromium'))('the popup, with a scripted backgr
     expect((await until(() => sent[0])).payload.ids).toHaveLength(500);
   });
 
+  test('a call that sent nothing private is told as run, after the request that was stopped', async () => {
+    const [found] = toolAlert().findings;
+    const read = toolAlert({ tool: 'read_file', host: undefined, findings: [{ ...found, kind: 'tool' }] });
+    const { page } = await popup({ items: [waiting('https://a.test/otter.png')], alerts: [read] });
+    await page.getByText('Already run: read_file').waitFor({ state: 'attached' });
+    expect(await textOf(page)).toMatch(/a\.test.*1 call has already run/s);
+  });
+
   test("a run's calls show their arguments and time, and an alert says that its call is gone", async () => {
     const items = [heldCall('https://a.test/'), heldCall('https://b.test/')];
     const replies = { 'stop-run': new Error('The run had already ended.') };
@@ -169,7 +177,9 @@ describe.runIf(BROWSERS.includes('chromium'))('the popup, with a scripted backgr
     await button(page, 'Stop run').click();
     await page.getByText('The run had already ended.').waitFor();
     expect(sent.map((message) => message.type)).toEqual(['answer', 'stop-run']);
-    expect(await textOf(page)).toMatch(/\d:\d\d left.*url\s+https:\/\/a\.test\/.*Already sent: web_fetch/s);
+    expect(await textOf(page)).toMatch(
+      /\d:\d\d left.*url\s+https:\/\/a\.test\/.*Already sent: pixels\.test/s,
+    );
     await page.getByText('Call to web_fetch: details').click();
     expect(await page.locator('.alert').getByRole('group', { name: 'url' }).innerText()).toMatch(/^https:/);
     await page.locator('summary', { hasText: 'Exact arguments' }).first().click();
