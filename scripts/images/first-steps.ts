@@ -49,9 +49,9 @@ await withDemo(async (browser, server) => {
   await save('protect', 'idle-32');
 
   await protect.click();
-  await popup.getByText('Guarded', { exact: true }).waitFor();
+  await popup.getByText('Details and settings').waitFor();
   await play();
   await popup.mouse.move(0, 0);
-  for (const text of ['Protected', 'Followed', '1 search']) await popup.getByText(new RegExp(text)).waitFor();
+  for (const text of ['Protected', 'a search finds loads']) await popup.getByText(new RegExp(text)).waitFor();
   await save('protected', '32');
 });
