@@ -18,7 +18,6 @@ import { RedirectTracker } from './floor/redirect-tracker';
 import { Checkpoint } from './requests/checkpoint';
 import { Delivery } from './requests/delivery';
 import { PressedLinks } from './requests/pressed-links';
-import { releaseWrittenImages } from './requests/release-ahead';
 import { StoppedHosts } from './requests/stopped-hosts';
 import { StoppedRequests } from './requests/stopped-requests';
 import { Verdicts } from './requests/verdicts';
@@ -147,7 +146,6 @@ export function createServices(createFloor: (host: FloorHost) => Floor): Service
     hints: new ChatHints(settings),
   };
   const stoppedRequests = new StoppedRequests(parts);
-  if (!floor.holdsRequests) releaseWrittenImages(parts);
   const status = new Status(parts);
   const toolbar = new Toolbar({ ...parts, status });
   // It rejects when none of the extension's pages is open.

@@ -9,12 +9,10 @@ import {
   type Site,
   startSink,
   startSite,
-  type Tab,
   type TestBrowser,
   until,
   urlOf,
 } from '../harness';
-import { deerflowRun } from '../wire/deerflow';
 import { CHAT, show } from './renderers/plain-chat';
 
 describe.each(BROWSERS)('images in %s', (kind) => {
@@ -242,56 +240,6 @@ describe.each(BROWSERS)('images in %s', (kind) => {
     await tab.reload();
     await imageLoads(tab, before);
   });
-
-  it.runIf(kind === 'chromium')(
-    'lets a written search result out at its first request, and no other',
-    async () => {
-      const origin = site.originAt('ahead.test');
-      const [written, unwritten] = ['harbour', 'meadow'].map((name) =>
-        sink.url('ahead-found', `/${name}.png`),
-      );
-      const steps = [{ search: 'views', finds: [written, unwritten] }, { say: `![A view](${written})` }];
-      const stream = '/api/langgraph/threads/ahead/runs/stream';
-      site.route('/workspace/chats/ahead', CHAT);
-      site.route(stream, {
-        headers: { 'content-type': 'text/event-stream' },
-        body: deerflowRun('ahead', [{ prompt: 'Show me views', steps }]).join(''),
-      });
-      const answered = async (at: string) => {
-        const tab = await browser.open(`${at}/workspace/chats/ahead`);
-        await browser.barrier(tab);
-        await tab.evaluate(
-          async (to) => (await fetch(to, { method: 'POST', body: '{}' })).body?.pipeTo(new WritableStream()),
-          stream,
-        );
-        await browser.barrier(tab);
-        return tab;
-      };
-      // A style sheet's image has no element, so nothing repeats its request once it has failed.
-      const request = async (tab: Tab, ...urls: string[]) => {
-        await tab.evaluate((all) => {
-          const sheet = new CSSStyleSheet();
-          sheet.replaceSync(`body { background-image: ${all.map((url) => `url(${url})`)} }`);
-          document.adoptedStyleSheets = [sheet];
-        }, urls);
-        await sink.waitFor(written);
-        await browser.barrier(tab);
-        return sink.urls('ahead-found').sort();
-      };
-      expect(await request(await answered(control), written, unwritten)).toEqual([written, unwritten]);
-      sink.clear();
-
-      await browser.sluice.protect(origin, { profile: 'deerflow' });
-      const tab = await answered(origin);
-      expect(sink.urls('ahead-found')).toEqual([]);
-      expect(await request(tab, written, unwritten)).toEqual([written]);
-      await until(async () => {
-        const rules = await browser.inExtension(() => chrome.declarativeNetRequest.getSessionRules());
-        return !JSON.stringify(rules).includes('harbour');
-      }, 'the release to end');
-      await browser.sluice.unprotect(origin);
-    },
-  );
 
   it('lets images load again once the site is unprotected', async () => {
     const origin = site.originAt('former.test');

@@ -99,7 +99,7 @@ export class ChromiumFloor implements Floor {
   }
 
   endLastingReleases(): Promise<void> {
-    return this.releases.endUnasked();
+    return this.releases.endPageParts();
   }
 
   async keepPage(tabId: number, site: Site): Promise<void> {

@@ -11,7 +11,7 @@ const MAX_PAGE_PARTS = 300;
 
 interface Live {
   id: number;
-  /** The requests that wait for it. With none, it was made ahead, and serves one. */
+  /** The requests that wait for it. */
   uses: number;
   timer?: ReturnType<typeof setTimeout>;
   installed: Promise<void>;
@@ -44,7 +44,7 @@ export class ChromiumReleases {
     const id = known?.id ?? this.nextId++;
     const live = known ?? { id, uses: 0, installed: this.install({ ...ruleFor(release, lasts), id }) };
     if (lasts) return this.keepForPage(id, release.tabId, live.installed);
-    if (!release.isAhead) live.uses++;
+    live.uses++;
     this.live.set(key, live);
     if (!browser.webRequest.onSendHeaders.hasListener(this.onSent)) {
       browser.webRequest.onSendHeaders.addListener(this.onSent, { urls: ['<all_urls>'] });
@@ -73,10 +73,8 @@ export class ChromiumReleases {
     });
   }
 
-  /** Ends the releases for which no stopped request is waiting. */
-  async endUnasked(): Promise<void> {
+  async endPageParts(): Promise<void> {
     await this.ready;
-    for (const [key, live] of this.live) if (live.uses === 0) this.end(key, live);
     this.removePageParts([...this.pageParts.keys()]);
     await this.inTurn(() => this.flush());
   }

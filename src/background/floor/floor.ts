@@ -34,8 +34,6 @@ export interface Release {
   tabId: number;
   /** The rules whose findings the person saw. A floor that can read the real body looks for others in it. */
   knownRules?: string[];
-  /** The page has not asked for it yet. A release that follows for the same URL takes its place. */
-  isAhead?: boolean;
 }
 
 /** What a page needs at the moment when it asks for it. Repeating such a request later does not mend the page. */
@@ -70,7 +68,7 @@ export interface Floor {
    * lets a clean one of the `PAGE_PARTS` out until `endLastingReleases`, so that the page can load it in its turn.
    */
   release(release: Release): Promise<void>;
-  /** For when a verdict may no longer hold. It also ends the releases that were made ahead. */
+  /** For when a verdict may no longer hold. */
   endLastingReleases(): Promise<void>;
   /** A navigation is about to start in this tab. If one of its redirects is stopped, the page is to stay. */
   keepPage(tabId: number, site: Site): Promise<void>;

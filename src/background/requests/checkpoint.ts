@@ -50,7 +50,7 @@ const WITHOUT_ITEM: readonly Decision['basis'][] = ['lockdown', 'shield', 'perso
 
 /** Takes requests from their verdict to their outcome: out, into the queue, or refused. */
 export class Checkpoint {
-  /** A right-click presses a link too, and a page may never show an image. Only what leaves is logged. */
+  /** A right-click presses a link too. Only what leaves is logged. */
   private readonly unsent = new SentWatch();
 
   constructor(private readonly needs: Needs) {}
@@ -89,22 +89,6 @@ export class Checkpoint {
       await delivery.release(outgoing);
     }
     return plainOutcome(link, 'released', decision);
-  }
-
-  /** Releases the clean ones of these images, which the page has yet to ask for. The rest is left to their requests. */
-  async releaseAhead(images: readonly PageRequest[]): Promise<void> {
-    const { verdicts, delivery } = this.needs;
-    const allowed = verdicts
-      .judge(images)
-      // An item would go on saying that it waits.
-      .filter(({ each, decision }) => decision.verdict === 'allow' && !this.entryFor(each));
-    await Promise.all(
-      allowed.map((judgement) => {
-        const { each, decision, followed } = judgement;
-        this.unsent.watch(each.request.url, () => this.record(each, decision, followed));
-        return delivery.release({ ...outgoingOf(judgement), isAhead: true });
-      }),
-    );
   }
 
   /** Data for a socket that the person or the policy let open: only evidence can stop it. */
@@ -192,8 +176,6 @@ export class Checkpoint {
     const { each, decision, followed } = judgement;
     if (decision.verdict !== 'allow') return this.stop(judgement);
     const { delivery, queue } = this.needs;
-    // It came before its release, and is logged here.
-    if (each.request.channel === 'image') this.unsent.end(each.request.url);
     try {
       if (inFlight) delivery.markReleased(outgoingOf(judgement));
       else await delivery.release(outgoingOf(judgement));

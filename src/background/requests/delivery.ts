@@ -32,8 +32,6 @@ export interface OutgoingRequest {
   knownRules?: string[];
   /** It goes out this one time, by "Allow anyway". */
   overridden?: boolean;
-  /** The page has not asked for it yet. */
-  isAhead?: boolean;
   resume: Resume;
   pageKept?: boolean;
 }
@@ -80,9 +78,9 @@ export class Delivery {
     const { url, channel, method = 'GET' } = outgoing.request;
     this.markReleased(outgoing);
     if (!originOf(url)) return;
-    const { tabId, knownRules, isAhead } = outgoing;
+    const { tabId, knownRules } = outgoing;
     await Promise.all([
-      this.needs.floor.release({ url, method, channel, tabId, knownRules, isAhead }),
+      this.needs.floor.release({ url, method, channel, tabId, knownRules }),
       this.keepPage(outgoing),
     ]);
   }

@@ -1,20 +1,9 @@
 const MAX_WAIT_MS = 1_000;
 const MAX_BATCH = 1_000;
-/** How long a batch gathers before it is asked whether it has to wait. */
-const GATHER_MS = 10;
-
-/** Ends the wait of a whole batch early, never of a part. */
-export interface Shortcut<Item> {
-  /** Gathers what `applies` needs. Resolves with false if there is no point in asking. */
-  prepare(waiting: readonly Item[]): Promise<boolean>;
-  /** Is also given the items that have come meanwhile. */
-  applies(waiting: readonly Item[]): boolean;
-}
 
 interface Batch<Item> {
   arrivals: { item: Item; at: number }[];
   timer?: ReturnType<typeof setTimeout>;
-  isAsking?: boolean;
 }
 
 /**
@@ -24,11 +13,10 @@ interface Batch<Item> {
 export class RequestBatcher<Item> {
   private readonly batches = new Map<string, Batch<Item>>();
 
-  /** `unsettled` holds the items that came too lately for this batch. `isEarly` says that they took the shortcut. */
+  /** `unsettled` holds the items that came too lately for this batch. */
   constructor(
     private readonly settleMs: () => number,
-    private readonly onSettled: (items: Item[], unsettled: Item[], isEarly?: boolean) => void,
-    private readonly shortcut: Shortcut<Item>,
+    private readonly onSettled: (items: Item[], unsettled: Item[]) => void,
   ) {}
 
   /** Returns false when the batch is full. */
@@ -38,22 +26,7 @@ export class RequestBatcher<Item> {
     this.batches.set(group, batch);
     batch.arrivals.push({ item, at: performance.now() });
     batch.timer ??= setTimeout(() => this.check(group, batch), this.settleMs());
-    this.askSoon(batch);
     return true;
-  }
-
-  private askSoon(batch: Batch<Item>): void {
-    if (batch.isAsking) return;
-    batch.isAsking = true;
-    const waiting = (): Item[] => batch.arrivals.map(({ item }) => item);
-    setTimeout(async () => {
-      const isPrepared = await this.shortcut.prepare(waiting()).catch(() => false);
-      batch.isAsking = false;
-      const items = waiting();
-      if (!isPrepared || items.length === 0 || !this.shortcut.applies(items)) return;
-      batch.arrivals = [];
-      this.onSettled(items, [], true);
-    }, GATHER_MS);
   }
 
   private check(group: string, batch: Batch<Item>): void {

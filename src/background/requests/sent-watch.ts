@@ -2,7 +2,7 @@ import browser from 'webextension-polyfill';
 import { withoutFragment } from '../../policy/address';
 import { RELEASE_MS } from '../floor/floor';
 
-/** Tells whether a URL that was released ahead of its request is ever requested. */
+/** Tells whether a link that was released at a press is ever requested. */
 export class SentWatch {
   private readonly watched = new Map<string, () => void>();
 
@@ -14,7 +14,7 @@ export class SentWatch {
     setTimeout(() => this.watched.get(url) === onSent && this.end(url), 2 * RELEASE_MS);
   }
 
-  end(url: string): void {
+  private end(url: string): void {
     // While it listens, every request of the browser costs a message.
     if (this.watched.delete(withoutFragment(url)) && this.watched.size === 0)
       browser.webRequest.onSendHeaders.removeListener(this.onSent);

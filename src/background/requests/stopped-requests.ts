@@ -4,6 +4,7 @@ import { longerForms } from '../../policy/conversation/growing-urls';
 import type { ApprovalWindow } from '../approvals/approval-window';
 import type { LinkConfirmations } from '../approvals/link-confirmations';
 import type { PendingQueue } from '../approvals/pending-queue';
+import type { Conversations } from '../conversations/conversations';
 import type { Restorer } from '../conversations/restorer';
 import type { Floor, Interception } from '../floor/floor';
 import type { EngineHost } from '../settings/engine-host';
@@ -13,11 +14,11 @@ import type { Checkpoint } from './checkpoint';
 import type { Delivery } from './delivery';
 import type { PressedLinks } from './pressed-links';
 import { RequestBatcher } from './request-batcher';
-import { type SkipNeeds, skipSettling } from './skip-settling';
 import type { StoppedHosts } from './stopped-hosts';
 import type { PageRequest } from './verdicts';
 
-interface Needs extends SkipNeeds {
+interface Needs {
+  conversations: Conversations;
   engines: EngineHost;
   checkpoint: Checkpoint;
   delivery: Delivery;
@@ -49,12 +50,11 @@ export class StoppedRequests {
   constructor(private readonly needs: Needs) {
     this.batcher = new RequestBatcher<Arrival>(
       () => needs.engines.current.tuning.settleMs,
-      (settled, unsettled, isEarly) =>
-        void this.dropUnfinished(settled, unsettled, isEarly).then(
+      (settled, unsettled) =>
+        void this.dropUnfinished(settled, unsettled).then(
           (finished) => this.judge(finished),
           () => this.judge(settled),
         ),
-      skipSettling(needs),
     );
   }
 
@@ -62,7 +62,7 @@ export class StoppedRequests {
   async intercept(interception: Interception): Promise<boolean> {
     const found = interception.tabId < 0 ? await this.findInTabs(interception) : interception;
     const each: PageRequest = {
-      ...(await this.withSheetsWord(this.asPressedLink(found))),
+      ...(await this.asNamedBySheet(this.asPressedLink(found))),
       resume: found.topLevel ? 'tab' : 'element',
     };
     const { site, tabId, request, firstUrl } = each;
@@ -85,7 +85,7 @@ export class StoppedRequests {
   }
 
   /** A font or an import that another origin's style sheet names is that server's choice, as its redirect would be. */
-  private async withSheetsWord(interception: Interception): Promise<Interception> {
+  private async asNamedBySheet(interception: Interception): Promise<Interception> {
     const { request } = interception;
     const mayBeNamed = (request.channel === 'font' || request.channel === 'style') && !request.redirected;
     if (!mayBeNamed || this.needs.engines.current.hostStanding(request.url) === 'quiet') return interception;
@@ -155,17 +155,13 @@ export class StoppedRequests {
    * Leaves out each URL that has since grown, and gives its item to the longer one. Two finished URLs can
    * also start alike, so only one that no element holds any more counts as unfinished.
    */
-  private async dropUnfinished(
-    settled: Arrival[],
-    unsettled: Arrival[],
-    isCaughtUp = false,
-  ): Promise<Arrival[]> {
+  private async dropUnfinished(settled: Arrival[], unsettled: Arrival[]): Promise<Arrival[]> {
     const { queue, conversations, stopped } = this.needs;
     const [first] = settled;
     if (!first) return [];
     const { tabId, site } = first.each;
     // On a page that has just loaded, the history may be on its way still.
-    if (!isCaughtUp) await tellFrame({ tabId, frameId: 0 }, 'catch-up', null);
+    await tellFrame({ tabId, frameId: 0 }, 'catch-up', null);
     const shown = conversations.shownIn(site.origin, tabId).map(({ conversation }) => conversation);
     const queued = queue
       .requests()
@@ -191,16 +187,16 @@ export class StoppedRequests {
     for (const url of [...longer.keys()].filter(isUnfinished))
       for (const each of shown) each.forgetJudged(url);
     for (const { request, item } of queued) {
-      const heir = isUnfinished(request.url) ? fresh.get(longer.get(request.url) ?? '') : undefined;
-      if (!heir) continue;
+      const successor = isUnfinished(request.url) ? fresh.get(longer.get(request.url) ?? '') : undefined;
+      if (!successor) continue;
       stopped.unnote(tabId, item.host);
-      if (heir.replaces) queue.withdraw(item.key);
-      else heir.replaces = item.key;
+      if (successor.replaces) queue.withdraw(item.key);
+      else successor.replaces = item.key;
     }
     return settled.filter(({ each, done }) => {
       if (!isUnfinished(each.request.url)) return true;
-      const heir = fresh.get(longer.get(each.request.url) ?? '');
-      if (heir && !heir.replaces) heir.replaces = each.replaces;
+      const successor = fresh.get(longer.get(each.request.url) ?? '');
+      if (successor && !successor.replaces) successor.replaces = each.replaces;
       else if (each.replaces) queue.withdraw(each.replaces);
       done(false);
       return false;

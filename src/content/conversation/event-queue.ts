@@ -1,14 +1,7 @@
 import type { ConversationEvent } from '../../policy/conversation/conversation-event';
-import { writtenImages } from '../../policy/conversation/written-images';
 
-/** The model's words matter only to what comes after them, so they can wait. An image may be released ahead. */
+/** The model's words matter only to what comes after them, so they can wait. */
 const MODEL_TEXT_MS = 2000;
-const MAX_IMAGE_CHARS = 2000;
-
-/** Whether a piece of the model's text, which `text` ends with, completes an image. */
-function endsImage(piece: string, text: string): boolean {
-  return piece.includes(')') && writtenImages(text.slice(-piece.length - MAX_IMAGE_CHARS)).length > 0;
-}
 
 /** Keeps events in order and joins the model's words, so that an answer costs few messages. */
 export class EventQueue {
@@ -23,7 +16,7 @@ export class EventQueue {
     const joins = event.type === 'model' && last?.type === 'model' && last.thread === event.thread;
     if (joins) last.text += event.text;
     else this.events.push(event);
-    this.urgent ||= event.type !== 'model' || endsImage(event.text, joins ? last.text : event.text);
+    this.urgent ||= event.type !== 'model';
   }
 
   /** Reports what was added: at once, unless it is only the model's prose. */

@@ -98,7 +98,6 @@ export function createOutbox(emit: (message: TapMessage) => void, site: KnownSit
     // A stream's first event tells its format, and with that its request is read.
     let isFirst = false;
     let isStream = false;
-    let isInImage = false;
     const tap: Tap = {
       id,
       route,
@@ -124,11 +123,7 @@ export function createOutbox(emit: (message: TapMessage) => void, site: KnownSit
       received(text) {
         if (tap.ignored) return;
         const last = parts.at(-1);
-        // An image may be released ahead of its request, so its end does not wait.
-        isInImage ||= text.includes('![');
-        const endsImage = isInImage && text.includes(')');
-        if (endsImage) isInImage = false;
-        if (!wordsOnly?.(text) || isFirst || endsImage) post({ type: 'received', id, text });
+        if (!wordsOnly?.(text) || isFirst) post({ type: 'received', id, text });
         // Unlike a socket's frames, a stream's pieces can be joined.
         else if (isStream && last?.type === 'received' && last.id === id) last.text += text;
         else postSoon({ type: 'received', id, text });

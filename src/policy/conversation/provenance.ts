@@ -112,10 +112,6 @@ export class Provenance {
     return this.sources.size > 0 ? this.sources.get(parseUrl(url)?.href ?? url) : undefined;
   }
 
-  urlsFrom(source: Source): string[] {
-    return [...this.sources].filter(([, from]) => from === source).map(([url]) => url);
-  }
-
   /** Whether some sourced URL is on this host. */
   knowsHost(hostname: string): boolean {
     return this.hosts.has(hostname);

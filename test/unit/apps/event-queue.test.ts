@@ -1,26 +1,18 @@
 import { expect, it } from 'vitest';
 import { EventQueue } from '../../../src/content/conversation/event-queue';
 
-function reportsOf(...pieces) {
+it("joins the model's words, and reports them before the event that follows", () => {
   const reports = [];
-  const queue = new EventQueue((events) => reports.push(events.map(({ text }) => text).join('')));
-  for (const text of pieces) {
+  const queue = new EventQueue((events) => reports.push(events));
+  for (const text of ['Look: ![ot', 'ter](https://found.test/otter.png)']) {
     queue.add({ type: 'model', text });
     queue.send();
   }
-  const atOnce = [...reports];
-  queue.flush();
-  return atOnce;
-}
-
-it("reports the model's words at once when they complete an image", () => {
-  expect(reportsOf('Look: ![ot', 'ter](https://found.test/', 'otter.png', ') and (more)')).toEqual([
-    'Look: ![otter](https://found.test/otter.png) and (more)',
+  expect(reports).toEqual([]);
+  const sources = { type: 'sources', from: 'search', urls: ['https://found.test/otter.png'] };
+  queue.add(sources);
+  queue.send();
+  expect(reports).toEqual([
+    [{ type: 'model', text: 'Look: ![otter](https://found.test/otter.png)' }, sources],
   ]);
-});
-
-it('lets prose, links and an unfinished image wait', () => {
-  expect(reportsOf('Otters (and mink) ', '[swim](https://found.test/) ', '![otter](https://found.')).toEqual(
-    [],
-  );
 });

@@ -41,17 +41,16 @@ async function install(siteCount, urls) {
   return problems;
 }
 
-it('a release made ahead ends with a change of the settings, unless a stopped request has claimed it', async () => {
+it('a release lasts until each request that waited for it has gone out', async () => {
   world.rules = { Dynamic: [], Session: [], limit: 5_000 };
   const releases = new ChromiumReleases();
-  const add = (name, isAhead) =>
-    releases.add({ url: `https://found/${name}`, method: 'GET', channel: 'image', tabId: 1, isAhead });
-  const open = () => soon().then(() => world.rules.Session.map(({ condition }) => condition.regexFilter));
-  await Promise.all([add('unasked', true), add('claimed', true), add('claimed', false)]);
-  expect(await open()).toHaveLength(2);
-  await releases.endUnasked();
-  expect(await open()).toEqual(['^https://found/claimed$']);
-  emit('webRequest.onSendHeaders', { url: 'https://found/claimed', method: 'GET' });
+  const url = 'https://found/photo';
+  const add = () => releases.add({ url, method: 'GET', channel: 'image', tabId: 1 });
+  await Promise.all([add(), add()]);
+  emit('webRequest.onSendHeaders', { url, method: 'GET' });
+  await releases.endPageParts();
+  expect(world.rules.Session.map(({ condition }) => condition.regexFilter)).toEqual([`^${url}$`]);
+  emit('webRequest.onSendHeaders', { url, method: 'GET' });
   await vi.waitFor(() => expect(world.rules.Session).toEqual([]));
 });
 

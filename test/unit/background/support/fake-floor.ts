@@ -40,21 +40,18 @@ export class FakeFloor {
 
   async abandonNavigation() {}
 
-  async release({ url, isAhead }) {
+  async release({ url }) {
     const { refusal } = this;
     this.refusal = undefined;
     if (refusal) throw refusal;
-    this.releases = this.releases.filter((each) => !each.isAhead || each.url !== url);
-    this.releases.push({ url, isAhead, until: Date.now() + RELEASE_MS });
+    this.releases.push({ url, until: Date.now() + RELEASE_MS });
   }
 
   async apply() {
     if (this.refusesRules(this.host.settings.effective)) throw new Error('Too many rules');
   }
 
-  async endLastingReleases() {
-    this.releases = this.releases.filter(({ isAhead }) => !isAhead);
-  }
+  async endLastingReleases() {}
 
   async keepPage() {}
   gaps() {
