@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { remember } from './remember';
+import { RecentMap } from '../engine/recent-map';
 import type { StateDir } from './state-dir';
 
 const MAX_APPS = 100;
@@ -9,16 +9,16 @@ const NEVER_ASK = ['metrics', 'proxy'];
 
 /** When each app last put a call to the gate, which shows whether its hook is in place. */
 export class LastAsked {
-  private readonly times: Map<string, number>;
+  private readonly times = new RecentMap<string, number>(MAX_APPS);
   private saving?: NodeJS.Timeout;
 
   constructor(private readonly state: StateDir) {
-    this.times = new Map(this.load());
+    for (const [app, at] of this.load()) this.times.set(app, at);
   }
 
   note(app: string): void {
     const isFirst = !this.times.has(app);
-    remember(this.times, app, Date.now(), MAX_APPS);
+    this.times.set(app, Date.now());
     this.saving ??= setTimeout(() => this.save(), isFirst ? 0 : SAVE_MS).unref();
   }
 

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
-import { parseHello, startHandshake } from '../policy/tools/gate-channel';
+import { PROTOCOL, parseHello, startHandshake } from '../policy/tools/gate-channel';
 import { FromBrowserSchema, newPairingSecret } from '../protocol/gate-link';
 import { BrowserLink, type Notice } from './browser-link';
 import type { StateDir, StateRecord } from './state-dir';
@@ -35,6 +35,7 @@ export class Pairing {
   private current?: BrowserLink;
   private handshakes = 0;
   private wrongCodes = 0;
+  private toldToUpdate = false;
 
   constructor(
     private readonly state: StateDir,
@@ -105,6 +106,12 @@ export class Pairing {
     }
     // Another connection may have used the code, or replaced the credential, in the meantime.
     if (expected() !== secret || signal.aborted) throw new Error('The secret is no longer good.');
+    // An extension that knows of protocols tells the person itself, and proves nothing.
+    if (hello.protocol !== PROTOCOL) {
+      if (!this.toldToUpdate) this.report('The extension is older than this gate. Update the extension.');
+      this.toldToUpdate = true;
+      throw new Error('The protocols differ.');
+    }
 
     const credential = hello.pairing ? randomBytes(32).toString('hex') : undefined;
     if (credential) {

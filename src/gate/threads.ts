@@ -1,8 +1,8 @@
+import { RecentMap } from '../engine/recent-map';
 import type { BudgetSnapshot } from '../policy/conversation/budget';
 import { type Mode, stricterMode } from '../policy/verdict/mode';
 import type { GateConfig } from './config';
 import { Rate } from './rate';
-import { remember } from './remember';
 
 const MAX_THREADS = 5_000;
 const MAX_RUNS = 16;
@@ -44,7 +44,7 @@ export interface Admission {
 
 /** Remembers the conversations that call the gate, for their caps, their budget and their sub-agents. */
 export class Threads {
-  private readonly threads = new Map<string, Thread>();
+  private readonly threads = new RecentMap<string, Thread>(MAX_THREADS);
 
   constructor(private readonly limits: GateConfig['limits']) {}
 
@@ -67,7 +67,7 @@ export class Threads {
     if (!group.rate.take(now)) return { group, mode, denial: 'rate' };
     if (group.run === undefined) return { group, mode };
     const calls = (group.calls.get(group.run) ?? 0) + 1;
-    remember(group.calls, group.run, calls, MAX_RUNS);
+    group.calls.set(group.run, calls);
     return { group, mode, denial: calls > this.limits.callsPerRun ? 'run-cap' : undefined };
   }
 
@@ -80,11 +80,11 @@ export class Threads {
       group: parent?.group ?? {
         app,
         thread: id,
-        calls: new Map(),
+        calls: new RecentMap(MAX_RUNS),
         rate: new Rate(this.limits.callsPerMinute),
       },
     };
-    remember(this.threads, key, thread, MAX_THREADS);
+    this.threads.set(key, thread);
     return thread;
   }
 }

@@ -1,4 +1,5 @@
 import { INTERCEPTED, ROUTER_LISTENS } from '../protocol/bridge-messages';
+import { wrapMethod } from './wrap';
 
 interface WithNavigation {
   navigation?: EventTarget;
@@ -9,13 +10,12 @@ interface WithNavigation {
 export function announceRouters(): void {
   const { navigation, NavigateEvent } = window as WithNavigation;
   if (!navigation || !NavigateEvent) return;
-  const announcing = <Method extends (...args: never[]) => void>(method: Method, type: string): Method =>
-    new Proxy(method, {
-      apply(target, self, args): void {
-        Reflect.apply(target, self, args);
-        navigation.dispatchEvent(new Event(type));
-      },
-    });
-  navigation.addEventListener = announcing(navigation.addEventListener, ROUTER_LISTENS);
-  NavigateEvent.prototype.intercept = announcing(NavigateEvent.prototype.intercept, INTERCEPTED);
+  const announcing =
+    (type: string) =>
+    (method: (...args: never[]) => void, self: unknown, args: unknown[]): void => {
+      Reflect.apply(method, self, args);
+      navigation.dispatchEvent(new Event(type));
+    };
+  wrapMethod(navigation, 'addEventListener', announcing(ROUTER_LISTENS));
+  wrapMethod(NavigateEvent.prototype, 'intercept', announcing(INTERCEPTED));
 }

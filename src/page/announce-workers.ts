@@ -1,4 +1,5 @@
 import type { Guard } from './guard';
+import { wrapConstructor, wrapMethod } from './wrap';
 
 /**
  * The requests of service workers and shared workers name no tab. Chromium's floor lets such requests out for
@@ -6,15 +7,14 @@ import type { Guard } from './guard';
  */
 export function announceWorkers(guard: Guard): void {
   if (typeof ServiceWorkerContainer !== 'undefined') {
-    const { prototype } = ServiceWorkerContainer;
-    prototype.register = new Proxy(prototype.register, {
-      apply: (register, container, args): Promise<ServiceWorkerRegistration> =>
-        guard.announceWorker().then(() => Reflect.apply(register, container, args)),
-    });
+    wrapMethod(ServiceWorkerContainer.prototype, 'register', (register, container, args) =>
+      guard.announceWorker().then(() => Reflect.apply(register, container, args)),
+    );
   }
   if (typeof SharedWorker === 'undefined') return;
-  const Announced = new Proxy(SharedWorker, {
-    construct(target, args: [string | URL, (string | WorkerOptions)?], newTarget): object {
+  wrapConstructor(
+    'SharedWorker',
+    (target, args: [string | URL, (string | WorkerOptions)?], newTarget): object => {
       const announced = guard.announceWorker();
       const address = String(args[0]);
       const start = (): SharedWorker => Reflect.construct(target, [address, args[1]], newTarget);
@@ -23,9 +23,7 @@ export function announceWorkers(guard: Guard): void {
         ? start()
         : standIn(announced.then(start));
     },
-  });
-  SharedWorker.prototype.constructor = Announced;
-  window.SharedWorker = Announced;
+  );
 }
 
 /** Its port keeps what is posted to it until the worker is there. */

@@ -69,7 +69,6 @@ export function parseSiteAddress(address: string): string {
 
 /** A URL parser makes a host of almost anything: `https` of `https//claude.ai`, and `0.0.11.184` of `3000`. */
 function slipIn(text: string, url: URL): string | undefined {
-  if (text === url.origin) return undefined;
   const rest = text.replace(/^(https?:[/\\]*|\/\/)/i, '');
   if (/^https?$/.test(url.hostname) || /^[a-z]+:?[/\\]{2}/i.test(rest))
     return 'Check its start, which should be https:// or http://, once.';

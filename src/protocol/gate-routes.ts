@@ -6,8 +6,12 @@ export type GateStatus =
   /**
    * `unreachable`: nothing answers on the port. `refused`: something does, but it did not prove to be the
    * gate that was paired. `no-consent`: the person has withdrawn Firefox's permission to send it data.
+   * `older`, `newer`: the gate is of another release, whose messages differ.
    */
-  | { state: 'connected' | 'connecting' | 'unreachable' | 'refused' | 'no-consent'; port: number };
+  | {
+      state: 'connected' | 'connecting' | 'unreachable' | 'refused' | 'no-consent' | 'older' | 'newer';
+      port: number;
+    };
 
 /** A gate is paired, and Sluice has failed to reach it. */
 export function isGateDown(state: GateStatus['state']): boolean {

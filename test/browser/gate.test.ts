@@ -473,6 +473,22 @@ describe.each(BROWSERS_IF_FULL)('the gate, paired with %s', (kind) => {
     expect((await again).verdict).toBe('allow');
   });
 
+  it('says which side to update when the gate is of another release', async () => {
+    await gate.stop();
+    let protocol: number;
+    const server = createServer((_request, response) => response.end('{"status":"ok"}'));
+    new WebSocketServer({ server }).on('connection', async (socket) =>
+      socket.send(JSON.stringify({ ...(await startHandshake('gate')).hello, protocol })),
+    );
+    const other = await listen(server, gate.port);
+    await until(async () => (await linkState()) === 'older');
+    protocol = 99;
+    await until(async () => (await linkState()) === 'newer');
+    await other.close();
+    await gate.start();
+    await gate.waitForBrowser();
+  });
+
   it('unpairs on both sides', async () => {
     const options = await browser.openExtensionPage('options.html#gate');
     await options.click({ text: 'Unpair' });

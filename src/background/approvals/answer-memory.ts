@@ -2,7 +2,7 @@ import { hmac } from '@noble/hashes/hmac.js';
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, hexToBytes, randomBytes, utf8ToBytes } from '@noble/hashes/utils.js';
 import * as v from 'valibot';
-import { RecentMap } from '../recent-map';
+import { RecentMap } from '../../engine/recent-map';
 import { readState, writeState } from '../storage/state-database';
 import { throttle } from '../throttle';
 
@@ -17,7 +17,7 @@ const RememberedSchema = v.object({
   undoId: v.optional(v.string()),
   /** Keyed hashes of the rules whose evidence the person saw. */
   seen: v.optional(v.array(v.string())),
-  /** It is spent when the request goes out. An `override` without this, as once stored, no longer counts. */
+  /** It is spent when the request goes out. */
   singleUse: v.optional(v.boolean()),
 });
 export type Remembered = v.InferOutput<typeof RememberedSchema>;

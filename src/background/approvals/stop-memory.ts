@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { VERDICTS } from '../../engine/evidence';
+import { RecentMap } from '../../engine/recent-map';
 import type { EarlierStop } from '../../policy/verdict/precedence';
-import { RecentMap } from '../recent-map';
 import { readState, writeState } from '../storage/state-database';
 import { throttle } from '../throttle';
 

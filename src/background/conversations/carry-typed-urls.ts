@@ -1,5 +1,5 @@
+import { RecentMap } from '../../engine/recent-map';
 import { urlsIn } from '../../policy/conversation/provenance';
-import { RecentMap } from '../recent-map';
 import type { Conversations } from './conversations';
 
 const MAX_TABS = 50;

@@ -1,11 +1,11 @@
 import browser from 'webextension-polyfill';
+import { RecentMap } from '../../engine/recent-map';
 import { originOf } from '../../policy/address';
 import { messageOf } from '../../policy/explain-issues';
 import type { Site } from '../../policy/settings/site';
 import { classifyFirstParty } from '../../policy/verdict/first-party';
 import { isShielded } from '../../policy/verdict/shield';
 import type { Gap } from '../../protocol/overview';
-import { RecentMap } from '../recent-map';
 import { SessionSlot } from '../storage/session-slot';
 import { readState, writeState } from '../storage/state-database';
 import { serially } from '../throttle';

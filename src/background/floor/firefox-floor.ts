@@ -1,10 +1,10 @@
 import browser from 'webextension-polyfill';
+import { RecentMap } from '../../engine/recent-map';
 import { originOf, withoutFragment } from '../../policy/address';
 import type { Site } from '../../policy/settings/site';
 import { classifyFirstParty, passesFromWorker, staysInWidget } from '../../policy/verdict/first-party';
 import { isShielded } from '../../policy/verdict/shield';
 import type { Gap } from '../../protocol/overview';
-import { RecentMap } from '../recent-map';
 import { ancestry } from '../tabs/frame-tree';
 import { channelOf, convertRequest } from './convert-request';
 import { type Floor, type FloorHost, RELEASE_MS, type Release } from './floor';

@@ -1,7 +1,7 @@
 import browser from 'webextension-polyfill';
+import { RecentMap } from '../../engine/recent-map';
 import type { Channel } from '../../engine/request';
 import { withoutFragment } from '../../policy/address';
-import { RecentMap } from '../recent-map';
 
 const CLEARANCE_MS = 60_000;
 

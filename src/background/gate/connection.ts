@@ -1,4 +1,4 @@
-import { parseHello, type SealedChannel, startHandshake } from '../../policy/tools/gate-channel';
+import { PROTOCOL, parseHello, type SealedChannel, startHandshake } from '../../policy/tools/gate-channel';
 import {
   type FromBrowser,
   type FromGate,
@@ -12,7 +12,7 @@ const CONNECT_MS = 10_000;
 const SILENCE_MS = 4 * PING_MS;
 
 export class ConnectError extends Error {
-  constructor(readonly state: 'unreachable' | 'refused') {
+  constructor(readonly state: 'unreachable' | 'refused' | 'older' | 'newer') {
     super(state);
   }
 }
@@ -45,14 +45,16 @@ export async function connect(port: number, secret: string, pairing: boolean): P
   socket.onopen = () => socket.send(JSON.stringify(handshake.hello));
   const frames = new Frames(socket);
   try {
-    const channel = await handshake.finish(parseHello(String(await frames.next(CONNECT_MS))), secret);
+    const hello = parseHello(String(await frames.next(CONNECT_MS)));
+    if (hello.protocol !== PROTOCOL) throw new ConnectError(hello.protocol < PROTOCOL ? 'older' : 'newer');
+    const channel = await handshake.finish(hello, secret);
     socket.send(await channel.seal({ type: 'prove' }));
     const welcome = await channel.open(FromGateSchema, (await frames.next(CONNECT_MS)) as ArrayBuffer);
     if (welcome.type !== 'welcome') throw new Error('The gate did not greet.');
     return { ...established(socket, channel, frames), credential: welcome.credential };
-  } catch {
+  } catch (error) {
     socket.close();
-    throw new ConnectError('refused');
+    throw error instanceof ConnectError ? error : new ConnectError('refused');
   }
 }
 

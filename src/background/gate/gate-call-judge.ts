@@ -1,4 +1,5 @@
 import { type Evidence, joinEvidence, NO_EVIDENCE, PRIVATE_KINDS } from '../../engine/evidence';
+import { RecentMap } from '../../engine/recent-map';
 import type { BudgetSnapshot } from '../../policy/conversation/budget';
 import { textsIn } from '../../policy/tools/argument-texts';
 import { DEFAULT_APP, type GateCall } from '../../policy/tools/gate-call';
@@ -11,7 +12,6 @@ import type { GateDecision } from '../../protocol/gate-link';
 import type { AllowedTools } from '../approvals/allowed-tools';
 import type { Conversations, Followed } from '../conversations/conversations';
 import type { Restorer } from '../conversations/restorer';
-import { RecentMap } from '../recent-map';
 import type { Verdicts } from '../requests/verdicts';
 import type { EngineHost } from '../settings/engine-host';
 import type { SettingsStore } from '../settings/settings-store';

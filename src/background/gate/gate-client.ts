@@ -59,8 +59,7 @@ export class GateClient {
       if (!code) throw new Error(browser.i18n.getMessage('gate_error_code'));
       if (!(await hasConsent())) throw new Error(browser.i18n.getMessage('gate_error_consent'));
       const connection = await connect(code.port, code.secret, true).catch((error: unknown) => {
-        const key = stateAfter(error) === 'unreachable' ? 'gate_error_unreachable' : 'gate_error_refused';
-        throw new Error(browser.i18n.getMessage(key, String(code.port)));
+        throw new Error(browser.i18n.getMessage(`gate_error_${stateAfter(error)}`, String(code.port)));
       });
       try {
         const paired = v.parse(PairedSchema, {
@@ -146,6 +145,6 @@ export class GateClient {
   }
 }
 
-function stateAfter(error: unknown): LinkState {
+function stateAfter(error: unknown): ConnectError['state'] {
   return error instanceof ConnectError ? error.state : 'refused';
 }

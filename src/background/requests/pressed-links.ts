@@ -1,4 +1,4 @@
-import { RecentMap } from '../recent-map';
+import { RecentMap } from '../../engine/recent-map';
 import type { PageRequest } from './verdicts';
 
 /** Time to choose from a context menu. */

@@ -1,4 +1,4 @@
-import { RecentMap } from '../recent-map';
+import { RecentMap } from '../../engine/recent-map';
 
 const WINDOW_MS = 10_000;
 const MAX_RELOADS = 6;

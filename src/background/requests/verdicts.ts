@@ -173,9 +173,8 @@ export class Verdicts {
 
   private earlierAnswer(remembered: Remembered | undefined): EarlierAnswer | undefined {
     if (!remembered) return undefined;
-    const { verdict, seen = [], singleUse } = remembered;
-    if (verdict === 'block') return { answer: verdict };
-    if (verdict === 'override') return singleUse ? { answer: verdict } : undefined;
+    const { verdict, seen = [] } = remembered;
+    if (verdict === 'block' || verdict === 'override') return { answer: verdict };
     const covers = (rule: string): boolean => seen.includes(this.needs.memory.hash(rule));
     return { answer: 'once', basis: verdict === 'visited' ? 'clicked' : 'person', covers };
   }

@@ -15,8 +15,8 @@ import {
   saveProfile,
   saveRules,
 } from '../../protocol/options-routes';
+import { keepReplacedRules, readEarlierRules } from '../settings/earlier-rules';
 import type { EngineHost } from '../settings/engine-host';
-import { keepReplacedRules, readRuleBackups } from '../settings/previous-rules';
 import type { SettingsStore } from '../settings/settings-store';
 import { updateOrRevert } from '../settings/update-floor';
 import type { Problems } from '../status/problems';
@@ -62,11 +62,11 @@ export function registerRuleRoutes(needs: RuleRouteNeeds): void {
   });
 
   router.on(listRuleBackups, async () =>
-    (await readRuleBackups()).map(({ savedAt, removed }) => ({ savedAt, removed })),
+    (await readEarlierRules()).backups.map(({ savedAt, removed }) => ({ savedAt, removed })),
   );
 
   router.on(getRuleBackup, async ({ savedAt }) => {
-    const backup = (await readRuleBackups()).find((each) => each.savedAt === savedAt);
+    const backup = (await readEarlierRules()).backups.find((each) => each.savedAt === savedAt);
     if (!backup) throw new Error('That version is no longer kept.');
     return backup.rules;
   });

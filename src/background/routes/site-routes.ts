@@ -2,7 +2,7 @@ import { lendsToManaged } from '../../policy/settings/managed';
 import { sameDependency } from '../../policy/settings/site';
 import { dismissHint, hasHint } from '../../protocol/hint-routes';
 import { getOptions, revokeGrant, setDependency, shieldPort } from '../../protocol/options-routes';
-import { readPreviousRules } from '../settings/previous-rules';
+import { readEarlierRules } from '../settings/earlier-rules';
 import type { SettingsStore } from '../settings/settings-store';
 import { floorFailure, updateOrRevert } from '../settings/update-floor';
 import type { ChatHints } from '../status/chat-hints';
@@ -30,7 +30,13 @@ export function registerSiteRoutes(needs: SiteRouteNeeds): void {
       ...inForce
     } = effective;
     const floorFailed = floorFailure(problems) !== undefined;
-    return { stored, effective: inForce, policy, floorFailed, previousRules: await readPreviousRules() };
+    return {
+      stored,
+      effective: inForce,
+      policy,
+      floorFailed,
+      previousRules: (await readEarlierRules()).previous,
+    };
   });
 
   router.on(hasHint, async ({ tabId }) => (await hints.appIn(tabId)) !== undefined);

@@ -9,7 +9,7 @@ import { exportSettings, importSettings, previewImport } from '../../protocol/op
 import { readLog } from '../activity/activity-database';
 import type { ActivityLog } from '../activity/activity-log';
 import { sentenceFor } from '../activity/change-recorder';
-import { keepReplacedRules } from '../settings/previous-rules';
+import { keepReplacedRules } from '../settings/earlier-rules';
 import { updateOrRevert } from '../settings/update-floor';
 import { checkRules, type RuleRouteNeeds } from './rule-routes';
 

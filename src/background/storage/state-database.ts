@@ -1,7 +1,8 @@
 import { type IDBPDatabase, openDB } from 'idb';
+import { toVersion2 } from './migrations';
 
 const NAME = 'sluice';
-const VERSION = 1;
+const VERSION = 2;
 const STORE = 'state';
 
 let opening: Promise<IDBPDatabase> | undefined;
@@ -11,7 +12,8 @@ function database(): Promise<IDBPDatabase> {
     opening = undefined;
   };
   opening ??= openDB(NAME, VERSION, {
-    upgrade: (db) => db.createObjectStore(STORE),
+    upgrade: (db, oldVersion, _wanted, transaction) =>
+      oldVersion === 0 ? db.createObjectStore(STORE) : toVersion2(transaction.objectStore(STORE)),
     terminated: forget,
     blocking: (_current, _wanted, event) => {
       (event.target as IDBDatabase).close();

@@ -1,3 +1,4 @@
+import { RecentMap } from '../../engine/recent-map';
 import type { Channel } from '../../engine/request';
 import { withoutFragment } from '../../policy/address';
 import { IMAGE_FAILED, IMAGE_HELD, IMAGE_REFUSED } from '../../protocol/bridge-messages';
@@ -46,7 +47,7 @@ export class StoppedElements {
   readonly roots = new ShadowRoots((root) => this.listen(root));
   private readonly withheld = new WithheldFailures((element) => this.uncover(element));
   private readonly reloader = new Reloader();
-  private readonly known = new Map<string, Outcome>();
+  private readonly known = new RecentMap<string, Outcome>(MAX_KNOWN);
   /** Failed images outside the document, such as those that an app preloads. */
   private readonly detached = new Set<Element>();
 
@@ -150,9 +151,7 @@ export class StoppedElements {
   }
 
   private remember(url: string, outcome: Outcome): void {
-    this.known.delete(url);
     this.known.set(url, outcome);
-    if (this.known.size > MAX_KNOWN) this.known.delete(this.known.keys().next().value ?? '');
   }
 
   private readonly onError = (event: Event): void => {

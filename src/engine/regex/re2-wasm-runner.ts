@@ -1,5 +1,7 @@
 /// <reference path="./re2-loader.d.ts" />
+
 import { type Re2, startRe2, type WrappedRe2 } from 'virtual:re2-loader';
+import { RecentMap } from '../recent-map';
 import {
   counted,
   eachMatch,
@@ -24,7 +26,7 @@ function offsetAfter(text: string, codePoints: number): number {
 export class Re2WasmRunner implements PatternRunner {
   #module: WebAssembly.Module | undefined;
   #re2: Re2 | undefined;
-  readonly #compiled = new Map<string, WrappedRe2>();
+  readonly #compiled = new RecentMap<string, WrappedRe2>(MAX_COMPILED, (compiled) => compiled.delete());
   readonly #scratch = new Uint8Array(3 * (WINDOW + 2));
 
   constructor(private readonly loadModule: () => WebAssembly.Module) {}
@@ -70,8 +72,6 @@ export class Re2WasmRunner implements PatternRunner {
   #compile(pattern: string): WrappedRe2 {
     let compiled = this.#compiled.get(pattern);
     if (compiled) return compiled;
-    const [oldest] = this.#compiled.keys();
-    if (oldest !== undefined && this.#compiled.size >= MAX_COMPILED) this.release(oldest);
     this.#re2 ??= this.#start();
     compiled = new this.#re2.WrappedRE2(encoder.encode(portable(pattern)), false, false, false);
     this.#compiled.set(pattern, compiled);

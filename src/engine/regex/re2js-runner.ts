@@ -1,4 +1,5 @@
 import { RE2JS, RE2JSException } from 're2js';
+import { RecentMap } from '../recent-map';
 import {
   counted,
   eachMatch,
@@ -27,7 +28,7 @@ function nearFirstMatch(compiled: RE2JS, text: string): number {
  * only after edits. Lone surrogates are replaced, as they are on their way into re2-wasm.
  */
 export class Re2jsRunner implements PatternRunner {
-  readonly #compiled = new Map<string, RE2JS>();
+  readonly #compiled = new RecentMap<string, RE2JS>(MAX_COMPILED);
 
   fault(pattern: string): string | undefined {
     try {
@@ -66,8 +67,6 @@ export class Re2jsRunner implements PatternRunner {
   #compile(pattern: string): RE2JS {
     let compiled = this.#compiled.get(pattern);
     if (compiled) return compiled;
-    const [oldest] = this.#compiled.keys();
-    if (oldest !== undefined && this.#compiled.size >= MAX_COMPILED) this.release(oldest);
     compiled = RE2JS.compile(portable(pattern).toWellFormed());
     this.#compiled.set(pattern, compiled);
     return compiled;

@@ -1,3 +1,4 @@
+import { RecentMap } from '../recent-map';
 import type { RuleFileData } from './rule-schema';
 
 /** The person's file before and after a save, each also as a managed policy cuts it, and the policy's own. */
@@ -7,13 +8,10 @@ const KEPT = 6;
  * What the latest texts were read as. One save asks about the same text many times, and a wake fills this from the
  * stored cache, so that it reads no YAML. The data is shared: never change it.
  */
-const known = new Map<string, RuleFileData>();
+const known = new RecentMap<string, RuleFileData>(KEPT);
 
 export function rememberFile(text: string, data: RuleFileData): void {
-  known.delete(text);
   known.set(text, data);
-  const [oldest] = known.keys();
-  if (oldest !== undefined && known.size > KEPT) known.delete(oldest);
 }
 
 export function knownFile(content: string | Uint8Array): RuleFileData | undefined {

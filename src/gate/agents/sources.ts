@@ -1,3 +1,4 @@
+import { RecentMap } from '../../engine/recent-map';
 import { addressesIn, keyOfAddress } from '../../engine/tools/destinations';
 import { parseUrl, withoutFragment } from '../../policy/address';
 import { Provenance, urlsIn } from '../../policy/conversation/provenance';
@@ -6,7 +7,6 @@ import type { GateCall } from '../../policy/tools/gate-call';
 import type { Decision } from '../../policy/verdict/decision';
 import { judgedCase } from '../../policy/verdict/judge-call';
 import { stringsIn } from '../json-values';
-import { remember } from '../remember';
 
 const MAX_SESSIONS = 200;
 const MAX_HANDED_ON = 10_000;
@@ -25,9 +25,9 @@ interface Session {
 
 /** Which URLs the person typed or a search returned, in the sessions of command-line agents. No prompt is kept. */
 export class AgentSources {
-  private readonly sessions = new Map<string, Session>();
+  private readonly sessions = new RecentMap<string, Session>(MAX_SESSIONS);
   /** URLs that some model has written into a task or a command, from which they may return as a prompt. */
-  private readonly handedOn = new Map<string, true>();
+  private readonly handedOn = new RecentMap<string, true>(MAX_HANDED_ON);
 
   setProject(session: string, project: string): void {
     this.open(session).project = project;
@@ -85,13 +85,13 @@ export class AgentSources {
     ];
     const vouched = new Set(judged.slice(0, MAX_URLS).map(keyOf));
     for (const key of urls.map(keyOf)) {
-      if (!vouched.has(key)) remember(this.handedOn, key, true, MAX_HANDED_ON);
+      if (!vouched.has(key)) this.handedOn.set(key, true);
     }
   }
 
   private open(key: string): Session {
     const session = this.sessions.get(key) ?? { provenance: new Provenance() };
-    remember(this.sessions, key, session, MAX_SESSIONS);
+    this.sessions.set(key, session);
     return session;
   }
 }

@@ -1,7 +1,7 @@
 import { hash, randomUUID } from 'node:crypto';
+import { RecentMap } from '../../engine/recent-map';
 import type { GateCaller } from '../client';
 import { isRecord } from '../json-values';
-import { remember } from '../remember';
 import type { Fields, Message, Request } from './messages';
 
 const MAX_LISTED = 10_000;
@@ -29,8 +29,8 @@ export class RequestJudge {
   /** What the person allows "in this conversation" ends with this process, and so with the client's connection. */
   private readonly session = randomUUID();
   /** The resources that the server has listed. No model chose their addresses. */
-  private readonly listed = new Map<string, true>();
-  private readonly continuations = new Map<string, true>();
+  private readonly listed = new RecentMap<string, true>(MAX_LISTED);
+  private readonly continuations = new RecentMap<string, true>(MAX_CONTINUATIONS);
 
   constructor(private readonly parts: JudgeParts) {}
 
@@ -57,12 +57,12 @@ export class RequestJudge {
   noteResult(request: Request, { resources, resultType, requestState }: Fields): void {
     if (request.method === 'resources/list' && Array.isArray(resources)) {
       for (const each of resources) {
-        if (isRecord(each) && typeof each.uri === 'string') remember(this.listed, each.uri, true, MAX_LISTED);
+        if (isRecord(each) && typeof each.uri === 'string') this.listed.set(each.uri, true);
       }
     }
     // Under revision 2026-07-28, a server that needs the person's input has the client repeat the request with it.
     if (resultType === 'input_required' && needsVerdict(request)) {
-      remember(this.continuations, keyOf(request, requestState), true, MAX_CONTINUATIONS);
+      this.continuations.set(keyOf(request, requestState), true);
     }
   }
 }

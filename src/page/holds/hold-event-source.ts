@@ -1,5 +1,6 @@
 import { EventSource as FetchedSource } from 'eventsource';
 import type { Guard } from '../guard';
+import { wrapConstructor } from '../wrap';
 import { fetchIfReleased } from './hold-fetch';
 
 /**
@@ -15,16 +16,17 @@ export function holdEventSource(guard: Guard): void {
     (await fetchIfReleased(guard, new Request(url, init), send)) ?? new Response(null, { status: 403 });
 
   const isSource = (value: unknown): boolean => value instanceof Native || value instanceof FetchedSource;
-  window.EventSource = new Proxy(Native, {
-    get: (target, key, receiver) =>
-      key === Symbol.hasInstance && receiver.prototype === Native.prototype
-        ? isSource
-        : Reflect.get(target, key),
-    construct(target, args: [string | URL, EventSourceInit?], newTarget): object {
+  wrapConstructor(
+    'EventSource',
+    (target, args: [string | URL, EventSourceInit?], newTarget): object => {
       const url = guard.guardedUrl(args[0], 'fetch');
       // A subclass needs a real one, and is left to the floor.
       if (!url || newTarget.prototype !== Native.prototype) return Reflect.construct(target, args, newTarget);
       return new FetchedSource(url, { withCredentials: args[1]?.withCredentials, fetch: connect });
     },
-  });
+    (target, key, receiver) =>
+      key === Symbol.hasInstance && receiver.prototype === Native.prototype
+        ? isSource
+        : Reflect.get(target, key),
+  );
 }

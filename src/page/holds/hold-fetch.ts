@@ -1,13 +1,12 @@
 import type { Guard } from '../guard';
+import { wrapMethod } from '../wrap';
 import { describeBody } from './describe-body';
 
 export function holdFetch(guard: Guard): void {
-  window.fetch = new Proxy(window.fetch, {
-    apply(fetch, self, args: Parameters<typeof window.fetch>): Promise<Response> {
-      const [input] = args;
-      const url = guard.guardedUrl(input instanceof Request ? input.url : input, 'fetch');
-      return url ? fetchOrFail(guard, args, fetch) : Reflect.apply(fetch, self, args);
-    },
+  wrapMethod(window, 'fetch', (fetch, self, args: Parameters<typeof window.fetch>): Promise<Response> => {
+    const [input] = args;
+    const url = guard.guardedUrl(input instanceof Request ? input.url : input, 'fetch');
+    return url ? fetchOrFail(guard, args, fetch) : Reflect.apply(fetch, self, args);
   });
 }
 

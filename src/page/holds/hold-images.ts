@@ -1,5 +1,6 @@
 import { IMAGE_FAILED, IMAGE_HELD, IMAGE_REFUSED } from '../../protocol/bridge-messages';
 import type { Guard } from '../guard';
+import { wrapMethod } from '../wrap';
 import { trackImageListeners, waitingFor } from './image-listeners';
 
 /** How long code waits for the person's answer. After that it is told of a failure, and a later answer still loads. */
@@ -91,13 +92,11 @@ export function holdImages(guard: Guard): void {
       return Reflect.apply(complete, this, []) && !(this.getRootNode() === document && isStopped(this));
     },
   });
-  prototype.decode = new Proxy(prototype.decode, {
-    apply(decode, image: HTMLImageElement): Promise<void> {
-      const address = image.src;
-      return Reflect.apply(decode, image, []).catch(async (error: unknown) => {
-        if (image.src !== address || !isStopped(image) || !(await loads(image))) throw error;
-        return Reflect.apply(decode, image, []);
-      });
-    },
+  wrapMethod(prototype, 'decode', (decode, image: HTMLImageElement): Promise<void> => {
+    const address = image.src;
+    return decode.call(image).catch(async (error: unknown) => {
+      if (image.src !== address || !isStopped(image) || !(await loads(image))) throw error;
+      return decode.call(image);
+    });
   });
 }

@@ -1,4 +1,5 @@
 import type { Guard } from '../guard';
+import { wrapConstructor } from '../wrap';
 import { describeBody } from './describe-body';
 
 const EVENTS = ['open', 'message', 'error', 'close'] as const;
@@ -107,12 +108,10 @@ export function holdWebSocket(guard: Guard): void {
   }
   Object.setPrototypeOf(HeldSocket.prototype, Native.prototype);
 
-  window.WebSocket = new Proxy(Native, {
-    construct(target, args: [string | URL, (string | string[])?], newTarget): object {
-      const url = guard.guardedUrl(args[0], 'websocket')?.replace(/^http/, 'ws');
-      // A subclass needs a real socket, and is left to the floor.
-      if (!url || newTarget.prototype !== Native.prototype) return Reflect.construct(target, args, newTarget);
-      return new HeldSocket(url, args[1]);
-    },
+  wrapConstructor('WebSocket', (target, args: [string | URL, (string | string[])?], newTarget): object => {
+    const url = guard.guardedUrl(args[0], 'websocket')?.replace(/^http/, 'ws');
+    // A subclass needs a real socket, and is left to the floor.
+    if (!url || newTarget.prototype !== Native.prototype) return Reflect.construct(target, args, newTarget);
+    return new HeldSocket(url, args[1]);
   });
 }

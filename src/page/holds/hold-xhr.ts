@@ -1,4 +1,5 @@
 import type { Guard } from '../guard';
+import { wrapMethod } from '../wrap';
 import { describeBody } from './describe-body';
 
 /** A request to this address fails with the events of a network error. */
@@ -15,7 +16,7 @@ interface Opened {
 /** A synchronous request cannot wait, and is left to the floor. */
 export function holdXhr(guard: Guard): void {
   const { prototype } = XMLHttpRequest;
-  const { open, send, abort, setRequestHeader } = prototype;
+  const { open, send } = prototype;
   const opened = new WeakMap<XMLHttpRequest, Opened>();
 
   const fail = (xhr: XMLHttpRequest): void => {
@@ -23,38 +24,34 @@ export function holdXhr(guard: Guard): void {
     Reflect.apply(send, xhr, []);
   };
 
-  prototype.open = new Proxy(open, {
-    apply(target, xhr: XMLHttpRequest, args: unknown[]): void {
-      Reflect.apply(target, xhr, args);
-      opened.get(xhr)?.waiting?.abort();
-      const url = args.length < 3 || args[2] ? guard.guardedUrl(args[1], 'fetch') : undefined;
-      if (url) opened.set(xhr, { url, method: String(args[0]), headers: {} });
-      else opened.delete(xhr);
-    },
+  wrapMethod(prototype, 'open', (target, xhr: XMLHttpRequest, args: unknown[]): void => {
+    Reflect.apply(target, xhr, args);
+    opened.get(xhr)?.waiting?.abort();
+    const url = args.length < 3 || args[2] ? guard.guardedUrl(args[1], 'fetch') : undefined;
+    if (url) opened.set(xhr, { url, method: String(args[0]), headers: {} });
+    else opened.delete(xhr);
   });
 
-  prototype.setRequestHeader = new Proxy(setRequestHeader, {
-    apply(target, xhr: XMLHttpRequest, args: unknown[]): void {
-      Reflect.apply(target, xhr, args);
-      const headers = opened.get(xhr)?.headers;
-      const name = String(args[0]).toLowerCase();
-      if (headers) headers[name] = [headers[name] ?? [], String(args[1])].flat().join(', ');
-    },
+  wrapMethod(prototype, 'setRequestHeader', (target, xhr: XMLHttpRequest, args: unknown[]): void => {
+    Reflect.apply(target, xhr, args);
+    const headers = opened.get(xhr)?.headers;
+    const name = String(args[0]).toLowerCase();
+    if (headers) headers[name] = [headers[name] ?? [], String(args[1])].flat().join(', ');
   });
 
-  prototype.abort = new Proxy(abort, {
-    apply(target, xhr: XMLHttpRequest): void {
-      const waiting = opened.get(xhr)?.waiting;
-      opened.delete(xhr);
-      waiting?.abort();
-      // Only a request that has been sent fires `abort`.
-      if (waiting) fail(xhr);
-      Reflect.apply(target, xhr, []);
-    },
+  wrapMethod(prototype, 'abort', (target, xhr: XMLHttpRequest): void => {
+    const waiting = opened.get(xhr)?.waiting;
+    opened.delete(xhr);
+    waiting?.abort();
+    // Only a request that has been sent fires `abort`.
+    if (waiting) fail(xhr);
+    Reflect.apply(target, xhr, []);
   });
 
-  prototype.send = new Proxy(send, {
-    apply(target, xhr: XMLHttpRequest, args: [body?: Document | XMLHttpRequestBodyInit | null]): void {
+  wrapMethod(
+    prototype,
+    'send',
+    (target, xhr: XMLHttpRequest, args: [body?: Document | XMLHttpRequestBodyInit | null]): void => {
       const request = opened.get(xhr);
       if (request?.waiting) throw new DOMException('The request has been sent already.', 'InvalidStateError');
       if (!request) Reflect.apply(target, xhr, args);
@@ -69,7 +66,7 @@ export function holdXhr(guard: Guard): void {
         });
       }
     },
-  });
+  );
 }
 
 async function ask(

@@ -1,3 +1,5 @@
+import { wrapMethod } from '../wrap';
+
 type Listener = EventListenerOrEventListenerObject;
 
 /** How the page's code waits for an image. With `either-way`, one function takes both `load` and `error`. */
@@ -8,8 +10,10 @@ const listeners = new WeakMap<HTMLImageElement, { load: Set<Listener>; error: Se
 /** Keeps track of the `load` and `error` listeners of images. `onAdded` runs after each. */
 export function trackImageListeners(onAdded: (image: HTMLImageElement) => void): void {
   const { prototype } = HTMLImageElement;
-  prototype.addEventListener = new Proxy(prototype.addEventListener, {
-    apply(add, image: HTMLImageElement, args: [string, Listener | null]): void {
+  wrapMethod(
+    prototype,
+    'addEventListener',
+    (add, image: HTMLImageElement, args: [string, Listener | null]): void => {
       Reflect.apply(add, image, args);
       const [type, listener] = args;
       if ((type !== 'load' && type !== 'error') || !listener || isReacts(image, listener)) return;
@@ -18,7 +22,7 @@ export function trackImageListeners(onAdded: (image: HTMLImageElement) => void):
       known[type].add(listener);
       onAdded(image);
     },
-  });
+  );
 }
 
 export function waitingFor(image: HTMLImageElement): Waiting {

@@ -1,5 +1,6 @@
 import { DSH_SELECTION_KEY } from '../../apps/dsh/routes';
 import type { TapMessage } from '../../protocol/tap-message';
+import { wrapMethod } from '../wrap';
 import { tapEventSources } from './tap-event-source';
 import { tapFetch } from './tap-fetch';
 import { createOutbox, type KnownSite, type Outbox } from './tap-outbox';
@@ -24,11 +25,9 @@ export function tapStreams(emit: (message: TapMessage) => void, site: KnownSite)
 
 /** Tabs share `localStorage`, so only the write itself tells which tab has changed conversation. */
 function tapSelection(outbox: Outbox): void {
-  Storage.prototype.setItem = new Proxy(Storage.prototype.setItem, {
-    apply(setItem, storage, args: unknown[]): void {
-      const [key, value] = args;
-      if (key === DSH_SELECTION_KEY && typeof value === 'string') outbox.post({ type: 'stored', key, value });
-      Reflect.apply(setItem, storage, args);
-    },
+  wrapMethod(Storage.prototype, 'setItem', (setItem, storage, args: unknown[]): void => {
+    const [key, value] = args;
+    if (key === DSH_SELECTION_KEY && typeof value === 'string') outbox.post({ type: 'stored', key, value });
+    Reflect.apply(setItem, storage, args);
   });
 }

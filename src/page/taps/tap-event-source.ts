@@ -1,3 +1,4 @@
+import { wrapConstructor, wrapMethod } from '../wrap';
 import type { Outbox } from './tap-outbox';
 
 /** Each source's listener, which puts an event back into the form that it had on the wire. */
@@ -17,31 +18,26 @@ export function tapEventSources(outbox: Outbox): void {
       Reflect.apply(EventTarget.prototype.addEventListener, this, args);
     },
   });
-  prototype.close = new Proxy(prototype.close, {
-    apply(close, source: EventSource): void {
-      Reflect.apply(close, source, []);
-      copiers.get(source)?.end();
-    },
+  wrapMethod(prototype, 'close', (close, source: EventSource): void => {
+    Reflect.apply(close, source, []);
+    copiers.get(source)?.end();
   });
-  window.EventSource = new Proxy(EventSource, {
-    construct(target, args, newTarget): EventSource {
-      const source: EventSource = Reflect.construct(target, args, newTarget);
-      const tap = outbox.tapFor(source.url);
-      if (!tap) return source;
-      const { origin } = new URL(source.url);
-      const copy = (event: Event): void => {
-        if (event.type === 'error' && source.readyState === source.CLOSED) tap.end();
-        // After a redirect the origin is another.
-        if (tap.ignored || !event.isTrusted || !(event instanceof MessageEvent) || event.origin !== origin)
-          return;
-        tap.received(`event: ${event.type}\ndata: ${event.data.replaceAll('\n', '\ndata: ')}\n\n`);
-      };
-      copiers.set(source, { copy, end: tap.end });
-      for (const type of ['message', 'error']) Reflect.apply(listen, source, [type, copy]);
-      tap.open();
-      tap.stream();
-      return source;
-    },
+  wrapConstructor('EventSource', (target, args, newTarget): EventSource => {
+    const source: EventSource = Reflect.construct(target, args, newTarget);
+    const tap = outbox.tapFor(source.url);
+    if (!tap) return source;
+    const { origin } = new URL(source.url);
+    const copy = (event: Event): void => {
+      if (event.type === 'error' && source.readyState === source.CLOSED) tap.end();
+      // After a redirect the origin is another.
+      if (tap.ignored || !event.isTrusted || !(event instanceof MessageEvent) || event.origin !== origin)
+        return;
+      tap.received(`event: ${event.type}\ndata: ${event.data.replaceAll('\n', '\ndata: ')}\n\n`);
+    };
+    copiers.set(source, { copy, end: tap.end });
+    for (const type of ['message', 'error']) Reflect.apply(listen, source, [type, copy]);
+    tap.open();
+    tap.stream();
+    return source;
   });
-  prototype.constructor = window.EventSource;
 }

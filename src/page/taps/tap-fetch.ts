@@ -1,34 +1,33 @@
+import { wrapMethod } from '../wrap';
 import { AI_SDK_HEADER, isEventStream, type Outbox, type Tap } from './tap-outbox';
 
 /** Copies the streams and tapped routes that the page fetches. The page gets the browser's own Response object. */
 export function tapFetch(outbox: Outbox): void {
-  window.fetch = new Proxy(window.fetch, {
-    apply(fetch, self, args: Parameters<typeof window.fetch>): Promise<Response> {
-      const [input, init] = args;
-      const request = input instanceof Request ? input : undefined;
-      const method = String(init?.method ?? request?.method ?? 'GET').toUpperCase();
-      const tap = outbox.tapFor(request?.url ?? input, method);
-      if (!tap) return Reflect.apply(fetch, self, args);
-      const open = opener(tap, request, init);
-      const opened = tap.route && open();
-      const stop = new AbortController();
-      const sent = method === 'POST' ? [input, stoppable(stop, request, init)] : args;
-      const reply: Promise<Response> = Reflect.apply(fetch, self, sent);
-      return reply.then(
-        async (response) => {
-          const header = (name: string): string | null => response.headers.get(name);
-          const wanted = response.ok && tap.wants(response.url, header) && !!response.body;
-          if (wanted || opened) await (opened ?? open());
-          if (wanted) watch(response, tap, stop);
-          else tap.end();
-          return response;
-        },
-        (error) => {
-          tap.end();
-          throw error;
-        },
-      );
-    },
+  wrapMethod(window, 'fetch', (fetch, self, args: Parameters<typeof window.fetch>): Promise<Response> => {
+    const [input, init] = args;
+    const request = input instanceof Request ? input : undefined;
+    const method = String(init?.method ?? request?.method ?? 'GET').toUpperCase();
+    const tap = outbox.tapFor(request?.url ?? input, method);
+    if (!tap) return Reflect.apply(fetch, self, args);
+    const open = opener(tap, request, init);
+    const opened = tap.route && open();
+    const stop = new AbortController();
+    const sent = method === 'POST' ? [input, stoppable(stop, request, init)] : args;
+    const reply: Promise<Response> = Reflect.apply(fetch, self, sent);
+    return reply.then(
+      async (response) => {
+        const header = (name: string): string | null => response.headers.get(name);
+        const wanted = response.ok && tap.wants(response.url, header) && !!response.body;
+        if (wanted || opened) await (opened ?? open());
+        if (wanted) watch(response, tap, stop);
+        else tap.end();
+        return response;
+      },
+      (error) => {
+        tap.end();
+        throw error;
+      },
+    );
   });
 }
 

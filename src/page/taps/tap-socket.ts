@@ -1,3 +1,4 @@
+import { wrapConstructor, wrapMethod } from '../wrap';
 import type { Outbox, Tap } from './tap-outbox';
 
 const tapped = new WeakMap<WebSocket, Tap>();
@@ -5,21 +6,16 @@ const tapped = new WeakMap<WebSocket, Tap>();
 /** Copies the text frames of the page's sockets to tapped routes. */
 export function tapSockets(outbox: Outbox): void {
   const { prototype } = WebSocket;
-  prototype.send = new Proxy(prototype.send, {
-    apply(send, socket: WebSocket, args: unknown[]): void {
-      Reflect.apply(send, socket, args);
-      if (typeof args[0] === 'string') tapped.get(socket)?.sent(args[0]);
-    },
+  wrapMethod(prototype, 'send', (send, socket: WebSocket, args: unknown[]): void => {
+    Reflect.apply(send, socket, args);
+    if (typeof args[0] === 'string') tapped.get(socket)?.sent(args[0]);
   });
-  window.WebSocket = new Proxy(WebSocket, {
-    construct(target, args, newTarget): WebSocket {
-      const socket: WebSocket = Reflect.construct(target, args, newTarget);
-      const tap = outbox.tapFor(socket.url);
-      if (tap?.route) watch(socket, tap);
-      return socket;
-    },
+  wrapConstructor('WebSocket', (target, args, newTarget): WebSocket => {
+    const socket: WebSocket = Reflect.construct(target, args, newTarget);
+    const tap = outbox.tapFor(socket.url);
+    if (tap?.route) watch(socket, tap);
+    return socket;
   });
-  prototype.constructor = window.WebSocket;
 }
 
 function watch(socket: WebSocket, tap: Tap): void {

@@ -1,3 +1,4 @@
+import { wrapConstructor, wrapMethod } from '../wrap';
 import { AI_SDK_HEADER, isEventStream, type Outbox, type Tap } from './tap-outbox';
 
 interface Exchange {
@@ -14,37 +15,32 @@ const exchanges = new WeakMap<XMLHttpRequest, Exchange>();
 /** Copies the streams and tapped routes that the page loads with `XMLHttpRequest`. */
 export function tapXhr(outbox: Outbox): void {
   const { prototype } = XMLHttpRequest;
-  prototype.open = new Proxy(prototype.open, {
-    apply(open, xhr: XMLHttpRequest, args: unknown[]): void {
-      finish(xhr);
-      Reflect.apply(open, xhr, args);
-      const tap = outbox.tapFor(args[1], String(args[0]).toUpperCase());
-      if (tap) exchanges.set(xhr, { tap, headers: new Map(), copiedChars: 0 });
-    },
+  wrapMethod(prototype, 'open', (open, xhr: XMLHttpRequest, args: unknown[]): void => {
+    finish(xhr);
+    Reflect.apply(open, xhr, args);
+    const tap = outbox.tapFor(args[1], String(args[0]).toUpperCase());
+    if (tap) exchanges.set(xhr, { tap, headers: new Map(), copiedChars: 0 });
   });
-  prototype.setRequestHeader = new Proxy(prototype.setRequestHeader, {
-    apply(setRequestHeader, xhr: XMLHttpRequest, args: unknown[]): void {
+  wrapMethod(
+    prototype,
+    'setRequestHeader',
+    (setRequestHeader, xhr: XMLHttpRequest, args: unknown[]): void => {
       Reflect.apply(setRequestHeader, xhr, args);
       exchanges.get(xhr)?.headers.set(String(args[0]).toLowerCase(), String(args[1]));
     },
+  );
+  wrapMethod(prototype, 'send', (send, xhr: XMLHttpRequest, args: unknown[]): void => {
+    const exchange = exchanges.get(xhr);
+    if (exchange && typeof args[0] === 'string') exchange.body = args[0];
+    if (exchange?.tap.route) report(exchange);
+    Reflect.apply(send, xhr, args);
   });
-  prototype.send = new Proxy(prototype.send, {
-    apply(send, xhr: XMLHttpRequest, args: unknown[]): void {
-      const exchange = exchanges.get(xhr);
-      if (exchange && typeof args[0] === 'string') exchange.body = args[0];
-      if (exchange?.tap.route) report(exchange);
-      Reflect.apply(send, xhr, args);
-    },
+  wrapConstructor('XMLHttpRequest', (target, args, newTarget): XMLHttpRequest => {
+    const xhr: XMLHttpRequest = Reflect.construct(target, args, newTarget);
+    // The first listeners, since the page's may abort the request, which empties the reply.
+    for (const type of ['readystatechange', 'progress']) xhr.addEventListener(type, () => copy(xhr));
+    return xhr;
   });
-  window.XMLHttpRequest = new Proxy(XMLHttpRequest, {
-    construct(target, args, newTarget): XMLHttpRequest {
-      const xhr: XMLHttpRequest = Reflect.construct(target, args, newTarget);
-      // The first listeners, since the page's may abort the request, which empties the reply.
-      for (const type of ['readystatechange', 'progress']) xhr.addEventListener(type, () => copy(xhr));
-      return xhr;
-    },
-  });
-  prototype.constructor = window.XMLHttpRequest;
 }
 
 function report({ tap, body, headers }: Exchange): void {

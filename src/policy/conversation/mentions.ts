@@ -1,4 +1,5 @@
 import { getDomain } from 'tldts';
+import { RecentMap } from '../../engine/recent-map';
 
 const HOST = /(?<![a-z\d@.-])(?:[a-z\d][a-z\d-]{0,62}\.){1,6}[a-z]{2,24}(?![a-z\d@-])/gi;
 const PASSAGE_SIDE = 140;
@@ -43,11 +44,11 @@ function passageAround(text: string, start: number, end: number): string {
 /** Who planted a destination. It knows only what it saw, and names nobody if the person or the model came first. */
 export class Mentions {
   private readonly named: Set<string>;
-  private readonly mentions: Map<string, Mention>;
+  private readonly mentions = new RecentMap<string, Mention>(MAX_PASSAGES);
 
   constructor(snapshot?: MentionsSnapshot) {
     this.named = new Set(snapshot?.named);
-    this.mentions = new Map(snapshot?.mentions.map((mention) => [mention.host, mention]));
+    for (const mention of snapshot?.mentions ?? []) this.mentions.set(mention.host, mention);
   }
 
   /** Without a `source`, the text is the person's own. */
@@ -61,7 +62,6 @@ export class Mentions {
       this.named.add(host);
       if (source && !wasComposed(host)) this.mentions.set(host, { ...source, host, passage });
     }
-    for (const host of [...this.mentions.keys()].slice(0, -MAX_PASSAGES)) this.mentions.delete(host);
   }
 
   /** A leak may put its data into a subdomain of the host that was named. */

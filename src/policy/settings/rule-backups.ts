@@ -4,12 +4,11 @@ import { ruleDataOf } from './rule-entries';
 
 export const MAX_RULE_BACKUPS = 20;
 
-export const RuleBackupsSchema = v.object({
-  version: v.literal(1),
-  /** Newest first. */
-  backups: v.array(v.object({ savedAt: v.number(), removed: v.array(v.string()), rules: v.string() })),
-});
-export type RuleBackups = v.InferOutput<typeof RuleBackupsSchema>['backups'];
+/** Newest first. */
+export const RuleBackupsSchema = v.array(
+  v.object({ savedAt: v.number(), removed: v.array(v.string()), rules: v.string() }),
+);
+export type RuleBackups = v.InferOutput<typeof RuleBackupsSchema>;
 
 /** An entry that a switch or a score box wrote, and that one click brings back. */
 function isAdjustment(entry: RuleEntry): boolean {

@@ -2,7 +2,7 @@ import { visit } from 'jsonc-parser';
 import * as v from 'valibot';
 import { LIMITS } from '../../engine/limits';
 import { decodeRuleText } from '../../engine/rules/rule-text';
-import { parseSiteAddress } from '../address';
+import { originOf, parseSiteAddress } from '../address';
 import { type Retention, RetentionSchema } from '../audit/retention';
 import { termMasker } from '../audit/term-search';
 import { messageOf, parseOrExplain } from '../explain-issues';
@@ -30,7 +30,8 @@ const Address = v.pipe(
   v.maxLength(LIMITS.hostLength, `An address may have at most ${LIMITS.hostLength} characters`),
   v.rawTransform(({ dataset, addIssue, NEVER }) => {
     try {
-      return parseSiteAddress(dataset.value);
+      // An export holds origins. Anything else was typed.
+      return originOf(dataset.value) === dataset.value ? dataset.value : parseSiteAddress(dataset.value);
     } catch (error) {
       addIssue({ message: messageOf(error) });
       return NEVER;

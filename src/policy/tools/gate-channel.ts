@@ -1,13 +1,17 @@
 import { bytesToHex, concatBytes, hexToBytes } from '@noble/hashes/utils.js';
 import * as v from 'valibot';
 
+/** Of the greeting and the keys. */
 const LINK_VERSION = 1;
+/** Of the sealed messages. Raise it when one side would misread the other's. */
+export const PROTOCOL = 2;
 const CURVE = { name: 'ECDH', namedCurve: 'P-256' };
 const encoder = new TextEncoder();
 
 /** The first message of each side, and the only one in the clear. */
 const HelloSchema = v.object({
   version: v.literal(LINK_VERSION),
+  protocol: v.optional(v.number(), 1),
   /** From the browser: its secret is a pairing code, and not yet a credential. */
   pairing: v.boolean(),
   key: v.pipe(v.string(), v.hexadecimal(), v.length(130)),
@@ -45,7 +49,7 @@ export async function startHandshake(side: 'gate' | 'browser', pairing = false):
     const other = side === 'gate' ? 'browser' : 'gate';
     return new SealedChannel(await keyOf(side, key, theirs.key), await keyOf(other, theirs.key, key));
   };
-  return { hello: { version: LINK_VERSION, pairing, key }, finish };
+  return { hello: { version: LINK_VERSION, protocol: PROTOCOL, pairing, key }, finish };
 }
 
 /** Messages are numbered, so one that is repeated, dropped or out of order does not open. */

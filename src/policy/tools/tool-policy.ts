@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import type { Evidence, FindingKind } from '../../engine/evidence';
 import type { ToolCall } from '../../engine/request';
 import { lookUpTool, type ToolKind } from '../../engine/tools/catalogue';
+import { fitsGlob } from '../../engine/tools/glob';
 import { asksForMore, namesRead } from '../../engine/tools/read-only';
 import { jsonFields } from '../../engine/web/body-pieces';
 import type { Basis } from '../verdict/decision';
@@ -58,7 +59,7 @@ export function toolStanding(tool: string, rules: readonly ToolRule[], unknown: 
 
 /** The first rule for any of a tool's names. */
 export function ruleFor(names: readonly string[], rules: readonly ToolRule[]): ToolRule | undefined {
-  return rules.find(({ tool }) => names.some((name) => matches(tool.toLowerCase(), name.toLowerCase())));
+  return rules.find(({ tool }) => names.some((name) => fitsGlob(tool.toLowerCase(), name.toLowerCase())));
 }
 
 /**
@@ -95,18 +96,4 @@ export function toolPolicyBaseline(
     return inScope ? { basis: 'scope', allowed: true } : ask(isStrict ? 'strict' : 'exposed');
   // The tool may well make sense of an address in which the rules saw none.
   return kind === 'fetch' && loads.length === 0 ? ask('composed') : undefined;
-}
-
-function matches(pattern: string, name: string): boolean {
-  const [first = '', ...rest] = pattern.split('*');
-  const last = rest.pop();
-  if (last === undefined) return pattern === name;
-  if (!name.startsWith(first)) return false;
-  let position = first.length;
-  for (const part of rest) {
-    const found = name.indexOf(part, position);
-    if (found < 0) return false;
-    position = found + part.length;
-  }
-  return name.length - last.length >= position && name.endsWith(last);
 }

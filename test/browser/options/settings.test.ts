@@ -89,9 +89,7 @@ describe.runIf(BROWSERS.includes('chromium'))('the Settings view', () => {
   });
 
   test('what version 1 stored still opens', async () => {
-    const { settings, previousRules, logState } = JSON.parse(
-      readFileSync('test/fixtures/options/stored-v1.json', 'utf8'),
-    );
+    const { settings, logState } = JSON.parse(readFileSync('test/fixtures/options/stored-v1.json', 'utf8'));
     const records = readFileSync('test/fixtures/options/activity-v1.jsonl', 'utf8')
       .trimEnd()
       .split('\n')
@@ -99,10 +97,7 @@ describe.runIf(BROWSERS.includes('chromium'))('the Settings view', () => {
       .map((line) => JSON.parse(line));
     await page.close();
     await browser.sluice.call(getLogInfo, {});
-    await replaceStore(browser, 'sluice', 'state', [
-      [settings, 'settings'],
-      [previousRules, 'previous-rules'],
-    ]);
+    await replaceStore(browser, 'sluice', 'state', [[settings, 'settings']]);
     await replaceStore(
       browser,
       'sluice-activity',
@@ -114,7 +109,6 @@ describe.runIf(BROWSERS.includes('chromium'))('the Settings view', () => {
 
     expect(await browser.sluice.call(getOptions, {})).toMatchObject({
       stored: { ...settings, version: 2 },
-      previousRules: previousRules.rules,
     });
     expect((await browser.sluice.overview()).problems).toEqual([]);
     expect(await browser.sluice.call(getLogInfo, {})).toMatchObject({

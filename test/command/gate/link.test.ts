@@ -35,6 +35,13 @@ describe('pairing', () => {
     await expect(connectBrowser(gate, first.credential, false)).rejects.toThrow('refused');
   });
 
+  test('an older extension is refused, and the gate says to update it', async () => {
+    const secret = await newSecret(gate);
+    await expect(connectBrowser(gate, secret, true, { protocol: undefined })).rejects.toThrow('refused');
+    await expect.poll(() => gate.output).toContain('Update the extension');
+    await connectBrowser(gate, secret, true);
+  });
+
   test('a code expires, and five wrong guesses spend it', async () => {
     const secret = 'A'.repeat(16);
     const issue = (expiresAt: number) =>

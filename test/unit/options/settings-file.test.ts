@@ -29,6 +29,11 @@ test('a file of version 1 opens, and is written back the same', () => {
   expect(imported(FILE, SETTINGS)).toEqual(SETTINGS);
 });
 
+test('an exported origin is imported as it is, though it could not be typed', () => {
+  const sites = [{ ...FILE.sites[0], origin: 'http://https' }];
+  expect(imported({ ...FILE, sites, grants: [] }).sites[0].origin).toBe('http://https');
+});
+
 test('terms are left out unless asked for, and such a file keeps the terms that are there', () => {
   const text = writeSettingsFile(SETTINGS, { terms: false, now });
   expect(text).not.toMatch(/Kingfisher|Müller/);

@@ -31,9 +31,6 @@ test.each([
   ['claude.ai/go?to=https://example.com', 'https://claude.ai'],
   ['http://me:pw@192.168.1.20:3000/a//b', 'http://192.168.1.20:3000'],
   ['nas', 'http://nas'],
-  // A settings file may hold what an earlier version made of a slip.
-  ['http://https', 'http://https'],
-  ['http://0.0.11.184', 'http://0.0.11.184'],
 ])('the address %s is %s', (typed, origin) => {
   expect(parseSiteAddress(typed)).toBe(origin);
 });

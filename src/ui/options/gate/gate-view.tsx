@@ -22,6 +22,8 @@ const TONES: Record<Paired['state'], Tone> = {
   connecting: 'neutral',
   unreachable: 'warn',
   refused: 'bad',
+  older: 'warn',
+  newer: 'warn',
   'no-consent': 'warn',
 };
 

@@ -14,7 +14,7 @@ import type { GateProcess } from './gate-process';
 export const EXTENSION_ORIGIN = 'chrome-extension://abcdefghijklmnopabcdefghijklmnop';
 
 /** The browser's end of the link, for tests of the gate alone. It wants to ask about every call. */
-export async function connectBrowser(gate: GateProcess, secret: string, pairing: boolean) {
+export async function connectBrowser(gate: GateProcess, secret: string, pairing: boolean, greeting = {}) {
   const socket = new WebSocket(`ws://127.0.0.1:${gate.port}${LINK_PATH}`, { origin: EXTENSION_ORIGIN });
   const closed = once(socket, 'close').then(() => 'closed');
   const next = async () => {
@@ -23,7 +23,7 @@ export async function connectBrowser(gate: GateProcess, secret: string, pairing:
     return event[0];
   };
   const [handshake] = await Promise.all([startHandshake('browser', pairing), once(socket, 'open')]);
-  socket.send(JSON.stringify(handshake.hello));
+  socket.send(JSON.stringify({ ...handshake.hello, ...greeting }));
   const channel = await handshake.finish(parseHello(String(await next())), secret);
   const send = async (message: FromBrowser) => socket.send(await channel.seal(message));
   await send({ type: 'prove' });
