@@ -8,6 +8,7 @@ import { Problems } from '../status/problems';
 import { AddressForm } from './address-form';
 import { HostedChats } from './hosted-chats';
 import { OpenTabs } from './open-tabs';
+import { PrivateWindows } from './private-windows';
 import { t } from './t';
 import { useHostedProfiles } from './use-hosted-profiles';
 import './welcome.css';
@@ -53,6 +54,7 @@ export function Welcome(): VNode {
             managed={overview.restrictions.sites}
           />
           <HostedChats overview={overview} {...hosted} />
+          <PrivateWindows />
           <PredictionNotice overview={overview} />
         </>
       )}
