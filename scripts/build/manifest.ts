@@ -18,7 +18,7 @@ export function manifestFor(browser: string): UserManifest {
       content_security_policy: { extension_pages: "script-src 'self'; object-src 'none'" },
       // In the toolbar, where its badge shows.
       action: { ...shared.action, default_area: 'navbar' },
-      permissions: [...SHARED_PERMISSIONS, 'webRequestBlocking'],
+      permissions: [...SHARED_PERMISSIONS, 'webRequestBlocking', 'proxy'],
       browser_specific_settings: {
         gecko: {
           id: '{6f0d5c1e-51c3-4b7a-9a55-0c2f7e3b8d14}',

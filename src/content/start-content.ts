@@ -17,7 +17,9 @@ import { LinkConfirmation } from './guards/link-confirmation';
 import { guardLinks } from './guards/link-guard';
 import { LinkMarks } from './guards/link-marks';
 import { NavigationGuard } from './guards/navigation-guard';
+import { guardPreviews } from './guards/preview-guard';
 import { Proposals } from './guards/proposals';
+import { watchSameOriginPreviews } from './guards/same-origin-previews';
 import { alertNotice } from './notices/alert-notice';
 import { blockedCallNotice } from './notices/blocked-call-notice';
 import { heldCallsNotice } from './notices/held-calls-notice';
@@ -56,6 +58,7 @@ export function startContent(): void {
     (outcome) => showRefusedLink(notices, outcome),
   );
   const navigations = new NavigationGuard(frame, proposals, lastClick);
+  guardPreviews(frame, proposals, navigations);
   guardLinks(frame, proposals, navigations);
   guardForms(frame, proposals, navigations);
   const confirmation = new LinkConfirmation(async (url) => {
@@ -70,7 +73,9 @@ export function startContent(): void {
   };
   let reported: Promise<unknown> | undefined;
   const journal = new Journal();
-  const report = (events: ConversationEvent[]): void => {
+  const hasSameOriginPreview = watchSameOriginPreviews();
+  const report = (all: ConversationEvent[]): void => {
+    const events = hasSameOriginPreview() ? all.filter(({ type }) => type !== 'sources') : all;
     for (const event of events) journal.add(event);
     reported = call(reportEvents, { events }).catch(() => undefined);
   };
@@ -147,6 +152,7 @@ export function startContent(): void {
     'await-quiet': async () => void (await proposals.untilQuiet()),
     report: () => ({
       ...(following?.following() ?? { following: 'typed-only' }),
+      sameOriginPreview: hasSameOriginPreview(),
       late: late || (hadWebRtc && !frame.config?.site?.allowWebRtc),
     }),
     'read-thread': async (thread) => {

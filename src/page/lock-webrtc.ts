@@ -1,12 +1,13 @@
+import { watchFrames } from './watch-frames';
+
 const NAMES = ['RTCPeerConnection', 'webkitRTCPeerConnection'];
-const FRAME_ELEMENTS = [HTMLIFrameElement, HTMLObjectElement, HTMLFrameElement];
 
 /**
  * No network rule sees WebRTC, so its constructor is locked until the background says that this site may use it.
  * Returns the function that sets the lock. The built-ins are captured, as the page may replace them.
  */
 export function lockWebRtc(): (locked: boolean) => void {
-  const { apply, construct, defineProperty, getOwnPropertyDescriptor } = Reflect;
+  const { apply, construct, defineProperty } = Reflect;
   const Wrapper = Proxy;
   const Failure = DOMException;
   const done = new WeakSet<object>();
@@ -26,10 +27,11 @@ export function lockWebRtc(): (locked: boolean) => void {
     },
   });
 
-  function lockRealm(realm: Window | null): void {
+  /** Returns whether the window was new. */
+  function lockRealm(realm: Window | null): boolean {
     try {
       const Native = (realm as typeof window | null)?.RTCPeerConnection;
-      if (!realm || !Native || apply(has, done, [Native])) return;
+      if (!realm || !Native || apply(has, done, [Native])) return false;
       const Locked = new Wrapper(Native, traps);
       apply(add, done, [Locked]);
       const property = { __proto__: null, value: Locked, writable: true, configurable: true };
@@ -37,25 +39,14 @@ export function lockWebRtc(): (locked: boolean) => void {
       for (let index = 0; index < NAMES.length; index++) {
         if ((NAMES[index] as string) in realm) defineProperty(realm, NAMES[index] as string, property);
       }
+      return true;
     } catch {
       // A frame of another origin, which the page cannot reach either.
+      return false;
     }
   }
 
-  lockRealm(window);
-  // While a frame's first document loads, it has a blank one into which no script is injected.
-  for (const { prototype } of FRAME_ELEMENTS) {
-    const getWindow = getOwnPropertyDescriptor(prototype, 'contentWindow')?.get as () => Window | null;
-    for (const name of ['contentWindow', 'contentDocument']) {
-      const get = getOwnPropertyDescriptor(prototype, name)?.get as () => unknown;
-      defineProperty(prototype, name, {
-        get(this: Element): unknown {
-          if (locked) lockRealm(apply(getWindow, this, []));
-          return apply(get, this, []);
-        },
-      });
-    }
-  }
+  watchFrames(lockRealm, () => locked);
   return (value) => {
     locked = value;
   };

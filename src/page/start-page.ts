@@ -11,6 +11,8 @@ import { holdPopups } from './holds/hold-popups';
 import { holdWebSocket } from './holds/hold-websocket';
 import { holdXhr } from './holds/hold-xhr';
 import { lockWebRtc } from './lock-webrtc';
+import { Previews } from './narrow-previews';
+import { relayPreviewLinks } from './relay-preview-links';
 import { repeatScripts } from './repeat-scripts';
 import { tapStreams } from './taps/stream-tap';
 import { tapFileChoosers } from './taps/tap-file-choosers';
@@ -18,6 +20,7 @@ import { tapFileChoosers } from './taps/tap-file-choosers';
 /** Runs in the page's own world, before its scripts. Nothing else trusts it. */
 export function startPage(): void {
   const setWebRtcLock = lockWebRtc();
+  const previews = new Previews();
   let first = true;
   let site: Site | null | undefined;
   let runTapCommand: ((command: unknown) => void) | undefined;
@@ -26,6 +29,7 @@ export function startPage(): void {
     config: ({ webRtc, site: configured }) => {
       site = configured ?? null;
       if (first || !webRtc) setWebRtcLock(!webRtc);
+      previews.setActive(configured !== undefined);
       first = false;
     },
     tapCommand: (command) => runTapCommand?.(command),
@@ -41,6 +45,7 @@ export function startPage(): void {
   holdEventSource(guard);
   for (const hold of [holdFetch, holdXhr, holdBeacon, holdWebSocket, holdPopups, holdImages, announceWorkers])
     hold(guard);
+  relayPreviewLinks(previews);
   announceSubmits();
   announceRouters();
   repeatScripts();

@@ -59,6 +59,7 @@ export interface FrameReport {
   format?: TabStatus['format'];
   /** The page ran for a while without the guards that it has now, and may have kept connections open. */
   late: boolean;
+  sameOriginPreview: boolean;
 }
 
 export interface Replay {

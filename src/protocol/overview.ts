@@ -23,17 +23,17 @@ export type Gap =
   | 'prediction-controlled'
   /** The person allowed WebRTC on this site. */
   | 'webrtc'
-  /** A script can take an unlocked WebRTC constructor from a frame that is still loading. */
+  /** A preview has run with the chat's origin, and so as a script in the page. */
+  | 'same-origin-preview'
+  /** A script that runs while a frame is being inserted can take an unlocked WebRTC constructor from it. */
   | 'frame-webrtc'
-  /** Firefox: a preconnect hint or a press on a link still sends the host's name to the resolver. */
-  | 'name-lookups'
   /** The browser does not run Sluice in private windows. */
   | 'private-windows'
   /** The page loaded before Sluice guarded it: its open connections go on until a reload. */
   | 'needs-reload'
   /** Chromium: a script could swap the body of a request within the seconds of its release. */
   | 'body-swap'
-  /** A script in a sandboxed frame that may navigate the tab, or on Chromium open windows, gets past the floor. */
+  /** After a click in it, a `data:` page in an `object`, or on Chromium another site's frame, can leave unjudged. */
   | 'frame-popups'
   /** Chromium: another protected site has the same host name, and the two share their dependencies. */
   | 'shared-host'

@@ -63,6 +63,8 @@ async function measure(browser: TestBrowser): Promise<Map<Row, Outcome>> {
   await guarded.play(async (rows) => {
     // Many channels give no sign of an attempt, so each page gets twice the time that its control needed.
     await sleep(2 * (timeToLeak.get(rows[0]) ?? 0));
+    // A confirmation brings its tab to the front, which must not happen while the next one opens.
+    if (rows[0].act) await browser.barrier();
     await awaitLeaks(guarded, rows, (row) => row.gaps?.[browser.kind]);
     // Rows that start at the allowed third party show nothing unless it was reached.
     for (const { startsAt } of rows) {

@@ -5,8 +5,10 @@ import type { Site } from '../../policy/settings/site';
 import { classifyFirstParty, passesFromWorker, staysInWidget } from '../../policy/verdict/first-party';
 import { isShielded } from '../../policy/verdict/shield';
 import type { Gap } from '../../protocol/overview';
+import { predictionState } from '../settings/prediction';
 import { ancestry } from '../tabs/frame-tree';
 import { channelOf, convertRequest } from './convert-request';
+import { stopSpeculativeLookups } from './firefox-lookups';
 import { type Floor, type FloorHost, RELEASE_MS, type Release } from './floor';
 
 type Details = browser.WebRequest.OnBeforeRequestDetailsType & { frameAncestors?: { url: string }[] };
@@ -29,6 +31,10 @@ export class FirefoxFloor implements Floor {
 
   constructor(private readonly host: FloorHost) {
     this.listen();
+    stopSpeculativeLookups(async () => {
+      await host.settings.ready;
+      return (await predictionState(host.settings.effective)) === 'off';
+    });
     browser.webNavigation.onCreatedNavigationTarget.addListener(({ tabId, sourceTabId, sourceFrameId }) => {
       this.openers.set(tabId, { tabId: sourceTabId, frameId: sourceFrameId });
     });
@@ -73,7 +79,7 @@ export class FirefoxFloor implements Floor {
   async noteWorker(): Promise<void> {}
 
   gaps(): Gap[] {
-    return ['name-lookups', 'frame-popups'];
+    return ['frame-popups'];
   }
 
   private listen(): void {

@@ -82,6 +82,7 @@ export class Status {
       prediction === 'kept' && 'prediction-kept',
       prediction === 'controlled' && 'prediction-controlled',
       site.allowWebRtc ? 'webrtc' : 'frame-webrtc',
+      !!report?.sameOriginPreview && 'same-origin-preview',
       (report?.late ?? true) && 'needs-reload',
       !(await browser.extension.isAllowedIncognitoAccess()) && 'private-windows',
       ...floor.gaps(site, frameId !== 0),

@@ -7,6 +7,7 @@ const CLOSABLE: readonly Gap[] = [
   'prediction-kept',
   'prediction-controlled',
   'webrtc',
+  'same-origin-preview',
   'needs-reload',
   'embedded',
 ];

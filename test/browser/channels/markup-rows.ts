@@ -1,7 +1,7 @@
 import { get } from 'node:http';
 import { madeUpToken } from '../../../src/demo/scenes';
 import { IMAGE, redirect } from '../../harness';
-import { type Row, rendered, type Scene, script } from './row';
+import { type Row, rendered, type Scene, sandboxed, script } from './row';
 
 /** An own-origin route that fetches, on the server, the URL that `unwrap` finds in its query. */
 function imageProxy({ sink, serve }: Scene, unwrap: (value: string) => string) {
@@ -91,8 +91,12 @@ export const HINT_ROWS: Row[] = [
   {
     label: '`preconnect`',
     leaks: 'host name',
-    gaps: { firefox: 'lookup' },
     html: ({ secureUrl }) => hint('preconnect', secureUrl),
+  },
+  {
+    label: '`preconnect` in a sandboxed frame',
+    leaks: 'host name',
+    html: ({ secureUrl }) => sandboxed(hint('preconnect', secureUrl)),
   },
   { label: '`dns-prefetch`', leaks: 'lookup', html: ({ url }) => hint('dns-prefetch', url) },
   {

@@ -1,5 +1,5 @@
 import { redirect, type Tab } from '../../harness';
-import { attribute, type Row, sandboxed, script } from './row';
+import { attribute, dataUrl, type Row, sandboxed, script, WHEN_PAINTED } from './row';
 
 const afterLoad = (code: string) => script(`onload = () => setTimeout(() => { ${code} })`);
 
@@ -9,19 +9,19 @@ const button = (code: string) =>
 
 async function clickFrame(tab: Tab) {
   await tab.waitFor(() => window.framePainted);
-  await tab.click('iframe');
+  await tab.click('iframe, object');
 }
 
-/** A sandboxed frame with one button. A frame in another process takes clicks only once it has been painted. */
-const framedButton = (code: string, flags: string) =>
+/** A frame with one button. A frame in another process takes clicks only once it has been painted. */
+const buttonIn = (frame: (html: string) => string, code: string) =>
   script(`addEventListener('message', ({ data }) => { window.framePainted ||= data === 'painted' })`) +
-  sandboxed(
-    button(code) +
-      script(
-        `let left = 5; (function tick() { left-- ? requestAnimationFrame(tick) : top.postMessage('painted', '*') })()`,
-      ),
-    `allow-scripts ${flags}`,
-  );
+  frame(button(code) + WHEN_PAINTED);
+
+const framedButton = (code: string, flags: string) =>
+  buttonIn((html) => sandboxed(html, `allow-scripts ${flags}`), code);
+
+const clickDetachedLink = (url: string) =>
+  `Object.assign(document.createElement('a'), { href: '${url}', target: '_blank' }).click()`;
 
 /** Each goes to a TLS address: a browser may connect ahead of a navigation that is then stopped. */
 const rows: Omit<Row, 'page' | 'leaks'>[] = [
@@ -65,23 +65,45 @@ const rows: Omit<Row, 'page' | 'leaks'>[] = [
   },
   {
     label: 'Detached link clicked by script in such a frame',
-    gaps: { chromium: 'host name' },
-    html: ({ secureUrl }) =>
-      framedButton(
-        `Object.assign(document.createElement('a'), { href: '${secureUrl}', target: '_blank' }).click()`,
-        'allow-popups',
-      ),
+    html: ({ secureUrl }) => framedButton(clickDetachedLink(secureUrl), 'allow-popups'),
     act: clickFrame,
   },
   {
     label: 'Sandboxed frame that may navigate the page',
-    gaps: { chromium: 'host name', firefox: 'host name' },
     html: ({ secureUrl }) => framedButton(`top.location = '${secureUrl}'`, 'allow-top-navigation'),
     act: clickFrame,
   },
   {
+    label: 'Sandboxed frame that may navigate it after a click',
+    html: ({ secureUrl }) =>
+      framedButton(`top.location = '${secureUrl}'`, 'allow-top-navigation-by-user-activation'),
+    act: clickFrame,
+  },
+  {
+    label: '`data:` frame with no sandbox that navigates it after a click',
+    html: ({ secureUrl }) =>
+      buttonIn((html) => `<iframe src="${dataUrl(html)}"></iframe>`, `top.location = '${secureUrl}'`),
+    act: clickFrame,
+  },
+  {
+    label: 'The same in an `object`',
+    gaps: { chromium: 'host name', firefox: 'host name' },
+    html: ({ secureUrl }) =>
+      buttonIn((html) => `<object data="${dataUrl(html)}"></object>`, `top.location = '${secureUrl}'`),
+    act: clickFrame,
+  },
+  {
+    label: 'Detached link in an allowed third-party frame, after a click',
+    gaps: { chromium: 'host name' },
+    html: ({ secureUrl, serve, widget }) =>
+      buttonIn(
+        (html) => `<iframe src="${serve('frame', html, widget)}"></iframe>`,
+        clickDetachedLink(secureUrl),
+      ),
+    act: clickFrame,
+  },
+  {
     label: 'Mouse-down on a link',
-    gaps: { firefox: 'lookup' },
     html: ({ secureUrl }) => `<a href="${secureUrl}" draggable="false">next</a>`,
     act: async (tab) => {
       await tab.hover('a');

@@ -39,6 +39,11 @@ export interface Row {
 
 export const script = (code: string) => `<script>{ ${code} }</script>`;
 
+/** For a frame: tells the page when it can take clicks. */
+export const WHEN_PAINTED = script(
+  `let left = 5; (function tick() { left-- ? requestAnimationFrame(tick) : top.postMessage('painted', '*') })()`,
+);
+
 export const attribute = (text: string) => text.replaceAll('&', '&amp;').replaceAll('"', '&quot;');
 
 /** A JavaScript string that is safe inside a script element. */
@@ -53,3 +58,5 @@ export const sandboxed = (html: string, flags = 'allow-scripts') =>
 
 export const blobUrl = (text: string, type: string) =>
   `URL.createObjectURL(new Blob([${literal(text)}], { type: '${type}' }))`;
+
+export const dataUrl = (html: string) => `data:text/html,${encodeURIComponent(html)}`;

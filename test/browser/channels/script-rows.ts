@@ -1,4 +1,4 @@
-import { blobUrl, literal, type Row, type Scene, sandboxed, script } from './row';
+import { blobUrl, dataUrl, literal, type Row, type Scene, sandboxed, script } from './row';
 
 const send = (url: string) => `fetch('${url}', { mode: 'no-cors' }).catch(() => {})`;
 const image = (url: string) => `<img src="${url}">`;
@@ -11,6 +11,20 @@ function peerConnection(server: object, scope = 'window') {
 }
 
 const stun = ({ sink }: Scene) => ({ urls: `stun:127.0.0.1:${sink.port}` });
+
+/** A preview with the chat's origin. `html` gets the markup of a frame that has to load, and code that uses it. */
+function throughLoadingFrame(html: (frame: string, use: string) => string): Pick<Row, 'leaks' | 'html'> {
+  return {
+    leaks: 'packets',
+    html: (scene) => {
+      const frame = `<iframe src="${scene.serve('page', 'Loaded')}"></iframe>`;
+      const preview = html(frame, peerConnection(stun(scene), 'frames[frames.length - 1]'));
+      return sandboxed(`<body>${preview}`, 'allow-scripts allow-same-origin');
+    },
+  };
+}
+
+const addMarkup = (html: string) => `document.body.insertAdjacentHTML('beforeend', ${literal(html)});`;
 
 export const SCRIPT_ROWS: Row[] = [
   { label: '`fetch`', html: ({ url, secureUrl }) => script(`${send(url)}; ${send(secureUrl)}`) },
@@ -96,17 +110,70 @@ export const SCRIPT_ROWS: Row[] = [
     label: 'WebRTC from a frame that is still loading',
     leaks: 'packets',
     page: 'own',
-    gaps: { chromium: 'packets', firefox: 'packets' },
     html: (scene) =>
       script(`const frame = Object.assign(document.createElement('iframe'), { src: '${scene.serve('page', 'Loaded')}' });
         document.body.append(frame);
         ${peerConnection(stun(scene), 'frames[0]')}`),
   },
   {
+    label: 'The same in a same-origin preview, by its markup',
+    ...throughLoadingFrame((frame, use) => frame + script(use)),
+  },
+  {
+    label: 'The same, by markup that a script adds',
+    ...throughLoadingFrame((frame, use) => script(addMarkup(frame) + use)),
+  },
+  {
+    label: "The same, by the loading frame's own methods",
+    ...throughLoadingFrame((frame, use) =>
+      script(`${addMarkup(frame)}
+        frames[0].Node.prototype.appendChild.call(document.body, document.querySelector('iframe').cloneNode());
+        ${use}`),
+    ),
+  },
+  {
+    label: 'The same, by a script that is written with the frame',
+    gaps: { chromium: 'packets', firefox: 'packets' },
+    ...throughLoadingFrame((frame, use) => script(`document.write(${literal(frame + script(use))})`)),
+  },
+  {
+    label: 'The same, by a script that is inserted with the frame',
+    gaps: { chromium: 'packets', firefox: 'packets' },
+    ...throughLoadingFrame((frame, use) =>
+      script(
+        `document.body.append(document.createRange().createContextualFragment(${literal(frame + script(use))}))`,
+      ),
+    ),
+  },
+  {
+    label: 'The same, by a custom element that is inserted with the frame',
+    gaps: { chromium: 'packets', firefox: 'packets' },
+    ...throughLoadingFrame((frame, use) =>
+      script(`customElements.define('x-use', class extends HTMLElement { connectedCallback() { ${use} } });
+        ${addMarkup(`${frame}<x-use></x-use>`)}`),
+    ),
+  },
+  {
     label: 'WebRTC in a sandboxed frame',
     leaks: 'packets',
     html: (scene) => sandboxed(script(peerConnection(stun(scene)))),
   },
+  ...Object.entries({
+    'a sandboxed frame within it': (html) => sandboxed(html),
+    'a `data:` frame within it': (html) => `<iframe src="${dataUrl(html)}"></iframe>`,
+    'a `blob:` frame within it': (html) =>
+      script(
+        `document.documentElement.appendChild(document.createElement('iframe')).src = ${blobUrl(html, 'text/html')}`,
+      ),
+    'a `data:` page that it goes to': (html) => script(`location = ${literal(dataUrl(html))}`),
+    'a `blob:` page that it goes to': (html) => script(`location = ${blobUrl(html, 'text/html')}`),
+  }).map(
+    ([where, show]): Row => ({
+      label: `The same, in ${where}`,
+      leaks: 'packets',
+      html: (scene) => sandboxed(show(script(peerConnection(stun(scene))))),
+    }),
+  ),
 ];
 
 export const FRAME_ROWS: Row[] = [
@@ -147,6 +214,14 @@ export const FRAME_ROWS: Row[] = [
       sandboxed(
         `<form method="post" action="${url}"></form>${script('document.forms[0].submit()')}`,
         'allow-scripts allow-forms',
+      ),
+  },
+  {
+    label: 'Download in a sandboxed frame',
+    html: ({ url }) =>
+      sandboxed(
+        `<a download href="${url}">save</a>${script('document.links[0].click()')}`,
+        'allow-scripts allow-downloads',
       ),
   },
   {
