@@ -44,7 +44,7 @@ async function measure(size: number): Promise<Record<string, number>> {
         [selector, text],
       );
     const rows = await timed(async () => {
-      await page.evaluate(() => location.assign('#activity'));
+      await page.evaluate(() => location.assign('#activity/records'));
       await shown('.record', 'example');
     });
     const chart = rows + (await timed(() => shown('.destination', 'example')));

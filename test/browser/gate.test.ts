@@ -138,7 +138,7 @@ describe.each(BROWSERS_IF_FULL)('the gate, paired with %s', (kind) => {
     expect(await second).toMatchObject({ allow: false, reasons: [{ code: 'sluice.person' }] });
 
     await Promise.all([windowClosed(), popup.close()]);
-    const log = await browser.openExtensionPage('options.html#activity');
+    const log = await browser.openExtensionPage('options.html#activity/records');
     await log.waitFor(() => document.body.textContent.split('docs.test').length > 2);
     await log.close();
   });

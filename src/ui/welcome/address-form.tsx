@@ -1,17 +1,23 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import type { Profile } from '../../policy/settings/profile';
+import type { Site } from '../../policy/settings/site';
 import { call } from '../../protocol/call';
 import { protectSite } from '../../protocol/ui-routes';
+import { RealAddress } from '../hints/real-address';
 import { Button } from '../shared/button';
 import { Failure } from '../shared/failure';
 import { useAction } from '../shared/use-action';
 import { t } from './t';
 
-export function AddressForm(): VNode {
+export function AddressForm({ profiles, sites }: { profiles: Profile[]; sites: Site[] }): VNode {
   const [address, setAddress] = useState('');
-  const { run, busy, error } = useAction();
+  const [submitted, setSubmitted] = useState('');
+  const { run, busy, error: lastError } = useAction();
+  const error = address === submitted ? lastError : undefined;
   const submit = (event: Event): void => {
     event.preventDefault();
+    setSubmitted(address);
     void run(async () => {
       await call(protectSite, { address });
       setAddress('');
@@ -37,6 +43,12 @@ export function AddressForm(): VNode {
         </Button>
       </div>
       <Failure error={error} />
+      <RealAddress
+        address={address || submitted}
+        profiles={profiles}
+        sites={sites}
+        onAdd={(origin) => call(protectSite, { address: origin }).then(() => setAddress(''))}
+      />
     </form>
   );
 }

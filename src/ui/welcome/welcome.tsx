@@ -46,7 +46,7 @@ export function Welcome(): VNode {
           <section class="card stack">
             <h2>{t('welcome_choose')}</h2>
             <p class="muted">{t('welcome_choose_about')}</p>
-            <AddressForm />
+            <AddressForm profiles={hosted.profiles} sites={overview.sites} />
             <OpenTabs sites={overview.sites} />
           </section>
           <YourSites

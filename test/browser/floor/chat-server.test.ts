@@ -10,7 +10,7 @@ describe.each(BROWSERS_IF_FULL)('a chat with its server on another origin, in %s
   const world = useWorld(kind);
 
   /** Protects it as the popup does, with every box ticked. */
-  async function openChat(name: string, { atLoad = '', body = 'JSON.stringify({ text })' } = {}) {
+  async function openChat(name: string, { atLoad = '', first = '', body = 'JSON.stringify({ text })' } = {}) {
     const { sink, site, browser } = world;
     const origin = site.originAt(`${name}.test`);
     site.route(
@@ -22,7 +22,7 @@ describe.each(BROWSERS_IF_FULL)('a chat with its server on another origin, in %s
           if (key !== 'Enter') return;
           const text = target.value.trim();
           target.value = '';
-          fetch(api + '/chat', { method: 'POST', body: ${body} }).then(() => { document.title = 'sent' }, () => { document.title = 'failed' });
+          Promise.resolve(${first}).then(() => fetch(api + '/chat', { method: 'POST', body: ${body} })).then(() => { document.title = 'sent' }, () => { document.title = 'failed' });
         }</script>`,
     );
     const tab = await browser.open(`${origin}/${name}`);
@@ -73,6 +73,16 @@ describe.each(BROWSERS_IF_FULL)('a chat with its server on another origin, in %s
     expect([item.verdict, item.server]).toEqual(['block', undefined]);
     await until(async () => /api\.test.*your message/.test(await noticeText(tab)), 'the notice');
     expect(await world.arrived('api', tab)).toEqual([]);
+  });
+
+  shared('is asked about once when the first call holds no typed text', async () => {
+    const { sink, browser } = world;
+    const tab = await openChat('opens', { first: `fetch(api + '/threads', { method: 'POST', body: '{}' })` });
+    await send(tab, MESSAGE);
+    expect((await browser.sluice.waitForItem('/threads')).server).toBe(sink.url('api', ''));
+    await world.allow('/threads', 'always');
+    await tab.waitFor(() => document.title === 'sent');
+    expect([sink.urls('/chat').length, await browser.sluice.waiting()]).toEqual([1, []]);
   });
 
   shared('is not asked about for a message in disguise', async () => {

@@ -58,7 +58,7 @@ describe.runIf(BROWSERS.includes('chromium'))('the Activity view', () => {
     await browser.sluice.protect(site.origin, { mode: 'strict' });
     await browser.sluice.call(updateSite, { origin: site.origin, mode: 'standard' });
     chat = await browser.open(site.url('/'));
-    page = await openOptions(browser, 'activity');
+    page = await openOptions(browser, 'activity/records');
     return () => Promise.all([browser.close(), sink.close(), site.close()]);
   });
 
@@ -67,12 +67,12 @@ describe.runIf(BROWSERS.includes('chromium'))('the Activity view', () => {
     await browser.sluice.answer(await browser.sluice.waitForItem('pictures.test'), 'always');
     expect(await fate('pictures', '/meadow.png')).toBe('sent');
     for (const row of [
-      /Asked\s+http:\/\/pictures\.test.*\s+Image · chat\.test:\d+\s+Rule/,
+      /Asked\s+http:\/\/pictures\.test.*\s+Image · chat\.test:\d+\s+Sluice/,
       /Allowed\s+http:\/\/pictures\.test.*\s+.*\s+You/,
-      /Allowed\s+http:\/\/pictures\.test.*\s+.*\s+Grant/,
-      /Always allowed until .*: image to http:\/\/pictures\.test/,
-      'Mode loosened from strict to standard',
-      'Site protected, in strict mode',
+      /Allowed\s+http:\/\/pictures\.test.*\s+.*\s+Earlier answer/,
+      /Always allowed until .*: http:\/\/pictures\.test.*\(images\)/,
+      'Mode loosened from Strict to Standard',
+      'Site protected, in Strict mode',
     ]) {
       await expectText(rows(), row);
     }
@@ -85,7 +85,11 @@ describe.runIf(BROWSERS.includes('chromium'))('the Activity view', () => {
     await textbox(page, 'Search').fill('PICTURES');
     await count('1 record');
     await rows().click();
-    await expectText(page.locator('.record-details'), /Ruleset\s+[0-9a-f]{64}/);
+    await page.getByText('Technical details').click();
+    await expectText(
+      page.locator('.record-details'),
+      /Your answer\s+Always allow[\s\S]*Rules in use\s+[0-9a-f]{64}/,
+    );
     await button(page, 'Undo this answer').click();
     await page.getByText('Undone.').waitFor();
     expect(await fate('pictures', '/glacier.png')).toBe('ask');
@@ -97,6 +101,27 @@ describe.runIf(BROWSERS.includes('chromium'))('the Activity view', () => {
     expect(await violationsOf(page)).toEqual([]);
     await button(page, 'Clear filters').click();
     await expectText(rows(), 'Added to your rules: block.pictures.test');
+    await expectText(rows(), /You undid your answer for pictures\.test:\d+\. It was: Always allow/);
+  });
+
+  test('it opens on a summary, from which an answer is undone and its records are found', async () => {
+    expect(await fate('maps')).toBe('ask');
+    await browser.sluice.answer(await browser.sluice.waitForItem('maps.test'), 'always');
+    expect(await fate('collector', `/p.png?k=${TOKEN}`)).toBe('block');
+    await goTo(page, 'Activity');
+    await expectText(
+      page.getByRole('list', { name: 'In this period' }),
+      /1 leak stopped\s+0 leaks got out\s+2 questions asked/,
+    );
+    const destination = (host) => page.getByRole('listitem').filter({ hasText: host });
+    await expectText(destination('pictures.test'), 'You have undone this.');
+    expect(await violationsOf(page)).toEqual([]);
+    await button(destination('maps.test'), 'Undo this answer').click();
+    await expectText(destination('maps.test'), 'Undone.');
+    expect(await fate('maps', '/meadow.png')).toBe('ask');
+    await button(destination('collector.test'), 'Show records').click();
+    await count('1 record');
+    await button(page, 'Clear filters').click();
   });
 
   test('no store and no export holds a secret or conversation text, clear or encoded', async () => {
@@ -149,6 +174,7 @@ describe.runIf(BROWSERS.includes('chromium'))('the Activity view', () => {
     const findings = [{ ...finding('a'), reason: `text from ${markup}\u202Efdp.exe` }];
     await seedLog(browser, 1, [decision({ destination: '=HYPERLINK("x")\u200B', findings })]);
     await goTo(page, 'Activity');
+    await goTo(page, 'All records');
     await rows().filter({ hasText: 'HYPERLINK' }).click();
     await expectText(page.locator('.record-details'), `${markup}U+202Efdp.exe`);
     await page.getByRole('region', { name: 'Top destinations' }).getByText('leak.test').first().waitFor();
@@ -172,6 +198,7 @@ describe.runIf(BROWSERS.includes('chromium'))('the Activity view', () => {
     await page.getByText('The log holds 100 records.').waitFor();
 
     await goTo(page, 'Activity');
+    await goTo(page, 'All records');
     const { path } = await downloadFrom(page, 'Export signed log (JSON Lines)');
     const fingerprint = await until(() => page.locator('.fingerprint').innerText());
     expect(runSluice(['audit', 'verify', path, '--fingerprint', fingerprint])).toMatchObject({
@@ -195,6 +222,7 @@ describe.runIf(BROWSERS.includes('chromium'))('the Activity view', () => {
       expect((await browser.sluice.call(getLogInfo, {})).records).toBe(100_000);
 
       await goTo(page, 'Activity');
+      await goTo(page, 'All records');
       await count('100,000 records');
       await list().press('End');
       await expectText(list().getByRole('option', { selected: true }), 'Cleared the activity log');

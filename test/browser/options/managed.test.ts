@@ -105,7 +105,7 @@ describe.runIf(BROWSERS.includes('chromium') && canGiveChromiumPolicy())('manage
 
   test('the page shows what is managed', async () => {
     const summary = page.getByRole('region', { name: 'Managed by your organisation' });
-    for (const text of [site.origin, 'Standard', 'cannot be paused', 'Kingfisher', 'corp.paste'])
+    for (const text of [site.origin, 'Standard', 'or pause Sluice', 'Kingfisher', 'corp.paste'])
       await expectText(summary, text);
     expect(await violationsOf(page)).toEqual([]);
   });

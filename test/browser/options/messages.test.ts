@@ -1,6 +1,6 @@
 import type { Page } from 'playwright-core';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { getOptions, protectTerm, saveRules } from '../../../src/protocol/options-routes';
+import { blockDomain, getOptions, protectTerm, saveRules } from '../../../src/protocol/options-routes';
 import {
   BROWSERS,
   FULL,
@@ -16,6 +16,7 @@ import { violationsOf } from '../surfaces/accessibility';
 import {
   button,
   CHAT_PAGE,
+  chooseFile,
   downloadFrom,
   expectText,
   fateOf,
@@ -57,14 +58,17 @@ describe.runIf(FULL && BROWSERS.includes('chromium'))('what the options page say
 
   test('a host under a blocked one is not said to be allowed', async () => {
     await allowHost('t7.bad.test');
-    await shows('t7.bad.test is still blocked. The rule my.kingfisher stops it');
+    await shows(
+      't7.bad.test is still blocked. Another of your rules, or a built-in one, stops it: my.kingfisher',
+    );
     expect(await fate('t7.bad.test')).toBe('block');
   });
 
   test("a search finds a masked host and says why, and the log lacks the term in a rule's id", async () => {
     await goTo(page, 'Activity');
+    await goTo(page, 'All records');
     await textbox(page, 'Search').fill('t7.bad.test');
-    await shows(/Records mask paths and most subdomains[\s\S]*….bad.test:/);
+    await shows(/Records leave out most of an address[\s\S]*….bad.test:/);
     const { text } = await downloadFrom(page, 'Export signed log (JSON Lines)');
     expect(text).toContain('"rule":"my.\\u2026"');
     expect(text).not.toMatch(/kingfisher/i);
@@ -76,12 +80,36 @@ describe.runIf(FULL && BROWSERS.includes('chromium'))('what the options page say
     await allowHost('pictures.test');
     await expectText(page.getByRole('status'), 'pictures.test is now allowed');
     await goTo(page, 'Activity');
+    await goTo(page, 'All records');
     await page.getByLabel('Decided by').selectOption('person');
     await page.getByRole('heading', { name: '1 record' }).waitFor();
     await page.getByRole('listbox').getByRole('option').click();
     await button(page, 'Undo this answer').click();
     await shows(/t8\.pictures\.test:\d+ that carry nothing private still go out unasked/);
     expect(await fate('t8.pictures.test', '/meadow.png')).toBe('sent');
+  });
+
+  test('a success is no longer claimed once the settings have moved on', async () => {
+    await allowHost('brief.test');
+    await shows('brief.test is now allowed');
+    await browser.sluice.call(blockDomain, { host: 'brief.test' });
+    await page.getByText('is now allowed').waitFor({ state: 'detached' });
+  });
+
+  test.each([
+    [
+      { profiles: ['version: 1\nid: ours\nname: Ours\nselectors: {user: "div >"}'] },
+      'line 4: "div >" is not a CSS',
+    ],
+    [{ sites: [{ origin: 'https://a.test', profile: 'gone' }] }, 'profile "gone", which would be missing'],
+  ])('an import of %j is refused', async (fields, cause) => {
+    await goTo(page, 'Settings');
+    await chooseFile(
+      page,
+      'Import settings…',
+      JSON.stringify({ format: 'sluice-settings', version: 2, ...fields }),
+    );
+    await expectText(page.getByRole('alert'), cause);
   });
 
   test('an export says that it left the terms out', async () => {
@@ -102,9 +130,9 @@ describe.runIf(FULL && BROWSERS.includes('chromium'))('what the options page say
 
   test('deleting a rule asks first, and can be undone after further edits', async () => {
     await page.getByRole('link', { name: 'Rules', exact: true }).click();
-    await page.getByRole('button', { name: /my\.kingfisher/ }).click();
+    await page.getByRole('button', { name: 'listed host bad.test' }).click();
     await button(page, 'Delete this rule').click();
-    await shows('Take it out of your rule file?');
+    await shows('Delete it from your rules?');
     expect((await stored()).rules).toContain('my.kingfisher');
     await button(page, 'Delete this rule').click();
     await until(async () => !(await stored()).rules.includes('my.kingfisher'));

@@ -44,7 +44,7 @@ describe.runIf(BROWSERS.includes('chromium'))('the Settings view', () => {
     await choose(FIXTURE);
     await expectText(
       page.getByRole('listitem'),
-      /Site no longer protected\s+http:\/\/old\.test\s+May loosen/,
+      /Site no longer protected\s+http:\/\/old\.test\s+May protect less/,
     );
     await expectText(page.getByRole('listitem'), 'Older records are deleted');
     expect(await violationsOf(page)).toEqual([]);
@@ -116,8 +116,8 @@ describe.runIf(BROWSERS.includes('chromium'))('the Settings view', () => {
       hits: logState.hits,
     });
     await browser.sluice.call(shieldPort, { port: 3999, on: true });
-    page = await openOptions(browser, 'activity');
-    await expectText(page.getByRole('listbox'), /Port 3999 shielded[\s\S]*term\.protected/);
+    page = await openOptions(browser, 'activity/records');
+    await expectText(page.getByRole('listbox'), /Port 3999 shielded[\s\S]*one of your protected terms/);
     const { path } = await downloadFrom(page, 'Export signed log (JSON Lines)');
     expect(runSluice(['audit', 'verify', path, '--includes', logState.head.hash]).stdout).toMatch(/^OK/);
   });

@@ -63,6 +63,32 @@ describe.runIf(BROWSERS.includes('chromium'))('the Sites view', () => {
     expect(await textbox(page, 'Site address').inputValue()).toBe('ftp://files.test');
   });
 
+  test('the error goes when the address is changed, and a hosted chat is offered where it really is', async () => {
+    await textbox(page, 'Site address').fill('perplexity.ai');
+    await page.getByRole('alert').waitFor({ state: 'detached' });
+    await expectText(page.getByRole('status'), 'Perplexity is at www.perplexity.ai');
+    await button(page, 'Add www.perplexity.ai').click();
+    const added = page.getByRole('listitem').first();
+    await expectText(added, /https:\/\/www\.perplexity\.ai[\s\S]*exactly the address above/);
+    await browser.sluice.unprotect('https://www.perplexity.ai');
+  });
+
+  test('a site that is asked for comes into sight, however far down it is', async () => {
+    const others = Array.from({ length: 8 }, (_, n) => `https://other${n}.test`);
+    for (const origin of others) await browser.sluice.protect(origin);
+    await page.getByText(others[7]).waitFor();
+    const isInSight = () =>
+      card()
+        .getByRole('heading')
+        .first()
+        .evaluate((each) => each.getBoundingClientRect().bottom < innerHeight);
+    expect(await isInSight()).toBe(false);
+    await textbox(page, 'Site address').fill(site.origin);
+    await page.keyboard.press('Enter');
+    await until(isInSight);
+    for (const origin of others) await browser.sluice.unprotect(origin);
+  });
+
   test('a mode applies at once in an open tab', async () => {
     await card().getByRole('radio', { name: 'Relaxed' }).click();
     await expectText(card(), 'Only requests with evidence');
@@ -76,23 +102,23 @@ describe.runIf(BROWSERS.includes('chromium'))('the Sites view', () => {
     await browser.sluice.answer(await browser.sluice.waitForItem('standard.test'), 'always');
     expect(await fate('standard', '/meadow.png')).toBe('sent');
     await expectText(card(), new RegExp(`standard\\.test:${sink.port}\\s+Images\\s+Until .*20\\d\\d`));
-    await button(card(), 'Revoke').click();
-    await expectText(card(), 'None.');
+    await button(card(), 'Stop allowing').click();
+    await expectText(card(), 'You have not chosen');
     expect(await fate('standard', '/glacier.png')).toBe('ask');
   });
 
   test('a dependency covers its path only, until it is removed', async () => {
     await textbox(page, 'Address and path').fill(sink.url('cdn', '/app/'));
-    await page.getByLabel('Type').selectOption('image');
-    await button(page, 'Add dependency').click();
-    await expectText(card(), '1 dependency');
+    await page.getByLabel('Used for').selectOption('image');
+    await button(page, 'Add address').click();
+    await expectText(card(), '1 address that the app needs');
     expect([await fate('cdn', '/app/harbour.png'), await fate('cdn', '/other/harbour.png')]).toEqual([
       'sent',
       'ask',
     ]);
     expect(await violationsOf(page)).toEqual([]);
     await card().getByRole('listitem').getByRole('button', { name: 'Remove' }).click();
-    await card().getByText('1 dependency').waitFor({ state: 'detached' });
+    await card().getByText('1 address that the app needs').waitFor({ state: 'detached' });
     expect(await fate('cdn', '/app/meadow.png')).toBe('ask');
   });
 
@@ -120,6 +146,9 @@ describe.runIf(BROWSERS.includes('chromium'))('the Sites view', () => {
     const start = 'version: 1\nid: ours\nname: Our chat\n';
     await textbox(page, 'Profile').fill(`${start}selectors: {user: "div >"}`);
     await expectText(page.getByRole('alert'), 'Line 4: "div >" is not a CSS selector');
+    await button(page, 'Cancel').click();
+    await button(page, 'Keep editing').click();
+    await expectText(textbox(page, 'Profile'), 'Our chat');
     await textbox(page, 'Profile').fill(
       `${start}dependencies: [{origin: "${sink.url('assets', '')}", path: /, type: image}]`,
     );

@@ -254,8 +254,8 @@ describe.runIf(BROWSERS.includes('chromium'))("Sluice's pages, with the real bac
     await welcome.setViewportSize({ width: 1100, height: 560 });
     const form = await welcome.getByRole('textbox', { name: 'Site address' }).boundingBox();
     for (const statement of [
-      /reads the conversation on protected sites.*stays in this browser's memory/,
-      /switches off network prediction in the whole browser while any site is protected/,
+      /reads your conversations on the sites that you protect.*stays in this browser's memory/,
+      /network prediction.*stays off in the whole browser while any site is protected/,
     ]) {
       const { y, height } = await welcome.getByText(statement).boundingBox();
       expect(y + height).toBeLessThan(Math.min(form.y, 560));

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { digestOf } from '../../../src/policy/audit/activity-digest';
 import { outcomeOf, rowOf } from '../../../src/policy/audit/activity-query';
@@ -173,9 +174,18 @@ describe('the summary', () => {
     ],
     ['an override by 0.2.0', [stopped, answered({})], { out: 1 }],
     ['a repeat of an allowed request', [answered({ undoId: undefined })], {}],
+    ['a call sent with weak evidence', [decision({ ...suspect, basis: 'watched' })], { unsure: 1 }],
     ['a call seen while the gate was down', [{ ...stopped, basis: 'gate-down' }], { unsure: 1 }],
   ])('counts %s, an hour apart', (_name, entries, counts) => {
     expect(digest(entries, 3_600_000).totals).toEqual(totals(counts));
+  });
+
+  it('reads the records of an earlier release', () => {
+    const lines = readFileSync('test/fixtures/options/activity-v1.jsonl', 'utf8').trimEnd().split('\n');
+    expect(digestOf(lines.slice(1, -1).map((line) => rowOf(JSON.parse(line))))).toMatchObject({
+      totals: totals({ stopped: 1, asked: 1 }),
+      destinations: [{ answers: [] }, { answers: [{ verdict: 'allow', undoId: expect.any(String) }] }],
+    });
   });
 
   it('keeps chats apart, and lists a leak that got out first', () => {

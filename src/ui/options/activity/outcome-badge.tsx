@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { ActivityEntry } from '../../../policy/audit/activity-entry';
+import type { ActivityEntry, DecisionEntry } from '../../../policy/audit/activity-entry';
 import { outcomeOf } from '../../../policy/audit/activity-query';
 import { Badge } from '../../shared/badge';
 import { t } from '../t';
@@ -13,6 +13,11 @@ const TONES = {
   harmless: 'neutral',
   change: 'info',
 } as const;
+
+/** Nobody decided on a call that Sluice only saw. */
+export function deciderOf({ basis, decidedBy }: DecisionEntry): string | undefined {
+  return basis === 'watched' || basis === 'gate-down' ? undefined : t(`activity_by_${decidedBy}`);
+}
 
 export function OutcomeBadge({ entry }: { entry: ActivityEntry }): VNode {
   const outcome = outcomeOf(entry);

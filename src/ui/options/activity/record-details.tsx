@@ -14,7 +14,7 @@ import { QuickRule } from '../rules/quick-rule';
 import { useRuleEdit } from '../rules/use-rule-edit';
 import { t } from '../t';
 import { useAttempt, useNote } from '../use-note';
-import { OutcomeBadge } from './outcome-badge';
+import { deciderOf, OutcomeBadge } from './outcome-badge';
 import { answerLabel, UndoAnswer, useAnswersInForce } from './undo-answer';
 import { useRecords } from './use-records';
 
@@ -67,7 +67,7 @@ function Details({ record }: { record: ActivityRecord }): VNode {
     ],
     [t('activity_site'), entry.site],
     [t('activity_channel'), decision && capitalised(channelName(decision.channel))],
-    [t('activity_decider'), decision && t(`activity_by_${decision.decidedBy}`)],
+    [t('activity_decider'), decision && deciderOf(decision)],
     [t('activity_your_answer'), decision?.answer && answerLabel(decision)],
     [t('activity_count'), decision?.count?.toLocaleString()],
   ];

@@ -4,7 +4,7 @@ import type { ActivityRecord } from '../../../policy/audit/activity-entry';
 import { Captured } from '../../shared/captured';
 import { capitalised, channelName } from '../../shared/words';
 import { t } from '../t';
-import { OutcomeBadge } from './outcome-badge';
+import { deciderOf, OutcomeBadge } from './outcome-badge';
 import { answerLabel } from './undo-answer';
 import { useRecords } from './use-records';
 
@@ -124,7 +124,7 @@ function Row({ record }: { record?: ActivityRecord | null }): VNode {
           <Captured text={particulars.filter(Boolean).join(' · ')} />
         </span>
       </span>
-      <span class="small muted">{decision && t(`activity_by_${decision.decidedBy}`)}</span>
+      <span class="small muted">{decision && deciderOf(decision)}</span>
     </>
   );
 }

@@ -64,7 +64,7 @@ export function RuleList(): VNode {
       <table class="rule-table" aria-label={t('rules_tab_list')} hidden={rules.length === 0}>
         <thead>
           <tr>
-            {(['on', 'rule', 'kind', 'action', 'score', 'hits'] as const).map((column) => (
+            {(['on', 'rule', 'kind', 'action', 'hits'] as const).map((column) => (
               <th key={column} scope="col" class={`column-${column}`}>
                 {t(`rules_column_${column}`)}
               </th>

@@ -18,6 +18,8 @@ import { useRuleEdit } from './use-rule-edit';
 
 const TONES: Record<Rule['action'], Tone> = { block: 'bad', ask: 'warn', allow: 'good', note: 'neutral' };
 
+const HOSTS_IN_ROW = 3;
+
 interface RuleProps {
   rule: Rule;
   engine: RuleEngine;
@@ -34,6 +36,7 @@ export function RuleRow({ rule, engine, hits }: RuleProps & { hits: number }): V
   const action = useAttempt();
   const [open, setOpen] = useState(false);
   const own = rule.source === 'user' && rule.file === USER_RULES_NAME;
+  const name = capitalised(rule.reason.replace('{origin}', t('rules_origin')));
   const togglingLoosens = rule.enabled !== (rule.action === 'allow');
   return (
     <>
@@ -42,7 +45,7 @@ export function RuleRow({ rule, engine, hits }: RuleProps & { hits: number }): V
           <input
             type="checkbox"
             class="switch"
-            aria-label={rule.id}
+            aria-label={`${name} (${rule.id})`}
             checked={rule.enabled}
             disabled={policy.active && togglingLoosens && !own}
             onChange={() => action.run(() => edit(setEnabled(rule.id, !rule.enabled)))}
@@ -51,13 +54,18 @@ export function RuleRow({ rule, engine, hits }: RuleProps & { hits: number }): V
         <th scope="row">
           <button type="button" class="rule-name" aria-expanded={open} onClick={() => setOpen(!open)}>
             <span>
-              <Captured text={capitalised(rule.reason.replace('{origin}', t('rules_origin')))} />{' '}
+              <Captured text={name} />{' '}
+              {own && rule.hosts && (
+                <code class="muted">
+                  <Captured text={rule.hosts.slice(0, HOSTS_IN_ROW).join(', ')} />
+                  {rule.hosts.length > HOSTS_IN_ROW && ', …'}
+                </code>
+              )}{' '}
               {rule.file === MANAGED_RULES_NAME && <Badge tone="info">{t('options_managed')}</Badge>}
               {rule.file === USER_RULES_NAME && (
                 <Badge tone="info">{t(own ? 'rules_source_user' : 'rules_source_overridden')}</Badge>
               )}
             </span>
-            <code class="muted">{rule.id}</code>
           </button>
           <Failure error={action.error} />
         </th>
@@ -65,13 +73,12 @@ export function RuleRow({ rule, engine, hits }: RuleProps & { hits: number }): V
         <td>
           <EffectBadge rule={rule} />
         </td>
-        <td class="column-score">{rule.action === 'allow' ? '' : rule.score.toFixed(2)}</td>
         <td class={hits > 0 ? 'column-hits' : 'column-hits muted'}>{hits.toLocaleString()}</td>
       </tr>
       {open && (
         <tr class="rule-details">
           <td />
-          <td colSpan={5}>
+          <td colSpan={4}>
             <RuleDetails key={rule.score} rule={rule} engine={engine} own={own} />
           </td>
         </tr>
@@ -86,6 +93,7 @@ function RuleDetails({ rule, engine, own }: RuleProps & { own: boolean }): VNode
   const action = useAttempt(score);
   const results = useMemo(() => runExamples(engine, rule), [engine, rule]);
   const facts = [
+    ['id', rule.id],
     ['pattern', rule.pattern],
     ['detector', rule.detector],
     ['hosts', rule.hosts?.join(', ')],
@@ -116,6 +124,7 @@ function RuleDetails({ rule, engine, own }: RuleProps & { own: boolean }): VNode
         )}
       </dl>
       <ExampleList results={results} />
+      {rule.action !== 'allow' && <p class="muted">{t('rules_score_about')}</p>}
       <InlineForm action={action} onSubmit={saveScore}>
         {rule.action !== 'allow' && (
           <>

@@ -17,7 +17,7 @@ function parseLimit(name: keyof Retention, text: string): number {
   const digits = text.trim().replace(/[\s,.'’](?=\d{3}(\D|$))/g, '');
   const value = Number(digits);
   if (/^\d+$/.test(digits) && value >= min && value <= max) return value;
-  throw new Error(t('settings_log_range', t(`settings_log_${name}`), min, max));
+  throw new Error(t(`settings_log_range_${name}`, min, max));
 }
 
 export function LogSettings(): VNode {

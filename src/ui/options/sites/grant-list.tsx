@@ -13,13 +13,6 @@ export function liveGrants(grants: readonly Grant[]): Grant[] {
   return grants.filter((grant) => grant.expiresAt > Date.now());
 }
 
-function scopeOf(grant: Grant, withSite: boolean): string {
-  const channel = capitalised(channelPlural(grant.channel));
-  const narrow = grant.ownWords ? t('sites_grant_own_words') : t('sites_grant_one_path', channel);
-  const scope = grant.pathHash === undefined && !grant.ownWords ? channel : narrow;
-  return withSite ? t('sites_grant_for', scope, grant.site) : scope;
-}
-
 export function GrantList({ grants, withSite = false }: { grants: Grant[]; withSite?: boolean }): VNode {
   const { send } = useOptions();
   const action = useAttempt();
@@ -31,7 +24,11 @@ export function GrantList({ grants, withSite = false }: { grants: Grant[]; withS
             <code id={`grant-${grant.id}`} class="grow">
               <Captured text={grant.origin} />
             </code>
-            <Captured text={scopeOf(grant, withSite)} />
+            <span>
+              {grant.ownWords ? t('sites_grant_own_words') : capitalised(channelPlural(grant.channel))}
+            </span>
+            {grant.pathHash !== undefined && !grant.ownWords && <span>{t('sites_grant_one_path')}</span>}
+            {withSite && <Captured text={t('sites_grant_for', grant.site)} />}
             <span class="muted">
               {t(
                 'sites_grant_expiry',
