@@ -1,5 +1,6 @@
 import { isInSandbox, LINK_FIELD, leavesFor, PREVIEW_LINK, passUp } from '../protocol/preview-link';
 import type { Previews } from './narrow-previews';
+import { wrapMethod } from './wrap';
 
 /** Keeps the links of a narrowed frame working, as far as the app's own flags allowed them. */
 export function relayPreviewLinks(previews: Previews): void {
@@ -17,13 +18,11 @@ export function relayPreviewLinks(previews: Previews): void {
     true,
   );
   if (!isInSandbox()) return;
-  window.open = new Proxy(window.open, {
-    apply(open, self, args: Parameters<typeof window.open>): Window | null {
-      const url = args[0] && URL.parse(args[0], document.baseURI)?.href;
-      const way = leavesFor(args[1] || '_blank');
-      if (!url || !way) return Reflect.apply(open, self, args);
-      passUp({ url, newTab: way === 'new-tab' });
-      return null;
-    },
+  wrapMethod(window, 'open', (open, self, args: Parameters<typeof window.open>): Window | null => {
+    const url = args[0] && URL.parse(args[0], document.baseURI)?.href;
+    const way = leavesFor(args[1] || '_blank');
+    if (!url || !way) return Reflect.apply(open, self, args);
+    passUp({ url, newTab: way === 'new-tab' });
+    return null;
   });
 }

@@ -13,8 +13,16 @@ export interface RecorderNeeds {
   activity: ActivityLog;
 }
 
-export function sentenceFor({ type, values }: SettingsChange): string {
-  return browser.i18n.getMessage(`change_${type}`, values);
+/** A mode or a kind of request is named as the rest of the interface names it. */
+function wordsFor({ type, values }: SettingsChange): string[] {
+  if (type === 'site_added' || type.startsWith('mode_'))
+    return values.map((mode) => browser.i18n.getMessage(`mode_${mode}`));
+  if (!/^(?:dependency|grant)_/.test(type)) return values;
+  return values.with(0, browser.i18n.getMessage(`channels_${values[0]}`));
+}
+
+export function sentenceFor(change: SettingsChange): string {
+  return browser.i18n.getMessage(`change_${change.type}`, wordsFor(change));
 }
 
 /**

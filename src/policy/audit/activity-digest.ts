@@ -49,6 +49,8 @@ interface Group {
 
 type RequestNews = Exclude<News, { type: 'undone' }>;
 
+const hasLeft = (fate: string | undefined): boolean => fate === 'out' || fate === 'unsure';
+
 function episodeFor({ episodes }: Group, news: RequestNews, at: number): Episode {
   const last = episodes.at(-1);
   // An answer may come long after its question, and a leak that was stopped stays stopped if another gets out.
@@ -57,7 +59,7 @@ function episodeFor({ episodes }: Group, news: RequestNews, at: number): Episode
       ? last &&
         (last.asked || last.leak === 'stopped') &&
         (!last.isAnswered || at - last.lastAt < SAME_EVENT_MS)
-      : last && at - last.lastAt < SAME_EVENT_MS && (news.type === 'out') === (last.leak === 'out');
+      : last && at - last.lastAt < SAME_EVENT_MS && hasLeft(news.type) === hasLeft(last.leak);
   if (last && belongs) return last;
   const episode = { lastAt: at, asked: news.type === 'answered', isAnswered: false, reasons: [] };
   episodes.push(episode);

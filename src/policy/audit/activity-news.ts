@@ -16,7 +16,7 @@ const LEAK_KINDS: readonly FindingKind[] = [
 export type GivenAnswer = Pick<DecisionEntry, 'answer' | 'undoId' | 'verdict' | 'destination' | 'channel'>;
 
 /**
- * What a record tells the person. `unsure` is a leak whose fate Sluice did not see. `reasons` is empty unless the
+ * What a record tells the person. `unsure` is a server's call with weak evidence, or of unknown fate. `reasons` is empty unless the
  * request showed signs of a leak.
  */
 export type News =
@@ -30,8 +30,10 @@ export function newsOf(entry: ActivityEntry): News | undefined {
   const { answer, undoId, verdict, destination, channel, basis, findings } = entry;
   const reasons = findings.filter(({ kind }) => LEAK_KINDS.includes(kind)).map(({ reason }) => reason);
   const isLeak = verdict !== 'allow' && reasons.length > 0;
-  if (basis === 'watched') return isLeak ? { type: 'out', reasons } : undefined;
-  if (basis === 'gate-down') return isLeak ? { type: 'unsure', reasons } : undefined;
+  if (basis === 'watched' || basis === 'gate-down') {
+    const isSure = basis === 'watched' && verdict === 'block';
+    return isLeak ? { type: isSure ? 'out' : 'unsure', reasons } : undefined;
+  }
   if (answer || undoId || (basis === 'person' && channel === 'tool'))
     return { type: 'answered', reasons, given: { answer, undoId, verdict, destination, channel } };
   if (verdict === 'ask') return { type: 'asked', reasons };
