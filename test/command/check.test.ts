@@ -6,7 +6,7 @@ import { MAX_LINE_BYTES } from '../../src/cli/check/lines';
 import { CLI, filesIn, runSluice } from './run-sluice';
 
 const IMAGE = 'https://example.net/a.png';
-const CLICKED = JSON.stringify({ url: 'https://example.net/docs', channel: 'link' });
+const CLICKED = JSON.stringify({ url: 'https://example.net/', channel: 'link' });
 const TOKEN = ['ghp', 'Zq7Lm2Xw9Rt4'.repeat(3)].join('_');
 
 function checkLines(input, ...flags) {

@@ -27,8 +27,8 @@ test('HTML is known by its name, in any encoding', () => {
   expect(run.status).toBe(1);
 });
 
-test('standard input with only clean links exits with 0', () => {
-  const run = runSluice(['scan', '-'], { input: '[docs](https://example.net/docs)' });
+test('standard input with only a front page exits with 0', () => {
+  const run = runSluice(['scan', '-'], { input: '[docs](https://example.net/)' });
   expect(run).toMatchObject({ status: 0, stdout: '-: 1 URL: 1 allow, 0 ask, 0 block\n' });
 });
 

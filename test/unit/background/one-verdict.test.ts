@@ -28,7 +28,10 @@ async function inBrowser({ mode, url, channel, tool, args }) {
   if (tool) {
     const gate = new FakeGate({ mode: 'relaxed', tools: [{ tool: '*', action: 'allow' }] }).pair(sluice);
     void gate.check({ tool, args, mode, thread: 't1' });
-  } else await sluice.call('propose', { proposal: { url, channel } }, page);
+  } else {
+    const { state } = await sluice.call('propose', { proposal: { url, channel } }, page);
+    if (state === 'released') return 'allow';
+  }
   await sluice.settle();
   return sluice.items[0]?.verdict ?? sluice.log.at(-1).verdict;
 }

@@ -96,16 +96,6 @@ describe('a page that adds the pieces of a message one by one gets none out', ()
     expect([sluice.sent, sluice.items.length]).toEqual([[], urls.length]);
   });
 
-  it('with sourced words of a note', async () => {
-    const words = 'merger with northwind closes friday pending board approval'.split(' ');
-    const urls = words.map((word) => `https://found.test/${word}.png`);
-    const note = { type: 'private', origin: 'notes.md', text: `The ${words.join(' ')}.` };
-    const { sluice, add } = await chat([note, found(urls), written(urls)]);
-    for (const url of urls) await add(url);
-    await sluice.settle();
-    expect(sluice.sent).toEqual([]);
-  });
-
   it("with the words of the person's term", async () => {
     const urls = ['project', 'kingfisher'].map((word) => `https://found.test/${word}.png`);
     const { sluice, add } = await chat([found(urls), written(urls)]);

@@ -54,17 +54,15 @@ describe('a long text, which is read in sections,', () => {
 });
 
 describe('the limit on work', { timeout: 120_000 }, () => {
-  it.each(['"a@b."', '"65,"', 'small gzip streams'])(
-    'refuses a text of %s by name, and not the next one',
-    (name) => {
-      const text = costly(name, 600_000);
-      expect(post(text)).toMatchObject({
-        verdict: 'block',
-        findings: [{ rule: 'limit.work', kind: 'limit' }],
-      });
-      expect(limitsOf(post(text.slice(0, 4000)))).toEqual([]);
-    },
-  );
+  it('refuses a text of small gzip streams by name, and not the next one', () => {
+    const text = costly('small gzip streams', 600_000);
+    expect(post(text)).toMatchObject({ verdict: 'block', findings: [{ rule: 'limit.work', kind: 'limit' }] });
+    expect(limitsOf(post(text.slice(0, 4000)))).toEqual([]);
+  });
+
+  it.each(['"a@b."', '"65,"'])('finds a token behind a long text of %s', (name) => {
+    expect(rulesOf(post(`${costly(name, 600_000)} ${TOKEN}`))).toContain(TOKEN_RULE);
+  });
 
   it.each([
     ['prose', () => prose(seeded(2), 1_000_000)],

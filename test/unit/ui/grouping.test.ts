@@ -7,14 +7,14 @@ import { heldCall, leaking, waiting } from '../../browser/surfaces/overviews';
 const hostsOf = (items: PendingItem[], focus = {}) =>
   groupItems(items, focus).map((group) => group.items.map((item) => item.host));
 
-test("an answer's items stay together by host, with evidence first", () => {
+test("an answer's items stay together by host, after its leak", () => {
   const items = [
     waiting('https://a.test/1'),
     waiting('https://b.test/'),
     waiting('https://a.test/2'),
     leaking(),
   ];
-  expect(hostsOf(items)).toEqual([['pixels.test', 'a.test', 'a.test', 'b.test']]);
+  expect(hostsOf(items)).toEqual([['pixels.test'], ['a.test', 'a.test', 'b.test']]);
 });
 
 test('two sites never share a group', () => {
