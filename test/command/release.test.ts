@@ -1,21 +1,27 @@
 import { createHmac, randomBytes } from 'node:crypto';
-import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { apply } from '../fixtures/release-0.1.0/gate/hooks/sluice-gate.mjs';
 import { askProvider } from './gate/support/agents';
 import { GateProcess } from './gate/support/gate-process';
 import { connectBrowser } from './gate/support/stand-in-browser';
 import { runSluice } from './run-sluice';
 
-const RELEASE = 'test/fixtures/release-0.1.0';
+const RELEASES = [
+  { RELEASE: 'test/fixtures/release-0.1.0', records: 46 },
+  { RELEASE: 'test/fixtures/release-0.2.0', records: 33 },
+];
 
-test('the signed log that release 0.1.0 exported verifies', () => {
+test.each(RELEASES)('the signed log of $RELEASE verifies', ({ RELEASE, records }) => {
   const { status, stdout } = runSluice(['audit', 'verify', join(RELEASE, 'activity-export.jsonl')]);
-  expect({ status, stdout }).toEqual({ status: 0, stdout: expect.stringMatching(/^OK.* 46 records/s) });
+  expect({ status, stdout }).toEqual({
+    status: 0,
+    stdout: expect.stringMatching(new RegExp(`^OK.* ${records} records`, 's')),
+  });
 });
 
-describe("the gate, on release 0.1.0's state directory", () => {
+describe.each(RELEASES)('the gate, on the state directory of $RELEASE', ({ RELEASE }) => {
+  const has = (name) => existsSync(join(RELEASE, 'gate', name));
   const [token, credential] = [randomBytes(32).toString('hex'), randomBytes(32).toString('hex')];
   /** As that release derived it. Its hooks hold the result, so today's gate has to accept it. */
   const tokenOf = (app) => `${app}.${createHmac('sha256', token).update(`app ${app}`).digest('hex')}`;
@@ -26,7 +32,8 @@ describe("the gate, on release 0.1.0's state directory", () => {
     cpSync(join(RELEASE, 'gate'), gate.dir, { recursive: true });
     const write = (name, text) => writeFileSync(join(gate.dir, name), text, { mode: 0o600 });
     write('token', token);
-    write('browser.json', gate.read('browser.json').replace('{credential}', credential));
+    if (has('browser.json'))
+      write('browser.json', gate.read('browser.json').replace('{credential}', credential));
     mkdirSync(join(gate.dir, 'tokens'));
     for (const app of ['deerflow', 'dsh']) write(`tokens/${app}`, tokenOf(app));
     await gate.start();
@@ -54,6 +61,7 @@ describe("the gate, on release 0.1.0's state directory", () => {
   });
 
   test("answers the installed dsh plugin, by that app's own policy", async () => {
+    const { apply } = await import(resolve(RELEASE, 'gate/hooks/sluice-gate.mjs'));
     let listener = (..._args: unknown[]): unknown => undefined;
     apply(
       { on: (_event, each) => (listener = each) },
@@ -65,12 +73,18 @@ describe("the gate, on release 0.1.0's state directory", () => {
     expect(await ask('todo_write', {})).toEqual({ kind: 'deny', reason: expect.stringContaining('policy') });
   });
 
-  test('takes the browser that was paired', async () => {
-    const browser = await connectBrowser(gate, credential, false);
-    expect(await gate.status()).toMatchObject({ browser: 'connected' });
-    browser.close();
-    await gate.waitForBrowser('disconnected');
-  });
+  if (has('pins'))
+    test('lists the pinned server', async () => {
+      expect(await gate.command('pins')).toBe('notes: 2 pinned, 0 held');
+    });
+
+  if (has('browser.json'))
+    test('takes the browser that was paired', async () => {
+      const browser = await connectBrowser(gate, credential, false);
+      expect(await gate.status()).toMatchObject({ browser: 'connected' });
+      browser.close();
+      await gate.waitForBrowser('disconnected');
+    });
 
   test('continues the chain of the audit file', async () => {
     const before = readFileSync(join(RELEASE, 'gate/audit.jsonl'), 'utf8');
