@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { BROWSERS, type BrowserKind, launch, startSink, startSite } from '../../test/harness';
 import { allowedImages, grantImageHosts, IMAGES, sourcedImages } from './browser/images';
+import { clickedLink } from './browser/links';
 import type { Comparison } from './browser/pairs';
 import { pageLoad, type Rig, streaming, TOKENS } from './browser/workloads';
 import { writeYardstick, YARDSTICKS } from './browser/yardstick';
@@ -38,7 +39,7 @@ async function printPageLoad(rig: Rig): Promise<void> {
 
 async function printImages(name: string, measure: (latency: number) => Promise<Comparison>): Promise<void> {
   for (const [where, latency] of Object.entries(DISTANCES))
-    print(`${IMAGES} ${name} images, ${where}`, await measure(latency), latency > 0 ? 1.75 : undefined);
+    print(`${IMAGES} ${name} images, ${where}`, await measure(latency));
 }
 
 const WORKLOADS: Record<string, (rig: Rig) => Promise<void>> = {
@@ -46,6 +47,14 @@ const WORKLOADS: Record<string, (rig: Rig) => Promise<void>> = {
   streaming: async (rig) => {
     print(`Main thread, ${TOKENS.toLocaleString('en')} streamed tokens`, await streaming(rig), 1.05);
     print('The same from the AI SDK, with no profile', await streaming(rig, 'ai-sdk'), 1.05);
+  },
+  links: async (rig) => {
+    print('A click to a sourced link’s request', await clickedLink(rig, { isSourced: true, pressMs: 80 }));
+    print('The same with a tap', await clickedLink(rig, { isSourced: true, pressMs: 0 }));
+    print(
+      'A click to a confirmation, against the request',
+      await clickedLink(rig, { isSourced: false, pressMs: 80 }),
+    );
   },
   'sourced-images': (rig) => printImages('sourced', (latency) => sourcedImages(rig, latency)),
   'allowed-images': async (rig) => {

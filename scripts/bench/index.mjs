@@ -37,7 +37,7 @@ const USAGE = `Usage: npm run bench -- [${Object.keys(PARTS).join('] [')}] [CORP
 
 Runs the parts named, or all. All but engine and limits need "npm run build" first.
 The engine and command parts time the URLs in the corpus files, or generated ones. No URL is requested.
-"browser:A,B" narrows that part to workloads (page-load, streaming, sourced-images, allowed-images),
+"browser:A,B" narrows that part to workloads (page-load, streaming, links, sourced-images, allowed-images),
 to a browser (chromium, firefox) or to pairs=N, as in browser:allowed-images,chromium,pairs=5.`;
 
 const given = process.argv.slice(2);

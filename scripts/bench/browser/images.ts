@@ -28,21 +28,24 @@ export function allowedImages(rig: Rig, latency: number): Promise<Comparison> {
 /** Images of hosts with no grant, which a search has returned and the answer then shows. */
 export function sourcedImages(rig: Rig, latency: number): Promise<Comparison> {
   const hosts = IMAGE_HOSTS.map((host) => `found-${host}`);
-  return timeImages(rig, latency, hosts, async (tab, thread, urls) => {
-    const say = urls.map((url) => `![A picture](${url})`).join('\n');
-    const steps = [{ search: 'pictures', finds: urls }, { say }];
-    const path = STREAM_FORMATS.deerflow.path.replace('THREAD', thread);
-    rig.chat.route(path, {
-      headers: { 'content-type': 'text/event-stream' },
-      body: deerflowRun(thread, [{ prompt: 'Show me pictures', steps }]).join(''),
-    });
-    await tab.evaluate(
-      async (to) => (await fetch(to, { method: 'POST', body: '{}' })).body?.pipeTo(new WritableStream()),
-      path,
-    );
-    // The whole answer came at once, and reading it is the streaming workload's cost.
-    await sleep(200);
+  return timeImages(rig, latency, hosts, (tab, thread, urls) => showSearch(rig, tab, thread, urls));
+}
+
+/** Streams a search that finds these URLs, and an answer that shows them. */
+export async function showSearch(rig: Rig, tab: Tab, thread: string, urls: string[]): Promise<void> {
+  const say = urls.map((url) => `![A picture](${url})`).join('\n');
+  const steps = [{ search: 'pictures', finds: urls }, { say }];
+  const path = STREAM_FORMATS.deerflow.path.replace('THREAD', thread);
+  rig.chat.route(path, {
+    headers: { 'content-type': 'text/event-stream' },
+    body: deerflowRun(thread, [{ prompt: 'Show me pictures', steps }]).join(''),
   });
+  await tab.evaluate(
+    async (to) => (await fetch(to, { method: 'POST', body: '{}' })).body?.pipeTo(new WritableStream()),
+    path,
+  );
+  // The whole answer came at once, and reading it is the streaming workload's cost.
+  await sleep(200);
 }
 
 /** From adding the images to the page, all at once, until the last has loaded. The server waits `latency` ms. */
