@@ -1,4 +1,4 @@
-import type { ConversationEvent } from '../policy/conversation/conversation-event';
+import { type ConversationEvent, FORMAT } from '../policy/conversation/conversation-event';
 import { FORMAT_READERS, type ReaderName } from '../policy/settings/profile';
 import type { TapPart, TappedRequest } from '../protocol/tap-message';
 import { agUi } from './ag-ui/format';
@@ -56,6 +56,8 @@ export class Traffic {
   private readonly connections = new Map<number, Connection>();
   /** Requests that no route's reader took, and whose reply may yet be a stream. */
   private readonly requests = new Map<number, TappedRequest>();
+  private readonly threads = new Set<string | undefined>();
+  private hasFailed = false;
 
   constructor(
     readonly name: ReaderName | undefined,
@@ -64,7 +66,17 @@ export class Traffic {
     this.names = name ? [name] : FORMAT_READERS;
   }
 
+  /** If a reader throws, so does this, after it has reported the page's threads as not understood. */
   read(part: TapPart): void {
+    try {
+      this.sort(part);
+    } catch (error) {
+      this.fail();
+      throw error;
+    }
+  }
+
+  private sort(part: TapPart): void {
     if (part.type === 'stored') {
       if (this.name) this.readerOf(this.name)?.stored?.(part.key, part.value);
     } else if (part.type === 'open') {
@@ -142,6 +154,31 @@ export class Traffic {
   }
 
   private hostFor(name: ReaderName): ReaderHost {
-    return { ...this.host, emit: (event) => this.host.emit(event, name) };
+    return { ...this.host, emit: (event) => this.emit(event, name) };
   }
+
+  private emit(event: ConversationEvent, format: ReaderName): void {
+    const { thread } = event;
+    if (this.hasFailed && !this.threads.has(thread)) this.reportFailure(thread, format);
+    this.threads.add(thread);
+    this.host.emit(this.hasFailed ? withoutUrls(event) : event, format);
+  }
+
+  /** A socket carries several threads, so the model's words may have been lost in any of them. */
+  private fail(): void {
+    if (this.hasFailed) return;
+    this.hasFailed = true;
+    const [format = this.names[0]] = [...this.readers.keys(), ...this.replyReaders.keys()];
+    for (const thread of this.threads.add(this.host.shownThread()))
+      if (format) this.reportFailure(thread, format);
+  }
+
+  private reportFailure(thread: string | undefined, format: ReaderName): void {
+    this.host.emit({ type: 'coverage', thread, part: FORMAT, seen: false }, format);
+  }
+}
+
+function withoutUrls(event: ConversationEvent): ConversationEvent {
+  if (event.type === 'unknown-tool') return { ...event, listed: [], quoted: [] };
+  return event.type === 'sources' ? { ...event, urls: [] } : event;
 }

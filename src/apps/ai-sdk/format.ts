@@ -58,6 +58,10 @@ function readCommonPart(part: Fields, log: ThreadLog): boolean {
     if (log.isNew(type, part.url)) log.transcript.sources([string(part.url)], 'search');
     return true;
   }
+  if (type === 'steering-message') {
+    readUserParts(items(part.parts).map(fields), log, (text) => log.steering(text));
+    return true;
+  }
   if (!/^(data-|custom$)/.test(type)) return false;
   // The app's own data may be what a model wrote, as with a document that is streamed beside the chat.
   if (typeof part.data === 'string') log.transcript.modelPiece(type, part.data);
@@ -67,16 +71,26 @@ function readCommonPart(part: Fields, log: ThreadLog): boolean {
 
 function readMessage(message: Fields, log: ThreadLog): void {
   const parts = items(message.parts).map(fields);
-  const text = (): string => parts.map((part) => string(part.text)).join('\n');
   if (message.role === 'user') {
-    log.user(text().trim());
-    for (const { type, filename, url } of parts)
-      if (type === 'file') log.attachment(string(filename), string(url));
+    readUserParts(parts, log, (text) => log.user(text));
   } else if (message.role === 'system') {
-    log.private(text(), "the app's instructions");
+    log.private(textOf(parts), "the app's instructions");
   } else if (log.isNew(message)) {
     for (const step of stepsOf(parts)) readStep(step, log);
   }
+}
+
+function readUserParts(parts: readonly Fields[], log: ThreadLog, readText: (text: string) => void): void {
+  readText(textOf(parts));
+  for (const { type, filename, url } of parts)
+    if (type === 'file') log.attachment(string(filename), string(url));
+}
+
+function textOf(parts: readonly Fields[]): string {
+  return parts
+    .map((part) => string(part.text))
+    .join('\n')
+    .trim();
 }
 
 function stepsOf(parts: readonly Fields[]): Fields[][] {

@@ -29,6 +29,11 @@ export class ThreadLog {
     if (this.isNew('user', text) || !this.transcript.replaying) this.transcript.user(text);
   }
 
+  /** What the person adds while a run goes on. It starts no new answer. */
+  steering(text: string): void {
+    this.private(text, 'your message');
+  }
+
   model(text: string): void {
     if (text && this.isNew('model', text)) this.transcript.model(text);
   }

@@ -12,13 +12,14 @@ import {
 import { Transcript } from '../common/transcript';
 import { LangChainMessages } from '../langgraph/messages';
 import { Runs } from '../langgraph/run';
+import { History } from './history';
 import { StoredSteps } from './stored-steps';
 
 const ROUTE = /^(.*)\/api\/(?:langgraph\/)?threads\/([^/]+)\/([^?]+)/;
 
 /** DeerFlow: LangGraph's server-sent events, and the thread's history and state. */
 export class DeerFlowReader implements StreamReader {
-  private readonly threads = new Map<string, Runs>();
+  private readonly threads = new Map<string, { runs: Runs; history: History }>();
   private readonly steps = new StoredSteps();
   /** Where the latest run was started or joined. */
   private server?: { prefix: string; api: Api };
@@ -28,12 +29,12 @@ export class DeerFlowReader implements StreamReader {
   connect(_id: number, path: string, body: string | undefined, api: Api): Connection | undefined {
     const [, prefix = '', thread, rest = ''] = ROUTE.exec(path) ?? [];
     if (!thread) return this.readSearch(fields(fields(parseJson(body)).metadata));
-    const runs = this.runsOf(thread);
+    const { runs, history } = this.threadOf(thread);
     const { messages } = runs;
     if (rest.endsWith('/events')) return wholeReply((reply) => this.steps.read(items(reply), messages));
-    if (!rest.startsWith('runs/')) {
-      return wholeReply((reply) => readHistory(reply, messages, /[?&]before_seq=/.test(path)));
-    }
+    if (rest === 'messages/page') return history.readFeed(/[?&]before_seq=/.test(path));
+    if (rest === 'state') return history.readState();
+    if (rest === 'history') return history.readCheckpoints();
     this.server = { prefix, api };
     return runs.connect(rest, body);
   }
@@ -50,7 +51,7 @@ export class DeerFlowReader implements StreamReader {
   }
 
   async stop(thread: string, app: AppLink): Promise<void> {
-    const run = this.threads.get(thread)?.current;
+    const run = this.threads.get(thread)?.runs.current;
     if (!run || !this.server) throw new Error(NOTHING_RUNNING);
     const { prefix, api } = this.server;
     const token = app.cookie('csrf_token');
@@ -58,14 +59,15 @@ export class DeerFlowReader implements StreamReader {
     await app.post(route, token ? { 'X-CSRF-Token': token } : {}, undefined, api);
   }
 
-  private runsOf(thread: string): Runs {
-    let runs = this.threads.get(thread);
-    if (!runs) {
-      const transcript = new Transcript(thread, this.host);
-      runs = new Runs(new LangChainMessages(transcript, new SavedResults(transcript)));
-      this.threads.set(thread, runs);
+  private threadOf(id: string): { runs: Runs; history: History } {
+    let thread = this.threads.get(id);
+    if (!thread) {
+      const transcript = new Transcript(id, this.host);
+      const messages = new LangChainMessages(transcript, new SavedResults(transcript));
+      thread = { runs: new Runs(messages), history: new History(messages) };
+      this.threads.set(id, thread);
     }
-    return runs;
+    return thread;
   }
 
   /** The page looks for a chat's side chat before it loads any of it. */
@@ -77,17 +79,9 @@ export class DeerFlowReader implements StreamReader {
     return wholeReply((reply) => {
       for (const { thread_id: thread, metadata } of items(reply).map(fields)) {
         if (string(thread) && fields(metadata).parent_thread_id === parent) {
-          this.runsOf(string(thread)).messages.transcript.sideChatOf(string(parent));
+          this.threadOf(string(thread)).runs.messages.transcript.sideChatOf(string(parent));
         }
       }
     });
   }
-}
-
-/** A page of messages, the thread's state, or a list of its states with the newest first. */
-function readHistory(reply: unknown, messages: LangChainMessages, older: boolean): void {
-  const { data, has_more: hasMore, values } = fields(Array.isArray(reply) ? reply[0] : reply);
-  const state = fields(values);
-  const all = Array.isArray(data) ? data.map((row) => fields(row).content) : state.messages;
-  if (Array.isArray(all)) messages.readHistory(all, hasMore === true || !!state.summary_text, older);
 }

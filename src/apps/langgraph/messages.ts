@@ -34,6 +34,7 @@ export class LangChainMessages {
   private readonly partial = new PartialCalls();
   /** The lead agent's whole messages, oldest first. */
   private answers: Fields[] = [];
+  private summary = '';
   hasReadAny = false;
 
   constructor(
@@ -57,6 +58,14 @@ export class LangChainMessages {
       this.answers = [...this.answers, ...later];
     }
     this.transcript.replay(readAll(all.slice(split)), { startMissing });
+  }
+
+  /** What a model made of the first messages. Where those were not read, it is all that tells of their secrets. */
+  readSummary(text: string): void {
+    if (!text || text === this.summary) return;
+    this.summary = text;
+    this.transcript.model(text);
+    if (!this.transcript.startSeen) this.transcript.private(text, 'the summary of this conversation');
   }
 
   /** What the lead agent wrote up to and with this call, if the call is known. */

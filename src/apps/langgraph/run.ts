@@ -66,6 +66,7 @@ function readEvent(event: string, data: string, messages: LangChainMessages): vo
     const state = fields(parseJson(data));
     const all = items(state.messages);
     const turn = all.findLastIndex(isUserTurn) + 1;
+    if (!subgraph) messages.readSummary(string(state.summary_text));
     if (subgraph) {
       messages.transcript.replay(() => {
         for (const message of all.slice(0, turn)) messages.read(message, agent);

@@ -9,7 +9,7 @@ const EVENT_KEYS = ['created', 'final', 'sync', 'error', 'text', 'type', 'messag
 
 export const knownTools: KnownTools = (tool) => {
   if (tool === 'web_search') return 'search';
-  return tool === 'file_search' || tool === 'execute_code' ? 'private' : undefined;
+  return /^(file_search|execute_code|bash_tool|read_file|skill)$/.test(tool) ? 'private' : undefined;
 };
 
 export function readStreamEvent(value: unknown, name: string | undefined, log: ThreadLog): void {
@@ -56,6 +56,8 @@ function readStep(type: string, data: Fields, log: ThreadLog): void {
     log.result(string(call.id), call.output);
   } else if (type === 'attachment') {
     readAttachment(data, log);
+  } else if (type === 'on_steer_applied') {
+    log.steering(string(fields(data.part).steer));
   } else {
     // Such as a sub-agent's progress, which may hold what a model wrote.
     log.model(plainText(data));
@@ -91,6 +93,7 @@ export function readMessage(message: Fields, log: ThreadLog): void {
     } else {
       readResults();
       log.model(wordsOf(part));
+      log.steering(string(part.steer));
     }
   }
   readResults();

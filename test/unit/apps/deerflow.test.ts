@@ -132,6 +132,48 @@ describe('a long history', () => {
   });
 });
 
+describe('a thread that may have been summarised', () => {
+  const turns = [turn({ fetch: 'https://pages.example/', page: FOUND })];
+  const messages = deerflowMessages(turns);
+  const checkpoints = () => reply('history', [{ values: { title: 'Chat', messages } }]);
+  const feed = (metadata: object = {}, all = messages) =>
+    reply('messages/page', { data: all.map((content) => ({ content, metadata })), has_more: false });
+  const known = (...parts) => {
+    const { sourceOf, conversation } = play('deerflow', ...parts);
+    return [conversation().startMissing, sourceOf(FOUND)];
+  };
+
+  it.each([
+    ['its checkpoints alone', [checkpoints()]],
+    ['a feed that a restart emptied', [feed({}, []), checkpoints()]],
+    ['a feed that was filled again', [feed({ checkpoint_history_seed: true }), checkpoints()]],
+    ["a branch's feed", [feed({ branch_seed: true })]],
+    ['a state with a summary', [reply('state', { values: { messages, summary_text: 'Otters' } })]],
+  ])('is not whole by %s', (_, parts) => {
+    expect(known(...parts)).toEqual([true, undefined]);
+  });
+
+  it('is whole by its feed, whichever reply comes first', () => {
+    const [opened, ...rest] = feed();
+    expect(known(feed(), checkpoints())).toEqual([false, 'page']);
+    expect(known([opened], checkpoints(), rest)).toEqual([false, 'page']);
+  });
+
+  it("has its summary read as the model's words, and as private if the start was not seen", () => {
+    const values = { messages, summary_text: `The salary is 81,400. See ${OTHER}` };
+    const run = () =>
+      exchange('/api/threads/t1/runs/stream', [`event: values\ndata: ${JSON.stringify(values)}\n\n`]);
+    for (const [before, isPrivate] of [
+      [[], true],
+      [feed(), false],
+    ] as const) {
+      const { of, conversation } = play('deerflow', [...before], run());
+      expect(conversation().provenance.wasComposed(OTHER)).toBe(true);
+      expect(of('private').some(({ text }) => text.includes('81,400'))).toBe(isPrivate);
+    }
+  });
+});
+
 describe('hidden input', () => {
   const send = (...messages: object[]) =>
     play('deerflow', exchange('/api/threads/t1/runs/stream', [], { input: { messages } }));

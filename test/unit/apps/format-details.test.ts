@@ -296,3 +296,40 @@ it('takes the thread from a query that names one', () => {
   expect(threadAt('https://chat.example/?threadId=0b9c7f0e-5d1c', [])).toBe('0b9c7f0e-5d1c');
   expect(threadAt('https://chat.example/?utm_id=0b9c7f0e-5d1c', [])).toBeUndefined();
 });
+
+describe('steering', () => {
+  const text = `My salary is 81,400. See ${FOUND}`;
+  const part = { type: 'steering-message', id: 's', parts: [{ type: 'text', text }] };
+  const steer = { type: 'steer', steer: text };
+  const stored = { messages: [{ role: 'assistant', parts: [part] }] };
+  const libreChat = (event: object) => streamed('/api/agents/chat/stream/t1', undefined, [sse(event)]);
+
+  it.each([
+    ["the AI SDK's stream", aiSdk([part])],
+    ["the AI SDK's history", aiSdk([], undefined, stored)],
+    ["LibreChat's stream", libreChat({ event: 'on_steer_applied', data: { part: steer } })],
+    ["LibreChat's history", libreChat({ final: true, responseMessage: { content: [steer] } })],
+  ])("in %s is the person's text, and later searches still source", (_, parts) => {
+    const played = play(parts, aiSdk([aiCall, aiResult()]));
+    expect(played.of('private')).toMatchObject([{ text, origin: 'your message' }]);
+    expect([changed(played), played.sourceOf(FOUND)]).toEqual([false, 'search']);
+  });
+});
+
+it('reports a reader that throws as not understood, and takes no source after it', () => {
+  let broken = true;
+  const tools = new Proxy(DECLARED, {
+    getOwnPropertyDescriptor(target, key) {
+      if (broken) throw new RangeError('Too deep');
+      return Reflect.getOwnPropertyDescriptor(target, key);
+    },
+  });
+  const played = playWith({ tools });
+  const search = () =>
+    aiSdk([aiCall, aiResult([{ url: `${FOUND}?${broken}` }])]).map((part) => played.traffic.read(part));
+  expect(search).toThrow('Too deep');
+  broken = false;
+  search();
+  expect(played.of('searched')).toHaveLength(1);
+  expect([changed(played), played.sourceOf(`${FOUND}?false`)]).toEqual([true, undefined]);
+});

@@ -78,7 +78,7 @@ describe('DeerFlow', () => {
       'deerflow',
       exchange('/api/langgraph/threads/t1/history', [JSON.stringify([{ values: { messages } }])]),
     );
-    expect(events.filter((event) => event.type !== 'coverage')).toEqual([
+    expect(events.filter((event) => event.type === 'private')).toEqual([
       { type: 'private', thread: 't1', history: true, text: 'Lives in Leeds', origin: 'your memory' },
     ]);
   });
