@@ -52,6 +52,8 @@ const AdjudicatorSchema = v.strictObject({
 export type AdjudicatorConfig = v.InferOutput<typeof AdjudicatorSchema>;
 
 const ScrapeSchema = v.strictObject({
+  /** The SearXNG server to which Khoj's searches are passed on. */
+  searxng: v.optional(v.pipe(v.string(), v.url(), v.regex(/^https?:/, 'Expected an http or https address'))),
   /** Ranges that may be fetched although they are not public. */
   allowAddresses: v.optional(
     v.array(

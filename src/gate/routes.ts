@@ -28,10 +28,11 @@ import type { Question } from './question';
 import { Rate } from './rate';
 import { caseQuestion, mcpQuestion, offlineQuestion, type QuestionReader } from './read-question';
 import { ScrapeRequestSchema, scrape, unreadPage } from './scrape/scrape';
+import { asBearer, SEARCH_PATH, Searches } from './scrape/searches';
 import { PROOF_PATH, prove, signerOf } from './signing';
 import { authenticate, type Caller } from './tokens';
 
-const SCRAPE_PATH = '/v2/scrape';
+const SCRAPE_PATH = /^\/v[12]\/scrape$/;
 /** The agents' hook takes three missed beats for a gate that hangs. */
 const HEARTBEAT_MS = 5_000;
 
@@ -60,6 +61,7 @@ interface Exchange {
 /** Everything that a token opens. None of it approves, pairs or changes a setting. */
 export class Routes {
   private readonly rate: Rate;
+  private readonly searches = new Searches();
   private scrapes = 0;
   private readonly table = new Map<string, [method: string, (exchange: Exchange) => unknown]>([
     ['/v1/check', ['POST', (exchange) => this.check(exchange, caseQuestion)]],
@@ -70,7 +72,9 @@ export class Routes {
     ['/metrics', ['GET', (exchange) => this.metrics(exchange)]],
     ['/v1/status', ['GET', (exchange) => this.status(exchange)]],
     ['/v1/audit', ['GET', (exchange) => this.audit(exchange)]],
-    [SCRAPE_PATH, ['POST', (exchange) => this.scrape(exchange)]],
+    ['/v1/scrape', ['POST', (exchange) => this.scrape(exchange)]],
+    ['/v2/scrape', ['POST', (exchange) => this.scrape(exchange)]],
+    [SEARCH_PATH, ['GET', (exchange) => this.search(exchange)]],
   ]);
 
   constructor(private readonly parts: RouteParts) {
@@ -87,7 +91,7 @@ export class Routes {
       const code = status === 429 ? 'rate' : 'error';
       // A model that is told the limit can write its file in parts.
       const reason = status === 413 ? `This call was denied, since ${message}.` : DENIALS[code];
-      if (path === SCRAPE_PATH && status >= 429) sendJson(response, 200, unreadPage(message));
+      if (SCRAPE_PATH.test(path) && status >= 429) sendJson(response, 200, unreadPage(message));
       else sendJson(response, status, { verdict: 'block', code, reason, error: message });
     }
   }
@@ -107,7 +111,9 @@ export class Routes {
       sendJson(response, 200, proof);
       return;
     }
-    const caller = signerOf(request) ?? authenticate(request.headers.authorization, this.parts.token);
+    const { authorization } = request.headers;
+    const bearer = path === SEARCH_PATH ? asBearer(authorization) : authorization;
+    const caller = signerOf(request) ?? authenticate(bearer, this.parts.token);
     if (!caller) throw new Refusal(401, 'the token is missing or wrong');
     // Counted after the token, so that a stranger's flood cannot use up the agent's share.
     if (!this.rate.take(Date.now())) throw new Refusal(429, DENIALS.rate);
@@ -169,10 +175,28 @@ export class Routes {
     try {
       const question = { url, app: caller.app ?? 'khoj', signal: hangUpSignal(response) };
       this.parts.lastAsked.note(question.app);
-      return await scrape(question, { pipeline, engine, offload, config: config.scrape });
+      return await scrape(question, {
+        pipeline,
+        engine,
+        offload,
+        searches: this.searches,
+        config: config.scrape,
+      });
     } finally {
       this.scrapes--;
     }
+  }
+
+  private async search({ request, response, caller }: Exchange): Promise<void> {
+    const { pipeline, config } = this.parts;
+    const question = { path: request.url ?? '', app: caller.app ?? 'khoj', signal: hangUpSignal(response) };
+    this.parts.lastAsked.note(question.app);
+    sendText(
+      response,
+      200,
+      'text/html; charset=utf-8',
+      await this.searches.relay(question, pipeline, config.scrape),
+    );
   }
 
   private async metrics({ response, caller }: Exchange): Promise<void> {

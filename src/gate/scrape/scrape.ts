@@ -6,9 +6,7 @@ import type { ScrapeConfig } from '../config';
 import type { Offload } from '../offload/offload';
 import type { Pipeline } from '../pipeline';
 import { fetchPage } from './fetch-page';
-
-/** Khoj gives up after 60 s. The person and the fetch share this much of them. */
-const PATIENCE_SECONDS = 55;
+import { PATIENCE_SECONDS, type Searches } from './searches';
 
 export const ScrapeRequestSchema = v.object({ url: v.string() });
 
@@ -27,21 +25,25 @@ export interface ScrapeParts {
   pipeline: Pipeline;
   engine: Engine;
   offload: Offload;
+  searches: Searches;
   config: ScrapeConfig;
 }
 
 /** Firecrawl's scrape, as far as Khoj uses it. Nothing is looked up or fetched before the call is allowed. */
 export async function scrape(
   { url, app, signal }: { url: string; app: string; signal: AbortSignal },
-  { pipeline, engine, offload, config }: ScrapeParts,
+  { pipeline, engine, offload, searches, config }: ScrapeParts,
 ): Promise<ScrapeReply> {
+  const sources = searches.listed(url) ? [url] : [];
   const result = await pipeline.check({
-    case: v.parse(CaseSchema, { tool: 'web_fetch', args: { url } }),
+    case: v.parse(CaseSchema, { tool: 'web_fetch', args: { url }, conversation: { sources } }),
+    ownSources: true,
     bytes: url.length,
     lineage: { app },
     waitSeconds: PATIENCE_SECONDS - config.timeoutSeconds,
     signal: () => signal,
   });
+  searches.noteRead(url);
   if (result.reason) return unreadPage(result.reason);
   const mayFollow = (hop: string): boolean =>
     engine.inspect({ url: hop, channel: 'tool', sourced: true }).verdict !== 'block';

@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
+import { existsSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { isDeepStrictEqual, parseEnv } from 'node:util';
 import source from '../../../integrations/deerflow/sluice_guardrail.py?raw';
 import { writeAtomically } from '../state-dir';
 import { addToYaml, readYaml, yamlText } from './add-to-yaml';
@@ -24,14 +24,19 @@ export function setUpDeerFlow({ stateDir, url, tokenFile, docker, appDir }: Setu
     fail_closed: true,
     provider: { use: `${MODULE}:SluiceProvider`, config },
   };
-  const settings = appDir && join(appDir, 'config.yaml');
-  const present = settings ? (readYaml(settings) as { guardrails?: unknown } | undefined) : undefined;
-  if (isDeepStrictEqual(present?.guardrails, guardrails)) {
-    steps.push(`${settings} already uses it.`);
-  } else if (settings && present && addToYaml(settings, { guardrails })) {
-    steps.push(`Added a guardrails section to ${settings}.`);
-  } else {
-    steps.push(step("Make this the guardrails section of DeerFlow's config.yaml:", yamlText({ guardrails })));
+  const section = yamlText({ guardrails });
+  const files = appDir ? settingsFiles(appDir) : [];
+  for (const [settings, when] of files) {
+    const present = readYaml(settings) as { guardrails?: unknown } | undefined;
+    const named = `${settings}, which DeerFlow reads ${when}`;
+    if (isDeepStrictEqual(present?.guardrails, guardrails)) steps.push(`It is already in ${named}.`);
+    else if (present && addToYaml(settings, { guardrails }))
+      steps.push(`Added a guardrails section to ${named}.`);
+    else steps.push(step(`Make this the guardrails section of ${named}:`, section));
+  }
+  if (files.length === 0) {
+    const found = appDir ? `${appDir} has no config.yaml yet, so nothing is gated. ` : '';
+    steps.push(step(`${found}Make this the guardrails section of DeerFlow's config.yaml:`, section));
   }
 
   if (docker) {
@@ -44,5 +49,24 @@ export function setUpDeerFlow({ stateDir, url, tokenFile, docker, appDir }: Setu
       ),
     );
   }
-  return [...steps, 'Restart DeerFlow.'];
+  return [...steps, 'Restart DeerFlow. Its `make setup` writes config.yaml anew, so repeat this after it.'];
+}
+
+/** Each settings file that DeerFlow may read, and when. It depends on how it is started, so all must name the gate. */
+function settingsFiles(appDir: string): [file: string, when: string][] {
+  const backend = join(appDir, 'backend');
+  const dotFiles = [appDir, backend].map((folder) => join(folder, '.env')).filter((file) => existsSync(file));
+  const environments = [process.env, ...dotFiles.map((file) => parseEnv(readFileSync(file, 'utf8')))];
+  const namedBy = (variable: string, file = ''): [string, string][] =>
+    environments.flatMap((environment) => {
+      const path = (environment as NodeJS.ProcessEnv)[variable];
+      return path ? [[resolve(backend, path, file), `because of ${variable}`]] : [];
+    });
+  const named = [...namedBy('DEER_FLOW_CONFIG_PATH'), ...namedBy('DEER_FLOW_PROJECT_ROOT', 'config.yaml')];
+  const all: [string, string][] = [
+    ...named,
+    [join(appDir, 'config.yaml'), named.length > 0 ? 'otherwise' : 'when it is started from its top folder'],
+    [join(backend, 'config.yaml'), 'when it is started from its backend folder'],
+  ];
+  return all.filter(([file], at) => existsSync(file) && all.findIndex(([other]) => other === file) === at);
 }

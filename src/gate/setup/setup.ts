@@ -101,5 +101,13 @@ export async function setUp(app: SetupApp, state: StateDir, options: SetupOption
     ),
     step('Pair the browser, if you have not yet:', `sluice gate pair${where}`),
   );
+  if (app === 'deerflow' || app === 'khoj') {
+    steps.push(
+      step(
+        'Have the app read a page, and check that this shows when it last asked:',
+        `sluice gate status${where}`,
+      ),
+    );
+  }
   return steps.map((text, index) => `${index + 1}. ${text}`).join('\n\n');
 }

@@ -146,6 +146,18 @@ describe('setup', () => {
     );
   });
 
+  test('adds it to each settings file that DeerFlow may read, and names them', async () => {
+    const dir = join(gate.dir, 'other-flow');
+    mkdirSync(join(dir, 'backend'), { recursive: true });
+    expect(await gate.command('setup', 'deerflow', '--app-dir', dir)).toContain('nothing is gated');
+    const files = ['team.yaml', 'config.yaml', 'backend/config.yaml'].map((name) => join(dir, name));
+    for (const file of files) writeFileSync(file, 'models: []\n');
+    writeFileSync(join(dir, '.env'), 'DEER_FLOW_CONFIG_PATH="../team.yaml"\n');
+    const steps = await gate.command('setup', 'deerflow', '--app-dir', dir);
+    expect(steps).toContain(`${files[0]}, which DeerFlow reads because of DEER_FLOW_CONFIG_PATH`);
+    for (const file of files) expect(parse(readFileSync(file, 'utf8')).guardrails.enabled, file).toBe(true);
+  });
+
   test.each(['', '# none yet\n[]\n', '- id: web\n  config:\n    port: !!js 3080 + 1\n'])(
     "adds the plugin to dsh's patch file %j",
     async (before) => {

@@ -23,6 +23,7 @@ export class GateProcess {
   readonly dir = mkdtempSync(join(tmpdir(), 'sluice-gate-'));
   port = 0;
   output = '';
+  nodeArgs: string[] = [];
   #child?: ChildProcess;
 
   constructor(
@@ -47,7 +48,7 @@ export class GateProcess {
   /** A second start uses the same port. */
   async start() {
     const args = [CLI, 'gate', '--port', `${this.port}`, '--state-dir', this.dir, ...this.args];
-    const child = spawn(process.execPath, args);
+    const child = spawn(process.execPath, [...this.nodeArgs, ...args]);
     this.#child = child;
     this.output = '';
     for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (this.output += chunk));
@@ -115,6 +116,13 @@ export class GateProcess {
 
 export function startGate(config?: object, args?: string[]) {
   return new GateProcess(config, args).start();
+}
+
+/** A gate for Khoj, to which every name stands for loopback. */
+export function startKhojGate(searxng: string) {
+  const gate = new GateProcess({ scrape: { searxng, allowAddresses: ['127.0.0.1/32'] } });
+  gate.nodeArgs = ['--import', new URL('loopback-names.mjs', import.meta.url).href];
+  return gate.start();
 }
 
 /** Shaped like a GitHub token. */
