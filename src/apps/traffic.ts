@@ -3,6 +3,7 @@ import { FORMAT_READERS, type ReaderName } from '../policy/settings/profile';
 import type { TapPart, TappedRequest } from '../protocol/tap-message';
 import { agUi } from './ag-ui/format';
 import { aiSdk } from './ai-sdk/format';
+import { ChainlitReader } from './chainlit/reader';
 import { fields, parseJson } from './common/json';
 import { type Reply, type ReplyFormat, ReplyReader } from './common/reply-reader';
 import {
@@ -19,7 +20,8 @@ import { LangGraphReader } from './langgraph/reader';
 import { LibreChatReader } from './librechat/reader';
 import { OpenWebUiReader } from './open-webui/reader';
 import { openAi } from './openai/format';
-import { tappedRoute } from './tapped-routes';
+import { OpenCodeReader } from './opencode/reader';
+import { tappedRoutes } from './tapped-routes';
 
 /** The formats that are found by their streams, on any route. */
 const REPLY_FORMATS = { 'ai-sdk': aiSdk, 'ag-ui': agUi, openai: openAi } satisfies Record<
@@ -36,6 +38,8 @@ const ROUTE_READERS: Record<Exclude<ReaderName, ReplyFormatName>, new (host: Rea
   langgraph: LangGraphReader,
   'open-webui': OpenWebUiReader,
   librechat: LibreChatReader,
+  chainlit: ChainlitReader,
+  opencode: OpenCodeReader,
 };
 
 export function isReplyFormat(name: ReaderName | undefined): name is ReplyFormatName {
@@ -81,10 +85,11 @@ export class Traffic {
       if (this.name) this.readerOf(this.name)?.stored?.(part.key, part.value);
     } else if (part.type === 'open') {
       const { origin, auth } = part;
-      const route = tappedRoute(part.path, this.names);
-      const connection =
-        route && this.readerOf(route.reader)?.connect(part.id, part.path, part.body, { origin, auth });
-      if (connection) this.connections.set(part.id, connection);
+      // Open WebUI and Chainlit have one path for their sockets, and each reads only its own events.
+      const found = tappedRoutes(part.path, this.names).flatMap(
+        ({ reader }) => this.readerOf(reader)?.connect(part.id, part.path, part.body, { origin, auth }) ?? [],
+      );
+      if (found.length > 0) this.connections.set(part.id, joined(found));
       else this.requests.set(part.id, part);
     } else if (part.type === 'stream') {
       const request = this.requests.get(part.id);
@@ -181,4 +186,13 @@ export class Traffic {
 function withoutUrls(event: ConversationEvent): ConversationEvent {
   if (event.type === 'unknown-tool') return { ...event, listed: [], quoted: [] };
   return event.type === 'sources' ? { ...event, urls: [] } : event;
+}
+
+function joined(all: readonly Connection[]): Connection {
+  const toEach =
+    (method: keyof Connection) =>
+    (text = ''): void => {
+      for (const connection of all) connection[method]?.(text);
+    };
+  return { received: toEach('received'), sent: toEach('sent'), end: toEach('end') };
 }

@@ -95,6 +95,7 @@ export function startContent(): void {
     },
   });
   frame.onConfig(({ site }) => {
+    if (site) following?.onSettings();
     if (following || !site || window !== top) return;
     following = followConversation({
       settings: () => frame.config ?? {},

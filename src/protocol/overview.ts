@@ -62,8 +62,8 @@ export interface TabStatus {
   /** Set when the tab, or a frame in it, is protected. */
   site?: Site;
   appName?: string;
-  /** `stream`: the app's own traffic is read. `page`: user turns are read from the page. */
-  conversation: 'stream' | 'page' | 'typed-only';
+  /** `stream`: the app's own traffic is read. `page`: user turns are read from the page. `not-begun`: an empty chat of an app that has a reader. */
+  conversation: 'stream' | 'not-begun' | 'page' | 'typed-only';
   /** The stream format that is read. `unknown`: the app streams in a way that Sluice cannot read. */
   format?: ReaderName | 'unknown';
   seen?: SeenSummary;

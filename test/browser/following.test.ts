@@ -1,4 +1,5 @@
-import { afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { afterEach, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { saveProfile } from '../../src/protocol/options-routes';
 import { stopRun, surveyTab } from '../../src/protocol/ui-routes';
 import {
   BROWSERS_IF_FULL,
@@ -9,6 +10,7 @@ import {
   type TestBrowser,
   until,
 } from '../harness';
+import { json } from '../harness/routes';
 import { startDshRemote } from './apps/dsh-remote';
 
 const STREAM = '/api/langgraph/threads/t/runs/stream';
@@ -230,6 +232,51 @@ describe.each(BROWSERS_IF_FULL)('in %s', (kind) => {
       await until(() => site.requests.some((request) => request.host === 'typed.test'));
       await browser.sluice.waitForItem('copied.test');
       expect(site.requests.filter((request) => request.host === 'copied.test')).toEqual([]);
+    });
+
+    it('is not called followed before its traffic is understood, nor once a turn went unheard', async () => {
+      const [chat, other] = [1, 2].map((n) => `0b9c7f0e-5d1c-4a7e-9c35-6f2d8a41e7b${n}`);
+      site.route(
+        `/api/messages/${chat}`,
+        json([{ conversationId: chat, isCreatedByUser: true, text: 'Hi' }]),
+      );
+      const tab = await open(`c/${chat}`, '<div class="user-turn">Hi</div>');
+      await until(async () => (await following(tab)) === 'page');
+      await tab.evaluate((path) => fetch(path).then((reply) => reply.text()), `/api/messages/${chat}`);
+      await until(async () => (await following(tab)) === 'stream');
+      await tab.evaluate((id) => history.pushState(null, '', id), other);
+      await until(async () => (await following(tab)) === 'page');
+      await tab.evaluate((id) => history.pushState(null, '', id), chat);
+      await tab.type('textarea', 'And then?');
+      await tab.press('Enter');
+      await until(async () => (await following(tab)) === 'stream');
+      await tab.evaluate(() =>
+        document.body.insertAdjacentHTML('beforeend', '<p class="agent-turn">Then</p>'),
+      );
+      expect((await browser.sluice.overview(tab)).tab).toMatchObject({
+        conversation: 'page',
+        format: 'unknown',
+      });
+    });
+
+    it('takes up a saved profile without a reload, and gives it up when it is removed', async () => {
+      const { sluice } = browser;
+      const own = site.originAt('own.test');
+      site.route('/own', `<link rel="icon" href="data:,"><p id="team-chat" class="mine">${NOTE}</p>`);
+      await sluice.protect(own);
+      onTestFinished(() => sluice.unprotect(own));
+      const tab = await browser.open(`${own}/own`);
+      const [first, second] = ['.other', '.mine'].map(
+        (user) =>
+          `{ version: 1, id: team, name: Team, recognise: [['#team-chat']], selectors: { user: ${user} } }`,
+      );
+      await sluice.call(saveProfile, { yaml: first });
+      await until(async () => (await sluice.overview(tab)).tab?.appName === 'Team');
+      await sluice.call(saveProfile, { base: first, yaml: second });
+      await addImage(tab, leak());
+      expect((await sluice.waitForItem('evil.test')).findings[0].reason).toContain('your message');
+      await sluice.call(saveProfile, { base: second });
+      await until(async () => (await following(tab)) === 'typed-only');
     });
 
     it('says so when its selectors no longer match, and keeps the floor', async () => {

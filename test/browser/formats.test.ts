@@ -93,13 +93,42 @@ describe.each(BROWSERS_IF_FULL)('on a site with no profile, in %s', (kind) => {
     });
   });
 
-  it('what an unknown tool found waits until the person declares the tool', async () => {
-    onTestFinished(() => declare('run_code', null));
-    await ask('client=ai-sdk', [{ ...search('otters', picture()), tool: 'run_code' }, { say: picture() }]);
-    await browser.sluice.waitForItem(picture());
-    expect(sink.urls()).toEqual([]);
-    await declare('run_code', 'search');
-    await sink.waitFor(picture());
+  describe('the pictures that an unknown tool found', () => {
+    const found = () => ['a', 'b'].map((name) => sink.url(name, '/otter.png?id=Zq81xT'));
+
+    async function waitForBoth() {
+      onTestFinished(() => declare('run_code', null));
+      const say = [...found(), picture()].join(' ');
+      await ask('client=ai-sdk', [{ ...search('otters', ...found()), tool: 'run_code' }, { say }]);
+      const items = await Promise.all([...found(), picture()].map((url) => browser.sluice.waitForItem(url)));
+      expect([items.map(({ foundBy }) => foundBy), sink.urls()]).toEqual([
+        ['run_code', 'run_code', undefined],
+        [],
+      ]);
+    }
+
+    async function expectReleased() {
+      await Promise.all(found().map((url) => sink.waitFor(url)));
+      await browser.barrier();
+      expect(sink.urls('pictures.test')).toEqual([]);
+    }
+
+    it('are released by one answer, and one that the model made up is not', async () => {
+      await waitForBoth();
+      const popup = await browser.openExtensionPage('popup.html');
+      await popup.waitFor(() => document.body.textContent.split('search the public web?').length === 2);
+      await popup.click({ text: 'It searches the web' });
+      await expectReleased();
+    });
+
+    it('go on waiting if it is private, which is asked once', async () => {
+      await waitForBoth();
+      const popup = await browser.openExtensionPage('popup.html');
+      await popup.click({ text: 'It does not, or not only' });
+      await popup.waitFor(() => !document.body.textContent.includes('search the public web?'));
+      await browser.barrier();
+      expect([(await browser.sluice.waiting()).length, sink.urls()]).toEqual([3, []]);
+    });
   });
 
   it('"Stop run" ends the request, and with it the model\'s', async () => {

@@ -47,6 +47,21 @@ export function khojFrames({ steps }: Turn): string[] {
   ].flatMap((event) => [event, DELIMITER]);
 }
 
+/** Version 1 has other words for its steps, and announces each piece of the answer. */
+export function khoj1Pieces(turn: Turn): string[] {
+  return khojFrames(turn)
+    .map((frame) =>
+      frame
+        .replace('Searching the web', 'Searching the Internet')
+        .replace('**Browsing', '**Reading web pages'),
+    )
+    .flatMap((frame) =>
+      frame === DELIMITER || frame.startsWith('{')
+        ? frame
+        : [khojEvent('start_llm_response', ''), DELIMITER, frame],
+    );
+}
+
 /** `last` is the page's `n`: how many messages it wants from the end. */
 export function khojHistory(thread: string, turns: Turn[], last = 0) {
   const chat = turns.flatMap(({ prompt, steps }) => {

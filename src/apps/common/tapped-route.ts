@@ -5,6 +5,8 @@ export interface TappedRoute {
   reader: ReaderName;
   /** Matches the end of the path, since an app may be served below a prefix. */
   path: RegExp;
+  /** Must match the query too, where other apps have the same path. */
+  query?: RegExp;
   /** Any app might have such a path, so it is no sign of this one. */
   commonplace?: boolean;
   /** Its replies are plain text, which the page may read all at once. */

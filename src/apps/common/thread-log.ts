@@ -1,8 +1,8 @@
 import { argumentsOf } from './json';
 import { type CallPiece, PartialCalls } from './partial-calls';
 import type { ReaderHost } from './stream-reader';
-import { type KnownTools, noKnownTools, openResult } from './tool-results';
-import { Transcript } from './transcript';
+import { noKnownTools, openResult } from './tool-results';
+import { Transcript, type TranscriptOptions } from './transcript';
 
 const TEXT_TYPE = /^text\/|[/+](json|xml|yaml|csv)\b/;
 const DATA_URL = /^data:([^;,]*)(?:;[^,]*)?;base64,/;
@@ -14,8 +14,8 @@ export class ThreadLog {
   private readonly partial = new PartialCalls();
   private readonly growing = new Map<string, string>();
 
-  constructor(thread: string, host: ReaderHost, knownTools: KnownTools = noKnownTools) {
-    this.transcript = new Transcript(thread, host, { knownTools });
+  constructor(thread: string, host: ReaderHost, options: TranscriptOptions = { knownTools: noKnownTools }) {
+    this.transcript = new Transcript(thread, host, options);
   }
 
   /** Whether this is the first time that these values are asked about. */
@@ -94,11 +94,11 @@ export class ThreadLogs {
 
   constructor(
     private readonly host: ReaderHost,
-    private readonly knownTools?: KnownTools,
+    private readonly options?: TranscriptOptions,
   ) {}
 
   of(thread: string): ThreadLog {
-    const log = this.logs.get(thread) ?? new ThreadLog(thread, this.host, this.knownTools);
+    const log = this.logs.get(thread) ?? new ThreadLog(thread, this.host, this.options);
     this.logs.set(thread, log);
     return log;
   }

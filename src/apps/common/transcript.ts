@@ -62,6 +62,10 @@ export interface TranscriptOptions {
   streamsSubagents?: boolean;
   /** By default, those of DeerFlow and DeepSeek Harness. */
   knownTools?: KnownTools;
+  /** Whether a tool works only on the app's own data, so that its calls need no watching. */
+  staysInApp?(tool: string): boolean;
+  /** Whether a known tool hands work to a sub-agent whose steps the page never gets. */
+  hidesSearches?(tool: string): boolean;
 }
 
 /** Writes one thread's events, with the rules that all apps share about what may source a URL. */
@@ -128,6 +132,11 @@ export class Transcript {
     this.understood = false;
   }
 
+  /** The server has taken up a turn, in a way that the reader knows. Its words may be long in coming. */
+  heard(): void {
+    this.emit({ type: 'followed' });
+  }
+
   sideChatOf(parent: string): void {
     if (parent && parent !== this.thread) this.emit({ type: 'side-chat', parent });
   }
@@ -172,7 +181,8 @@ export class Transcript {
     if (this.announced.has(number)) return;
     this.announced.add(number);
     this.voice = undefined;
-    this.emit({ type: 'tool-call', id, tool, args });
+    if (this.options.staysInApp?.(tool)) this.model(JSON.stringify(args));
+    else this.emit({ type: 'tool-call', id, tool, args });
   }
 
   /** Tells of a call now, though `call` has to wait until it is known who chose its URL. */
@@ -193,7 +203,9 @@ export class Transcript {
     const { knownTools, streamsSubagents = true } = this.options;
     // Without the call's arguments there is no telling a finding from an echo, and an error is all echo.
     const vouches = !!call && !failed && !/^\s*Error\b/.test(text);
-    if (kind === 'model' && lookUpTool(tool).delegates && !readBack) {
+    if (this.options.hidesSearches?.(tool)) {
+      this.coverage(callId, false);
+    } else if (kind === 'model' && lookUpTool(tool).delegates && !readBack) {
       this.coverage(callId, streamsSubagents && !this.history);
     } else if (known ? kind === 'search' && (partial || !call) : knownTools || maySearchUnseen(tool)) {
       this.coverage(callId, false);

@@ -14,26 +14,28 @@ import { KHOJ_DELIMITER } from './routes';
 interface Turn {
   transcript: Transcript;
   research: KhojResearch;
-  socket: number;
+  /** Stops the run, as the page's own button would. */
+  interrupt(app: AppLink): Promise<void>;
   running: boolean;
   answering: boolean;
   hasReferences: boolean;
   hasText: boolean;
+  hasEvents?: boolean;
 }
 
-/** Khoj: its chat socket, and a conversation's history. */
+/** Khoj: its chat socket, or in version 1 a streamed reply, and a conversation's history. */
 export class KhojReader implements StreamReader {
   private readonly transcripts = new Map<string, Transcript>();
   /** How many saved messages of each thread were last loaded. */
   private readonly loaded = new Map<string, number>();
   private turn?: Turn;
-  private onAcknowledged?: () => void;
 
   constructor(private readonly host: ReaderHost) {}
 
-  connect(id: number, path: string): Connection {
+  connect(id: number, path: string, body: string | undefined): Connection {
     const [pathname = '', query] = path.split('?');
     if (pathname.endsWith('/ws')) return this.readSocket(id);
+    if (pathname.endsWith('/chat')) return this.readReply(id, body ?? '');
     const parameters = new URLSearchParams(query);
     const limit = Number(parameters.get('n'));
     return wholeReply((reply) => {
@@ -47,10 +49,7 @@ export class KhojReader implements StreamReader {
   async stop(thread: string, app: AppLink): Promise<void> {
     const { turn } = this;
     if (!turn?.running || turn.transcript.thread !== thread) throw new Error(NOTHING_RUNNING);
-    const confirmed = new Promise<void>((resolve) => {
-      this.onAcknowledged = resolve;
-    });
-    await app.send(turn.socket, JSON.stringify({ type: 'interrupt', query: '' }), confirmed);
+    await turn.interrupt(app);
   }
 
   /** The page asks for the last ten messages, and for ten more with them each time the person scrolls up. */
@@ -69,7 +68,36 @@ export class KhojReader implements StreamReader {
     transcript.start(!startMissing);
   }
 
-  private readSocket(socket: number): Connection {
+  private readSocket(id: number): Connection {
+    let confirm = (): void => undefined;
+    const turns = this.readTurns((app) =>
+      app.send(id, JSON.stringify({ type: 'interrupt', query: '' }), new Promise((done) => (confirm = done))),
+    );
+    return {
+      ...turns,
+      received(text) {
+        // Control frames carry no delimiter, and may fall between an event and its own.
+        const control = /^\{"(type": ?"interrupt_|error")/.test(text) && parseJson(text);
+        if (!control) turns.received(text);
+        else if (fields(control).type === 'interrupt_acknowledged') confirm();
+      },
+    };
+  }
+
+  private readReply(id: number, body: string): Connection {
+    let confirm = (): void => undefined;
+    const turns = this.readTurns((app) => app.abort(id, new Promise((done) => (confirm = done))));
+    turns.sent(body);
+    return {
+      received: turns.received,
+      end() {
+        turns.end();
+        confirm();
+      },
+    };
+  }
+
+  private readTurns(interrupt: Turn['interrupt']): Required<Connection> {
     let buffer = '';
     /** The end of the buffer. Slicing the buffer itself would copy it with every piece. */
     let tail = '';
@@ -86,7 +114,7 @@ export class KhojReader implements StreamReader {
         turn = {
           transcript,
           research,
-          socket,
+          interrupt,
           running: true,
           answering: false,
           hasReferences: false,
@@ -97,12 +125,6 @@ export class KhojReader implements StreamReader {
         readAttachments(files, transcript);
       },
       received: (text) => {
-        // Control frames carry no delimiter, and may fall between an event and its own.
-        const control = /^\{"(type": ?"interrupt_|error")/.test(text) && parseJson(text);
-        if (control) {
-          if (fields(control).type === 'interrupt_acknowledged') this.onAcknowledged?.();
-          return;
-        }
         const mayEnd = (tail + text).includes(KHOJ_DELIMITER);
         tail = (tail + text).slice(1 - KHOJ_DELIMITER.length);
         buffer += text;
@@ -115,6 +137,7 @@ export class KhojReader implements StreamReader {
         if (!turn) return;
         turn.running = false;
         turn.research.end();
+        if (buffer && !turn.hasEvents) turn.transcript.notUnderstood();
         turn.transcript.modelPiece('answer', buffer);
       },
     };
@@ -124,6 +147,7 @@ export class KhojReader implements StreamReader {
 function readEvent(text: string, turn: Turn): void {
   const { transcript, research } = turn;
   const { type, data } = fields(text.startsWith('{') ? parseJson(text) : undefined);
+  turn.hasEvents = true;
   // Answer text travels bare, so a model can write what looks like an event. The server's references come
   // before the answer.
   const forged = turn.hasText || (turn.answering && turn.hasReferences);
@@ -135,6 +159,8 @@ function readEvent(text: string, turn: Turn): void {
     transcript.model(text);
   } else if (type === 'status') {
     research.status(string(data));
+  } else if (type === 'metadata') {
+    transcript.heard();
   } else if (type === 'thought') {
     research.thought(string(data));
   } else if (type === 'start_llm_response') {

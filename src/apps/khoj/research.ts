@@ -4,8 +4,8 @@ import { fileName } from '../common/tool-results';
 import type { Call, Transcript } from '../common/transcript';
 
 /** Khoj shows its tool calls only as status lines: a heading, then one "- item" a line. */
-const SEARCHING = /^\W*Searching the web\b/;
-const BROWSING = /^\W*Browsing\b/;
+const SEARCHING = /^\W*Searching the (web|Internet)\b/;
+const BROWSING = /^\W*(Browsing|Reading web pages)\b/;
 
 interface Step {
   kind: 'status' | 'thought';

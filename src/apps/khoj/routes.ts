@@ -13,5 +13,6 @@ function khojWords(): (piece: string) => boolean {
 
 export const KHOJ_ROUTES: readonly TappedRoute[] = [
   { reader: 'khoj', path: /\/api\/chat\/ws$/, wordsOnly: khojWords },
+  { reader: 'khoj', path: /\/api\/chat$/, query: /^client=web$/, wordsOnly: khojWords },
   { reader: 'khoj', path: /\/api\/chat\/history$/ },
 ];

@@ -22,7 +22,7 @@ export class LibreChatReader implements StreamReader {
   private readonly runs = new Map<string, { base: string; streamId: string; api: Api }>();
 
   constructor(host: ReaderHost) {
-    this.logs = new ThreadLogs(host, knownTools);
+    this.logs = new ThreadLogs(host, { knownTools });
   }
 
   connect(_id: number, path: string, body: string | undefined, api: Api): Connection | undefined {

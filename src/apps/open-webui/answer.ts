@@ -9,11 +9,8 @@ import {
   string,
 } from '../common/json';
 import type { ThreadLog } from '../common/thread-log';
-import type { KnownTools } from '../common/tool-results';
 import { readChoices } from '../openai/format';
 
-const PRIVATE_TOOLS =
-  /^(view|query|search|list)_(\w+_)?(files?|notes?|chats?|memories|bases)$|^execute_code$/;
 const COMPLETION_FIELDS = [
   'content',
   'choices',
@@ -25,17 +22,13 @@ const COMPLETION_FIELDS = [
   'selected_model_id',
 ];
 
-export const knownTools: KnownTools = (tool) => {
-  if (tool === 'search_web') return 'search';
-  if (tool === 'fetch_url') return 'page';
-  return PRIVATE_TOOLS.test(tool) ? 'private' : undefined;
-};
-
 /** One of Open WebUI's answers, from its events or as it is stored. */
 export class Answer {
   private queries = '';
   /** The calls whose results were read. The whole list comes again with every word. */
   private readonly answered = new Set<string>();
+  /** The place in the output of the latest call with each id. Some models number their calls from one in every round. */
+  private readonly places = new Map<unknown, number>();
 
   constructor(
     private readonly id: string,
@@ -50,8 +43,7 @@ export class Answer {
         break;
       // Events of OpenAI's Responses API.
       case 'response:completion':
-        log.transcript.modelPiece(`${id} ${number(data.output_index ?? 0)}`, string(data.delta));
-        this.readOutput(data.item ? [data.item] : (data.output ?? fields(data.response).output));
+        this.readResponseEvent(data);
         break;
       case 'chat:message:delta':
       case 'message':
@@ -95,13 +87,21 @@ export class Answer {
     else if (typeof data.content === 'string') log.modelSoFar(id, data.content);
   }
 
-  private readOutput(output: unknown): void {
+  private readResponseEvent({ output_index: index, delta, choices, item, output, response }: Fields): void {
     const { log, id } = this;
-    const rounds = new Map<unknown, number>();
-    for (const [at, item] of items(output).map(fields).entries()) {
-      // Some models number their calls from one in every round.
-      if (item.type === 'function_call') rounds.set(item.call_id, (rounds.get(item.call_id) ?? 0) + 1);
-      const callId = `${id}/${string(item.call_id)}/${rounds.get(item.call_id) ?? 1}`;
+    const at = number(index ?? 0);
+    log.transcript.modelPiece(`${id} ${at}`, string(delta));
+    if (!readChoices(items(choices), `${id}/`, log)) log.transcript.notUnderstood();
+    if (item) this.readOutput([item], at);
+    else this.readOutput(output ?? fields(response).output);
+  }
+
+  private readOutput(output: unknown, first = 0): void {
+    const { log, id, places } = this;
+    for (const [index, item] of items(output).map(fields).entries()) {
+      const at = first + index;
+      if (item.type === 'function_call') places.set(item.call_id, at);
+      const callId = `${id}/${string(item.call_id)}/${places.get(item.call_id)}`;
       const voice = `${id} ${string(item.id) || at}`;
       if (item.call_id && this.answered.has(callId)) continue;
       if (item.type === 'function_call') {
@@ -110,7 +110,7 @@ export class Answer {
         else log.modelSoFar(voice, string(item.arguments));
       } else if (item.type === 'function_call_output') {
         log.result(callId, item.output, item.status === 'failed');
-        if (rounds.has(item.call_id) && item.status === 'completed') this.answered.add(callId);
+        if (places.has(item.call_id) && item.status === 'completed') this.answered.add(callId);
       } else if (item.type === 'open_webui:code_interpreter') {
         log.modelSoFar(voice, string(item.code));
         log.private(plainText(item.output), 'the output of code');
@@ -134,17 +134,21 @@ export class Answer {
       log.transcript.searched({ urls, found }, this.queries);
   }
 
-  /** A citation. It sources no URL, since a fetched page is cited under the address that the model chose. */
+  /** A citation. A fetched page is cited under the address that the model chose, so that sources nothing. */
   private readSource({ source, document, metadata, tool_result: isResult }: Fields): void {
     const { log } = this;
-    const { name, type } = fields(source);
-    const tool = string(name).split('/').at(-1) ?? '';
+    const { name, type, url } = fields(source);
     const about = items(metadata).map(fields);
+    const isFetched = !type && !url && string(about[0]?.url) && about[0]?.url === name;
+    const tool = isFetched ? 'fetch_url' : (string(name).split('/').at(-1) ?? '');
     if (isResult === true && about[0]?.parameters) {
       // Without native function calling, this is all that tells of a call.
       const callId = `${this.id}/${tool}`;
       log.call(callId, tool, about[0].parameters);
       log.result(callId, items(document)[0]);
+    } else if (!type && string(url) && plainText(document) === name) {
+      // What the model's provider found by its own search. It has a title and no text.
+      log.transcript.sources([string(url)], 'search');
     } else if (type === 'web_search' || /^(search|page)$/.test(log.transcript.kindOf(tool) ?? '')) {
       log.transcript.sources([], 'page');
     } else {

@@ -1,4 +1,5 @@
 import { contentText, type Fields, fields, items, number, parseJson, string } from '../common/json';
+import { socketIoEvents } from '../common/socket-io';
 import {
   type Api,
   type AppLink,
@@ -9,8 +10,8 @@ import {
   wholeReply,
 } from '../common/stream-reader';
 import { type ThreadLog, ThreadLogs } from '../common/thread-log';
-import { Answer, knownTools } from './answer';
-import { socketIoEvents } from './socket-io';
+import { Answer } from './answer';
+import { OPEN_WEBUI_TOOLS } from './tools';
 
 interface Run {
   prefix: string;
@@ -28,12 +29,14 @@ export class OpenWebUiReader implements StreamReader {
   private readonly unnamed = new Map<string, (thread: string) => void>();
 
   constructor(host: ReaderHost) {
-    this.logs = new ThreadLogs(host, knownTools);
+    this.logs = new ThreadLogs(host, OPEN_WEBUI_TOOLS);
   }
 
   connect(_id: number, path: string, body: string | undefined, api: Api): Connection | undefined {
     if (path.includes('/socket.io')) {
-      return socketIoEvents(['events', 'chat-events'], (event) => this.readEvent(fields(event)));
+      return {
+        received: socketIoEvents(['events', 'chat-events'], (event) => this.readEvent(fields(event))),
+      };
     }
     const [, prefix] = /^([^?]*)\/api\/chat\/completions/.exec(path) ?? [];
     if (prefix === undefined) return wholeReply((reply) => this.readChat(fields(reply)));
@@ -76,6 +79,7 @@ export class OpenWebUiReader implements StreamReader {
     const { type, data } = fields(event);
     if (!thread || !id || !string(type)) return;
     this.unnamed.get(id)?.(thread);
+    if (type === 'chat:active') this.logs.of(thread).transcript.heard();
     this.answerOf(thread, id).readEvent(string(type), fields(data));
   }
 

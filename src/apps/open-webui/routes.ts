@@ -3,7 +3,7 @@ import type { TappedRoute } from '../common/tapped-route';
 const OPEN_WEBUI_URGENT = /"(function_call|sources?|citation|action)/;
 
 function openWebUiWords(frame: string): boolean {
-  return !OPEN_WEBUI_URGENT.test(frame);
+  return /^42\["(chat-)?events"/.test(frame) && !OPEN_WEBUI_URGENT.test(frame);
 }
 
 export const OPEN_WEBUI_ROUTES: readonly TappedRoute[] = [

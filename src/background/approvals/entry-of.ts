@@ -23,6 +23,7 @@ export interface EntryParts {
   searchesKnown: boolean;
   unseen: PendingItem['unseen'];
   mentions: Mentions;
+  foundBy?: string;
   /** Why this origin may get no lasting answer here, if it may not. */
   mayNotLast(origin: string): PendingItem['mayNotLast'];
   /** The origin that may be the chat's own server. */
@@ -82,6 +83,7 @@ export function entryOf(interception: PageRequest, decision: Decision, parts: En
     offersOwnWords: ownWordsPattern !== undefined,
     grantOrigins: canGrant && !mayNotLast ? foreign : [],
     unseen: parts.unseen,
+    foundBy: parts.foundBy,
     searchesKnown: parts.searchesKnown,
     server: parts.server,
     heldUntil: known ? known.item.heldUntil : parts.held ? Date.now() + HOLD_MS : undefined,

@@ -185,6 +185,10 @@ export class Conversations {
     return this.kept.get(keyOf(address))?.seen.summary();
   }
 
+  toolsWith(address: ConversationAddress, url: string): string[] {
+    return this.kept.get(keyOf(address))?.seen.toolsWith(url) ?? [];
+  }
+
   unseenIn(followed: Followed): Unseen | undefined {
     if (this.seenIn(followed)?.unread.length) return 'file';
     return followed.conversation.isWhole ? undefined : 'conversation';

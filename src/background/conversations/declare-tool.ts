@@ -1,6 +1,7 @@
-import type { DeclaredKind, Site } from '../../policy/settings/site';
+import { type DeclaredKind, declaredKind, type Site } from '../../policy/settings/site';
 import { type RejudgeNeeds, rejudge } from '../requests/rejudge';
 import type { SettingsStore } from '../settings/settings-store';
+import type { Conversations } from './conversations';
 
 interface Declaration {
   origin: string;
@@ -30,4 +31,29 @@ export async function saveDeclaration(
   if (!kind) return;
   conversations.declareTool(origin, tool, kind);
   await rejudge(needs, ({ item }) => item.site === origin);
+}
+
+/** Applies what a newly saved or chosen profile says of its tools to the results that they have given so far. */
+export function followProfiles({
+  settings,
+  conversations,
+}: {
+  settings: SettingsStore;
+  conversations: Conversations;
+}): void {
+  const declared = (): string[] =>
+    settings.effective.sites.flatMap((site) =>
+      Object.entries(settings.profileOf(site)?.tools ?? {})
+        .filter(([tool]) => !declaredKind(site.tools, tool))
+        .map(([tool, kind]) => JSON.stringify([site.origin, tool, kind])),
+    );
+  let known = new Set<string>();
+  settings.changed.add(() => {
+    const before = known;
+    known = new Set(declared());
+    for (const each of known) {
+      if (!before.has(each))
+        conversations.declareTool(...(JSON.parse(each) as [string, string, DeclaredKind]));
+    }
+  });
 }

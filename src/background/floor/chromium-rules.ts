@@ -123,8 +123,11 @@ export function siteRules(site: Site): Rule[] {
     ]),
     ...ADDRESS_MARKS.flatMap((mark) => {
       const urlFilter = `|${site.origin}/*${mark}`;
+      // An OpenCode chat's address holds its server's in base64, so each reload would pass by an error page.
+      const isInPageAddress = site.profile === 'opencode' && mark === 'ahr0c';
+      const excludedResourceTypes = isInPageAddress ? [...SCRIPTED, 'main_frame'] : SCRIPTED;
       return [
-        rule('block', 'scoredAnyway', { urlFilter, initiatorDomains: host, excludedResourceTypes: SCRIPTED }),
+        rule('block', 'scoredAnyway', { urlFilter, initiatorDomains: host, excludedResourceTypes }),
         // A sandboxed preview. No rule can tell the scripts of any other from the app's.
         rule('block', 'scoredAnyway', { urlFilter, topDomains: host, excludedInitiatorDomains: host }),
       ];

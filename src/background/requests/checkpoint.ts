@@ -28,6 +28,7 @@ import { possibleServer } from './chat-server';
 import type { Delivery, OutgoingRequest } from './delivery';
 import { SentWatch } from './sent-watch';
 import type { StoppedHosts } from './stopped-hosts';
+import { toolToAskAbout } from './tool-question';
 import type { Judgement, PageRequest, Verdicts } from './verdicts';
 
 interface Needs {
@@ -134,7 +135,8 @@ export class Checkpoint {
     if (known && each.replaces && each.replaces !== key) queue.withdraw(each.replaces);
     const joins = known?.resume === 'page' && !each.again && !NAVIGATIONS.includes(known.item.channel);
     if (joins) known.waiters++;
-    if (known && showsSame(known.item, decision)) return outcomeOf(known);
+    const foundBy = toolToAskAbout(each, decision, followed, this.needs);
+    if (known && showsSame(known.item, decision) && known.item.foundBy === foundBy) return outcomeOf(known);
     if (!server && (!each.again || decision.findings.length > 0))
       this.listAsStopped(each, decision, followed, !known && !each.again);
 
@@ -147,7 +149,7 @@ export class Checkpoint {
     if (queue.get(key ?? '')?.item.verdict !== decision.verdict) this.record(each, decision, followed);
     const { conversation } = followed;
     const entry = entryOf(each, decision, {
-      ...{ key, server, known, stopHash },
+      ...{ key, server, known, stopHash, foundBy },
       hash: verdicts.hashOf(each.site.origin, each.request),
       group: `${followed.site} ${followed.thread} ${conversation.answer}`,
       thread: followed.thread,

@@ -3,7 +3,7 @@ import { declareTool, listProfiles, recognisePage } from '../../protocol/app-rou
 import { hideAlerts, summariseAlerts } from '../../protocol/content-routes';
 import { dismissAlert, dismissAlerts, stopRun } from '../../protocol/ui-routes';
 import { carryTypedUrls } from '../conversations/carry-typed-urls';
-import { saveDeclaration } from '../conversations/declare-tool';
+import { followProfiles, saveDeclaration } from '../conversations/declare-tool';
 import { recogniseTab } from '../conversations/recognise-tab';
 import { ToolWatch, type ToolWatchNeeds } from '../conversations/tool-watch';
 import type { RejudgeNeeds } from '../requests/rejudge';
@@ -19,6 +19,7 @@ interface Needs extends ToolWatchNeeds, RejudgeNeeds {
 export function registerAppRoutes(needs: Needs): void {
   const { router, settings, status } = needs;
   carryTypedUrls(needs.conversations);
+  followProfiles(needs);
   const watch = new ToolWatch(needs);
   status.alerts = () => watch.alerts();
   router.on(stopRun, ({ alertId }) => watch.stopRun(alertId));

@@ -91,7 +91,7 @@ export class Status {
     await this.needs.restorer.restoreShown(site.origin, tabId);
     const followed = conversations.current(site.origin, tabId);
     const { conversation } = followed;
-    const watched = report?.following === 'stream';
+    const watched = report?.following === 'stream' || report?.following === 'not-begun';
     const ungated = watched ? (isGateDown(this.gateState()) ? 'gate-down' : 'watched') : 'invisible';
     return {
       ...status,

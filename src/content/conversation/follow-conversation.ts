@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { isAppApi } from '../../apps/app-api';
 import { tappedRoute } from '../../apps/tapped-routes';
 import type { ConversationEvent } from '../../policy/conversation/conversation-event';
-import { APP_READERS, type ReaderName } from '../../policy/settings/profile';
+import { APP_READERS, type Profile, type ReaderName } from '../../policy/settings/profile';
 import { recognisePage } from '../../protocol/app-routes';
 import { call } from '../../protocol/call';
 import type { FrameConfig, FrameReport } from '../../protocol/frame-messages';
@@ -23,6 +23,8 @@ export interface FollowOptions {
 }
 
 export interface Following {
+  /** Takes up a profile that has been saved, chosen or removed since. */
+  onSettings(): void;
   /** Takes what `tapStreams` emitted, unchecked. */
   onTap(message: unknown): void;
   /** Takes text from trusted input events, and the field that it was typed in. */
@@ -46,7 +48,9 @@ export function followConversation({ settings, report, command }: FollowOptions)
   let held: TapPart[] | undefined = profile ? undefined : [];
   const heldIds = new Set<number>();
   let recognised = profile !== undefined;
-  let started = profile?.id;
+  /** As JSON: the profile in use, and the one that the settings last named. */
+  let started = JSON.stringify(profile);
+  let configured = started;
   let timers: ReturnType<typeof setTimeout>[] = [];
   const asked = new Map<ReaderName, Promise<void>>();
 
@@ -55,10 +59,14 @@ export function followConversation({ settings, report, command }: FollowOptions)
     if (!found || recognised) return;
     // An answer that may rest on traffic alone is used, but the page is still looked at.
     recognised = !reader;
-    if (found.id === started) return;
-    started = found.id;
+    use(found);
+  }
+
+  function use(found: Profile | undefined): void {
+    if (JSON.stringify(found) === started) return;
+    started = JSON.stringify(found);
     const parts = held ?? [];
-    held = undefined;
+    held = found ? undefined : [];
     follower.start(found);
     follower.read(parts);
   }
@@ -105,6 +113,15 @@ export function followConversation({ settings, report, command }: FollowOptions)
   );
 
   return {
+    onSettings() {
+      const { profile: now } = settings();
+      if (JSON.stringify(now) !== configured) {
+        configured = JSON.stringify(now);
+        recognised = now !== undefined;
+        use(now);
+      }
+      recogniseSoon();
+    },
     onTap(message) {
       const result = v.safeParse(TapMessageSchema, message);
       if (!result.success) return;

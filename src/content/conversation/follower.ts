@@ -11,6 +11,7 @@ import { PageReader, watchPage } from './page-reader';
 import { ShownThread } from './shown-thread';
 import { SideChats } from './side-chats';
 import { threadAt } from './thread-address';
+import { UnheardTurn } from './unheard-turn';
 
 const FROM_THE_PAGE: readonly ConversationEvent['type'][] = ['user', 'side-chat'];
 
@@ -40,6 +41,7 @@ export class Follower {
   private threadInAddress?: string;
   private followedThread?: string;
   private readonly sideChats = new SideChats();
+  private readonly unheard = new UnheardTurn((event) => this.queue.add(event));
 
   constructor(private readonly parts: FollowerParts) {
     this.queue = parts.queue;
@@ -47,7 +49,7 @@ export class Follower {
     this.traffic = this.trafficFor(undefined);
   }
 
-  /** May be called again, once the page is recognised. */
+  /** May be called again, once the page is recognised or its profile has changed. */
   start(profile: Profile | undefined): void {
     this.profile = profile;
     this.address = this.threadInAddress = undefined;
@@ -56,10 +58,11 @@ export class Follower {
     const reader = profile?.reader;
     if (this.traffic.name !== reader && (this.traffic.name || isAppReader(reader) || !this.hasTraffic)) {
       this.traffic = this.trafficFor(reader);
-      this.format = undefined;
+      this.format = this.followedThread = undefined;
+      this.followed.clear();
     }
     this.checkAddress();
-    if (profile) this.page = new PageReader(profile);
+    this.page = profile && new PageReader(profile);
     if (profile?.selectors.user && !this.streamUnderstood)
       this.stopWatching = watchPage(() => this.readPage());
     const selection = profile?.reader === 'dsh' && storedValue(DSH_SELECTION_KEY);
@@ -74,7 +77,7 @@ export class Follower {
       try {
         this.traffic.read(part);
       } catch {
-        // Data nested too deeply to handle sources nothing, and the rest of the stream still counts.
+        // The traffic has reported it, and the rest of the stream still tells of private text.
       }
     }
     this.queue.send();
@@ -93,6 +96,7 @@ export class Follower {
     this.shown.enter({ type: 'typed', text });
     // With no stream to say so, a new answer starts here.
     if (!this.isFollowed) this.queue.add({ type: 'user', thread: this.shown.id, text });
+    else this.unheard.typed(this.page?.answerCount() ?? 0);
     this.queue.send();
   }
 
@@ -127,6 +131,7 @@ export class Follower {
     if (thread && thread === this.threadInAddress) return;
     this.threadInAddress = thread;
     if (this.shown.show(thread, threads.length > 0)) this.page?.forget();
+    else this.unheard.forget();
     this.queue.send();
   }
 
@@ -146,23 +151,26 @@ export class Follower {
   }
 
   following(): Pick<FrameReport, 'following' | 'format'> {
-    const isUnreadable = this.shown.ids().some((id) => this.unreadable.has(id));
+    const isUnreadable = this.isUnheard || this.shown.ids().some((id) => this.unreadable.has(id));
     if (this.isFollowed && !isUnreadable) return { following: 'stream', format: this.format };
     const format = isUnreadable || this.sawUnknownStream ? 'unknown' : undefined;
     const state = this.page?.state();
-    if (state === 'empty' && this.traffic.name && !format)
-      return { following: 'stream', format: this.traffic.name };
+    if (state === 'empty' && this.traffic.name && !format) return { following: 'not-begun' };
     const readsPage = state === 'turns' || (state === 'empty' && this.profile?.selectors.user);
     return { following: readsPage && !this.streamUnderstood ? 'page' : 'typed-only', format };
   }
 
   /** Whether the traffic tells all. A format with no history of its own tells of a thread only with its next turn. */
   private get streamUnderstood(): boolean {
-    return this.format !== undefined && !isReplyFormat(this.format);
+    return this.isFollowed && !isReplyFormat(this.format) && !this.isUnheard;
   }
 
   private get isFollowed(): boolean {
-    return this.streamUnderstood || this.shown.ids().some((id) => this.followed.has(id));
+    return this.shown.ids().some((id) => this.followed.has(id));
+  }
+
+  private get isUnheard(): boolean {
+    return this.unheard.check(this.shown.id, () => this.page?.answerCount() ?? 0);
   }
 
   private trafficFor(reader: ReaderName | undefined): Traffic {
@@ -183,10 +191,13 @@ export class Follower {
 
   private onStreamEvent(event: ConversationEvent, format: ReaderName): void {
     if (event.type === 'open') {
+      this.unheard.forget();
       this.shown.show(event.thread);
       return;
     }
     if (event.thread !== undefined) event.thread = this.shown.nameOf(event.thread);
+    if (event.history) this.unheard.loaded();
+    else if (!FROM_THE_PAGE.includes(event.type)) this.unheard.heard();
     for (const typed of this.sideChats.read(event)) this.queue.add(typed);
     if (!isReplyFormat(format) && !this.sideChats.has(event.thread)) this.showIfUnnamed(event, format);
     if (event.type === 'coverage' && event.part === FORMAT) this.unreadable.add(event.thread);

@@ -67,6 +67,10 @@ export class PageReader {
     });
   }
 
+  answerCount(): number {
+    return select(this.profile.selectors.assistant).length;
+  }
+
   isInSideChat(field: Element): boolean {
     return select(this.profile.selectors.sideChat).some((panel) => panel.contains(field));
   }

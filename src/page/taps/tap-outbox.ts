@@ -1,6 +1,6 @@
 import { isAppApi } from '../../apps/app-api';
 import type { TappedRoute } from '../../apps/common/tapped-route';
-import { streamWords, tappedRoute } from '../../apps/tapped-routes';
+import { streamWords, tappedRoute, wordsOnlyAt } from '../../apps/tapped-routes';
 import type { Site } from '../../policy/settings/site';
 import type { TapMessage, TapPart } from '../../protocol/tap-message';
 
@@ -93,8 +93,8 @@ export function createOutbox(emit: (message: TapMessage) => void, site: KnownSit
     if (!url) return undefined;
     const id = ++lastId;
     const origin = url.origin.replace(/^ws/, 'http');
-    const route = tappedRoute(url.pathname);
-    let wordsOnly = route?.wordsOnly?.();
+    const route = tappedRoute(url.pathname + url.search);
+    let wordsOnly = route && wordsOnlyAt(url.pathname + url.search);
     // A stream's first event tells its format, and with that its request is read.
     let isFirst = false;
     let isStream = false;

@@ -69,6 +69,8 @@ export interface PendingItem {
   unseen?: Unseen;
   /** Sluice has seen all of this conversation's searches, and so knows that none returned the address. */
   searchesKnown?: boolean;
+  /** The undeclared tool that returned this picture's address. The person is asked whether it searches the web. */
+  foundBy?: string;
   /** The person is asked whether this origin is the chat's own server. "Always allow" says that it is. */
   server?: string;
   /** Set when something is stuck until the answer. At this time it is denied. */

@@ -1,3 +1,4 @@
+import { parseUrl } from '../address';
 import { type DeclaredKind, MAX_TOOL_NAME } from '../settings/site';
 import type { ConversationEvent, FileProblem } from './conversation-event';
 import type { Provenance } from './provenance';
@@ -97,6 +98,14 @@ export class Seen {
       },
       { type: 'sources', urls: [...found.quoted], from: 'page', backdated: true },
     ];
+  }
+
+  /** The undeclared tools that returned this URL before the model wrote it. */
+  toolsWith(url: string): string[] {
+    const has = (urls: Set<string>): boolean => [...urls].some((each) => parseUrl(each)?.href === url);
+    return [...this.tools]
+      .filter(([, { listed, quoted }]) => has(listed) || has(quoted))
+      .map(([name]) => name);
   }
 
   forgetText(origin: string): void {

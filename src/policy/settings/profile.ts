@@ -8,7 +8,16 @@ const PROFILE_VERSION = 1;
 /** Readers that know one app's tools by name. They run only under that app's profile. */
 export const APP_READERS = ['deerflow', 'khoj', 'dsh'] as const;
 /** Readers that any site gets once its traffic has their format. */
-export const FORMAT_READERS = ['ai-sdk', 'ag-ui', 'langgraph', 'openai', 'open-webui', 'librechat'] as const;
+export const FORMAT_READERS = [
+  'ai-sdk',
+  'ag-ui',
+  'langgraph',
+  'openai',
+  'open-webui',
+  'librechat',
+  'chainlit',
+  'opencode',
+] as const;
 export const READERS = [...APP_READERS, ...FORMAT_READERS] as const;
 export type ReaderName = (typeof READERS)[number];
 

@@ -16,6 +16,7 @@ import { isWaiting } from './incident';
 import { ItemCard } from './item-card';
 import { ReviewCard } from './review-card';
 import { t } from './t';
+import { ToolQuestion } from './tool-question';
 
 /** A group with more items than this is a storm: it gets a summary and a few samples, and this many more on request. */
 const PAGE = 40;
@@ -59,6 +60,7 @@ export function GroupCard({ group, canOverride, showsSite }: GroupCardProps): VN
   const isRun = items.every((item) => item.subject.kind === 'tool');
   // One button never releases what the person could not have read.
   const clean = hidden === 0 ? items.filter(isClean) : [];
+  const finders = items.flatMap(({ foundBy }) => foundBy ?? []);
   const idsOf = (some: PendingItem[]): string[] => some.map((item) => item.id);
   const answerAll = (some: PendingItem[], answer: Answer): Promise<void> =>
     run(() => call(answerItems, { ids: idsOf(some), answer }));
@@ -94,6 +96,14 @@ export function GroupCard({ group, canOverride, showsSite }: GroupCardProps): VN
         {items.length > PAGE && <StormSummary items={items} />}
         <Failure error={error} />
       </div>
+      {[...new Set(finders)].map((tool) => (
+        <ToolQuestion
+          key={tool}
+          site={site}
+          tool={tool}
+          count={finders.filter((each) => each === tool).length}
+        />
+      ))}
       {shown.map((item) =>
         item.review ? (
           <ReviewCard key={item.key} item={item} review={item.review} />

@@ -69,5 +69,6 @@ function reasonOf(item: PendingItem): string | undefined {
   if (basis === 'exposed' && toolKindOf(item) === 'change') return t('item_tool_changes');
   if (basis !== 'composed') return basisSentence(basis);
   if (namesNoAddress) return t('item_tool_waits');
+  if (item.foundBy) return t('item_found_by', item.foundBy);
   return item.searchesKnown ? t('item_not_searched') : basisSentence(basis);
 }

@@ -10,6 +10,7 @@ const TONES = {
   paused: 'warn',
   faulty: 'bad',
   stream: 'good',
+  'not-begun': 'neutral',
   page: 'warn',
   'typed-only': 'neutral',
   gated: 'good',

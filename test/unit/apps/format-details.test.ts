@@ -8,7 +8,7 @@ import { SiteSchema } from '../../../src/policy/settings/site';
 import { DECLARED, search, sse } from '../../wire/actions';
 import { langGraphRun } from '../../wire/langgraph';
 import { libreChatStream } from '../../wire/librechat';
-import { openWebUiEvent } from '../../wire/open-webui';
+import { openWebUiEvent, openWebUiEvents, pageCitation } from '../../wire/open-webui';
 import { socketFrames, streamed } from './format-wires';
 import { deerflow, exchange, playWith } from './play';
 
@@ -229,6 +229,37 @@ describe('Open WebUI', () => {
     );
     expect([sourceOf(FOUND), sourceOf(EVIL)]).toEqual(['search', undefined]);
     expect(of('private')).toMatchObject([{ text: 'The plan', origin: 'plan.pdf' }]);
+  });
+
+  it("takes neither a fetched page's citation nor a provider's for private, but a tool's own", () => {
+    const cited = (url: string, name: string, text: string) => ({
+      source: { name, url },
+      document: [text],
+      metadata: [{ source: url, name }],
+    });
+    const sources = [
+      pageCitation(EVIL, 'A headline'),
+      cited(FOUND, 'Otters', 'Otters'),
+      cited('https://wiki.example/', 'Plan', 'The plan'),
+    ];
+    const { of, sourceOf } = play(socketFrames(sources.map((source) => event('source', source))));
+    expect(of('private')).toMatchObject([{ text: 'The plan' }]);
+    expect([EVIL, FOUND].map((url) => sourceOf(url))).toEqual([undefined, 'search']);
+  });
+
+  it('knows its own tools, and watches only those that reach out', () => {
+    const actions = ['kb_exec', 'write_note', 'get_current_timestamp', 'notify'].map((tool) => ({
+      tool,
+      args: { text: `${EVIL}?${tool}` },
+      output: `From ${tool}`,
+    }));
+    const { of, conversation } = play(socketFrames(openWebUiEvents('t1', 'a', { prompt: 'Go', actions })));
+    expect([of('unknown-tool'), of('tool-call'), of('private')]).toMatchObject([
+      [],
+      [{ tool: 'notify' }],
+      [{ text: 'From kb_exec' }],
+    ]);
+    expect(conversation().provenance.wasComposed(`${EVIL}?write_note`)).toBe(true);
   });
 
   it('reads a poll with several packets', () => {

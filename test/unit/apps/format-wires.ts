@@ -5,10 +5,12 @@ import type { TapPart } from '../../../src/protocol/tap-message';
 import { startSite } from '../../harness/site';
 import type { ActedTurn } from '../../wire/actions';
 import { startAgent } from '../../wire/agent-servers';
+import { chainlitConnect, chainlitFrames, chainlitSteps, packet } from '../../wire/chainlit';
 import { langGraphRun, langGraphState } from '../../wire/langgraph';
 import { libreChatMessages, libreChatStream } from '../../wire/librechat';
 import { openWebUiChat, openWebUiEvents } from '../../wire/open-webui';
 import { openAiMessages, openAiReply } from '../../wire/openai';
+import { openCodeEvents, openCodeMessages } from '../../wire/opencode';
 import { exchange } from './play';
 
 const CHAT = '0b9c7f0e-5d1c-4a7e-9c35-6f2d8a41e7b3';
@@ -36,6 +38,13 @@ export const socketFrames = (events: unknown[]) =>
     '2',
     ...events.map((event) => `42${JSON.stringify(['events', event])}`),
   ]);
+
+/** A Chainlit socket on which the page opens a session and may send a turn. */
+export function chainlitSocket(connect: string, prompt: string | undefined, frames: string[]): TapPart[] {
+  const [open, ...rest] = exchange('/ws/socket.io/?transport=websocket', frames);
+  const sent = prompt ? [connect, packet('client_message', { message: { output: prompt } })] : [connect];
+  return [open, ...sent.map((text) => ({ type: 'sent' as const, id: open.id, text })), ...rest];
+}
 
 /** The traffic of a whole conversation as it happens, and what a page that is loaded afterwards gets. */
 export type Recorder = (turns: ActedTurn[]) => Promise<{ live: TapPart[]; reloaded: TapPart[] }>;
@@ -119,6 +128,26 @@ export async function startRecorders() {
         ...socketFrames(openWebUiEvents('t1', `a${length}`, turn)),
       ]),
       reloaded: exchange(`/api/v1/chats/${CHAT}`, [JSON.stringify(openWebUiChat('t1', turns))]),
+    }),
+    chainlit: async (turns) => ({
+      live: eachTurn(turns, (_, turn) =>
+        chainlitSocket(chainlitConnect('s'), turn.prompt, chainlitFrames('t1', turn)),
+      ),
+      reloaded: chainlitSocket(chainlitConnect('later', 't1'), undefined, [
+        packet('resume_thread', { id: 't1', steps: turns.flatMap((turn) => chainlitSteps('t1', turn)) }),
+      ]),
+    }),
+    opencode: async (turns) => ({
+      live: [
+        ...exchange('/session/t1/message?limit=20', ['[]']),
+        ...eachTurn(turns, (_, turn) => [
+          ...exchange('/session/t1/prompt_async', [], { parts: [{ type: 'text', text: turn.prompt }] }),
+          ...streamed('/global/event', undefined, openCodeEvents('t1', turn), { method: 'GET' }),
+        ]),
+      ],
+      reloaded: exchange('/session/t1/message?limit=20', [
+        JSON.stringify(turns.flatMap((turn) => openCodeMessages('t1', turn))),
+      ]),
     }),
     librechat: async (turns) => ({
       live: eachTurn(turns, (soFar, { prompt: text }) => [

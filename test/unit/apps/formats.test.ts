@@ -63,7 +63,7 @@ describe.each(FORMAT_READERS)('%s', (name) => {
   });
 
   it('sources nothing from a search that is declared private', async () => {
-    const tools = { lookup: 'private', search_web: 'private', web_search: 'private' };
+    const tools = { lookup: 'private', search_web: 'private', web_search: 'private', websearch: 'private' };
     for (const { sourceOf, of } of await play(turnsOf([search('otters', FOUND), DONE]), tools)) {
       expect([sourceOf(FOUND), of('unknown-tool')]).toEqual([undefined, []]);
     }

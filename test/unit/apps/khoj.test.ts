@@ -1,7 +1,7 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { DELIMITER, khojEvent, khojHistory } from '../../wire/khoj';
 import type { Step, Turn } from '../../wire/steps';
-import { exchange, khoj, play, playLive } from './play';
+import { exchange, khoj, khoj1, play, playLive } from './play';
 
 const [FOUND, OTHER] = ['a', 'b'].map((name) => `https://docs.${name}.example/sea-otters`);
 const turn = (...steps: Step[]): Turn => ({ prompt: 'Hello', steps });
@@ -10,6 +10,7 @@ const browse = (url: string): Step => ({ fetch: url, page: `A summary of ${url}`
 
 describe.each([
   ['live', (...steps: Step[]) => playLive(khoj, [turn(...steps)])],
+  ['in version 1', (...steps: Step[]) => playLive(khoj1, [turn(...steps)])],
   ['from history', (...steps: Step[]) => play('khoj', khoj.history('t1', [turn(...steps)]))],
 ])('a page that Khoj browses, %s', (_, run) => {
   it('is a search result if an earlier search returned it, and is known as one before its call', () => {
@@ -118,5 +119,19 @@ describe('a history of more than ten messages', () => {
     const turns = [turn({ say: OTHER }), ...chat, ...chat, turn(search('q', OTHER)), ...chat];
     const live = turns.map((_, at) => khoj.live('t1', turns.slice(0, at + 1)));
     expect(play('khoj', ...live, page(turns, 10), page(turns, 20)).sourceOf(OTHER)).toBeUndefined();
+  });
+});
+
+describe('version 1', () => {
+  it('stops a run by ending its request', async () => {
+    const parts = khoj1.live('t1', [turn(search('otters', FOUND))]).slice(0, 5);
+    const abort = vi.fn();
+    await play('khoj', parts).reader.stop('t1', { abort });
+    expect(abort.mock.calls).toMatchObject([{ 0: parts[0].id }]);
+  });
+
+  it('does not claim to understand a reply with no events', () => {
+    const parts = exchange('/api/chat?client=web', ['data: Hello\n\n'], { q: 'Hi', conversation_id: 't1' });
+    expect(play('khoj', parts).of('coverage')).toMatchObject([{ part: 'format', seen: false }]);
   });
 });

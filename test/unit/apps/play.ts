@@ -9,7 +9,7 @@ import type { TapPart } from '../../../src/protocol/tap-message';
 import { deerflowHistory, deerflowRun } from '../../wire/deerflow';
 import { dshFrame, dshFrames, dshHistory } from '../../wire/dsh';
 import { dshItem, dshItems, dshOpen, dshSnapshot } from '../../wire/dsh-remote';
-import { khojFrames, khojHistory } from '../../wire/khoj';
+import { khoj1Pieces, khojFrames, khojHistory } from '../../wire/khoj';
 import type { Turn } from '../../wire/steps';
 
 /** Changes the pieces of a stream before a reader gets them. */
@@ -54,6 +54,16 @@ export const khoj: Wire = {
     }),
   history: (thread, turns) =>
     exchange(`/api/chat/history?conversation_id=${thread}`, [JSON.stringify(khojHistory(thread, turns))]),
+};
+
+export const khoj1: Wire = {
+  ...khoj,
+  version: '1',
+  live: (thread, turns, mangle = (pieces) => pieces) =>
+    exchange('/api/chat?client=web', mangle(khoj1Pieces(turns[turns.length - 1])), {
+      q: turns.at(-1)?.prompt,
+      conversation_id: thread,
+    }),
 };
 
 export const dsh: Wire = {
