@@ -44,5 +44,5 @@ export default {
     'hono',
   ],
   // System programs, which npm does not provide.
-  ignoreBinaries: ['actionlint', 'bwrap', 'flake8', 'mypy', 'openssl', 'pngquant', 'unshare'],
+  ignoreBinaries: ['actionlint', 'flake8', 'mypy', 'openssl', 'pngquant', 'unshare'],
 } satisfies KnipConfig;

@@ -31,11 +31,14 @@ const PARTS = {
   browser: async () => (await importSource('scripts/bench/browser.ts')).benchBrowser(browserChoices),
   activity: async () => (await importSource('scripts/bench/activity.ts')).benchActivity(),
   soak: async () => (await importSource('scripts/bench/soak.ts')).benchSoak(),
+  'open-webui': async () => (await importSource('scripts/bench/open-webui.ts')).benchOpenWebUi(),
 };
+/** It installs the app first. */
+const ONLY_IF_NAMED = ['open-webui'];
 
 const USAGE = `Usage: npm run bench -- [${Object.keys(PARTS).join('] [')}] [CORPUS.jsonl ...]
 
-Runs the parts named, or all. All but engine and limits need "npm run build" first.
+Runs the parts named, or all but open-webui. All but engine and limits need "npm run build" first.
 The engine and command parts time the URLs in the corpus files, or generated ones. No URL is requested.
 "browser:A,B" narrows that part to workloads (page-load, streaming, links, sourced-images, allowed-images),
 to a browser (chromium, firefox) or to pairs=N, as in browser:allowed-images,chromium,pairs=5.`;
@@ -52,7 +55,9 @@ else if (unknown) {
   console.error(`"${unknown}" is neither a part nor a file.\n\n${USAGE}`);
   process.exitCode = 2;
 } else {
-  for (const part of named.length > 0 ? named : Object.keys(PARTS)) {
+  for (const part of named.length > 0
+    ? named
+    : Object.keys(PARTS).filter((name) => !ONLY_IF_NAMED.includes(name))) {
     console.log(`\n== ${part} ==`);
     try {
       await PARTS[part](corpusFiles);

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { redirect, startSite } from '../../harness';
 import { type Handler, json, pathOf } from '../../harness/routes';
 import { madeUpJwt } from '../../harness/secrets';
-import { startProgram } from './program';
+import { nextStart, startProgram } from './program';
 import type { Message } from './recorded-threads';
 
 const COOKIES = ['access_token=mock; Path=/; HttpOnly; SameSite=Lax', 'csrf_token=mock; Path=/'];
@@ -200,16 +200,7 @@ export async function startDeerFlow(folder: string) {
     { host: 'deerflow.localhost' },
   );
   const frontend = await startProgram((port) => ({
-    command: process.execPath,
-    args: [
-      join(folder, 'node_modules/next/dist/bin/next'),
-      'start',
-      folder,
-      '-H',
-      '127.0.0.1',
-      '-p',
-      `${port}`,
-    ],
+    ...nextStart(folder, port),
     env: {
       NEXT_TELEMETRY_DISABLED: '1',
       SKIP_ENV_VALIDATION: '1',

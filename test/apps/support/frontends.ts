@@ -60,5 +60,7 @@ export async function send(tab: Tab, composer: string, text: string): Promise<vo
     return document.activeElement === box;
   }, composer);
   await tab.evaluate((words) => document.execCommand('insertText', false, words), text);
+  // Some enable their button a moment after the text has come.
+  await tab.evaluate(() => new Promise((resolve) => setTimeout(resolve, 300)));
   await tab.press('Enter');
 }

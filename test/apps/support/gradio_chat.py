@@ -10,7 +10,7 @@ port, model_origin = int(sys.argv[1]), sys.argv[2]
 
 
 def reply(message, _history):
-    body = json.dumps({"messages": [{"role": "user", "content": message}]}).encode()
+    body = json.dumps({"stream": True, "messages": [{"role": "user", "content": message}]}).encode()
     answer = ""
     with urlopen(Request(f"{model_origin}/v1/chat/completions", body)) as stream:
         for line in stream:

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import { ensureSandbox } from '../../../scripts/setup/sandbox.mjs';
 
 const CACHE =
   process.env.SLUICE_APPS_CACHE ?? fileURLToPath(new URL('../../../.cache/apps', import.meta.url));
@@ -97,6 +98,25 @@ async function fromNpm(name: string, manifest: object) {
   return { node: join(bin, 'node'), folder };
 }
 
+/** Returns the folder with the packages' programs. Each app has an environment of its own, since their pins differ. */
+async function fromPyPi(name: string, packages: string[]): Promise<string> {
+  const bin = await fromCondaForge('python', ['python=3.12', 'uv']);
+  const env = { UV_CACHE_DIR: join(CACHE, 'uv'), UV_NATIVE_TLS: '1', UV_HTTP_TIMEOUT: '600', ...process.env };
+  const uv = (...args: string[]) => run(join(bin, 'uv'), ['--quiet', ...args], { env });
+  const folder = await cached(name, packages, async (prefix) => {
+    await uv('venv', '--python', join(bin, 'python'), prefix);
+    await uv('pip', 'install', '--python', prefix, ...packages);
+  });
+  return join(folder, 'bin');
+}
+
+export const KHOJ_VERSIONS = ['1.42.10', '2.0.0b28'];
+/** Khoj sets no upper bound for Starlette, and serves no page with version 1. */
+export const installKhoj = (version: string) =>
+  fromPyPi(`khoj-${version}`, [`khoj[local]==${version}`, 'starlette<1']);
+export const installOpenWebUi = () => fromPyPi('open-webui', ['open-webui==0.12.4']);
+export const installChatKits = () => fromPyPi('chainlit', ['chainlit==2.12.0', 'streamlit==1.65.0']);
+
 export async function installDsh(version: DshVersion) {
   const { node, folder } = await fromNpm(DSH[version].folder, DSH[version].manifest);
   return { node, script: join(folder, 'node_modules/@deepseek-ai/dsh/lib/bin.js') };
@@ -114,6 +134,11 @@ export function installLangGraph() {
     zod: '4.6.7',
   };
   return fromNpm('langgraph', { private: true, dependencies });
+}
+
+export async function installOpenCode(): Promise<string> {
+  const { folder } = await fromNpm('opencode', { private: true, dependencies: { 'opencode-ai': '1.19.5' } });
+  return join(folder, `node_modules/opencode-linux-${process.arch}/bin/opencode`);
 }
 
 export async function installLlamaCpp(): Promise<string> {
@@ -137,4 +162,10 @@ export async function setup(): Promise<void> {
   await installLlamaCpp();
   await installGradio();
   await installLangGraph();
+  if (process.platform !== 'linux') return;
+  await ensureSandbox();
+  for (const version of KHOJ_VERSIONS) await installKhoj(version);
+  await installOpenWebUi();
+  await installChatKits();
+  await installOpenCode();
 }
