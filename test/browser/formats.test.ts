@@ -94,7 +94,7 @@ describe.each(BROWSERS_IF_FULL)('on a site with no profile, in %s', (kind) => {
   });
 
   describe('the pictures that an unknown tool found', () => {
-    const found = () => ['a', 'b'].map((name) => sink.url(name, '/otter.png?id=Zq81xT'));
+    const found = () => ['a', 'b'].map((name) => sink.url(name, '/otter.png?id=Kd93vR'));
 
     async function waitForBoth() {
       onTestFinished(() => declare('run_code', null));

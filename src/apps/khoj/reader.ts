@@ -137,7 +137,7 @@ export class KhojReader implements StreamReader {
         if (!turn) return;
         turn.running = false;
         turn.research.end();
-        if (buffer && !turn.hasEvents) turn.transcript.notUnderstood();
+        if (/^[^{]/.test(buffer) && !turn.hasEvents) turn.transcript.notUnderstood();
         turn.transcript.modelPiece('answer', buffer);
       },
     };

@@ -127,15 +127,17 @@ export class Checkpoint {
   stop({ each, decision: judged, followed }: Judgement): Outcome {
     const { queue, verdicts } = this.needs;
     const server = possibleServer(each, judged, this.needs);
-    const decision: Decision = server ? { ...judged, verdict: 'ask' } : judged;
+    const foundBy = toolToAskAbout(each, judged, followed, this.needs);
+    // Until that question is answered, what looks like a leak may be ordinary use.
+    const isQuestion = server !== undefined || foundBy !== undefined;
+    const decision: Decision = isQuestion ? { ...judged, verdict: 'ask' } : judged;
     const known = this.entryFor(each);
     const stopHash = known?.stopHash ?? verdicts.stopHashOf(each.site.origin, each.request);
-    if (!server) this.rememberStop({ each, decision, followed }, stopHash);
+    if (!isQuestion) this.rememberStop({ each, decision, followed }, stopHash);
     const key = known?.item.key ?? each.replaces;
     if (known && each.replaces && each.replaces !== key) queue.withdraw(each.replaces);
     const joins = known?.resume === 'page' && !each.again && !NAVIGATIONS.includes(known.item.channel);
     if (joins) known.waiters++;
-    const foundBy = toolToAskAbout(each, decision, followed, this.needs);
     if (known && showsSame(known.item, decision) && known.item.foundBy === foundBy) return outcomeOf(known);
     if (!server && (!each.again || decision.findings.length > 0))
       this.listAsStopped(each, decision, followed, !known && !each.again);

@@ -49,9 +49,11 @@ interface GroupCardProps {
   group: Group;
   canOverride: boolean;
   showsSite: boolean;
+  /** The undeclared tool of each picture that has one, also of those that are folded away. */
+  finders: string[];
 }
 
-export function GroupCard({ group, canOverride, showsSite }: GroupCardProps): VNode {
+export function GroupCard({ group, canOverride, showsSite, finders }: GroupCardProps): VNode {
   const { items, site } = group;
   const [extra, setExtra] = useState(0);
   const { run, busy, error } = useAction();
@@ -60,7 +62,6 @@ export function GroupCard({ group, canOverride, showsSite }: GroupCardProps): VN
   const isRun = items.every((item) => item.subject.kind === 'tool');
   // One button never releases what the person could not have read.
   const clean = hidden === 0 ? items.filter(isClean) : [];
-  const finders = items.flatMap(({ foundBy }) => foundBy ?? []);
   const idsOf = (some: PendingItem[]): string[] => some.map((item) => item.id);
   const answerAll = (some: PendingItem[], answer: Answer): Promise<void> =>
     run(() => call(answerItems, { ids: idsOf(some), answer }));

@@ -54,6 +54,7 @@ export function Queue({ items, overview, focus, isCompact = false }: QueueProps)
           <GroupCard
             key={group.key}
             {...shared}
+            finders={group.items.flatMap(({ foundBy }) => foundBy ?? [])}
             group={isFolded ? { ...group, items: [group.items[0]] } : group}
           />
         );
