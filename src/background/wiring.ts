@@ -7,7 +7,7 @@ import { registerContentRoutes } from './routes/content-routes';
 import { registerOptionsRoutes } from './routes/options-routes';
 import { registerPopupRoutes } from './routes/popup-routes';
 import { registerProtectionRoutes } from './routes/protection-routes';
-import { syncSettings } from './settings/sync-settings';
+import { syncSettings } from './sync-settings';
 
 /** Builds the background on a browser's floor, and registers every route and listener. */
 export function startBackground(createFloor: (host: FloorHost) => Floor): Services {

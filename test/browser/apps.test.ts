@@ -2,6 +2,7 @@ import { afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { dismissAlert, dismissAlerts, stopRun, surveyTab, updateSite } from '../../src/protocol/ui-routes';
 import {
   BROWSERS,
+  confirmLink,
   FULL,
   imageLoads,
   launch,
@@ -261,6 +262,7 @@ describe.each(BROWSERS)('in %s', (kind) => {
         const tab = await open();
         await ask(tab, steps);
         await follow(tab, 'Clean');
+        await confirmLink(tab);
         await sink.waitFor(clean);
         expect(await waitingIn(tab)).toEqual([]);
 

@@ -1,11 +1,11 @@
 import { originOf } from '../../policy/address';
 import { ANSWER_RULES, type Answer } from '../../policy/approvals/answers';
 import { GRANT_MS, type Grant } from '../../policy/settings/grant';
+import type { AnswerMemory, Remembered } from '../memory/answer-memory';
+import type { Entry } from '../queue/entries';
+import { NAVIGATIONS } from '../queue/entry-of';
 import { serverHash } from '../requests/chat-server';
 import type { Verdicts } from '../requests/verdicts';
-import type { AnswerMemory, Remembered } from './answer-memory';
-import type { Entry } from './entries';
-import { NAVIGATIONS } from './entry-of';
 
 /** Long enough for the person to repeat the action whose request has failed already. */
 const REPEAT_MS = 5 * 60_000;

@@ -1,11 +1,11 @@
 import browser from 'webextension-polyfill';
 import type { Conversations } from '../conversations/conversations';
+import type { PendingQueue } from '../queue/pending-queue';
+import { RunWatch } from '../queue/run-watch';
 import { SessionSlot } from '../storage/session-slot';
 import { tellFrame } from '../tabs/tell-frame';
 import { serially } from '../throttle';
 import type { ApprovalService } from './approval-service';
-import type { PendingQueue } from './pending-queue';
-import { RunWatch } from './run-watch';
 
 const SIZE = { width: 520, height: 680 };
 const MAX_TYPING_MS = 20_000;

@@ -1,13 +1,13 @@
 import browser from 'webextension-polyfill';
 import type { LinkChoice } from '../../protocol/link-question';
 import type { Conversations } from '../conversations/conversations';
+import type { RequestEntry } from '../queue/entries';
+import type { PendingQueue } from '../queue/pending-queue';
 import type { TabSites } from '../tabs/tab-sites';
 import { type FrameAddress, tellFrame } from '../tabs/tell-frame';
 import type { ApprovalService } from './approval-service';
 import type { ApprovalWindow } from './approval-window';
-import type { RequestEntry } from './entries';
 import { linkQuestionOf } from './link-question';
-import type { PendingQueue } from './pending-queue';
 
 interface Needs {
   queue: PendingQueue;

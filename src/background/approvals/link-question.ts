@@ -4,7 +4,7 @@ import { afterOrigin, parseUrl } from '../../policy/address';
 import { type Word, wordsIn, wordTest } from '../../policy/conversation/shared-words';
 import { frontPageOf } from '../../policy/verdict/links';
 import type { LinkQuestion } from '../../protocol/link-question';
-import type { RequestEntry } from './entries';
+import type { RequestEntry } from '../queue/entries';
 
 /** Nearly every conversation has these. */
 const isTrivial = ({ text }: Word): boolean =>

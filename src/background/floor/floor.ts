@@ -2,8 +2,8 @@ import type { Channel } from '../../engine/request';
 import type { Site } from '../../policy/settings/site';
 import type { Attempt } from '../../policy/verdict/judge';
 import type { Gap } from '../../protocol/overview';
+import type { Problems } from '../problems';
 import type { SettingsStore } from '../settings/settings-store';
-import type { Problems } from '../status/problems';
 import type { TabSites } from '../tabs/tab-sites';
 import type { RedirectTracker } from './redirect-tracker';
 

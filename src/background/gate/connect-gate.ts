@@ -1,7 +1,7 @@
 import { getGateStatus, pairGate, unpairGate } from '../../protocol/gate-routes';
 import type { ApprovalService } from '../approvals/approval-service';
 import { affectsVerdicts, REJUDGE_MS } from '../requests/rejudge-on-change';
-import type { Router } from '../routes/router';
+import type { Router } from '../router';
 import type { Pause } from '../settings/pause';
 import type { Status } from '../status/status';
 import { throttle } from '../throttle';

@@ -2,7 +2,7 @@ import { originOf } from '../../policy/address';
 import type { PendingItem, PendingSubject } from '../../policy/approvals/pending-item';
 import { type CallScope, scopesOf } from '../../policy/tools/call-scope';
 import type { GateCall } from '../../policy/tools/gate-call';
-import { hostOf, mentionOf } from '../approvals/entry-of';
+import { hostOf, mentionOf } from '../queue/entry-of';
 import type { JudgedCall } from './gate-call-judge';
 
 export type NewItem = Omit<PendingItem, 'id' | 'key' | 'changedAt'>;

@@ -1,7 +1,7 @@
 import type { GateCall } from '../../policy/tools/gate-call';
 import type { EarlierAnswer } from '../../policy/verdict/precedence';
-import type { AnswerMemory } from '../approvals/answer-memory';
-import type { PendingQueue } from '../approvals/pending-queue';
+import type { AnswerMemory } from '../memory/answer-memory';
+import type { PendingQueue } from '../queue/pending-queue';
 import type { NewItem } from './item-of';
 
 const KEEP_MS = 10 * 60_000;

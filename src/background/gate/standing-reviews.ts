@@ -1,7 +1,7 @@
 import type { DefinitionReview } from '../../policy/tools/definition-review';
 import type { DecisionLog } from '../activity/decision-log';
 import type { ApprovalWindow } from '../approvals/approval-window';
-import type { PendingQueue } from '../approvals/pending-queue';
+import type { PendingQueue } from '../queue/pending-queue';
 import type { SettingsStore } from '../settings/settings-store';
 import type { Connection } from './connection';
 import type { NewItem } from './item-of';

@@ -2,9 +2,9 @@ import { originOf } from '../../policy/address';
 import { lendsToManaged } from '../../policy/settings/managed';
 import type { Dependency } from '../../policy/settings/site';
 import type { Decision } from '../../policy/verdict/decision';
-import type { AnswerMemory } from '../approvals/answer-memory';
+import type { AnswerMemory } from '../memory/answer-memory';
+import type { PageRequest } from '../queue/entries';
 import type { SettingsStore } from '../settings/settings-store';
-import type { PageRequest } from './verdicts';
 
 /**
  * The origin of a stopped request, if that may be the chat's own server. A chat whose API lives on another origin

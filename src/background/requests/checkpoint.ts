@@ -6,8 +6,12 @@ import { type Decision, failedDecision } from '../../policy/verdict/decision';
 import { classifyFirstParty } from '../../policy/verdict/first-party';
 import type { Outcome } from '../../protocol/frame-messages';
 import type { DecisionLog } from '../activity/decision-log';
-import type { AnswerMemory } from '../approvals/answer-memory';
-import type { RequestEntry } from '../approvals/entries';
+import type { Conversations, Followed } from '../conversations/conversations';
+import type { Interception } from '../floor/floor';
+import type { AnswerMemory } from '../memory/answer-memory';
+import type { StopMemory } from '../memory/stop-memory';
+import type { StoppedHosts } from '../memory/stopped-hosts';
+import type { PageRequest, RequestEntry } from '../queue/entries';
 import {
   entryOf,
   hostOf,
@@ -17,19 +21,15 @@ import {
   outcomeOf,
   plainOutcome,
   showsSame,
-} from '../approvals/entry-of';
-import type { PendingQueue } from '../approvals/pending-queue';
-import type { StopMemory } from '../approvals/stop-memory';
-import type { Conversations, Followed } from '../conversations/conversations';
-import type { Interception } from '../floor/floor';
+} from '../queue/entry-of';
+import type { PendingQueue } from '../queue/pending-queue';
 import type { EngineHost } from '../settings/engine-host';
 import type { SettingsStore } from '../settings/settings-store';
 import { possibleServer } from './chat-server';
 import type { Delivery, OutgoingRequest } from './delivery';
 import { SentWatch } from './sent-watch';
-import type { StoppedHosts } from './stopped-hosts';
 import { toolToAskAbout } from './tool-question';
-import type { Judgement, PageRequest, Verdicts } from './verdicts';
+import type { Judgement, Verdicts } from './verdicts';
 
 interface Needs {
   engines: EngineHost;

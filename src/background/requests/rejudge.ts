@@ -1,14 +1,14 @@
 import { hasEvidence } from '../../policy/approvals/pending-item';
 import type { Decision } from '../../policy/verdict/decision';
 import type { Attempt } from '../../policy/verdict/judge';
-import type { RequestEntry } from '../approvals/entries';
-import type { PendingQueue } from '../approvals/pending-queue';
 import type { Conversations } from '../conversations/conversations';
 import type { Restorer } from '../conversations/restorer';
+import type { PageRequest, RequestEntry } from '../queue/entries';
+import type { PendingQueue } from '../queue/pending-queue';
 import type { TabSites } from '../tabs/tab-sites';
 import type { Checkpoint } from './checkpoint';
 import type { Delivery } from './delivery';
-import type { PageRequest, Verdicts } from './verdicts';
+import type { Verdicts } from './verdicts';
 
 export interface RejudgeNeeds {
   queue: PendingQueue;

@@ -3,8 +3,8 @@ import { outputOf } from '../../policy/conversation/conversation-event';
 import { declaredKind } from '../../policy/settings/site';
 import type { Decision } from '../../policy/verdict/decision';
 import type { Conversations, Followed } from '../conversations/conversations';
+import type { PageRequest } from '../queue/entries';
 import type { SettingsStore } from '../settings/settings-store';
-import type { PageRequest } from './verdicts';
 
 /** What an ordinary picture's address may look like, with its long ids. */
 const LOOKS: readonly FindingKind[] = ['shape', 'set'];

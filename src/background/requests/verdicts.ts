@@ -7,11 +7,10 @@ import { type Decision, plainDecision } from '../../policy/verdict/decision';
 import { type Attempt, judgeRequest, judgeRequests } from '../../policy/verdict/judge';
 import type { EarlierAnswer } from '../../policy/verdict/precedence';
 import { withServerChoices } from '../../policy/verdict/server-choice';
-import type { AnswerMemory, Remembered } from '../approvals/answer-memory';
-import type { Resume } from '../approvals/entries';
-import type { StopMemory } from '../approvals/stop-memory';
 import type { Conversations, Followed } from '../conversations/conversations';
-import type { Interception } from '../floor/floor';
+import type { AnswerMemory, Remembered } from '../memory/answer-memory';
+import type { StopMemory } from '../memory/stop-memory';
+import type { PageRequest } from '../queue/entries';
 import type { EngineHost } from '../settings/engine-host';
 import type { Pause } from '../settings/pause';
 import type { SettingsStore } from '../settings/settings-store';
@@ -23,22 +22,6 @@ interface Needs {
   stops: StopMemory;
   pause: Pause;
   conversations: Conversations;
-}
-
-/** A request on its way through the background. */
-export interface PageRequest extends Interception {
-  resume: Resume;
-  /** The request holds the message that the person has just sent. */
-  carriesMessage?: boolean;
-  /** It may be the call that opens the conversation on the chat's server. */
-  precedesMessage?: boolean;
-  /** The key of the item that it takes over, such as that of a shorter form of its URL. */
-  replaces?: string;
-  /**
-   * Set when the page has not asked anew, and Sluice looks again at what it has stopped. With `reopened`, the person
-   * wants to see what they have denied.
-   */
-  again?: 'rechecked' | 'reopened';
 }
 
 export interface Judgement {

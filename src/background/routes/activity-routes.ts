@@ -14,7 +14,7 @@ import { readLog, readRecords } from '../activity/activity-database';
 import type { ActivityLog } from '../activity/activity-log';
 import { ActivitySearch } from '../activity/activity-search';
 import { beginExport, continueExport, signingFingerprint } from '../activity/signed-export';
-import type { Router } from './router';
+import type { Router } from '../router';
 
 const PRUNE_ALARM = 'prune-activity';
 const PRUNE_EVERY_MINUTES = 6 * 60;

@@ -3,13 +3,13 @@ import { declareTool, listProfiles, recognisePage } from '../../protocol/app-rou
 import { hideAlerts, summariseAlerts } from '../../protocol/content-routes';
 import { dismissAlert, dismissAlerts, stopRun } from '../../protocol/ui-routes';
 import { carryTypedUrls } from '../conversations/carry-typed-urls';
-import { followProfiles, saveDeclaration } from '../conversations/declare-tool';
 import { recogniseTab } from '../conversations/recognise-tab';
-import { ToolWatch, type ToolWatchNeeds } from '../conversations/tool-watch';
+import type { Problems } from '../problems';
+import { followProfiles, saveDeclaration } from '../requests/declare-tool';
 import type { RejudgeNeeds } from '../requests/rejudge';
+import type { Router } from '../router';
 import { updateOrRevert } from '../settings/update-floor';
-import type { Problems } from '../status/problems';
-import type { Router } from './router';
+import { ToolWatch, type ToolWatchNeeds } from '../status/tool-watch';
 
 interface Needs extends ToolWatchNeeds, RejudgeNeeds {
   router: Router;

@@ -19,20 +19,21 @@ import {
 import type { Outcome } from '../../protocol/frame-messages';
 import type { ApprovalWindow } from '../approvals/approval-window';
 import type { LinkConfirmations } from '../approvals/link-confirmations';
-import { dropItemsOfGoneFrames } from '../approvals/past-pages';
-import type { PendingQueue } from '../approvals/pending-queue';
 import type { Conversations } from '../conversations/conversations';
 import type { Restorer } from '../conversations/restorer';
 import type { Floor } from '../floor/floor';
+import type { PressedLinks } from '../interception/pressed-links';
+import type { PageRequest } from '../queue/entries';
+import { dropItemsOfGoneFrames } from '../queue/past-pages';
+import type { PendingQueue } from '../queue/pending-queue';
 import type { Checkpoint } from '../requests/checkpoint';
-import type { PressedLinks } from '../requests/pressed-links';
 import { ReloadLimit } from '../requests/reload-limit';
-import type { PageRequest, Verdicts } from '../requests/verdicts';
-import type { PageScripts } from '../settings/page-scripts';
+import type { Verdicts } from '../requests/verdicts';
+import type { Router, Sender } from '../router';
 import type { SettingsStore } from '../settings/settings-store';
+import type { PageScripts } from '../tabs/page-scripts';
 import type { TabSites } from '../tabs/tab-sites';
 import { tellFrame } from '../tabs/tell-frame';
-import type { Router, Sender } from './router';
 
 interface Needs {
   router: Router;

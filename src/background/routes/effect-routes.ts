@@ -9,9 +9,9 @@ import {
 } from '../../protocol/options-routes';
 import { undoIdOf } from '../approvals/answer-effects';
 import type { ApprovalService } from '../approvals/approval-service';
+import type { Router } from '../router';
 import type { EngineHost } from '../settings/engine-host';
 import type { SettingsStore } from '../settings/settings-store';
-import type { Router } from './router';
 
 export interface EffectRouteNeeds {
   router: Router;

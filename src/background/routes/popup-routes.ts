@@ -2,11 +2,11 @@ import * as routes from '../../protocol/ui-routes';
 import type { ActivityLog } from '../activity/activity-log';
 import type { ApprovalService } from '../approvals/approval-service';
 import type { ApprovalWindow } from '../approvals/approval-window';
+import type { Router } from '../router';
 import type { Pause } from '../settings/pause';
 import type { SettingsStore } from '../settings/settings-store';
 import type { FloorTest } from '../status/self-test';
 import type { Status } from '../status/status';
-import type { Router } from './router';
 import { survey } from './survey';
 
 interface Needs {

@@ -11,13 +11,13 @@ import { allowStoppedHost, protectSite, unprotectSite, updateSite } from '../../
 import type { DecisionLog } from '../activity/decision-log';
 import { newGrant } from '../approvals/answer-effects';
 import type { ApprovalService } from '../approvals/approval-service';
-import { type StoppedHosts, standingDependencies } from '../requests/stopped-hosts';
+import { type StoppedHosts, standingDependencies } from '../memory/stopped-hosts';
+import type { Problems } from '../problems';
+import type { Router } from '../router';
 import type { EngineHost } from '../settings/engine-host';
 import type { SettingsStore } from '../settings/settings-store';
 import { floorFailure, updateOrRevert } from '../settings/update-floor';
-import type { Problems } from '../status/problems';
 import type { TabSites } from '../tabs/tab-sites';
-import type { Router } from './router';
 
 interface Needs {
   router: Router;

@@ -15,12 +15,12 @@ import {
   saveProfile,
   saveRules,
 } from '../../protocol/options-routes';
+import type { Problems } from '../problems';
+import type { Router } from '../router';
 import { keepReplacedRules, readEarlierRules } from '../settings/earlier-rules';
 import type { EngineHost } from '../settings/engine-host';
 import type { SettingsStore } from '../settings/settings-store';
 import { updateOrRevert } from '../settings/update-floor';
-import type { Problems } from '../status/problems';
-import type { Router } from './router';
 
 export interface RuleRouteNeeds {
   router: Router;

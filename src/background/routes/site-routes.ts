@@ -2,12 +2,12 @@ import { lendsToManaged } from '../../policy/settings/managed';
 import { sameDependency } from '../../policy/settings/site';
 import { dismissHint, hasHint } from '../../protocol/hint-routes';
 import { getOptions, revokeGrant, setDependency, shieldPort } from '../../protocol/options-routes';
+import type { Problems } from '../problems';
+import type { Router } from '../router';
 import { readEarlierRules } from '../settings/earlier-rules';
 import type { SettingsStore } from '../settings/settings-store';
 import { floorFailure, updateOrRevert } from '../settings/update-floor';
 import type { ChatHints } from '../status/chat-hints';
-import type { Problems } from '../status/problems';
-import type { Router } from './router';
 
 export interface SiteRouteNeeds {
   router: Router;

@@ -6,8 +6,8 @@ import { startExtensionRunner } from '../../engine/regex/extension-runner';
 import type { PatternRunner } from '../../engine/regex/pattern-runner';
 import { messageOf } from '../../policy/explain-issues';
 import { ruleFilesFor } from '../../policy/settings/managed';
+import type { Problems } from '../problems';
 import { Signal } from '../signal';
-import type { Problems } from '../status/problems';
 import { serially } from '../throttle';
 import type { SettingsStore } from './settings-store';
 

@@ -17,8 +17,8 @@ import { defaultSettings, PortSchema, type Settings, SettingsSchema } from '../.
 import { OriginSchema, type Site, SiteSchema } from '../../policy/settings/site';
 import { blockedHostTest } from '../../policy/verdict/blocked-hosts';
 import type { Restrictions } from '../../protocol/overview';
+import type { Problems } from '../problems';
 import { Signal } from '../signal';
-import type { Problems } from '../status/problems';
 import { readState, writeState } from '../storage/state-database';
 import { serially } from '../throttle';
 import { onManagedPolicyChanged, readManagedPolicy } from './managed-policy';

@@ -1,6 +1,6 @@
 import { canonicalJson } from '../../policy/audit/audit-chain';
 import type { Settings } from '../../policy/settings/settings';
-import type { Problems } from '../status/problems';
+import type { Problems } from '../problems';
 import { serially } from '../throttle';
 import type { SettingsStore } from './settings-store';
 

@@ -5,19 +5,19 @@ import type { Profile } from '../../policy/settings/profile';
 import { declaredKind, type Site } from '../../policy/settings/site';
 import { type GateStatus, isGateDown } from '../../protocol/gate-routes';
 import type { Gap, Overview, TabStatus, ToolAlert } from '../../protocol/overview';
-import type { AllowedTools } from '../approvals/allowed-tools';
 import type { ApprovalService } from '../approvals/approval-service';
-import type { PendingQueue } from '../approvals/pending-queue';
 import type { Conversations } from '../conversations/conversations';
 import type { Restorer } from '../conversations/restorer';
 import type { Floor } from '../floor/floor';
-import type { StoppedHosts } from '../requests/stopped-hosts';
+import type { AllowedTools } from '../memory/allowed-tools';
+import type { StoppedHosts } from '../memory/stopped-hosts';
+import type { Problems } from '../problems';
+import type { PendingQueue } from '../queue/pending-queue';
 import type { Pause } from '../settings/pause';
 import { predictionState } from '../settings/prediction';
 import type { SettingsStore } from '../settings/settings-store';
 import type { TabSites } from '../tabs/tab-sites';
 import { tellFrame } from '../tabs/tell-frame';
-import type { Problems } from './problems';
 
 const REPORT_PATIENCE_MS = 500;
 

@@ -1,12 +1,12 @@
 import browser from 'webextension-polyfill';
 import { originOf } from '../../policy/address';
-import type { PendingQueue } from '../approvals/pending-queue';
+import type { Problems } from '../problems';
+import type { PendingQueue } from '../queue/pending-queue';
 import type { Pause } from '../settings/pause';
 import type { SettingsStore } from '../settings/settings-store';
 import type { TabSites } from '../tabs/tab-sites';
 import { throttle } from '../throttle';
 import type { ChatHints } from './chat-hints';
-import type { Problems } from './problems';
 import type { Status } from './status';
 
 interface Needs {

@@ -123,8 +123,7 @@ export function orderings(column: Column, columns: readonly Column[]): number[][
 }
 
 const isLetter = (value: string): boolean => /^[\p{L}]$/u.test(value);
-const isSymbol = (value: string): boolean =>
-  /^.$|^(?:space|sp|dash|dot|comma|underscore|at)$/iu.test(value);
+const isSymbol = (value: string): boolean => /^.$|^(?:space|sp|dash|dot|comma|underscore|at)$/iu.test(value);
 const isLetterCode = (code: number): boolean => code === 32 || (code >= 48 && code <= 122);
 
 function isAscending(numbers: readonly number[]): boolean {

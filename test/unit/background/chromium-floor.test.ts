@@ -2,7 +2,7 @@ import 'fake-indexeddb/auto';
 import { afterEach, expect, it, vi } from 'vitest';
 import { ChromiumFloor } from '../../../src/background/floor/chromium-floor';
 import { ChromiumReleases } from '../../../src/background/floor/chromium-releases';
-import { Problems } from '../../../src/background/status/problems';
+import { Problems } from '../../../src/background/problems';
 import { TabSites } from '../../../src/background/tabs/tab-sites';
 import { CAPACITY } from '../../../src/policy/settings/capacity';
 import { emit, world } from './support/fake-browser';

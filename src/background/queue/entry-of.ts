@@ -4,8 +4,7 @@ import type { PendingItem } from '../../policy/approvals/pending-item';
 import type { Mention, Mentions } from '../../policy/conversation/mentions';
 import type { Decision } from '../../policy/verdict/decision';
 import type { Outcome } from '../../protocol/frame-messages';
-import type { PageRequest } from '../requests/verdicts';
-import type { RequestEntry } from './entries';
+import type { PageRequest, RequestEntry } from './entries';
 
 export const NAVIGATIONS: readonly Channel[] = ['link', 'navigation', 'form'];
 const HOLD_MS = 5 * 60_000;

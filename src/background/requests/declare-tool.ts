@@ -1,7 +1,7 @@
 import { type DeclaredKind, declaredKind, type Site } from '../../policy/settings/site';
-import { type RejudgeNeeds, rejudge } from '../requests/rejudge';
+import type { Conversations } from '../conversations/conversations';
 import type { SettingsStore } from '../settings/settings-store';
-import type { Conversations } from './conversations';
+import { type RejudgeNeeds, rejudge } from './rejudge';
 
 interface Declaration {
   origin: string;

@@ -1,5 +1,5 @@
 import { RecentMap } from '../../engine/recent-map';
-import type { PageRequest } from './verdicts';
+import type { PageRequest } from '../queue/entries';
 
 /** Time to choose from a context menu. */
 const PRESS_MS = 120_000;

@@ -3,7 +3,6 @@ import { Queue } from '../../policy/approvals/queue';
 import type { LoggedAnswer } from '../../policy/audit/activity-entry';
 import type { Decision } from '../../policy/verdict/decision';
 import type { DecisionLog } from '../activity/decision-log';
-import type { Delivery } from '../requests/delivery';
 import { Signal } from '../signal';
 import { SessionSlot } from '../storage/session-slot';
 import type { CallEntry, Entry, RequestEntry } from './entries';
@@ -20,6 +19,12 @@ export interface Resolution extends Partial<Pick<Decision, 'score' | 'findings'>
 
 /** With `withdrawn`, nobody wants the request any more. It stays unsent, and the log has its stop already. */
 export type Ending = Resolution | 'withdrawn';
+
+/** Carries out how a request ends. */
+interface Delivery {
+  resume(entry: RequestEntry, basis: Decision['basis']): Promise<void>;
+  refuse(entry: RequestEntry, basis: Decision['basis']): void;
+}
 
 /** What waits for the person. It is kept in session storage, and an item leaves it only through `close`. */
 export class PendingQueue {

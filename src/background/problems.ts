@@ -1,6 +1,6 @@
-import { messageOf } from '../../policy/explain-issues';
-import type { Problem } from '../../protocol/overview';
-import { Signal } from '../signal';
+import { messageOf } from '../policy/explain-issues';
+import type { Problem } from '../protocol/overview';
+import { Signal } from './signal';
 
 /** What keeps Sluice from doing its job now. Each source reports and clears its own. */
 export class Problems {

@@ -2,6 +2,7 @@ import type { QueueEntry } from '../../policy/approvals/queue';
 import type { DecisionEntry } from '../../policy/audit/activity-entry';
 import type { Basis } from '../../policy/verdict/decision';
 import type { Attempt } from '../../policy/verdict/judge';
+import type { Interception } from '../floor/floor';
 import type { FrameAddress } from '../tabs/tell-frame';
 
 /**
@@ -9,6 +10,22 @@ import type { FrameAddress } from '../tabs/tell-frame';
  * the `tab` repeats its navigation, or a `new-tab` opens.
  */
 export type Resume = 'element' | 'page' | 'tab' | 'new-tab';
+
+/** A request on its way through the background. */
+export interface PageRequest extends Interception {
+  resume: Resume;
+  /** The request holds the message that the person has just sent. */
+  carriesMessage?: boolean;
+  /** It may be the call that opens the conversation on the chat's server. */
+  precedesMessage?: boolean;
+  /** The key of the item that it takes over, such as that of a shorter form of its URL. */
+  replaces?: string;
+  /**
+   * Set when the page has not asked anew, and Sluice looks again at what it has stopped. With `reopened`, the person
+   * wants to see what they have denied.
+   */
+  again?: 'rechecked' | 'reopened';
+}
 
 interface Shown {
   /** The window has opened for it by itself, which it does only once. */

@@ -1,7 +1,7 @@
 import browser from 'webextension-polyfill';
 import { withoutFragment } from '../../policy/address';
 import type { Floor } from '../floor/floor';
-import type { StoppedHosts } from '../requests/stopped-hosts';
+import type { StoppedHosts } from '../memory/stopped-hosts';
 import type { TabSites } from '../tabs/tab-sites';
 import { tellFrame } from '../tabs/tell-frame';
 import type { PendingQueue } from './pending-queue';

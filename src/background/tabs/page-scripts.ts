@@ -2,8 +2,8 @@ import browser from 'webextension-polyfill';
 import { originOf } from '../../policy/address';
 import type { Site } from '../../policy/settings/site';
 import type { FrameConfig } from '../../protocol/frame-messages';
-import type { TabSites } from '../tabs/tab-sites';
-import type { SettingsStore } from './settings-store';
+import type { SettingsStore } from '../settings/settings-store';
+import type { TabSites } from './tab-sites';
 
 const SCRIPTS = [
   { id: 'content', file: 'content-script.js', world: 'ISOLATED' },

@@ -1,7 +1,7 @@
 import type * as v from 'valibot';
 import browser from 'webextension-polyfill';
-import { messageOf, parseOrExplain } from '../../policy/explain-issues';
-import type { Reply, Route } from '../../protocol/route';
+import { messageOf, parseOrExplain } from '../policy/explain-issues';
+import type { Reply, Route } from '../protocol/route';
 
 export type Sender = browser.Runtime.MessageSender;
 type Handler<Input, Output> = (input: Input, sender: Sender) => Output | Promise<Output>;

@@ -3,19 +3,19 @@ import { withoutFragment } from '../../policy/address';
 import { longerForms } from '../../policy/conversation/growing-urls';
 import type { ApprovalWindow } from '../approvals/approval-window';
 import type { LinkConfirmations } from '../approvals/link-confirmations';
-import type { PendingQueue } from '../approvals/pending-queue';
 import type { Conversations } from '../conversations/conversations';
 import type { Restorer } from '../conversations/restorer';
 import type { Floor, Interception } from '../floor/floor';
+import type { StoppedHosts } from '../memory/stopped-hosts';
+import type { PageRequest } from '../queue/entries';
+import type { PendingQueue } from '../queue/pending-queue';
+import type { Checkpoint } from '../requests/checkpoint';
+import type { Delivery } from '../requests/delivery';
 import type { EngineHost } from '../settings/engine-host';
 import type { TabSites } from '../tabs/tab-sites';
 import { tellFrame } from '../tabs/tell-frame';
-import type { Checkpoint } from './checkpoint';
-import type { Delivery } from './delivery';
 import type { PressedLinks } from './pressed-links';
 import { RequestBatcher } from './request-batcher';
-import type { StoppedHosts } from './stopped-hosts';
-import type { PageRequest } from './verdicts';
 
 interface Needs {
   conversations: Conversations;
