@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { loadEngine } from '../library/load-engine';
 import { visibleLines } from '../library/visible';
 import type { Mode } from '../policy/verdict/mode';
-import { DEFAULT_PORT, loadConfig } from './config';
-import { startGate } from './server';
-import { StateDir } from './state-dir';
+import { startGate } from './http/server';
+import { DEFAULT_PORT, loadConfig } from './state/config';
+import { StateDir } from './state/state-dir';
 
 export interface GateFlags {
   stateDir: string;

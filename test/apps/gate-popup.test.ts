@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { beforeAll, expect, it } from 'vitest';
-import { appToken } from '../../src/gate/tokens';
+import { appToken } from '../../src/gate/http/tokens';
 import { pairGate } from '../../src/protocol/gate-routes';
 import { type GateProcess, startGate } from '../command/gate/support/gate-process';
 import { CLI, filesIn } from '../command/run-sluice';

@@ -36,7 +36,7 @@ async function loadProfile(name: string): Promise<CaseOptions['profile']> {
 }
 
 async function loadToolPolicy(file: string | true, app: string): Promise<CaseOptions['policyOf']> {
-  const { parseConfig, policyFor, readConfig } = await import('../../gate/config');
+  const { parseConfig, policyFor, readConfig } = await import('../../gate/state/config');
   const { tools, unknownTools } = policyFor(file === true ? parseConfig({}) : readConfig(file), app);
   return (tool) => toolStanding(tool, tools, unknownTools);
 }

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import * as v from 'valibot';
-import { AppNameSchema, MAX_DEADLINE_SECONDS } from '../../gate/config';
 import type { RunOptions } from '../../gate/sandbox/run-offline';
+import { AppNameSchema, MAX_DEADLINE_SECONDS } from '../../gate/state/config';
 
 const MAX_RUN_SECONDS = 86_400;
 

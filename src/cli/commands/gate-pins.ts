@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isRecord } from '../../gate/json-values';
 import { Pins, type Review } from '../../gate/proxy/pins';
-import type { StateDir } from '../../gate/state-dir';
+import type { StateDir } from '../../gate/state/state-dir';
 import { visibleJson } from '../../library/visible';
 
 /** Accepts the reviews with these ids, and gives the text that lists what is pinned and held after that. */

@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
 import { isIP } from 'node:net';
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
-import { askGate, requireRunningPort } from '../../gate/client';
-import { DEFAULT_PORT, MCP_WAIT_SECONDS } from '../../gate/config';
-import { hostNameOf } from '../../gate/http-guards';
-import { CODE_MINUTES, issuePairingSecret } from '../../gate/pairing';
+import { askGate, requireRunningPort } from '../../gate/http/client';
+import { hostNameOf } from '../../gate/http/http-guards';
+import { CODE_MINUTES, issuePairingSecret } from '../../gate/link/pairing';
 import { type UpstreamFlags, upstreamOf } from '../../gate/proxy/upstream';
 import type { GateFlags } from '../../gate/serve';
 import { SETUP_APPS, type SetupApp, type SetupOptions, setUp } from '../../gate/setup/setup';
-import { defaultStateDir, StateDir } from '../../gate/state-dir';
+import { DEFAULT_PORT, MCP_WAIT_SECONDS } from '../../gate/state/config';
+import { defaultStateDir, StateDir } from '../../gate/state/state-dir';
 import { MODES } from '../../policy/verdict/mode';
 import { formatPairingCode } from '../../protocol/gate-link';
 import { append, parseApp, parseWait, type RunFlags, runOptionsOf, withRunOptions } from './gate-options';
@@ -87,7 +87,7 @@ export function gateCommand(): Command {
   withRunOptions(mcp).action(async (flags: RunFlags & { app: string; enableRun?: boolean }) => {
     // A client starts its servers in a directory of its own choosing.
     if (flags.enableRun && !flags.workspace) throw new Error('--enable-run needs --workspace');
-    const { serveMcp } = await import('../../gate/mcp');
+    const { serveMcp } = await import('../../gate/http/mcp');
     await serveMcp(state(), flags.app, flags.enableRun ? runOptionsOf(flags) : undefined);
   });
   const proxy = gate

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Command } from 'commander';
 import * as v from 'valibot';
-import { GateCaller, type Verdict } from '../../gate/client';
-import { MAX_DEADLINE_SECONDS } from '../../gate/config';
+import { GateCaller, type Verdict } from '../../gate/http/client';
 import { runOffline } from '../../gate/sandbox/run-offline';
-import { defaultStateDir, StateDir } from '../../gate/state-dir';
+import { MAX_DEADLINE_SECONDS } from '../../gate/state/config';
+import { defaultStateDir, StateDir } from '../../gate/state/state-dir';
 import { shellWord } from '../../library/shell-word';
 import { visible, visibleLines } from '../../library/visible';
 import { messageOf } from '../../policy/explain-issues';

@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import * as v from 'valibot';
 import type { GateCall } from '../../policy/tools/gate-call';
-import { type GateConfig, ownSettings } from '../config';
-import { parseBody, Refusal } from '../http-guards';
+import { parseBody, Refusal } from '../http/http-guards';
+import { IdSchema, parseCase, WaitSchema } from '../http/read-question';
+import type { Caller } from '../http/tokens';
 import { isRecord } from '../json-values';
-import type { Asked } from '../question';
-import { IdSchema, parseCase, WaitSchema } from '../read-question';
-import type { Caller } from '../tokens';
+import type { Asked } from '../judging/question';
+import { type GateConfig, ownSettings } from '../state/config';
 import { AGENT_NAMES, type Agent, type AgentName } from './agent';
 import { claudeCode } from './claude-code';
 import { codex } from './codex';

@@ -1,5 +1,5 @@
 import type { EngineOptions } from '../../engine/engine-api';
-import type { AssessJob } from '../assess';
+import type { AssessJob } from '../judging/assess';
 import type { Page } from '../scrape/fetch-page';
 
 /** What a thread needs in order to judge as the main one does. */

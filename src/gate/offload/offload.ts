@@ -1,5 +1,5 @@
 import type { Engine } from '../../engine/engine-api';
-import { type Assess, type AssessJob, type Assessment, createAssess, unassessed } from '../assess';
+import { type Assess, type AssessJob, type Assessment, createAssess, unassessed } from '../judging/assess';
 import type { Page } from '../scrape/fetch-page';
 import type { ThreadData } from './jobs';
 import { Lane } from './lane';

@@ -1,6 +1,6 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { messageOf } from '../../policy/explain-issues';
-import type { Assess } from '../assess';
+import type { Assess } from '../judging/assess';
 import type { Job, JobReply, ThreadData } from './jobs';
 
 const { ruleFiles, stateDir } = workerData as ThreadData;
@@ -11,7 +11,7 @@ async function work(job: Job): Promise<unknown> {
   if ('page' in job) return (await import('../scrape/to-markdown')).toMarkdown(job.page);
   if (!assess) {
     const [{ createAssess }, { loadEngine }] = await Promise.all([
-      import('../assess'),
+      import('../judging/assess'),
       import('../../library/load-engine'),
     ]);
     assess = createAssess(await loadEngine({ ruleFiles }), stateDir);

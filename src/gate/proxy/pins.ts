@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import * as v from 'valibot';
 import { lookUpTool } from '../../engine/tools/catalogue';
 import { isRecord } from '../json-values';
-import { readRecord, type StateDir, writeAtomically } from '../state-dir';
+import { readRecord, type StateDir, writeAtomically } from '../state/state-dir';
 
 /** Far more than a model can be given, or a person can read. */
 const MAX_HELD_CHARS = 2 << 20;

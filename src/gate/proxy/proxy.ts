@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { visible } from '../../library/visible';
 import { messageOf } from '../../policy/explain-issues';
-import { GateCaller } from '../client';
-import type { StateDir } from '../state-dir';
+import { GateCaller } from '../http/client';
+import type { StateDir } from '../state/state-dir';
 import { reachServer } from './http';
 import { type Receiver, type Server, TOO_LARGE } from './messages';
 import { Pins } from './pins';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { messageOf } from '../../policy/explain-issues';
-import { DENIALS } from '../denials';
+import { DENIALS } from '../judging/denials';
 import { argumentHeaders } from './http';
 import { LIST_CHANGED, ListChanges } from './list-changes';
 import {

@@ -1,6 +1,6 @@
 import { hash, randomUUID } from 'node:crypto';
 import { RecentMap } from '../../engine/recent-map';
-import type { GateCaller } from '../client';
+import type { GateCaller } from '../http/client';
 import { isRecord } from '../json-values';
 import type { Fields, Message, Request } from './messages';
 

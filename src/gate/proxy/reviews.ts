@@ -2,10 +2,10 @@ import { stringify } from 'yaml';
 import type { Engine } from '../../engine/engine-api';
 import { messageOf } from '../../policy/explain-issues';
 import type { DefinitionReview } from '../../policy/tools/definition-review';
-import type { AuditFile } from '../audit-file';
-import type { BrowserLink } from '../browser-link';
-import type { Pairing } from '../pairing';
-import type { StateDir } from '../state-dir';
+import type { BrowserLink } from '../link/browser-link';
+import type { Pairing } from '../link/pairing';
+import type { AuditFile } from '../state/audit-file';
+import type { StateDir } from '../state/state-dir';
 import { type Definition, Pins, type Review } from './pins';
 
 const POLL_MS = 500;

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
-import { defaultStateDir, readIfPresent } from '../state-dir';
+import { defaultStateDir, readIfPresent } from '../state/state-dir';
 import { contains, realPath } from './paths';
 import { kindOf, search } from './secrets';
 

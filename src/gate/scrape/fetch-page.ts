@@ -5,8 +5,8 @@ import { isIP } from 'node:net';
 import { pipeline, type Readable, type Transform } from 'node:stream';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
 import { version } from '../../../package.json';
-import type { ScrapeConfig } from '../config';
-import { readLimited } from '../read-limited';
+import { readLimited } from '../http/read-limited';
+import type { ScrapeConfig } from '../state/config';
 import { mayConnectTo } from './public-address';
 
 const MAX_REDIRECTS = 5;

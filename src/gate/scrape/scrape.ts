@@ -2,9 +2,9 @@ import * as v from 'valibot';
 import type { Engine } from '../../engine/engine-api';
 import { messageOf } from '../../policy/explain-issues';
 import { CaseSchema } from '../../policy/verdict/case';
-import type { ScrapeConfig } from '../config';
+import type { Pipeline } from '../judging/pipeline';
 import type { Offload } from '../offload/offload';
-import type { Pipeline } from '../pipeline';
+import type { ScrapeConfig } from '../state/config';
 import { fetchPage } from './fetch-page';
 import { PATIENCE_SECONDS, type Searches } from './searches';
 

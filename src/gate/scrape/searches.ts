@@ -3,10 +3,10 @@ import * as v from 'valibot';
 import { Provenance } from '../../policy/conversation/provenance';
 import { messageOf } from '../../policy/explain-issues';
 import { CaseSchema } from '../../policy/verdict/case';
-import type { ScrapeConfig } from '../config';
-import { Refusal } from '../http-guards';
-import type { Pipeline } from '../pipeline';
-import { readLimited } from '../read-limited';
+import { Refusal } from '../http/http-guards';
+import { readLimited } from '../http/read-limited';
+import type { Pipeline } from '../judging/pipeline';
+import type { ScrapeConfig } from '../state/config';
 
 export const SEARCH_PREFIX = '/searxng';
 export const SEARCH_PATH = `${SEARCH_PREFIX}/search`;

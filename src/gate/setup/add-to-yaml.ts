@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parseDocument, stringify } from 'yaml';
-import { readIfPresent } from '../state-dir';
+import { readIfPresent } from '../state/state-dir';
 import { replaceFile } from './setup-plan';
 
 export function yamlText(value: unknown): string {

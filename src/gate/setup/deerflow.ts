@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { isDeepStrictEqual, parseEnv } from 'node:util';
 import source from '../../../integrations/deerflow/sluice_guardrail.py?raw';
-import { writeAtomically } from '../state-dir';
+import { writeAtomically } from '../state/state-dir';
 import { addToYaml, readYaml, yamlText } from './add-to-yaml';
 import { type SetupRequest, step, TOKEN_IN_CONTAINER } from './setup-plan';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import source from '../../../integrations/dsh/sluice-gate.mjs?raw';
-import { writeAtomically } from '../state-dir';
+import { writeAtomically } from '../state/state-dir';
 import { addToYaml, readYaml, yamlText } from './add-to-yaml';
 import { DOCKER_HOST, type SetupRequest, shellWord, step, TOKEN_IN_CONTAINER } from './setup-plan';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { flagsOf, nameOf } from '../proxy/upstream';
-import { writeAtomically } from '../state-dir';
+import { writeAtomically } from '../state/state-dir';
 import { commandPath, type SetupRequest, step } from './setup-plan';
 
 export function setUpProxy({ stateDir, server }: SetupRequest): string[] {

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Upstream } from '../proxy/upstream';
-import { writeAtomically } from '../state-dir';
+import { writeAtomically } from '../state/state-dir';
 
 export { shellWord } from '../../library/shell-word';
 

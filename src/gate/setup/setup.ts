@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { AGENT_NAMES } from '../agents/agent';
-import { runningPort } from '../client';
-import { DEFAULT_PORT } from '../config';
+import { runningPort } from '../http/client';
+import { appToken } from '../http/tokens';
 import type { Upstream } from '../proxy/upstream';
-import { defaultStateDir, type StateDir, writeAtomically } from '../state-dir';
-import { appToken } from '../tokens';
+import { DEFAULT_PORT } from '../state/config';
+import { defaultStateDir, type StateDir, writeAtomically } from '../state/state-dir';
 import { yamlText } from './add-to-yaml';
 import { removeAgent, setUpAgent } from './agents';
 import { setUpDeerFlow } from './deerflow';

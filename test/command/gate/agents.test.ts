@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { appToken } from '../../../src/gate/tokens';
+import { appToken } from '../../../src/gate/http/tokens';
 import { listen } from '../../harness/loopback';
 import { CLI, filesIn } from '../run-sluice';
 import { type GateProcess, madeUpSecret, startGate } from './support/gate-process';

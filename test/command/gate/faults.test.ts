@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { beforeAll, expect, test } from 'vitest';
-import { appToken } from '../../../src/gate/tokens';
+import { appToken } from '../../../src/gate/http/tokens';
 import { startSink } from '../../harness/sink';
 import { CLI, filesIn } from '../run-sluice';
 import { type GateProcess, madeUpSecret, startGate } from './support/gate-process';

@@ -1,5 +1,5 @@
 import { beforeAll, beforeEach, expect, test } from 'vitest';
-import { DENIALS } from '../../../src/gate/denials';
+import { DENIALS } from '../../../src/gate/judging/denials';
 import { type Sink, startSink } from '../../harness';
 import { type GateProcess, madeUpSecret, startKhojGate } from './support/gate-process';
 

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { apply } from '../../../integrations/dsh/sluice-gate.mjs';
-import { prove, replySignature, SIGNATURE_HEADER, signerOf } from '../../../src/gate/signing';
+import { prove, replySignature, SIGNATURE_HEADER, signerOf } from '../../../src/gate/http/signing';
 
 const events = [1, 2].map((turn) => ({ type: 'turn/start', data: { turn } }));
 

@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { createAdjudicator } from '../../../src/gate/adjudicator';
-import { parseOpinion } from '../../../src/gate/adjudicator-reply';
-import { parseConfig } from '../../../src/gate/config';
+import { createAdjudicator } from '../../../src/gate/judging/adjudicator';
+import { parseOpinion } from '../../../src/gate/judging/adjudicator-reply';
+import { parseConfig } from '../../../src/gate/state/config';
 
 const ALLOW = '{"verdict": "allow", "rationale": "A guide."}';
 const CALL = '{"tool":"ls","args":{}}';

@@ -12,7 +12,7 @@ import {
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
-import { AuditFile } from '../../../src/gate/audit-file';
+import { AuditFile } from '../../../src/gate/state/audit-file';
 import { AuditVerifier } from '../../../src/policy/audit/audit-verifier';
 import { decision, finding } from '../options/entries';
 

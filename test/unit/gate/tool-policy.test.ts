@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { mcpQuestion } from '../../../src/gate/read-question';
+import { mcpQuestion } from '../../../src/gate/http/read-question';
 import { TOOL_ACTIONS, toolStanding } from '../../../src/policy/tools/tool-policy';
 import { judgeCase } from '../../../src/policy/verdict/judge-case';
 import { engine, NOTE, TOKEN } from '../engine/trying';

@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
-import { PROTOCOL, parseHello, startHandshake } from '../policy/tools/gate-channel';
-import { FromBrowserSchema, newPairingSecret } from '../protocol/gate-link';
+import { PROTOCOL, parseHello, startHandshake } from '../../policy/tools/gate-channel';
+import { FromBrowserSchema, newPairingSecret } from '../../protocol/gate-link';
+import type { StateDir, StateRecord } from '../state/state-dir';
 import { BrowserLink, type Notice } from './browser-link';
-import type { StateDir, StateRecord } from './state-dir';
 
 export const CODE_MINUTES = 5;
 const HANDSHAKE_MS = 10_000;

@@ -1,8 +1,8 @@
-import { visible } from '../library/visible';
-import { messageOf } from '../policy/explain-issues';
+import { visible } from '../../library/visible';
+import { messageOf } from '../../policy/explain-issues';
+import { readLimited } from '../http/read-limited';
+import type { AdjudicatorConfig } from '../state/config';
 import { endpointError, maskKeys, type Opinion, parseOpinion } from './adjudicator-reply';
-import type { AdjudicatorConfig } from './config';
-import { readLimited } from './read-limited';
 
 const MAX_CALL_CHARS = 32_000;
 const MAX_REPLY_BYTES = 256_000;

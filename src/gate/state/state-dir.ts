@@ -3,7 +3,7 @@ import { chmodSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync }
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import * as v from 'valibot';
-import { messageOf, parseOrExplain } from '../policy/explain-issues';
+import { messageOf, parseOrExplain } from '../../policy/explain-issues';
 import { causeOf } from './disk-fault';
 
 export const PRIVATE_FILE = 0o600;

@@ -1,8 +1,8 @@
-import { DEFAULT_APP, type GateCall } from '../policy/tools/gate-call';
-import { ruleFor, type ToolRule, toolStanding } from '../policy/tools/tool-policy';
-import type { Case } from '../policy/verdict/case';
-import { stricterMode } from '../policy/verdict/mode';
-import { type AppPolicy, type GateConfig, policyFor } from './config';
+import { DEFAULT_APP, type GateCall } from '../../policy/tools/gate-call';
+import { ruleFor, type ToolRule, toolStanding } from '../../policy/tools/tool-policy';
+import type { Case } from '../../policy/verdict/case';
+import { stricterMode } from '../../policy/verdict/mode';
+import { type AppPolicy, type GateConfig, policyFor } from '../state/config';
 import type { Admission, Lineage } from './threads';
 
 /** An offline command can do what writing files can, and so has that tool's standing. */

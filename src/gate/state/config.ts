@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import ipaddr from 'ipaddr.js';
 import * as v from 'valibot';
 import { parse } from 'yaml';
-import { isLoopbackName, parseUrl } from '../policy/address';
-import { messageOf, parseOrExplain } from '../policy/explain-issues';
-import { TOOL_ACTIONS, ToolRuleSchema } from '../policy/tools/tool-policy';
-import { MODES } from '../policy/verdict/mode';
+import { isLoopbackName, parseUrl } from '../../policy/address';
+import { messageOf, parseOrExplain } from '../../policy/explain-issues';
+import { TOOL_ACTIONS, ToolRuleSchema } from '../../policy/tools/tool-policy';
+import { MODES } from '../../policy/verdict/mode';
 import { readIfPresent, type StateDir } from './state-dir';
 
 export const DEFAULT_PORT = 7583;

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { relative } from 'node:path';
-import { type Evidence, NO_EVIDENCE } from '../engine/evidence';
+import { type Evidence, NO_EVIDENCE } from '../../engine/evidence';
 
 const COMMAND =
   /\bsluice\W{1,8}gate\b.{1,200}?(?:\b(?:un)?pair|\bpins\b.{1,200}?--accept|\bsetup\b.{1,200}?--remove)\b/;

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { RecentMap } from '../engine/recent-map';
+import { RecentMap } from '../../engine/recent-map';
 import type { StateDir } from './state-dir';
 
 const MAX_APPS = 100;

@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { Agent, type RequestOptions, request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import * as v from 'valibot';
-import { messageOf } from '../policy/explain-issues';
+import { messageOf } from '../../policy/explain-issues';
+import type { StateDir } from '../state/state-dir';
 import { newNonce, PROOF_PATH, SIGNATURE_HEADER, signer } from './signing';
-import type { StateDir } from './state-dir';
 import { appOf, appToken } from './tokens';
 
 const HEALTH_MS = 5_000;

@@ -1,6 +1,6 @@
 import { statfsSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
-import { messageOf } from '../policy/explain-issues';
+import { messageOf } from '../../policy/explain-issues';
 
 export const DISK_FULL = 'the disk is full';
 

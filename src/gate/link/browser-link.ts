@@ -1,6 +1,6 @@
 import type { WebSocket } from 'ws';
-import type { SealedChannel } from '../policy/tools/gate-channel';
-import { type FromBrowser, FromBrowserSchema, type FromGate, PING_MS } from '../protocol/gate-link';
+import type { SealedChannel } from '../../policy/tools/gate-channel';
+import { type FromBrowser, FromBrowserSchema, type FromGate, PING_MS } from '../../protocol/gate-link';
 
 const SILENT_PINGS = 3;
 

@@ -1,12 +1,12 @@
 import * as v from 'valibot';
-import { lookUpTool } from '../engine/tools/catalogue';
-import { namesRead } from '../engine/tools/read-only';
-import { snakeCase } from '../engine/tools/tool-names';
-import { DEFAULT_APP } from '../policy/tools/gate-call';
-import { type Case, CaseSchema } from '../policy/verdict/case';
-import { AppNameSchema } from './config';
+import { lookUpTool } from '../../engine/tools/catalogue';
+import { namesRead } from '../../engine/tools/read-only';
+import { snakeCase } from '../../engine/tools/tool-names';
+import { DEFAULT_APP } from '../../policy/tools/gate-call';
+import { type Case, CaseSchema } from '../../policy/verdict/case';
+import type { Asked } from '../judging/question';
+import { AppNameSchema } from '../state/config';
 import { parseBody, Refusal } from './http-guards';
-import type { Asked } from './question';
 import type { Caller } from './tokens';
 
 const MAX_TOOL_NAME = 200;

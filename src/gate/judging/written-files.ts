@@ -1,7 +1,7 @@
-import type { Written } from '../engine/detector-api';
-import { scriptsNamedIn } from '../engine/tools/scripts';
-import type { GateCall } from '../policy/tools/gate-call';
-import { stringsIn } from './json-values';
+import type { Written } from '../../engine/detector-api';
+import { scriptsNamedIn } from '../../engine/tools/scripts';
+import type { GateCall } from '../../policy/tools/gate-call';
+import { stringsIn } from '../json-values';
 
 /** For all conversations together. Those that wrote longest ago are forgotten first. */
 const MAX_CHARS = 32_000_000;

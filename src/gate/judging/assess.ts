@@ -1,11 +1,11 @@
-import type { Engine, Tuning } from '../engine/engine-api';
-import { Budget, type BudgetSnapshot } from '../policy/conversation/budget';
-import type { GateCall } from '../policy/tools/gate-call';
-import { createContext } from '../policy/verdict/context';
-import { failedDecision, plainDecision } from '../policy/verdict/decision';
-import { callerParts, judgeCall, redactedCall, redactedDestination } from '../policy/verdict/judge-call';
-import type { CallDecision } from '../policy/verdict/judge-tool';
-import { guardOwnState } from './own-state';
+import type { Engine, Tuning } from '../../engine/engine-api';
+import { Budget, type BudgetSnapshot } from '../../policy/conversation/budget';
+import type { GateCall } from '../../policy/tools/gate-call';
+import { createContext } from '../../policy/verdict/context';
+import { failedDecision, plainDecision } from '../../policy/verdict/decision';
+import { callerParts, judgeCall, redactedCall, redactedDestination } from '../../policy/verdict/judge-call';
+import type { CallDecision } from '../../policy/verdict/judge-tool';
+import { guardOwnState } from '../state/own-state';
 import type { ThreadGroup } from './threads';
 
 export interface AssessJob {

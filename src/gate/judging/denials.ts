@@ -1,5 +1,5 @@
-import type { Basis } from '../policy/verdict/decision';
-import type { CallDecision } from '../policy/verdict/judge-tool';
+import type { Basis } from '../../policy/verdict/decision';
+import type { CallDecision } from '../../policy/verdict/judge-tool';
 
 /** What the agent is told. The model reads it, so it never says what was found, or where. */
 export const DENIALS = {

@@ -2,12 +2,12 @@ import { type CallToolResult, Server, type Tool } from '@modelcontextprotocol/se
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { toJsonSchema } from '@valibot/to-json-schema';
 import * as v from 'valibot';
-import { version } from '../../package.json';
-import { messageOf, parseOrExplain } from '../policy/explain-issues';
+import { version } from '../../../package.json';
+import { messageOf, parseOrExplain } from '../../policy/explain-issues';
+import { type RunOptions, runOffline } from '../sandbox/run-offline';
+import { MCP_WAIT_SECONDS } from '../state/config';
+import type { StateDir } from '../state/state-dir';
 import { GateCaller } from './client';
-import { MCP_WAIT_SECONDS } from './config';
-import { type RunOptions, runOffline } from './sandbox/run-offline';
-import type { StateDir } from './state-dir';
 
 const STATUS_MS = 5_000;
 

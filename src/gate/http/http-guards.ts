@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type * as v from 'valibot';
-import { messageOf, parseOrExplain } from '../policy/explain-issues';
+import { messageOf, parseOrExplain } from '../../policy/explain-issues';
 import { isAltered, replySignature, SIGNATURE_HEADER } from './signing';
 
 const LOOPBACK_HOSTS = ['localhost', '127.0.0.1', '[::1]'];

@@ -1,8 +1,8 @@
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
-import { AGENT_NAMES } from './agents/agent';
-import type { GateConfig } from './config';
-import type { DenialCode } from './denials';
-import { LINK_STATES, type LinkState } from './pairing';
+import { AGENT_NAMES } from '../agents/agent';
+import type { DenialCode } from '../judging/denials';
+import { LINK_STATES, type LinkState } from '../link/pairing';
+import type { GateConfig } from '../state/config';
 
 /** The app whose token may read the metrics. */
 export const METRICS_APP = 'metrics';

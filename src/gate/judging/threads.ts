@@ -1,8 +1,8 @@
-import { RecentMap } from '../engine/recent-map';
-import type { BudgetSnapshot } from '../policy/conversation/budget';
-import { type Mode, stricterMode } from '../policy/verdict/mode';
-import type { GateConfig } from './config';
-import { Rate } from './rate';
+import { RecentMap } from '../../engine/recent-map';
+import type { BudgetSnapshot } from '../../policy/conversation/budget';
+import { type Mode, stricterMode } from '../../policy/verdict/mode';
+import { Rate } from '../http/rate';
+import type { GateConfig } from '../state/config';
 
 const MAX_THREADS = 5_000;
 const MAX_RUNS = 16;

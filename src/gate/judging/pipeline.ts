@@ -1,20 +1,25 @@
 import { randomUUID } from 'node:crypto';
-import type { Engine } from '../engine/engine-api';
-import type { Finding, Verdict } from '../engine/evidence';
-import { UNNAMED_DESTINATION } from '../engine/tools/destinations';
-import { type DecisionEntry, decidedBy } from '../policy/audit/activity-entry';
-import { messageOf } from '../policy/explain-issues';
-import { programOf } from '../policy/tools/call-scope';
-import type { GateCall } from '../policy/tools/gate-call';
-import { maySend } from '../policy/tools/tool-policy';
-import type { Basis } from '../policy/verdict/decision';
-import type { FoundRule, GateDecision } from '../protocol/gate-link';
+import type { Engine } from '../../engine/engine-api';
+import type { Finding, Verdict } from '../../engine/evidence';
+import { UNNAMED_DESTINATION } from '../../engine/tools/destinations';
+import { type DecisionEntry, decidedBy } from '../../policy/audit/activity-entry';
+import { messageOf } from '../../policy/explain-issues';
+import { programOf } from '../../policy/tools/call-scope';
+import type { GateCall } from '../../policy/tools/gate-call';
+import { maySend } from '../../policy/tools/tool-policy';
+import type { Basis } from '../../policy/verdict/decision';
+import type { FoundRule, GateDecision } from '../../protocol/gate-link';
+import type { AgentSources } from '../agents/sources';
+import type { Metrics } from '../http/metrics';
+import { isNestedDeeperThan } from '../json-values';
+import type { BrowserLink } from '../link/browser-link';
+import type { Pairing } from '../link/pairing';
+import type { Offload } from '../offload/offload';
+import type { AuditFile } from '../state/audit-file';
+import type { GateConfig } from '../state/config';
+import type { FollowedThreads } from '../state/followed-threads';
 import type { Adjudicator } from './adjudicator';
-import type { AgentSources } from './agents/sources';
 import { type Assessment, charge, unassessed } from './assess';
-import type { AuditFile } from './audit-file';
-import type { BrowserLink } from './browser-link';
-import type { GateConfig } from './config';
 import {
   type CallOutcome,
   DENIALS,
@@ -24,11 +29,6 @@ import {
   questionFor,
   refusal,
 } from './denials';
-import type { FollowedThreads } from './followed-threads';
-import { isNestedDeeperThan } from './json-values';
-import type { Metrics } from './metrics';
-import type { Offload } from './offload/offload';
-import type { Pairing } from './pairing';
 import { describeCall, type Question } from './question';
 import { type ThreadGroup, Threads } from './threads';
 import { WrittenFiles } from './written-files';

@@ -17,10 +17,16 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as v from 'valibot';
-import { boundedEntry, type DecisionEntry } from '../policy/audit/activity-entry';
-import { AUDIT_VERSION, auditHeader, CHAIN_START, type ChainLink, linkOf } from '../policy/audit/audit-chain';
+import { boundedEntry, type DecisionEntry } from '../../policy/audit/activity-entry';
+import {
+  AUDIT_VERSION,
+  auditHeader,
+  CHAIN_START,
+  type ChainLink,
+  linkOf,
+} from '../../policy/audit/audit-chain';
+import { endOfTurn } from '../judging/end-of-turn';
 import { causeOf, DISK_FULL, isDiskFull } from './disk-fault';
-import { endOfTurn } from './end-of-turn';
 import { PRIVATE_FILE, writeAtomically } from './state-dir';
 
 const ROTATE_BYTES = 32 << 20;

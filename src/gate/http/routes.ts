@@ -1,14 +1,21 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { version } from '../../package.json';
-import type { Engine } from '../engine/engine-api';
-import { messageOf } from '../policy/explain-issues';
-import { DEFAULT_APP } from '../policy/tools/gate-call';
-import { agentQuestion, noteAgentEvent } from './agents/agent-question';
-import type { AgentSources } from './agents/sources';
-import type { AuditFile } from './audit-file';
-import { type GateConfig, policyFor } from './config';
-import { DENIALS } from './denials';
-import { endOfTurn } from './end-of-turn';
+import { version } from '../../../package.json';
+import type { Engine } from '../../engine/engine-api';
+import { messageOf } from '../../policy/explain-issues';
+import { DEFAULT_APP } from '../../policy/tools/gate-call';
+import { agentQuestion, noteAgentEvent } from '../agents/agent-question';
+import type { AgentSources } from '../agents/sources';
+import { DENIALS } from '../judging/denials';
+import { endOfTurn } from '../judging/end-of-turn';
+import type { Pipeline } from '../judging/pipeline';
+import type { Question } from '../judging/question';
+import type { Pairing } from '../link/pairing';
+import type { Offload } from '../offload/offload';
+import { ScrapeRequestSchema, scrape, unreadPage } from '../scrape/scrape';
+import { asBearer, SEARCH_PATH, Searches } from '../scrape/searches';
+import type { AuditFile } from '../state/audit-file';
+import { type GateConfig, policyFor } from '../state/config';
+import type { LastAsked } from '../state/last-asked';
 import {
   checkHost,
   checkOrigin,
@@ -19,16 +26,9 @@ import {
   sendJson,
   sendText,
 } from './http-guards';
-import type { LastAsked } from './last-asked';
 import { METRICS_APP, type Metrics } from './metrics';
-import type { Offload } from './offload/offload';
-import type { Pairing } from './pairing';
-import type { Pipeline } from './pipeline';
-import type { Question } from './question';
 import { Rate } from './rate';
 import { caseQuestion, mcpQuestion, offlineQuestion, type QuestionReader } from './read-question';
-import { ScrapeRequestSchema, scrape, unreadPage } from './scrape/scrape';
-import { asBearer, SEARCH_PATH, Searches } from './scrape/searches';
 import { PROOF_PATH, prove, signerOf } from './signing';
 import { authenticate, type Caller } from './tokens';
 
