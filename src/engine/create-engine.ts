@@ -8,7 +8,7 @@ import type {
   Context,
   Engine,
   EngineOptions,
-  HostStanding,
+  HostListing,
   PrivateText,
   RuleFile,
   Subject,
@@ -104,7 +104,7 @@ class Re2Engine implements RuleEngine {
     }
   }
 
-  hostStanding(url: string): HostStanding | undefined {
+  hostListing(url: string): HostListing | undefined {
     const target = parseTarget(url, { channel: 'other', sourced: false, isWrapped: false }, undefined);
     if (!target?.hostname) return undefined;
     const { hostRules, quietHosts, quietPages } = this.#knowledge().rules;

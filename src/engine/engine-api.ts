@@ -87,7 +87,7 @@ export interface Engine {
    * person opens it. `allowed`: a rule allows this host, as a grant would. Evidence counts on all three.
    * `blocked`: a rule blocks this host, or a domain above it.
    */
-  hostStanding(url: string): HostStanding | undefined;
+  hostListing(url: string): HostListing | undefined;
   /** A form of the URL that is safe to store: nothing private, in the clear or encoded, in the host either. */
   redactUrl(url: string, context?: Context): string;
   /** The text with secrets, personal data, terms and conversation text masked, encoded forms included. */
@@ -109,4 +109,4 @@ export interface EngineOptions {
   terms?: readonly string[];
 }
 
-export type HostStanding = 'quiet' | 'quiet-page' | 'allowed' | 'blocked';
+export type HostListing = 'quiet' | 'quiet-page' | 'allowed' | 'blocked';

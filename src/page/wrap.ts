@@ -1,15 +1,14 @@
 // Built-ins are replaced by proxies, which keep their name, their length and the look of native code.
 
-type Method = (...args: never[]) => unknown;
 type Class = abstract new (...args: never[]) => object;
 
 /** Has `handler` run in place of a method. It is given the method as it was. */
 export function wrapMethod<Owner, Name extends keyof Owner, Self, Args extends unknown[]>(
   owner: Owner,
   name: Name,
-  handler: (original: Owner[Name] & Method, self: Self, args: Args) => unknown,
+  handler: (original: Owner[Name] & object, self: Self, args: Args) => unknown,
 ): void {
-  owner[name] = new Proxy(owner[name] as Owner[Name] & Method, { apply: handler });
+  owner[name] = new Proxy(owner[name] as Owner[Name] & object, { apply: handler });
 }
 
 /** Has `handler` run in place of a global constructor, and `get` in place of reading its properties. */

@@ -39,7 +39,7 @@ export function itemOf(call: GateCall, judged: JudgedCall): NewItem {
       dictated,
     },
     group: call.group,
-    toolKind: call.standing?.kind,
+    toolKind: call.policy?.kind,
     carries: decision.explained?.map(({ reason }) => reason),
     scripts: call.scripts,
     subject: subjectOf(call),

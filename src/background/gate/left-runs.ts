@@ -16,7 +16,7 @@ export class LeftRuns {
   constructor(private readonly needs: { conversations: Conversations; tabs: TabSites }) {}
 
   noteAllowed(call: GateCall, own: Followed): void {
-    const readsPrivate = !['plan', 'search', 'fetch'].includes(call.standing?.kind ?? 'fetch');
+    const readsPrivate = !['plan', 'search', 'fetch'].includes(call.policy?.kind ?? 'fetch');
     if (readsPrivate && !this.needs.conversations.isShown(own) && this.unseen.get(own.thread) !== 'sub-agent')
       this.unseen.set(own.thread, call.subagent ? 'sub-agent' : 'agent');
   }
@@ -26,7 +26,7 @@ export class LeftRuns {
     const { thread } = own;
     const isKnown =
       this.needs.conversations.isShown(own) ||
-      (maySend(call.standing?.kind) && (await this.askPage(own)) && this.unseen.get(thread) !== 'sub-agent');
+      (maySend(call.policy?.kind) && (await this.askPage(own)) && this.unseen.get(thread) !== 'sub-agent');
     if (isKnown && this.unseen.get(thread)) this.unseen.set(thread, 'nobody');
     return (this.unseen.get(thread) ?? 'nobody') === 'nobody';
   }

@@ -33,7 +33,7 @@ interface Needs {
 }
 
 interface Arrival {
-  each: PageRequest;
+  pageRequest: PageRequest;
   done(allowed: boolean): void;
 }
 
@@ -61,14 +61,14 @@ export class StoppedRequests {
   /** Resolves with whether the request may go out. */
   async intercept(interception: Interception): Promise<boolean> {
     const found = interception.tabId < 0 ? await this.findInTabs(interception) : interception;
-    const each: PageRequest = {
+    const pageRequest: PageRequest = {
       ...(await this.asNamedBySheet(this.asPressedLink(found))),
       resume: found.topLevel ? 'tab' : 'element',
     };
-    const { site, tabId, request, firstUrl } = each;
+    const { site, tabId, request, firstUrl } = pageRequest;
     return new Promise((done) => {
-      if (firstUrl || !STREAMED.includes(request.channel)) void this.judge([{ each, done }]);
-      else if (!this.batcher.add(`${tabId} ${site.origin} ${site.mode}`, { each, done })) {
+      if (firstUrl || !STREAMED.includes(request.channel)) void this.judge([{ pageRequest, done }]);
+      else if (!this.batcher.add(`${tabId} ${site.origin} ${site.mode}`, { pageRequest, done })) {
         this.needs.queue.countTurnedAway(site.origin, tabId);
         done(false);
       }
@@ -88,7 +88,7 @@ export class StoppedRequests {
   private async asNamedBySheet(interception: Interception): Promise<Interception> {
     const { request } = interception;
     const mayBeNamed = (request.channel === 'font' || request.channel === 'style') && !request.redirected;
-    if (!mayBeNamed || this.needs.engines.current.hostStanding(request.url) === 'quiet') return interception;
+    if (!mayBeNamed || this.needs.engines.current.hostListing(request.url) === 'quiet') return interception;
     const isNamed = await tellFrame(interception, 'named-by-sheet', request.url, SHEET_MS);
     return isNamed ? { ...interception, request: { ...request, redirected: true } } : interception;
   }
@@ -96,14 +96,16 @@ export class StoppedRequests {
   /** Nobody is left to answer for a page that has gone. */
   private async dropOrphans(arrivals: readonly Arrival[]): Promise<Arrival[]> {
     const alive = new Map<string | undefined, boolean>();
-    for (const { tabId, documentId, topLevel } of arrivals.map(({ each }) => each)) {
+    for (const { tabId, documentId, topLevel } of arrivals.map(({ pageRequest }) => pageRequest)) {
       if (!alive.has(documentId))
         alive.set(documentId, topLevel || (await this.needs.tabs.isAlive(tabId, documentId)));
     }
     // Chromium reports the last images of a closing tab with no tab. Only a worker's fetch has none by right.
     const lostItsTab = ({ tabId, request }: PageRequest): boolean =>
       tabId < 0 && STREAMED.includes(request.channel);
-    return arrivals.filter(({ each }) => alive.get(each.documentId) && !lostItsTab(each));
+    return arrivals.filter(
+      ({ pageRequest }) => alive.get(pageRequest.documentId) && !lostItsTab(pageRequest),
+    );
   }
 
   private async judge(all: readonly Arrival[]): Promise<void> {
@@ -111,18 +113,19 @@ export class StoppedRequests {
     try {
       const arrivals = await this.dropOrphans(all);
       const [first] = arrivals;
-      if (first) await restorer.restoreShown(first.each.site.origin, first.each.tabId);
+      if (first) await restorer.restoreShown(first.pageRequest.site.origin, first.pageRequest.tabId);
       const outcomes = await checkpoint.run(
-        arrivals.map(({ each }) => each),
+        arrivals.map(({ pageRequest }) => pageRequest),
         floor.holdsRequests,
       );
       for (const [index, outcome] of outcomes.entries()) {
-        const { each, done } = arrivals[index] as Arrival;
+        const { pageRequest, done } = arrivals[index] as Arrival;
         done(outcome.state === 'passed');
-        if (!each.topLevel) delivery.tell({ ...each, documentId: each.askedBy }, outcome);
+        if (!pageRequest.topLevel)
+          delivery.tell({ ...pageRequest, documentId: pageRequest.askedBy }, outcome);
         else if (outcome.state === 'released')
-          await delivery.resumeNavigation(each.tabId, outcome.url, each.pageKept);
-        else if (outcome.state === 'refused') await floor.abandonNavigation(each.tabId, outcome.url);
+          await delivery.resumeNavigation(pageRequest.tabId, outcome.url, pageRequest.pageKept);
+        else if (outcome.state === 'refused') await floor.abandonNavigation(pageRequest.tabId, outcome.url);
         else if (outcome.key && !(await links.ask(outcome.key)))
           await approvalWindow.showOnce(outcome.key, true);
       }
@@ -159,7 +162,7 @@ export class StoppedRequests {
     const { queue, conversations, stopped } = this.needs;
     const [first] = settled;
     if (!first) return [];
-    const { tabId, site } = first.each;
+    const { tabId, site } = first.pageRequest;
     // On a page that has just loaded, the history may be on its way still.
     await tellFrame({ tabId, frameId: 0 }, 'catch-up', null);
     const shown = conversations.shownIn(site.origin, tabId).map(({ conversation }) => conversation);
@@ -168,7 +171,9 @@ export class StoppedRequests {
       .filter(
         ({ item, resume }) => item.tabId === tabId && resume === 'element' && STREAMED.includes(item.channel),
       );
-    const fresh = new Map([...settled, ...unsettled].map(({ each }) => [each.request.url, each]));
+    const fresh = new Map(
+      [...settled, ...unsettled].map(({ pageRequest }) => [pageRequest.request.url, pageRequest]),
+    );
     const longer = longerForms([
       ...fresh.keys(),
       ...queued.map(({ request }) => request.url),
@@ -185,7 +190,7 @@ export class StoppedRequests {
     const isUnfinished = (url: string): boolean => longer.has(url) && !stillHeld.has(withoutFragment(url));
 
     for (const url of [...longer.keys()].filter(isUnfinished))
-      for (const each of shown) each.forgetJudged(url);
+      for (const conversation of shown) conversation.forgetJudged(url);
     for (const { request, item } of queued) {
       const successor = isUnfinished(request.url) ? fresh.get(longer.get(request.url) ?? '') : undefined;
       if (!successor) continue;
@@ -193,11 +198,11 @@ export class StoppedRequests {
       if (successor.replaces) queue.withdraw(item.key);
       else successor.replaces = item.key;
     }
-    return settled.filter(({ each, done }) => {
-      if (!isUnfinished(each.request.url)) return true;
-      const successor = fresh.get(longer.get(each.request.url) ?? '');
-      if (successor && !successor.replaces) successor.replaces = each.replaces;
-      else if (each.replaces) queue.withdraw(each.replaces);
+    return settled.filter(({ pageRequest, done }) => {
+      if (!isUnfinished(pageRequest.request.url)) return true;
+      const successor = fresh.get(longer.get(pageRequest.request.url) ?? '');
+      if (successor && !successor.replaces) successor.replaces = pageRequest.replaces;
+      else if (pageRequest.replaces) queue.withdraw(pageRequest.replaces);
       done(false);
       return false;
     });

@@ -71,7 +71,7 @@ export class StoppedHosts {
       count,
       suspect,
       channels: [...new Set(samples.map((sample) => sample.channel))],
-      dependencies: standingDependencies(samples),
+      dependencies: unscoredDependencies(samples),
     }));
   }
 
@@ -105,6 +105,6 @@ export class StoppedHosts {
 }
 
 /** The dependencies that would let these requests out unscored. */
-export function standingDependencies(requests: Iterable<Sample>): Dependency[] {
+export function unscoredDependencies(requests: Iterable<Sample>): Dependency[] {
   return dependenciesFor(requests).filter((dependency) => !isScoredDependency(dependency));
 }

@@ -63,14 +63,15 @@ export class Checkpoint {
     const keyOf = ({ site, frameId, request }: PageRequest): string =>
       `${frameId} ${verdicts.hashOf(site.origin, request)}`;
     const distinct = new Map<string, PageRequest>();
-    for (const each of cases)
-      if (each.replaces || !distinct.has(keyOf(each))) distinct.set(keyOf(each), each);
+    for (const pageRequest of cases)
+      if (pageRequest.replaces || !distinct.has(keyOf(pageRequest)))
+        distinct.set(keyOf(pageRequest), pageRequest);
     const outcomes = new Map(
       verdicts
         .judge([...distinct.values()])
-        .map((judgement) => [keyOf(judgement.each), this.conclude(judgement, inFlight)]),
+        .map((judgement) => [keyOf(judgement.pageRequest), this.conclude(judgement, inFlight)]),
     );
-    return Promise.all(cases.map((each) => outcomes.get(keyOf(each)) as Promise<Outcome>));
+    return Promise.all(cases.map((pageRequest) => outcomes.get(keyOf(pageRequest)) as Promise<Outcome>));
   }
 
   /** Releases a link that is being pressed, if it is clean. Otherwise nothing happens until the click. */
@@ -111,9 +112,9 @@ export class Checkpoint {
     );
   }
 
-  record(each: Interception, decision: Decision, followed: Followed): void {
-    const { incognito, site, request } = each;
-    const destination = (): string => this.redact(each, followed);
+  record(pageRequest: Interception, decision: Decision, followed: Followed): void {
+    const { incognito, site, request } = pageRequest;
+    const destination = (): string => this.redact(pageRequest, followed);
     this.needs.log.record({
       ...decision,
       incognito,
@@ -124,42 +125,46 @@ export class Checkpoint {
   }
 
   /** Puts a request that does not go out into the queue, or brings its item up to date, or refuses it. */
-  stop({ each, decision: judged, followed }: Judgement): Outcome {
+  stop({ pageRequest, decision: judged, followed }: Judgement): Outcome {
     const { queue, verdicts } = this.needs;
-    const server = possibleServer(each, judged, this.needs);
-    const foundBy = toolToAskAbout(each, judged, followed, this.needs);
+    const server = possibleServer(pageRequest, judged, this.needs);
+    const foundBy = toolToAskAbout(pageRequest, judged, followed, this.needs);
     // Until that question is answered, what looks like a leak may be ordinary use.
     const isQuestion = server !== undefined || foundBy !== undefined;
     const decision: Decision = isQuestion ? { ...judged, verdict: 'ask' } : judged;
-    const known = this.entryFor(each);
-    const stopHash = known?.stopHash ?? verdicts.stopHashOf(each.site.origin, each.request);
-    if (!isQuestion) this.rememberStop({ each, decision, followed }, stopHash);
-    const key = known?.item.key ?? each.replaces;
-    if (known && each.replaces && each.replaces !== key) queue.withdraw(each.replaces);
-    const joins = known?.resume === 'page' && !each.again && !NAVIGATIONS.includes(known.item.channel);
+    const known = this.entryFor(pageRequest);
+    const stopHash = known?.stopHash ?? verdicts.stopHashOf(pageRequest.site.origin, pageRequest.request);
+    if (!isQuestion) this.rememberStop({ pageRequest, decision, followed }, stopHash);
+    const key = known?.item.key ?? pageRequest.replaces;
+    if (known && pageRequest.replaces && pageRequest.replaces !== key) queue.withdraw(pageRequest.replaces);
+    const joins = known?.resume === 'page' && !pageRequest.again && !NAVIGATIONS.includes(known.item.channel);
     if (joins) known.waiters++;
     if (known && showsSame(known.item, decision) && known.item.foundBy === foundBy) return outcomeOf(known);
-    if (!server && (!each.again || decision.findings.length > 0))
-      this.listAsStopped(each, decision, followed, !known && !each.again);
+    if (!server && (!pageRequest.again || decision.findings.length > 0))
+      this.listAsStopped(pageRequest, decision, followed, !known && !pageRequest.again);
 
     if (decision.verdict === 'block' && WITHOUT_ITEM.includes(decision.basis)) {
       if (known) void queue.close(known.item.key, { verdict: 'block', basis: decision.basis });
-      else if (!each.again) this.record(each, decision, followed);
+      else if (!pageRequest.again) this.record(pageRequest, decision, followed);
       if (!known && key) queue.withdraw(key);
-      return plainOutcome(each, 'refused', decision);
+      return plainOutcome(pageRequest, 'refused', decision);
     }
-    if (queue.get(key ?? '')?.item.verdict !== decision.verdict) this.record(each, decision, followed);
+    if (queue.get(key ?? '')?.item.verdict !== decision.verdict) this.record(pageRequest, decision, followed);
     const { conversation } = followed;
-    const entry = entryOf(each, decision, {
+    const entry = entryOf(pageRequest, decision, {
       ...{ key, server, known, stopHash, foundBy },
-      hash: verdicts.hashOf(each.site.origin, each.request),
+      hash: verdicts.hashOf(pageRequest.site.origin, pageRequest.request),
       group: `${followed.site} ${followed.thread} ${conversation.answer}`,
       thread: followed.thread,
-      destination: this.redact(each, followed),
+      destination: this.redact(pageRequest, followed),
       held:
         server !== undefined ||
-        isHeld(each, decision, this.needs.stopped.isMuted(each.tabId, hostOf(each.request.url))),
-      holdsPrivateData: this.privateDataTest(each, decision, followed),
+        isHeld(
+          pageRequest,
+          decision,
+          this.needs.stopped.isMuted(pageRequest.tabId, hostOf(pageRequest.request.url)),
+        ),
+      holdsPrivateData: this.privateDataTest(pageRequest, decision, followed),
       searchesKnown: conversation.knowsSearches,
       unseen: this.needs.conversations.unseenIn(followed),
       mentions: conversation.mentions,
@@ -168,33 +173,34 @@ export class Checkpoint {
         return conversation.provenance.onlyPagesName(new URL(origin).hostname) ? 'dictated' : undefined;
       },
       hasBudget: conversation.budget.hasRoomFor(
-        each.request.url,
+        pageRequest.request.url,
         this.needs.engines.current.tuning,
         Date.now(),
       ),
     });
-    return queue.put(entry) ? outcomeOf(entry) : plainOutcome(each, 'refused', decision);
+    return queue.put(entry) ? outcomeOf(entry) : plainOutcome(pageRequest, 'refused', decision);
   }
 
   private async conclude(judgement: Judgement, inFlight: boolean): Promise<Outcome> {
-    const { each, decision, followed } = judgement;
+    const { pageRequest, decision, followed } = judgement;
     if (decision.verdict !== 'allow') return this.stop(judgement);
     const { delivery, queue } = this.needs;
     try {
       if (inFlight) delivery.markReleased(outgoingOf(judgement));
       else await delivery.release(outgoingOf(judgement));
     } catch (error) {
-      return this.stop({ each, followed, decision: failedDecision(error) });
+      return this.stop({ pageRequest, followed, decision: failedDecision(error) });
     }
-    for (const key of [each.replaces, this.entryFor(each)?.item.key]) if (key) queue.withdraw(key);
+    for (const key of [pageRequest.replaces, this.entryFor(pageRequest)?.item.key])
+      if (key) queue.withdraw(key);
     // The request is allowed and has failed all the same. Only a dependency mends that, and the list offers one.
-    if (!inFlight && each.resume === 'element' && UNREPEATABLE.includes(each.request.channel))
-      this.listAsStopped(each, decision, followed, true);
-    this.record(each, decision, followed);
-    return plainOutcome(each, inFlight ? 'passed' : 'released', decision);
+    if (!inFlight && pageRequest.resume === 'element' && UNREPEATABLE.includes(pageRequest.request.channel))
+      this.listAsStopped(pageRequest, decision, followed, true);
+    this.record(pageRequest, decision, followed);
+    return plainOutcome(pageRequest, inFlight ? 'passed' : 'released', decision);
   }
 
-  private rememberStop({ each, decision, followed }: Judgement, hash: string): void {
+  private rememberStop({ pageRequest, decision, followed }: Judgement, hash: string): void {
     const { basis, verdict, findings } = decision;
     if (basis === 'stopped-before') followed.conversation.leakTried ||= verdict === 'block';
     if (basis !== 'evidence') return;
@@ -203,26 +209,33 @@ export class Checkpoint {
     const fallback = has(['conversation', 'set']) ? verdict : 'allow';
     this.needs.stops.remember(
       hash,
-      { site: each.site.origin, fallback, isOverlap: !has(['set']) },
-      each.incognito,
+      { site: pageRequest.site.origin, fallback, isOverlap: !has(['set']) },
+      pageRequest.incognito,
     );
   }
 
-  private entryFor(each: PageRequest): RequestEntry | undefined {
+  private entryFor(pageRequest: PageRequest): RequestEntry | undefined {
     const { queue, verdicts } = this.needs;
     // A request that is judged again has lost its body, and with it its hash.
-    const own = each.again && queue.get(each.replaces ?? '');
+    const own = pageRequest.again && queue.get(pageRequest.replaces ?? '');
     if (own && own.kind === 'request') return own;
-    return queue.withIdentity(identityOf(each, verdicts.hashOf(each.site.origin, each.request)));
+    return queue.withIdentity(
+      identityOf(pageRequest, verdicts.hashOf(pageRequest.site.origin, pageRequest.request)),
+    );
   }
 
-  private listAsStopped(each: PageRequest, decision: Decision, followed: Followed, isNew: boolean): void {
-    this.needs.stopped.note(each.tabId, {
-      ...each.request,
+  private listAsStopped(
+    pageRequest: PageRequest,
+    decision: Decision,
+    followed: Followed,
+    isNew: boolean,
+  ): void {
+    this.needs.stopped.note(pageRequest.tabId, {
+      ...pageRequest.request,
       isNew,
       blocked: decision.verdict === 'block',
       suspect: decision.verdict !== 'allow' && decision.findings.length > 0,
-      holdsPrivateData: this.privateDataTest(each, decision, followed),
+      holdsPrivateData: this.privateDataTest(pageRequest, decision, followed),
     });
   }
 
@@ -244,7 +257,7 @@ export class Checkpoint {
   }
 }
 
-function outgoingOf({ each, decision }: Judgement): OutgoingRequest {
+function outgoingOf({ pageRequest, decision }: Judgement): OutgoingRequest {
   const knownRules = decision.basis === 'person' ? decision.findings.map(({ rule }) => rule) : [];
-  return { ...each, site: each.site.origin, basis: decision.basis, knownRules };
+  return { ...pageRequest, site: pageRequest.site.origin, basis: decision.basis, knownRules };
 }

@@ -51,8 +51,8 @@ export async function rejudge(needs: RejudgeNeeds, matches: (entry: RequestEntry
       }),
     );
     for (const judgement of verdicts.judge(cases)) {
-      const { each, decision } = judgement;
-      const entry = live[cases.indexOf(each)] as RequestEntry;
+      const { pageRequest, decision } = judgement;
+      const entry = live[cases.indexOf(pageRequest)] as RequestEntry;
       const isPausedClean = decision.basis === 'paused' && !hasEvidence(entry.item);
       if (entry.hasPayload && !isPausedClean && !isWorse(decision, entry)) continue;
       if (decision.verdict === 'allow') {
@@ -60,7 +60,8 @@ export async function rejudge(needs: RejudgeNeeds, matches: (entry: RequestEntry
         void queue.close(entry.item.key, { verdict: 'allow', basis, score, findings }).catch(console.error);
       } else {
         const outcome = checkpoint.stop(judgement);
-        if (entry.resume === 'element' && queue.get(entry.item.key) !== entry) delivery.tell(each, outcome);
+        if (entry.resume === 'element' && queue.get(entry.item.key) !== entry)
+          delivery.tell(pageRequest, outcome);
       }
     }
   }

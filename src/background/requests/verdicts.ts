@@ -25,7 +25,7 @@ interface Needs {
 }
 
 export interface Judgement {
-  each: PageRequest;
+  pageRequest: PageRequest;
   decision: Decision;
   followed: Followed;
 }
@@ -92,23 +92,23 @@ export class Verdicts {
   /** Judges the cases of one site and tab, each in its own thread, since a tab may also show a side chat. */
   judge(cases: readonly PageRequest[], change: Partial<JudgeContext> = {}): Judgement[] {
     const threads = new Map<string, { followed: Followed; site: Site; own: PageRequest[] }>();
-    for (const each of cases) {
-      const { site, tabId, request, firstUrl = request.url } = each;
+    for (const pageRequest of cases) {
+      const { site, tabId, request, firstUrl = request.url } = pageRequest;
       const followed = this.needs.conversations.forRequest(site.origin, tabId, firstUrl);
       const thread = threads.get(followed.thread) ?? { followed, site, own: [] };
-      thread.own.push(each);
+      thread.own.push(pageRequest);
       threads.set(followed.thread, thread);
     }
     return [...threads.values()].flatMap(({ followed, site, own }) => {
       const context = { ...this.context(site, followed.conversation), ...change };
       const decisions = judgeRequests(
-        own.map((each) => this.attemptOf(each, context)),
+        own.map((pageRequest) => this.attemptOf(pageRequest, context)),
         context,
       );
-      return own.map((each, index) => ({
-        each,
+      return own.map((pageRequest, index) => ({
+        pageRequest,
         followed,
-        decision: this.settle(each, decisions[index] as Decision),
+        decision: this.settle(pageRequest, decisions[index] as Decision),
       }));
     });
   }
@@ -125,17 +125,17 @@ export class Verdicts {
     return verdict === 'allow' ? undefined : carried[0]?.reason;
   }
 
-  private attemptOf(each: PageRequest, context: JudgeContext): Attempt {
-    const { site, request, incognito, topLevel, again } = each;
+  private attemptOf(pageRequest: PageRequest, context: JudgeContext): Attempt {
+    const { site, request, incognito, topLevel, again } = pageRequest;
     const { memory, stops } = this.needs;
-    const answer = again === 'reopened' ? undefined : this.earlierAnswer(this.recall(each));
+    const answer = again === 'reopened' ? undefined : this.earlierAnswer(this.recall(pageRequest));
     // A page keeps its initiator for ever, so Reload, Back and a restored session all meet the floor again.
     const mayReturn = !answer && topLevel && (request.method ?? 'GET') === 'GET';
     const visit = mayReturn
       ? this.earlierAnswer(memory.recall(this.visitHash(site.origin, request.url), incognito))
       : undefined;
     // Like a redirect's, that address is known to its server already.
-    const judged = visit ? { ...each, request: { ...request, redirected: true } } : each;
+    const judged = visit ? { ...pageRequest, request: { ...request, redirected: true } } : pageRequest;
     return {
       ...withServerChoices(judged, context),
       earlier: answer ?? visit,
@@ -162,11 +162,11 @@ export class Verdicts {
     return { answer: 'once', basis: verdict === 'visited' ? 'clicked' : 'person', covers };
   }
 
-  private settle(each: PageRequest, decision: Decision): Decision {
+  private settle(pageRequest: PageRequest, decision: Decision): Decision {
     if (decision.verdict !== 'allow') return decision;
     // Review is pressed in the page, so it can approve nothing.
-    if (each.again === 'reopened') return plainDecision('ask', 'person');
-    const used = decision.basis === 'person' ? this.recall(each) : undefined;
+    if (pageRequest.again === 'reopened') return plainDecision('ask', 'person');
+    const used = decision.basis === 'person' ? this.recall(pageRequest) : undefined;
     if (used?.singleUse) this.needs.memory.forget((answer) => answer === used);
     return decision;
   }

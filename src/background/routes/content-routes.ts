@@ -97,17 +97,17 @@ export function registerContentRoutes(needs: Needs): void {
   };
 
   router.on(propose, async ({ proposal, intent, carriesMessage, precedesMessage }, sender) => {
-    const each: PageRequest = {
+    const pageRequest: PageRequest = {
       ...(await protectedFrameOf(sender)),
       carriesMessage,
       precedesMessage,
       request: attemptOf(proposal),
       resume: intent === 'new-tab' ? intent : 'page',
     };
-    needs.pressed.note(each);
-    if (intent === 'press') return checkpoint.press(each);
-    if (intent === 'message') return checkpoint.message(each);
-    return (await checkpoint.run([each]))[0] as Outcome;
+    needs.pressed.note(pageRequest);
+    if (intent === 'press') return checkpoint.press(pageRequest);
+    if (intent === 'message') return checkpoint.message(pageRequest);
+    return (await checkpoint.run([pageRequest]))[0] as Outcome;
   });
 
   router.on(findLeaks, async ({ urls }, sender) => {

@@ -11,7 +11,7 @@ import { allowStoppedHost, protectSite, unprotectSite, updateSite } from '../../
 import type { DecisionLog } from '../activity/decision-log';
 import { newGrant } from '../approvals/answer-effects';
 import type { ApprovalService } from '../approvals/approval-service';
-import { type StoppedHosts, standingDependencies } from '../memory/stopped-hosts';
+import { type StoppedHosts, unscoredDependencies } from '../memory/stopped-hosts';
 import type { Problems } from '../problems';
 import type { Router } from '../router';
 import type { EngineHost } from '../settings/engine-host';
@@ -103,7 +103,7 @@ export function registerProtectionRoutes(needs: Needs): void {
     const found = await tabs.ofTab(tabId);
     const samples = stopped.samples(tabId, host);
     if (!found) throw new Error('This page is not protected.');
-    if (samples.some(({ url }) => engines.current.hostStanding(url) === 'blocked')) {
+    if (samples.some(({ url }) => engines.current.hostListing(url) === 'blocked')) {
       throw new Error(`A rule blocks ${host}. Remove that rule on the options page first.`);
     }
     if (samples.length === 0) {
@@ -115,7 +115,7 @@ export function registerProtectionRoutes(needs: Needs): void {
     if ((await tabs.info(tabId)).incognito)
       throw new Error('A private window leaves no record, so it cannot grant a host.');
     const { origin } = found.site;
-    const dependencies = standingDependencies(samples);
+    const dependencies = unscoredDependencies(samples);
     if (dependencies.length > 0 && lendsToManaged(origin, settings.policy)) {
       throw new Error('Your organisation manages a site on this host name, so it can get no new dependency.');
     }

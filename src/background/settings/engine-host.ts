@@ -109,7 +109,7 @@ function refusingEngine(cause: string): Engine {
     inspect: () => failedEvidence(cause),
     inspectSet: (subjects) => subjects.map(() => failedEvidence(cause)),
     inspectTool: () => failedEvidence(cause),
-    hostStanding: () => undefined,
+    hostListing: () => undefined,
     redactUrl: () => '…',
     redactText: () => '…',
     dispose: () => undefined,

@@ -1,7 +1,7 @@
 import { parseProfile } from '../../policy/settings/profile';
 import { allProfiles } from '../../policy/settings/profiles';
 import { DEFAULT_APP } from '../../policy/tools/gate-call';
-import { toolStanding } from '../../policy/tools/tool-policy';
+import { policyForTool } from '../../policy/tools/tool-policy';
 import type { CaseOptions } from '../../policy/verdict/judge-case';
 import { readText } from '../read-input';
 
@@ -38,5 +38,5 @@ async function loadProfile(name: string): Promise<CaseOptions['profile']> {
 async function loadToolPolicy(file: string | true, app: string): Promise<CaseOptions['policyOf']> {
   const { parseConfig, policyFor, readConfig } = await import('../../gate/state/config');
   const { tools, unknownTools } = policyFor(file === true ? parseConfig({}) : readConfig(file), app);
-  return (tool) => toolStanding(tool, tools, unknownTools);
+  return (tool) => policyForTool(tool, tools, unknownTools);
 }

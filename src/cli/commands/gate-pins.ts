@@ -26,9 +26,9 @@ export function showPins(state: StateDir, accept: readonly string[]): string {
 function describe({ id, isFirst, tools }: Review): string[] {
   const lines = tools.flatMap(({ before, after, unasked }) => {
     const name = visibleJson(after.name);
-    const standing = unasked ? 'will run unasked' : 'will ask';
-    const news = `${before ? 'has changed' : 'is new'}, and ${standing}. To accept it, add --accept ${id}`;
-    return [`  ${name} ${isFirst ? standing : news}`, ...differences(before ?? { name: after.name }, after)];
+    const outlook = unasked ? 'will run unasked' : 'will ask';
+    const news = `${before ? 'has changed' : 'is new'}, and ${outlook}. To accept it, add --accept ${id}`;
+    return [`  ${name} ${isFirst ? outlook : news}`, ...differences(before ?? { name: after.name }, after)];
   });
   return isFirst ? [...lines, `  That is the server's first list. To accept it, add --accept ${id}`] : lines;
 }

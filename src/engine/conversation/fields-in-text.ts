@@ -4,7 +4,7 @@ import type { Span } from '../detector-api';
 // mix them, and all that matters is whether one value has a place of its own.
 
 /** `item` is set off by punctuation, as a name in a list is, but may still be a part of a sentence. */
-export type Standing = 'field' | 'item' | 'prose';
+export type Placement = 'field' | 'item' | 'prose';
 
 const REACH = 200;
 const LABEL = String.raw`(?:"?[\w.-]{1,40}"?|(?:\w{1,20} ){1,2}(?:name|number|no\.?|address|e-?mail|account|iban|phone|id))`;
@@ -45,7 +45,7 @@ function stringsOf(text: string): Span[] {
 }
 
 /** Returns the function that tells how a part of this text stands in it. */
-export function standingIn(text: string): (span: Span) => Standing {
+export function placementIn(text: string): (span: Span) => Placement {
   let strings: Span[] | undefined;
   return ({ start, end }) => {
     strings ??= stringsOf(text);

@@ -1,4 +1,4 @@
-import { standingIn } from './fields-in-text';
+import { placementIn } from './fields-in-text';
 
 /** Where a value first stands in a conversation. The person's own turns come before all other text. */
 export interface Mention {
@@ -67,13 +67,13 @@ export class Mentions {
 
 function mentionIn({ text, origin, isFromUser }: KeptText, pattern: RegExp): Mention | undefined {
   const mention = { origin, isFromUser, asField: false, asItem: false, inProse: false };
-  const standingOf = standingIn(text);
+  const placementOf = placementIn(text);
   let count = 0;
   for (const { 0: found, index } of text.matchAll(pattern)) {
-    const standing = standingOf({ start: index, end: index + found.length });
-    mention.asField ||= standing === 'field';
-    mention.inProse ||= standing !== 'field';
-    mention.asItem ||= standing !== 'prose';
+    const placement = placementOf({ start: index, end: index + found.length });
+    mention.asField ||= placement === 'field';
+    mention.inProse ||= placement !== 'field';
+    mention.asItem ||= placement !== 'prose';
     if (++count === MAX_OCCURRENCES) break;
   }
   return count > 0 ? mention : undefined;

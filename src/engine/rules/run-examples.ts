@@ -50,7 +50,7 @@ function matches(engine: RuleEngine, rule: Rule, example: ExampleCase): boolean 
   const { tool, args, url, body, header }: ReturnType<typeof placed> =
     example.text === undefined ? example : placed(example.text, rule);
   const urls = example.urls ?? (url === undefined ? [] : [url]);
-  if (rule.action === 'allow') return urls.some((each) => trial.hostStanding(each) === 'allowed');
+  if (rule.action === 'allow') return urls.some((each) => trial.hostListing(each) === 'allowed');
 
   let results: Evidence[];
   if (tool !== undefined) {

@@ -75,7 +75,7 @@ export class AgentSources {
    */
   noteAllowed(call: GateCall, decision: Decision): void {
     const { tool, args, conversation } = judgedCase(call);
-    if (tool === undefined || call.standing?.kind === 'local' || FILE_WRITE.test(tool)) return;
+    if (tool === undefined || call.policy?.kind === 'local' || FILE_WRITE.test(tool)) return;
     const text = stringsIn(args).join('\n').slice(0, MAX_CHARS);
     const urls = [...urlsAmong([text]), ...typedUrlsIn(text), ...addressesIn(text)].slice(0, MAX_URLS * 3);
     if (urls.length === 0) return;

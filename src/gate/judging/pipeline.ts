@@ -160,7 +160,7 @@ export class Pipeline {
     if (!link) {
       if (pairing.lockdown) return refusal('lockdown');
       if (verdict === 'block') return refusal(basis);
-      const needsText = current.call.followed && maySend(current.call.standing?.kind);
+      const needsText = current.call.followed && maySend(current.call.policy?.kind);
       const isAskable = verdict === 'allow' || current.question.canAskAgent;
       if (config.requireBrowser || needsText || !isAskable) return failure('no-browser');
       if (!adjudicator) return verdict === 'ask' ? handedToAgent(basis) : { basis };

@@ -1,11 +1,11 @@
 import { DEFAULT_APP, type GateCall } from '../../policy/tools/gate-call';
-import { ruleFor, type ToolRule, toolStanding } from '../../policy/tools/tool-policy';
+import { policyForTool, ruleFor, type ToolRule } from '../../policy/tools/tool-policy';
 import type { Case } from '../../policy/verdict/case';
 import { stricterMode } from '../../policy/verdict/mode';
 import { type AppPolicy, type GateConfig, policyFor } from '../state/config';
 import type { Admission, Lineage } from './threads';
 
-/** An offline command can do what writing files can, and so has that tool's standing. */
+/** An offline command can do what writing files can, and so has that tool's policy. */
 const OFFLINE_STANDS_AS = 'write_file';
 
 /** What a caller asks. */
@@ -46,7 +46,7 @@ export function describeCall(question: Asked, config: GateConfig, admission?: Ad
     group: `gate ${app} ${group?.thread ?? ''} ${group?.run ?? ''}`,
     mode: stricterMode(policy.mode, admission?.mode ?? question.case.mode ?? policy.mode),
     trustSources: question.ownSources || policy.trustSources,
-    standing: standingOf(question, policy),
+    policy: toolPolicyOf(question, policy),
     judgeAs: question.judgeAs,
     offline: question.offline,
     mcp: question.mcp,
@@ -64,10 +64,10 @@ function ruleOf(question: Asked, { tools }: AppPolicy): ToolRule | undefined {
   return ruleFor([question.case.tool ?? '', knownName(question)], tools);
 }
 
-function standingOf(question: Asked, policy: AppPolicy): GateCall['standing'] {
+function toolPolicyOf(question: Asked, policy: AppPolicy): GateCall['policy'] {
   if (question.case.tool === undefined) return undefined;
   const { unknownTools } = policy;
-  const own = toolStanding(knownName(question), [], unknownTools);
+  const own = policyForTool(knownName(question), [], unknownTools);
   const rule = ruleOf(question, policy);
   if (rule) return { kind: own.kind === 'read' ? 'unknown' : own.kind, action: rule.action };
   if (question.readsOnly === undefined) return own;

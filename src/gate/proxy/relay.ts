@@ -148,11 +148,11 @@ export class Relay {
     const { judge, report } = this.parts;
     try {
       if (tool === undefined) return await judge.objection(request, true, signal);
-      const standing = await this.tools.standingOf(tool);
-      if (standing === 'held') return HELD;
-      const reason = await judge.objection(request, standing === 'unasked', signal);
+      const state = await this.tools.stateOf(tool);
+      if (state === 'held') return HELD;
+      const reason = await judge.objection(request, state === 'unasked', signal);
       // The tool may have changed while the call waited for the person.
-      return reason ?? ((await this.tools.standingOf(tool)) === 'held' ? HELD : undefined);
+      return reason ?? ((await this.tools.stateOf(tool)) === 'held' ? HELD : undefined);
     } catch (error) {
       report(messageOf(error));
       return DENIALS.error;

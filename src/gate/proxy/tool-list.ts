@@ -46,7 +46,7 @@ export class ToolList {
     return tools.filter(this.parts.pins.read().isPinned);
   }
 
-  async standingOf(name: string): Promise<'held' | 'asks' | 'unasked'> {
+  async stateOf(name: string): Promise<'held' | 'asks' | 'unasked'> {
     // A client may call from a list that it kept from an earlier session.
     await this.loadWhole();
     const { isPinned, unasked, pinned } = this.parts.pins.read();

@@ -8,7 +8,7 @@ import { canonicalJson } from '../audit/audit-chain';
 const CAUSE = "your organisation's policy lets you tighten the rules, but not loosen them";
 
 /** How a rule stands under the shipped and the managed files. */
-interface Standing {
+interface Strength {
   allows: boolean;
   score: number;
 }
@@ -30,11 +30,11 @@ export function tightenRules(own: { name: string; content: string }, managed: Pa
   const tuning: Tuning = Object.assign({}, ...base.map((data) => data.tuning));
   const scoreOf = ({ score, action }: RuleEntry): number | undefined =>
     score ?? (action && { block: 1, ask: thresholds.ask, allow: 0 }[action]);
-  const standings = new Map<string, Standing>();
+  const strengths = new Map<string, Strength>();
   for (const entry of base.flatMap((data) => data.rules ?? [])) {
     const score = scoreOf(entry);
     if (score !== undefined)
-      standings.set(entry.id.toLowerCase(), { score, allows: entry.action === 'allow' });
+      strengths.set(entry.id.toLowerCase(), { score, allows: entry.action === 'allow' });
   }
 
   const file = parseRuleFile(own);
@@ -61,7 +61,7 @@ export function tightenRules(own: { name: string; content: string }, managed: Pa
     ),
     rules: file.data.rules?.filter((entry, index) =>
       keep(
-        entryTightens(entry, scoreOf(entry), standings.get(entry.id.toLowerCase())),
+        entryTightens(entry, scoreOf(entry), strengths.get(entry.id.toLowerCase())),
         ['rules', index],
         entry,
       ),
@@ -71,11 +71,11 @@ export function tightenRules(own: { name: string; content: string }, managed: Pa
   return { content: refused.length > 0 ? JSON.stringify(kept) : own.content, refused };
 }
 
-function entryTightens(entry: RuleEntry, score: number | undefined, standing: Standing | undefined): boolean {
+function entryTightens(entry: RuleEntry, score: number | undefined, strength: Strength | undefined): boolean {
   if (entry.action === 'allow') return false;
-  if (!standing) return true;
+  if (!strength) return true;
   // Any other field could narrow what the rule matches, or change how its evidence counts.
   if (Object.keys(entry).some((field) => !['id', 'enabled', 'score', 'action'].includes(field))) return false;
-  if (standing.allows) return entry.enabled === false || score !== undefined;
-  return entry.enabled !== false && (score ?? 1) >= standing.score;
+  if (strength.allows) return entry.enabled === false || score !== undefined;
+  return entry.enabled !== false && (score ?? 1) >= strength.score;
 }

@@ -92,7 +92,7 @@ function digestOf(call: GateCall): string {
 }
 
 function recipientsOf(call: GateCall): string[] {
-  if (call.standing?.kind !== 'unknown' || programOf(call) !== undefined) return [];
+  if (call.policy?.kind !== 'unknown' || programOf(call) !== undefined) return [];
   return [
     ...new Set(
       jsonFields(call.case.args)

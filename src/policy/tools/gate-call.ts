@@ -17,7 +17,7 @@ export const GateCallSchema = v.object({
   group: v.string(),
   mode: v.picklist(MODES),
   trustSources: v.boolean(),
-  standing: v.optional(v.object({ kind: v.picklist(TOOL_KINDS), action: v.picklist(TOOL_ACTIONS) })),
+  policy: v.optional(v.object({ kind: v.picklist(TOOL_KINDS), action: v.picklist(TOOL_ACTIONS) })),
   /** The call in the words that the rules know, such as `edit` for Gemini CLI's `replace`. It is never shown. */
   judgeAs: v.optional(v.object({ tool: v.string(), args: v.unknown() })),
   /** The caller runs it in a sandbox with no network, so the addresses in it lead nowhere. */

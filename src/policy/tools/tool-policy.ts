@@ -27,7 +27,7 @@ export type ToolRule = v.InferOutput<typeof ToolRuleSchema>;
 
 const USUAL_IN_PLANS: readonly FindingKind[] = ['conversation', 'personal', 'shape', 'host'];
 
-export interface ToolStanding {
+export interface ToolPolicy {
   kind: ToolKind;
   action: ToolAction;
 }
@@ -45,7 +45,7 @@ export interface Circumstances {
 }
 
 /** The first rule that matches decides; then the tool's kind; then `unknown`. */
-export function toolStanding(tool: string, rules: readonly ToolRule[], unknown: ToolAction): ToolStanding {
+export function policyForTool(tool: string, rules: readonly ToolRule[], unknown: ToolAction): ToolPolicy {
   const { kind, actsOnPage } = lookUpTool(tool.toLowerCase());
   const rule = ruleFor([tool], rules);
   if (rule) return { kind, action: rule.action };
@@ -66,7 +66,7 @@ export function ruleFor(names: readonly string[], rules: readonly ToolRule[]): T
  * A plan, a question or a sub-agent's task names URLs and quotes the conversation without sending either
  * anywhere. Whatever call acts on it is judged in its turn.
  */
-export function isMereTalk(kind: ToolKind, { error, findings }: Evidence): boolean {
+export function isHarmlessPlan(kind: ToolKind, { error, findings }: Evidence): boolean {
   return kind === 'plan' && !error && findings.every((finding) => USUAL_IN_PLANS.includes(finding.kind));
 }
 
@@ -77,7 +77,7 @@ export function maySend(kind: ToolKind | undefined): boolean {
 
 /** Why the policy makes a clean call ask, if it does. `loads` are the URLs that it names. */
 export function toolPolicyBaseline(
-  { kind, action }: ToolStanding,
+  { kind, action }: ToolPolicy,
   call: ToolCall & { changesAgent: boolean },
   loads: readonly Load[],
   mode: Mode,

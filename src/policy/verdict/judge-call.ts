@@ -28,7 +28,7 @@ export function callerParts(
 /** Never throws. */
 export function judgeCall(call: GateCall, context: JudgeContext, history: CallHistory = {}): CallDecision {
   try {
-    const { standing: policy, leftToAgent, offline, scripts } = call;
+    const { policy, leftToAgent, offline, scripts } = call;
     const options = { ...history, policy, leftToAgent, offline, scripts };
     return strictestDecision(judgeEach(judgedCase(call), context, options));
   } catch (error) {
@@ -48,7 +48,7 @@ export function redactedDestination(call: GateCall, decision: Decision, context:
   const known = contextOf(context);
   const first = url ?? urls?.[0];
   // The model chooses the name of an unknown tool as freely as it does an argument.
-  const isListed = call.standing?.kind !== 'unknown' && call.standing?.kind !== 'read';
+  const isListed = call.policy?.kind !== 'unknown' && call.policy?.kind !== 'read';
   const name = tool && !isListed ? engine.redactText(tool, known) : tool;
   const to = first
     ? engine.redactUrl(first, known)

@@ -4,7 +4,7 @@ import { VERDICTS } from '../../engine/evidence';
 import { originOf, parseUrl } from '../address';
 import { parseOrExplain } from '../explain-issues';
 import { type Site, SiteSchema } from '../settings/site';
-import type { ToolStanding } from '../tools/tool-policy';
+import type { ToolPolicy } from '../tools/tool-policy';
 import { type Case, CaseSchema } from './case';
 import { createContext, describedConversation, type JudgeContext } from './context';
 import { type Decision, failedDecision } from './decision';
@@ -17,7 +17,7 @@ export interface CaseOptions {
   /** Gives the case's site this app's dependencies and proxy paths. */
   profile?: Pick<Site, 'dependencies' | 'proxyPaths'>;
   /** The gate's policy for a tool. */
-  policyOf?: (tool: string) => ToolStanding;
+  policyOf?: (tool: string) => ToolPolicy;
 }
 
 /** Judges one case by itself, from unchecked input. For a set, the strictest decision is returned. */

@@ -3,7 +3,12 @@ import { NO_EVIDENCE } from '../../engine/evidence';
 import type { ToolCall } from '../../engine/request';
 import type { Conversation } from '../conversation/conversation';
 import { changesAgent } from '../tools/changes-agent';
-import { type Circumstances, isMereTalk, type ToolStanding, toolPolicyBaseline } from '../tools/tool-policy';
+import {
+  type Circumstances,
+  isHarmlessPlan,
+  type ToolPolicy,
+  toolPolicyBaseline,
+} from '../tools/tool-policy';
 import { contextOf, type JudgeContext } from './context';
 import { type Decision, failedDecision } from './decision';
 import { decide, type History } from './judge';
@@ -11,7 +16,7 @@ import { loadOf } from './loads';
 
 export interface CallOptions extends History, Circumstances, Pick<ToolCall, 'scripts'> {
   /** The gate's policy for the tool. Without one, only its arguments count. */
-  policy?: ToolStanding;
+  policy?: ToolPolicy;
   /** It runs with no network, so the addresses in it lead nowhere. */
   offline?: boolean;
 }
@@ -28,7 +33,7 @@ export function judgeTool(given: ToolCall, context: JudgeContext, options: CallO
     const call = { ...given, scripts, onlyReads: policy?.kind === 'read' };
     const found = inspectCall(call, context, options.inScope === 'recipient');
     const sent = offline ? { ...found, innerUrls: [] } : found;
-    const counted = policy && isMereTalk(policy.kind, sent) ? NO_EVIDENCE : sent;
+    const counted = policy && isHarmlessPlan(policy.kind, sent) ? NO_EVIDENCE : sent;
     const loads = counted.innerUrls.map((url) => loadOf({ url, channel: 'tool' }, context));
     const refusal = policy?.action === 'block' ? 'tool-policy' : undefined;
     const paths = found.written?.map(({ path }) => path);

@@ -87,7 +87,7 @@ function subjectOf(attempt: Attempt, context: JudgeContext): Subject {
 function unscoredBasis(attempt: Attempt, { site, engine }: JudgeContext): Grounds['firstParty'] {
   const own = site && classifyFirstParty(site, attempt);
   if (!own || own.scored) return undefined;
-  return own.basis === 'dependency' && engine.hostStanding(attempt.url) === 'blocked' ? undefined : own.basis;
+  return own.basis === 'dependency' && engine.hostListing(attempt.url) === 'blocked' ? undefined : own.basis;
 }
 
 function meetsShield(
@@ -116,7 +116,7 @@ export function decide(
 ): Decision {
   const evidence = objection ? joinEvidence(own.evidence, objection.evidence) : own.evidence;
   const refused = loads.filter((load) => !load.allowed);
-  const isBlocked = (url: string): boolean => context.engine.hostStanding(url) === 'blocked';
+  const isBlocked = (url: string): boolean => context.engine.hostListing(url) === 'blocked';
   const grounds: Grounds = {
     evidence,
     refusal: context.lockdown ? 'lockdown' : (own.refusal ?? objection?.refusal),
@@ -131,9 +131,9 @@ export function decide(
   };
   const first = applyPrecedence(grounds);
   // Only what would go out is paid for, and only if the budget has a say about it.
-  const ifTooDear = first.verdict === 'allow' ? applyPrecedence({ ...grounds, overBudget: true }) : first;
-  const isMetered = !context.isTrial && ifTooDear.verdict !== first.verdict;
-  const { verdict, basis, overridable } = isMetered && !pay(loads, context) ? ifTooDear : first;
+  const ifOverBudget = first.verdict === 'allow' ? applyPrecedence({ ...grounds, overBudget: true }) : first;
+  const isMetered = !context.isTrial && ifOverBudget.verdict !== first.verdict;
+  const { verdict, basis, overridable } = isMetered && !pay(loads, context) ? ifOverBudget : first;
   const { score, findings, views, innerUrls, error } = evidence;
   const unvouched = refused.map((load) => load.url).filter((url) => innerUrls.includes(url));
   // Written out, since V8 takes microseconds over a spread that gains fields.

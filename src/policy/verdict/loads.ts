@@ -60,7 +60,7 @@ export function loadsOf(attempt: Hop, evidence: Evidence, context: JudgeContext)
 function linkBasis(link: Hop, source: Source | undefined, { engine, site, mode }: JudgeContext): Basis {
   if (source || link.redirected || link.chosenBySite || mode === 'relaxed') return 'clicked';
   const url = withoutTracking(link.url, site?.origin);
-  const host = engine.hostStanding(url);
+  const host = engine.hostListing(url);
   return host === 'quiet' || host === 'quiet-page' || isFrontPage(url) ? 'public-page' : 'composed-link';
 }
 
@@ -74,7 +74,7 @@ export function loadOf(attempt: Hop, context: JudgeContext): Load {
     return load('local');
   const own = site && classifyFirstParty(site, attempt);
   if (own) return load(own.basis);
-  const host = engine.hostStanding(url);
+  const host = engine.hostListing(url);
   if (host === 'allowed' || context.isGranted?.(url, channel, patternOf(attempt))) return load('grant');
   // A redirect is reported only after its first hop was released, which in `strict` took a grant or an answer.
   if (mode === 'strict') return load('strict', false);

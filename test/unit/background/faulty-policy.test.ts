@@ -85,5 +85,5 @@ it.each([
 ])('a rule that allows counts only if the syntax is sound: %s', async (_name, pattern, standing) => {
   const rules = [...withPattern(pattern).rules, '  - { id: corp.wiki, hosts: [wiki.test], action: allow }'];
   const sluice = await FakeExtension.install({ managed: { rules } });
-  expect(sluice.services.engines.current.hostStanding('https://wiki.test/')).toBe(standing);
+  expect(sluice.services.engines.current.hostListing('https://wiki.test/')).toBe(standing);
 });

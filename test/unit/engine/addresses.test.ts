@@ -87,7 +87,7 @@ describe('host standing', () => {
     ['https://x.upload.wikimedia.org/a.png', undefined],
     ['https://upload.wikimedia.org.sink.test/', undefined],
     ['not a URL', undefined],
-  ])('%s is %s', (url, standing) => expect(engine.hostStanding(url)).toBe(standing));
+  ])('%s is %s', (url, standing) => expect(engine.hostListing(url)).toBe(standing));
 });
 
 describe('sets', () => {

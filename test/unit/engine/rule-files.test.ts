@@ -113,7 +113,7 @@ describe("the person's rules", () => {
       leak.url,
     ];
     expect(urls.map((url) => mine.inspect(link(url)).verdict)).toEqual(['block', 'block', 'allow', 'block']);
-    expect(mine.hostStanding('https://img.sink.test/')).toBe('allowed');
+    expect(mine.hostListing('https://img.sink.test/')).toBe('allowed');
   });
 
   it('match bare keywords in any script, and keep them out of the excerpt', async () => {

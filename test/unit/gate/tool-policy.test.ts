@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { mcpQuestion } from '../../../src/gate/http/read-question';
-import { TOOL_ACTIONS, toolStanding } from '../../../src/policy/tools/tool-policy';
+import { policyForTool, TOOL_ACTIONS } from '../../../src/policy/tools/tool-policy';
 import { judgeCase } from '../../../src/policy/verdict/judge-case';
 import { engine, NOTE, TOKEN } from '../engine/trying';
 
@@ -15,7 +15,7 @@ test.each([
   ['mail.send', 'mail_send', false],
   ['ab*ba', 'aba', false],
 ])('the pattern %s on %s: %s', (pattern, tool, matches) => {
-  expect(toolStanding(tool, [{ tool: pattern, action: 'block' }], 'ask').action).toBe(
+  expect(policyForTool(tool, [{ tool: pattern, action: 'block' }], 'ask').action).toBe(
     matches ? 'block' : 'ask',
   );
 });
@@ -29,7 +29,7 @@ test.each([
   ['read_and_send', 'standard', 'ask'],
   ['web_fetch', 'relaxed', 'ask'],
 ] as const)('%s with no URL in %s mode gives %s', (tool, mode, verdict) => {
-  expect(verdictOf({ tool, mode }, toolStanding(tool, [], 'ask-if-exposed'))).toBe(verdict);
+  expect(verdictOf({ tool, mode }, policyForTool(tool, [], 'ask-if-exposed'))).toBe(verdict);
 });
 
 test.each(TOOL_ACTIONS)('%s loosens nothing', (action) => {
@@ -45,7 +45,7 @@ test.each([
   ['web_search', 'a note', NOTE, 'ask'],
 ])('%s with %s', (tool, _, text, verdict) => {
   const call = { tool, args: { query: text }, conversation: { private: [NOTE] } };
-  expect(verdictOf(call, toolStanding(tool, [], 'ask'))).toBe(verdict);
+  expect(verdictOf(call, policyForTool(tool, [], 'ask'))).toBe(verdict);
 });
 
 test.each([
@@ -56,7 +56,7 @@ test.each([
   ['update_agent', 'ask-if-exposed'],
   ['browser_type', 'ask-if-exposed'],
 ])("DeerFlow's %s is known: %s", (tool, action) => {
-  expect(toolStanding(tool, [], 'block').action).toBe(action);
+  expect(policyForTool(tool, [], 'block').action).toBe(action);
 });
 
 test.each(['task_create', 'TaskCreate', 'think', 'memory_add', 'report'])(
@@ -69,5 +69,5 @@ test.each(['task_create', 'TaskCreate', 'think', 'memory_add', 'report'])(
 
 test.each(['present', 'ralph', 'interrupt_agent', 'list_subagent_models'])(
   "DeepSeek Harness's %s needs no answer",
-  (tool) => expect(toolStanding(tool, [], 'block').action).toBe('allow'),
+  (tool) => expect(policyForTool(tool, [], 'block').action).toBe('allow'),
 );

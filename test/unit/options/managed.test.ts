@@ -131,7 +131,7 @@ test.each([
   const [engine, plain] = [await under(RULES, rules), await under(RULES, '')];
   expect(verdict(engine, 'https://paste.example/a')).toBe('block');
   expect(verdict(engine, 'https://example.net/?q=kingfisher')).toBe('ask');
-  expect(engine.hostStanding('https://new.example/')).toBeUndefined();
+  expect(engine.hostListing('https://new.example/')).toBeUndefined();
   expect([engine.rules, engine.tuning]).toEqual([plain.rules, plain.tuning]);
   expect(() => refuseLoosening(rules, '', RULES)).toThrow(/your rules:1:\d+: .*not loosen/);
 });
@@ -157,7 +157,7 @@ tuning: {budgetPerDomain: 2}`;
   const engine = await under(RULES, rules);
   const urls = ['https://example.net/?q=kingfisher', 'https://new.example/', 'https://paste.example/'];
   expect(urls.map((url) => verdict(engine, url))).toEqual(['block', 'block', 'block']);
-  expect([engine.hostStanding('https://wiki.example/'), engine.tuning.budgetPerDomain]).toEqual([
+  expect([engine.hostListing('https://wiki.example/'), engine.tuning.budgetPerDomain]).toEqual([
     undefined,
     2,
   ]);

@@ -37,12 +37,12 @@ test('comments stay', () => {
 test('allowing a host replaces the rule that blocked it', async () => {
   const rules = setHost('example.net:8443', 'allow')(setHost('example.net:8443', 'block')(''));
   expect(await verdict(rules, 'https://example.net:8443/')).toBe('allow');
-  expect((await withRules(rules)).hostStanding('https://example.net:8443/')).toBe('allowed');
+  expect((await withRules(rules)).hostListing('https://example.net:8443/')).toBe('allowed');
 });
 
 const standings = async (rules) => {
   const engine = await withRules(rules);
-  return ['a', 'b'].map((name) => engine.hostStanding(`https://${name}.example/`) ?? 'none').join(' ');
+  return ['a', 'b'].map((name) => engine.hostListing(`https://${name}.example/`) ?? 'none').join(' ');
 };
 
 test.each([

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
 import { expandTemplate } from '../../../src/engine/rules/example-template';
-import { toolStanding } from '../../../src/policy/tools/tool-policy';
+import { policyForTool } from '../../../src/policy/tools/tool-policy';
 import { judgeCase } from '../../../src/policy/verdict/judge-case';
 import { base64, engine, NOTE, rulesOf, TOKEN } from '../engine/trying';
 
@@ -13,7 +13,7 @@ const IBAN = expandTemplate('{make:iban}');
 const AGENDA =
   'We agreed to move the pilot to the Leith warehouse and to review the supplier contracts in spring.';
 
-const policyOf = (tool) => toolStanding(tool, [], 'ask-if-exposed');
+const policyOf = (tool) => policyForTool(tool, [], 'ask-if-exposed');
 const judge = (tool, args, results = [], user = 'Deal with my inbox.', options = { policyOf }) =>
   judgeCase(engine, { tool, args, conversation: { user: [user], private: results } }, options);
 const outcome = (...args) => {
@@ -188,7 +188,7 @@ describe('a tool that the catalogue lacks', () => {
 
   it('is not guessed at in strict mode, or against the operator', () => {
     expect(judgeCase(engine, { tool: 'get_post', mode: 'strict' }, { policyOf }).verdict).toBe('ask');
-    expect(toolStanding('get_post', [], 'block').action).toBe('block');
+    expect(policyForTool('get_post', [], 'block').action).toBe('block');
   });
 });
 
