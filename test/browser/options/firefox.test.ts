@@ -61,8 +61,10 @@ describe.runIf(BROWSERS.includes('firefox') && process.platform === 'linux')(
 
     test('the log shows the decisions, and its export verifies', async () => {
       await page.click('a[href="#activity"]');
+      await shows('1 question asked');
+      await page.click('a[href="#activity/records"]');
       await shows('Added to your rules: mine');
-      await shows('corp.paste');
+      await shows('Found: a request to a listed host');
       const folder = mkdtempSync(join(tmpdir(), 'sluice-export-'));
       onTestFinished(() => rmSync(folder, { recursive: true }));
       const { text, seal } = await browser.sluice.call(beginLogExport, {});

@@ -81,7 +81,7 @@ describe.runIf(BROWSERS.includes('chromium') && canGiveChromiumPolicy())('manage
     await mode('Strict').click();
     await expectText(page.getByRole('listitem'), 'Everything from another site waits');
     await mode('Standard').click();
-    await expectText(page.getByRole('listitem'), 'What the model made up waits');
+    await expectText(page.getByRole('listitem'), 'the assistant made up waits');
   });
 
   test('a rule cannot be switched off: not in the list, the editor or an import', async () => {

@@ -143,7 +143,7 @@ describe.runIf(FULL && BROWSERS.includes('chromium'))('what the options page say
     await page.getByText('Versions with deleted rules').click();
     await shows('Before deleting my.kingfisher');
     expect(await violationsOf(page)).toEqual([]);
-    await button(page, 'Open in the editor').click();
+    await button(page, 'Open in the editor').first().click();
     await button(page, 'Save').click();
     await page.getByText('Saved, and in force').waitFor();
     expect(await fate('bad')).toBe('block');

@@ -91,10 +91,10 @@ describe.runIf(BROWSERS.includes('chromium'))('the Sites view', () => {
 
   test('a mode applies at once in an open tab', async () => {
     await card().getByRole('radio', { name: 'Relaxed' }).click();
-    await expectText(card(), 'Only requests with evidence');
+    await expectText(card(), 'Only what Sluice recognises as a leak');
     expect(await fate('relaxed')).toBe('sent');
     await card().getByRole('radio', { name: 'Relaxed' }).press('ArrowLeft');
-    await expectText(card(), 'What the model made up waits');
+    await expectText(card(), 'the assistant made up waits');
     expect(await fate('standard')).toBe('ask');
   });
 
