@@ -13,9 +13,17 @@ export async function readBytes(file: string): Promise<Uint8Array> {
   }
 }
 
-/** A file's text, in whichever encoding and line ends it was saved with. */
+/** A text file's text, with LF line ends. */
 export async function readText(file: string): Promise<string> {
-  const text = decodeRuleText(await readBytes(file));
-  if (text.includes('\0')) throw new Error(`cannot read ${file}: it is not a text file`);
-  return text;
+  return textOf(file, await readBytes(file));
+}
+
+function textOf(file: string, bytes: Uint8Array): string {
+  try {
+    const text = decodeRuleText(bytes);
+    if (text.includes('\0')) throw new Error('it is not a text file');
+    return text;
+  } catch (error) {
+    throw new Error(`cannot read ${file}: ${(error as Error).message}`);
+  }
 }

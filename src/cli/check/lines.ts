@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js';
 import { splitLines } from '../../library/split-lines';
 
 /** A line's text, or why it has none. */
@@ -6,22 +7,13 @@ export type Line = string | Error;
 
 export const MAX_LINE_BYTES = 32 * 1024 * 1024;
 
-/** Windows PowerShell's `>` writes UTF-16, which its byte order mark gives away. */
+/** Windows PowerShell's `>` writes UTF-16, with a byte order mark. */
 async function* asUtf8(input: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-  let head: Buffer | undefined = Buffer.alloc(0);
   let decoder: TextDecoder | undefined;
-  for await (let chunk of input) {
-    if (head) {
-      chunk = Buffer.concat([head, chunk]);
-      head = chunk.length < 2 ? chunk : undefined;
-      if (head) continue;
-      const mark = chunk.toString('hex', 0, 2);
-      if (mark === 'fffe' || mark === 'feff')
-        decoder = new TextDecoder(mark === 'fffe' ? 'utf-16le' : 'utf-16be');
-    }
-    yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk;
+  for await (const chunk of input) {
+    decoder ??= new TextDecoder(getBOMEncoding(chunk) ?? 'utf-8');
+    yield decoder.encoding === 'utf-8' ? chunk : Buffer.from(decoder.decode(chunk, { stream: true }));
   }
-  yield head ?? Buffer.from(decoder?.decode() ?? '');
 }
 
 /** Yields the lines that each chunk completes. */

@@ -6,7 +6,7 @@ import { patternBudget } from '../regex/pattern-steps';
 import { grownLimit } from './read-yaml';
 import { RuleError } from './rule-error';
 import type { RuleEntry } from './rule-schema';
-import { decodeRuleText } from './rule-text';
+import { ruleFileText } from './rule-text';
 
 /** Something in the file that has no counterpart in Sluice's rules. */
 export interface Omission {
@@ -71,7 +71,7 @@ type Except = Required<NonNullable<RuleEntry['except']>>;
 function readToml({ name, content }: RuleFile): unknown {
   if (content.length > LIMITS.ruleFileBytes)
     throw new RuleError(name, 1, 1, `the file is larger than the limit of ${LIMITS.ruleFileBytes} bytes`);
-  const text = decodeRuleText(content);
+  const text = ruleFileText(name, content);
   try {
     return parse(text);
   } catch (error) {

@@ -7,7 +7,7 @@ import { knownFile, rememberFile } from './known-files';
 import { readYaml } from './read-yaml';
 import { RuleError } from './rule-error';
 import { DeepFangSchema, type RuleFileData, RuleFileSchema, TuningSchema } from './rule-schema';
-import { decodeRuleText } from './rule-text';
+import { ruleFileText } from './rule-text';
 
 export type Path = readonly (string | number)[];
 
@@ -137,7 +137,7 @@ function readRuleFile({ name, content }: RuleFile): Required<ParsedFile> {
   if (content.length > LIMITS.ruleFileBytes) {
     throw new RuleError(name, 1, 1, `the file is larger than the limit of ${LIMITS.ruleFileBytes} bytes`);
   }
-  const text = decodeRuleText(content);
+  const text = ruleFileText(name, content);
   const {
     document,
     syntax,

@@ -1,22 +1,27 @@
-function encodingOf(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  // Without a byte order mark, the zero half of the first character gives UTF-16 away.
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return 'utf-16le';
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return 'utf-16be';
-  return 'utf-8';
-}
+import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js';
+import { RuleError } from './rule-error';
 
-function decode(bytes: Uint8Array): string {
+/**
+ * A file's text, without a byte order mark and with LF line ends. Another encoding is refused, since a guess would
+ * misread it in silence.
+ */
+export function decodeRuleText(content: string | Uint8Array): string {
   try {
-    return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
-  } catch {
-    // What older Windows editors save as "ANSI".
-    return new TextDecoder('windows-1252').decode(bytes);
+    const text =
+      typeof content === 'string'
+        ? content
+        : new TextDecoder(getBOMEncoding(content) ?? 'utf-8', { fatal: true }).decode(content);
+    return text.replace(/^\uFEFF+/, '').replace(/\r\n?/g, '\n');
+  } catch (cause) {
+    throw new Error('The file is not UTF-8, nor UTF-16 with a byte order mark. Save it as UTF-8.', { cause });
   }
 }
 
-/** A rule file's text, without a byte order mark and with LF line ends, however it was saved. */
-export function decodeRuleText(content: string | Uint8Array): string {
-  const text = typeof content === 'string' ? content : decode(content);
-  return text.replace(/^\uFEFF+/, '').replace(/\r\n?/g, '\n');
+/** The same, with an error that names the rule file. */
+export function ruleFileText(name: string, content: string | Uint8Array): string {
+  try {
+    return decodeRuleText(content);
+  } catch (error) {
+    throw new RuleError(name, 1, 1, (error as Error).message);
+  }
 }

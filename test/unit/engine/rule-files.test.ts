@@ -26,8 +26,6 @@ describe('a rule file', () => {
     ['with a BOM and CRLF', Buffer.from(`\ufeff${TICKETS.replaceAll('\n', '\r\n')}`)],
     ['in UTF-16', utf16],
     ['in big-endian UTF-16', Buffer.from(utf16).swap16()],
-    ['in UTF-16 without a BOM', utf16.subarray(2)],
-    ['in Windows-1252', Buffer.from(TICKETS, 'latin1')],
     [
       'with numbers in quotes',
       TICKETS.replace('version: 1', 'version: "1"').replace('action: block', "score: '0.9'"),
@@ -38,6 +36,13 @@ describe('a rule file', () => {
     expect((await withRules(content)).inspect(TICKET).findings).toMatchObject([
       { rule: 'acme.ticket', reason: 'a café ticket' },
     ]);
+  });
+
+  it.each([
+    ['UTF-16 without a BOM', utf16.subarray(2)],
+    ['Windows-1252', Buffer.from(TICKETS, 'latin1')],
+  ])('is refused in %s', async (_name, content) => {
+    await expect(withRules(content)).rejects.toThrow(/^mine.yaml:1:1: .*Save it as UTF-8/);
   });
 
   it.each(['', '# nothing yet\n', 'version: 1\nrules:\n'])('may be empty: %j', async (content) => {

@@ -54,13 +54,16 @@ test('an import cannot make a grant last, revive one, or end a lockdown', () => 
 test.each([
   ['a byte order mark and CRLF', Buffer.from(`\uFEFF${TEXT.replaceAll('\n', '\r\n')}`)],
   ['UTF-16', Buffer.from(`\uFEFF${TEXT}`, 'utf16le')],
-  ['Windows-1252', Buffer.from(TEXT, 'latin1')],
   [
     'addresses as typed',
     TEXT.replace('"http://localhost:3000"', '"LocalHost:3000/chat"').replace('"strict"', '"Strict"'),
   ],
 ])('it reads a file with %s', (_name, content) => {
   expect(readSettingsFile(content)).toEqual(readSettingsFile(TEXT));
+});
+
+test('a file in Windows-1252 is refused', () => {
+  expect(() => readSettingsFile(Buffer.from(TEXT, 'latin1'))).toThrow('Save it as UTF-8');
 });
 
 test.each([
