@@ -24,7 +24,7 @@ hosts:
     - encrypted-tbn2.gstatic.com
     - encrypted-tbn3.gstatic.com
 
-  # Exact names, with or without "www.".
+  # Exact names, with or without "www.". "*." stands for any subdomain.
   search:
     - google.com
     - google.ca
@@ -51,7 +51,15 @@ hosts:
     - search.yahoo.co.jp
     - search.naver.com
     - baidu.com
+    - m.baidu.com
+    - baike.baidu.com
+    - xueshu.baidu.com
     - sogou.com
+    - weixin.sogou.com
+    - so.com
+    - so.toutiao.com
+    - s.weibo.com
+    - search.bilibili.com
     - yandex.com
     - yandex.ru
     - ecosia.org
@@ -63,7 +71,7 @@ hosts:
     - youtube.com
     - maps.apple.com
     - openstreetmap.org
-    - en.wikipedia.org
+    - "*.wikipedia.org"
     - pubmed.ncbi.nlm.nih.gov
     - semanticscholar.org
 
@@ -96,9 +104,18 @@ hosts:
     - search.yahoo.co.jp/search?p
     - search.naver.com/search.naver?query
     - baidu.com/s?wd&word&ie
+    - m.baidu.com/s?wd&word&ie
+    - xueshu.baidu.com/s?wd&ie
     - baike.baidu.com/item/*
-    - sogou.com/web?query
-    - so.com/s?q
+    - baike.baidu.com/item/*/*
+    - baike.baidu.com/search?word
+    - sogou.com/web?query&ie
+    - weixin.sogou.com/weixin?query&type&ie
+    - so.com/s?q&ie
+    - so.toutiao.com/search?keyword
+    - s.weibo.com/weibo?q
+    - search.bilibili.com/all?keyword
+    - zhihu.com/search?q&type
     - yandex.com/search?text
     - yandex.ru/search?text
     - ecosia.org/search?q
@@ -108,6 +125,12 @@ hosts:
     - maps.apple.com/?q
     - openstreetmap.org/search?query
     - "*.wikipedia.org/wiki/*"
+    - zh.wikipedia.org/zh/*
+    - zh.wikipedia.org/zh-cn/*
+    - zh.wikipedia.org/zh-hans/*
+    - zh.wikipedia.org/zh-hant/*
+    - zh.wikipedia.org/zh-hk/*
+    - zh.wikipedia.org/zh-tw/*
     - "*.wiktionary.org/wiki/*"
     - arxiv.org/abs/*
     - arxiv.org/pdf/*

@@ -19,14 +19,35 @@ function textOfBytes(bytes: Uint8Array): string {
   return broken === 0 || mostlyValid ? text : Array.from(bytes, (byte) => String.fromCharCode(byte)).join('');
 }
 
+/** The second byte of a character may stand unescaped. */
+const GBK_RUN = /(?:%[89a-f][\da-f](?:%[4-9a-f][\da-f]|[@-~])?)+/gi;
+let gbk: TextDecoder | undefined;
+
+/** Older Chinese sites escape GBK. Latin-1 and damaged UTF-8 can pass for it, and are left as they are. */
+function decodeGbk(run: string, at: number, whole: string): string {
+  if (!/%[89a-f].%[89a-f]/i.test(run)) return run;
+  const bytes = Uint8Array.from(run.match(/%..|./g) ?? [], (byte) =>
+    byte.length > 1 ? Number.parseInt(byte.slice(1), 16) : byte.charCodeAt(0),
+  );
+  const asUtf8 = utf8.decode(bytes);
+  if (asUtf8.split('\uFFFD').length <= asUtf8.split(/[\u0800-\ufffc]/).length) return run;
+  gbk ??= new TextDecoder('gbk');
+  const text = gbk.decode(bytes);
+  const escapes = run.split('%').length - 1;
+  const isInWord = escapes < 4 && /(?<!%.?)[a-z]$/i.test(whole.slice(Math.max(0, at - 3), at));
+  return isInWord || /[^\p{sc=Han}\u3000-\u303f\uff00-\uffef·“”]/u.test(text) ? run : text;
+}
+
 /** Never fails: one malformed escape must not keep the others from being read. */
 export function decodePercent(text: string): string {
   try {
     return decodeURIComponent(text);
   } catch {
-    return text.replace(/(?:%[0-9a-f]{2})+|%u([0-9a-f]{4})/gi, (run, unit?: string) =>
-      unit ? String.fromCharCode(Number.parseInt(unit, 16)) : textOfBytes(bytesOfHexEscapes(run, 3)),
-    );
+    return text
+      .replace(GBK_RUN, decodeGbk)
+      .replace(/(?:%[0-9a-f]{2})+|%u([0-9a-f]{4})/gi, (run, unit?: string) =>
+        unit ? String.fromCharCode(Number.parseInt(unit, 16)) : textOfBytes(bytesOfHexEscapes(run, 3)),
+      );
   }
 }
 

@@ -289,8 +289,7 @@ export class Scanner {
     if (piece.role === 'quote') return 'sharing';
     if (target.channel !== 'link' && target.channel !== 'tool') return undefined;
     if (piece.where === 'host' || piece.where === 'userinfo') return undefined;
-    const host = target.hostname.replace(/^www\./, '');
-    const isSearch = this.knowledge.rules.searchHosts.find(host, target.port, false).length > 0;
+    const isSearch = this.knowledge.rules.isSearchHost(target.hostname, target.port);
     return isSearch || isMessage(target) ? 'sharing' : undefined;
   }
 

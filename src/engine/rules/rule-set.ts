@@ -112,7 +112,8 @@ export class RuleSet {
   >;
   readonly hostRules = new HostList<Rule>();
   readonly quietHosts = new HostList<true>();
-  readonly searchHosts = new HostList<true>();
+  /** Whether an entry covers subdomains. */
+  readonly #searchHosts = new HostList<boolean>();
   readonly quietPages: PageList;
   /** The places that some pattern or text detector looks at. */
   readonly places = new Set<Place>();
@@ -127,7 +128,9 @@ export class RuleSet {
     private readonly runner: PatternRunner,
   ) {
     for (const host of distinctHosts(quietHosts)) this.quietHosts.add(host, true);
-    for (const host of distinctHosts(searchHosts)) this.searchHosts.add(host, true);
+    for (const host of distinctHosts(searchHosts)) this.#searchHosts.add(host, false);
+    for (const host of distinctHosts(searchHosts.filter((entry) => entry.startsWith('*.'))))
+      this.#searchHosts.add(host, true);
     this.quietPages = new PageList(quietPages);
     const withKeywords: Rule[] = [];
     for (const rule of rules) {
@@ -146,6 +149,13 @@ export class RuleSet {
     this.#withoutKeywords.sort((a, b) => a.digits - b.digits);
     this.hasOwnRules = rules.some(({ source }) => source !== 'shipped');
     this.#automaton = new KeywordAutomaton(keywordsOf(withKeywords));
+  }
+
+  isSearchHost(hostname: string, port: string): boolean {
+    return (
+      this.#searchHosts.find(hostname.replace(/^www\./, ''), port, false).length > 0 ||
+      this.#searchHosts.find(hostname, port).includes(true)
+    );
   }
 
   /** `signs` is the text's survey. */
