@@ -21,6 +21,7 @@ export default defineConfig({
   },
   vite: () => ({
     plugins: [...enginePlugins(), notices.plugin],
+    worker: { format: 'es', plugins: () => [notices.workerPlugin] },
     oxc: { jsx: { runtime: 'automatic', importSource: 'preact' } },
   }),
 });

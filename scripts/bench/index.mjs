@@ -26,6 +26,7 @@ const PARTS = {
     await (await importBundled('scripts/bench/limits.ts')).benchLimits();
     await (await importBundled('scripts/bench/limits-readers.ts')).benchReaderLimits();
   },
+  documents: async () => (await importBundled('scripts/bench/documents.ts')).benchDocuments(),
   gate: async () => (await importSource('scripts/bench/gate.ts')).benchGate(),
   proxy: async () => (await importSource('scripts/bench/gate-proxy.ts')).benchProxy(),
   browser: async () => (await importSource('scripts/bench/browser.ts')).benchBrowser(browserChoices),
@@ -38,7 +39,7 @@ const ONLY_IF_NAMED = ['open-webui'];
 
 const USAGE = `Usage: npm run bench -- [${Object.keys(PARTS).join('] [')}] [CORPUS.jsonl ...]
 
-Runs the parts named, or all but open-webui. All but engine and limits need "npm run build" first.
+Runs the parts named, or all but open-webui. All but engine, limits and documents need "npm run build" first.
 The engine and command parts time the URLs in the corpus files, or generated ones. No URL is requested.
 "browser:A,B" narrows that part to workloads (page-load, streaming, links, sourced-images, allowed-images),
 to a browser (chromium, firefox) or to pairs=N, as in browser:allowed-images,chromium,pairs=5.`;

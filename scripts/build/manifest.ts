@@ -33,7 +33,7 @@ export function manifestFor(browser: string): UserManifest {
     content_security_policy: {
       extension_pages: "script-src 'self' 'wasm-unsafe-eval'; object-src 'none'",
     },
-    permissions: [...SHARED_PERMISSIONS, 'declarativeNetRequest'],
+    permissions: [...SHARED_PERMISSIONS, 'declarativeNetRequest', 'offscreen'],
     // The first version with the `topDomains` rule condition.
     minimum_chrome_version: '145',
     // Under an address that changes with each start, so that no site can use it to detect Sluice.

@@ -10,7 +10,12 @@ const keepConstants: PluginOption = {
   outputOptions: (options) => ({ ...options, topLevelVar: false }),
 };
 
+const characterMaps: PluginOption = {
+  name: 'sluice:character-maps',
+  config: () => ({ assetsInclude: ['**/*.bcmap'] }),
+};
+
 /** The Vite plugins that every bundle of the engine needs: the extension, the command and the tests. */
 export function enginePlugins(): PluginOption[] {
-  return [re2Plugin(), rulesPlugin(), ruleReaderPlugin(), profilesPlugin(), keepConstants];
+  return [re2Plugin(), rulesPlugin(), ruleReaderPlugin(), profilesPlugin(), characterMaps, keepConstants];
 }

@@ -114,14 +114,16 @@ export function startContent(): void {
     },
     sent: (text) => frame.isProtected && report([{ type: 'user', text, history: true }]),
   });
-  watchUploads(
-    () => frame.config?.site !== undefined,
-    (events) => (following ? following.onAttached(events) : report(events)),
-  );
+  const untilFilesRead = watchUploads({
+    isOn: () => frame.config?.site !== undefined,
+    reporter: () => following?.fileReporter() ?? report,
+    taken: () => reported,
+  });
 
   const catchUp = async (): Promise<void> => {
     await frame.configured;
     await following?.catchUp();
+    await untilFilesRead();
     await reported;
   };
   const marks = new LinkMarks({ frame, roots: () => elements.roots.all(), catchUp });

@@ -4,7 +4,7 @@ export const LIMITS = {
   /** Bytes of a request's body, or the length of a tool call's arguments. */
   bodyLength: 2_097_152,
   /** The oldest text is dropped beyond this. */
-  conversationLength: 4_000_000,
+  conversationLength: 8_000_000,
   decodingDepth: 10,
   inflatedBytes: 2_097_152,
   /** All text that one inspection reads, decoded forms included. */

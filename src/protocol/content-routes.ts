@@ -139,6 +139,9 @@ export const summariseBlockedCall = route(
 /** Opens Sluice's own window on the calls that the gate holds for the sender's site. */
 export const reviewHeldCalls = route('content', 'review-held-calls', v.object({}));
 
+/** Opens the hidden page that reads documents. */
+export const openReader = route('content', 'open-reader', v.object({}));
+
 export const reportEvents = route(
   'content',
   'report-events',

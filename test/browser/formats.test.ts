@@ -200,7 +200,7 @@ describe.each(BROWSERS_IF_FULL)('on a site with no profile, in %s', (kind) => {
         file('notepad.txt', Buffer.from(`\ufeff${NOTE}`, 'utf16le')),
         file('scan.pdf', '%PDF-1.7'),
         file('old.csv', Buffer.from('café', 'latin1')),
-        file('big.log', 'line\n'.repeat(100_001)),
+        file('photo.png', Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 0])),
       ]);
       const chooser = tab.page.waitForEvent('filechooser');
       await tab.evaluate(() => Object.assign(document.createElement('input'), { type: 'file' }).click());
@@ -212,7 +212,8 @@ describe.each(BROWSERS_IF_FULL)('on a site with no profile, in %s', (kind) => {
       const data = { items: [], files: [file('dropped.md', 'A dropped note')], dragOperationsMask: 1 };
       for (const type of ['dragEnter', 'dragOver', 'drop'])
         await session.send('Input.dispatchDragEvent', { type, x: 20, y: 20, data });
-      await until(async () => (await status(tab)).seen.texts.length === 5);
+      await until(async () => (await status(tab)).seen.texts.length === 4);
+      await until(async () => (await status(tab)).seen.unread.every(({ problem }) => problem !== 'reading'));
       // The draft becomes a thread.
       await tab.evaluate(
         (sources) => {
@@ -226,9 +227,9 @@ describe.each(BROWSERS_IF_FULL)('on a site with no profile, in %s', (kind) => {
       );
       const { unread } = (await status(tab)).seen;
       expect(unread.map(({ name, problem }) => `${name} ${problem}`).sort()).toEqual([
-        'big.log too-long',
         'old.csv encoding',
-        'scan.pdf not-text',
+        'photo.png not-text',
+        'scan.pdf damaged',
       ]);
     },
   );

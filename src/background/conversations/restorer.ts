@@ -14,7 +14,8 @@ export class Restorer {
 
   async restore(followed: Followed): Promise<void> {
     const key = `${followed.site} ${followed.thread}`;
-    if (followed.conversation.isGone && !this.running.has(key))
+    const { isGone, wantsText } = followed.conversation;
+    if ((isGone || wantsText) && !this.running.has(key))
       this.running.set(
         key,
         this.askPage(followed).finally(() => this.running.delete(key)),
@@ -24,6 +25,9 @@ export class Restorer {
 
   private async askPage(followed: Followed): Promise<void> {
     const replay = await tellFrame({ tabId: followed.tabId, frameId: 0 }, 'replay', followed.thread);
-    if (replay) this.conversations.replay(followed, replay);
+    const { conversation } = followed;
+    conversation.wantsText = false;
+    if (replay && conversation.isGone) this.conversations.replay(followed, replay);
+    else for (const event of replay?.events ?? []) if (event.type === 'private') conversation.record(event);
   }
 }

@@ -17,7 +17,8 @@ export function rejudgeOnConversationChange(needs: RejudgeNeeds): void {
     return rejudge(needs, ({ item, thread }) => threads.has(`${item.site} ${thread}`));
   }, REJUDGE_MS);
   needs.conversations.recorded.add((event, { site, thread, parent }) => {
-    if (!affectsVerdicts(event)) return;
+    // A question also says whether a file is unread.
+    if (!affectsVerdicts(event) && event.type !== 'read-file') return;
     changed.add(`${site} ${thread}`);
     // A side chat's image is filed under the main thread until something names it.
     if (parent) changed.add(`${site} ${parent}`);

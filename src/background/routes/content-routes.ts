@@ -8,6 +8,7 @@ import {
   hello,
   mayReload,
   openPopup,
+  openReader,
   type ProposalSchema,
   propose,
   recheck,
@@ -20,6 +21,7 @@ import type { Outcome } from '../../protocol/frame-messages';
 import type { ApprovalWindow } from '../approvals/approval-window';
 import type { LinkConfirmations } from '../approvals/link-confirmations';
 import type { Conversations } from '../conversations/conversations';
+import { openReaderPage } from '../conversations/reader-page';
 import type { Restorer } from '../conversations/restorer';
 import type { Floor } from '../floor/floor';
 import type { PressedLinks } from '../interception/pressed-links';
@@ -168,12 +170,15 @@ export function registerContentRoutes(needs: Needs): void {
     return replies.some(Boolean);
   });
 
+  router.on(openReader, openReaderPage);
+
   router.on(reportEvents, async ({ events }, sender) => {
     const site = settings.site(parseUrl(sender.url ?? '')?.origin);
     if (!site || sender.tab?.id === undefined) throw new Error('This frame is not a protected site.');
     // A frame inside the chat may be the model's own work, so it can add private text but never a source.
     const believed = events.filter(
-      (event) => sender.frameId === 0 || ['typed', 'user', 'private', 'unread-file'].includes(event.type),
+      (event) =>
+        sender.frameId === 0 || ['typed', 'user', 'private', 'unread-file', 'read-file'].includes(event.type),
     );
     // What was lost comes first, since a URL's source has to be known before the model repeats it.
     await restorer.restoreShown(site.origin, sender.tab.id);

@@ -4,7 +4,7 @@ import { loadEngine } from '../../library/load-engine';
 import { originOf } from '../../policy/address';
 import type { CaseInput } from '../../policy/verdict/case';
 import { MODES, type Mode } from '../../policy/verdict/mode';
-import { readText } from '../read-input';
+import { readPrivateFile } from '../read-input';
 import { readRuleFiles } from './rule-files';
 
 /** The flags that `check` and `scan` share. */
@@ -38,7 +38,7 @@ export function addSettingOptions(command: Command): Command {
     .option('--site <origin>', "the chat's own address", siteAddress)
     .option('--user <text>', 'what the person typed (repeatable)', repeated)
     .option('--private <text>', 'private text that the model has seen (repeatable)', repeated)
-    .option('--private-file <file>', 'the same, from a file (repeatable)', repeated)
+    .option('--private-file <file>', 'the same, from a text, PDF or Office file (repeatable)', repeated)
     .option('--source <url>', 'a URL that a search returned (repeatable)', repeated)
     .option('--exposed', 'has no effect: every conversation counts as exposed')
     .option('--term <term>', 'a protected term (repeatable)', repeated)
@@ -49,7 +49,8 @@ export function addSettingOptions(command: Command): Command {
 
 export async function loadSetting(options: SettingOptions): Promise<{ engine: Engine; setting: Setting }> {
   const ruleFiles = await readRuleFiles(options.rules ?? []);
-  const notes = await Promise.all((options.privateFile ?? []).map(readText));
+  const notes: string[] = [];
+  for (const file of options.privateFile ?? []) notes.push(await readPrivateFile(file));
   const conversation = {
     user: options.user,
     private: [...(options.private ?? []), ...notes],

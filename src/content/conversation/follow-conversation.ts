@@ -9,6 +9,7 @@ import type { FrameConfig, FrameReport } from '../../protocol/frame-messages';
 import { type TapCommand, TapMessageSchema, type TapPart } from '../../protocol/tap-message';
 import { EventQueue } from './event-queue';
 import { Follower } from './follower';
+import type { ReportFiles } from './uploads';
 
 /** When to ask what app this is: after the page loads, and after each turn, as some apps show only then. */
 const RECOGNISE_AFTER_MS = [0, 500, 2000, 6000];
@@ -29,8 +30,8 @@ export interface Following {
   onTap(message: unknown): void;
   /** Takes text from trusted input events, and the field that it was typed in. */
   onTyped(text: string, field?: Element): void;
-  /** Takes what `watchUploads` made of the person's files. */
-  onAttached(events: ConversationEvent[]): void;
+  /** For what `watchUploads` makes of the files that come now. */
+  fileReporter(): ReportFiles;
   /** Stops the run of this thread, or of the one shown. Rejects with a sentence for the person. */
   readThread(thread: string): Promise<boolean>;
   stopRun(thread?: string): Promise<void>;
@@ -131,7 +132,7 @@ export function followConversation({ settings, report, command }: FollowOptions)
       follower.typed(text, field);
       recogniseSoon();
     },
-    onAttached: (events) => follower.attached(events),
+    fileReporter: () => follower.fileReporter(),
     readThread: (thread) => follower.readThread(thread),
     stopRun: (thread) => follower.stopRun(thread),
     following: () => follower.following(),

@@ -12,6 +12,7 @@ import { ShownThread } from './shown-thread';
 import { SideChats } from './side-chats';
 import { threadAt } from './thread-address';
 import { UnheardTurn } from './unheard-turn';
+import type { ReportFiles } from './uploads';
 
 const FROM_THE_PAGE: readonly ConversationEvent['type'][] = ['user', 'side-chat'];
 
@@ -108,11 +109,15 @@ export class Follower {
     this.queue.send();
   }
 
-  /** Takes what `watchUploads` made of the person's files. */
-  attached(events: readonly ConversationEvent[]): void {
+  /** For what `watchUploads` makes of the files that come now. */
+  fileReporter(): ReportFiles {
     this.checkAddress();
-    for (const event of events) this.shown.enter(event);
-    this.queue.send();
+    const enter = this.shown.enterLater();
+    return (events) => {
+      this.checkAddress();
+      for (const event of events) enter(event);
+      this.queue.send();
+    };
   }
 
   leaveDraft(): void {

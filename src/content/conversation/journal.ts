@@ -1,8 +1,8 @@
 import { type ConversationEvent, TAB_THREAD } from '../../policy/conversation/conversation-event';
 import type { Replay } from '../../protocol/frame-messages';
 
-/** Above what the background holds of one conversation. */
-const MAX_CHARS = 8_000_000;
+/** Twice what the background holds of one conversation, since a draft's files are reported again under its id. */
+const MAX_CHARS = 16_000_000;
 
 interface Thread {
   entries: { event: ConversationEvent; size: number }[];

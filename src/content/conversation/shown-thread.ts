@@ -1,6 +1,6 @@
 import { type ConversationEvent, DRAFT, TAB_THREAD } from '../../policy/conversation/conversation-event';
 
-const MAX_CARRIED = 60;
+const MAX_CARRIED = 200;
 
 /**
  * Which thread the tab shows. A new chat is a draft until its first turn gives it an id, so what was typed into
@@ -38,6 +38,12 @@ export class ShownThread {
   enter(event: ConversationEvent): void {
     if (this.draft) this.enteredInDraft = [...this.enteredInDraft, event].slice(-MAX_CARRIED);
     this.emit({ ...event, thread: this.id });
+  }
+
+  /** The same for what takes time to read. It goes to the thread that is shown now, or to what this draft becomes. */
+  enterLater(): (event: ConversationEvent) => void {
+    const { id, draft } = this;
+    return (event) => (draft ? this.enter(event) : this.emit({ ...event, thread: id }));
   }
 
   /** The thread for a run that starts now. */

@@ -1,24 +1,50 @@
+import { DOCUMENT_LIMITS } from '../../documents/reading';
 import type { ConversationEvent, FileProblem } from '../../policy/conversation/conversation-event';
 import { FILE_CHOOSER } from '../../protocol/tap-message';
+import { readFile } from './read-file';
 
-const MAX_FILE_BYTES = 500_000;
 const MAX_FILES_AT_ONCE = 20;
-/** These can pass for text, and hold none that the model is given as it stands. */
-const NOT_TEXT = /^(%PDF-|\{\\rtf)/;
+/** The background indexes a piece at a time, and gives verdicts in between. */
+const PIECE_CHARS = 200_000;
 
-/** Reports the files that the person attaches, drops or pastes: as private text, or as files that were not read. */
-export function watchUploads(isOn: () => boolean, report: (events: ConversationEvent[]) => void): void {
+export type ReportFiles = (events: ConversationEvent[]) => void;
+
+interface UploadNeeds {
+  isOn(): boolean;
+  /** Returns where to report files that come now, since another thread may be shown by the time that they are read. */
+  reporter(): ReportFiles;
+  /** Resolves once the background has taken what was reported. */
+  taken(): Promise<unknown> | undefined;
+}
+
+/**
+ * Reports the files that the person attaches, drops or pastes: as private text, or as files that were not read.
+ * Returns a function that waits for the files so far.
+ */
+export function watchUploads({ isOn, reporter, taken }: UploadNeeds): () => Promise<unknown> {
   const known = new WeakSet<File>();
+  let allRead: Promise<unknown> = Promise.resolve();
 
   function take(event: Event, list: FileList | null | undefined): void {
     if (!event.isTrusted || !list?.length || !isOn()) return;
     const files = [...list].filter((file) => !known.has(file));
-    for (const [at, file] of files.entries()) {
-      known.add(file);
-      if (at < MAX_FILES_AT_ONCE) void eventsOf(file).then(report);
-    }
-    if (files.length > MAX_FILES_AT_ONCE)
-      report(files.slice(MAX_FILES_AT_ONCE).map((file) => unread(file, 'too-many')));
+    if (files.length === 0) return;
+    for (const file of files) known.add(file);
+    const report = reporter();
+    report(files.map((file, at) => unread(file, at < MAX_FILES_AT_ONCE ? 'reading' : 'too-many')));
+    let room: number = DOCUMENT_LIMITS.text;
+    const readings = files.slice(0, MAX_FILES_AT_ONCE).map(async (file) => {
+      const { text, problem } = await readFile(file);
+      const kept = text.slice(0, room);
+      room -= kept.length;
+      for (const piece of piecesOf(kept)) {
+        report([{ type: 'private', text: piece, origin: file.name, attached: true }]);
+        await taken();
+      }
+      const rest = kept.length < text.length ? 'too-long' : problem;
+      report([rest ? unread(file, rest) : { type: 'read-file', name: file.name }]);
+    });
+    allRead = Promise.all([allRead, ...readings]);
   }
 
   function onInput(event: Event): void {
@@ -33,25 +59,18 @@ export function watchUploads(isOn: () => boolean, report: (events: ConversationE
   addEventListener(FILE_CHOOSER, (event) =>
     (event as FocusEvent).relatedTarget?.addEventListener('input', onInput, true),
   );
+  return () => allRead;
 }
 
-async function eventsOf(file: File): Promise<ConversationEvent[]> {
-  const text = await readText(file.slice(0, MAX_FILE_BYTES));
-  if (text === undefined) return [unread(file, 'failed')];
-  if (text.includes('\0') || NOT_TEXT.test(text)) return [unread(file, 'not-text')];
-  const events: ConversationEvent[] = text ? [{ type: 'private', text, origin: file.name }] : [];
-  if (file.size > MAX_FILE_BYTES) events.push(unread(file, 'too-long'));
-  else if (text.includes('\ufffd')) events.push(unread(file, 'encoding'));
-  return events;
-}
-
-/** Unlike `Blob.text()`, `FileReader` follows a byte order mark, with which Windows saves UTF-16. */
-function readText(blob: Blob): Promise<string | undefined> {
-  return new Promise((resolve) => {
-    const reader = new FileReader();
-    reader.onloadend = () => resolve(typeof reader.result === 'string' ? reader.result : undefined);
-    reader.readAsText(blob);
-  });
+/** Cuts at the end of a line, or else of a word, so that no value is split. */
+function* piecesOf(text: string): Generator<string> {
+  for (let start = 0; start < text.length; ) {
+    const most = text.slice(start, start + PIECE_CHARS);
+    const cuts = most.length < PIECE_CHARS ? [] : ['\n', ' '].map((sign) => most.lastIndexOf(sign) + 1);
+    const length = cuts.find((cut) => cut > PIECE_CHARS / 2) ?? most.length;
+    yield most.slice(0, length);
+    start += length;
+  }
 }
 
 function unread({ name }: File, problem: FileProblem): ConversationEvent {

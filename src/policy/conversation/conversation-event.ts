@@ -20,7 +20,19 @@ export const TAB_THREAD = '';
 export const DRAFT = 'draft:';
 
 /** Why an uploaded file's text is not known, or not all of it. */
-export const FILE_PROBLEMS = ['not-text', 'too-long', 'encoding', 'too-many', 'failed'] as const;
+export const FILE_PROBLEMS = [
+  'reading',
+  'not-text',
+  'encrypted',
+  'scanned',
+  'damaged',
+  'encoding',
+  'too-large',
+  'too-long',
+  'too-slow',
+  'too-many',
+  'failed',
+] as const;
 export type FileProblem = (typeof FILE_PROBLEMS)[number];
 
 /** Completes "text from …" for a tool's result. */
@@ -43,7 +55,14 @@ export const ConversationEventSchema = v.variant('type', [
   /** A user turn. It is private text, but sources no URL: a link can plant a prompt. */
   v.object({ ...common, type: v.literal('user'), text: v.string() }),
   /** A file, note or memory. `origin` completes "text from …". */
-  v.object({ ...common, type: v.literal('private'), text: v.string(), origin: v.string() }),
+  v.object({
+    ...common,
+    type: v.literal('private'),
+    text: v.string(),
+    origin: v.string(),
+    /** Sluice read it from the file itself, and not from the app's traffic. */
+    attached: v.optional(v.boolean()),
+  }),
   /** URLs that a search returned or that stood in a fetched page. */
   v.object({
     ...common,
@@ -83,6 +102,8 @@ export const ConversationEventSchema = v.variant('type', [
     name: v.string(),
     problem: v.picklist(FILE_PROBLEMS),
   }),
+  /** All of an attached file's text has been reported. */
+  v.object({ ...common, type: v.literal('read-file'), name: v.string() }),
 ]);
 export type ConversationEvent = v.InferOutput<typeof ConversationEventSchema>;
 

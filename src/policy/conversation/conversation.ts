@@ -61,6 +61,8 @@ export class Conversation {
   private dropped: boolean;
   private lostText: boolean;
   private gone: boolean;
+  /** Its snapshot could not hold all of its text, such as a long document's. The page may still have it. */
+  wantsText: boolean;
 
   constructor(engine: Engine, snapshot?: Partial<ConversationSnapshot>) {
     this.text = engine.createPrivateText();
@@ -72,7 +74,7 @@ export class Conversation {
     this.leakTried = snapshot?.leakTried ?? false;
     this.followed = snapshot?.followed ?? false;
     this.coverage = new Map(snapshot?.coverage);
-    this.dropped = this.lostText = snapshot?.dropped ?? false;
+    this.dropped = this.lostText = this.wantsText = snapshot?.dropped ?? false;
     this.gone = snapshot?.gone ?? false;
     for (const [text, origin] of snapshot?.texts ?? []) this.addPrivate(text, origin);
   }
@@ -231,7 +233,10 @@ export class Conversation {
     this.text.add(text, origin);
     this.kept.set(text, origin);
     this.keptChars += text.length;
-    for (const oldest of this.kept.keys()) {
+    if (this.keptChars <= MAX_KEPT_CHARS) return;
+    // A long document must not push out what the person wrote.
+    const isOwn = (each: string): number => Number(this.kept.get(each) === USER_ORIGIN);
+    for (const oldest of this.texts.sort((a, b) => isOwn(a) - isOwn(b))) {
       if (this.keptChars <= MAX_KEPT_CHARS) break;
       this.kept.delete(oldest);
       this.keptChars -= oldest.length;

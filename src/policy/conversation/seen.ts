@@ -36,6 +36,7 @@ export interface SeenSnapshot {
   searches: [query: string, count: number][];
   tools: [name: string, UnknownTool<string[]>][];
   unread: [name: string, FileProblem][];
+  shownByApp?: string[];
 }
 
 /** Keeps count of what Sluice has seen in one conversation. A history that is read again counts once. */
@@ -44,6 +45,8 @@ export class Seen {
   private readonly searches: Map<string, number>;
   private readonly tools: Map<string, UnknownTool<Set<string>>>;
   private readonly unread: Map<string, FileProblem>;
+  /** The origins of the text that the app's traffic had. */
+  private readonly shownByApp: Set<string>;
 
   constructor(snapshot?: SeenSnapshot) {
     this.texts = new Map(snapshot?.texts.map(([origin, marks]) => [origin, new Set(marks)]));
@@ -52,6 +55,7 @@ export class Seen {
       snapshot?.tools.map(([name, tool]) => [name, converted(tool, (list) => new Set(list))]),
     );
     this.unread = new Map(snapshot?.unread);
+    this.shownByApp = new Set(snapshot?.shownByApp);
   }
 
   record(event: ConversationEvent, provenance: Provenance): void {
@@ -59,6 +63,7 @@ export class Seen {
       case 'private': {
         const origin = shortened(event.origin);
         put(this.texts, origin, joined(this.texts.get(origin), [fingerprint(event.text)], MAX_COUNT));
+        if (!event.attached) joined(this.shownByApp, [origin], MAX_NAMES);
         break;
       }
       case 'searched': {
@@ -68,6 +73,9 @@ export class Seen {
       }
       case 'unread-file':
         put(this.unread, shortened(event.name), event.problem);
+        break;
+      case 'read-file':
+        if (this.unread.get(shortened(event.name)) === 'reading') this.unread.delete(shortened(event.name));
         break;
       case 'unknown-tool': {
         const known = this.tools.get(event.tool);
@@ -117,7 +125,9 @@ export class Seen {
       texts: [...this.texts].map(([name, marks]) => ({ name, count: marks.size })),
       searches: [...this.searches].map(([name, count]) => ({ name, count })),
       tools: [...this.tools].map(([name, { calls }]) => ({ name, count: calls.size })),
-      unread: [...this.unread].map(([name, problem]) => ({ name, problem })),
+      unread: [...this.unread]
+        .filter(([name]) => !this.wasShownByApp(name))
+        .map(([name, problem]) => ({ name, problem })),
     };
   }
 
@@ -128,7 +138,13 @@ export class Seen {
       searches: [...searches],
       tools: [...tools].map(([name, tool]) => [name, converted(tool, (set) => [...set])]),
       unread: [...unread],
+      shownByApp: [...this.shownByApp],
     };
+  }
+
+  /** An app may turn a document into Markdown, and give the model that. */
+  private wasShownByApp(file: string): boolean {
+    return [file, `${file}.md`, file.replace(/\.\w+$/, '.md')].some((name) => this.shownByApp.has(name));
   }
 }
 

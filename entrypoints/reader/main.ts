@@ -1,0 +1,3 @@
+import { serveReadings } from '../../src/documents/serve-readings';
+
+serveReadings();
