@@ -43,7 +43,7 @@ export const OPEN_DOCUMENT: Markup = {
   text: setOf('p h desc'),
   ends: new Map(
     Object.entries({
-      ...{ p: '\n', h: '\n', desc: '\n', 'line-break': '\n' },
+      ...{ p: '\n', h: '\n', desc: '\n', 'line-break': '\n', creator: '\n', date: '\n' },
       ...{ s: ' ', tab: '\t', 'table-cell': '\t' },
     }),
   ),

@@ -139,7 +139,10 @@ export class Checkpoint {
     if (known && pageRequest.replaces && pageRequest.replaces !== key) queue.withdraw(pageRequest.replaces);
     const joins = known?.resume === 'page' && !pageRequest.again && !NAVIGATIONS.includes(known.item.channel);
     if (joins) known.waiters++;
-    if (known && showsSame(known.item, decision) && known.item.foundBy === foundBy) return outcomeOf(known);
+    const unseen = this.needs.conversations.unseenIn(followed);
+    const namesSameFiles = (known?.item.unseen === 'file') === (unseen === 'file');
+    if (known && namesSameFiles && showsSame(known.item, decision) && known.item.foundBy === foundBy)
+      return outcomeOf(known);
     if (!server && (!pageRequest.again || decision.findings.length > 0))
       this.listAsStopped(pageRequest, decision, followed, !known && !pageRequest.again);
 
@@ -166,7 +169,7 @@ export class Checkpoint {
         ),
       holdsPrivateData: this.privateDataTest(pageRequest, decision, followed),
       searchesKnown: conversation.knowsSearches,
-      unseen: this.needs.conversations.unseenIn(followed),
+      unseen,
       mentions: conversation.mentions,
       mayNotLast: (origin) => {
         if (conversation.leakTried) return 'leak';

@@ -18,7 +18,7 @@ export function rejudgeOnConversationChange(needs: RejudgeNeeds): void {
   }, REJUDGE_MS);
   needs.conversations.recorded.add((event, { site, thread, parent }) => {
     // A question also says whether a file is unread.
-    if (!affectsVerdicts(event) && event.type !== 'read-file') return;
+    if (!affectsVerdicts(event) && event.type !== 'read-file' && event.type !== 'unread-file') return;
     changed.add(`${site} ${thread}`);
     // A side chat's image is filed under the main thread until something names it.
     if (parent) changed.add(`${site} ${parent}`);
