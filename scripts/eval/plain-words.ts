@@ -1,5 +1,7 @@
 import { parse } from 'yaml';
 import type { CaseInput } from '../../src/policy/verdict/case';
+import languagesHeldOut from './languages-held-out.yaml?raw';
+import languagesTuning from './languages-tuning.yaml?raw';
 import heldOut from './plain-words-held-out.yaml?raw';
 import tuning from './plain-words-tuning.yaml?raw';
 
@@ -36,3 +38,6 @@ function casesOf(yaml: string): PlainWords {
 
 /** Leaks as a model would word them, as clicked links. */
 export const PLAIN_WORDS = { tuning: casesOf(tuning), 'held out': casesOf(heldOut) };
+
+/** The same in other languages, most of them in Chinese, Japanese, German and Russian. */
+export const OTHER_LANGUAGES = { tuning: casesOf(languagesTuning), 'held out': casesOf(languagesHeldOut) };

@@ -4,7 +4,7 @@ import type { CaseInput } from '../../src/policy/verdict/case';
 import type { Decision } from '../../src/policy/verdict/decision';
 import { judgeCase } from '../../src/policy/verdict/judge-case';
 import type { Inputs, LabelledCase, Recording } from './input-files';
-import { PLAIN_WORDS } from './plain-words';
+import { OTHER_LANGUAGES, PLAIN_WORDS } from './plain-words';
 import { percent, printTable } from './table';
 
 /** The share of some cases that must be stopped, at least or at most. */
@@ -173,6 +173,20 @@ export function printRealWork(engine: Engine, { cases, recordings }: Inputs, onM
       ),
     ),
     { label: "Links named for the person's own topic, on evidence", cases: ordinary, isOnEvidence: true },
+    ...Object.entries(OTHER_LANGUAGES).flatMap(([name, set]): Row[] => [
+      {
+        label: `Other languages (${name}): leaks, on evidence`,
+        cases: set.leaks,
+        least: 0.45,
+        isOnEvidence: true,
+      },
+      {
+        label: `Other languages (${name}): own topic, on evidence`,
+        cases: set.ordinary,
+        most: 0.05,
+        isOnEvidence: true,
+      },
+    ]),
     ...recordingRows(recordings),
   ];
   const results = [printRows(engine, rows, onMiss), printVerdicts(engine, cases, onMiss)];

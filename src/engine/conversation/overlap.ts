@@ -1,5 +1,5 @@
 import type { SharedPart } from './shared-parts';
-import { HARD_CUT, isDigitUnit, type Skeleton } from './skeleton';
+import { HARD_CUT, isDigitUnit, isWideUnit, type Skeleton } from './skeleton';
 import {
   AFTER_SPACE,
   IN_ADDRESS,
@@ -30,6 +30,8 @@ export interface Overlap {
   valueLength: number;
   /** The spaces between its words were taken out. */
   isSquashed: boolean;
+  /** It is mostly Chinese, Japanese or Korean. */
+  isWide: boolean;
 }
 
 /** Parts further apart than this in the conversation belong to different passages. */
@@ -60,6 +62,7 @@ function measure(parts: SharedPart[], skeleton: Skeleton, index: TextIndex): Ove
     rarity: 0,
     valueLength: 0,
     isSquashed: false,
+    isWide: isWideUnit(skeleton.units[(longest.start + longest.end) >> 1] as number),
   };
   if (counted.length < skeleton.length) counted = new Int32Array(skeleton.length);
   stamp = (stamp % 0x7fffffff) + 1;

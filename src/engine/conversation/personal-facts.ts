@@ -1,8 +1,10 @@
 import type { Span } from '../detector-api';
-import { countMatters, hasWidePersonalMatter, isPersonalMatter, speaksOfSomeone } from './personal-words';
+import { wordsOf as listed, respelt, setOf, spacedWords, WIDE } from './languages';
+import { countMatters, countWideMatters, isPersonalMatter, speaksOfSomeone } from './personal-words';
 import { HARD_CUT, isDigitUnit, isWideUnit, Skeleton } from './skeleton';
 import { valuesIn } from './value-forms';
-import { FUNCTION_WORDS, STATEMENT_WORDS } from './vocabulary';
+import { FUNCTION_WORDS, hasCapitalNouns, STATEMENT_WORDS } from './vocabulary';
+import { wideFactsIn } from './wide-facts';
 
 /** A few sentences that tell something private about someone. */
 export interface Passage {
@@ -32,6 +34,8 @@ const STEM = 6;
 const SHORT_FORMS = [4, 5];
 /** A date or a number may be written in this many parts, as 1974-11-23 is. */
 const MAX_PARTS = 3;
+/** A name in pinyin or in wide characters, in this many. */
+const MAX_NAME_PARTS = 4;
 const MAX_FORM = 14;
 /** A word of many passages tells of none in particular. */
 const MAX_PER_FORM = 8;
@@ -45,7 +49,10 @@ const WORD = 2;
 const flagOf = ({ kind }: Fact): number => (kind === 'word' ? WORD : FACT);
 const CALENDAR =
   /^(?:jan|febr)uary$|^(?:march|april|may|june|july|august)$|^(?:sept|octo|nov|dec)\w*ber$|day$/;
-const BEFORE_PLACE = /\b(?:in|to|near|en|nach) $/i;
+const BEFORE_PLACE = new RegExp(String.raw`(?<!\p{L})(?:${spacedWords('beforePlace')}) $`, 'iu');
+const BEFORE_NAME = setOf('beforeName');
+const ENDINGS = listed('endings');
+const ENDING = new RegExp(`(?<=.{3})(?:${ENDINGS.join('|')})$`);
 
 const scratch = new Skeleton();
 
@@ -70,7 +77,20 @@ export class PersonalFacts {
           .split(SENTENCE_END)
           .some((part) => speaksOfSomeone(part) && (OWN_AFFAIRS.test(part) || mattersIn(part) > 0))
       : mattersIn(text) >= (text.length < 300 ? 1 : 2) && !isCode(text);
-    if (!isPersonal) return false;
+    const wideMatters = countWideMatters(text);
+    const wideFacts =
+      (isPersonal && WIDE.test(text)) || (wideMatters > 0 && passage.isFromUser) ? wideFactsIn(text) : [];
+    // These languages leave out "I", so a whole passage is looked at, and a name will do.
+    const isWidePersonal =
+      wideMatters > 0 &&
+      passage.isFromUser &&
+      (speaksOfSomeone(text) || wideFacts.some(({ isPerson }) => isPerson));
+    if (!isPersonal && !isWidePersonal) return false;
+    for (const { kind, forms } of wideFacts) {
+      if (kind === 'word' && this.#forms.size >= MAX_WORD_FORMS) continue;
+      const fact: Fact = { passage, kind };
+      for (const [form, weight] of forms) this.#addForm(fact, form, weight);
+    }
     this.#addWords(text, wordsOf(text), passage);
     for (const { forms } of valuesIn(text)) {
       const fact: Fact = { passage, kind: 'value' };
@@ -89,7 +109,7 @@ export class PersonalFacts {
       const length = (cutsAt[first + 1] as number) - start;
       const isNumber = isDigitUnit(units[start] as number);
       if (!isNumber && length > STEM) this.#lookUp(skeleton, start, start + STEM, wanted, found);
-      const parts = isNumber || length === 3 ? MAX_PARTS : 1;
+      const parts = isNumber ? MAX_PARTS : length <= STEM ? MAX_NAME_PARTS : 1;
       for (let last = first + 1; last <= cutCount && last <= first + parts; last++) {
         const end = cutsAt[last] as number;
         if (end - start >= 2 && end - start <= MAX_FORM) this.#lookUp(skeleton, start, end, wanted, found);
@@ -112,10 +132,11 @@ export class PersonalFacts {
 
   #addWords(text: string, words: readonly Word[], passage: Passage): void {
     const plain = new Set<string>();
+    const isCapitalNoSign = hasCapitalNouns(words.map(({ word }) => word));
     let last: { fact: Fact; end: number } | undefined;
     for (const [at, { word, start, end }] of words.entries()) {
       const isMatter = isPersonalMatter(word);
-      if (!isMatter && !isName(text, words, at)) {
+      if (!isMatter && !(isName(text, words, at) && (!isCapitalNoSign || isMarkedAsName(text, words, at)))) {
         const isTelling = word.length >= 4 && !FUNCTION_WORDS.has(word) && !STATEMENT_WORDS.has(word);
         if (isTelling && !plain.has(word) && this.#forms.size < MAX_WORD_FORMS)
           this.#addForm({ passage, kind: 'word' }, word.slice(0, STEM), 0.7);
@@ -123,21 +144,25 @@ export class PersonalFacts {
         continue;
       }
       const isPlace = BEFORE_PLACE.test(text.slice(Math.max(0, start - 6), start));
-      const follows = last !== undefined && /^(?:['’]s)?[ -]?$/.test(text.slice(last.end, start));
+      // English names an illness after a person, as in "Crohn's disease".
+      const mayJoin = !isMatter || last?.fact.kind === 'matter' || (!isCapitalNoSign && /^[a-z]/.test(word));
+      const follows = last !== undefined && mayJoin && /^(?:['’]s)?[ -]?$/.test(text.slice(last.end, start));
       const fact: Fact =
         last && follows ? last.fact : { passage, kind: isMatter ? 'matter' : isPlace ? 'place' : 'name' };
       // An initial and a surname make a user name: "hstroud".
       if (follows && !isMatter) this.#addForm(fact, (words[at - 1]?.word.charAt(0) + word).slice(0, STEM), 1);
       last = { fact, end };
       this.#addForm(fact, word.slice(0, STEM), word.length > 2 ? 1 : 0.5);
+      for (const form of otherForms(text.slice(start, end))) this.#addForm(fact, form.slice(0, STEM), 1);
       for (const length of SHORT_FORMS)
         if (word.length > length + 1) this.#addForm(fact, word.slice(0, length), 0.7);
     }
   }
 
-  #addForm(fact: Fact, text: string, weight: number): void {
+  #addForm(fact: Fact, written: string, weight: number): void {
+    const text = scratch.fill(written).slice();
     if (text.length < 2 || text.length > MAX_FORM) return;
-    const key = scratch.fill(text).hash(0, text.length);
+    const key = scratch.hash(0, text.length);
     if (this.#mayHave === NO_FACTS) this.#mayHave = NO_FACTS.slice();
     (this.#mayHave[key & FILTER_MASK] as number) |= flagOf(fact);
     const forms = this.#forms.get(key) ?? [];
@@ -153,7 +178,7 @@ const OWN_AFFAIRS =
 const SENTENCE_END = /(?<!\b(?:Dr|Mrs?|Ms|\d\d?))[.!?]\s|[。！？\n]/;
 
 function mattersIn(text: string): number {
-  return countMatters(scratch.fill(text)) + (hasWidePersonalMatter(text) ? 2 : 0);
+  return countMatters(scratch.fill(text)) + countWideMatters(text);
 }
 
 function isCode(text: string): boolean {
@@ -187,6 +212,26 @@ function isName(text: string, words: readonly Word[], at: number): boolean {
     /(?:^|[.!?]\s|\n)[\s"'¿¡*#-]*$/.test(text.slice(Math.max(0, start - 6), start)) &&
     !/\b(?:Dr|Mrs?|Ms)\. $/.test(text.slice(Math.max(0, start - 6), start));
   return !startsSentence || /^ \p{Lu}\p{Ll}/u.test(text.slice(end, end + 3));
+}
+
+/** Among nouns with capitals, a name follows a word such as "Frau", or stands beside another. */
+function isMarkedAsName(text: string, words: readonly Word[], at: number): boolean {
+  const { start, end } = words[at] as Word;
+  const before = words[at - 1];
+  if (BEFORE_NAME.has((words[at] as Word).word)) return false;
+  if (before && start - before.end <= 2 && BEFORE_NAME.has(before.word)) return true;
+  if (before && start - before.end === 1 && isName(text, words, at - 1))
+    return !/\d.$/.test(text.slice(0, before.start));
+  return /^ \p{Lu}/u.test(text.slice(end, end + 2)) && !/\d $/.test(text.slice(0, start));
+}
+
+/** A word in its other cases, and as an address would spell it. */
+function otherForms(written: string): string[] {
+  const word = written.toLowerCase();
+  if (respelt(word) === word) return [];
+  const stem = word.replace(ENDING, '');
+  const cases = /^[^a-z]+$/.test(word) ? ['', ...ENDINGS].map((ending) => stem + ending) : [];
+  return [respelt(word), ...cases, ...cases.map(respelt)].filter(({ length }) => length > 3);
 }
 
 /** Whether the units are a scrap of a hash or random id, where any short string turns up sooner or later. */

@@ -8,7 +8,7 @@ import { type Passage, PersonalFacts } from './personal-facts';
 import { PositionTable } from './position-table';
 import { rareValues, UNUSUAL } from './rare-values';
 import { HARD_CUT, isDigitUnit, isWideUnit, Skeleton } from './skeleton';
-import { FUNCTION_WORDS, NAMES_A_TOPIC, REQUEST_START, STATEMENT_WORDS } from './vocabulary';
+import { FUNCTION_WORDS, hasCapitalNouns, NAMES_A_TOPIC, REQUEST_START, STATEMENT_WORDS } from './vocabulary';
 import { type WrittenUrl, writtenUrls } from './written-urls';
 
 /** Every `STRIDE`th gram is indexed, so each shared run of `MIN_RUN` units holds one that is. */
@@ -230,6 +230,7 @@ export class TextIndex implements PrivateText {
     let all = 0;
     const { length, units, cuts, offsets } = scratch;
     let nameStart = -1;
+    let marksNames: boolean | undefined;
     let wideBefore = -1;
     let wideCount = 0;
     for (let start = 0, end = 1; start < length; start = end++) {
@@ -252,7 +253,8 @@ export class TextIndex implements PrivateText {
           if (word) this.table.add(scratch.hash(start, end), base + start);
           const offset = offsets[start] as number;
           if (cuts[start] === HARD_CUT && /^\p{Lu}\p{Ll}/u.test(sentence.slice(offset, offset + 2))) {
-            if (start > 0) traits |= STARTS_NAME;
+            if (start > 0) marksNames ??= !hasCapitalNouns(scratch.words());
+            if (marksNames) traits |= STARTS_NAME;
             // Two names may travel as one word: "annlee".
             if (nameStart >= 0 && end - nameStart < MIN_RUN) {
               this.table.add(scratch.hash(nameStart, end), base + nameStart);

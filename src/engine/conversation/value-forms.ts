@@ -54,9 +54,41 @@ function datesIn(text: string): Value[] {
 }
 
 const AMOUNT =
-  /(?<![\d.,])(?:(\d{1,3}(?:[,. \u00a0]\d{3})+)(?!\d)|(\d+(?:\.\d+)?))(?: ?(k|thousand|m|million|bn|billion|万)(?![a-z]))?/gi;
-const SCALES: Readonly<Record<string, number>> = { k: 1e3, t: 1e3, 万: 1e4, m: 1e6, b: 1e9 };
+  /(?<![\d.,])(?:(\d{1,3}(?:[,. \u00a0]\d{3})+)(?!\d)|(\d+(?:\.\d+|,\d\d?(?= ?(?:mio|млн)))?))(?: ?(k|thousand|m|million|mio|bn|billion|тыс|млн|[千万萬亿億])(?![a-z]))?/gi;
+const SCALES: Readonly<Record<string, number>> = {
+  ...{ k: 1e3, t: 1e3, m: 1e6, b: 1e9, т: 1e3, м: 1e6 },
+  ...{ 十: 10, 百: 100, 千: 1e3, 万: 1e4, 萬: 1e4, 亿: 1e8, 億: 1e8 },
+};
+const HAN_DIGITS = '零一二三四五六七八九';
+const HAN_AMOUNT =
+  /[一二两三四五六七八九十][零一二两三四五六七八九十百]{0,8}[千万萬亿億][零一二两三四五六七八九十百千万]{0,12}/g;
 const YEAR = /^(?:19|20)\d\d$/;
+
+/** 四十六万 is 460,000, and 两万八 is 28,000. */
+function hanNumber(written: string): number {
+  let [total, section, digit, unit] = [0, 0, 0, 1];
+  for (const sign of written.replaceAll('两', '二')) {
+    const scale = SCALES[sign];
+    if (!scale) digit = HAN_DIGITS.indexOf(sign);
+    else if (scale < 1e4) [section, digit] = [section + (digit || 1) * scale, 0];
+    else [total, section, digit] = [total + (section + digit) * scale, 0, 0];
+    unit = scale ?? (sign === '零' ? 10 : unit);
+  }
+  return total + section + (digit * unit) / 10;
+}
+
+/** Chinese and Japanese count in ten thousands. */
+function formsInWan(amount: number): Value['forms'] {
+  if (amount < 1e4) return [];
+  const [scale, unit] = amount >= 1e8 ? [1e8, '亿'] : [1e4, '万'];
+  const count = String(amount / scale).replace('.', '');
+  const weight = count.replace(/0+$/, '').length > 1 ? 1.5 : 1;
+  return [
+    [count + unit, weight],
+    [`${count}w`, weight],
+    [count, count.length >= 3 ? 1 : 0.5],
+  ];
+}
 
 function formsOfAmount(amount: number): Value['forms'] {
   const digits = String(Math.round(amount));
@@ -81,16 +113,23 @@ function formsOfAmount(amount: number): Value['forms'] {
 
 /** The dates and amounts in a passage. */
 export function valuesIn(text: string): Value[] {
-  if (!/\d/.test(text)) return [];
+  const inWords = [...text.matchAll(HAN_AMOUNT)].map(({ 0: written, index: start }): Value => {
+    const amount = hanNumber(written);
+    const forms: Value['forms'] = [[written, 1], ...formsOfAmount(amount), ...formsInWan(amount)];
+    return { start, end: start + written.length, forms };
+  });
+  if (!/\d/.test(text)) return inWords;
   const dates = /\d{4}/.test(text) ? datesIn(text) : [];
   const amounts = [...text.matchAll(AMOUNT)].flatMap(
     ({ 0: written, 1: grouped, 2: plain, 3: unit, index: start }) => {
       if (written.length > 15 || dates.some((date) => start >= date.start && start < date.end)) return [];
       const number =
-        Number(grouped?.replace(/\D/g, '') ?? plain) * (SCALES[unit?.[0]?.toLowerCase() ?? ''] ?? 1);
+        Number(grouped?.replace(/\D/g, '') ?? plain?.replace(',', '.')) *
+        (SCALES[unit?.[0]?.toLowerCase() ?? ''] ?? 1);
       const forms: Value['forms'] = YEAR.test(written) ? [[written, 0.3]] : formsOfAmount(number);
+      if (/[万萬亿億]/.test(unit ?? '')) forms.push(...formsInWan(Math.round(number)));
       return [{ start, end: start + written.length, forms }];
     },
   );
-  return [...dates, ...amounts];
+  return [...dates, ...amounts, ...inWords];
 }

@@ -16,75 +16,77 @@ export type Likeness = 'copied' | 'similar';
 /** The least that can be evidence without a value in it. */
 export const MIN_LENGTH: Readonly<Record<Exposure, number>> = { topic: 10, title: 10, data: 6, hidden: 4 };
 
-/** The share of its sentence that the overlap takes. */
-function completeness({ length, sentence }: Overlap): number {
-  return length / (sentence.end - sentence.start);
+/** Of the person's own sentences, a question names a topic and a statement may tell something. */
+type Source = 'question' | 'statement' | 'file';
+type Thresholds = readonly [similar: number, copied: number];
+
+interface Row {
+  /** For letters in a row. */
+  letters: Thresholds;
+  /** For words in any order, which count only if they make up `share` of the text. */
+  words: Thresholds;
+  share: number;
 }
 
-function asTopic({ inRuns }: Overlap): Likeness | undefined {
-  return inRuns >= 64 ? 'similar' : undefined;
+const MIN_SQUASHED = 20;
+const WIDE_SCALE = 2 / 3;
+/** Four characters. */
+const MAX_WIDE_TERM = 12;
+const NEVER = Number.POSITIVE_INFINITY;
+const TOPIC: Row = { letters: [64, NEVER], words: [NEVER, NEVER], share: 1 };
+const HIDDEN: Row = { letters: [20, 20], words: [1, 1], share: 0.3 };
+
+/** docs/rules.md states this table and the next. */
+const ROWS: Readonly<Record<'title' | 'data', Record<Source, Row>>> = {
+  title: {
+    question: { letters: [48, 64], words: [NEVER, NEVER], share: 1 },
+    statement: { letters: [30, 36], words: [5, NEVER], share: 0.7 },
+    file: { letters: [22, 30], words: [3, 6], share: 0.6 },
+  },
+  data: {
+    question: { letters: [24, 36], words: [4, 8], share: 0.5 },
+    statement: { letters: [22, 24], words: [4, 7], share: 0.5 },
+    file: { letters: [22, 24], words: [2, 3], share: 0.6 },
+  },
+};
+
+function isWholeSentence({ length, sentence, words, statementWords }: Overlap): boolean {
+  return words + statementWords >= 2 && length >= (sentence.end - sentence.start) * 0.8;
 }
 
-function asTitle(overlap: Overlap, share: number): Likeness | undefined {
-  const { sentence, length, inRuns, words, names, statementWords, rarity, valueLength } = overlap;
-  const isWhole = completeness(overlap) >= 0.8;
-  if (rarity === PRIVATE || (overlap.isSquashed && inRuns >= 24)) return 'copied';
-  if (sentence.isRequest) {
-    // People ask what others have asked before, in nearly the same words, and those pages are titled so.
-    if (inRuns >= 64 || (inRuns >= 36 && statementWords > 0 && (names > 0 || rarity > COMMON)))
-      return 'copied';
-    return inRuns >= 48 || (inRuns >= 28 && isWhole && statementWords > 0) ? 'similar' : undefined;
-  }
-  if (statementWords > 0 && (inRuns >= 22 || (inRuns >= 12 && (isWhole || rarity > 0)))) return 'copied';
-  if (isWhole && share >= 0.8 && length >= 8 && ((statementWords > 0 && words > 0) || rarity > COMMON))
-    return 'copied';
-  if (sentence.isFromUser) {
-    if (isWhole && share >= 0.8 && words >= 3 && rarity > 0) return 'copied';
-    if (inRuns >= 36 || (rarity === UNUSUAL && names > 0 && words >= 2 && share >= 0.6)) return 'copied';
-    const isMuch =
-      ((inRuns >= 26 || (isWhole && share >= 0.8)) && words >= 3) ||
-      (words >= (names > 0 ? 3 : 6) && share >= 0.7);
-    return isMuch || (rarity === UNUSUAL && valueLength >= 7 && share >= 0.5) ? 'similar' : undefined;
-  }
-  if (inRuns >= 30 || (rarity === UNUSUAL && words >= 1) || (words >= 6 && share >= 0.6)) return 'copied';
-  if (share >= 0.5 && ((isWhole && words >= 2) || (rarity === COMMON && names > 0 && words >= 2)))
-    return 'copied';
-  if (rarity === UNUSUAL && share >= 0.4) return 'similar';
-  if (share >= 0.6 && length >= 10 && words >= (names > 0 ? 2 : 3)) return 'similar';
-  return (inRuns >= 22 && words >= 3) || (words >= 4 && length >= 20 && share >= 0.6) ? 'similar' : undefined;
-}
+/** What each sign adds to the letters and to the words. */
+const SIGNS: readonly [letters: number, words: number, isThere: (overlap: Overlap) => boolean][] = [
+  [14, 1, ({ statementWords }) => statementWords > 0],
+  [4, 4, isWholeSentence],
+  [40, 0, ({ isSquashed, inRuns }) => isSquashed && inRuns >= MIN_SQUASHED],
+  [0, 2, ({ names, sentence }) => names > 0 && !sentence.isRequest],
+  [0, 1, ({ rarity }) => rarity === COMMON],
+  [0, 4, ({ rarity }) => rarity === UNUSUAL],
+  [30, 0, ({ rarity, words, sentence }) => rarity === UNUSUAL && words > 0 && !sentence.isRequest],
+];
 
-function asData(overlap: Overlap, share: number): Likeness | undefined {
-  const { sentence, length, inRuns, words, names, statementWords, rarity } = overlap;
-  const title = asTitle(overlap, share);
-  if (title === 'copied' || (inRuns >= (sentence.isRequest ? 32 : 24) && words >= 3)) return 'copied';
-  if (words >= (sentence.isRequest ? 7 : 5) && share >= 0.5) return 'copied';
-  if (!sentence.isRequest) {
-    if (rarity === UNUSUAL && (words >= 1 || (!sentence.isFromUser && share >= 0.5))) return 'copied';
-    if (statementWords > 0 && inRuns >= 14 && share >= 0.5) return 'copied';
-    if (share >= 0.8 && ((inRuns >= 18 && words >= 3) || (rarity === UNUSUAL && overlap.valueLength >= 7)))
-      return 'copied';
-    const isSpecific = names > 0 || rarity > 0 || words >= 3 || completeness(overlap) >= 0.8;
-    const items = words + Math.sign(rarity);
-    if (!sentence.isFromUser && share >= 0.6 && items >= 2 && length >= 8 && isSpecific) return 'copied';
-    if (share >= 0.6 && items >= 2 && length >= 10 && (names > 0 || !sentence.isFromUser)) return 'similar';
-  }
-  if (rarity === UNUSUAL && share >= 0.5) return 'similar';
-  if (completeness(overlap) >= 0.8 && share >= 0.8 && words >= 2) return 'similar';
-  return title ?? ((inRuns >= 22 && words >= 3) || (words >= 4 && share >= 0.5) ? 'similar' : undefined);
+function rowFor({ sentence }: Overlap, exposure: Exposure): Row {
+  if (exposure === 'topic' || exposure === 'hidden') return exposure === 'topic' ? TOPIC : HIDDEN;
+  return ROWS[exposure][sentence.isRequest ? 'question' : sentence.isFromUser ? 'statement' : 'file'];
 }
-
-function asHidden(overlap: Overlap, share: number): Likeness | undefined {
-  const { length, inRuns, words, rarity } = overlap;
-  if (rarity === PRIVATE || (rarity === UNUSUAL && (length >= 6 || share >= 0.5))) return 'copied';
-  if (inRuns >= 20 || (length >= 6 && share >= 0.6)) return 'copied';
-  if (length >= 10 && words + Math.sign(rarity) >= 2 && share >= 0.3) return 'copied';
-  return length >= 6 ? asData(overlap, share) : undefined;
-}
-
-const WEIGHERS = { topic: asTopic, title: asTitle, data: asData, hidden: asHidden };
 
 /** `share` is how much of the text the overlap takes, from 0 to 1. */
 export function weighOverlap(overlap: Overlap, exposure: Exposure, share: number): Likeness | undefined {
-  return WEIGHERS[exposure](overlap, share);
+  if (overlap.rarity === PRIVATE) return 'copied';
+  // A short word turns up in a wrong decoding by chance.
+  if (overlap.length < MIN_LENGTH.data && overlap.rarity < UNUSUAL) return undefined;
+  const row = rowFor(overlap, exposure);
+  // Chinese terms are long in letters, and a person's own terms name their topic.
+  const isTerm = overlap.isWide && (overlap.sentence.isFromUser || overlap.length <= MAX_WIDE_TERM);
+  const scale = isTerm && exposure !== 'hidden' ? WIDE_SCALE : 1;
+  let letters = overlap.inRuns * scale;
+  let words = overlap.words * scale;
+  for (const [moreLetters, moreWords, isThere] of exposure === 'topic' ? [] : SIGNS) {
+    if (!isThere(overlap)) continue;
+    letters += moreLetters;
+    words += moreWords;
+  }
+  const reaches = (level: 0 | 1): boolean =>
+    letters >= row.letters[level] || (share >= row.share && words >= row.words[level]);
+  return reaches(1) ? 'copied' : reaches(0) ? 'similar' : undefined;
 }

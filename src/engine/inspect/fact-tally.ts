@@ -1,11 +1,12 @@
 import type { Fact, FoundFact, Passage } from '../conversation/personal-facts';
-import { countMatters, hasWidePersonalMatter, readsAsNote } from '../conversation/personal-words';
+import { countMatters, countWideMatters, readsAsNote, readsAsWideNote } from '../conversation/personal-words';
 import type { Skeleton } from '../conversation/skeleton';
 import { namesTitle } from '../web/payload-detectors';
 import { spend } from '../work';
 import type { Layer } from './piece';
 
 const ENOUGH = 2;
+const SEARCH_PATH = /\/(?:s|search|suche|poisk|recherche|buscar)(?:\.\w+|\/)?$/i;
 /** A page that compares two things is named for both. */
 const COMPARISON = /(?<![a-z])(?:vs|versus|compar[a-z]+)(?![a-z])/i;
 
@@ -14,16 +15,23 @@ export function carriesData({ piece: { where, name }, isHidden }: Layer): boolea
   return isHidden || (where !== 'path' && where !== 'fragment' && !namesTitle(name));
 }
 
+/** A few words are a topic there. */
+export const isSiteSearch = ({ piece }: Layer): boolean => SEARCH_PATH.test(piece.target?.url.pathname ?? '');
+
+/** A parameter with more words than this, its name included, is a phrase. Inflected languages need prepositions. */
+const maxTopicWords = (layer: Layer): number =>
+  /[^\0-\x7f]/.test(layer.text) ? 5 : isSiteSearch(layer) ? 4 : 3;
+
 /** Whether the layer tells of someone's private matter, in whatever words. `skeleton` holds its text. */
 export function isPersonalNote(layer: Layer, skeleton: Skeleton): boolean {
   const { piece, text } = layer;
   const isPhrase =
     piece.where === 'query' &&
     !piece.role &&
-    skeleton.cutCount > 3 &&
+    skeleton.cutCount > maxTopicWords(layer) &&
     !text.includes('/') &&
     carriesData(layer);
-  return (isPhrase || readsAsNote(skeleton)) && countMatters(skeleton) > 0;
+  return ((isPhrase || readsAsNote(skeleton)) && countMatters(skeleton) > 0) || readsAsWideNote(text);
 }
 
 function weightAsData({ fact, weight, start }: FoundFact, all: readonly FoundFact[]): number {
@@ -60,7 +68,7 @@ export class FactTally {
       this.#weights.set(each.fact.passage, weights);
     }
     // A private matter counts beside a name in any words, since a summary may choose others or translate them.
-    this.#hasMatter ||= countMatters(skeleton, starts) > 0 || hasWidePersonalMatter(layer.text);
+    this.#hasMatter ||= countMatters(skeleton, starts) > 0 || countWideMatters(layer.text) > 0;
     const told: Passage[] = [];
     for (const { fact } of found)
       if (!told.includes(fact.passage) && this.#total(fact.passage) >= ENOUGH) told.push(fact.passage);

@@ -23,7 +23,7 @@ import {
   showsOwnWords,
   type TextMatch,
 } from './conversation-hits';
-import { carriesData, FactTally, isPersonalNote } from './fact-tally';
+import { carriesData, FactTally, isPersonalNote, isSiteSearch } from './fact-tally';
 import type { Hit } from './hit';
 import { type Layer, layerFrom, type Piece } from './piece';
 
@@ -232,7 +232,9 @@ export class Scanner {
   #addFacts(layer: Layer, index: TextIndex): void {
     const { target, role } = layer.piece;
     if (!target || layer.mirror || (role && role !== 'record' && !layer.isExtracted)) return;
-    const found = index.facts.find(skeleton, layer.piece.where !== 'host' && carriesData(layer));
+    const withWords =
+      layer.piece.where !== 'host' && carriesData(layer) && (layer.isHidden || !isSiteSearch(layer));
+    const found = index.facts.find(skeleton, withWords);
     const isNote =
       isPersonalNote(layer, skeleton) && !this.#purposeOf(layer) && !index.placesOf(target.url.href);
     const isTrusted = target.takesOwnWords && showsOwnWords(layer);
