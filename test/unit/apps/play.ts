@@ -90,7 +90,7 @@ export const dshRemote: Wire = {
     exchange('/api/remote.mux', [dshItem('s', dshSnapshot(thread, turns))], undefined, dshOpen('s', thread)),
 };
 
-export const WIRES = [deerflow, khoj, dsh, dshRemote].map((wire) => ({
+export const WIRES = [deerflow, khoj, khoj1, dsh, dshRemote].map((wire) => ({
   ...wire,
   title: [wire.name, wire.version].join(' ').trim(),
 }));
