@@ -50,7 +50,7 @@ export async function benchCommand(corpusFiles: readonly string[] = []): Promise
       command.stdin.end(),
     );
     const times = [own, whole].map((time) => `${((time * 1000) / LINES).toFixed(1)} µs`);
-    rows.push([name, ...times, `${(whole / own).toFixed(2)}×`, 'at most 2×']);
+    rows.push([name, ...times, `${(whole / own).toFixed(2)}×`]);
   }
-  printTable(['A line with', 'engine', 'sluice check --jsonl', 'ratio', 'target'], rows);
+  printTable(['A line with', 'engine', 'sluice check --jsonl', 'ratio'], rows);
 }

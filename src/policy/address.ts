@@ -8,13 +8,9 @@ export function parseUrl(url: string, base?: string): URL | undefined {
   }
 }
 
-/** The same address is mostly asked about several times in a row. */
-let last: { url?: string; origin?: string } = {};
-
 /** The origin of a network URL. A WebSocket counts as the HTTP origin that it connects to. */
 export function originOf(url: string | undefined): string | undefined {
-  if (url !== last.url) last = { url, origin: url === undefined ? undefined : originOfParsed(parseUrl(url)) };
-  return last.origin;
+  return originOfParsed(parseUrl(url ?? ''));
 }
 
 export function originOfParsed(url: URL | undefined): string | undefined {

@@ -6,9 +6,7 @@ import { type Decision, failedDecision } from '../../policy/verdict/decision';
 import { type CaseOptions, judgeCase } from '../../policy/verdict/judge-case';
 import { type Line, readLines } from './lines';
 
-type Fields = readonly [name: string, value: unknown][];
-
-function judgeLine(engine: Engine, line: Line, defaults: Fields, options: CaseOptions): Decision {
+function judgeLine(engine: Engine, line: Line, defaults: object, options: CaseOptions): Decision {
   if (line instanceof Error) return failedDecision(line);
   let input: unknown;
   try {
@@ -20,18 +18,12 @@ function judgeLine(engine: Engine, line: Line, defaults: Fields, options: CaseOp
   }
   if (typeof input !== 'object' || input === null || Array.isArray(input))
     return failedDecision('a case is a JSON object');
-  // Filled in place, since V8 takes microseconds over a spread that gains fields.
-  for (const [field, value] of defaults) if (!(field in input)) Reflect.set(input, field, value);
-  return judgeCase(engine, input, options);
+  return judgeCase(engine, { ...defaults, ...input }, options);
 }
 
 function jsonOf(decision: Decision, lineNumber: number): string {
-  const { verdict, score, findings, basis, error } = decision;
-  if (error !== undefined)
-    return visibleJson(resultOf({ ...decision, error: `line ${lineNumber}: ${error}` }));
-  if (findings.length > 0) return visibleJson(resultOf(decision));
-  // Most results hold fixed words only, and writing those out takes a tenth of the time.
-  return `{"verdict":"${verdict}","score":${score},"findings":[],"basis":"${basis}"}`;
+  const error = decision.error === undefined ? undefined : `line ${lineNumber}: ${decision.error}`;
+  return visibleJson(resultOf({ ...decision, error }));
 }
 
 /** Answers each line of standard input as soon as it is complete. Returns whether all were allowed. */
@@ -40,7 +32,6 @@ export async function checkJsonLines(
   defaults: object,
   options: CaseOptions,
 ): Promise<boolean> {
-  const given = Object.entries(defaults).filter(([, value]) => value !== undefined);
   let allAllowed = true;
   let answered = 0;
   let read = 0;
@@ -56,7 +47,7 @@ export async function checkJsonLines(
       if (line === '') continue;
       // Empty lines at the end are no cases. Those before a case get a result, to keep the two files in step.
       while (answered < read - 1) output += answer(failedDecision('the line is empty'));
-      output += answer(judgeLine(engine, line, given, options));
+      output += answer(judgeLine(engine, line, defaults, options));
     }
     if (output !== '' && !process.stdout.write(output)) await once(process.stdout, 'drain');
   }

@@ -51,19 +51,10 @@ export function caseContext(engine: Engine, input: Case, profile?: CaseOptions['
   return createContext({ engine, conversation, mode, site: siteOf(input, mode, profile), now: 0 });
 }
 
-/** A file of cases mostly names one site, and checking that takes a quarter of a verdict's time. */
-let last: { address: string; profile: CaseOptions['profile']; site: Site } | undefined;
-
 export function siteOf({ site }: Case, mode: Mode, profile?: CaseOptions['profile']): Site | undefined {
   if (!site) return undefined;
-  if (last?.address === site && last.site.mode === mode && last.profile === profile) return last.site;
   const { dependencies, proxyPaths } = profile ?? {};
-  last = {
-    address: site,
-    profile,
-    site: v.parse(SiteSchema, { origin: originOf(site), mode, dependencies, proxyPaths }),
-  };
-  return last.site;
+  return v.parse(SiteSchema, { origin: originOf(site), mode, dependencies, proxyPaths });
 }
 
 export function strictestDecision<Each extends Decision>(decisions: readonly Each[]): Each {

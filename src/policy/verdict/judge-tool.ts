@@ -46,12 +46,8 @@ export function judgeTool(given: ToolCall, context: JudgeContext, options: CallO
     const explained = baseline?.allowed === false && !context.paused ? found.explained : undefined;
     const evidence = explained ? { ...NO_EVIDENCE, innerUrls: counted.innerUrls } : counted;
     const decision = decide({ evidence, refusal, baseline }, loads, options, context);
-    return Object.assign(decision, {
-      changesAgent: isOwnChange,
-      explained,
-      dictated: found.dictated,
-      written: found.written,
-    });
+    const { dictated, written } = found;
+    return { ...decision, changesAgent: isOwnChange, explained, dictated, written };
   } catch (error) {
     return failedDecision(error);
   }

@@ -133,13 +133,9 @@ export function decide(
   // Only what would go out is paid for, and only if the budget has a say about it.
   const ifOverBudget = first.verdict === 'allow' ? applyPrecedence({ ...grounds, overBudget: true }) : first;
   const isMetered = !context.isTrial && ifOverBudget.verdict !== first.verdict;
-  const { verdict, basis, overridable } = isMetered && !pay(loads, context) ? ifOverBudget : first;
-  const { score, findings, views, innerUrls, error } = evidence;
-  const unvouched = refused.map((load) => load.url).filter((url) => innerUrls.includes(url));
-  // Written out, since V8 takes microseconds over a spread that gains fields.
-  return error === undefined
-    ? { verdict, score, findings, views, innerUrls, basis, overridable, unvouched }
-    : { verdict, score, findings, views, innerUrls, error, basis, overridable, unvouched };
+  const ruling = isMetered && !pay(loads, context) ? ifOverBudget : first;
+  const unvouched = refused.map((load) => load.url).filter((url) => evidence.innerUrls.includes(url));
+  return { ...evidence, ...ruling, unvouched };
 }
 
 function pay(loads: readonly Load[], { conversation, engine, now, onServer }: JudgeContext): boolean {

@@ -70,8 +70,7 @@ export function loadOf(attempt: Hop, context: JudgeContext): Load {
   const { engine, site, mode } = context;
   const source = attempt.body ? undefined : sourceOf(attempt, context);
   const load = (basis: Basis, allowed = true): Load => ({ url, basis, allowed, source });
-  if (!url.startsWith('http') && /^(data|blob|about):$/.test(parseUrl(url)?.protocol ?? ''))
-    return load('local');
+  if (/^(data|blob|about):$/.test(parseUrl(url)?.protocol ?? '')) return load('local');
   const own = site && classifyFirstParty(site, attempt);
   if (own) return load(own.basis);
   const host = engine.hostListing(url);
