@@ -72,7 +72,12 @@ export class GateSession {
         console.error(error);
         this.connection.close();
       });
-    void enqueue(() => this.needs.ready().then(() => this.sendState()));
+    void enqueue(async () => {
+      await this.needs.ready();
+      // A gate that has restarted no longer knows which of their scripts were rewritten.
+      this.needs.allowedTools.remove(({ kind }) => kind === 'command');
+      await this.sendState();
+    });
     await this.connection.listen((message) => void enqueue(() => this.receive(message)));
     await enqueue(() => {
       const error = browser.i18n.getMessage('gate_error_lost');

@@ -13,7 +13,7 @@ import { bypassesApprovals } from './shell/system-commands';
 import { walkShell } from './shell/walk';
 import type { Launch } from './shell/wrappers';
 import type { Detections, ToolDetector, ToolSignal } from './signal';
-import { replaceStandIns } from './stand-ins';
+import { FILE, replaceStandIns } from './stand-ins';
 import {
   CODE_TOOL,
   DIRECTORY_KEY,
@@ -239,6 +239,10 @@ function writtenBy(tool: string, all: readonly Argument[]): Written[] {
       text: (part.match(/(?<=^\+).*/gm) ?? []).join('\n'),
       change: { replaces: '' },
     }));
+  }
+  if (word('move|copy|rename').test(tool)) {
+    const targets = all.flatMap(({ key, value }) => (TARGET_KEY.test(key) ? stringsOf(value) : []));
+    return targets.map((path) => ({ path, text: FILE, change: 'whole' }));
   }
   const path = all.find(({ key, value }) => PATH_KEY.test(key) && typeof value === 'string')?.value;
   if (typeof path !== 'string') return [];

@@ -107,7 +107,7 @@ export class Pipeline {
       outcome = failure(admission.denial);
     } else {
       call.followed = call.thread !== undefined && followed.has(call.app, call.thread);
-      if (programOf(call) !== undefined) call.scripts = this.written.namedIn(call, call.case.args);
+      if (programOf(call) !== undefined) call.scripts = this.written.namedIn(call);
       current = { question, call, ...(await this.assess(question, call, group)) };
       outcome = await this.decide(current);
     }

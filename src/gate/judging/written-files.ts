@@ -1,5 +1,7 @@
 import type { Written } from '../../engine/detector-api';
-import { scriptsNamedIn } from '../../engine/tools/scripts';
+import { mayBeScript, scriptsNamedIn } from '../../engine/tools/scripts';
+import { isKnown, replaceStandIns } from '../../engine/tools/stand-ins';
+import { programOf } from '../../policy/tools/call-scope';
 import type { GateCall } from '../../policy/tools/gate-call';
 import { stringsIn } from '../json-values';
 
@@ -7,23 +9,26 @@ import { stringsIn } from '../json-values';
 const MAX_CHARS = 32_000_000;
 const MAX_FILE_CHARS = 2_000_000;
 const COST_PER_FILE = 10_000;
-
-type Owner = Pick<GateCall, 'app' | 'thread'>;
+const MAX_NOTE_CHARS = 1_000;
 
 /** What each conversation's allowed calls wrote, so that a script is judged by its text when it runs. */
 export class WrittenFiles {
   private readonly threads = new Map<string, Map<string, string>>();
   private size = 0;
 
-  add(owner: Owner, written: readonly Written[] = []): void {
+  add(call: GateCall, written: readonly Written[] = []): void {
     if (written.length === 0) return;
-    const key = keyOf(owner);
+    const key = keyOf(call);
+    const note = noteOf(call);
     const files = this.threads.get(key) ?? new Map<string, string>();
     this.threads.delete(key);
     this.threads.set(key, files);
     for (const { path, text, change } of written) {
       const before = files.get(path);
-      const kept = textAfter(before, text, change).slice(-MAX_FILE_CHARS);
+      const after = isKnown(text)
+        ? textAfter(before, text, change)
+        : textAfter(before, text + note, mayBeScript(path, before ?? '') ? 'append' : change);
+      const kept = after.slice(-MAX_FILE_CHARS);
       files.set(path, kept);
       this.size += costOf(kept) - costOf(before);
     }
@@ -35,14 +40,27 @@ export class WrittenFiles {
   }
 
   /** The files that a call's arguments name, and those that these name in turn. */
-  namedIn(owner: Owner, args: unknown): Record<string, string> | undefined {
-    const files = this.threads.get(keyOf(owner));
-    const named = files ? scriptsNamedIn(stringsIn(args).join('\n'), files) : [];
+  namedIn(call: GateCall): Record<string, string> | undefined {
+    const files = this.threads.get(keyOf(call));
+    if (!files) return undefined;
+    const note = noteOf(call);
+    // A command's own log must not end the answer for that command.
+    const isOwnOutput = (text: string): boolean =>
+      text.endsWith(note) && replaceStandIns(text.replaceAll(note, ''), '') === '';
+    const named = scriptsNamedIn(stringsIn(call.case.args).join('\n'), files).filter(
+      ([path, text]) => mayBeScript(path, text) || !isOwnOutput(text),
+    );
     return named.length > 0 ? Object.fromEntries(named) : undefined;
   }
 }
 
-function keyOf({ app, thread }: Owner): string {
+/** Follows text that is known only when a call runs, so that the person sees the change and earlier answers end. */
+function noteOf(call: GateCall): string {
+  const writer = programOf(call) ?? stringsIn(call.case.args).join(' ');
+  return `\n# Changed by: ${writer.slice(0, MAX_NOTE_CHARS).replace(/\s+/g, ' ')}\n`;
+}
+
+function keyOf({ app, thread }: GateCall): string {
   return JSON.stringify([app, thread]);
 }
 

@@ -173,6 +173,9 @@ export class Machine {
       this.#hasUnpacked ||= [invocation.stdin, ...args.map(this.contentOf)].some((text) =>
         text.includes(DOWNLOADED),
       );
+    } else if (program === 'sed') {
+      for (const [access, file] of fileUsesOf(invocation))
+        if (access === 'write') this.remember(file, VARIABLE, true);
     } else if (/^(?:tee|cp|mv|install|ln|dd)$/.test(program)) {
       const uses = fileUsesOf(invocation);
       const copied = uses.flatMap(([access, file]) => (access === 'read' ? this.contentOf(file) : []));
