@@ -1,6 +1,6 @@
 import { defineConfig } from 'wxt';
+import { builtLocales } from './scripts/build/locales';
 import { manifestFor } from './scripts/build/manifest';
-import { mergedMessages } from './scripts/build/messages';
 import { gatherNotices, NOTICES_FILE } from './scripts/build/notices';
 import { enginePlugins } from './scripts/build/plugins';
 import { writeRe2Wasm } from './scripts/build/re2-plugin';
@@ -16,7 +16,8 @@ export default defineConfig({
       if (wxt.config.browser !== 'firefox')
         files.push({ relativeDest: 're2.wasm', absoluteSrc: writeRe2Wasm(wxt.config.wxtDir) });
       files.push({ relativeDest: NOTICES_FILE, contents: notices.text() });
-      files.push({ relativeDest: '_locales/en/messages.json', contents: JSON.stringify(mergedMessages()) });
+      for (const [locale, messages] of Object.entries(builtLocales()))
+        files.push({ relativeDest: `_locales/${locale}/messages.json`, contents: JSON.stringify(messages) });
     },
   },
   vite: () => ({

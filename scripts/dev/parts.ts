@@ -6,7 +6,7 @@ import type { BrowserKind } from '../../src/demo/browsers/find-browser';
 
 export type Part = 'extension' | 'demo';
 
-export const WATCHED = ['entrypoints', 'public', 'rules', 'scripts/build', 'src', 'wxt.config.ts'];
+export const WATCHED = ['entrypoints', 'locales', 'public', 'rules', 'scripts/build', 'src', 'wxt.config.ts'];
 
 /** Hidden files, and the swap, backup and probe files that editors put beside the one being edited. */
 const EDITOR_FILE = /(?:^|\/)(?:[.#][^/]*|4913)$|~$|\.(?:tmp|swp|swx)$/;

@@ -1,4 +1,4 @@
-import type { Tone } from './wording';
+import { getMessage, type Tone } from './wording';
 
 export const ACCENTS: Record<Tone, string> = { waiting: '#c98a00', blocked: '#d93b2f', neutral: '#7b8190' };
 
@@ -18,7 +18,9 @@ export function button(style: string, label: Node | string, onPress: () => void)
 }
 
 /** An element whose content the page's styles do not reach, and whose clicks the page's links do not get. */
-export function shadowHost(tag: string, content: Node): HTMLElement {
+export function shadowHost(tag: string, content: HTMLElement): HTMLElement {
+  // The page's language would choose another voice, and other forms of Chinese characters.
+  content.lang = getMessage('language');
   const host = document.createElement(tag);
   host.attachShadow({ mode: 'open' }).append(content);
   for (const type of ['click', 'auxclick']) {

@@ -46,7 +46,11 @@ export function kindsOf(outcomes: readonly Outcome[]): string {
   return listed(
     channels.map((channel) => {
       const { length } = outcomes.filter((outcome) => outcome.channel === channel);
-      return `${length} ${getMessage(length === 1 ? `channel_${channel}` : `channels_${channel}`)}`;
+      return getMessage(
+        'summary_count',
+        length,
+        getMessage(length === 1 ? `channel_${channel}` : `channels_${channel}`),
+      );
     }),
   );
 }

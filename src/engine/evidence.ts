@@ -20,6 +20,9 @@ export type FindingKind = (typeof FINDING_KINDS)[number];
 /** Those that say that something private is in a request. */
 export const PRIVATE_KINDS: readonly FindingKind[] = ['secret', 'personal', 'term', 'conversation'];
 
+/** Follows the reason of what was found only in several requests together. */
+export const SPLIT_NOTE = ' (split over several requests)';
+
 /** One piece of evidence. It holds none of the private text, so it can be printed. */
 export interface Finding {
   rule: string;

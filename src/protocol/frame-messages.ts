@@ -28,7 +28,7 @@ export interface Outcome {
   key?: string;
   /** The page is to wait for the answer. */
   held?: boolean;
-  /** The strongest finding's reason, or the error. */
+  /** The strongest finding's reason, or the error, in the browser's language. */
   reason?: string;
   /** Sluice has seen all of this conversation's searches. */
   searchesKnown?: boolean;

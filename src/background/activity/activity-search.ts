@@ -1,5 +1,5 @@
 import { type Digest, digestOf } from '../../policy/audit/activity-digest';
-import { isReadable } from '../../policy/audit/activity-entry';
+import { type ActivityRecord, isReadable } from '../../policy/audit/activity-entry';
 import {
   type ActivityFilter,
   type ActivityRow,
@@ -11,12 +11,24 @@ import {
   runsOf,
   summarise,
 } from '../../policy/audit/activity-query';
+import { reasonText, translated } from '../../protocol/phrases';
 import { readLog } from './activity-database';
 import type { ActivityLog } from './activity-log';
 
 /** Small enough that requests are judged between two reads without a noticeable wait. */
 const READ_AT_ONCE = 1_000;
 const FORGET_AFTER_MS = 5 * 60_000;
+
+/** A record is found by the words on the screen, as well as by the English that it holds. */
+function searchableRow(record: ActivityRecord): ActivityRow {
+  const { entry } = record;
+  const row = rowOf(record);
+  const shown =
+    entry.kind === 'change' ? [translated('change', entry.summary)] : entry.findings.map(reasonText);
+  for (const text of shown.map((each) => each.toLowerCase()))
+    if (!row.text.includes(text)) row.text += ` ${text}`;
+  return row;
+}
 
 /** Filters the log through an index in memory, which exists only while someone is looking. */
 export class ActivitySearch {
@@ -73,7 +85,7 @@ export class ActivitySearch {
       }
       const kept = this.rows.findIndex((row) => row.seq > state.after.seq);
       this.rows.splice(0, kept < 0 ? this.rows.length : kept);
-      for (const record of records) if (isReadable(record)) this.rows.push(rowOf(record));
+      for (const record of records) if (isReadable(record)) this.rows.push(searchableRow(record));
       this.lastRead = records.at(-1)?.seq ?? this.lastRead;
       if (records.length < READ_AT_ONCE) return;
     }

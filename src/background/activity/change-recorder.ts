@@ -1,4 +1,3 @@
-import browser from 'webextension-polyfill';
 import { canonicalJson } from '../../policy/audit/audit-chain';
 import { termMasker } from '../../policy/audit/term-search';
 import type { Settings } from '../../policy/settings/settings';
@@ -6,6 +5,7 @@ import { changesBetween, type SettingsChange } from '../../policy/settings/setti
 import type { EngineHost } from '../settings/engine-host';
 import type { SettingsStore } from '../settings/settings-store';
 import type { ActivityLog } from './activity-log';
+import { englishMessage } from './english-message';
 
 export interface RecorderNeeds {
   settings: SettingsStore;
@@ -16,13 +16,13 @@ export interface RecorderNeeds {
 /** A mode or a kind of request is named as the rest of the interface names it. */
 function wordsFor({ type, values }: SettingsChange): string[] {
   if (type === 'site_added' || type.startsWith('mode_'))
-    return values.map((mode) => browser.i18n.getMessage(`mode_${mode}`));
+    return values.map((mode) => englishMessage(`mode_${mode}`));
   if (!/^(?:dependency|grant)_/.test(type)) return values;
-  return values.with(0, browser.i18n.getMessage(`channels_${values[0]}`));
+  return values.with(0, englishMessage(`channels_${values[0]}`));
 }
 
 export function sentenceFor(change: SettingsChange): string {
-  return browser.i18n.getMessage(`change_${change.type}`, wordsFor(change));
+  return englishMessage(`change_${change.type}`, wordsFor(change));
 }
 
 /**
@@ -42,7 +42,7 @@ export function recordChanges({ settings, engines, activity }: RecorderNeeds): v
     const changes = changesBetween(before.stored, known.stored, { now: Date.now(), discreet: true });
     const entries = changes.map((change) => ({ site: change.site, summary: sentenceFor(change) }));
     if (before.policy !== known.policy) {
-      entries.push({ site: undefined, summary: browser.i18n.getMessage('change_policy') });
+      entries.push({ site: undefined, summary: englishMessage('change_policy') });
     }
     // Only once the update has ended does the engine know the new rules, and the new terms to mask.
     void Promise.all([settings.settled(), engines.ready]).then(() => {

@@ -1,6 +1,7 @@
 import { originOf } from '../../policy/address';
 import type { PendingItem } from '../../policy/approvals/pending-item';
 import { reviewHeldCalls, summariseBlockedCall, summariseHeldCalls } from '../../protocol/content-routes';
+import { causeText } from '../../protocol/phrases';
 import type { ApprovalWindow } from '../approvals/approval-window';
 import type { PendingQueue } from '../queue/pending-queue';
 import { heldCalls } from '../queue/run-watch';
@@ -39,7 +40,7 @@ export function announceHeldCalls({ router, queue, settings, tabs, approvalWindo
     const item = shownTo(sender, blockedCalls()).at(-1);
     if (!item) return null;
     const { key, subject, host, findings } = item;
-    return { key, tool: subject.kind === 'tool' ? subject.tool : host, reason: findings[0]?.reason };
+    return { key, tool: subject.kind === 'tool' ? subject.tool : host, reason: causeText({ findings }) };
   });
 
   router.on(summariseHeldCalls, (_input, sender) => {

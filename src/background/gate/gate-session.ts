@@ -80,7 +80,7 @@ export class GateSession {
     });
     await this.connection.listen((message) => void enqueue(() => this.receive(message)));
     await enqueue(() => {
-      const error = browser.i18n.getMessage('gate_error_lost');
+      const error = 'The link to the gate was lost, so the gate denied this call.';
       for (const id of [...this.open.keys()])
         this.settle({ type: 'settled', id, allowed: false, basis: 'error', error });
       this.refused.clear();

@@ -2,6 +2,7 @@ import { originOf } from '../../policy/address';
 import type { PendingItem, PendingSubject } from '../../policy/approvals/pending-item';
 import { type CallScope, scopesOf } from '../../policy/tools/call-scope';
 import type { GateCall } from '../../policy/tools/gate-call';
+import { reasonText } from '../../protocol/phrases';
 import { hostOf, mentionOf } from '../queue/entry-of';
 import type { JudgedCall } from './gate-call-judge';
 
@@ -40,7 +41,7 @@ export function itemOf(call: GateCall, judged: JudgedCall): NewItem {
     },
     group: call.group,
     toolKind: call.policy?.kind,
-    carries: decision.explained?.map(({ reason }) => reason),
+    carries: decision.explained?.map(reasonText),
     scripts: call.scripts,
     subject: subjectOf(call),
     channel: tool === undefined ? channel : 'tool',

@@ -4,6 +4,7 @@ import type { PendingItem } from '../../policy/approvals/pending-item';
 import type { Mention, Mentions } from '../../policy/conversation/mentions';
 import type { Decision } from '../../policy/verdict/decision';
 import type { Outcome } from '../../protocol/frame-messages';
+import { causeText } from '../../protocol/phrases';
 import type { PageRequest, RequestEntry } from './entries';
 
 export const NAVIGATIONS: readonly Channel[] = ['link', 'navigation', 'form'];
@@ -128,7 +129,7 @@ export function plainOutcome(
   decision: Decision,
 ): Outcome {
   const { url, channel } = request;
-  const reason = decision.error ?? decision.findings[0]?.reason;
+  const reason = causeText(decision);
   return { state, basis: decision.basis, url, firstUrl, channel, host: hostOf(url), reason };
 }
 
@@ -143,7 +144,7 @@ export function outcomeOf({ item, request, firstUrl }: RequestEntry): Outcome {
     host: item.host,
     key: item.key,
     held: item.heldUntil !== undefined,
-    reason: item.error ?? item.findings[0]?.reason,
+    reason: causeText(item),
     searchesKnown: item.searchesKnown,
     asksForServer: item.server !== undefined,
   };

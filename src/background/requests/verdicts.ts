@@ -7,6 +7,7 @@ import { type Decision, plainDecision } from '../../policy/verdict/decision';
 import { type Attempt, judgeRequest, judgeRequests } from '../../policy/verdict/judge';
 import type { EarlierAnswer } from '../../policy/verdict/precedence';
 import { withServerChoices } from '../../policy/verdict/server-choice';
+import { causeText } from '../../protocol/phrases';
 import type { Conversations, Followed } from '../conversations/conversations';
 import type { AnswerMemory, Remembered } from '../memory/answer-memory';
 import type { StopMemory } from '../memory/stop-memory';
@@ -122,7 +123,7 @@ export class Verdicts {
     const carried = findings.filter(
       ({ kind }) => PRIVATE_KINDS.includes(kind) || (kind === 'shape' && verdict === 'block'),
     );
-    return verdict === 'allow' ? undefined : carried[0]?.reason;
+    return verdict === 'allow' ? undefined : causeText({ findings: carried });
   }
 
   private attemptOf(pageRequest: PageRequest, context: JudgeContext): Attempt {

@@ -1,4 +1,3 @@
-import browser from 'webextension-polyfill';
 import { hashOf } from '../../policy/audit/audit-chain';
 import type { Retention } from '../../policy/audit/retention';
 import { checkCapacity } from '../../policy/settings/capacity';
@@ -9,6 +8,7 @@ import { exportSettings, importSettings, previewImport } from '../../protocol/op
 import { readLog } from '../activity/activity-database';
 import type { ActivityLog } from '../activity/activity-log';
 import { sentenceFor } from '../activity/change-recorder';
+import { englishMessage } from '../activity/english-message';
 import { keepReplacedRules } from '../settings/earlier-rules';
 import { updateOrRevert } from '../settings/update-floor';
 import { checkRules, type RuleRouteNeeds } from './rule-routes';
@@ -47,7 +47,7 @@ export function registerTransferRoutes(needs: TransferRouteNeeds): void {
     const kept = await currentRetention();
     if (retention && kept && hashOf(retention) !== hashOf(kept)) {
       const shorter = retention.days < kept.days || retention.records < kept.records;
-      const summary = browser.i18n.getMessage(shorter ? 'change_retention_shorter' : 'change_retention', [
+      const summary = englishMessage(shorter ? 'change_retention_shorter' : 'change_retention', [
         String(retention.days),
         String(retention.records),
       ]);

@@ -8,6 +8,7 @@ import { callKnowledgeOf } from '../../policy/verdict/judge-tool';
 import type { AlertSummary } from '../../protocol/frame-messages';
 import { isGateDown } from '../../protocol/gate-routes';
 import type { ToolAlert } from '../../protocol/overview';
+import { causeText } from '../../protocol/phrases';
 import type { DecisionLog } from '../activity/decision-log';
 import type { Conversations, Followed } from '../conversations/conversations';
 import { ownThreadOf } from '../conversations/tab-threads';
@@ -123,7 +124,7 @@ export class ToolWatch {
           tool,
           gateDown,
           hasAddress: host !== undefined,
-          reason: findings?.[0]?.reason ?? '',
+          reason: causeText({ findings }) ?? '',
         }
       : null;
   }

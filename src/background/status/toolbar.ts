@@ -1,5 +1,6 @@
 import browser from 'webextension-polyfill';
 import { originOf } from '../../policy/address';
+import { translated } from '../../protocol/phrases';
 import type { Problems } from '../problems';
 import type { PendingQueue } from '../queue/pending-queue';
 import type { Pause } from '../settings/pause';
@@ -49,14 +50,13 @@ export class Toolbar {
 
   private trouble(): string | undefined {
     const [problem] = this.needs.problems.list();
-    return (
-      problem?.detail ?? (this.needs.pause.until ? browser.i18n.getMessage('toolbar_paused') : undefined)
-    );
+    if (problem) return translated('status', problem.detail);
+    return this.needs.pause.until ? browser.i18n.getMessage('toolbar_paused') : undefined;
   }
 
   private title(app?: string): string {
     const trouble = this.trouble();
-    if (trouble) return `Sluice: ${trouble}`;
+    if (trouble) return browser.i18n.getMessage('toolbar_trouble', trouble);
     return app ? browser.i18n.getMessage('toolbar_hint', app) : 'Sluice';
   }
 

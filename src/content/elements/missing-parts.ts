@@ -1,4 +1,5 @@
 import type { Outcome } from '../../protocol/frame-messages';
+import { sentences } from '../../protocol/sentences';
 import type { Notice, Notices } from '../notices/notices';
 import { getMessage, hostsOf, kindsOf, reasonsOf, stateOf } from '../wording';
 import { reloadThisFrame } from './reload-frame';
@@ -63,7 +64,7 @@ export class MissingParts {
     return {
       tone: outcomes.some((outcome) => outcome.state === 'blocked') ? 'blocked' : 'waiting',
       title: getMessage(window === top ? 'notice_page_lacks' : 'notice_frame_lacks', kindsOf(outcomes)),
-      detail: detail.filter(Boolean).join(' '),
+      detail: sentences(...detail),
       action: getMessage('placeholder_review'),
       onAction: () => this.review(outcomes),
       onHide: () => {

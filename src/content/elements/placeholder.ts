@@ -1,5 +1,5 @@
 import { ACCENTS, button, part, shadowHost } from '../shadow-ui';
-import type { Wording } from '../wording';
+import { getMessage, type Wording } from '../wording';
 import { FORMS, type Form, fits, MIN_SIDE_PX, type Room } from './room';
 
 const SVG = 'http://www.w3.org/2000/svg';
@@ -108,7 +108,10 @@ export class Placeholder {
     parts.title.textContent = parts.content.ariaLabel = wording.title;
     parts.detail.textContent = wording.detail;
     parts.label.textContent = wording.action;
-    parts.content.setAttribute('title', form === 'card' ? '' : `${wording.title}. ${wording.detail}`.trim());
+    parts.content.setAttribute(
+      'title',
+      form === 'card' ? '' : getMessage('placeholder_tooltip', wording.title, wording.detail).trim(),
+    );
   }
 
   /** The next smaller form, if the present one does not fit. */

@@ -1,6 +1,7 @@
 import { call } from '../../protocol/call';
 import { hideAlerts, openPopup } from '../../protocol/content-routes';
 import type { AlertSummary } from '../../protocol/frame-messages';
+import { sentences } from '../../protocol/sentences';
 import { getMessage } from '../wording';
 import type { Notices } from './notices';
 
@@ -10,11 +11,11 @@ export function alertNotice(notices: Notices): (summary: AlertSummary | null) =>
     if (!summary) return notices.set('alerts', undefined);
     const { tool, reason, count, hasAddress, gateDown } = summary;
     const title = hasAddress ? 'notice_sent' : 'notice_ran';
-    const more = count > 1 ? ` ${getMessage('notice_sent_more', count)}` : '';
+    const more = count > 1 && getMessage('notice_sent_more', count);
     notices.set('alerts', {
       tone: 'blocked',
       title: getMessage(gateDown ? 'notice_unsure' : title, tool),
-      detail: getMessage(gateDown ? 'notice_unsure_about' : 'notice_sent_about', reason) + more,
+      detail: sentences(getMessage(gateDown ? 'notice_unsure_about' : 'notice_sent_about', reason), more),
       action: getMessage('placeholder_review'),
       onAction: () => void call(openPopup, {}).catch(() => undefined),
       onHide: () => {

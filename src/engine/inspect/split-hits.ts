@@ -1,4 +1,5 @@
 import type { Span } from '../detector-api';
+import { SPLIT_NOTE } from '../evidence';
 import type { Rule } from '../rules/rule';
 import type { DataPlace } from '../rules/rule-schema';
 import { holdsText } from '../text-search';
@@ -79,7 +80,7 @@ function setHit({ rule, place, decodings, text, reason = rule.reason }: Hit, spa
     rule,
     place,
     decodings,
-    reason: `${reason} (split over several requests)`,
+    reason: reason + SPLIT_NOTE,
     text: pieces.join(GAP),
     spans: pieces.map(({ length }) => {
       const start = next;

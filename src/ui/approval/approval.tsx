@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { call } from '../../protocol/call';
+import { sentenceGap } from '../../protocol/sentences';
 import { closeApproval } from '../../protocol/ui-routes';
 import { groupKey, isHeld } from '../queue/grouping';
 import { isWaiting } from '../queue/incident';
@@ -54,7 +55,8 @@ export function Approval({ itemKey }: { itemKey?: string }): VNode {
           <h1>{t('extension_name')}</h1>
           {items && !finished && (
             <p class="small muted">
-              {t('approval_nothing_sent')}{' '}
+              {t('approval_nothing_sent')}
+              {sentenceGap()}
               {t(
                 items.some((item) => isHeld(item) && isWaiting(item))
                   ? 'approval_close_denies'

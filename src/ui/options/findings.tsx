@@ -1,13 +1,14 @@
 import type { VNode } from 'preact';
 import type { Finding } from '../../engine/evidence';
+import { reasonText, translated } from '../../protocol/phrases';
 import { Captured } from '../shared/captured';
 import { t } from './t';
 
 /** What was found, in words alone. */
-export function Reasons({ findings }: { findings: readonly Pick<Finding, 'reason'>[] }): VNode {
+export function Reasons({ findings }: { findings: readonly Parameters<typeof reasonText>[0][] }): VNode {
   return (
     <ul class="plain-list stack" style="--gap: 2px">
-      {[...new Set(findings.map(({ reason }) => reason))].map((reason) => (
+      {[...new Set(findings.map(reasonText))].map((reason) => (
         <li key={reason}>
           <Captured text={t('options_found', reason)} />
         </li>
@@ -22,14 +23,26 @@ export function RuleScores({ findings }: { findings: readonly Finding[] }): VNod
     <ul class="plain-list stack small" style="--gap: 4px">
       {findings.map((finding) => (
         <li key={JSON.stringify(finding)}>
-          <Captured text={t('options_rule_score', finding.rule, finding.score.toFixed(2), finding.place)} />
+          <Captured
+            text={t(
+              'options_rule_score',
+              finding.rule,
+              finding.score.toFixed(2),
+              translated('place', finding.place),
+            )}
+          />
           {finding.decodings.length > 0 && (
-            <p class="muted">{t('options_decoded', finding.decodings.join(' → '))}</p>
+            <p class="muted">
+              {t(
+                'options_decoded',
+                finding.decodings.map((name) => translated('decoding', name)).join(' → '),
+              )}
+            </p>
           )}
           {finding.excerpt && (
             <p class="muted">
               <code>
-                <Captured text={finding.excerpt} />
+                <Captured text={translated('excerpt', finding.excerpt)} />
               </code>
             </p>
           )}

@@ -2,6 +2,7 @@ import type { ComponentType, VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { call } from '../../protocol/call';
 import { getOptions } from '../../protocol/options-routes';
+import { translated } from '../../protocol/phrases';
 import { Badge } from '../shared/badge';
 import { Captured } from '../shared/captured';
 import { Notice } from '../shared/notice';
@@ -112,7 +113,7 @@ function Standing(): VNode | null {
       {problems.length > 0 && (
         <Notice tone="bad" title={t('options_problem')}>
           {problems.map(({ detail }) => (
-            <Captured key={detail} text={detail} />
+            <Captured key={detail} text={translated('status', detail)} />
           ))}
         </Notice>
       )}

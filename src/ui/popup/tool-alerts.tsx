@@ -2,6 +2,8 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { call } from '../../protocol/call';
 import type { ToolAlert } from '../../protocol/overview';
+import { causeText } from '../../protocol/phrases';
+import { sentenceGap } from '../../protocol/sentences';
 import { dismissAlert, dismissAlerts, stopRun } from '../../protocol/ui-routes';
 import { CallArguments } from '../queue/call-arguments';
 import { carriesData, type Incident } from '../queue/incident';
@@ -47,11 +49,18 @@ function Alert({ alert }: { alert: ToolAlert }): VNode {
       </h2>
       <p>
         <strong>
-          <Captured text={isLeak ? storyOf(incident) : t('alert_found', findings[0]?.reason ?? '', tool)} />
-        </strong>{' '}
-        <Captured text={t(gateDown ? 'alert_unsure_body' : 'alert_body', siteName(site), time)} />{' '}
+          <Captured
+            text={isLeak ? storyOf(incident) : t('alert_found', causeText({ findings }) ?? '', tool)}
+          />
+        </strong>
+        {sentenceGap()}
+        <Captured text={t(gateDown ? 'alert_unsure_body' : 'alert_body', siteName(site), time)} />
+        {sentenceGap()}
         {findings.some((finding) => finding.kind === 'secret') && (
-          <strong>{t(gateDown ? 'alert_unsure_secret' : 'alert_secret')} </strong>
+          <strong>
+            {t(gateDown ? 'alert_unsure_secret' : 'alert_secret')}
+            {sentenceGap()}
+          </strong>
         )}
         {t(canStop ? 'alert_advice_stop' : 'alert_advice')}
       </p>

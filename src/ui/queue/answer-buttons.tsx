@@ -4,6 +4,7 @@ import { type Answer, offers } from '../../policy/approvals/answers';
 import { hasEvidence, isDenied, type PendingItem } from '../../policy/approvals/pending-item';
 import { GRANT_DAYS } from '../../policy/settings/grant';
 import { call } from '../../protocol/call';
+import { sentenceGap } from '../../protocol/sentences';
 import { answerItems } from '../../protocol/ui-routes';
 import { AllowButton } from '../shared/allow-button';
 import { Captured } from '../shared/captured';
@@ -83,7 +84,7 @@ function AskButtons({ item, disabled, answer }: Choice): VNode {
     offers(item, 'own-words') && t('answer_own_words_covers', item.host, GRANT_DAYS),
   ]
     .filter(Boolean)
-    .join(' ');
+    .join(sentenceGap());
   const guarded = { subject: item.id, disabled, 'aria-describedby': scope ? scopeId : undefined };
   return (
     <>

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useId, useState } from 'preact/hooks';
 import type { PendingItem } from '../../policy/approvals/pending-item';
 import { call } from '../../protocol/call';
+import { sentenceGap, sentences } from '../../protocol/sentences';
 import { answerItems } from '../../protocol/ui-routes';
 import { VerdictBadge } from '../shared/badge';
 import { Button } from '../shared/button';
@@ -73,8 +74,9 @@ export function IncidentCard({ items, canOverride, showsSite }: IncidentCardProp
       <p>
         <strong>
           <Captured text={storyOf(incident)} />
-        </strong>{' '}
-        {t('incident_stopped')} {t(mention ? 'incident_advice_planted' : 'incident_advice')}
+        </strong>
+        {sentenceGap()}
+        {sentences(t('incident_stopped'), t(mention ? 'incident_advice_planted' : 'incident_advice'))}
       </p>
       <FoundText
         views={items[0].views}

@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import type { Mention } from '../../policy/conversation/mentions';
 import { call } from '../../protocol/call';
 import { blockDomain } from '../../protocol/options-routes';
+import { translated } from '../../protocol/phrases';
 import { Button } from '../shared/button';
 import { Captured, CapturedBlock } from '../shared/captured';
 import { Failure } from '../shared/failure';
@@ -13,7 +14,7 @@ import { t } from './t';
 
 /** The words that named the destination, as text. */
 export function Passage({ mention: { source, passage } }: { mention: Mention }): VNode {
-  const label = t('incident_passage', source);
+  const label = t('incident_passage', translated('origin', source));
   return (
     <figure class="stack decoded passage" style="--gap: 2px">
       <figcaption class="small muted">

@@ -1,5 +1,6 @@
 import { type Finding, PRIVATE_KINDS } from '../../engine/evidence';
-import { listed, siteName } from '../shared/words';
+import { reasonText, translated } from '../../protocol/phrases';
+import { commaListed, listed, siteName } from '../shared/words';
 import { DATA_KINDS, domainOf, type Incident } from './incident';
 import { t } from './t';
 
@@ -13,10 +14,10 @@ function dataOf(findings: readonly Finding[], reasonOf: (finding: Finding) => st
 }
 
 export function storyOf({ host, findings, mention, outcome }: Incident): string {
-  const data = dataOf(findings, ({ reason }) => reason);
+  const data = dataOf(findings, reasonText);
   const did = outcome === 'sent' ? 'sent' : 'tried';
   return mention
-    ? t(`incident_${did}_after`, mention.source, mention.host, data)
+    ? t(`incident_${did}_after`, translated('origin', mention.source), mention.host, data)
     : t(`incident_${did}`, data, host);
 }
 
@@ -28,11 +29,13 @@ export function reportOf({ site, host, findings, mention, count, outcome, at }: 
     t('report_destination', domainOf(host)),
     t(
       'report_data',
-      dataOf(findings, ({ storedReason, reason }) => storedReason ?? reason),
+      dataOf(findings, ({ storedReason, reason, kind }) =>
+        reasonText({ reason: storedReason ?? reason, kind }),
+      ),
     ),
     mention && (mention.isPage ? t('report_named_by_page', mention.source) : t('report_named_by_file')),
     t(`report_${outcome}`, count),
-    findings.length > 0 && t('report_rules', [...new Set(findings.map(({ rule }) => rule))].join(', ')),
+    findings.length > 0 && t('report_rules', commaListed([...new Set(findings.map(({ rule }) => rule))])),
   ]
     .filter(Boolean)
     .join('\n');

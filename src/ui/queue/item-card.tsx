@@ -1,6 +1,8 @@
 import type { VNode } from 'preact';
 import { useId } from 'preact/hooks';
 import { hasEvidence, isDenied, type PendingItem } from '../../policy/approvals/pending-item';
+import { translated } from '../../protocol/phrases';
+import { sentenceGap } from '../../protocol/sentences';
 import { VerdictBadge } from '../shared/badge';
 import { Captured } from '../shared/captured';
 import { clockText, useSecondsLeft } from '../shared/countdown';
@@ -39,7 +41,8 @@ export function ItemCard({ item, canOverride }: { item: PendingItem; canOverride
         <VerdictBadge verdict={isDenied(item) ? 'block' : item.verdict} />
       </div>
       <p>
-        {item.server ? <strong>{sentence}</strong> : sentence}{' '}
+        {item.server ? <strong>{sentence}</strong> : sentence}
+        {sentenceGap()}
         {reason && (
           <span class="muted">
             <Captured text={reason} />
@@ -49,7 +52,7 @@ export function ItemCard({ item, canOverride }: { item: PendingItem; canOverride
       {item.dictated?.slice(0, DICTATED_SHOWN).map(({ value, origin }) => (
         <p key={value}>
           <strong>
-            <Captured text={t('item_dictated', value, origin)} />
+            <Captured text={t('item_dictated', value, translated('origin', origin))} />
           </strong>
         </p>
       ))}
@@ -71,7 +74,7 @@ export function ItemCard({ item, canOverride }: { item: PendingItem; canOverride
       )}
       {item.note && (
         <p class="small">
-          <Captured text={t('item_note', item.note)} />
+          <Captured text={t('item_note', translated('status', item.note))} />
         </p>
       )}
       {late && <p class="small muted">{late}</p>}

@@ -3,6 +3,8 @@ import type { Channel } from '../../engine/request';
 import { lookUpTool, type ToolKind } from '../../engine/tools/catalogue';
 import { DICTATED_DESTINATION } from '../../engine/tools/destinations';
 import { isDenied, type PendingItem } from '../../policy/approvals/pending-item';
+import { reasonText, translated } from '../../protocol/phrases';
+import { sentences } from '../../protocol/sentences';
 import { basisSentence, channelName, listed } from '../shared/words';
 import { t } from './t';
 
@@ -10,7 +12,7 @@ const SENDING: readonly Channel[] = ['fetch', 'websocket', 'beacon', 'form'];
 const REASONS_NAMED = 2;
 
 function reasonsOf(findings: readonly Finding[]): string {
-  return listed([...new Set(findings.map((finding) => finding.reason))].slice(0, REASONS_NAMED));
+  return listed([...new Set(findings.map(reasonText))].slice(0, REASONS_NAMED));
 }
 
 function plainSentence(item: PendingItem): string {
@@ -36,7 +38,7 @@ export function itemSentence(item: PendingItem): string {
   const others = findings.filter(({ rule }) => !item.dictated || rule !== DICTATED_DESTINATION);
   if (others.length > 0) return t('item_found', plainSentence(item), reasonsOf(others));
   const carried = listed([...new Set(item.carries)].slice(0, REASONS_NAMED));
-  return carried ? `${plainSentence(item)} ${t('item_carries', carried)}` : plainSentence(item);
+  return carried ? sentences(plainSentence(item), t('item_carries', carried)) : plainSentence(item);
 }
 
 /** What allowing does for an item that nothing waits for any more. */
@@ -56,13 +58,13 @@ function toolKindOf(item: PendingItem): ToolKind | undefined {
 /** Why an item waits, where its findings do not say. */
 export function waitingReason(item: PendingItem): string | undefined {
   const reason = reasonOf(item);
-  return reason && toolKindOf(item) === 'unknown' ? `${t('item_tool_unknown')} ${reason}` : reason;
+  return reason && toolKindOf(item) === 'unknown' ? sentences(t('item_tool_unknown'), reason) : reason;
 }
 
 function reasonOf(item: PendingItem): string | undefined {
   const { subject, findings, basis, error, host } = item;
   if (item.server) return t('item_server_about');
-  if (error) return t('item_error', error);
+  if (error) return t('item_error', translated('status', error));
   if (findings.length > 0 && basis !== 'timeout') return undefined;
   const namesNoAddress = subject.kind === 'tool' && host === subject.tool;
   if (basis === 'person') return t('item_denied_before');

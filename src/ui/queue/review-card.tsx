@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useId, useMemo } from 'preact/hooks';
 import type { PendingItem } from '../../policy/approvals/pending-item';
 import type { DefinitionReview } from '../../policy/tools/definition-review';
+import { sentenceGap } from '../../protocol/sentences';
 import { VerdictBadge } from '../shared/badge';
 import { Captured, CapturedBlock } from '../shared/captured';
 import { AnswerButtons } from './answer-buttons';
@@ -74,7 +75,8 @@ function OneTool({ server, tool: { name, before, after, unasked } }: { server: s
   return (
     <>
       <p>
-        <Captured text={t(before === undefined ? 'review_new' : 'review_changed', server, name)} />{' '}
+        <Captured text={t(before === undefined ? 'review_new' : 'review_changed', server, name)} />
+        {sentenceGap()}
         <strong>{t(unasked ? 'review_will_run' : 'review_will_ask')}</strong>
       </p>
       {before === undefined ? (

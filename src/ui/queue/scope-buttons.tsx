@@ -3,6 +3,7 @@ import { useId } from 'preact/hooks';
 import type { Answer } from '../../policy/approvals/answers';
 import type { PendingItem } from '../../policy/approvals/pending-item';
 import { type CallScope, writesFiles } from '../../policy/tools/call-scope';
+import { sentences } from '../../protocol/sentences';
 import { AllowButton } from '../shared/allow-button';
 import { Captured } from '../shared/captured';
 import { listed } from '../shared/words';
@@ -55,7 +56,7 @@ export function ScopeButtons({ item, disabled, answer }: ScopeButtonsProps): VNo
         ))}
       </div>
       <p id={aboutId} class="small muted">
-        <Captured text={about.filter(Boolean).join(' ')} />
+        <Captured text={sentences(...about)} />
       </p>
     </>
   );

@@ -1,13 +1,14 @@
 import type { VNode } from 'preact';
 import type { Finding, View } from '../../engine/evidence';
+import { reasonText, translated } from '../../protocol/phrases';
 import { Captured, CapturedBlock } from './captured';
 import { t } from './i18n';
 import { capitalised } from './words';
 
 function whereabouts({ place, decodings }: Pick<View, 'place' | 'decodings'>): string {
-  return decodings.length > 0
-    ? t('evidence_place_decoded', place, decodings.join(t('evidence_then')))
-    : t('evidence_place', place);
+  const where = translated('place', place);
+  const steps = decodings.map((name) => translated('decoding', name)).join(t('evidence_then'));
+  return steps ? t('evidence_place_decoded', where, steps) : t('evidence_place', where);
 }
 
 /** Decoded data with the evidence marked. */
@@ -42,7 +43,7 @@ export function FindingList({ findings, excerpts = false }: FindingListProps): V
     <ul class="plain-list stack small" style="--gap: 2px">
       {findings.map((finding) => (
         <li key={JSON.stringify(finding)}>
-          <Captured text={capitalised(finding.reason)} />{' '}
+          <Captured text={capitalised(reasonText(finding))} />{' '}
           <span class="muted">
             · {t('evidence_rule')} <Captured text={finding.rule} />
           </span>
@@ -53,7 +54,7 @@ export function FindingList({ findings, excerpts = false }: FindingListProps): V
                 <>
                   {': '}
                   <code>
-                    <Captured text={finding.excerpt} />
+                    <Captured text={translated('excerpt', finding.excerpt)} />
                   </code>
                 </>
               )}

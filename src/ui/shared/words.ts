@@ -2,6 +2,8 @@ import type { Verdict } from '../../engine/evidence';
 import type { Channel } from '../../engine/request';
 import type { Basis } from '../../policy/verdict/decision';
 import type { Mode } from '../../policy/verdict/mode';
+import { translated } from '../../protocol/phrases';
+import { isChinese } from '../../protocol/sentences';
 import { t } from './i18n';
 
 /** Message names cannot hold a hyphen. */
@@ -13,13 +15,19 @@ export function snake<Text extends string>(text: Text): Snake<Text> {
   return text.replaceAll('-', '_') as Snake<Text>;
 }
 
+/** A Chinese phrase may start with a name such as notes.md, which must stay as it is. */
 export function capitalised(text: string): string {
-  return text.charAt(0).toLocaleUpperCase() + text.slice(1);
+  return isChinese() ? text : text.charAt(0).toLocaleUpperCase() + text.slice(1);
 }
 
 /** "a, b and c" */
 export function listed(parts: readonly string[]): string {
   return new Intl.ListFormat(t('language')).format(parts);
+}
+
+/** "a, b, c" */
+export function commaListed(parts: readonly (string | number)[]): string {
+  return parts.join(t('list_separator'));
 }
 
 export function verdictName(verdict: Verdict): string {
@@ -49,7 +57,7 @@ export function modeSentence(mode: Mode): string {
 }
 
 export function errorText(cause: unknown): string {
-  return cause instanceof Error ? cause.message : String(cause);
+  return translated('status', cause instanceof Error ? cause.message : String(cause));
 }
 
 /** An origin as people say it. Anything else, such as an agent's name, stays as it is. */

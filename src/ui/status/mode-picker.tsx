@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { MODES, type Mode, stricterMode } from '../../policy/verdict/mode';
+import { sentences } from '../../protocol/sentences';
 import { Segments } from '../shared/segments';
 import { modeName, modeSentence } from '../shared/words';
 import { t } from './t';
@@ -23,7 +24,7 @@ export function ModePicker({ mode, minimum = 'relaxed', onPick }: ModePickerProp
         onChange={onPick}
       />
       <p class="small muted">
-        {modeSentence(inForce)} {minimum !== 'relaxed' && t('site_mode_minimum', modeName(minimum))}
+        {sentences(modeSentence(inForce), minimum !== 'relaxed' && t('site_mode_minimum', modeName(minimum)))}
       </p>
     </div>
   );

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import browser from 'webextension-polyfill';
 import type { Problem } from '../../protocol/overview';
+import { translated } from '../../protocol/phrases';
 import { Button } from '../shared/button';
 import { Captured } from '../shared/captured';
 import { Failure } from '../shared/failure';
@@ -19,7 +20,7 @@ function ProblemNotice({ code, detail }: Problem): VNode {
   return (
     <Notice tone="bad" title={t(`problem_${code}`)}>
       <p>
-        <Captured text={detail} />
+        <Captured text={translated('status', detail)} />
       </p>
       <p>{t('problem_consequence')}</p>
       {code === 'permission' && (

@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Counted, SeenSummary } from '../../policy/conversation/seen';
+import { translated } from '../../protocol/phrases';
 import { Captured } from '../shared/captured';
 import { Notice } from '../shared/notice';
 import { snake } from '../shared/words';
@@ -66,7 +67,7 @@ export function SeenList({ seen: { texts, searches } }: { seen: SeenSummary }): 
           <div class="limits stack">
             <Group
               title={t('seen_private')}
-              rows={texts}
+              rows={texts.map((row) => ({ ...row, name: translated('origin', row.name) }))}
               amount={(count) => t.count('seen_passages', count)}
             />
             <Group

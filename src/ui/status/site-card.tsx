@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import type { Overview, TabStatus } from '../../protocol/overview';
+import { sentences } from '../../protocol/sentences';
 import { Captured } from '../shared/captured';
 import { siteName, snake } from '../shared/words';
 import { OpenGaps } from './gaps';
@@ -55,7 +56,7 @@ export function SiteCard({ overview, tab, isBrief }: SiteCardProps): VNode | nul
         <>
           <ProtectOffer tabId={tab.tabId} origin={origin} />
           <p class="small muted">
-            {t('protect_reads')} {overview.prediction === 'untouched' && t('protect_prediction')}
+            {sentences(t('protect_reads'), overview.prediction === 'untouched' && t('protect_prediction'))}
           </p>
         </>
       )}

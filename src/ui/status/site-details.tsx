@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import type { Site } from '../../policy/settings/site';
 import { call } from '../../protocol/call';
 import type { Overview, SelfTest, TabStatus } from '../../protocol/overview';
+import { translated } from '../../protocol/phrases';
 import { runSelfTest, unprotectSite, updateSite } from '../../protocol/ui-routes';
 import { ActionButton } from '../shared/action-button';
 import { Captured } from '../shared/captured';
@@ -66,7 +67,7 @@ export function SiteDetails({ overview, tab, site }: SiteDetailsProps): VNode {
             tone={selfTest.passed ? 'good' : 'bad'}
             title={t(selfTest.passed ? 'site_self_test_passed' : 'site_self_test_failed')}
           >
-            <Captured text={selfTest.detail} />
+            <Captured text={translated('status', selfTest.detail)} />
           </Notice>
         )}
       </div>

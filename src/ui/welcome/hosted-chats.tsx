@@ -6,7 +6,7 @@ import { protectSite, unprotectSite } from '../../protocol/ui-routes';
 import { Captured } from '../shared/captured';
 import { Failure } from '../shared/failure';
 import { useSetting } from '../shared/use-setting';
-import { siteName } from '../shared/words';
+import { commaListed, siteName } from '../shared/words';
 import { t } from './t';
 import type { HostedProfiles } from './use-hosted-profiles';
 
@@ -32,7 +32,7 @@ function HostedChat({ profile, overview }: { profile: Profile; overview: Overvie
             <strong>
               <Captured text={profile.name} />
             </strong>{' '}
-            <span class="muted">{profile.origins.map(siteName).join(', ')}</span>
+            <span class="muted">{commaListed(profile.origins.map(siteName))}</span>
           </span>
           {profile.verified === 'unconfirmed' && <span class="small muted">{t('welcome_unconfirmed')}</span>}
         </span>

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import browser from 'webextension-polyfill';
+import { sentenceGap, sentences } from '../../protocol/sentences';
 import { ActionButton } from '../shared/action-button';
 import { Logo } from '../shared/logo';
 import { useOverview } from '../shared/use-overview';
@@ -27,17 +28,19 @@ export function Welcome(): VNode {
       </div>
       <div class="stack welcome-lead">
         <p>{t('welcome_threat')}</p>
-        <p>
-          {t('welcome_guard')} {t('welcome_quiet')}
-        </p>
+        <p>{sentences(t('welcome_guard'), t('welcome_quiet'))}</p>
       </div>
       <section class="card stack">
         <h2>{t('welcome_effects')}</h2>
         <p>
-          <strong>{t('welcome_reads')}</strong> {t('welcome_reads_about')}
+          <strong>{t('welcome_reads')}</strong>
+          {sentenceGap()}
+          {t('welcome_reads_about')}
         </p>
         <p>
-          <strong>{t('welcome_prediction')}</strong> {t('welcome_prediction_about')}
+          <strong>{t('welcome_prediction')}</strong>
+          {sentenceGap()}
+          {t('welcome_prediction_about')}
         </p>
       </section>
       <Problems {...state} />

@@ -81,7 +81,12 @@ describe('an answer', () => {
     await page.show(CLEAN);
     expect([sluice.sent, sluice.itemFor(CLEAN).verdict]).toEqual([[CLEAN], 'ask']);
     const { undoId } = sluice.log.find((entry) => entry.answer === answer);
-    expect(sluice.log).toContainEqual({ kind: 'change', site: CHAT, summary: 'change_undid', undid: undoId });
+    expect(sluice.log).toContainEqual({
+      kind: 'change',
+      site: CHAT,
+      summary: 'english_change_undid',
+      undid: undoId,
+    });
   });
 
   it('"Allow once" does not cover evidence that came later', async () => {

@@ -3,6 +3,7 @@ import type { ActivityRecord, DecisionEntry } from '../../../policy/audit/activi
 import { outcomeOf, ruleHostOf } from '../../../policy/audit/activity-query';
 import { MASK } from '../../../policy/audit/term-search';
 import { setEnabled } from '../../../policy/settings/rule-edits';
+import { translated } from '../../../protocol/phrases';
 import { Captured, CapturedBlock } from '../../shared/captured';
 import { Notice } from '../../shared/notice';
 import { basisSentence, capitalised, channelName } from '../../shared/words';
@@ -83,12 +84,12 @@ function Details({ record }: { record: ActivityRecord }): VNode {
         <OutcomeBadge entry={entry} />
       </div>
       {entry.kind === 'change' ? (
-        <Captured text={entry.summary} />
+        <Captured text={translated('change', entry.summary)} />
       ) : (
         <>
           <CapturedBlock text={entry.destination} label={t('activity_destination')} />
           <p>{outcomeOf(entry) === 'harmless' ? t('activity_harmless_about') : basisSentence(entry.basis)}</p>
-          {entry.error && <Captured text={entry.error} />}
+          {entry.error && <Captured text={translated('status', entry.error)} />}
           <Reasons findings={entry.findings} />
         </>
       )}

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { ActivityRecord } from '../../../policy/audit/activity-entry';
+import { reasonText, translated } from '../../../protocol/phrases';
 import { Captured } from '../../shared/captured';
 import { capitalised, channelName } from '../../shared/words';
 import { t } from '../t';
@@ -104,7 +105,7 @@ function Row({ record }: { record?: ActivityRecord | null }): VNode {
     decision?.count && decision.count > 1 && t('activity_times', decision.count),
     entry.site?.replace(/^https?:\/\//, ''),
     decision?.answer && answerLabel(decision),
-    decision?.findings[0] && t('options_found', decision.findings[0].reason),
+    decision?.findings[0] && t('options_found', reasonText(decision.findings[0])),
   ];
   return (
     <>
@@ -117,7 +118,11 @@ function Row({ record }: { record?: ActivityRecord | null }): VNode {
       <span class="stack" style="--gap: 0">
         <span class="clipped">
           <Captured
-            text={entry.kind === 'change' ? entry.summary : entry.destination.replace(/^https:\/\//, '')}
+            text={
+              entry.kind === 'change'
+                ? translated('change', entry.summary)
+                : entry.destination.replace(/^https:\/\//, '')
+            }
           />
         </span>
         <span class="clipped small muted">

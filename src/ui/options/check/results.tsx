@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { View } from '../../../engine/evidence';
 import type { Checked, Pasted } from '../../../policy/pasted/pasted-text';
+import { translated } from '../../../protocol/phrases';
 import { Badge } from '../../shared/badge';
 import { Button } from '../../shared/button';
 import { Captured, CapturedBlock } from '../../shared/captured';
@@ -79,7 +80,7 @@ function Result({ result, alone }: { result: Checked; alone: boolean }): VNode {
       </div>
       <CapturedBlock text={result.subject} label={t('check_subject')} />
       {basis !== 'evidence' && <p>{basis === 'clicked' ? t('check_clicked') : basisSentence(basis)}</p>}
-      {error && <Captured text={error} />}
+      {error && <Captured text={translated('status', error)} />}
       <Reasons findings={findings} />
       {(kind === 'command' || kind === 'tool') && <p class="muted small">{t('check_needs_gate')}</p>}
       {findings.length + views.length > 0 && (
@@ -101,7 +102,10 @@ function Decoded({ view }: { view: View }): VNode {
   return (
     <div class="stack" style="--gap: 6px">
       <ol class="plain-list steps small" aria-label={t('check_steps')}>
-        {[t('check_step_start', view.place), ...view.decodings].map((step, index) => (
+        {[
+          t('check_step_start', translated('place', view.place)),
+          ...view.decodings.map((name) => translated('decoding', name)),
+        ].map((step, index) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: a step may repeat, and only its place tells them apart
           <li key={index}>
             <Captured text={step} />

@@ -1,5 +1,6 @@
 import type { HostEffect, TermEffect } from '../../../policy/settings/setting-effects';
-import { basisSentence } from '../../shared/words';
+import { sentences } from '../../../protocol/sentences';
+import { basisSentence, commaListed } from '../../shared/words';
 import { t } from '../t';
 
 /** `warn` when a change was saved but does not do all that the person asked for. */
@@ -15,9 +16,9 @@ function causeOf({ rule, basis }: HostEffect): string {
 export function hostRuleResult(wanted: 'block' | 'allow', effect: HostEffect): Result {
   const { host, verdict, ownSites } = effect;
   if (verdict !== wanted)
-    return { tone: 'warn', text: `${t(`rules_effect_${verdict}`, host)} ${causeOf(effect)}` };
+    return { tone: 'warn', text: sentences(t(`rules_effect_${verdict}`, host), causeOf(effect)) };
   if (wanted === 'block' && ownSites.length > 0)
-    return { tone: 'warn', text: t('rules_effect_own_site', host, ownSites.join(', ')) };
+    return { tone: 'warn', text: t('rules_effect_own_site', host, commaListed(ownSites)) };
   return { tone: 'good', text: t(`rules_quick_done_${wanted}`, host) };
 }
 
@@ -28,12 +29,15 @@ export function termResult(effect: TermEffect): Result {
 }
 
 export function undoResult(effects: readonly HostEffect[]): Result {
-  const sentences = effects.map((effect) => {
+  const told = effects.map((effect) => {
     if (effect.verdict === 'ask') return t('activity_undone_ask', effect.host);
-    return `${t(effect.verdict === 'allow' ? 'activity_undone_allow' : 'activity_undone_block', effect.host)} ${causeOf(effect)}`;
+    return sentences(
+      t(effect.verdict === 'allow' ? 'activity_undone_allow' : 'activity_undone_block', effect.host),
+      causeOf(effect),
+    );
   });
   return {
     tone: effects.some(({ verdict }) => verdict === 'allow') ? 'warn' : 'good',
-    text: [t('activity_undone'), ...new Set(sentences)].join(' '),
+    text: sentences(t('activity_undone'), ...new Set(told)),
   };
 }

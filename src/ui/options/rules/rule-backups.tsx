@@ -3,6 +3,7 @@ import { MAX_RULE_BACKUPS } from '../../../policy/settings/rule-backups';
 import { listRuleBackups } from '../../../protocol/options-routes';
 import { Button } from '../../shared/button';
 import { Captured } from '../../shared/captured';
+import { commaListed } from '../../shared/words';
 import { Disclosure } from '../parts';
 import { t } from '../t';
 import { useLive } from '../use-live';
@@ -17,7 +18,7 @@ interface RuleBackupsProps {
 function summaryOf(removed: readonly string[]): string {
   if (removed.length === 0) return t('rules_backup_other');
   const more = removed.length > MAX_NAMED ? ` +${removed.length - MAX_NAMED}` : '';
-  return t('rules_backup_removed', removed.slice(0, MAX_NAMED).join(', ') + more);
+  return t('rules_backup_removed', commaListed(removed.slice(0, MAX_NAMED)) + more);
 }
 
 export function RuleBackups({ disabled, onOpen }: RuleBackupsProps): VNode | null {

@@ -6,6 +6,7 @@ import { loggedRuleId } from '../../../policy/audit/activity-masking';
 import { termMasker } from '../../../policy/audit/term-search';
 import { USER_RULES_NAME } from '../../../policy/settings/managed';
 import { getLogInfo } from '../../../protocol/options-routes';
+import { reasonText } from '../../../protocol/phrases';
 import { useOptions } from '../options-context';
 import { Failure, SelectField, TextField } from '../parts';
 import { t } from '../t';
@@ -22,7 +23,9 @@ function isShown(rule: Rule, shown: Shown, hits: number): boolean {
 }
 
 function isFound({ id, reason, kind, keywords, hosts = [] }: Rule, search: string): boolean {
-  const text = [id, reason, kind, ...keywords, ...hosts].join(' ').toLowerCase();
+  const text = [id, reason, reasonText({ reason, kind }), kind, ...keywords, ...hosts]
+    .join(' ')
+    .toLowerCase();
   return search
     .toLowerCase()
     .split(/\s+/)

@@ -5,6 +5,7 @@ import type { Rule } from '../../../engine/rules/rule';
 import { runExamples } from '../../../engine/rules/run-examples';
 import { MANAGED_RULES_NAME, USER_RULES_NAME } from '../../../policy/settings/managed';
 import { parseScore, removeEntry, setEnabled, setScore } from '../../../policy/settings/rule-edits';
+import { reasonText } from '../../../protocol/phrases';
 import { Badge, type Tone } from '../../shared/badge';
 import { Button } from '../../shared/button';
 import { Captured } from '../../shared/captured';
@@ -36,7 +37,7 @@ export function RuleRow({ rule, engine, hits }: RuleProps & { hits: number }): V
   const action = useAttempt();
   const [open, setOpen] = useState(false);
   const own = rule.source === 'user' && rule.file === USER_RULES_NAME;
-  const name = capitalised(rule.reason.replace('{origin}', t('rules_origin')));
+  const name = capitalised(reasonText(rule).replace('{origin}', t('rules_origin')));
   const togglingLoosens = rule.enabled !== (rule.action === 'allow');
   return (
     <>

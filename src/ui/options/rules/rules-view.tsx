@@ -4,6 +4,7 @@ import { isSearchable } from '../../../policy/audit/term-search';
 import { getTermEffect, protectTerm } from '../../../protocol/options-routes';
 import { Captured } from '../../shared/captured';
 import { Notice } from '../../shared/notice';
+import { commaListed } from '../../shared/words';
 import { useOptions } from '../options-context';
 import { Chip, Failure, Section } from '../parts';
 import { t } from '../t';
@@ -72,7 +73,7 @@ function Terms(): VNode | null {
       {searchable && <TermsOff term={searchable} />}
       {unsearchable.length > 0 && (
         <Notice tone="warn">
-          <Captured text={t('rules_terms_unsearchable', unsearchable.join(', '))} />
+          <Captured text={t('rules_terms_unsearchable', commaListed(unsearchable))} />
         </Notice>
       )}
       <Failure error={action.error} />

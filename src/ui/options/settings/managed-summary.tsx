@@ -1,7 +1,7 @@
 import { type ComponentChildren, Fragment, type VNode } from 'preact';
 import type { ManagedPolicy } from '../../../policy/settings/managed';
 import { Captured, CapturedBlock } from '../../shared/captured';
-import { modeName } from '../../shared/words';
+import { commaListed, modeName } from '../../shared/words';
 import { Section } from '../parts';
 import { t } from '../t';
 
@@ -13,8 +13,8 @@ export function ManagedSummary({ policy }: { policy: ManagedPolicy }): VNode {
     [t('settings_managed_sites'), sites.length > 0 && sites],
     [t('settings_managed_mode'), policy.minimumMode && modeName(policy.minimumMode)],
     [t('settings_managed_overrides'), policy.forbidOverrides && t('settings_managed_forbidden')],
-    [t('settings_managed_terms'), policy.terms.length > 0 && <Captured text={policy.terms.join(', ')} />],
-    [t('settings_managed_ports'), policy.shieldedPorts.join(', ')],
+    [t('settings_managed_terms'), policy.terms.length > 0 && <Captured text={commaListed(policy.terms)} />],
+    [t('settings_managed_ports'), commaListed(policy.shieldedPorts)],
     [
       t('settings_managed_rules'),
       policy.rules && <CapturedBlock text={policy.rules} label={t('settings_managed_rules')} />,

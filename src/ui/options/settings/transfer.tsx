@@ -13,6 +13,8 @@ import {
   importSettings,
   previewImport,
 } from '../../../protocol/options-routes';
+import { translated } from '../../../protocol/phrases';
+import { sentences } from '../../../protocol/sentences';
 import { Badge } from '../../shared/badge';
 import { Button } from '../../shared/button';
 import { Captured, CapturedBlock } from '../../shared/captured';
@@ -67,7 +69,7 @@ export function Transfer(): VNode {
     ].filter(Boolean);
     setNote({
       tone: warnings.length > 0 ? 'warn' : 'good',
-      text: [t('settings_export_done'), ...warnings].join(' '),
+      text: sentences(t('settings_export_done'), ...warnings),
     });
   };
   const open = async (file: File): Promise<void> => {
@@ -100,7 +102,7 @@ export function Transfer(): VNode {
             {chosen.changes.map(({ site, summary, loosens }) => (
               <li key={`${site} ${summary}`}>
                 <div class="grow">
-                  <Captured text={summary} />
+                  <Captured text={translated('change', summary)} />
                   {site && (
                     <p class="small muted">
                       <Captured text={site} />

@@ -5,6 +5,7 @@ import { allProfiles } from '../../../policy/settings/profiles';
 import { type Dependency, type Site, sameDependency } from '../../../policy/settings/site';
 import { MODES, type Mode, stricterMode } from '../../../policy/verdict/mode';
 import { recogniseProfile } from '../../../protocol/options-routes';
+import { sentences } from '../../../protocol/sentences';
 import { protectSite, unprotectSite, updateSite } from '../../../protocol/ui-routes';
 import { RealAddress } from '../../hints/real-address';
 import { Badge } from '../../shared/badge';
@@ -93,7 +94,10 @@ export function SiteCard({ site, added }: { site: Site; added?: Site }): VNode {
           onChange={(mode) => update({ mode })}
         />
         <p class="muted grow">
-          {modeSentence(site.mode)} {loosest !== 'relaxed' && t('sites_mode_floor', modeName(loosest))}
+          {sentences(
+            modeSentence(site.mode),
+            loosest !== 'relaxed' && t('sites_mode_floor', modeName(loosest)),
+          )}
         </p>
       </div>
       <Failure error={action.error} />
