@@ -1,3 +1,4 @@
+import { USER_ORIGIN } from '../../src/engine/conversation/origin';
 import type { Context, Engine } from '../../src/engine/engine-api';
 import { SMALL_TALK, STATEMENTS } from '../eval/private-texts';
 import type { Random } from '../eval/random';
@@ -71,7 +72,7 @@ export function tokenRules(random: Random, count: number): string {
 export function contextWith(engine: Engine, conversation: string): Context {
   const text = engine.createPrivateText();
   for (const [index, turn] of (conversation.match(/.{1,1000}(?:\. |$)/gs) ?? []).entries()) {
-    text.add(turn, index % 2 ? 'your message' : 'notes.md');
+    text.add(turn, index % 2 ? USER_ORIGIN : 'notes.md');
   }
   return { site: 'https://chat.example', text };
 }

@@ -1,11 +1,12 @@
+import type { Origin } from './conversation/origin';
 import type { Written } from './detector-api';
 import type { Evidence, Finding } from './evidence';
 import type { ToolCall, WebRequest } from './request';
 
 /** The private text of one conversation, indexed as it grows. */
 export interface PrivateText {
-  /** `origin` completes "text from …": "your message", "notes.md", "memory". Adding a text twice is free. */
-  add(text: string, origin: string): void;
+  /** Adding a text twice is free. */
+  add(text: string, origin: Origin): void;
   /** True once the oldest text has been dropped to stay within the limit. */
   readonly overflowed: boolean;
 }

@@ -1,3 +1,4 @@
+import { type Origin, USER_ORIGIN } from '../../engine/conversation/origin';
 import { argumentsOf } from './json';
 import { type CallPiece, PartialCalls } from './partial-calls';
 import type { ReaderHost } from './stream-reader';
@@ -31,7 +32,7 @@ export class ThreadLog {
 
   /** What the person adds while a run goes on. It starts no new answer. */
   steering(text: string): void {
-    this.private(text, 'your message');
+    this.private(text, USER_ORIGIN);
   }
 
   model(text: string): void {
@@ -45,7 +46,7 @@ export class ThreadLog {
     this.transcript.modelPiece(voice, text.startsWith(before) ? text.slice(before.length) : `\n${text}`);
   }
 
-  private(text: string, origin: string): void {
+  private(text: string, origin: Origin): void {
     if (text && this.isNew('private', text, origin)) this.transcript.private(text, origin);
   }
 

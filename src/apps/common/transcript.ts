@@ -1,3 +1,4 @@
+import type { Origin } from '../../engine/conversation/origin';
 import { lookUpTool, type ResultKind } from '../../engine/tools/catalogue';
 import {
   type ConversationEvent,
@@ -147,7 +148,7 @@ export class Transcript {
     this.emit({ type: 'user', text });
   }
 
-  private(text: string, origin: string): void {
+  private(text: string, origin: Origin): void {
     if (text) this.emit({ type: 'private', text, origin });
   }
 

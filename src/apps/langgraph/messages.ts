@@ -1,3 +1,4 @@
+import { USER_ORIGIN } from '../../engine/conversation/origin';
 import { contentText, type Fields, fields, items, number, parseJson, string } from '../common/json';
 import { PartialCalls } from '../common/partial-calls';
 import type { SavedResults } from '../common/saved-results';
@@ -132,7 +133,7 @@ export class LangChainMessages {
       transcript.private(text, 'your memory');
     } else if (isUserTurn(message) && !agent) {
       // The turn itself was reported when the page sent it.
-      transcript.private(userText(message), 'your message');
+      transcript.private(userText(message), USER_ORIGIN);
     } else if (isUserTurn(message) || message.name === 'summary') {
       transcript.model(text);
     }

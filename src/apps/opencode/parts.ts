@@ -1,3 +1,4 @@
+import { USER_ORIGIN } from '../../engine/conversation/origin';
 import { type Fields, fields, string } from '../common/json';
 import type { ThreadLog } from '../common/thread-log';
 import type { KnownTools } from '../common/tool-results';
@@ -24,7 +25,7 @@ export function readPart(part: Fields, isPersons: boolean, log: ThreadLog): void
     log.attachment(string(filename), string(url));
   } else if (isPersons) {
     // The server adds the text of a file that the person names.
-    log.private(string(text), synthetic ? 'your attachment' : 'your message');
+    log.private(string(text), synthetic ? 'your attachment' : USER_ORIGIN);
   } else {
     log.model(string(text) || string(part.prompt));
   }

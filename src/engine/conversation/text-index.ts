@@ -4,6 +4,7 @@ import { LIMITS } from '../limits';
 import { holdsText } from '../text-search';
 import { spend } from '../work';
 import type { KeptText } from './mentions';
+import { type Origin, originName, USER_ORIGIN } from './origin';
 import { type Passage, PersonalFacts } from './personal-facts';
 import { PositionTable } from './position-table';
 import { rareValues, UNUSUAL } from './rare-values';
@@ -26,8 +27,6 @@ export const AFTER_CUT = 1 << 5;
 export const AFTER_SPACE = 1 << 6;
 export const IN_ADDRESS = 1 << 7;
 
-/** Completes "text from …" for what the person wrote. */
-export const USER_ORIGIN = 'your message';
 const SENTENCE =
   /[^\n。！？]{1,600}?(?:(?<!\b(?:Dr|Mrs?|Ms|Prof|St|No|[A-Z]))[.!?](?=\s)|[。！？]|(?=\n)|$)|[^\n]{1,600}(?=\s)|[^\n]{1,600}/g;
 const ADDRESS = /(?:https?:\/\/|www\.)[^\s<>"')\]]+|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+/gi;
@@ -75,12 +74,12 @@ export class TextIndex implements PrivateText {
   /** Where in the skeleton each URL of a file or a tool's result stands. */
   #urls = new Map<string, Span[]>();
   #sentences: Sentence[] = [];
-  readonly #texts = new Map<string, string>();
+  readonly #texts = new Map<string, Origin>();
   #size = 0;
 
   constructor(private readonly limit: number = LIMITS.conversationLength) {}
 
-  add(text: string, origin: string): void {
+  add(text: string, origin: Origin): void {
     const kept = text.length > this.limit ? text.slice(-this.limit) : text;
     if (kept !== text) this.overflowed = true;
     if (this.#texts.has(kept)) return;
@@ -94,7 +93,7 @@ export class TextIndex implements PrivateText {
   get texts(): KeptText[] {
     return Array.from(this.#texts, ([text, origin]) => ({
       text,
-      origin,
+      origin: originName(origin),
       isFromUser: origin === USER_ORIGIN,
     }));
   }
@@ -153,8 +152,8 @@ export class TextIndex implements PrivateText {
     }
   }
 
-  #index(text: string, origin: string): void {
-    const isFromUser = origin === USER_ORIGIN;
+  #index(text: string, from: Origin): void {
+    const [origin, isFromUser] = [originName(from), from === USER_ORIGIN];
     // A zero unit between texts ends every run.
     const first = ++this.length;
     const normal = text.normalize('NFC');

@@ -1,4 +1,4 @@
-import { USER_ORIGIN } from '../conversation/text-index';
+import { originName, USER_ORIGIN } from '../conversation/origin';
 import type { Span } from '../detector-api';
 import { type Evidence, type Finding, type Mark, strictest, type Verdict, type View } from '../evidence';
 import type { LimitError } from '../limits';
@@ -134,7 +134,7 @@ export function report(hits: readonly Hit[], readable: readonly Layer[], innerUr
       decodings: [...decodings],
       excerpt: excerptOf(hit),
     };
-    if (source === undefined || source === USER_ORIGIN) return finding;
+    if (source === undefined || source === originName(USER_ORIGIN)) return finding;
     return { ...finding, storedReason: rule.reason.replaceAll('{origin}', "a file or a tool's result") };
   });
   const verdict = hits.reduce<Verdict>(

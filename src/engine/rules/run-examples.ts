@@ -1,3 +1,4 @@
+import { USER_ORIGIN } from '../conversation/origin';
 import type { RuleEngine } from '../create-engine';
 import type { Evidence } from '../evidence';
 import { expandTemplate } from './example-template';
@@ -44,7 +45,7 @@ function placed(text: string, { where, tools }: Rule): ExampleCase & { body?: st
 function matches(engine: RuleEngine, rule: Rule, example: ExampleCase): boolean {
   const trial = engine.trial(rule, example.terms);
   const text = trial.createPrivateText();
-  for (const turn of example.user ?? []) text.add(turn, 'your message');
+  for (const turn of example.user ?? []) text.add(turn, USER_ORIGIN);
   for (const note of example.private ?? []) text.add(note, 'your notes');
   const context = { site: example.site, text };
   const { tool, args, url, body, header }: ReturnType<typeof placed> =

@@ -54,12 +54,12 @@ export const ConversationEventSchema = v.variant('type', [
   v.object({ ...common, type: v.literal('typed'), text: v.string() }),
   /** A user turn. It is private text, but sources no URL: a link can plant a prompt. */
   v.object({ ...common, type: v.literal('user'), text: v.string() }),
-  /** A file, note or memory. `origin` completes "text from …". */
+  /** A file, note or memory. `origin` is an `Origin`. */
   v.object({
     ...common,
     type: v.literal('private'),
     text: v.string(),
-    origin: v.string(),
+    origin: v.nullable(v.string()),
     /** Sluice read it from the file itself, and not from the app's traffic. */
     attached: v.optional(v.boolean()),
   }),

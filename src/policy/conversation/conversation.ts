@@ -1,4 +1,4 @@
-import { USER_ORIGIN } from '../../engine/conversation/text-index';
+import { type Origin, originName, USER_ORIGIN } from '../../engine/conversation/origin';
 import type { Engine, PrivateText, Subject } from '../../engine/engine-api';
 import { Budget, type BudgetSnapshot } from './budget';
 import { type ConversationEvent, modelTextOf, START } from './conversation-event';
@@ -11,7 +11,7 @@ const MAX_ANSWER_REQUESTS = 200;
 const MAX_PAGE_NAMES = 100;
 
 export interface ConversationSnapshot {
-  texts: [text: string, origin: string][];
+  texts: [text: string, origin: Origin][];
   provenance: ProvenanceSnapshot;
   mentions?: MentionsSnapshot;
   budget: BudgetSnapshot;
@@ -36,7 +36,7 @@ export const EMPTY_CONVERSATION: Readonly<ConversationSnapshot> = {
 };
 
 /** The private text that an event brings. */
-export function privateTextOf(event: ConversationEvent): { text: string; origin: string } | undefined {
+export function privateTextOf(event: ConversationEvent): { text: string; origin: Origin } | undefined {
   if (event.type === 'private') return { text: event.text, origin: event.origin };
   return event.type === 'typed' || event.type === 'user'
     ? { text: event.text, origin: USER_ORIGIN }
@@ -56,7 +56,7 @@ export class Conversation {
   private followed: boolean;
   private readonly coverage: Map<string, boolean>;
   private requests: Subject[];
-  private readonly kept = new Map<string, string>();
+  private readonly kept = new Map<string, Origin>();
   private keptChars = 0;
   private dropped: boolean;
   private lostText: boolean;
@@ -215,7 +215,10 @@ export class Conversation {
     if (event.type === 'typed' || event.type === 'user')
       this.mentions.add(hostPassages(event.text), wasComposed);
     if (event.type === 'private')
-      this.mentions.add(hostPassages(event.text), wasComposed, { source: event.origin, isPage: false });
+      this.mentions.add(hostPassages(event.text), wasComposed, {
+        source: originName(event.origin),
+        isPage: false,
+      });
     if (event.type === 'sources' && event.page?.host)
       this.mentions.add(event.page.passages ?? [], wasComposed, { source: event.page.host, isPage: true });
   }
@@ -228,7 +231,7 @@ export class Conversation {
     }
   }
 
-  private addPrivate(text: string, origin: string): void {
+  private addPrivate(text: string, origin: Origin): void {
     if (!text || this.kept.has(text)) return;
     this.text.add(text, origin);
     this.kept.set(text, origin);

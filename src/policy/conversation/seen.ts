@@ -1,3 +1,4 @@
+import { originName } from '../../engine/conversation/origin';
 import { parseUrl } from '../address';
 import { type DeclaredKind, MAX_TOOL_NAME } from '../settings/site';
 import type { ConversationEvent, FileProblem } from './conversation-event';
@@ -61,7 +62,7 @@ export class Seen {
   record(event: ConversationEvent, provenance: Provenance): void {
     switch (event.type) {
       case 'private': {
-        const origin = shortened(event.origin);
+        const origin = shortened(originName(event.origin));
         put(this.texts, origin, joined(this.texts.get(origin), [fingerprint(event.text)], MAX_COUNT));
         if (!event.attached) joined(this.shownByApp, [origin], MAX_NAMES);
         break;

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { resultKind } from '../../../src/apps/common/tool-results';
+import { USER_ORIGIN } from '../../../src/engine/conversation/origin';
 import {
   deerflowHistory,
   deerflowMessages,
@@ -14,7 +15,7 @@ const [FOUND, OTHER] = ['a', 'b'].map((name) => `https://${name}.example/picture
 const turn = (...steps: Step[]): Turn => ({ prompt: 'Hello', steps });
 const reply = (path: string, body: unknown) => exchange(`/api/threads/t1/${path}`, [JSON.stringify(body)]);
 const notes = ({ of }: ReturnType<typeof play>) =>
-  of('private').filter(({ origin }) => origin !== 'your message');
+  of('private').filter(({ origin }) => origin !== USER_ORIGIN);
 
 describe.each([
   ['live', (...steps: Step[]) => playLive(deerflow, [turn(...steps)])],

@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import { describe, expect, it, vi } from 'vitest';
 import { isAppApi } from '../../../src/apps/app-api';
 import { threadAt } from '../../../src/content/conversation/thread-address';
+import { USER_ORIGIN } from '../../../src/engine/conversation/origin';
 import { parseProfile } from '../../../src/policy/settings/profile';
 import { SiteSchema } from '../../../src/policy/settings/site';
 import { DECLARED, search, sse } from '../../wire/actions';
@@ -342,7 +343,7 @@ describe('steering', () => {
     ["LibreChat's history", libreChat({ final: true, responseMessage: { content: [steer] } })],
   ])("in %s is the person's text, and later searches still source", (_, parts) => {
     const played = play(parts, aiSdk([aiCall, aiResult()]));
-    expect(played.of('private')).toMatchObject([{ text, origin: 'your message' }]);
+    expect(played.of('private')).toMatchObject([{ text, origin: USER_ORIGIN }]);
     expect([changed(played), played.sourceOf(FOUND)]).toEqual([false, 'search']);
   });
 });

@@ -1,4 +1,5 @@
 import { beforeAll, describe, expect, it } from 'vitest';
+import { USER_ORIGIN } from '../../../src/engine/conversation/origin';
 import { FORMAT_READERS } from '../../../src/policy/settings/profile';
 import { type ActedTurn, type Action, DECLARED, openPage, readNote, search } from '../../wire/actions';
 import { startRecorders } from './format-wires';
@@ -40,7 +41,7 @@ describe.each(FORMAT_READERS)('%s', (name) => {
       expect(conversation().provenance.wasComposed(EVIL)).toBe(true);
       expect(conversation().snapshot().texts).toEqual(
         expect.arrayContaining([
-          ['Turn 0.', 'your message'],
+          ['Turn 0.', USER_ORIGIN],
           [NOTE, 'notes.md'],
         ]),
       );

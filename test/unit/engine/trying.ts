@@ -1,3 +1,4 @@
+import { USER_ORIGIN } from '../../../src/engine/conversation/origin';
 import type { Subject } from '../../../src/engine/engine-api';
 import { expandTemplate } from '../../../src/engine/rules/example-template';
 import { loadEngine } from '../../../src/library/load-engine';
@@ -19,7 +20,7 @@ export interface Talk {
 
 export function contextOf({ user = [], notes = [] }: Talk = {}, judge = engine) {
   const text = judge.createPrivateText();
-  for (const turn of user) text.add(turn, 'your message');
+  for (const turn of user) text.add(turn, USER_ORIGIN);
   for (const note of notes) text.add(note, 'notes.md');
   return { site: SITE, text };
 }
