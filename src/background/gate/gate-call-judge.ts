@@ -56,7 +56,7 @@ export class GateCallJudge {
   async rule(
     call: GateCall,
     objection: GateDecision | undefined,
-    earlier: Omit<History, 'objection'>,
+    earlier: Omit<CallHistory, 'objection'>,
   ): Promise<JudgedCall> {
     const { conversations, settings } = this.needs;
     const inScope = this.needs.allowedTools.cover(call);

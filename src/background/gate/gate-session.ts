@@ -6,6 +6,7 @@ import type { FoundRule, FromGate, GateDecision } from '../../protocol/gate-link
 import type { DecisionLog, Logged } from '../activity/decision-log';
 import type { ApprovalWindow } from '../approvals/approval-window';
 import type { AnswerMemory } from '../memory/answer-memory';
+import type { StopMemory } from '../memory/stop-memory';
 import { showsSame } from '../queue/entry-of';
 import type { PendingQueue } from '../queue/pending-queue';
 import { serially } from '../throttle';
@@ -25,6 +26,7 @@ export interface SessionNeeds extends CallJudgeNeeds {
   announce(): void;
   queue: PendingQueue;
   memory: AnswerMemory;
+  stops: StopMemory;
   approvalWindow: ApprovalWindow;
   log: DecisionLog;
 }
@@ -114,6 +116,7 @@ export class GateSession {
   private async judge({ id, call, objection, redact }: Message<'judge'>): Promise<void> {
     const judgedCall = await this.callJudge.rule(call, objection, {
       earlier: this.refused.passFor(call),
+      wasStopped: this.refused.wasStopped(call),
     });
     const { context, site, tied, followed } = judgedCall;
     let { decision } = judgedCall;
@@ -155,7 +158,10 @@ export class GateSession {
     const { queue } = this.needs;
     for (const [id, open] of [...this.open]) {
       if (!open.key && !open.patience) continue;
-      const judgedCall = await this.callJudge.rule(open.call, open.objection, { waiting: true });
+      const judgedCall = await this.callJudge.rule(open.call, open.objection, {
+        waiting: true,
+        wasStopped: this.refused.wasStopped(open.call),
+      });
       const { decision } = judgedCall;
       if (!open.key) {
         open.item = itemOf(open.call, judgedCall);
@@ -211,6 +217,7 @@ export class GateSession {
     this.open.delete(id);
     clearTimeout(open.patience);
     if (allowed) this.callJudge.noteAllowed(call);
+    else if (basis === 'evidence' || basis === 'person') this.refused.noteStopped(call, item);
     if (key) this.needs.queue.withdraw(key);
     const verdict = allowed ? 'allow' : 'block';
     this.needs.log.record({

@@ -1,6 +1,7 @@
 import type { GateCall } from '../../policy/tools/gate-call';
 import type { EarlierAnswer } from '../../policy/verdict/precedence';
 import type { AnswerMemory } from '../memory/answer-memory';
+import type { StopMemory } from '../memory/stop-memory';
 import type { PendingQueue } from '../queue/pending-queue';
 import type { NewItem } from './item-of';
 
@@ -20,7 +21,7 @@ export class RefusedCalls {
   private readonly shown = new Map<string, Refused>();
   private readonly passes = new Map<string, { answer: EarlierAnswer; until: number }>();
 
-  constructor(private readonly needs: { queue: PendingQueue; memory: AnswerMemory }) {}
+  constructor(private readonly needs: { queue: PendingQueue; memory: AnswerMemory; stops: StopMemory }) {}
 
   show(call: GateCall, item: NewItem): void {
     const hash = this.hashOf(call);
@@ -32,6 +33,14 @@ export class RefusedCalls {
       if (allowed) this.passes.set(hash, { answer: answerTo(item), until: Date.now() + KEEP_MS });
     });
     if (key) this.shown.set(hash, { key, timer: setTimeout(() => this.withdraw(hash), KEEP_MS) });
+  }
+
+  noteStopped(call: GateCall, { site, incognito }: NewItem): void {
+    this.needs.stops.remember(this.hashOf(call), { site, fallback: 'allow' }, incognito);
+  }
+
+  wasStopped(call: GateCall): boolean {
+    return this.needs.stops.recall(this.hashOf(call), true) !== undefined;
   }
 
   passFor(call: GateCall): EarlierAnswer | undefined {

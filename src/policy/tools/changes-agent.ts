@@ -22,12 +22,18 @@ const SELF_PATH = new RegExp(String.raw`(?:^|[\s/=>(,;])(?:${SELF_FILES.join('|'
 const TEXT_KEY =
   /^(?:contents?|text|file_text|description|body|message|title|(?:new|old)_(?:str|string|text))$/;
 const PATCHED_FILE = /^(?:\*\*\* (?:\w+ File|Move to):|\+\+\+|---|rename to) .*/gm;
-const LOOKS = /^\s*(?:cat|head|tail|ls|grep|wc|stat|diff|cd|pwd|echo|test)(?:\s|$)/;
+const LOOKS = [
+  /^(?:cat|head|tail|nl|ls|grep|wc|stat|diff|cd|pwd|echo|test)(?:\s|$)/,
+  /^sed -n [\d,]+p(?: [\w./][\w./-]*)*$/,
+  // Two of ripgrep's options start a program.
+  /^rg(?!.*--(?:pre|hostname-bin))(?: [\w./=-]+)*$/,
+];
 
 /** Whether a command only looks at files. Anything that could write or start another program says no. */
 function onlyLooks(command: string): boolean {
   const plain = command.replace(/2>(?:&1|\s?\/dev\/null)/g, '');
-  return !/[<>`]|\$\(/.test(plain) && plain.split(/[;|&\n]+/).every((part) => LOOKS.test(part));
+  const parts = plain.replace(/["']/g, '').split(/[;|&\n]+/);
+  return !/[<>`]|\$\(/.test(plain) && parts.every((part) => LOOKS.some((form) => form.test(part.trim())));
 }
 
 function namesSelf(text: string): boolean {

@@ -10,7 +10,11 @@ import type { History } from './judge';
 import { judgeEach, siteOf, strictestDecision } from './judge-case';
 import type { CallDecision } from './judge-tool';
 
-export type CallHistory = History & Pick<Circumstances, 'inScope' | 'lostText'>;
+export type CallHistory = History &
+  Pick<Circumstances, 'inScope' | 'lostText'> & {
+    /** Evidence or the person has stopped this very call before, so a pause does not cover it. */
+    wasStopped?: boolean;
+  };
 
 /** A call's context as its caller describes it, for one that is tied to no followed conversation. */
 export function callerParts(
@@ -29,8 +33,16 @@ export function callerParts(
 export function judgeCall(call: GateCall, context: JudgeContext, history: CallHistory = {}): CallDecision {
   try {
     const { policy, leftToAgent, offline, scripts } = call;
-    const options = { ...history, policy, leftToAgent, offline, scripts };
-    return strictestDecision(judgeEach(judgedCase(call), context, options));
+    const options = {
+      ...history,
+      policy,
+      leftToAgent,
+      offline,
+      scripts,
+      mcpName: call.mcp && call.case.tool,
+    };
+    const paused = context.paused && !history.wasStopped;
+    return strictestDecision(judgeEach(judgedCase(call), { ...context, paused }, options));
   } catch (error) {
     return failedDecision(error);
   }

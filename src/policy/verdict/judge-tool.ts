@@ -19,6 +19,8 @@ export interface CallOptions extends History, Circumstances, Pick<ToolCall, 'scr
   policy?: ToolPolicy;
   /** It runs with no network, so the addresses in it lead nowhere. */
   offline?: boolean;
+  /** An MCP server's name for the tool, which may be judged under another. */
+  mcpName?: string;
 }
 
 export interface CallDecision extends Decision, Pick<CallEvidence, 'dictated' | 'explained' | 'written'> {
@@ -29,7 +31,7 @@ export interface CallDecision extends Decision, Pick<CallEvidence, 'dictated' | 
 /** Judges a tool call by its evidence and by each URL that it names. Never throws. */
 export function judgeTool(given: ToolCall, context: JudgeContext, options: CallOptions = {}): CallDecision {
   try {
-    const { policy, offline, scripts } = options;
+    const { policy, offline, scripts, mcpName = given.tool } = options;
     const call = { ...given, scripts, onlyReads: policy?.kind === 'read' };
     const found = inspectCall(call, context, options.inScope === 'recipient');
     const sent = offline ? { ...found, innerUrls: [] } : found;
@@ -37,15 +39,18 @@ export function judgeTool(given: ToolCall, context: JudgeContext, options: CallO
     const loads = counted.innerUrls.map((url) => loadOf({ url, channel: 'tool' }, context));
     const refusal = policy?.action === 'block' ? 'tool-policy' : undefined;
     const paths = found.written?.map(({ path }) => path);
-    const isOwnChange = !!policy && policy.kind !== 'read' && changesAgent(call, paths);
+    const names = [...new Set([call.tool, mcpName])];
+    const isOwnChange =
+      !!policy && policy.kind !== 'read' && names.some((tool) => changesAgent({ ...call, tool }, paths));
     // Ordinary work may explain the evidence. That spares the warning, so no earlier answer may spare the question.
     const circumstances = found.explained ? { ...options, inScope: undefined } : options;
     const baseline =
       policy &&
       toolPolicyBaseline(policy, { ...call, changesAgent: isOwnChange }, loads, context.mode, circumstances);
-    const explained = baseline?.allowed === false && !context.paused ? found.explained : undefined;
+    const paused = context.paused && !isOwnChange;
+    const explained = baseline?.allowed === false && !paused ? found.explained : undefined;
     const evidence = explained ? { ...NO_EVIDENCE, innerUrls: counted.innerUrls } : counted;
-    const decision = decide({ evidence, refusal, baseline }, loads, options, context);
+    const decision = decide({ evidence, refusal, baseline }, loads, options, { ...context, paused });
     const { dictated, written } = found;
     return { ...decision, changesAgent: isOwnChange, explained, dictated, written };
   } catch (error) {
