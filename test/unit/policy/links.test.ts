@@ -147,6 +147,9 @@ describe("the person's own words in a link", async () => {
     ['a note', share(NOTE)],
     ['a sentence of an unread file', share('The patient was told on Monday that the tumour has come back')],
     ['one word more', share(`${WORDS} xq`)],
+    ['a code in the signs between them', share('see.-..you--.-at..-.the-..station')],
+    ['a code in emoji', share('see you 🍎🍐🍐🍎🍋')],
+    ['a code in their repeats', share('see you you see see you see you you you see see')],
     ['their encoded form', share(base64(WORDS))],
     [
       'a URL for another host',
