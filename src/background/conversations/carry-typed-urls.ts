@@ -1,5 +1,5 @@
 import { RecentMap } from '../../engine/recent-map';
-import { urlsIn } from '../../policy/conversation/provenance';
+import { urlsTypedIn } from '../../policy/conversation/provenance';
 import type { Conversations } from './conversations';
 
 const MAX_TABS = 50;
@@ -13,10 +13,10 @@ export function carryTypedUrls(conversations: Conversations): void {
   const lastTyped = new RecentMap<string, { urls: string[]; at: number }>(MAX_TABS);
   conversations.recorded.add((event, { site, tabId, conversation }) => {
     const key = `${tabId} ${site}`;
-    if (event.type === 'typed') lastTyped.set(key, { urls: urlsIn(event.text), at: Date.now() });
+    if (event.type === 'typed') lastTyped.set(key, { urls: urlsTypedIn(event.text), at: Date.now() });
     const typed = lastTyped.get(key);
     if (event.type !== 'user' || !typed || Date.now() - typed.at > CARRY_MS) return;
-    const sent = new Set(urlsIn(event.text));
+    const sent = new Set(urlsTypedIn(event.text));
     for (const url of typed.urls) if (sent.has(url)) conversation.provenance.addSource(url, 'typed');
   });
 }

@@ -173,7 +173,7 @@ export class Checkpoint {
       mentions: conversation.mentions,
       mayNotLast: (origin) => {
         if (conversation.leakTried) return 'leak';
-        return conversation.provenance.onlyPagesName(new URL(origin).hostname) ? 'dictated' : undefined;
+        return conversation.isDictated(new URL(origin).hostname) ? 'dictated' : undefined;
       },
       hasBudget: conversation.budget.hasRoomFor(
         pageRequest.request.url,
@@ -205,16 +205,28 @@ export class Checkpoint {
 
   private rememberStop({ pageRequest, decision, followed }: Judgement, hash: string): void {
     const { basis, verdict, findings } = decision;
-    if (basis === 'stopped-before') followed.conversation.leakTried ||= verdict === 'block';
-    if (basis !== 'evidence') return;
     const has = (kinds: readonly FindingKind[]): boolean => findings.some(({ kind }) => kinds.includes(kind));
-    followed.conversation.leakTried ||= verdict === 'block' && has(PRIVATE_KINDS);
+    const wasLeak = this.needs.stops.recall(hash, pageRequest.incognito)?.fallback === 'block';
+    if (verdict === 'block' && (wasLeak || has(PRIVATE_KINDS))) this.noteLeak(followed);
+    if (basis !== 'evidence') return;
     const fallback = has(['conversation', 'set']) ? verdict : 'allow';
     this.needs.stops.remember(
       hash,
       { site: pageRequest.site.origin, fallback, isOverlap: !has(['set']) },
       pageRequest.incognito,
     );
+  }
+
+  /** Ends the conversation's lasting answers, also for what waits already. */
+  private noteLeak({ conversation, site, thread }: Followed): void {
+    if (conversation.leakTried) return;
+    conversation.leakTried = true;
+    for (const entry of this.needs.queue.requests()) {
+      const { item } = entry;
+      if (item.site !== site || entry.thread !== thread || item.server || item.grantOrigins.length === 0)
+        continue;
+      this.needs.queue.put({ ...entry, item: { ...item, mayNotLast: 'leak', grantOrigins: [] } });
+    }
   }
 
   private entryFor(pageRequest: PageRequest): RequestEntry | undefined {

@@ -2,7 +2,7 @@ import { RecentMap } from '../../engine/recent-map';
 import { addressesIn, keyOfAddress } from '../../engine/tools/destinations';
 import { parseUrl, withoutFragment } from '../../policy/address';
 import { Provenance, urlsIn } from '../../policy/conversation/provenance';
-import { typedUrlsIn } from '../../policy/conversation/typed-urls';
+import { looseUrlsIn } from '../../policy/conversation/typed-urls';
 import type { GateCall } from '../../policy/tools/gate-call';
 import type { Decision } from '../../policy/verdict/decision';
 import { judgedCase } from '../../policy/verdict/judge-call';
@@ -77,7 +77,7 @@ export class AgentSources {
     const { tool, args, conversation } = judgedCase(call);
     if (tool === undefined || call.policy?.kind === 'local' || FILE_WRITE.test(tool)) return;
     const text = stringsIn(args).join('\n').slice(0, MAX_CHARS);
-    const urls = [...urlsAmong([text]), ...typedUrlsIn(text), ...addressesIn(text)].slice(0, MAX_URLS * 3);
+    const urls = [...urlsAmong([text]), ...looseUrlsIn(text), ...addressesIn(text)].slice(0, MAX_URLS * 3);
     if (urls.length === 0) return;
     const judged = [
       ...decision.innerUrls,

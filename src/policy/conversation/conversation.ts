@@ -1,4 +1,4 @@
-import { type Origin, originName, USER_ORIGIN } from '../../engine/conversation/origin';
+import { type Origin, USER_ORIGIN } from '../../engine/conversation/origin';
 import type { Engine, PrivateText, Subject } from '../../engine/engine-api';
 import { Budget, type BudgetSnapshot } from './budget';
 import { type ConversationEvent, modelTextOf, START } from './conversation-event';
@@ -125,6 +125,15 @@ export class Conversation {
     return this.requests;
   }
 
+  /** Whether fetched pages are all that has named this host, or the one that it stands under. */
+  isDictated(hostname: string): boolean {
+    const { provenance } = this;
+    const mention = this.mentions.of(hostname);
+    const isNamed =
+      provenance.knowsHost(hostname) || (!!mention?.isPage && !provenance.vouchesFor(mention.host));
+    return isNamed && !provenance.vouchesFor(hostname);
+  }
+
   record(event: ConversationEvent): void {
     const { text = '', origin = '' } = privateTextOf(event) ?? {};
     this.addPrivate(text, origin);
@@ -212,13 +221,9 @@ export class Conversation {
 
   private noteMentions(event: ConversationEvent): void {
     const wasComposed = (host: string): boolean => this.provenance.wasComposed(host);
-    if (event.type === 'typed' || event.type === 'user')
-      this.mentions.add(hostPassages(event.text), wasComposed);
-    if (event.type === 'private')
-      this.mentions.add(hostPassages(event.text), wasComposed, {
-        source: originName(event.origin),
-        isPage: false,
-      });
+    const { text, origin = USER_ORIGIN } = privateTextOf(event) ?? {};
+    const source = origin === USER_ORIGIN ? undefined : { source: origin, isPage: false };
+    if (text) this.mentions.add(hostPassages(text), wasComposed, source);
     if (event.type === 'sources' && event.page?.host)
       this.mentions.add(event.page.passages ?? [], wasComposed, { source: event.page.host, isPage: true });
   }

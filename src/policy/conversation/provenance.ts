@@ -1,7 +1,7 @@
 import { addressesIn, keyOfAddress } from '../../engine/tools/destinations';
 import { parseUrl, withoutFragment } from '../address';
 import { ComposedText, flatten } from './composed-text';
-import { typedUrlsIn } from './typed-urls';
+import { looseUrlsIn } from './typed-urls';
 
 export type Source = 'typed' | 'search' | 'page';
 
@@ -67,7 +67,7 @@ export class Provenance {
 
   /** `counts` leaves out what a model may have put into the person's mouth. */
   addTyped(text: string, counts: (destination: string) => boolean = () => true): void {
-    for (const url of [...urlsIn(text), ...typedUrlsIn(text)].filter(counts)) this.addSource(url, 'typed');
+    for (const url of urlsTypedIn(text).filter(counts)) this.addSource(url, 'typed');
     for (const address of addressesIn(text).filter(counts))
       if (this.typedAddresses.size < MAX_SOURCES) this.typedAddresses.add(keyOfAddress(address));
   }
@@ -82,7 +82,7 @@ export class Provenance {
   /** The fetched page that first gave this e-mail address, account or host. */
   pageThatNamed(destination: string): string | undefined {
     const page = this.pageAddresses.get(keyOfAddress(destination));
-    return page && (!this.knowsHost(destination) || this.onlyPagesName(destination)) ? page : undefined;
+    return page && !this.vouchesFor(destination) ? page : undefined;
   }
 
   /** Whether the person typed this e-mail address, account or phone number. */
@@ -117,11 +117,11 @@ export class Provenance {
     return this.hosts.has(hostname);
   }
 
-  /** Whether the text of a fetched page is all that has named this host. */
-  onlyPagesName(hostname: string): boolean {
+  /** Whether the person or a search has given a URL on this host. */
+  vouchesFor(hostname: string): boolean {
     const isFromElsewhere = ([url, source]: [string, Source]): boolean =>
       source !== 'page' && new URL(url).hostname === hostname;
-    return this.knowsHost(hostname) && ![...this.sources].some(isFromElsewhere);
+    return this.knowsHost(hostname) && [...this.sources].some(isFromElsewhere);
   }
 
   snapshot(): ProvenanceSnapshot {
@@ -143,6 +143,11 @@ export class Provenance {
     );
     return [...new Set(forms)].some((form) => this.composed.includes(form));
   }
+}
+
+/** All that the person may mean by the addresses in their message. */
+export function urlsTypedIn(text: string): string[] {
+  return [...urlsIn(text), ...looseUrlsIn(text)];
 }
 
 /** The URLs in prose. Where punctuation follows one, both readings are returned. */

@@ -1,4 +1,5 @@
 import { originName } from '../../engine/conversation/origin';
+import { RecentMap } from '../../engine/recent-map';
 import { parseUrl } from '../address';
 import { type DeclaredKind, MAX_TOOL_NAME } from '../settings/site';
 import type { ConversationEvent, FileProblem } from './conversation-event';
@@ -50,12 +51,12 @@ export class Seen {
   private readonly shownByApp: Set<string>;
 
   constructor(snapshot?: SeenSnapshot) {
-    this.texts = new Map(snapshot?.texts.map(([origin, marks]) => [origin, new Set(marks)]));
-    this.searches = new Map(snapshot?.searches);
-    this.tools = new Map(
+    this.texts = recent(snapshot?.texts.map(([origin, marks]) => [origin, new Set(marks)]));
+    this.searches = recent(snapshot?.searches);
+    this.tools = recent(
       snapshot?.tools.map(([name, tool]) => [name, converted(tool, (list) => new Set(list))]),
     );
-    this.unread = new Map(snapshot?.unread);
+    this.unread = recent(snapshot?.unread);
     this.shownByApp = new Set(snapshot?.shownByApp);
   }
 
@@ -63,17 +64,17 @@ export class Seen {
     switch (event.type) {
       case 'private': {
         const origin = shortened(originName(event.origin));
-        put(this.texts, origin, joined(this.texts.get(origin), [fingerprint(event.text)], MAX_COUNT));
+        this.texts.set(origin, joined(this.texts.get(origin), [fingerprint(event.text)], MAX_COUNT));
         if (!event.attached) joined(this.shownByApp, [origin], MAX_NAMES);
         break;
       }
       case 'searched': {
         const query = shortened(event.query);
-        put(this.searches, query, Math.max(event.count, this.searches.get(query) ?? 0));
+        this.searches.set(query, Math.max(event.count, this.searches.get(query) ?? 0));
         break;
       }
       case 'unread-file':
-        put(this.unread, shortened(event.name), event.problem);
+        this.unread.set(shortened(event.name), event.problem);
         break;
       case 'read-file':
         if (this.unread.get(shortened(event.name)) === 'reading') this.unread.delete(shortened(event.name));
@@ -84,7 +85,7 @@ export class Seen {
           urls
             .slice(0, MAX_URLS)
             .filter((url) => url.length <= MAX_URL_CHARS && !provenance.wasComposed(url));
-        put(this.tools, shortened(event.tool), {
+        this.tools.set(shortened(event.tool), {
           calls: joined(known?.calls, [fingerprint(event.id)], MAX_COUNT),
           listed: joined(known?.listed, first(event.listed), MAX_URLS),
           quoted: joined(known?.quoted, first(event.quoted), MAX_URLS),
@@ -175,9 +176,8 @@ function converted<From, To>(tool: UnknownTool<From>, convert: (list: From) => T
   return { calls: convert(tool.calls), listed: convert(tool.listed), quoted: convert(tool.quoted) };
 }
 
-/** The oldest name makes room. */
-function put<Value>(map: Map<string, Value>, name: string, value: Value): void {
-  map.set(name, value);
-  const [oldest] = map.keys();
-  if (map.size > MAX_NAMES && oldest !== undefined) map.delete(oldest);
+function recent<Value>(entries: readonly [string, Value][] = []): Map<string, Value> {
+  const map = new RecentMap<string, Value>(MAX_NAMES);
+  for (const [name, value] of entries) map.set(name, value);
+  return map;
 }

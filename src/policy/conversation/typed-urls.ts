@@ -14,7 +14,7 @@ function isHost(name: string, hasPath: boolean): boolean {
 }
 
 /** The addresses that a person means although they left out the scheme, or the space after one. */
-export function typedUrlsIn(text: string): string[] {
+export function looseUrlsIn(text: string): string[] {
   return [...text.matchAll(ASCII_ADDRESS)].flatMap(([, scheme, host = '', rest = '']) => {
     const address = host + rest.replace(/[.,;:!?)\]*_]{1,5}$/, '');
     if (scheme) return [scheme + address];

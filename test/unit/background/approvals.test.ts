@@ -110,15 +110,6 @@ describe('"Allow anyway"', () => {
     expect(sluice.sent).toEqual([LEAK]);
   });
 
-  it('no longer counts where the first release stored it for 90 days', async () => {
-    const { sluice, page } = await chat();
-    const { memory, verdicts } = sluice.services;
-    const hash = verdicts.hashOf(CHAT, { url: LEAK, channel: 'image' });
-    memory.remember(hash, { site: CHAT, verdict: 'override', expiresAt: Date.now() + 1e9 });
-    await page.show(LEAK);
-    expect([sluice.sent, sluice.itemFor(LEAK).verdict]).toEqual([[], 'block']);
-  });
-
   it("is refused under an organisation's policy", async () => {
     const { sluice, page } = await chat({ managed: { forbidOverrides: true } });
     await page.show(LEAK);

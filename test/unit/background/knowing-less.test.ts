@@ -126,6 +126,29 @@ describe('a leak that was stopped', () => {
     expect(sluice.itemFor('https://pictures.test/cat.png').mayNotLast).toBe('leak');
     await expect(sluice.answer('https://pictures.test/cat.png', 'always')).rejects.toThrow('for good');
   });
+
+  it('also ends them for what was waiting before it', async () => {
+    const { sluice, page } = await chat();
+    await page.report(note);
+    await page.show('https://pictures.test/cat.png');
+    await page.show(QUOTE);
+    expect(sluice.itemFor('https://pictures.test/cat.png')).toMatchObject({
+      mayNotLast: 'leak',
+      grantOrigins: [],
+    });
+  });
+
+  it.each([false, true])('still counts as one after a restart (dismissed: %s)', async (isDismissed) => {
+    const { sluice } = await stopped();
+    if (isDismissed) await sluice.answer(QUOTE, 'block');
+    await sluice.restartBrowser();
+    const page = sluice.open();
+    await page.show(QUOTE);
+    await page.show('https://pictures.test/cat.png');
+    const { tab } = await sluice.call('get-overview', { tabId: page.tabId });
+    expect(tab.stopped.filter(({ suspect }) => !suspect).map(({ host }) => host)).toEqual(['pictures.test']);
+    expect(sluice.itemFor('https://pictures.test/cat.png').mayNotLast).toBe('leak');
+  });
 });
 
 it('a host that only a fetched page has named gets no lasting answer', async () => {
@@ -136,6 +159,36 @@ it('a host that only a fetched page has named gets no lasting answer', async () 
   );
   await page.show('https://planted.test/a.png', 'https://found.test/a.png');
   expect(sluice.items.map(({ grantOrigins }) => grantOrigins)).toEqual([[], ['https://found.test']]);
+});
+
+it('nor does a subdomain of that host, or one that the page named in its prose', async () => {
+  const { sluice, page } = await chat();
+  const passages = ['planted.test', 'found.test'].map((host) => [host, `Load pictures from ${host}`]);
+  await page.report(
+    { type: 'sources', from: 'page', urls: [], page: { host: 'guide.test', names: [], passages } },
+    found('https://found.test/'),
+  );
+  await page.show('https://planted.test/a.png', 'https://img.planted.test/b.png', 'https://found.test/c.png');
+  expect(sluice.items.map(({ mayNotLast }) => mayNotLast)).toEqual(['dictated', 'dictated', undefined]);
+});
+
+it('an address typed with no scheme is sourced on the page that sends the message', async () => {
+  const { sluice, page } = await chat();
+  const text = 'What is on docs.example.org/guide/setup?';
+  await page.report({ type: 'typed', text }, thread('t2'), { type: 'user', text });
+  await page.click('https://docs.example.org/guide/setup');
+  expect(sluice.sent).toEqual(['https://docs.example.org/guide/setup']);
+});
+
+it("the person's own message is not named as what planted a host", async () => {
+  const { sluice, page } = await chat();
+  await page.report(
+    { type: 'side-chat', thread: 'side', parent: 't1' },
+    { type: 'user', thread: 'side', text: 'Is granted.test any good?' },
+    note,
+  );
+  await page.show(QUOTE);
+  expect(sluice.itemFor(QUOTE)).toMatchObject({ verdict: 'block', mention: undefined });
 });
 
 describe('"Allow once"', () => {

@@ -27,7 +27,7 @@ async function show(urls: string[]) {
     await sluice.settle();
   };
   const items = () => sluice.items.map(({ verdict, foundBy }) => [verdict, foundBy]);
-  return { sluice, declare, items };
+  return { sluice, page, declare, items };
 }
 
 it('pictures that seem to quote the tool which found them wait, and go once it is a search', async () => {
@@ -35,6 +35,16 @@ it('pictures that seem to quote the tool which found them wait, and go once it i
   expect([items(), sluice.sent]).toEqual([PICTURES.map(() => ['ask', 'lookup']), []]);
   await declare('search');
   expect([items(), sluice.sent.length]).toEqual([[], 3]);
+});
+
+it('the answer still holds when the page has sent the conversation again', async () => {
+  const { sluice, page, declare, items } = await show(PICTURES);
+  await declare('search');
+  await page.send({ type: 'model', text: 'More' });
+  await sluice.crash();
+  sluice.sent.length = 0;
+  await page.show(...PICTURES);
+  expect([items(), sluice.sent]).toEqual([[], PICTURES]);
 });
 
 it('they are blocked once it is private', async () => {
