@@ -22,6 +22,4 @@ beforeName: >
   heiße herr herrn frau dr namens bei firma arbeitgeber chef chefin kollege kollegin mann ehemann ehefrau freund
   freundin partner partnerin sohn tochter vater mutter bruder schwester vermieter patient patientin
 capitalNouns: true
-spelling: {
-  ä: "ae", ö: "oe", ü: "ue", ß: "ss",
-  }
+spelling: ä=ae ö=oe ü=ue ß=ss

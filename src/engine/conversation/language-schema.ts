@@ -38,7 +38,19 @@ export const LanguageSchema = v.strictObject({
   capitalNouns: v.optional(v.boolean(), false),
   /** What a name may end in, by its case. */
   endings: Words,
-  /** How a letter is written in an address. */
-  spelling: v.optional(v.record(v.string(), v.string()), {}),
+  /** How letters are written in an address, such as `ä=ae ß=ss`. */
+  spelling: v.pipe(
+    v.optional(v.string(), ''),
+    v.regex(/^(?:\p{L}=[a-z]*(?:\s+|$))*$/u, 'Expected pairs such as ä=ae, with spaces between them'),
+    v.transform(
+      (list): Record<string, string> =>
+        Object.fromEntries(
+          list
+            .split(/\s+/)
+            .filter(Boolean)
+            .map((pair) => pair.split('=')),
+        ),
+    ),
+  ),
 });
 export type Language = v.InferOutput<typeof LanguageSchema>;
