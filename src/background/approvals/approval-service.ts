@@ -205,11 +205,11 @@ export class ApprovalService {
     this.logTool('Allowed', scope, item.site);
   }
 
-  private logTool(verb: string, { kind, tool, only }: CallScope, site: string, undid?: string): void {
+  private logTool(verb: string, { kind, tool }: CallScope, site: string, undid?: string): void {
     const narrowed = {
       command: ' for one command',
       recipient: ' for some recipients',
-      folder: ` in ${only[0]}`,
+      folder: ' in one folder',
       tool: '',
     };
     const what = this.needs.engines.current.redactText(tool + narrowed[kind]);

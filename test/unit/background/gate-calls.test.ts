@@ -210,6 +210,12 @@ describe('an answer with a scope', () => {
     await expect(answer('tool')).rejects.toThrow('cannot be allowed for the whole conversation');
   });
 
+  it("leaves a folder's name out of the log", async () => {
+    const { sluice } = await allowed(writing(`${FOLDER}/a.md`), 'folder');
+    const summaries = sluice.log.map(({ summary }) => summary);
+    expect(summaries).toContain('Allowed write_file in one folder for one conversation');
+  });
+
   it('is logged, outlives the background, yields to a lockdown and can be revoked', async () => {
     const { sluice, gate, verdictOf } = await allowed(running('make'), 'tool');
     expect(sluice.log).toContainEqual({

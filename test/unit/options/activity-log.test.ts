@@ -13,6 +13,8 @@ import { seqsOf } from '../../../src/policy/audit/activity-query';
 import { AuditVerifier } from '../../../src/policy/audit/audit-verifier';
 import { decision, finding } from './entries';
 
+vi.mock('webextension-polyfill', () => ({ default: { i18n: { getMessage: () => '' } } }));
+
 const DAY_MS = 86_400_000;
 let log: ActivityLog;
 

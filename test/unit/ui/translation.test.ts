@@ -96,7 +96,7 @@ describe('in Chinese', () => {
     const sentences = all(code, /(?:new Error\(|refusal: )\s*(?:'([A-Z].*\.)'|"([A-Z].*\.)"|`([A-Z$].*\.)`)/);
     expect(sentences.length).toBeGreaterThan(40);
     // These tell of a fault in a program, and no control shows them.
-    const isInternal = /^The message has no|^This sender|^This frame|greeted twice/;
+    const isInternal = /^The message has no|^This sender|^This frame|greeted twice|^The reader has gone/;
     const shown = sentences
       .filter((text) => !isInternal.test(text))
       .map((text) => text.replace(/\$\{.*?\}/g, '7'));
