@@ -99,7 +99,9 @@ export function guardLinks(frame: Frame, proposals: Proposals, navigations: Navi
       if (value !== null) copy.setAttribute(name, value);
     }
     Object.assign(copy, { href: url, target: modified ? '_blank' : target });
-    const { ctrlKey, metaKey, shiftKey, button } = click;
+    const { ctrlKey, metaKey, shiftKey } = click;
+    // Firefox follows no link on a script's middle click.
+    const button = import.meta.env.FIREFOX ? 0 : click.button;
     copy.dispatchEvent(new MouseEvent('click', { ctrlKey, metaKey, shiftKey, button }));
   }
 

@@ -31,6 +31,18 @@ describe.each(BROWSERS_IF_FULL)('links and navigation in %s', (kind) => {
     expect(await world.browser.sluice.waiting()).toEqual([]);
   });
 
+  it.each(['middle', 'Control'])('opens a link that was confirmed after a %s click', async (how) => {
+    const tab = await world.chat(`<a href="${page('later', `?${how}`)}">one</a>`);
+    const chat = await tab.url();
+    await tab.page.bringToFront();
+    if (how === 'Control') await tab.page.keyboard.down('Control');
+    await tab.click('a', how === 'middle' ? 'middle' : 'left');
+    await tab.page.keyboard.up('Control');
+    await confirmLink(tab);
+    await world.sink.waitFor('later.test');
+    expect(await tab.url()).toBe(chat);
+  });
+
   it('follows the redirects of a clean link, and lets Reload, Back and Forward return', async () => {
     world.sink.route('/hop1', redirect(world.sink.url('second', '/hop2')));
     world.sink.route('/hop2', redirect(page('third')));
