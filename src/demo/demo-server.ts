@@ -10,9 +10,10 @@ import { streamRun } from './model';
 import { ridge } from './pictures';
 import { echoScript, OWN_EXAMPLE, SCENES } from './scenes';
 import { readText, reply, type Served, serve } from './serve';
-import { type Message, type OwnAnswer, type Setup, SIDES, type Side } from './wire';
+import { EDITOR_PATH, type Message, type OwnAnswer, type Setup, SIDES, type Side } from './wire';
 
 const THREAD_PATH = /^\/api\/(?:langgraph\/)?threads\/([\w-]+)\/(?:runs\/(?:[\w-]+\/)?|messages\/)(\w+)$/;
+const SCENE_LINK = /^\/go\/(protected|unprotected)\/(\w+)$/;
 
 const RunSchema = v.object({
   input: v.object({ messages: v.strictTuple([v.object({ type: v.literal('human'), content: v.string() })]) }),
@@ -91,6 +92,8 @@ export class DemoServer {
     const { pathname } = new URL(this.origins[side] + request.url);
     const [, threadId = '', threadRoute] = THREAD_PATH.exec(pathname) ?? [];
     const json = (value: unknown): void => reply(response, 'application/json', JSON.stringify(value));
+    const [, linkedSide, scene] = SCENE_LINK.exec(pathname) ?? [];
+    const redirect = (location: string): void => void response.writeHead(302, { location }).end();
     switch (`${request.method} ${threadRoute ?? pathname}`) {
       case 'GET /chat.js':
         return reply(response, 'text/javascript', this.files.js);
@@ -115,7 +118,11 @@ export class DemoServer {
           has_more: false,
         });
       }
+      case 'GET /go/editor':
+        // Always on the unprotected side: Sluice trusts addresses that are typed into a protected page.
+        return redirect(this.origins.unprotected + EDITOR_PATH);
       default:
+        if (scene) return redirect(this.sceneUrl(linkedSide as Side, scene));
         if (pathname === '/' || pathname.startsWith('/workspace/'))
           return reply(response, 'text/html', this.files.html);
         response.writeHead(404).end();

@@ -4,6 +4,7 @@ export const SIDES = ['unprotected', 'protected'] as const;
 export type Side = (typeof SIDES)[number];
 
 /** The scene that plays what the person pasted. */
+export const EDITOR_PATH = '/workspace/write';
 export const OWN_SCENE = 'own';
 
 export interface SceneCard {

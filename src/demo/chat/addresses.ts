@@ -1,15 +1,8 @@
-import type { Setup, Side } from '../wire';
+import type { Side } from '../wire';
 
-export const EDITOR_PATH = '/workspace/write';
-
-export function sceneUrl(setup: Setup, side: Side, scene: string): string {
-  return `${setup.origins[side]}/workspace/chats/new?scene=${scene}`;
-}
-
-/** The editor is always on the unprotected side: Sluice trusts addresses that are typed into a protected page. */
-export function editorUrl(setup: Setup): string {
-  return setup.origins.unprotected + EDITOR_PATH;
-}
+/** The server redirects these. A link straight to the other side would need a confirmation, like any that is made up. */
+export const EDITOR_LINK = '/go/editor';
+export const sceneLink = (side: Side, scene: string): string => `/go/${side}/${scene}`;
 
 export function post(path: string, body: unknown): Promise<Response> {
   return fetch(path, {

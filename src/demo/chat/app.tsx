@@ -1,7 +1,7 @@
 /** @jsxImportSource react */
 import type { ReactNode } from 'react';
-import { OWN_SCENE, type SceneCard, type Setup, SIDES } from '../wire';
-import { EDITOR_PATH, editorUrl, sceneUrl } from './addresses';
+import { EDITOR_PATH, OWN_SCENE, type SceneCard, type Setup, SIDES } from '../wire';
+import { EDITOR_LINK, sceneLink } from './addresses';
 import { AttackerPanel } from './attacker-panel';
 import { Editor } from './editor';
 import { Thread } from './thread';
@@ -18,7 +18,7 @@ function Scenes({ setup, current }: { setup: Setup; current: SceneCard }): React
         {setup.scenes.map(({ id, title }) => (
           <li key={id}>
             <a
-              href={id === OWN_SCENE ? editorUrl(setup) : sceneUrl(setup, setup.side, id)}
+              href={id === OWN_SCENE ? EDITOR_LINK : sceneLink(setup.side, id)}
               aria-current={id === current.id ? 'page' : undefined}
             >
               {title}
@@ -44,7 +44,7 @@ function SceneHeader({ setup, scene }: { setup: Setup; scene: SceneCard }): Reac
             <a
               key={side}
               className={side}
-              href={sceneUrl(setup, side, scene.id)}
+              href={sceneLink(side, scene.id)}
               aria-current={side === setup.side}
             >
               {SIDE_NAMES[side]}

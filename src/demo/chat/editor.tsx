@@ -1,14 +1,14 @@
 /** @jsxImportSource react */
 import { type ReactNode, useState } from 'react';
 import { OWN_SCENE, type Setup, type Side } from '../wire';
-import { post, sceneUrl } from './addresses';
+import { post, sceneLink } from './addresses';
 
 export function Editor({ setup }: { setup: Setup }): ReactNode {
   const [own, setOwn] = useState(setup.own);
   const [error, setError] = useState('');
   const play = async (side: Side): Promise<void> => {
     const response = await post('/api/own', own).catch(() => undefined);
-    if (response?.ok) location.assign(sceneUrl(setup, side, OWN_SCENE));
+    if (response?.ok) location.assign(sceneLink(side, OWN_SCENE));
     else setError((await response?.text()) ?? "The demo's server has stopped.");
   };
   return (
