@@ -287,6 +287,7 @@ describe.each(BROWSERS_IF_FULL)('the gate, paired with %s', (kind) => {
     }
     expect(pressed).toHaveLength(3);
 
+    await popup.click({ text: 'Your recent answers' });
     await popup.click({ text: 'Revoke' });
     await until(async () => (await browser.sluice.overview(tab)).allowedTools.length === 2);
     await Promise.all([tab.close(), popup.close()]);
@@ -345,7 +346,7 @@ describe.each(BROWSERS_IF_FULL)('the gate, paired with %s', (kind) => {
     const args = { old_str: 'kept\nold', new_str: 'kept\n<b>new</b>\u200b', path: 'report.md' };
     const edit = ask('str_replace', args);
     expect(await tab.waitFor(noticeText)).toMatch(
-      /^Sluice is holding a tool callThe agent waits for your answer\.0:\d\d leftReview×$/,
+      /^Sluice is holding a tool callThe assistant waits for your answer\.0:\d\d leftReview×$/,
     );
     await tab.click({ text: 'Review' });
     const approval = await browser.waitForTab('approval.html');

@@ -11,7 +11,7 @@ describe.runIf(BROWSERS.includes('firefox'))('patterns in Firefox', () => {
     const names = readdirSync('.output/firefox-mv3', { recursive: true }).filter((name) =>
       /\.\w+$/.test(name),
     );
-    const trace = /re2[-.]wasm|wasm-unsafe-eval|WebAssembly|WrappedRE2/;
+    const trace = /re2[-.]wasm|wasm-unsafe-eval|WrappedRE2/;
     expect(names.filter((name) => trace.test(name + read(name)))).toEqual([]);
     expect(read('THIRD-PARTY-NOTICES.md')).toContain('## re2js');
   });

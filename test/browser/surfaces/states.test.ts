@@ -63,7 +63,7 @@ describe.runIf(BROWSERS.includes('chromium'))('the popup, with a scripted backgr
       await new Promise((resolve) => setTimeout(resolve, 600));
     });
     expect(await button(page, 'Allow once').isDisabled()).toBe(true);
-    expect(await button(page, 'Block').isDisabled()).toBe(false);
+    expect(await page.getByRole('button', { name: 'Block', exact: true }).isDisabled()).toBe(false);
     await expectWait(() =>
       page.evaluate(() => {
         delete document.hasFocus;

@@ -38,8 +38,9 @@ export function GateView(): VNode {
   const paired = status?.state === 'unpaired' ? undefined : status;
   const [isUntold, setUntold] = useNote<boolean>(status?.state);
   const unpair = async (): Promise<void> => {
-    setUntold(!(await call(unpairGate, {})));
+    const wasTold = await call(unpairGate, {});
     await refresh();
+    setUntold(!wasTold);
   };
   return (
     <>
