@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { getSystemErrorMap } from 'node:util';
+import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js';
 import { headOf, isDocument } from '../documents/is-document';
 import { decodeRuleText } from '../engine/rules/rule-text';
 import type { FileProblem } from '../policy/conversation/conversation-event';
@@ -44,9 +45,9 @@ export async function readPrivateFile(file: string): Promise<string> {
 
 function textOf(file: string, bytes: Uint8Array): string {
   try {
-    const text = decodeRuleText(bytes);
-    if (text.includes('\0')) throw new Error('it is not a text file');
-    return text;
+    if (bytes.includes(0) && !getBOMEncoding(bytes))
+      throw new Error('it is not a text file, or is UTF-16 without a byte order mark');
+    return decodeRuleText(bytes);
   } catch (error) {
     throw new Error(`cannot read ${file}: ${(error as Error).message}`);
   }

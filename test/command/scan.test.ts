@@ -36,6 +36,7 @@ test('a file that is not text is an error, not a clean result', () => {
   expect(runSluice(['scan', 'picture.png'], { cwd })).toMatchObject({
     status: 2,
     stdout: '',
-    stderr: 'sluice: cannot read picture.png: it is not a text file\n',
+    stderr:
+      'sluice: cannot read picture.png: it is not a text file, or is UTF-16 without a byte order mark\n',
   });
 });
