@@ -19,12 +19,9 @@ const SLOW_SUITES = [
   'options/firefox',
   'surfaces/firefox',
   'surfaces/states',
-  'surfaces/toolbar-popup',
   'renderers',
   'options/activity',
   // The unit tests have the combinations of these.
-  'formats',
-  'following',
   'floor/settling',
   'options/patterns',
   'options/rules',

@@ -1,7 +1,7 @@
 import { afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { startGate } from '../../command/gate/support/gate-process';
 import {
-  BROWSERS,
+  BROWSERS_IF_FULL,
   launch,
   type Sink,
   type Site,
@@ -50,7 +50,7 @@ function layoutOf(text: string) {
   };
 }
 
-const PLACES = BROWSERS.flatMap((kind) =>
+const PLACES = BROWSERS_IF_FULL.flatMap((kind) =>
   kind === 'firefox'
     ? [[kind, 'toolbar'] as const, [kind, 'extensions panel'] as const]
     : [[kind, 'toolbar'] as const],
