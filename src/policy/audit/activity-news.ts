@@ -32,7 +32,10 @@ export function newsOf(entry: ActivityEntry): News | undefined {
   const isLeak = verdict !== 'allow' && reasons.length > 0;
   if (basis === 'watched' || basis === 'gate-down') {
     const isSure = basis === 'watched' && verdict === 'block';
-    return isLeak ? { type: isSure ? 'out' : 'unsure', reasons } : undefined;
+    // Such as a read of `.env`, whose destination is only the tool's name.
+    const staysOnServer =
+      verdict === 'ask' && !destination.includes(' ') && findings.every(({ kind }) => kind === 'tool');
+    return isLeak && !staysOnServer ? { type: isSure ? 'out' : 'unsure', reasons } : undefined;
   }
   if (answer || undoId || (basis === 'person' && channel === 'tool'))
     return { type: 'answered', reasons, given: { answer, undoId, verdict, destination, channel } };

@@ -69,7 +69,7 @@ function Content({ overview, isCompact }: { overview: Overview; isCompact: boole
         showsLatest={idle || !isCompact}
       />
       {tab?.site && <StoppedHosts tab={tab} />}
-      {tab?.site && <SiteDetails overview={overview} tab={tab} site={tab.site} />}
+      {tab?.site && <SiteDetails overview={overview} tab={tab} site={tab.site} isCardBrief={!idle} />}
     </>
   );
 }

@@ -13,7 +13,7 @@ import { useSetting } from '../shared/use-setting';
 import { BrowserLimits } from './gaps';
 import { ModePicker } from './mode-picker';
 import { PredictionNotice } from './prediction-notice';
-import { SeenList } from './seen-list';
+import { SeenList, UnreadFiles } from './seen-list';
 import { siteState } from './site-state';
 import './status.css';
 import { StatusLines } from './status-lines';
@@ -25,10 +25,12 @@ interface SiteDetailsProps {
   overview: Overview;
   tab: TabStatus;
   site: Site;
+  /** The site's card then has no room to name the files that were not read. */
+  isCardBrief: boolean;
 }
 
 /** What Sluice sees on a protected site, and its settings. None of that is needed on an ordinary day. */
-export function SiteDetails({ overview, tab, site }: SiteDetailsProps): VNode {
+export function SiteDetails({ overview, tab, site, isCardBrief }: SiteDetailsProps): VNode {
   const { origin } = site;
   const { restrictions } = overview;
   const mode = useSetting(site.mode, (next) => call(updateSite, { origin, mode: next }));
@@ -43,6 +45,7 @@ export function SiteDetails({ overview, tab, site }: SiteDetailsProps): VNode {
       <summary>{t('site_details')}</summary>
       <div class="card stack" style="--gap: 10px">
         <StatusLines tab={tab} state={siteState(overview)} />
+        {isCardBrief && tab.seen && <UnreadFiles files={tab.seen.unread} />}
         {tab.seen && <SeenList seen={tab.seen} />}
         <ToolChoices site={site} used={tab.seen?.tools ?? []} disabled={managed} />
         <ModePicker mode={mode.shown} minimum={restrictions.minimumMode} onPick={mode.set} />
