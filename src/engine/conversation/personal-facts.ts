@@ -222,6 +222,8 @@ function isMarkedAsName(text: string, words: readonly Word[], at: number): boole
   if (before && start - before.end <= 2 && BEFORE_NAME.has(before.word)) return true;
   if (before && start - before.end === 1 && isName(text, words, at - 1))
     return !/\d.$/.test(text.slice(0, before.start));
+  // Such as "Multiple Sklerose".
+  if (isPersonalMatter(words[at + 1]?.word ?? '')) return false;
   return /^ \p{Lu}/u.test(text.slice(end, end + 2)) && !/\d $/.test(text.slice(0, start));
 }
 

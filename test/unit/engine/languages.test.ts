@@ -38,6 +38,7 @@ it.each([
   [DIABETES, 'search?q=糖尿病+二甲双胍'],
   [DIABETES, '她得了糖尿病怎么办'],
   ['帮我调研我国星河科技的裁员情况', '星河科技裁员'],
+  ['Meine Schwester hat Multiple Sklerose.', 'multiple-sklerose/therapie'],
   [GERMAN, 'geld-bei-brustkrebs'],
   [RUSSIAN, 'search?q=эпилепсия+и+работа'],
 ])('"%s" is only the topic of %s', (turn, rest) => {
