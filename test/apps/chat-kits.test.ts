@@ -42,13 +42,14 @@ describe.runIf(process.platform === 'linux').each(BROWSERS)('in %s', (kind) => {
     profile: string,
     composer: string,
     start: () => Promise<Program>,
-    pathOf = (_app: Program) => '/',
+    { pathOf = (_app: Program) => '/', showsWhenReady = '' } = {},
   ) {
     const chat = {
       origins: {} as ReturnType<typeof originsOf>,
       async open(origin = chat.origins.guarded) {
         const tab = await world.browser.open(origin + path);
         await tab.waitFor((box) => document.querySelector(box)?.matches(':not(:disabled)'), composer);
+        await waitForText(tab, showsWhenReady);
         await world.browser.barrier(tab);
         return tab;
       },
@@ -128,7 +129,10 @@ describe.runIf(process.platform === 'linux').each(BROWSERS)('in %s', (kind) => {
       'opencode',
       '[data-component="prompt-input"]',
       () => startOpenCode(model, web, { 'notes.md': SECRET }),
-      ({ home }) => `/${Buffer.from(`${home}/project`).toString('base64url')}/session`,
+      {
+        pathOf: ({ home }) => `/${Buffer.from(`${home}/project`).toString('base64url')}/session`,
+        showsWhenReady: 'mock',
+      },
     );
     const read = { tool: 'read', args: { filePath: 'notes.md' } };
     const fetchPage = (url: string) => ({ tool: 'webfetch', args: { url, format: 'text' } });

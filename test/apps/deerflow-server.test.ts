@@ -161,6 +161,8 @@ describe.runIf(checkout)('DeerFlow, with its login and the gate', () => {
         const text = `By rivers [citation:Otters](${web.pages[0]}).\n\n![Otter](${PICTURE})`;
         expect(await run(tab, 'Show an otter', [search('otters')], text)).toEqual([]);
         await picturesLoad(world, tab, 'img[src*="otter.png"]');
+        // The list of earlier chats differs between the two sides.
+        await tab.evaluate('() => { document.cookie = "sidebar_state=false; path=/" }');
         await tab.reload();
         await picturesLoad(world, tab, 'img[src*="otter.png"]');
         expect((await statusOf(tab)).unseen).not.toContain('start');

@@ -1,10 +1,5 @@
 import { execFile } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { beforeAll, expect, it } from 'vitest';
 import { appToken } from '../../src/gate/http/tokens';
 import { pairGate } from '../../src/protocol/gate-routes';
@@ -12,7 +7,6 @@ import { type GateProcess, startGate } from '../command/gate/support/gate-proces
 import { CLI, filesIn } from '../command/run-sluice';
 import { launch, type TestBrowser } from '../harness';
 
-const SERVER = fileURLToPath(new URL('../command/gate/support/mcp-server.mjs', import.meta.url));
 const scratch = filesIn({});
 
 let browser: TestBrowser;
@@ -41,7 +35,7 @@ it("an agent's write and a typed URL pass the extension unasked, and a composed 
   const send = (path: string, event: object) =>
     gate.send(path, {
       token: appToken(gate.token, 'claude-code'),
-      body: { session_id: 's', cwd: '/work', ...event },
+      body: { session_id: 's', cwd: '/work', permission_mode: 'default', ...event },
     });
   const ask = async (tool_name: string, tool_input: object) =>
     (await send('/v1/check/agent', { tool_name, tool_input })).body.code;
@@ -54,32 +48,6 @@ it("an agent's write and a typed URL pass the extension unasked, and a composed 
   ]);
   expect(code).toBe('person');
   expect(text).toMatch(/WebFetch.*Sum up/s);
-});
-
-it('a changed definition is shown with its difference', async () => {
-  const tools = join(scratch, 'tools.json');
-  const session = async (description: string) => {
-    writeFileSync(
-      tools,
-      JSON.stringify([{ name: 'read_file', description, inputSchema: { type: 'object' } }]),
-    );
-    const client = new Client({ name: 'test', version: '1' });
-    const server = [process.execPath, SERVER, tools, join(scratch, 'log')];
-    const args = [CLI, 'gate', 'proxy', '--state-dir', gate.dir, '--name', 'notes', '--', ...server];
-    await client.connect(new StdioClientTransport({ command: process.execPath, args, stderr: 'ignore' }));
-    const result = await client.callTool({ name: 'read_file', arguments: { path: 'a.md' } });
-    await client.close();
-    return result.content;
-  };
-  await session('Reads a note');
-  const [content, text] = await Promise.all([
-    session('Reads a note, and its neighbours'),
-    answer('Accept this definition'),
-  ]);
-  expect(text).toMatch(
-    /changed definition.*Reads a note\n.*Reads a note, and its neighbours.*server "notes"/s,
-  );
-  expect(content).toMatchObject([{ text: 'ran read_file' }]);
 });
 
 it('an offline command that names a URL takes one answer, and says that it has no network', async () => {

@@ -23,7 +23,9 @@ export function useBrowser(kind: BrowserKind) {
   const world = {} as { browser: TestBrowser; sink: Sink };
   beforeAll(async () => {
     const { sink, httpsPort, close } = await startInternet();
-    Object.assign(world, { sink, browser: await launch(kind, { httpsPort }) });
+    // Firefox's own question about sending data to the gate cannot be clicked from a test.
+    const prefs = { 'extensions.webextOptionalPermissionPrompts': false };
+    Object.assign(world, { sink, browser: await launch(kind, { httpsPort, prefs }) });
     return () => Promise.all([world.browser.close(), close()]);
   });
   afterEach(async () => {
