@@ -1,5 +1,4 @@
 import { expect } from 'vitest';
-import { pairGate } from '../../../src/protocol/gate-routes';
 import { surveyTab } from '../../../src/protocol/ui-routes';
 import type { GateProcess } from '../../command/gate/support/gate-process';
 import { IMAGE_WIDTH, noticeText, type Tab, until } from '../../harness';
@@ -27,8 +26,11 @@ export async function protectTab({ browser: { sluice } }: World, tab: Tab) {
 }
 
 export async function pair({ browser }: World, gate: GateProcess) {
-  await browser.sluice.call(pairGate, { code: await gate.command('pair') });
+  const options = await browser.openExtensionPage('options.html#gate');
+  await options.type('form input', await gate.command('pair'));
+  await options.click({ text: 'Pair' });
   await gate.waitForBrowser();
+  await options.close();
 }
 
 export function waitForText(tab: Tab, text: string) {
