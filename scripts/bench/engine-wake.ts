@@ -49,7 +49,7 @@ export async function benchEngineWake({ BUNDLE_URL, recordOf }: typeof WakeProce
     ['From loading the engine to its first verdict', 'time', 'ratio', 'target'],
     [
       row('A. Reading, checking and compiling the shipped rules, as a save does', eager),
-      row('B. A wake', plain, ratio(plain, eager, 'A'), 'at most 0.33×'),
+      row('B. A wake', plain, ratio(plain, eager, 'A'), 'at most 0.1×'),
       row(
         `C. A wake with ${OWN_RULES.toLocaleString('en')} rules of one's own`,
         many,

@@ -70,7 +70,7 @@ export async function benchEngine(corpusFiles: readonly string[] = []): Promise<
       ...PEERS.map(({ name }, index) => {
         const time = peers[index] as number;
         const ratios = [own, bare].map((ours) => `${(time / ours).toFixed(2)}×`);
-        return [name, perUrl(time), ...ratios, name === 'secretlint' ? 'at least 6×' : 'at least 0.7×'];
+        return [name, perUrl(time), ...ratios, name === 'secretlint' ? 'at least 5×' : 'none'];
       }),
     ],
   );

@@ -1,11 +1,7 @@
 import type { Channel } from '../engine/request';
 
 export function parseUrl(url: string, base?: string): URL | undefined {
-  try {
-    return new URL(url, base);
-  } catch {
-    return undefined;
-  }
+  return URL.parse(url, base) ?? undefined;
 }
 
 /** The origin of a network URL. A WebSocket counts as the HTTP origin that it connects to. */
