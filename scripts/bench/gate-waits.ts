@@ -13,7 +13,7 @@ const CLI = resolve('dist/cli.js');
 const SERVER = resolve('node_modules/@modelcontextprotocol/server-everything/dist/index.js');
 const CONFIG = {
   tools: [{ tool: 'echo', action: 'allow' }],
-  apps: { khoj: { mode: 'relaxed' } },
+  apps: { codex: { asksItself: true }, khoj: { mode: 'relaxed' } },
   limits: { callsPerMinute: 1e6 },
   scrape: { allowAddresses: ['127.0.0.1/32'] },
 };
@@ -57,7 +57,12 @@ async function benchProxy(env: Record<string, string>): Promise<void> {
       const result = await client.callTool({ name: 'echo', arguments: { message: `Canal lock ${n}` } });
       if (result.isError) throw new Error(`A call was denied: ${JSON.stringify(result)}`);
     };
+  const pins = (...flags: string[]): string =>
+    execFileSync(process.execPath, [CLI, 'gate', 'pins', ...flags], { env, encoding: 'utf8' });
   try {
+    await clients[1].listTools();
+    pins(...(/--accept \w+/.exec(pins())?.[0].split(' ') ?? []));
+    await clients[1].listTools();
     const [direct, proxied] = await compare(500, echo(clients[0]), echo(clients[1]));
     console.log('\nAn allowed MCP call, median of 500. The proxy should add at most 5 ms');
     console.table({
