@@ -21,6 +21,16 @@ const SLOW_SUITES = [
   'surfaces/states',
   'renderers',
   'options/activity',
+  'surfaces/hints',
+  'floor/chat-server',
+  'floor/ports',
+  // The channel matrix, the link rule and the images have the main cases of these.
+  'channels/previews',
+  'floor/exact-dependencies',
+  'floor/images',
+  'floor/links',
+  'floor/page-parts',
+  'floor/placeholders',
   // The unit tests have the combinations of these.
   'floor/settling',
   'options/patterns',

@@ -73,7 +73,8 @@ if (await step('dependencies', ensureDependencies)) {
     step('sandbox', ensureSandbox),
     staticChecks(python),
   ]);
-  if (built) await Promise.all([script('lint:firefox'), haveBrowsers && vitest()]);
+  // Mozilla's check of the built package takes a core for a minute.
+  if (built) await Promise.all([process.env.SLUICE_FULL && script('lint:firefox'), haveBrowsers && vitest()]);
 }
 await python;
 const skipped = totals.skipped > 0 ? `, ${totals.skipped} skipped` : '';

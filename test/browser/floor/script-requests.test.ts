@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { allowStoppedHost, updateSite } from '../../../src/protocol/ui-routes';
-import { BROWSERS, runsSharedCode, until } from '../../harness';
+import { BROWSERS_IF_FULL, runsSharedCode, until } from '../../harness';
 import { madeUpKey, useWorld } from './world';
 
 const SENDERS = `<script>
@@ -23,7 +23,7 @@ const SENDERS = `<script>
   window.send = (how, url, body) => void senders[how](url, body).then((value) => value, (error) => error.name).then((result) => { results[url] = result });
 </script>`;
 
-describe.each(BROWSERS)('requests by scripts in %s', (kind) => {
+describe.each(BROWSERS_IF_FULL)('requests by scripts in %s', (kind) => {
   const shared = it.runIf(runsSharedCode(kind));
   const world = useWorld(kind);
   const send = (tab, how, url, body) => tab.evaluate((args) => window.send(...args), [how, url, body]);
