@@ -103,6 +103,10 @@ describe.each([
         new StdioClientTransport({ command: bin, args: ['gate', 'proxy', '--', 'node', server], env }),
       );
       onTestFinished(() => client.close());
+      expect((await client.listTools()).tools).toEqual([]);
+      const pins = (...flags) => execFileSync(bin, ['gate', 'pins', ...flags], { env, encoding: 'utf8' });
+      pins(.../--accept \w+/.exec(pins())[0].split(' '));
+      await client.listTools();
       expect(await client.callTool({ name: 'echo', arguments: { message: 'hi' } })).toEqual({
         content: [{ type: 'text', text: 'Echo: hi' }],
       });
