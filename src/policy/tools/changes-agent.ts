@@ -24,15 +24,15 @@ const TEXT_KEY =
 const PATCHED_FILE = /^(?:\*\*\* (?:\w+ File|Move to):|\+\+\+|---|rename to) .*/gm;
 const LOOKS = [
   /^(?:cat|head|tail|nl|ls|grep|wc|stat|diff|cd|pwd|echo|test)(?:\s|$)/,
-  /^sed -n [\d,]+p(?: [\w./][\w./-]*)*$/,
+  /^sed -n (['"]?)[\d,]+p\1(?: [\w./][\w./-]*)*$/,
   // Two of ripgrep's options start a program.
-  /^rg(?!.*--(?:pre|hostname-bin))(?: [\w./=-]+)*$/,
+  /^rg(?!.*--(?:pre|hostname-bin))(?: (?:[\w./=-]+|'[\w./= -]*'))*$/,
 ];
 
 /** Whether a command only looks at files. Anything that could write or start another program says no. */
 function onlyLooks(command: string): boolean {
   const plain = command.replace(/2>(?:&1|\s?\/dev\/null)/g, '');
-  const parts = plain.replace(/["']/g, '').split(/[;|&\n]+/);
+  const parts = plain.split(/[;|&\n]+/);
   return !/[<>`]|\$\(/.test(plain) && parts.every((part) => LOOKS.some((form) => form.test(part.trim())));
 }
 

@@ -97,6 +97,8 @@ it.each([
   ['rg --files -g AGENTS.md', 'allow'],
   ["nl -ba skills/a/SKILL.md | sed -n '1,40p'", 'allow'],
   ['sed -n 1p -i AGENTS.md', 'block'],
+  ["sed -n '1p;stat xtw AGENTS.md' a", 'block'],
+  ["rg 'a;cat b' --pre ./x AGENTS.md", 'block'],
   ["sed -n '1w AGENTS.md' a", 'block'],
   ['rg --p"re" ./x a AGENTS.md', 'block'],
 ])('reading the memory is no change of it: %s', async (command, verdict) => {
