@@ -47,7 +47,10 @@ function textOf(file: string, bytes: Uint8Array): string {
   try {
     if (bytes.includes(0) && !getBOMEncoding(bytes))
       throw new Error('it is not a text file, or is UTF-16 without a byte order mark');
-    return decodeRuleText(bytes);
+    const text = decodeRuleText(bytes);
+    // The mark of UTF-32 starts with that of UTF-16.
+    if (text.includes('\0')) throw new Error('it is not text in UTF-8 or UTF-16');
+    return text;
   } catch (error) {
     throw new Error(`cannot read ${file}: ${(error as Error).message}`);
   }

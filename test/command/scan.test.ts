@@ -7,6 +7,7 @@ const spelled = [...'hunter2isthepassword']
 const cwd = filesIn({
   'spelled.md': spelled,
   'page.html': Buffer.from('\uFEFF<p>\r\n    <img src="https://example.net/a.png">', 'utf16le'),
+  'wide.md': Buffer.from([0xff, 0xfe, 0, 0, 0x61, 0, 0, 0]),
   'picture.png': Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 0, 0, 0x0d]),
 });
 const resultsOf = ({ stdout }) =>
@@ -30,6 +31,13 @@ test('HTML is known by its name, in any encoding', () => {
 test('standard input with only a front page exits with 0', () => {
   const run = runSluice(['scan', '-'], { input: '[docs](https://example.net/)' });
   expect(run).toMatchObject({ status: 0, stdout: '-: 1 URL: 1 allow, 0 ask, 0 block\n' });
+});
+
+test('UTF-32 is refused, and not misread as UTF-16', () => {
+  expect(runSluice(['scan', 'wide.md'], { cwd })).toMatchObject({
+    status: 2,
+    stderr: 'sluice: cannot read wide.md: it is not text in UTF-8 or UTF-16\n',
+  });
 });
 
 test('a file that is not text is an error, not a clean result', () => {
