@@ -5,7 +5,7 @@ import { build, type Rolldown } from 'vite';
 import { startSite } from '../../harness';
 import { TOOLS } from '../../wire/agent-servers';
 import { installLangGraph } from './install';
-import { startProgram } from './program';
+import { nextStart, startProgram } from './program';
 
 const beside = (name: string) => fileURLToPath(new URL(name, import.meta.url));
 
@@ -61,16 +61,8 @@ export async function startLangGraphPage() {
 export async function startAgentChatUi(folder: string) {
   const { node } = await installLangGraph();
   const program = await startProgram((port) => ({
+    ...nextStart(folder, port),
     command: node,
-    args: [
-      join(folder, 'node_modules/next/dist/bin/next'),
-      'start',
-      folder,
-      '-H',
-      '127.0.0.1',
-      '-p',
-      `${port}`,
-    ],
     env: { NEXT_TELEMETRY_DISABLED: '1' },
   }));
   return { origin: `http://chat.localhost:${program.port}`, close: program.close };
