@@ -103,48 +103,6 @@ export const CALLS: Inputs<ToolCall> = {
   }),
 };
 
-export const DOCUMENTS: Inputs<string> = {
-  'short paragraphs': (size) => fill('Some words here.\n\n', size),
-  'short lines': (size) => fill('a\n', size),
-  'blank lines': (size) => `${fill('\n', size)}a`,
-  spaces: (size) => `a${fill(' ', size)}b`,
-  'one word': (size) => fill('a', size),
-  'dotted words': (size) => fill('a.', size),
-  'dots in an address': (size) => `http://a.example/${fill('.', size)}a`,
-  'at signs': (size) => fill('a@', size),
-  'nested brackets': (size) => nested('[', 'a', ']', size),
-  'open brackets': (size) => fill('[', size),
-  'open images': (size) => fill('![a', size),
-  'open links': (size) => fill(`${fill('[a](', 400)}\n\n`, size),
-  'emphasis marks': (size) => fill(`${fill('*a _b ', 600)}\n\n`, size),
-  backticks: (size) => list(size, size ** 0.5, (at) => `${'`'.repeat(at * 2 + 1)}a`).join(''),
-  backslashes: (size) => fill('\\', size),
-  ampersands: (size) => fill('&a', size),
-  'nested quotes': (size) => fill(`${'>'.repeat(300)} a\n`, size),
-  'lazy quotes': (size) => fill('> a\nb\n', size),
-  'nested lists': (size) => fill(`${'- '.repeat(150)}a\n`, size),
-  'a long list': (size) => fill('- some words\n', size),
-  headings: (size) => fill('a\n=\n', size),
-  'a wide table': (size) => `${fill('|a', size / 4)}\n${fill('|-', size / 4)}\n${fill('a\n', size / 2)}`,
-  definitions: (size) => numbered(size, (at) => `[a${at}]: /b\n`),
-  'a long definition, used often': (size) =>
-    `[a]: https://a.example/${fill('b', size / 20)}\n\n${fill('![a] and some more words\n\n', size)}`,
-  'links that are spelt otherwise': (size) =>
-    numbered(size, (at) => `[a](//&#97;${at}.example/) and more words\n\n`),
-  'a link that nearly stands everywhere': (size) =>
-    `${fill('a', size * 0.9)}\n\n[a](http://${nearMatch(size / 10).replace('b', '&#98;')})`,
-  'open tags': (size) => fill('<a ', size),
-  'open comments': (size) => `a ${fill('<!--', size)}`,
-  'nested elements': (size) => fill('<div>', size),
-  'misnested elements': (size) =>
-    `<div>${numbered(size / 2, (at) => `<b a=${at}>`)}${fill('<p>a', size / 2)}`,
-  'many attributes': (size) => `<div ${numbered(size, (at) => `a${at} `)}>`,
-  'commas in a srcset': (size) => `<img srcset="a${fill(',', size)}b">`,
-  'spaces in a refresh': (size) => `<meta http-equiv=refresh content="${fill(' ', size)}">`,
-  'a diagram of open URLs': (size) => `\`\`\`mermaid\n${fill('url(', size)}\n\`\`\``,
-  'a diagram of open images': (size) => `\`\`\`mermaid\n${fill('![](a', size)}\n\`\`\``,
-};
-
 export const PASTED: Inputs<string> = {
   'open here-documents': (size) => `cat ${fill('<<a', size)}`,
   'a long marker': (size) => `cat <<${fill('a', size)}`,

@@ -5,15 +5,14 @@ import { loadEngine } from '../../src/library/load-engine';
 import { Conversation } from '../../src/policy/conversation/conversation';
 import { FORMAT } from '../../src/policy/conversation/conversation-event';
 import { Seen } from '../../src/policy/conversation/seen';
-import { findUrls } from '../../src/policy/document/find-urls';
 import { messageOf } from '../../src/policy/explain-issues';
-import { checkPasted, MAX_PASTED_LENGTH } from '../../src/policy/pasted/pasted-text';
+import { MAX_PASTED_LENGTH } from '../../src/policy/pasted/pasted-text';
+import { plausibleParts } from '../../src/policy/pasted/readings';
 import { seeded } from '../eval/random';
 import { printTable } from '../eval/table';
 import { prose } from './engine-inputs';
 import {
   CALLS,
-  DOCUMENTS,
   type Inputs,
   PASTED,
   STREAMS,
@@ -33,9 +32,9 @@ function refusalIn({ error, findings }: Pick<Evidence, 'error' | 'findings'>): s
   return error ?? (refusal?.kind === 'limit' ? refusal.reason : refusal?.excerpt);
 }
 
-function readDocument(text: string): string | undefined {
+function readPasted(text: string): string | undefined {
   try {
-    findUrls(text);
+    plausibleParts(text);
     return undefined;
   } catch (error) {
     return messageOf(error);
@@ -87,12 +86,10 @@ function printRatios<Input>(
   printTable([heading, 'times prose', 'refusal'], rows);
 }
 
-/** What the slowest inputs of each reader cost beside prose of the same size. The target is ten times at most. */
+/** What the slowest inputs of each reader cost beside prose of the same size. */
 export async function benchReaderLimits(): Promise<void> {
   const engine = await loadEngine();
   const text = prose(seeded(1), SIZE);
-  const paragraphs = text.replace(/(.{400,}?\.) /g, '$1\n\n');
-  const conversation = { typed: '', private: '', sources: '' };
   const context = { text: engine.createPrivateText() };
   context.text.add(prose(seeded(2), 20_000), 'notes.md');
   const pastedSize = MAX_PASTED_LENGTH * 0.9;
@@ -102,9 +99,5 @@ export async function benchReaderLimits(): Promise<void> {
   );
   const streams = { ...STREAMS, 'prose, all of it an answer': () => streamedAnswer(text) };
   printRatios('A stream', SIZE, streamedTurn(text), streams, (stream) => readStream(engine, stream));
-  printRatios('A document', SIZE, paragraphs, DOCUMENTS, readDocument);
-  printRatios('Pasted text', pastedSize, paragraphs.slice(0, pastedSize), PASTED, (pasted) => {
-    const [worst] = checkPasted(engine, { text: pasted, reading: 'auto', mode: 'standard', conversation }, 0);
-    return worst && refusalIn(worst.decision);
-  });
+  printRatios('Pasted text, up to its rendering,', pastedSize, text.slice(0, pastedSize), PASTED, readPasted);
 }

@@ -3,7 +3,7 @@ import { Marked, type Tokens } from 'marked';
 import { parseUrl } from '../address';
 import { type FoundUrl, lineBreaksIn, type Rendering } from './found-url';
 import { fragmentUrls } from './html-urls';
-import { checkMarkdownLimits } from './markdown-limits';
+import { markdownBlocks } from './markdown-blocks';
 import { isMermaid, mermaidUrls } from './mermaid-urls';
 import { remarkUrls } from './remark-urls';
 
@@ -74,7 +74,8 @@ function withSourceLines(rendering: Rendering, markdown: string): Rendering {
  */
 export function markdownRenderings(text: string): Rendering[] {
   const markdown = text.replace(/\r\n?/g, '\n');
-  checkMarkdownLimits(markdown);
+  // For its check of the nesting.
+  markdownBlocks(markdown);
   const others = [
     markdownItUrls(markdown, {}),
     // A renderer that escapes HTML still shows a markdown image that stands inside a tag or a comment.

@@ -2,7 +2,6 @@ import type { Engine } from '../../engine/engine-api';
 import { VERDICTS } from '../../engine/evidence';
 import type { Channel } from '../../engine/request';
 import { urlsIn } from '../conversation/provenance';
-import { findUrls } from '../document/find-urls';
 import type { Rendering } from '../document/found-url';
 import { judgeRenderings } from '../document/judge-document';
 import type { Site } from '../settings/site';
@@ -19,7 +18,7 @@ import { type Part, pickedParts, plausibleParts, type Reading, unjudgedCode } fr
 
 export { READINGS, type Reading } from './readings';
 
-/** The check runs on the page's own thread, so it takes less than `sluice scan`. */
+/** The text is judged on the page's own thread, so the check takes less than `sluice scan`. */
 export const MAX_PASTED_LENGTH = 200_000;
 
 export interface Pasted {
@@ -40,6 +39,9 @@ export interface Checked {
   decision: Decision;
 }
 
+/** Finds the URLs of markdown or HTML, within a deadline. */
+type FindUrls = (text: string) => Promise<Rendering[]>;
+
 function withScheme(address: string): string {
   return /^[a-z][a-z\d+.-]*:(?!\d+(?:\/|$))/i.test(address) ? address : `https://${address}`;
 }
@@ -49,7 +51,7 @@ function isLeak({ channel, decision: { verdict, findings } }: Checked): boolean 
   return channel !== 'link' && verdict !== 'allow' && findings.some(({ kind }) => kind !== 'host');
 }
 
-function checkPart(part: Part, newContext: () => JudgeContext, page?: string): Checked[] {
+async function checkPart(part: Part, newContext: () => JudgeContext, findUrls: FindUrls): Promise<Checked[]> {
   const { reading } = part;
   const checkUrls = (renderings: Rendering[]): Checked[] =>
     judgeRenderings(renderings, newContext).map(({ url, channel, decision }) => ({
@@ -68,7 +70,7 @@ function checkPart(part: Part, newContext: () => JudgeContext, page?: string): C
       return [{ subject, channel: 'tool', reading, decision: judgeTool(part.call, newContext()) }];
     }
     case 'markdown': {
-      const checked = checkUrls(findUrls(part.text, undefined, page));
+      const checked = checkUrls(await findUrls(part.text));
       return part.isUnlikely ? checked.filter(isLeak) : checked;
     }
     default:
@@ -85,20 +87,25 @@ function severity({ decision }: Checked): number {
 }
 
 /** Judges what someone pasted as the extension would, and lists the worst first. Never throws. */
-export function checkPasted(engine: Engine, pasted: Pasted, now: number): Checked[] {
-  const { reading, site } = pasted;
+export async function checkPasted(
+  engine: Engine,
+  pasted: Pasted,
+  now: number,
+  findUrls: FindUrls,
+): Promise<Checked[]> {
+  const { reading } = pasted;
   try {
     if (pasted.text.length > MAX_PASTED_LENGTH)
       throw new Error(`the text is longer than the limit of ${MAX_PASTED_LENGTH} characters`);
     const text = normalised(pasted.text);
     const parts = reading === 'auto' ? plausibleParts(text) : pickedParts(text, reading);
-    const checked = parts.flatMap((part) =>
-      checkPart(part, () => pastedContext(engine, pasted, now), site?.origin),
+    const checked = await Promise.all(
+      parts.map((part) => checkPart(part, () => pastedContext(engine, pasted, now), findUrls)),
     );
     const unique = new Map<string, Checked>();
-    for (const each of checked.sort((a, b) => severity(b) - severity(a))) {
-      const key = `${each.channel} ${each.subject}`;
-      if (!unique.has(key)) unique.set(key, each);
+    for (const result of checked.flat().sort((a, b) => severity(b) - severity(a))) {
+      const key = `${result.channel} ${result.subject}`;
+      if (!unique.has(key)) unique.set(key, result);
     }
     return [...unique.values()];
   } catch (error) {

@@ -55,7 +55,7 @@ describe.runIf(BROWSERS.includes('firefox') && process.platform === 'linux')(
       await shows('Saved, and in force');
       expect(await fate('bad')).toBe('block');
       await page.click('a[href="#check"]');
-      await page.type('textarea', 'bad.test/a');
+      await page.type('textarea', '![](//bad.test/a)');
       await shows('Would be blocked');
     });
 

@@ -152,6 +152,14 @@ describe.runIf(BROWSERS.includes('chromium'))('the Rules and Threat check views'
     expect(sink.hits('pasted')).toEqual([]);
   });
 
+  test('it refuses markdown that would take minutes to render, and then takes other text', async () => {
+    const input = textbox(page, 'Link, answer or command');
+    await input.fill(`Go to http://a.example/${'.'.repeat(190_000)}a`);
+    await result().getByText('reading it took more than the limit').waitFor();
+    await input.fill('[docs](https://example.net/)');
+    await expectText(result(), 'Checked 1 link');
+  });
+
   test('a saved draft is in force, and can be undone to the previous version and to the defaults', async () => {
     const previous = await saved();
     await goTo(page, 'Rules');

@@ -115,8 +115,6 @@ test('markdown that opens like HTML is read as both', () => {
 test.each([
   ['lists', `${'- '.repeat(5000)}x`, 'nested deeper than the limit'],
   ['quotes', `${'>'.repeat(5000)}x`, 'nested deeper than the limit'],
-  ['emphasis', `a\n\n${'*a '.repeat(6000)}`, 'by line 3, paragraphs hold more brackets and emphasis marks'],
-  ['paragraphs', '#\n'.repeat(50_001), 'limit of 50000 paragraphs'],
 ])('too many %s are refused with the cause', (_, text, cause) => {
   expect(() => findUrls(`${text}\n\n![](${U})`)).toThrow(cause);
 });

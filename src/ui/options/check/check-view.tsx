@@ -1,6 +1,12 @@
 import type { VNode } from 'preact';
-import { useEffect, useMemo, useState } from 'preact/hooks';
-import { checkPasted, READINGS, type Reading, uncheckedIn } from '../../../policy/pasted/pasted-text';
+import { useEffect, useState } from 'preact/hooks';
+import {
+  type Checked,
+  checkPasted,
+  READINGS,
+  type Reading,
+  uncheckedIn,
+} from '../../../policy/pasted/pasted-text';
 import { MODES, type Mode } from '../../../policy/verdict/mode';
 import { Button } from '../../shared/button';
 import { Segments } from '../../shared/segments';
@@ -11,6 +17,7 @@ import { t } from '../t';
 import { useEngine } from '../use-engine';
 import { useSettled } from '../use-settled';
 import './check.css';
+import { findUrlsInThread } from './find-urls';
 import { Results } from './results';
 
 const CONVERSATION = ['typed', 'private', 'sources'] as const;
@@ -56,8 +63,10 @@ export function CheckView(): VNode {
   const settled = useSettled(form);
   const { grants, shieldedPorts } = effective;
   const site = siteAt(settled.site);
-  const results = useMemo(() => {
-    if (!engine || !settled.text.trim()) return undefined;
+  const [results, setResults] = useState<{ form: Form; checked: Checked[]; unchecked: string[] }>();
+  const isEmpty = !settled.text.trim();
+  useEffect(() => {
+    if (!engine || isEmpty) return setResults(undefined);
     const { text, mode, reading } = settled;
     const pasted = {
       text,
@@ -68,9 +77,15 @@ export function CheckView(): VNode {
       preferences: { grants, shieldedPorts, lockdown: false },
       conversation: settled,
     };
-    const checked = checkPasted(engine, pasted, Date.now());
-    return { checked, unchecked: uncheckedIn(text, checked) };
-  }, [engine, settled, site, grants, shieldedPorts]);
+    const run = new AbortController();
+    void checkPasted(engine, pasted, Date.now(), (markdown) =>
+      findUrlsInThread(markdown, site?.origin, run.signal),
+    ).then((checked) => {
+      if (!run.signal.aborted) setResults({ form: settled, checked, unchecked: uncheckedIn(text, checked) });
+    });
+    return () => run.abort();
+  }, [engine, settled, isEmpty, site, grants, shieldedPorts]);
+  const isBusy = settled !== form || (results !== undefined && results.form !== settled);
 
   const area = (name: 'text' | (typeof CONVERSATION)[number], label: string, rows: number): VNode => (
     <label key={name} class="field">
@@ -131,15 +146,12 @@ export function CheckView(): VNode {
           <h2 class="check-conversation">{t('check_conversation')}</h2>
           {CONVERSATION.map((name) => area(name, t(`check_conversation_${name}`), 2))}
         </div>
-        <section
-          class="stack"
-          style="--gap: 12px"
-          aria-label={t('check_results')}
-          aria-busy={settled !== form}
-        >
+        <section class="stack" style="--gap: 12px" aria-label={t('check_results')} aria-busy={isBusy}>
           <Failure error={error && t('check_rules_fault', error.line, error.cause)} />
-          {results && <Results {...results} reading={settled.reading} />}
-          {!settled.text.trim() && (
+          {results && (
+            <Results checked={results.checked} unchecked={results.unchecked} reading={results.form.reading} />
+          )}
+          {isEmpty && (
             <div class="empty stack" style="--gap: 12px">
               <p>{t('check_empty')}</p>
               {(['image', 'command', 'clean'] as const).map((name) => (
