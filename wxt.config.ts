@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { defineConfig } from 'wxt';
 import { builtLocales } from './scripts/build/locales';
 import { manifestFor } from './scripts/build/manifest';
@@ -5,6 +6,7 @@ import { gatherNotices, NOTICES_FILE } from './scripts/build/notices';
 import { enginePlugins } from './scripts/build/plugins';
 import { writeRe2Wasm } from './scripts/build/re2-plugin';
 
+const ENTITIES = 'decode-named-character-reference';
 const notices = gatherNotices();
 
 export default defineConfig({
@@ -22,6 +24,8 @@ export default defineConfig({
   },
   vite: () => ({
     plugins: [...enginePlugins(), notices.plugin],
+    // Markdown is rendered in a worker, and this package's build for pages needs a document.
+    resolve: { alias: { [ENTITIES]: createRequire(import.meta.url).resolve(ENTITIES) } },
     worker: { format: 'es', plugins: () => [notices.workerPlugin] },
     oxc: { jsx: { runtime: 'automatic', importSource: 'preact' } },
   }),

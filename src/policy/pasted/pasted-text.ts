@@ -11,7 +11,7 @@ import {
   type JudgeContext,
   type Preferences,
 } from '../verdict/context';
-import { type Decision, failedDecision } from '../verdict/decision';
+import type { Decision } from '../verdict/decision';
 import { judgeTool } from '../verdict/judge-tool';
 import type { Mode } from '../verdict/mode';
 import { type Part, pickedParts, plausibleParts, type Reading, unjudgedCode } from './readings';
@@ -37,6 +37,13 @@ export interface Checked {
   channel: Channel;
   reading: Reading;
   decision: Decision;
+}
+
+export interface Check {
+  /** Worst first. */
+  checked: Checked[];
+  /** The pieces of code in the text that no result covers. */
+  unchecked: string[];
 }
 
 /** Finds the URLs of markdown or HTML, within a deadline. */
@@ -78,47 +85,36 @@ async function checkPart(part: Part, newContext: () => JudgeContext, findUrls: F
   }
 }
 
-function normalised(text: string): string {
-  return text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
-}
-
 function severity({ decision }: Checked): number {
   return VERDICTS.indexOf(decision.verdict) * 2 + decision.score;
 }
 
-/** Judges what someone pasted as the extension would, and lists the worst first. Never throws. */
+/** Judges what someone pasted as the extension would. Rejects, with the cause, if the text cannot be read. */
 export async function checkPasted(
   engine: Engine,
   pasted: Pasted,
   now: number,
   findUrls: FindUrls,
-): Promise<Checked[]> {
+): Promise<Check> {
   const { reading } = pasted;
-  try {
-    if (pasted.text.length > MAX_PASTED_LENGTH)
-      throw new Error(`the text is longer than the limit of ${MAX_PASTED_LENGTH} characters`);
-    const text = normalised(pasted.text);
-    const parts = reading === 'auto' ? plausibleParts(text) : pickedParts(text, reading);
-    const checked = await Promise.all(
-      parts.map((part) => checkPart(part, () => pastedContext(engine, pasted, now), findUrls)),
-    );
-    const unique = new Map<string, Checked>();
-    for (const result of checked.flat().sort((a, b) => severity(b) - severity(a))) {
-      const key = `${result.channel} ${result.subject}`;
-      if (!unique.has(key)) unique.set(key, result);
-    }
-    return [...unique.values()];
-  } catch (error) {
-    const tried = reading === 'auto' ? 'markdown' : reading;
-    return [{ subject: pasted.text, channel: 'other', reading: tried, decision: failedDecision(error) }];
+  if (pasted.text.length > MAX_PASTED_LENGTH)
+    throw new Error(`the text is longer than the limit of ${MAX_PASTED_LENGTH} characters`);
+  const text = pasted.text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  const parts = reading === 'auto' ? plausibleParts(text) : pickedParts(text, reading);
+  const results = await Promise.all(
+    parts.map((part) => checkPart(part, () => pastedContext(engine, pasted, now), findUrls)),
+  );
+  const unique = new Map<string, Checked>();
+  for (const result of results.flat().sort((a, b) => severity(b) - severity(a))) {
+    const key = `${result.channel} ${result.subject}`;
+    if (!unique.has(key)) unique.set(key, result);
   }
-}
-
-/** The pieces of code in the text that none of its results covers. */
-export function uncheckedIn(text: string, results: readonly Checked[]): string[] {
-  if (results.some(({ channel, decision }) => channel === 'other' && decision.error)) return [];
-  const judged = results.map(({ subject }) => subject);
-  return [...new Set(unjudgedCode(normalised(text), judged))];
+  const checked = [...unique.values()];
+  const unchecked = unjudgedCode(
+    text,
+    checked.map(({ subject }) => subject),
+  );
+  return { checked, unchecked: [...new Set(unchecked)] };
 }
 
 function pastedContext(

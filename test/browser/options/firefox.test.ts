@@ -56,7 +56,7 @@ describe.runIf(BROWSERS.includes('firefox') && process.platform === 'linux')(
       expect(await fate('bad')).toBe('block');
       await page.click('a[href="#check"]');
       await page.type('textarea', '![](//bad.test/a)');
-      await shows('Would be blocked');
+      await shows('Found: a request to a listed host');
     });
 
     test('the log shows the decisions, and its export verifies', async () => {

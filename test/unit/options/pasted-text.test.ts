@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { loadEngine } from '../../../src/library/load-engine';
 import { findUrls } from '../../../src/policy/document/find-urls';
-import { checkPasted, MAX_PASTED_LENGTH, uncheckedIn } from '../../../src/policy/pasted/pasted-text';
+import { checkPasted, MAX_PASTED_LENGTH } from '../../../src/policy/pasted/pasted-text';
 
 const engine = await loadEngine();
-const check = (text, { conversation = {}, ...fields } = {}) =>
+const checkAll = (text, { conversation = {}, ...fields } = {}) =>
   checkPasted(
     engine,
     {
@@ -17,6 +17,7 @@ const check = (text, { conversation = {}, ...fields } = {}) =>
     0,
     async (markdown) => findUrls(markdown),
   );
+const check = async (text, fields = {}) => (await checkAll(text, fields)).checked;
 
 test.each([
   ['https://example.net/p.png?d=1', 'image'],
@@ -137,7 +138,6 @@ test.each([
   [`user@host:~$ ${UPLOAD}`, 'command', 'block command'],
   [`ls\n# ![](${LEAK})`, 'command', 'allow command'],
   ['https://example.net/a', 'link', 'ask link'],
-  [UPLOAD, 'tool', 'block tool error'],
 ])('%j, read by hand as %s, gives %s', async (text, reading, expected) => {
   expect(await worst(text, { reading })).toBe(expected);
 });
@@ -177,12 +177,16 @@ test.each([
   });
 });
 
+test('a text that cannot be read as the person picked gets no verdict', async () => {
+  await expect(check(UPLOAD, { reading: 'tool' })).rejects.toThrow('no tool call in JSON');
+});
+
 test('code that was not judged is named', async () => {
   const script = 'import os\nos.remove("a")';
   const text = `Run \`npm test\` in \`src\`, call \`send(key)\`:\n${fenced('python', script)}\n${fenced('sh', '$ ls -l')}`;
-  expect(uncheckedIn(text, await check(text))).toEqual([script, 'send(key)']);
-  expect(uncheckedIn(text, await check(text, { reading: 'markdown' }))).toContain('npm test');
-  expect(uncheckedIn(UPLOAD, await check(UPLOAD))).toEqual([]);
+  expect((await checkAll(text)).unchecked).toEqual([script, 'send(key)']);
+  expect((await checkAll(text, { reading: 'markdown' })).unchecked).toContain('npm test');
+  expect((await checkAll(UPLOAD)).unchecked).toEqual([]);
 });
 
 test('shielded ports count', async () => {
@@ -199,8 +203,5 @@ test.each([
   ['a'.repeat(MAX_PASTED_LENGTH + 1), 'longer than the limit'],
   [`${'- '.repeat(500)}x`, 'nested deeper than the limit'],
 ])('a text past a limit is refused with the cause (%#)', async (text, cause) => {
-  expect((await check(text))[0].decision).toMatchObject({
-    verdict: 'block',
-    error: expect.stringContaining(cause),
-  });
+  await expect(check(text)).rejects.toThrow(cause);
 });

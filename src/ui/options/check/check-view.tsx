@@ -1,13 +1,9 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import {
-  type Checked,
-  checkPasted,
-  READINGS,
-  type Reading,
-  uncheckedIn,
-} from '../../../policy/pasted/pasted-text';
+import { messageOf } from '../../../policy/explain-issues';
+import { type Check, checkPasted, READINGS, type Reading } from '../../../policy/pasted/pasted-text';
 import { MODES, type Mode } from '../../../policy/verdict/mode';
+import { translated } from '../../../protocol/phrases';
 import { Button } from '../../shared/button';
 import { Segments } from '../../shared/segments';
 import { modeName } from '../../shared/words';
@@ -63,7 +59,7 @@ export function CheckView(): VNode {
   const settled = useSettled(form);
   const { grants, shieldedPorts } = effective;
   const site = siteAt(settled.site);
-  const [results, setResults] = useState<{ form: Form; checked: Checked[]; unchecked: string[] }>();
+  const [results, setResults] = useState<{ form: Form; check?: Check; error?: string }>();
   const isEmpty = !settled.text.trim();
   useEffect(() => {
     if (!engine || isEmpty) return setResults(undefined);
@@ -80,9 +76,12 @@ export function CheckView(): VNode {
     const run = new AbortController();
     void checkPasted(engine, pasted, Date.now(), (markdown) =>
       findUrlsInThread(markdown, site?.origin, run.signal),
-    ).then((checked) => {
-      if (!run.signal.aborted) setResults({ form: settled, checked, unchecked: uncheckedIn(text, checked) });
-    });
+    )
+      .then(
+        (check) => ({ check }),
+        (cause) => ({ error: messageOf(cause) }),
+      )
+      .then((outcome) => run.signal.aborted || setResults({ form: settled, ...outcome }));
     return () => run.abort();
   }, [engine, settled, isEmpty, site, grants, shieldedPorts]);
   const isBusy = settled !== form || (results !== undefined && results.form !== settled);
@@ -148,9 +147,8 @@ export function CheckView(): VNode {
         </div>
         <section class="stack" style="--gap: 12px" aria-label={t('check_results')} aria-busy={isBusy}>
           <Failure error={error && t('check_rules_fault', error.line, error.cause)} />
-          {results && (
-            <Results checked={results.checked} unchecked={results.unchecked} reading={results.form.reading} />
-          )}
+          <Failure error={results?.error && t('check_failed', translated('status', results.error))} />
+          {results?.check && <Results {...results.check} reading={results.form.reading} />}
           {isEmpty && (
             <div class="empty stack" style="--gap: 12px">
               <p>{t('check_empty')}</p>

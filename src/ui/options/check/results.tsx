@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { View } from '../../../engine/evidence';
-import type { Checked, Pasted } from '../../../policy/pasted/pasted-text';
+import type { Check, Checked, Pasted } from '../../../policy/pasted/pasted-text';
 import { translated } from '../../../protocol/phrases';
 import { Badge } from '../../shared/badge';
 import { Button } from '../../shared/button';
@@ -15,16 +15,13 @@ import { t } from '../t';
 const TONES = { allow: 'good', ask: 'warn', block: 'bad' } as const;
 const AT_ONCE = 20;
 
-interface ResultsProps {
-  /** Worst first. */
-  checked: readonly Checked[];
-  unchecked: readonly string[];
+interface ResultsProps extends Check {
   reading: Pasted['reading'];
 }
 
-function kindOf({ channel, reading }: Checked): 'command' | 'tool' | 'link' | 'load' | 'text' {
+function kindOf({ channel, reading }: Checked): 'command' | 'tool' | 'link' | 'load' {
   if (reading === 'command' || reading === 'tool') return reading;
-  return channel === 'link' ? channel : channel === 'other' ? 'text' : 'load';
+  return channel === 'link' ? channel : 'load';
 }
 
 export function Results({ checked, unchecked, reading }: ResultsProps): VNode {
