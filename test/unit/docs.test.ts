@@ -59,14 +59,15 @@ it('the README links to every page', () => {
 });
 
 // The glossary's bold words are its entries, and the store text's are the stores' own fields.
-it.each(PAGES.filter((page) => /getting-started|use|options|apps|gate|managed|proxy|threat/.test(page)))(
-  '%s puts in bold only labels that the extension shows',
-  (page) => {
-    const labels = readdirSync('src', { recursive: true, encoding: 'utf8' })
-      .filter((path) => path.endsWith('messages.json'))
-      .flatMap((path) => Object.values(JSON.parse(readFileSync(join('src', path), 'utf8'))));
-    const tokens = inlineOf(page);
-    const bold = tokens.filter((_token, index) => tokens[index - 1]?.type === 'strong_open');
-    expect(bold.map(({ content }) => content).filter((text) => !labels.includes(text))).toEqual([]);
-  },
-);
+it.each(
+  PAGES.filter((page) =>
+    /getting-started|use|broken-site|options|apps|gate|managed|proxy|threat|permissions/.test(page),
+  ),
+)('%s puts in bold only labels that the extension shows', (page) => {
+  const labels = readdirSync('src', { recursive: true, encoding: 'utf8' })
+    .filter((path) => path.endsWith('messages.json'))
+    .flatMap((path) => Object.values(JSON.parse(readFileSync(join('src', path), 'utf8'))));
+  const tokens = inlineOf(page);
+  const bold = tokens.filter((_token, index) => tokens[index - 1]?.type === 'strong_open');
+  expect(bold.map(({ content }) => content).filter((text) => !labels.includes(text))).toEqual([]);
+});
