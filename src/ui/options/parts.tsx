@@ -3,6 +3,7 @@ import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Button, type ButtonProps } from '../shared/button';
 import { Captured } from '../shared/captured';
 import { Notice } from '../shared/notice';
+import { RemoveButton } from '../shared/remove-button';
 import type { Action } from '../shared/use-action';
 import { t } from './t';
 
@@ -220,9 +221,9 @@ export function Chip({ text, removeLabel, onRemove }: ChipProps): VNode {
     <li class="chip">
       <Captured text={text} />
       {onRemove ? (
-        <Button look="quiet" small aria-label={removeLabel} onClick={onRemove}>
+        <RemoveButton look="quiet" small aria-label={removeLabel} onPress={onRemove}>
           {t('options_remove')}
-        </Button>
+        </RemoveButton>
       ) : (
         <span class="small muted chip-note">{t('options_managed')}</span>
       )}

@@ -35,7 +35,10 @@ function Attention({ overview, isCompact }: { overview: Overview; isCompact: boo
     items.some((item) => isHeld(item) && isWaiting(item)) ||
     !alerts.some(({ findings }) => carriesData(findings));
   const summary = isQueueFirst
-    ? t.count('popup_also_sent', alerts.length)
+    ? t.count(
+        alerts.some(({ gateDown }) => gateDown) ? 'popup_also_unsure' : 'popup_also_sent',
+        alerts.length,
+      )
     : t.count('popup_also_stopped', items.length);
   return (
     <>

@@ -13,6 +13,9 @@ import { FoundText, TechnicalDetails } from '../queue/item-evidence';
 import { ActionButton } from '../shared/action-button';
 import { Button } from '../shared/button';
 import { Captured } from '../shared/captured';
+import { Failure } from '../shared/failure';
+import { RemoveButton } from '../shared/remove-button';
+import { useAction } from '../shared/use-action';
 import { siteName } from '../shared/words';
 import { t } from './t';
 
@@ -29,6 +32,7 @@ function Alert({ alert }: { alert: ToolAlert }): VNode {
     outcome: gateDown ? 'unsure' : 'sent',
     at,
   };
+  const { run, busy, error } = useAction();
   const isLeak = host !== undefined && carriesData(findings);
   const title = host === undefined ? 'alert_ran_title' : 'alert_title';
   const time = new Date(at).toLocaleTimeString([], { timeStyle: 'short' });
@@ -39,7 +43,9 @@ function Alert({ alert }: { alert: ToolAlert }): VNode {
           {t('alert_stop')}
         </ActionButton>
       )}
-      <ActionButton action={() => call(dismissAlert, { alertId })}>{t('alert_dismiss')}</ActionButton>
+      <RemoveButton disabled={busy} onPress={() => run(() => call(dismissAlert, { alertId }))}>
+        {t('alert_dismiss')}
+      </RemoveButton>
     </>
   );
   return (
@@ -71,6 +77,7 @@ function Alert({ alert }: { alert: ToolAlert }): VNode {
       ) : (
         <div class="row">{buttons}</div>
       )}
+      <Failure error={error} />
       <details>
         <summary class="small muted">
           <Captured text={t('alert_details', tool)} />

@@ -8,8 +8,8 @@ import { sentenceGap } from '../../protocol/sentences';
 import { answerItems } from '../../protocol/ui-routes';
 import { AllowButton } from '../shared/allow-button';
 import { Captured } from '../shared/captured';
-import { DenyButton } from '../shared/deny-button';
 import { Failure } from '../shared/failure';
+import { RemoveButton } from '../shared/remove-button';
 import { SecondStep } from '../shared/second-step';
 import { useAction } from '../shared/use-action';
 import { channelPlural, listed, siteName } from '../shared/words';
@@ -49,9 +49,9 @@ export function AnswerButtons({ item, canOverride }: AnswerButtonsProps): VNode 
         <AskButtons {...choice} />
       ) : (
         <div class="row answers">
-          <DenyButton look="primary" disabled={choice.disabled} onPress={() => choice.answer('block')}>
+          <RemoveButton look="primary" disabled={choice.disabled} onPress={() => choice.answer('block')}>
             {t('answer_dismiss')}
-          </DenyButton>
+          </RemoveButton>
           <Override item={item} canOverride={canOverride} />
         </div>
       )}
@@ -102,9 +102,9 @@ function AskButtons({ item, disabled, answer }: Choice): VNode {
             {t('answer_own_words')}
           </AllowButton>
         )}
-        <DenyButton disabled={disabled} onPress={() => answer('block')}>
+        <RemoveButton disabled={disabled} onPress={() => answer('block')}>
           {t(isDenied(item) ? 'answer_dismiss' : 'answer_block')}
-        </DenyButton>
+        </RemoveButton>
       </div>
       {scope && (
         <p id={scopeId} class="small muted">

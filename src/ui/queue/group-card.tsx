@@ -7,8 +7,8 @@ import { answerItems } from '../../protocol/ui-routes';
 import { AllowButton } from '../shared/allow-button';
 import { Button } from '../shared/button';
 import { Captured } from '../shared/captured';
-import { DenyButton } from '../shared/deny-button';
 import { Failure } from '../shared/failure';
+import { RemoveButton } from '../shared/remove-button';
 import { useAction } from '../shared/use-action';
 import { siteName } from '../shared/words';
 import { countHosts, type Group } from './grouping';
@@ -88,9 +88,9 @@ export function GroupCard({ group, canOverride, showsSite, finders }: GroupCardP
                   {t(isRun ? 'queue_run_clean' : 'queue_load_clean', clean.length)}
                 </AllowButton>
               )}
-              <DenyButton small disabled={busy} onPress={() => answerAll(items, 'block')}>
+              <RemoveButton small disabled={busy} onPress={() => answerAll(items, 'block')}>
                 {t(items.some(isWaiting) ? 'queue_deny_all' : 'queue_dismiss_all')}
-              </DenyButton>
+              </RemoveButton>
             </div>
           )}
         </div>

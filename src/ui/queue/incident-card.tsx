@@ -7,8 +7,8 @@ import { answerItems } from '../../protocol/ui-routes';
 import { VerdictBadge } from '../shared/badge';
 import { Button } from '../shared/button';
 import { Captured } from '../shared/captured';
-import { DenyButton } from '../shared/deny-button';
 import { Failure } from '../shared/failure';
+import { RemoveButton } from '../shared/remove-button';
 import { useAction } from '../shared/use-action';
 import { capitalised, channelName, siteName } from '../shared/words';
 import { Override } from './answer-buttons';
@@ -86,9 +86,9 @@ export function IncidentCard({ items, canOverride, showsSite }: IncidentCardProp
       />
       {mention && <Passage mention={mention} />}
       <IncidentActions incident={incident} incognito={items[0].incognito}>
-        <DenyButton look="primary" disabled={busy} onPress={dismiss}>
+        <RemoveButton look="primary" disabled={busy} onPress={dismiss}>
           {t('answer_dismiss')}
-        </DenyButton>
+        </RemoveButton>
       </IncidentActions>
       <Failure error={error} />
       <ul class="plain-list">

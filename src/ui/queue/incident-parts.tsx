@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Mention } from '../../policy/conversation/mentions';
+import type { HostEffect } from '../../policy/settings/setting-effects';
 import { call } from '../../protocol/call';
 import { blockDomain } from '../../protocol/options-routes';
 import { translated } from '../../protocol/phrases';
@@ -8,6 +9,7 @@ import { Button } from '../shared/button';
 import { Captured, CapturedBlock } from '../shared/captured';
 import { Failure } from '../shared/failure';
 import { useAction } from '../shared/use-action';
+import { commaListed } from '../shared/words';
 import { domainOf, type Incident } from './incident';
 import { reportOf } from './incident-story';
 import { t } from './t';
@@ -25,6 +27,13 @@ export function Passage({ mention: { source, passage } }: { mention: Mention }):
   );
 }
 
+function blockedSentence({ host, verdict, ownSites }: HostEffect): string {
+  if (verdict !== 'block') return t('incident_domain_not_blocked', host);
+  return ownSites.length > 0
+    ? t('blocked_but_own_site', host, commaListed(ownSites))
+    : t('incident_domain_blocked', host);
+}
+
 interface ActionsProps {
   incident: Incident;
   /** A rule would be a record of a private window. */
@@ -37,8 +46,7 @@ export function IncidentActions({ incident, incognito, children }: ActionsProps)
   const [done, setDone] = useState<string>();
   const domain = domainOf(incident.host);
   const block = async (): Promise<void> => {
-    const { host, verdict } = await call(blockDomain, { host: incident.host });
-    setDone(t(verdict === 'block' ? 'incident_domain_blocked' : 'incident_domain_not_blocked', host));
+    setDone(blockedSentence(await call(blockDomain, { host: incident.host })));
   };
   const copy = async (): Promise<void> => {
     await navigator.clipboard.writeText(reportOf(incident));

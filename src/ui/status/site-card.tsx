@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { Overview, TabStatus } from '../../protocol/overview';
 import { sentences } from '../../protocol/sentences';
 import { Captured } from '../shared/captured';
-import { siteName, snake } from '../shared/words';
+import { modeSentence, siteName } from '../shared/words';
 import { OpenGaps } from './gaps';
 import { ProtectOffer } from './protect-offer';
 import { UnreadFiles } from './seen-list';
@@ -20,8 +20,9 @@ interface SiteCardProps {
 
 /** What the person can expect here, in one sentence. */
 function summaryOf({ site, conversation }: TabStatus): string {
-  if (site?.mode !== 'standard') return t(`site_summary_${site?.mode ?? 'strict'}`);
-  return t(`site_summary_${snake(conversation === 'stream' ? conversation : 'typed-only')}`);
+  if (site?.mode !== 'standard') return modeSentence(site?.mode ?? 'strict');
+  const seesSearches = conversation === 'stream' || conversation === 'not-begun';
+  return t(seesSearches ? 'site_summary_stream' : 'site_summary_typed_only');
 }
 
 /** The state of one tab's site, or the offer to protect it. */
@@ -46,7 +47,7 @@ export function SiteCard({ overview, tab, isBrief }: SiteCardProps): VNode | nul
       </div>
       {site ? (
         <>
-          {!isBrief && (state === 'protected' || state === 'partly') && (
+          {!isBrief && !overview.lockdown && (state === 'protected' || state === 'partly') && (
             <p class="small muted">{summaryOf(tab)}</p>
           )}
           <OpenGaps tab={tab} />

@@ -214,6 +214,53 @@ describe.runIf(BROWSERS.includes('chromium'))('the popup, with a scripted backgr
     expect(await button(page, 'Reload the page').count()).toBe(0);
   });
 
+  test('an empty chat of an app with a reader is not said to have searches that Sluice cannot see', async () => {
+    const { page, show } = await popup({ tab: protectedTab({ conversation: 'typed-only' }) });
+    await page.getByText("cannot see this chat's searches").waitFor();
+    await show(overviewWith({ tab: protectedTab({ conversation: 'not-begun' }) }));
+    await page.getByText('Not begun yet').waitFor({ state: 'attached' });
+    expect(await textOf(page)).toContain('What you type or a search finds loads as usual');
+  });
+
+  test('a lockdown is not said to stop what an app depends on, nor to let searches load', async () => {
+    const { page } = await popup({ lockdown: true });
+    await page.getByText('Lockdown is on').waitFor();
+    expect(await textOf(page)).toContain('what they need to work');
+    expect(await textOf(page)).not.toContain('loads as usual');
+  });
+
+  test('a call that the gate may have refused is not counted as run', async () => {
+    const { page } = await popup({
+      items: [heldCall('https://a.test/')],
+      alerts: [toolAlert({ gateDown: true })],
+    });
+    expect(await page.locator('.fold > summary').first().innerText()).toBe('1 call may have run');
+  });
+
+  test('a blocked domain is not said to be blocked in a chat that lives on it', async () => {
+    const effect = { host: 'pixels.test', verdict: 'block', ownSites: ['https://chat.pixels.test'] };
+    const { page } = await popup({ items: [leaking()] }, { 'block-domain': effect });
+    await button(page, 'Block this domain').click();
+    expect(await page.getByText('is now blocked').innerText()).toContain(
+      'does not apply within https://chat.pixels.test',
+    );
+  });
+
+  test.each([
+    ['Dismiss', (ids) => ({ alerts: ids.map((id) => toolAlert({ id, at: 0 })) })],
+    [
+      'Undo',
+      (ids) => ({
+        recent: ids.map((undoId) => ({ undoId, host: 'a.test', channel: 'image', answer: 'block', at: 0 })),
+      }),
+    ],
+  ])('a double click on %s spares the one that moves under the pointer', async (name, listing) => {
+    const { page, sent } = await popup(listing(['first', 'second']));
+    await page.getByRole('button', { name, exact: true }).first().dblclick({ delay: 60 });
+    await button(page, 'Pause…').click();
+    expect(sent).toHaveLength(1);
+  });
+
   test('a host that a leak was meant for is not offered as a remedy', async () => {
     const stopped = ['evil.test', 'cdn.test'].map((host) => ({
       host,

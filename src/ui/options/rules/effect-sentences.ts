@@ -18,7 +18,7 @@ export function hostRuleResult(wanted: 'block' | 'allow', effect: HostEffect): R
   if (verdict !== wanted)
     return { tone: 'warn', text: sentences(t(`rules_effect_${verdict}`, host), causeOf(effect)) };
   if (wanted === 'block' && ownSites.length > 0)
-    return { tone: 'warn', text: t('rules_effect_own_site', host, commaListed(ownSites)) };
+    return { tone: 'warn', text: t('blocked_but_own_site', host, commaListed(ownSites)) };
   return { tone: 'good', text: t(`rules_quick_done_${wanted}`, host) };
 }
 

@@ -13,6 +13,7 @@ import {
 import { setDependency } from '../../../protocol/options-routes';
 import { Button } from '../../shared/button';
 import { Captured } from '../../shared/captured';
+import { RemoveButton } from '../../shared/remove-button';
 import { capitalised, channelPlural } from '../../shared/words';
 import { useOptions } from '../options-context';
 import { InlineForm, SelectField, TextField } from '../parts';
@@ -59,14 +60,14 @@ export function Dependencies({ site, fromProfile, locked }: DependenciesProps): 
               </code>
               <span>{capitalised(channelPlural(dependency.type))}</span>
               {own && !locked ? (
-                <Button
+                <RemoveButton
                   small
                   look="quiet"
                   aria-describedby={`${id}-${index}`}
-                  onClick={() => action.run(() => set(dependency, false))}
+                  onPress={() => action.run(() => set(dependency, false))}
                 >
                   {t('options_remove')}
-                </Button>
+                </RemoveButton>
               ) : (
                 <span class="muted">{t(own ? 'options_managed' : 'sites_dependency_from_profile')}</span>
               )}

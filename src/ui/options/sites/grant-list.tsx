@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import type { Grant } from '../../../policy/settings/grant';
 import { revokeGrant } from '../../../protocol/options-routes';
-import { Button } from '../../shared/button';
 import { Captured } from '../../shared/captured';
+import { RemoveButton } from '../../shared/remove-button';
 import { capitalised, channelPlural } from '../../shared/words';
 import { useOptions } from '../options-context';
 import { Failure } from '../parts';
@@ -35,14 +35,14 @@ export function GrantList({ grants, withSite = false }: { grants: Grant[]; withS
                 new Date(grant.expiresAt).toLocaleDateString([], { dateStyle: 'medium' }),
               )}
             </span>
-            <Button
+            <RemoveButton
               small
               look="quiet"
               aria-describedby={`grant-${grant.id}`}
-              onClick={() => action.run(() => send(revokeGrant, { id: grant.id }))}
+              onPress={() => action.run(() => send(revokeGrant, { id: grant.id }))}
             >
               {t('sites_grant_revoke')}
-            </Button>
+            </RemoveButton>
           </li>
         ))}
       </ul>

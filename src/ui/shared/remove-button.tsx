@@ -8,8 +8,8 @@ const REST_MS = 500;
 let pressedAt = Number.NEGATIVE_INFINITY;
 const listeners = new Set<() => void>();
 
-/** A button that takes an item off the list. All of them rest after a press, as the next item moves under the pointer. */
-export function DenyButton({ disabled, onPress, ...rest }: ButtonProps & { onPress(): void }): VNode {
+/** A button that takes an item off a list. All of them rest after a press, as the next item moves under the pointer. */
+export function RemoveButton({ disabled, onPress, ...rest }: ButtonProps & { onPress(): void }): VNode {
   const [, redraw] = useState({});
   useEffect(() => {
     const listener = (): void => redraw({});
