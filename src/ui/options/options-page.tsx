@@ -2,19 +2,19 @@ import type { ComponentType, VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { call } from '../../protocol/call';
 import { getOptions } from '../../protocol/options-routes';
-import { translated } from '../../protocol/phrases';
 import { Badge } from '../shared/badge';
-import { Captured } from '../shared/captured';
-import { Notice } from '../shared/notice';
+import { Logo } from '../shared/logo';
 import { useOverview } from '../shared/use-overview';
 import { errorText } from '../shared/words';
 import { ModeNotice } from '../status/mode-notice';
+import { Problems } from '../status/problems';
+import { SwitchNotice } from '../status/switch-notice';
 import './options.css';
+import { Failure } from '../shared/failure';
+import { useLive } from '../shared/use-live';
 import { type Drafts, type Options, OptionsContext } from './options-context';
-import { Failure } from './parts';
 import { t } from './t';
 import { useHash } from './use-hash';
-import { useLive } from './use-live';
 import { VIEW_NAMES, VIEWS, type ViewName } from './views';
 
 export function OptionsPage(): VNode {
@@ -45,8 +45,8 @@ export function OptionsPage(): VNode {
   return (
     <div class="options">
       <header class="side">
-        <p class="brand">
-          <img src="/icon/48.png" alt="" width={24} height={24} />
+        <p class="row brand">
+          <Logo size={24} />
           {t('extension_name')}
         </p>
         <nav aria-label={t('options_navigation')}>
@@ -66,13 +66,7 @@ export function OptionsPage(): VNode {
         <h1 ref={heading} tabIndex={-1}>
           {t(`options_view_${current}`)}
         </h1>
-        {error ? (
-          <Notice tone="bad" title={t('options_unreachable')}>
-            <Captured text={error} />
-          </Notice>
-        ) : (
-          <Standing />
-        )}
+        <Standing error={error} />
         {options && (
           <OptionsContext.Provider value={options}>
             <View key={current} name={current} />
@@ -104,26 +98,13 @@ function View({ name }: { name: ViewName }): VNode {
 }
 
 /** Whatever makes the settings below untrue for now, or has changed them unasked. */
-function Standing(): VNode | null {
+function Standing({ error }: { error?: string }): VNode {
   const { overview } = useOverview();
-  if (!overview) return null;
-  const { problems, pausedUntil, lockdown } = overview;
   return (
     <>
-      {problems.length > 0 && (
-        <Notice tone="bad" title={t('options_problem')}>
-          {problems.map(({ detail }) => (
-            <Captured key={detail} text={translated('status', detail)} />
-          ))}
-        </Notice>
-      )}
-      <ModeNotice overview={overview} />
-      {lockdown && <Notice tone="warn">{t('options_lockdown')}</Notice>}
-      {pausedUntil !== undefined && !lockdown && (
-        <Notice tone="warn">
-          {t('options_paused', new Date(pausedUntil).toLocaleTimeString([], { timeStyle: 'short' }))}
-        </Notice>
-      )}
+      <Problems overview={overview} error={error} />
+      {overview && <ModeNotice overview={overview} />}
+      {overview && <SwitchNotice overview={overview} />}
     </>
   );
 }

@@ -1,19 +1,12 @@
-import type { ComponentChildren, ComponentProps, VNode } from 'preact';
+import { type ComponentChildren, Fragment, type VNode } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Button, type ButtonProps } from '../shared/button';
 import { Captured } from '../shared/captured';
-import { Notice } from '../shared/notice';
 import { RemoveButton } from '../shared/remove-button';
-import type { Action } from '../shared/use-action';
 import { t } from './t';
 
-export function Failure({ error }: { error?: string }): VNode | null {
-  return error ? (
-    <Notice tone="bad">
-      <Captured text={error} />
-    </Notice>
-  ) : null;
-}
+export { Failure } from '../shared/failure';
+export { PRIVATE_INPUT, SelectField } from '../shared/fields';
 
 interface SectionProps {
   title: string;
@@ -31,99 +24,6 @@ export function Section({ title, about, children }: SectionProps): VNode {
       </div>
       {children}
     </section>
-  );
-}
-
-interface FormProps {
-  action: Action;
-  onSubmit: () => Promise<unknown>;
-  children: ComponentChildren;
-}
-
-/** Its button stays enabled while it is busy, since a disabled one would lose the keyboard's focus. */
-export function InlineForm({ action, onSubmit, children }: FormProps): VNode {
-  return (
-    <form
-      class="stack"
-      noValidate
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (!action.busy) void action.run(onSubmit);
-      }}
-    >
-      <div class="fields">{children}</div>
-      <Failure error={action.error} />
-    </form>
-  );
-}
-
-type TextFieldProps = Pick<ComponentProps<'input'>, 'placeholder' | 'inputMode' | 'size'> & {
-  label: string;
-  value: string;
-  onInput: (value: string) => void;
-};
-
-/** No spell check and no form history: both can carry what is typed here elsewhere. */
-export const PRIVATE_INPUT = { spellcheck: false, autocomplete: 'off', autocapitalize: 'off' } as const;
-
-export function TextField({ label, onInput, ...rest }: TextFieldProps): VNode {
-  return (
-    <label class={rest.size ? 'field' : 'field grow'}>
-      <span>{label}</span>
-      <input
-        type="text"
-        {...PRIVATE_INPUT}
-        {...rest}
-        onInput={(event) => onInput(event.currentTarget.value)}
-      />
-    </label>
-  );
-}
-
-export type Choice<Value> = readonly [value: Value, name: string];
-
-interface ChoiceProps<Value> {
-  label: string;
-  value: Value;
-  choices: readonly Choice<Value>[];
-  onChange: (value: Value) => void;
-  disabled?: boolean;
-}
-
-export function SelectField<Value extends string>(props: ChoiceProps<Value>): VNode {
-  const id = useId();
-  return (
-    <div class="field">
-      <label for={id}>{props.label}</label>
-      <select
-        id={id}
-        value={props.value}
-        disabled={props.disabled}
-        onChange={(event) => props.onChange(event.currentTarget.value as Value)}
-      >
-        {props.choices.map(([value, name]) => (
-          <option key={value} value={value}>
-            {name}
-          </option>
-        ))}
-      </select>
-    </div>
-  );
-}
-
-interface CheckboxProps {
-  label: string;
-  checked: boolean;
-  onChange: (checked: boolean) => void;
-  disabled?: boolean;
-}
-
-export function Checkbox({ label, onChange, ...rest }: CheckboxProps): VNode {
-  return (
-    <label class="checkbox">
-      <input type="checkbox" {...rest} onChange={(event) => onChange(event.currentTarget.checked)} />
-      {label}
-    </label>
   );
 }
 
@@ -155,7 +55,7 @@ export function ConfirmButton({ question, answers, onConfirm, ...button }: Confi
             {answers?.[0] ?? button.children}
           </Button>
           <Button small={button.small} aria-describedby={id} onClick={() => setAsking(false)}>
-            {answers?.[1] ?? t('options_cancel')}
+            {answers?.[1] ?? t('button_cancel')}
           </Button>
         </>
       ) : (
@@ -193,13 +93,7 @@ export function FileButton({ accept, onFile, children }: FileButtonProps): VNode
 }
 
 /** `<details>` whose content exists only while it is open. */
-export function Disclosure({
-  summary,
-  children,
-}: {
-  summary: ComponentChildren;
-  children: ComponentChildren;
-}): VNode {
+export function Disclosure({ summary, children }: Record<'summary' | 'children', ComponentChildren>): VNode {
   const [open, setOpen] = useState(false);
   return (
     <details class="disclosure" onToggle={(event) => setOpen(event.currentTarget.open)}>
@@ -222,11 +116,29 @@ export function Chip({ text, removeLabel, onRemove }: ChipProps): VNode {
       <Captured text={text} />
       {onRemove ? (
         <RemoveButton look="quiet" small aria-label={removeLabel} onPress={onRemove}>
-          {t('options_remove')}
+          {t('button_remove')}
         </RemoveButton>
       ) : (
         <span class="small muted chip-note">{t('options_managed')}</span>
       )}
     </li>
+  );
+}
+
+export type Fact = readonly [name: string, value: ComponentChildren];
+
+/** Lists the facts that have a value. */
+export function Facts({ facts, small }: { facts: readonly Fact[]; small?: boolean }): VNode {
+  return (
+    <dl class={small ? 'facts small' : 'facts'}>
+      {facts
+        .filter(([, value]) => value)
+        .map(([name, value]) => (
+          <Fragment key={name}>
+            <dt>{name}</dt>
+            <dd>{typeof value === 'string' ? <Captured text={value} /> : value}</dd>
+          </Fragment>
+        ))}
+    </dl>
   );
 }

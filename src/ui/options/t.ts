@@ -1,6 +1,7 @@
 import { translator } from '../shared/i18n';
 import type activity from './activity/messages.json';
 import type check from './check/messages.json';
+import type gate from './gate/messages.json';
 import type page from './messages.json';
 import type profiles from './profiles/messages.json';
 import type rules from './rules/messages.json';
@@ -14,5 +15,6 @@ export const t = translator<
     typeof check &
     typeof activity &
     typeof profiles &
+    typeof gate &
     typeof settings
 >();

@@ -8,9 +8,9 @@ import { ActionButton } from '../shared/action-button';
 import { Button } from '../shared/button';
 import { Failure } from '../shared/failure';
 import { Logo } from '../shared/logo';
-import { Notice } from '../shared/notice';
 import { useSetting } from '../shared/use-setting';
-import { PauseChoices, PauseNotice } from './pause';
+import { SwitchNotice } from '../status/switch-notice';
+import { PauseChoices } from './pause-choices';
 import { t } from './t';
 
 async function openSettings(): Promise<void> {
@@ -23,8 +23,7 @@ async function openSettings(): Promise<void> {
 export function Header({ overview }: { overview?: Overview }): VNode {
   const [choosingPause, setChoosingPause] = useState(false);
   const lockdown = useSetting(overview?.lockdown ?? false, (on) => call(setLockdown, { on }));
-  const pausedUntil = overview?.pausedUntil;
-  const canPause = overview && !overview.lockdown && pausedUntil === undefined;
+  const canPause = overview && !overview.lockdown && overview.pausedUntil === undefined;
   return (
     <header class="stack popup-head">
       <div class="popup-bar">
@@ -58,12 +57,7 @@ export function Header({ overview }: { overview?: Overview }): VNode {
         </ActionButton>
       </div>
       <Failure error={lockdown.error} />
-      {overview?.lockdown && (
-        <Notice tone="info" title={t('lockdown_title')}>
-          {t('lockdown_body')}
-        </Notice>
-      )}
-      {pausedUntil !== undefined && <PauseNotice until={pausedUntil} />}
+      {overview && <SwitchNotice overview={overview} />}
       {canPause && choosingPause && (
         <PauseChoices
           forbidden={overview.restrictions.forbidOverrides}

@@ -1,5 +1,4 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import { call } from '../../protocol/call';
 import type { ToolAlert } from '../../protocol/overview';
 import { causeText } from '../../protocol/phrases';
@@ -7,14 +6,15 @@ import { sentenceGap } from '../../protocol/sentences';
 import { dismissAlert, dismissAlerts, stopRun } from '../../protocol/ui-routes';
 import { CallArguments } from '../queue/call-arguments';
 import { carriesData, type Incident } from '../queue/incident';
-import { IncidentActions, Passage } from '../queue/incident-parts';
+import { IncidentActions } from '../queue/incident-actions';
 import { storyOf } from '../queue/incident-story';
-import { FoundText, TechnicalDetails } from '../queue/item-evidence';
+import { FoundText, Passage, TechnicalDetails } from '../queue/item-evidence';
 import { ActionButton } from '../shared/action-button';
-import { Button } from '../shared/button';
 import { Captured } from '../shared/captured';
+import { Details } from '../shared/details';
 import { Failure } from '../shared/failure';
 import { RemoveButton } from '../shared/remove-button';
+import { useShowMore } from '../shared/show-more';
 import { useAction } from '../shared/use-action';
 import { siteName } from '../shared/words';
 import { t } from './t';
@@ -44,7 +44,7 @@ function Alert({ alert }: { alert: ToolAlert }): VNode {
         </ActionButton>
       )}
       <RemoveButton disabled={busy} onPress={() => run(() => call(dismissAlert, { alertId }))}>
-        {t('alert_dismiss')}
+        {t('button_dismiss')}
       </RemoveButton>
     </>
   );
@@ -78,38 +78,29 @@ function Alert({ alert }: { alert: ToolAlert }): VNode {
         <div class="row">{buttons}</div>
       )}
       <Failure error={error} />
-      <details>
-        <summary class="small muted">
-          <Captured text={t('alert_details', tool)} />
-        </summary>
-        <div class="stack">
-          <CallArguments args={alert.args} views={views} />
-          <TechnicalDetails views={views} findings={findings} />
-        </div>
-      </details>
+      <Details summary={t('alert_details', tool)}>
+        <CallArguments args={alert.args} views={views} />
+        <TechnicalDetails views={views} findings={findings} />
+      </Details>
     </section>
   );
 }
 
 /** Server-side tool calls that had evidence against them, newest first. */
 export function ToolAlerts({ alerts }: { alerts: ToolAlert[] }): VNode {
-  const [limit, setLimit] = useState(1);
-  const hidden = alerts.length - limit;
+  const [shown, more] = useShowMore(
+    alerts.toSorted((a, b) => b.at - a.at),
+    1,
+    PAGE,
+  );
   return (
     <>
-      {alerts
-        .toSorted((a, b) => b.at - a.at)
-        .slice(0, limit)
-        .map((alert) => (
-          <Alert key={alert.id} alert={alert} />
-        ))}
+      {shown.map((alert) => (
+        <Alert key={alert.id} alert={alert} />
+      ))}
       {alerts.length > 1 && (
         <div class="row spread">
-          {hidden > 0 && (
-            <Button look="quiet" small onClick={() => setLimit(limit + PAGE)}>
-              {t.count('alert_more', Math.min(hidden, PAGE))}
-            </Button>
-          )}
+          {more}
           <ActionButton small action={() => call(dismissAlerts, { alertIds: alerts.map(({ id }) => id) })}>
             {t('alert_dismiss_all', alerts.length)}
           </ActionButton>

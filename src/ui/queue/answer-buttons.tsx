@@ -4,7 +4,7 @@ import { type Answer, offers } from '../../policy/approvals/answers';
 import { hasEvidence, isDenied, type PendingItem } from '../../policy/approvals/pending-item';
 import { GRANT_DAYS } from '../../policy/settings/grant';
 import { call } from '../../protocol/call';
-import { sentenceGap } from '../../protocol/sentences';
+import { sentences } from '../../protocol/sentences';
 import { answerItems } from '../../protocol/ui-routes';
 import { AllowButton } from '../shared/allow-button';
 import { Captured } from '../shared/captured';
@@ -50,7 +50,7 @@ export function AnswerButtons({ item, canOverride }: AnswerButtonsProps): VNode 
       ) : (
         <div class="row answers">
           <RemoveButton look="primary" disabled={choice.disabled} onPress={() => choice.answer('block')}>
-            {t('answer_dismiss')}
+            {t('button_dismiss')}
           </RemoveButton>
           <Override item={item} canOverride={canOverride} />
         </div>
@@ -74,17 +74,15 @@ function isChecked(item: PendingItem): boolean {
 function AskButtons({ item, disabled, answer }: Choice): VNode {
   const scopeId = useId();
   const origins = offers(item, 'always') ? listed(item.grantOrigins) : '';
-  const scope = [
+  const always = item.server
+    ? t('answer_always_server', origins)
+    : t('answer_always_covers', channelPlural(item.channel), origins, siteName(item.site), GRANT_DAYS);
+  const scope = sentences(
     ['script', 'style', 'font'].includes(item.channel) && t('answer_once_covers_address'),
-    origins && item.server && t('answer_always_server', origins),
-    origins &&
-      !item.server &&
-      t('answer_always_covers', channelPlural(item.channel), origins, siteName(item.site), GRANT_DAYS),
+    origins && always,
     item.mayNotLast && t(`answer_no_lasting_${item.mayNotLast}`),
     offers(item, 'own-words') && t('answer_own_words_covers', item.host, GRANT_DAYS),
-  ]
-    .filter(Boolean)
-    .join(sentenceGap());
+  );
   const guarded = { subject: item.id, disabled, 'aria-describedby': scope ? scopeId : undefined };
   return (
     <>
@@ -103,7 +101,7 @@ function AskButtons({ item, disabled, answer }: Choice): VNode {
           </AllowButton>
         )}
         <RemoveButton disabled={disabled} onPress={() => answer('block')}>
-          {t(isDenied(item) ? 'answer_dismiss' : 'answer_block')}
+          {t(isDenied(item) ? 'button_dismiss' : 'answer_block')}
         </RemoveButton>
       </div>
       {scope && (

@@ -1,11 +1,12 @@
-import type { ComponentChildren, VNode } from 'preact';
+import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { View } from '../../engine/evidence';
 import { Captured, CapturedBlock, Marked } from '../shared/captured';
+import { Details } from '../shared/details';
 import { TextBox } from '../shared/text-box';
 import { argumentParts, type EditPart, marksIn, type ValuePart } from './argument-parts';
 import { type DiffLine, editLines, type MarkedText, patchLines } from './diff-lines';
-import { Exact, LONG } from './exact';
+import { Exact, Figure } from './figure';
 import { t } from './t';
 
 /** A value up to this length stands on one line with its name. */
@@ -21,30 +22,10 @@ function marked({ text }: ValuePart, views: readonly View[]): MarkedText {
   return { text, marks: marksIn(text, views) };
 }
 
-/** A box shows a few lines, so its caption says how much there is: blank lines must not hide a command's end. */
-function sizeOf(text: string): string[] {
-  const lines = text.split('\n').length;
-  return [
-    ...(lines > 1 ? [t('item_lines', lines)] : []),
-    ...(text.length > LONG ? [t('item_length', text.length)] : []),
-  ];
-}
-
-function Figure(props: { name: string; notes: string[]; children: ComponentChildren }): VNode {
-  return (
-    <figure class="stack argument">
-      <figcaption class="small muted">
-        <Captured text={[props.name, ...props.notes].join(' · ')} />
-      </figcaption>
-      {props.children}
-    </figure>
-  );
-}
-
 export function Diff({ name, lines, signed }: { name: string; lines: DiffLine[]; signed: boolean }): VNode {
   const count = (change: DiffLine['change']): number => lines.filter((line) => line.change === change).length;
   return (
-    <Figure name={name} notes={[t('item_diff_size', count('removed'), count('added'), count('kept'))]}>
+    <Figure caption={`${name} · ${t('item_diff_size', count('removed'), count('added'), count('kept'))}`}>
       <TextBox label={name} look="diff">
         {() =>
           lines.map(({ change, text, marks }, index) => (
@@ -81,11 +62,7 @@ function Value({ part, views }: PartProps<ValuePart>): VNode {
       </p>
     );
   }
-  return (
-    <Figure name={name} notes={sizeOf(text)}>
-      <CapturedBlock text={text} marks={marks} label={name} />
-    </Figure>
-  );
+  return <Exact label={name} text={text} marks={marks} />;
 }
 
 function Edit({ part: { before, after }, views }: PartProps<EditPart>): VNode {
@@ -112,10 +89,9 @@ function Readable({ args, views }: { args: string; views: readonly View[] }): VN
           <Value key={part.name} part={part} views={views} />
         ),
       )}
-      <details>
-        <summary class="small muted">{label}</summary>
+      <Details summary={label}>
         <CapturedBlock text={args} label={label} />
-      </details>
+      </Details>
     </div>
   );
 }

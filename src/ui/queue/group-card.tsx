@@ -1,14 +1,13 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import { type Answer, isClean } from '../../policy/approvals/answers';
 import type { PendingItem } from '../../policy/approvals/pending-item';
 import { call } from '../../protocol/call';
 import { answerItems } from '../../protocol/ui-routes';
 import { AllowButton } from '../shared/allow-button';
-import { Button } from '../shared/button';
 import { Captured } from '../shared/captured';
 import { Failure } from '../shared/failure';
 import { RemoveButton } from '../shared/remove-button';
+import { useShowMore } from '../shared/show-more';
 import { useAction } from '../shared/use-action';
 import { siteName } from '../shared/words';
 import { countHosts, type Group } from './grouping';
@@ -55,13 +54,11 @@ interface GroupCardProps {
 
 export function GroupCard({ group, canOverride, showsSite, finders }: GroupCardProps): VNode {
   const { items, site } = group;
-  const [extra, setExtra] = useState(0);
+  const [shown, more] = useShowMore(items, initialSize(group), PAGE);
   const { run, busy, error } = useAction();
-  const shown = items.slice(0, initialSize(group) + extra);
-  const hidden = items.length - shown.length;
   const isRun = items.every((item) => item.subject.kind === 'tool');
   // One button never releases what the person could not have read.
-  const clean = hidden === 0 ? items.filter(isClean) : [];
+  const clean = more ? [] : items.filter(isClean);
   const idsOf = (some: PendingItem[]): string[] => some.map((item) => item.id);
   const answerAll = (some: PendingItem[], answer: Answer): Promise<void> =>
     run(() => call(answerItems, { ids: idsOf(some), answer }));
@@ -112,13 +109,7 @@ export function GroupCard({ group, canOverride, showsSite, finders }: GroupCardP
           <ItemCard key={item.key} item={item} canOverride={canOverride} />
         ),
       )}
-      {hidden > 0 && (
-        <div class="group-foot">
-          <Button look="quiet" small onClick={() => setExtra(extra + PAGE)}>
-            {t.count('queue_more', Math.min(hidden, PAGE))}
-          </Button>
-        </div>
-      )}
+      {more && <div class="group-foot">{more}</div>}
     </div>
   );
 }

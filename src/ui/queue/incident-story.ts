@@ -1,16 +1,14 @@
 import { type Finding, PRIVATE_KINDS } from '../../engine/evidence';
 import { reasonText, translated } from '../../protocol/phrases';
-import { commaListed, listed, siteName } from '../shared/words';
+import { commaListed, firstListed, siteName } from '../shared/words';
 import { DATA_KINDS, domainOf, type Incident } from './incident';
 import { t } from './t';
-
-const REASONS_NAMED = 2;
 
 /** "text from notes.md and a phone number" */
 function dataOf(findings: readonly Finding[], reasonOf: (finding: Finding) => string): string {
   const known = findings.filter(({ kind }) => PRIVATE_KINDS.includes(kind));
   const told = known.length > 0 ? known : findings.filter(({ kind }) => DATA_KINDS.includes(kind));
-  return listed([...new Set(told.map(reasonOf))].slice(0, REASONS_NAMED)) || t('incident_some_data');
+  return firstListed(told.map(reasonOf)) || t('incident_some_data');
 }
 
 export function storyOf({ host, findings, mention, outcome }: Incident): string {

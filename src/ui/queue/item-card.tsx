@@ -1,16 +1,16 @@
 import type { VNode } from 'preact';
-import { useId } from 'preact/hooks';
 import { hasEvidence, isDenied, type PendingItem } from '../../policy/approvals/pending-item';
+import { clockText } from '../../protocol/clock-text';
 import { translated } from '../../protocol/phrases';
 import { sentenceGap } from '../../protocol/sentences';
-import { VerdictBadge } from '../shared/badge';
 import { Captured } from '../shared/captured';
-import { clockText, useSecondsLeft } from '../shared/countdown';
+import { useSecondsLeft } from '../shared/countdown';
+import { Details } from '../shared/details';
 import { AnswerButtons } from './answer-buttons';
-import { Exact } from './exact';
+import { Exact } from './figure';
+import { HostCard } from './host-card';
 import { isWaiting } from './incident';
-import { Passage } from './incident-parts';
-import { ItemEvidence, Subject } from './item-evidence';
+import { ItemEvidence, Passage, Subject } from './item-evidence';
 import { afterthought, itemSentence, waitingReason } from './item-sentence';
 import { t } from './t';
 
@@ -26,20 +26,13 @@ function TimeLeft({ until }: { until: number }): VNode {
 }
 
 export function ItemCard({ item, canOverride }: { item: PendingItem; canOverride: boolean }): VNode {
-  const headingId = useId();
   const reason = waitingReason(item);
   const sentence = <Captured text={itemSentence(item)} />;
   const late = afterthought(item);
   const evidence = <ItemEvidence views={item.views} findings={item.findings} />;
+  const timeLeft = item.heldUntil !== undefined && isWaiting(item) && <TimeLeft until={item.heldUntil} />;
   return (
-    <article class="item stack" aria-labelledby={headingId}>
-      <div class="item-head">
-        <h3 id={headingId}>
-          <Captured text={item.host} />
-        </h3>
-        {item.heldUntil !== undefined && isWaiting(item) && <TimeLeft until={item.heldUntil} />}
-        <VerdictBadge verdict={isDenied(item) ? 'block' : item.verdict} />
-      </div>
+    <HostCard host={item.host} verdict={isDenied(item) ? 'block' : item.verdict} note={timeLeft}>
       <p>
         {item.server ? <strong>{sentence}</strong> : sentence}
         {sentenceGap()}
@@ -61,10 +54,7 @@ export function ItemCard({ item, canOverride }: { item: PendingItem; canOverride
         <Exact key={path} label={t('item_script', path)} text={text} />
       ))}
       {item.server && item.findings.length > 0 ? (
-        <details>
-          <summary class="small muted">{t('item_server_evidence')}</summary>
-          <div class="stack">{evidence}</div>
-        </details>
+        <Details summary={t('item_server_evidence')}>{evidence}</Details>
       ) : (
         evidence
       )}
@@ -79,6 +69,6 @@ export function ItemCard({ item, canOverride }: { item: PendingItem; canOverride
       )}
       {late && <p class="small muted">{late}</p>}
       <AnswerButtons item={item} canOverride={canOverride} />
-    </article>
+    </HostCard>
   );
 }

@@ -1,10 +1,13 @@
 import type { VNode } from 'preact';
 import type { Finding, View } from '../../engine/evidence';
 import type { PendingItem } from '../../policy/approvals/pending-item';
-import { CapturedBlock } from '../shared/captured';
-import { DecodedViews, FindingList } from '../shared/evidence';
+import type { Mention } from '../../policy/conversation/mentions';
+import { reasonText, translated } from '../../protocol/phrases';
+import { Captured } from '../shared/captured';
+import { Details } from '../shared/details';
+import { capitalised } from '../shared/words';
 import { CallArguments } from './call-arguments';
-import { Exact } from './exact';
+import { Exact, Quote } from './figure';
 import { t } from './t';
 
 /** Every address has these, and they hide nothing. */
@@ -27,6 +30,11 @@ export function Subject({ item: { subject, views } }: { item: PendingItem }): VN
   );
 }
 
+/** The words that named the destination, as text. */
+export function Passage({ mention: { source, passage } }: { mention: Mention }): VNode {
+  return <Quote label={t('incident_passage', translated('origin', source))} text={passage} />;
+}
+
 /** The data for reading: the parts with evidence, or else those that were disguised. */
 export function FoundText({
   views,
@@ -45,22 +53,34 @@ export function FoundText({
       {shown.slice(0, limit).map(({ text, marks, decodings }) => {
         const wasDisguised = decodings.some((name) => !PLAIN_DECODINGS.includes(name));
         return (
-          <figure key={text} class="stack decoded" style="--gap: 2px">
-            <figcaption class="small muted">{wasDisguised ? t('item_disguised', label) : label}</figcaption>
-            <CapturedBlock text={text} marks={marks} label={label} />
-          </figure>
+          <Quote key={text} label={wasDisguised ? t('item_disguised', label) : label} {...{ text, marks }} />
         );
       })}
     </>
   );
 }
 
+function whereabouts({ place, decodings }: View): string {
+  const where = translated('place', place);
+  const steps = decodings.map((name) => translated('decoding', name)).join(t('evidence_then'));
+  return steps ? t('evidence_place_decoded', where, steps) : t('evidence_place', where);
+}
+
 /** Where each thing was found, and by which rule. */
 export function TechnicalDetails({ views, findings }: EvidenceProps): VNode {
   return (
     <>
-      <FindingList findings={findings} />
-      <DecodedViews views={views} />
+      {findings.map((finding) => (
+        <p key={JSON.stringify(finding)} class="small">
+          <Captured text={capitalised(reasonText(finding))} />{' '}
+          <span class="muted">
+            · {t('evidence_rule')} <Captured text={finding.rule} />
+          </span>
+        </p>
+      ))}
+      {views.map((view) => (
+        <Quote key={JSON.stringify(view)} label={whereabouts(view)} text={view.text} marks={view.marks} />
+      ))}
     </>
   );
 }
@@ -70,12 +90,9 @@ export function ItemEvidence(evidence: EvidenceProps): VNode {
     <>
       <FoundText {...evidence} label={t('item_would_send')} limit={2} />
       {evidence.findings.length > 0 && (
-        <details>
-          <summary class="small muted">{t('item_technical')}</summary>
-          <div class="stack">
-            <TechnicalDetails {...evidence} />
-          </div>
-        </details>
+        <Details summary={t('item_technical')}>
+          <TechnicalDetails {...evidence} />
+        </Details>
       )}
     </>
   );

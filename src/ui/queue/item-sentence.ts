@@ -5,14 +5,13 @@ import { DICTATED_DESTINATION } from '../../engine/tools/destinations';
 import { isDenied, type PendingItem } from '../../policy/approvals/pending-item';
 import { reasonText, translated } from '../../protocol/phrases';
 import { sentences } from '../../protocol/sentences';
-import { basisSentence, channelName, listed } from '../shared/words';
+import { basisSentence, channelName, firstListed } from '../shared/words';
 import { t } from './t';
 
 const SENDING: readonly Channel[] = ['fetch', 'websocket', 'beacon', 'form'];
-const REASONS_NAMED = 2;
 
 function reasonsOf(findings: readonly Finding[]): string {
-  return listed([...new Set(findings.map(reasonText))].slice(0, REASONS_NAMED));
+  return firstListed(findings.map(reasonText));
 }
 
 function plainSentence(item: PendingItem): string {
@@ -37,7 +36,7 @@ export function itemSentence(item: PendingItem): string {
   // The card has a line of its own for who chose the destination.
   const others = findings.filter(({ rule }) => !item.dictated || rule !== DICTATED_DESTINATION);
   if (others.length > 0) return t('item_found', plainSentence(item), reasonsOf(others));
-  const carried = listed([...new Set(item.carries)].slice(0, REASONS_NAMED));
+  const carried = firstListed(item.carries ?? []);
   return carried ? sentences(plainSentence(item), t('item_carries', carried)) : plainSentence(item);
 }
 

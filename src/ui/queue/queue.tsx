@@ -2,8 +2,8 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { PendingItem } from '../../policy/approvals/pending-item';
 import type { Overview } from '../../protocol/overview';
-import { Button } from '../shared/button';
 import { Captured } from '../shared/captured';
+import { ShowMore } from '../shared/show-more';
 import { siteName } from '../shared/words';
 import { GroupCard, initialSize } from './group-card';
 import { type Focus, groupItems } from './grouping';
@@ -60,9 +60,7 @@ export function Queue({ items, overview, focus, isCompact = false }: QueueProps)
         );
       })}
       {hidden > 0 && (
-        <Button look="quiet" small onClick={() => setLimit(limit + ITEMS_DRAWN)}>
-          {t.count('queue_more', Math.min(hidden, ITEMS_DRAWN))}
-        </Button>
+        <ShowMore count={Math.min(hidden, ITEMS_DRAWN)} onClick={() => setLimit(limit + ITEMS_DRAWN)} />
       )}
       {overview.overflow.map(({ site, count }) => (
         <p key={site} class="small muted">

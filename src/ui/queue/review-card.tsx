@@ -1,13 +1,14 @@
 import type { VNode } from 'preact';
-import { useId, useMemo } from 'preact/hooks';
+import { useMemo } from 'preact/hooks';
 import type { PendingItem } from '../../policy/approvals/pending-item';
 import type { DefinitionReview } from '../../policy/tools/definition-review';
 import { sentenceGap } from '../../protocol/sentences';
-import { VerdictBadge } from '../shared/badge';
 import { Captured, CapturedBlock } from '../shared/captured';
+import { Details } from '../shared/details';
 import { AnswerButtons } from './answer-buttons';
 import { Diff } from './call-arguments';
 import { editLines } from './diff-lines';
+import { HostCard } from './host-card';
 import { t } from './t';
 
 type Tool = DefinitionReview['tools'][number];
@@ -38,19 +39,16 @@ function Change({ before, after }: { before: string; after: string }): VNode {
 
 function Whole({ title, text, open }: { title: string; text: string; open?: boolean }): VNode {
   return (
-    <details open={open}>
-      <summary class="small">
-        <Captured text={title} />
-      </summary>
+    <Details summary={title} open={open}>
       <CapturedBlock text={text} label={title} />
-    </details>
+    </Details>
   );
 }
 
 function ToolGroup({ heading, tools }: { heading: string; tools: Tool[] }): VNode | null {
   if (tools.length === 0) return null;
   return (
-    <div class="stack argument">
+    <div class="stack" style="--gap: 2px">
       <h4 class="small">{heading}</h4>
       {tools.map(({ name, after }) => (
         <Whole key={name} title={name} text={after} open={tools.length <= MAX_UNFOLDED} />
@@ -90,16 +88,9 @@ function OneTool({ server, tool: { name, before, after, unasked } }: { server: s
 
 /** An MCP server's first list of tools, or one tool that it has added or changed. */
 export function ReviewCard({ item, review }: { item: PendingItem; review: DefinitionReview }): VNode {
-  const headingId = useId();
   const [tool] = review.tools;
   return (
-    <article class="item stack" aria-labelledby={headingId}>
-      <div class="item-head">
-        <h3 id={headingId}>
-          <Captured text={item.host} />
-        </h3>
-        <VerdictBadge verdict="ask" />
-      </div>
+    <HostCard host={item.host} verdict="ask">
       {review.isFirst || !tool ? (
         <FirstList review={review} />
       ) : (
@@ -107,6 +98,6 @@ export function ReviewCard({ item, review }: { item: PendingItem; review: Defini
       )}
       <p class="small muted">{t('review_about')}</p>
       <AnswerButtons item={item} canOverride={false} />
-    </article>
+    </HostCard>
   );
 }

@@ -29,7 +29,7 @@ export function Marked({ text, marks }: { text: string; marks: readonly Mark[] }
   return (
     <>
       {stretchesOf(text, marks).map((stretch) =>
-        stretch.rules.length > 0 ? (
+        stretch.isMarked ? (
           <mark key={stretch.at} title={t('evidence_marked')}>
             {revealed(stretch.text)}
           </mark>
@@ -54,7 +54,11 @@ export function CapturedBlock({ text, label, marks = [] }: BlockProps): VNode {
     marks.length > 0 ? marks.reduce((least, mark) => Math.min(least, mark.start), text.length) : 0;
   const start = text.slice(0, firstMark + SHOWN_AT_FIRST);
   return (
-    <TextBox label={label} shortened={start.length < text.length}>
+    <TextBox
+      label={label}
+      look={/\s/.test(text) ? undefined : 'unbroken'}
+      shortened={start.length < text.length}
+    >
       {(open) => <Marked text={open ? text : start} marks={marks} />}
     </TextBox>
   );

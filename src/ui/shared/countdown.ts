@@ -1,7 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
 
-export { clockText } from '../../protocol/clock-text';
-
 /** The whole seconds left until `deadline`, counting down to zero. */
 export function useSecondsLeft(deadline = 0): number {
   const [, tick] = useState(0);

@@ -1,12 +1,7 @@
 import type { VNode } from 'preact';
-import { Captured } from './captured';
+import { Notice } from './notice';
 
 /** Why the control beside it did not work. */
 export function Failure({ error }: { error?: string }): VNode | null {
-  if (!error) return null;
-  return (
-    <p class="failure small" role="alert">
-      <Captured text={error} />
-    </p>
-  );
+  return error ? <Notice tone="bad" text={error} /> : null;
 }

@@ -31,7 +31,7 @@ export function SecondStep({ question, warning, onCancel, children }: SecondStep
         <p>{warning}</p>
         <div class="row">
           <Button ref={cancelButton} onClick={onCancel}>
-            {t('second_step_cancel')}
+            {t('button_cancel')}
           </Button>
           {children}
         </div>

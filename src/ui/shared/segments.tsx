@@ -8,9 +8,6 @@ interface SegmentsProps<Value extends string> {
   choices: readonly (readonly [value: Value, name: string])[];
   /** Shown, but not to be chosen. */
   locked?: readonly Value[];
-  disabled?: boolean;
-  /** Fills its row. */
-  wide?: boolean;
   onChange(value: Value): void;
 }
 
@@ -18,7 +15,7 @@ interface SegmentsProps<Value extends string> {
 export function Segments<Value extends string>(props: SegmentsProps<Value>): VNode {
   const group = useId();
   return (
-    <fieldset class={props.wide ? 'segments wide' : 'segments'} disabled={props.disabled}>
+    <fieldset class="segments">
       <legend class="visually-hidden">{props.label}</legend>
       {props.choices.map(([value, name]) => (
         <label key={value}>

@@ -7,7 +7,7 @@ import './text-box.css';
 interface TextBoxProps {
   /** Names the box for screen readers. */
   label: string;
-  look?: 'diff';
+  look?: 'diff' | 'unbroken';
   /** The content leaves something out until the box is open. */
   shortened?: boolean;
   children(open: boolean): ComponentChildren;

@@ -47,8 +47,7 @@ export interface Stretch {
   text: string;
   /** The offset into the whole text. */
   at: number;
-  /** The rules whose evidence this is. Empty outside the marks. */
-  rules: string[];
+  isMarked: boolean;
 }
 
 /** Cuts text at its marks. Marks that overlap become one, and those out of range are clipped. */
@@ -62,13 +61,12 @@ export function stretchesOf(text: string, marks: readonly Mark[]): Stretch[] {
     const last = stretches.at(-1);
     if (last && start < done) {
       last.text += text.slice(done, end);
-      if (!last.rules.includes(mark.rule)) last.rules.push(mark.rule);
     } else {
-      if (start > done) stretches.push({ text: text.slice(done, start), rules: [], at: done });
-      stretches.push({ text: text.slice(start, end), rules: [mark.rule], at: start });
+      if (start > done) stretches.push({ text: text.slice(done, start), isMarked: false, at: done });
+      stretches.push({ text: text.slice(start, end), isMarked: true, at: start });
     }
     done = Math.max(done, end);
   }
-  if (done < text.length) stretches.push({ text: text.slice(done), rules: [], at: done });
+  if (done < text.length) stretches.push({ text: text.slice(done), isMarked: false, at: done });
   return stretches;
 }

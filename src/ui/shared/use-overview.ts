@@ -1,12 +1,11 @@
-import { useEffect, useState } from 'preact/hooks';
-import { call, onChanged } from '../../protocol/call';
+import { useEffect } from 'preact/hooks';
 import type { Overview } from '../../protocol/overview';
 import { getOverview } from '../../protocol/ui-routes';
-import { errorText } from './words';
+import { useLive } from './use-live';
 
 /** A storm changes the overview many times a second. */
 const BETWEEN_READS_MS = 100;
-const RETRY_MS = 1000;
+const RECHECK_MS = 1000;
 
 export interface OverviewState {
   overview?: Overview;
@@ -16,39 +15,13 @@ export interface OverviewState {
 
 /** The background's overview, kept current. */
 export function useOverview(tabId?: number): OverviewState {
-  const [state, setState] = useState<OverviewState>({});
+  const { value, error, refresh } = useLive(getOverview, { tabId }, BETWEEN_READS_MS);
+  // A page that is loading or busy is taken to need a reload, and nothing announces that it answers again.
+  const needsReload = value?.tab?.gaps.includes('needs-reload');
   useEffect(() => {
-    let stale = false;
-    let reading = false;
-    let mounted = true;
-    let recheck: ReturnType<typeof setTimeout> | undefined;
-    const refresh = async (): Promise<void> => {
-      stale = true;
-      if (reading) return;
-      reading = true;
-      while (stale && mounted) {
-        stale = false;
-        const next: OverviewState = await call(getOverview, { tabId }).then(
-          (overview) => ({ overview }),
-          (cause) => ({ error: errorText(cause) }),
-        );
-        if (mounted) setState(next);
-        stale ||= !next.overview;
-        // A page that is loading or busy is taken to need a reload, and nothing announces that it answers again.
-        clearTimeout(recheck);
-        if (next.overview?.tab?.gaps.includes('needs-reload')) recheck = setTimeout(refresh, RETRY_MS);
-        await new Promise((resolve) => setTimeout(resolve, next.overview ? BETWEEN_READS_MS : RETRY_MS));
-      }
-      reading = false;
-    };
-    const stopListening = onChanged(refresh);
-    window.addEventListener('focus', refresh);
-    void refresh();
-    return () => {
-      mounted = false;
-      stopListening();
-      window.removeEventListener('focus', refresh);
-    };
-  }, [tabId]);
-  return state;
+    if (!needsReload) return undefined;
+    const timer = setInterval(refresh, RECHECK_MS);
+    return () => clearInterval(timer);
+  }, [needsReload, refresh]);
+  return error === undefined ? { overview: value } : { error };
 }

@@ -1,4 +1,3 @@
-import type { Verdict } from '../../engine/evidence';
 import type { Channel } from '../../engine/request';
 import type { Basis } from '../../policy/verdict/decision';
 import type { Mode } from '../../policy/verdict/mode';
@@ -25,13 +24,14 @@ export function listed(parts: readonly string[]): string {
   return new Intl.ListFormat(t('language')).format(parts);
 }
 
+/** The first two that differ, which is enough for a sentence. */
+export function firstListed(parts: readonly string[]): string {
+  return listed([...new Set(parts)].slice(0, 2));
+}
+
 /** "a, b, c" */
 export function commaListed(parts: readonly (string | number)[]): string {
   return parts.join(t('list_separator'));
-}
-
-export function verdictName(verdict: Verdict): string {
-  return t(`verdict_${verdict}`);
 }
 
 /** "image" */

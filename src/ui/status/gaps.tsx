@@ -4,6 +4,7 @@ import { call } from '../../protocol/call';
 import type { Gap, TabStatus } from '../../protocol/overview';
 import { keepPrediction } from '../../protocol/ui-routes';
 import { ActionButton } from '../shared/action-button';
+import { Details } from '../shared/details';
 import { Notice } from '../shared/notice';
 import { snake } from '../shared/words';
 import { isClosable } from './site-state';
@@ -40,13 +41,12 @@ export function BrowserLimits({ tab }: { tab: TabStatus }): VNode | null {
   const limits = tab.gaps.filter((gap) => !isClosable(gap));
   if (limits.length === 0) return null;
   return (
-    <details class="small">
-      <summary class="muted">{t.count('gap_limits', limits.length)}</summary>
-      <ul class="limits stack">
+    <Details summary={t.count('gap_limits', limits.length)}>
+      <ul class="limits stack small">
         {limits.map((gap) => (
           <li key={gap}>{gapText(gap)}</li>
         ))}
       </ul>
-    </details>
+    </Details>
   );
 }

@@ -15,7 +15,7 @@ export function ModeNotice({ overview }: { overview: Overview }): VNode | null {
     <Notice tone="info" title={t.count('moved_title', origins.length, commaListed(origins.map(siteName)))}>
       <p>{t('moved_about')}</p>
       <ActionButton small action={() => call(dismissModeNotice, {})}>
-        {t('moved_dismiss')}
+        {t('button_dismiss')}
       </ActionButton>
     </Notice>
   );

@@ -14,16 +14,15 @@ interface ModePickerProps {
 export function ModePicker({ mode, minimum = 'relaxed', onPick }: ModePickerProps): VNode {
   const inForce = stricterMode(mode, minimum);
   return (
-    <div class="stack" style="--gap: 4px">
+    <div class="row mode-picker">
       <Segments
-        wide
         label={t('site_mode')}
         value={inForce}
         choices={MODES.map((each) => [each, modeName(each)])}
         locked={MODES.filter((each) => stricterMode(each, minimum) !== each)}
         onChange={onPick}
       />
-      <p class="small muted">
+      <p class="small muted grow">
         {sentences(modeSentence(inForce), minimum !== 'relaxed' && t('site_mode_minimum', modeName(minimum)))}
       </p>
     </div>

@@ -2,11 +2,8 @@ import type { VNode } from 'preact';
 import browser from 'webextension-polyfill';
 import type { Problem } from '../../protocol/overview';
 import { translated } from '../../protocol/phrases';
-import { Button } from '../shared/button';
-import { Captured } from '../shared/captured';
-import { Failure } from '../shared/failure';
+import { ActionButton } from '../shared/action-button';
 import { Notice } from '../shared/notice';
-import { useAction } from '../shared/use-action';
 import type { OverviewState } from '../shared/use-overview';
 import { t } from './t';
 
@@ -16,26 +13,17 @@ async function requestAccess(): Promise<void> {
 }
 
 function ProblemNotice({ code, detail }: Problem): VNode {
-  const { run, error } = useAction();
   return (
-    <Notice tone="bad" title={t(`problem_${code}`)}>
-      <p>
-        <Captured text={translated('status', detail)} />
-      </p>
+    <Notice tone="bad" title={t(`problem_${code}`)} text={translated('status', detail)}>
       <p>{t('problem_consequence')}</p>
       {code === 'permission' && (
-        <div class="row">
-          <Button look="primary" onClick={() => run(requestAccess)}>
-            {t('problem_grant')}
-          </Button>
-        </div>
+        <ActionButton look="primary" action={requestAccess}>
+          {t('problem_grant')}
+        </ActionButton>
       )}
       {(code === 'start' || code === 'floor') && (
-        <div class="row">
-          <Button onClick={() => browser.runtime.reload()}>{t('problem_restart')}</Button>
-        </div>
+        <ActionButton action={async () => browser.runtime.reload()}>{t('problem_restart')}</ActionButton>
       )}
-      <Failure error={error} />
     </Notice>
   );
 }

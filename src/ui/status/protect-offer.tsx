@@ -3,13 +3,14 @@ import { useEffect, useState } from 'preact/hooks';
 import { call } from '../../protocol/call';
 import type { Survey } from '../../protocol/overview';
 import { protectSite, surveyTab } from '../../protocol/ui-routes';
-import { DismissHint } from '../hints/dismiss-hint';
 import { Button } from '../shared/button';
 import { Captured } from '../shared/captured';
 import { Failure } from '../shared/failure';
+import { Checkbox } from '../shared/fields';
 import { useAction } from '../shared/use-action';
 import { errorText } from '../shared/words';
 import { DependencyText, dependencyKey } from './dependency-text';
+import { DismissHint } from './dismiss-hint';
 import './status.css';
 import { t } from './t';
 
@@ -59,10 +60,12 @@ export function ProtectOffer({ tabId, origin }: ProtectOfferProps): VNode {
             {offered.map((dependency) => {
               const key = dependencyKey(dependency);
               return (
-                <label key={key} class="tick">
-                  <input type="checkbox" checked={!unticked.includes(key)} onChange={() => toggle(key)} />
-                  <DependencyText {...dependency} />
-                </label>
+                <Checkbox
+                  key={key}
+                  label={<DependencyText {...dependency} />}
+                  checked={!unticked.includes(key)}
+                  onChange={() => toggle(key)}
+                />
               );
             })}
           </div>

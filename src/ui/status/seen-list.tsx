@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import type { Counted, SeenSummary } from '../../policy/conversation/seen';
 import { translated } from '../../protocol/phrases';
 import { Captured } from '../shared/captured';
+import { Details } from '../shared/details';
 import { Notice } from '../shared/notice';
 import { snake } from '../shared/words';
 import { t } from './t';
@@ -17,11 +18,11 @@ interface GroupProps {
 function Group({ title, rows, amount }: GroupProps): VNode | null {
   if (rows.length === 0) return null;
   return (
-    <div>
-      <h3 class="seen-title">{title}</h3>
+    <div class="small">
+      <h3>{title}</h3>
       <ul class="plain-list">
         {rows.map(({ name, count }) => (
-          <li key={name} class="seen-row">
+          <li key={name} class="beside">
             <Captured text={name || t('seen_unnamed')} />
             <span class="muted">{amount(count)}</span>
           </li>
@@ -46,10 +47,7 @@ export function UnreadFiles({ files }: { files: SeenSummary['unread'] }): VNode 
     <Notice tone="warn">
       {unreadLines(files.slice(-MAX_UNREAD_SHOWN))}
       {earlier.length > 0 && (
-        <details>
-          <summary>{t.count('seen_unread_more', earlier.length)}</summary>
-          {unreadLines(earlier)}
-        </details>
+        <Details summary={t.count('seen_unread_more', earlier.length)}>{unreadLines(earlier)}</Details>
       )}
       <p>{t('seen_unread_consequence')}</p>
     </Notice>
@@ -57,27 +55,17 @@ export function UnreadFiles({ files }: { files: SeenSummary['unread'] }): VNode 
 }
 
 /** The files, notes and searches that Sluice has seen in this conversation. */
-export function SeenList({ seen: { texts, searches } }: { seen: SeenSummary }): VNode {
+export function SeenList({ seen: { texts, searches } }: { seen: SeenSummary }): VNode | null {
+  if (texts.length + searches.length === 0) return null;
   const counts = [t.count('seen_texts', texts.length), t.count('seen_searches', searches.length)];
   return (
-    <>
-      {texts.length + searches.length > 0 && (
-        <details class="small">
-          <summary class="muted">{t('seen_summary', ...counts)}</summary>
-          <div class="limits stack">
-            <Group
-              title={t('seen_private')}
-              rows={texts.map((row) => ({ ...row, name: translated('origin', row.name) }))}
-              amount={(count) => t.count('seen_passages', count)}
-            />
-            <Group
-              title={t('seen_found')}
-              rows={searches}
-              amount={(count) => t.count('seen_addresses', count)}
-            />
-          </div>
-        </details>
-      )}
-    </>
+    <Details summary={t('seen_summary', ...counts)}>
+      <Group
+        title={t('seen_private')}
+        rows={texts.map((row) => ({ ...row, name: translated('origin', row.name) }))}
+        amount={(count) => t.count('seen_passages', count)}
+      />
+      <Group title={t('seen_found')} rows={searches} amount={(count) => t.count('seen_addresses', count)} />
+    </Details>
   );
 }

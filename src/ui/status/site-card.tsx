@@ -1,15 +1,23 @@
 import type { VNode } from 'preact';
 import type { Overview, TabStatus } from '../../protocol/overview';
 import { sentences } from '../../protocol/sentences';
+import { Badge, type Tone } from '../shared/badge';
 import { Captured } from '../shared/captured';
 import { modeSentence, siteName } from '../shared/words';
 import { OpenGaps } from './gaps';
 import { ProtectOffer } from './protect-offer';
 import { UnreadFiles } from './seen-list';
-import { siteState } from './site-state';
-import { StateBadge } from './state-badge';
+import { type SiteState, siteState } from './site-state';
 import './status.css';
 import { t } from './t';
+
+const TONES: Record<SiteState, Tone> = {
+  protected: 'good',
+  partly: 'warn',
+  off: 'neutral',
+  paused: 'warn',
+  faulty: 'bad',
+};
 
 interface SiteCardProps {
   overview: Overview;
@@ -43,7 +51,7 @@ export function SiteCard({ overview, tab, isBrief }: SiteCardProps): VNode | nul
             </span>
           )}
         </h2>
-        <StateBadge state={state} />
+        <Badge tone={TONES[state]}>{t(`state_${state}`)}</Badge>
       </div>
       {site ? (
         <>

@@ -1,14 +1,14 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import type { Site } from '../../policy/settings/site';
 import { call } from '../../protocol/call';
 import type { Overview, SelfTest, TabStatus } from '../../protocol/overview';
 import { translated } from '../../protocol/phrases';
 import { runSelfTest, unprotectSite, updateSite } from '../../protocol/ui-routes';
 import { ActionButton } from '../shared/action-button';
-import { Captured } from '../shared/captured';
+import { Button } from '../shared/button';
 import { Failure } from '../shared/failure';
 import { Notice } from '../shared/notice';
+import { useAction } from '../shared/use-action';
 import { useSetting } from '../shared/use-setting';
 import { BrowserLimits } from './gaps';
 import { ModePicker } from './mode-picker';
@@ -35,11 +35,7 @@ export function SiteDetails({ overview, tab, site, isCardBrief }: SiteDetailsPro
   const { restrictions } = overview;
   const mode = useSetting(site.mode, (next) => call(updateSite, { origin, mode: next }));
   const managed = restrictions.sites.includes(origin);
-  const [selfTest, setSelfTest] = useState<SelfTest>();
-  const test = async (): Promise<void> => {
-    setSelfTest(undefined);
-    setSelfTest(await call(runSelfTest, { tabId: tab.tabId }));
-  };
+  const test = useAction<SelfTest>();
   return (
     <details class="fold">
       <summary>{t('site_details')}</summary>
@@ -54,9 +50,13 @@ export function SiteDetails({ overview, tab, site, isCardBrief }: SiteDetailsPro
         <BrowserLimits tab={tab} />
         <PredictionNotice overview={overview} />
         <div class="row spread">
-          <ActionButton small action={test}>
+          <Button
+            small
+            aria-busy={test.busy}
+            onClick={() => test.busy || test.run(() => call(runSelfTest, { tabId: tab.tabId }))}
+          >
             {t('site_self_test')}
-          </ActionButton>
+          </Button>
           {managed ? (
             <p class="small muted">{t('site_managed')}</p>
           ) : (
@@ -65,13 +65,13 @@ export function SiteDetails({ overview, tab, site, isCardBrief }: SiteDetailsPro
             </ActionButton>
           )}
         </div>
-        {selfTest && (
+        <Failure error={test.error} />
+        {test.result && (
           <Notice
-            tone={selfTest.passed ? 'good' : 'bad'}
-            title={t(selfTest.passed ? 'site_self_test_passed' : 'site_self_test_failed')}
-          >
-            <Captured text={translated('status', selfTest.detail)} />
-          </Notice>
+            tone={test.result.passed ? 'good' : 'bad'}
+            title={t(test.result.passed ? 'site_self_test_passed' : 'site_self_test_failed')}
+            text={translated('status', test.result.detail)}
+          />
         )}
       </div>
     </details>

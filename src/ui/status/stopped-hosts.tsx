@@ -1,13 +1,13 @@
 import type { VNode } from 'preact';
-import { useId, useState } from 'preact/hooks';
+import { useId } from 'preact/hooks';
 import { isScoredDependency } from '../../policy/verdict/first-party';
 import { call } from '../../protocol/call';
 import type { StoppedHost, TabStatus } from '../../protocol/overview';
 import { allowStoppedHost } from '../../protocol/ui-routes';
 import { AllowButton } from '../shared/allow-button';
-import { Button } from '../shared/button';
 import { Captured } from '../shared/captured';
 import { Failure } from '../shared/failure';
+import { useShowMore } from '../shared/show-more';
 import { useAction } from '../shared/use-action';
 import { channelName, listed } from '../shared/words';
 import { DependencyText, dependencyKey } from './dependency-text';
@@ -53,25 +53,20 @@ function Host({ stopped, tabId }: { stopped: StoppedHost; tabId: number }): VNod
 
 /** The way to mend a site that protection has broken. A host that a leak was meant for is no part of a site. */
 export function StoppedHosts({ tab }: { tab: TabStatus }): VNode | null {
-  const [limit, setLimit] = useState(PAGE);
   const hosts = tab.stopped.filter(({ suspect }) => !suspect);
+  const [shown, more] = useShowMore(hosts, PAGE, PAGE);
   if (hosts.length === 0) return null;
-  const hidden = hosts.length - limit;
   return (
     <details class="fold">
       <summary>{t('stopped_heading')}</summary>
       <div class="card stack">
         <p class="small muted">{t('stopped_about')}</p>
         <ul class="plain-list stack">
-          {hosts.slice(0, limit).map((stopped) => (
+          {shown.map((stopped) => (
             <Host key={stopped.host} stopped={stopped} tabId={tab.tabId} />
           ))}
         </ul>
-        {hidden > 0 && (
-          <Button look="quiet" small onClick={() => setLimit(limit + PAGE)}>
-            {t.count('stopped_more', Math.min(hidden, PAGE))}
-          </Button>
-        )}
+        {more}
       </div>
     </details>
   );

@@ -5,6 +5,7 @@ import { DECLARED_KINDS, type DeclaredKind, declaredKind, type Site } from '../.
 import { declareTool } from '../../protocol/app-routes';
 import { call } from '../../protocol/call';
 import { Captured } from '../shared/captured';
+import { Details } from '../shared/details';
 import { Failure } from '../shared/failure';
 import { useSetting } from '../shared/use-setting';
 import { t } from './t';
@@ -26,7 +27,7 @@ function ToolChoice({ site, used, disabled, tool }: ToolChoicesProps & { tool: s
   const count = used.find(({ name }) => name === tool)?.count;
   return (
     <li>
-      <label class="seen-row">
+      <label class="beside">
         <span>
           <Captured text={tool} /> {count && <span class="muted">{t.count('tool_results', count)}</span>}
         </span>
@@ -55,19 +56,15 @@ export function ToolChoices(props: ToolChoicesProps): VNode | null {
   // It stays open while the last one is declared.
   const [open] = useState(unknown > 0);
   if (tools.length === 0) return null;
+  const summary = unknown > 0 ? t.count('tool_unknown', unknown) : t.count('tool_declared', tools.length);
   return (
-    <details class="small" open={open}>
-      <summary class="muted">
-        {unknown > 0 ? t.count('tool_unknown', unknown) : t.count('tool_declared', tools.length)}
-      </summary>
-      <div class="limits stack">
-        <p class="muted">{t('tool_about')}</p>
-        <ul class="plain-list stack" style="--gap: 4px">
-          {tools.map((tool) => (
-            <ToolChoice key={tool} {...props} tool={tool} />
-          ))}
-        </ul>
-      </div>
-    </details>
+    <Details summary={summary} open={open}>
+      <p class="small muted">{t('tool_about')}</p>
+      <ul class="plain-list stack small">
+        {tools.map((tool) => (
+          <ToolChoice key={tool} {...props} tool={tool} />
+        ))}
+      </ul>
+    </Details>
   );
 }

@@ -6,18 +6,17 @@ import { call } from '../../protocol/call';
 import { updateSite } from '../../protocol/ui-routes';
 import { ActionButton } from '../shared/action-button';
 import { Failure } from '../shared/failure';
+import { Checkbox } from '../shared/fields';
 import { useSetting } from '../shared/use-setting';
 import { t } from './t';
 
-export function WebRtcSwitch({
-  site,
-  tabId,
-  disabled,
-}: {
+interface WebRtcSwitchProps {
   site: Site;
   tabId: number;
   disabled: boolean;
-}): VNode {
+}
+
+export function WebRtcSwitch({ site, tabId, disabled }: WebRtcSwitchProps): VNode {
   const [inPage, setInPage] = useState(site.allowWebRtc);
   const { shown, set, error } = useSetting(site.allowWebRtc, (allowWebRtc) =>
     call(updateSite, { origin: site.origin, allowWebRtc }),
@@ -28,10 +27,7 @@ export function WebRtcSwitch({
   };
   return (
     <div>
-      <label class="tick">
-        <input type="checkbox" checked={shown} disabled={disabled} onChange={() => set(!shown)} />
-        {t('site_webrtc')}
-      </label>
+      <Checkbox label={t('site_webrtc')} checked={shown} disabled={disabled} onChange={set} />
       {inPage !== site.allowWebRtc && (
         <div class="beside">
           <p class="small muted" role="status">

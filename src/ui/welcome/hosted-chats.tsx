@@ -8,7 +8,6 @@ import { Failure } from '../shared/failure';
 import { useSetting } from '../shared/use-setting';
 import { commaListed, siteName } from '../shared/words';
 import { t } from './t';
-import type { HostedProfiles } from './use-hosted-profiles';
 
 function HostedChat({ profile, overview }: { profile: Profile; overview: Overview }): VNode {
   const missing = profile.origins.filter((origin) => !overview.sites.some((site) => site.origin === origin));
@@ -42,7 +41,7 @@ function HostedChat({ profile, overview }: { profile: Profile; overview: Overvie
   );
 }
 
-export function HostedChats({ overview, profiles, error }: HostedProfiles & { overview: Overview }): VNode {
+export function HostedChats({ overview, profiles }: { overview: Overview; profiles: Profile[] }): VNode {
   return (
     <section class="card stack">
       <h2>{t('welcome_hosted')}</h2>
@@ -52,7 +51,6 @@ export function HostedChats({ overview, profiles, error }: HostedProfiles & { ov
           <HostedChat key={profile.id} profile={profile} overview={overview} />
         ))}
       </ul>
-      <Failure error={error} />
     </section>
   );
 }

@@ -1,20 +1,11 @@
 import type { VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
 import { ActionButton } from '../shared/action-button';
 import { Notice } from '../shared/notice';
 import { t } from './t';
+import { useOnFocus } from './use-on-focus';
 
-function useAllowedInPrivate(): boolean | undefined {
-  const [allowed, setAllowed] = useState<boolean>();
-  useEffect(() => {
-    const read = (): void => void browser.extension.isAllowedIncognitoAccess().then(setAllowed);
-    read();
-    window.addEventListener('focus', read);
-    return () => window.removeEventListener('focus', read);
-  }, []);
-  return allowed;
-}
+const isAllowed = (): Promise<boolean> => browser.extension.isAllowedIncognitoAccess();
 
 /** Firefox lets no extension open its page for add-ons. */
 function HowToAllow(): VNode {
@@ -30,7 +21,7 @@ function HowToAllow(): VNode {
 
 /** Only the person can let an extension into private windows. */
 export function PrivateWindows(): VNode | null {
-  const allowed = useAllowedInPrivate();
+  const allowed = useOnFocus(isAllowed);
   if (allowed === undefined) return null;
   return (
     <section class="card stack">

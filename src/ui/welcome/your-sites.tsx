@@ -28,7 +28,7 @@ export function YourSites({ sites, managed }: { sites: Site[]; managed: string[]
                 aria-label={t('welcome_remove_site', siteName(origin))}
                 action={() => call(unprotectSite, { origin })}
               >
-                {t('welcome_remove')}
+                {t('button_remove')}
               </ActionButton>
             )}
           </li>

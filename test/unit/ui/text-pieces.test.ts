@@ -29,15 +29,15 @@ test('tag characters are read out', () => {
   ]);
 });
 
-test('overlapping marks become one that names both rules', () => {
+test('overlapping marks become one', () => {
   const marks = [
     { start: 3, end: 6, rule: 'b' },
     { start: 1, end: 4, rule: 'a' },
   ];
   expect(stretchesOf('0123456', marks)).toMatchObject([
-    { text: '0', rules: [] },
-    { text: '12345', rules: ['a', 'b'] },
-    { text: '6', rules: [] },
+    { text: '0', isMarked: false },
+    { text: '12345', isMarked: true },
+    { text: '6', isMarked: false },
   ]);
 });
 
@@ -47,7 +47,7 @@ test('any marks leave the text whole, and mark exactly what they cover', () => {
   const property = fc.property(fc.string(), marks, (text, given) => {
     const stretches = stretchesOf(text, given);
     expect(stretches.map((each) => each.text).join('')).toBe(text);
-    expect(stretches.flatMap((each) => Array.from(each.text, () => each.rules.length > 0))).toEqual(
+    expect(stretches.flatMap((each) => Array.from(each.text, () => each.isMarked))).toEqual(
       Array.from(text, (_, index) => given.some(({ start, end }) => start <= index && index < end)),
     );
   });

@@ -8,10 +8,11 @@ import {
 } from '../../../policy/audit/activity-query';
 import { findActivity, summariseActivity } from '../../../protocol/options-routes';
 import { Button } from '../../shared/button';
+import { Failure } from '../../shared/failure';
 import { Notice } from '../../shared/notice';
-import { Chip, Failure } from '../parts';
+import { useLive } from '../../shared/use-live';
+import { Chip } from '../parts';
 import { t } from '../t';
-import { useLive } from '../use-live';
 import { useSettled } from '../use-settled';
 import { Chart, Destinations } from './charts';
 import { Filters } from './filters';
@@ -67,7 +68,7 @@ export function AllRecords({ initial }: { initial: ActivityFilter }): VNode {
               <ul class="plain-list">
                 <Chip
                   text={typed.host}
-                  removeLabel={t('options_remove')}
+                  removeLabel={t('button_remove')}
                   onRemove={() => change({ ...typed, host: undefined })}
                 />
               </ul>

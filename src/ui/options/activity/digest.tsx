@@ -6,12 +6,13 @@ import { getDigest } from '../../../protocol/options-routes';
 import { Badge } from '../../shared/badge';
 import { Button } from '../../shared/button';
 import { Captured } from '../../shared/captured';
+import { Failure } from '../../shared/failure';
 import { Segments } from '../../shared/segments';
+import { useLive } from '../../shared/use-live';
 import { siteName } from '../../shared/words';
 import { Reasons } from '../findings';
-import { Disclosure, Failure } from '../parts';
+import { Disclosure } from '../parts';
 import { t } from '../t';
-import { useLive } from '../use-live';
 import { answerLabel, UndoAnswer, useAnswersInForce } from './undo-answer';
 
 const REFRESH_MS = 1000;

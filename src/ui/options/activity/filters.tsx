@@ -2,8 +2,8 @@ import type { VNode } from 'preact';
 import { CHANNELS } from '../../../engine/request';
 import { DECIDERS } from '../../../policy/audit/activity-entry';
 import { type ActivityFilter, OUTCOMES } from '../../../policy/audit/activity-query';
+import { type Choice, SelectField, TextField } from '../../shared/fields';
 import { capitalised, channelName } from '../../shared/words';
-import { type Choice, SelectField, TextField } from '../parts';
 import { t } from '../t';
 
 const PERIOD_HOURS = ['1', '24', '168', '720'] as const;

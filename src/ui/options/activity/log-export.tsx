@@ -11,11 +11,12 @@ import {
   MAX_RECORDS_AT_ONCE,
 } from '../../../protocol/options-routes';
 import { Button } from '../../shared/button';
+import { Failure } from '../../shared/failure';
+import { useLive } from '../../shared/use-live';
 import { download } from '../download';
-import { Failure, Section } from '../parts';
+import { Section } from '../parts';
 import { t } from '../t';
-import { useLive } from '../use-live';
-import { useAttempt } from '../use-note';
+import { useAttempt } from '../use-attempt';
 
 const RARELY_MS = 10_000;
 

@@ -1,20 +1,21 @@
-import { Fragment, type VNode } from 'preact';
+import type { VNode } from 'preact';
 import type { ActivityRecord, DecisionEntry } from '../../../policy/audit/activity-entry';
 import { outcomeOf, ruleHostOf } from '../../../policy/audit/activity-query';
 import { MASK } from '../../../policy/audit/term-search';
 import { setEnabled } from '../../../policy/settings/rule-edits';
 import { translated } from '../../../protocol/phrases';
 import { Captured, CapturedBlock } from '../../shared/captured';
+import { Failure } from '../../shared/failure';
 import { Notice } from '../../shared/notice';
 import { basisSentence, capitalised, channelName } from '../../shared/words';
 import { Reasons, RuleScores } from '../findings';
 import { useOptions } from '../options-context';
-import { ConfirmButton, Disclosure, Failure } from '../parts';
+import { ConfirmButton, Disclosure, type Fact, Facts } from '../parts';
 import type { Result } from '../rules/effect-sentences';
 import { QuickRule } from '../rules/quick-rule';
 import { useRuleEdit } from '../rules/use-rule-edit';
 import { t } from '../t';
-import { useAttempt, useNote } from '../use-note';
+import { useAttempt } from '../use-attempt';
 import { deciderOf, OutcomeBadge } from './outcome-badge';
 import { answerLabel, UndoAnswer, useAnswersInForce } from './undo-answer';
 import { useRecords } from './use-records';
@@ -32,28 +33,11 @@ export function RecordDetails({ seq }: { seq?: number }): VNode {
   );
 }
 
-type Fact = [name: string, value: string | undefined, isHash?: boolean];
-
-function Facts({ facts }: { facts: Fact[] }): VNode {
+function hashText(value: string): VNode {
   return (
-    <dl class="facts small">
-      {facts
-        .filter(([, value]) => value)
-        .map(([name, value = '', isHash]) => (
-          <Fragment key={name}>
-            <dt>{name}</dt>
-            <dd>
-              {isHash ? (
-                <code class="hash clipped" title={value}>
-                  {value}
-                </code>
-              ) : (
-                <Captured text={value} />
-              )}
-            </dd>
-          </Fragment>
-        ))}
-    </dl>
+    <code class="hash clipped" title={value}>
+      {value}
+    </code>
   );
 }
 
@@ -74,8 +58,8 @@ function Details({ record }: { record: ActivityRecord }): VNode {
   ];
   const technical: Fact[] = [
     [t('activity_score'), decision?.score.toFixed(2)],
-    [t('activity_rules_hash'), entry.rulesHash, true],
-    [t('activity_hash'), record.hash, true],
+    [t('activity_rules_hash'), entry.rulesHash && hashText(entry.rulesHash)],
+    [t('activity_hash'), hashText(record.hash)],
   ];
   return (
     <>
@@ -93,13 +77,13 @@ function Details({ record }: { record: ActivityRecord }): VNode {
           <Reasons findings={entry.findings} />
         </>
       )}
-      <Facts facts={facts} />
+      <Facts small facts={facts} />
       {decision && <UndoAnswer given={decision} inForce={inForce} />}
       {decision && <Actions entry={decision} />}
       <Disclosure summary={t('options_technical')}>
         <div class="stack">
           <RuleScores findings={decision?.findings ?? []} />
-          <Facts facts={technical} />
+          <Facts small facts={technical} />
         </div>
       </Disclosure>
     </>
@@ -109,26 +93,14 @@ function Details({ record }: { record: ActivityRecord }): VNode {
 function Actions({ entry }: { entry: DecisionEntry }): VNode {
   const { policy } = useOptions();
   const edit = useRuleEdit();
-  const action = useAttempt();
-  const [done, setDone] = useNote<Result>();
-  const run = (work: () => Promise<Result>): Promise<void> => {
-    setDone(undefined);
-    return action.run(() => work().then(setDone));
-  };
+  const { run, result, error } = useAttempt<Result>();
   const switchOff = async (id: string): Promise<Result> => {
     await edit(setEnabled(id, false));
     return { tone: 'good', text: t('activity_switched_off', id) };
   };
   const host = ruleHostOf(entry.destination);
-  const rules = policy.active
-    ? []
-    : [
-        ...new Set(
-          entry.findings
-            .filter(({ kind, rule }) => kind !== 'limit' && !rule.includes(MASK))
-            .map(({ rule }) => rule),
-        ),
-      ];
+  const switchable = entry.findings.filter(({ kind, rule }) => kind !== 'limit' && !rule.includes(MASK));
+  const rules = policy.active ? [] : [...new Set(switchable.map(({ rule }) => rule))];
   return (
     <>
       {(host !== undefined || rules.length > 0) && (
@@ -148,12 +120,8 @@ function Actions({ entry }: { entry: DecisionEntry }): VNode {
           </div>
         </Disclosure>
       )}
-      {done && (
-        <Notice tone={done.tone}>
-          <Captured text={done.text} />
-        </Notice>
-      )}
-      <Failure error={action.error} />
+      {result && <Notice {...result} />}
+      <Failure error={error} />
     </>
   );
 }

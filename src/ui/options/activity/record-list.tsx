@@ -3,7 +3,7 @@ import { useRef, useState } from 'preact/hooks';
 import type { ActivityRecord } from '../../../policy/audit/activity-entry';
 import { reasonText, translated } from '../../../protocol/phrases';
 import { Captured } from '../../shared/captured';
-import { capitalised, channelName } from '../../shared/words';
+import { capitalised, channelName, siteName } from '../../shared/words';
 import { t } from '../t';
 import { deciderOf, OutcomeBadge } from './outcome-badge';
 import { answerLabel } from './undo-answer';
@@ -103,7 +103,7 @@ function Row({ record }: { record?: ActivityRecord | null }): VNode {
   const particulars = [
     decision && capitalised(channelName(decision.channel)),
     decision?.count && decision.count > 1 && t('activity_times', decision.count),
-    entry.site?.replace(/^https?:\/\//, ''),
+    entry.site && siteName(entry.site),
     decision?.answer && answerLabel(decision),
     decision?.findings[0] && t('options_found', reasonText(decision.findings[0])),
   ];

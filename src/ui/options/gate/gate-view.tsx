@@ -3,17 +3,17 @@ import { useState } from 'preact/hooks';
 import { call } from '../../../protocol/call';
 import { needsConsent, requestConsent } from '../../../protocol/gate-consent';
 import { type GateStatus, getGateStatus, pairGate, unpairGate } from '../../../protocol/gate-routes';
+import { ActionButton } from '../../shared/action-button';
 import { Badge, type Tone } from '../../shared/badge';
 import { Button } from '../../shared/button';
-import { translator } from '../../shared/i18n';
+import { Failure } from '../../shared/failure';
+import { InlineForm, TextField } from '../../shared/fields';
 import { Notice } from '../../shared/notice';
+import { useLive } from '../../shared/use-live';
 import { snake } from '../../shared/words';
-import { ConfirmButton, Failure, InlineForm, Section, TextField } from '../parts';
-import { useLive } from '../use-live';
-import { useAttempt, useNote } from '../use-note';
-import type messages from './messages.json';
-
-const t = translator<typeof messages>();
+import { ConfirmButton, Section } from '../parts';
+import { t } from '../t';
+import { useAttempt } from '../use-attempt';
 
 type Paired = Exclude<GateStatus, { state: 'unpaired' }>;
 
@@ -36,17 +36,14 @@ const STEPS = [
 export function GateView(): VNode {
   const { value: status, error, refresh } = useLive(getGateStatus, {});
   const paired = status?.state === 'unpaired' ? undefined : status;
-  const [isUntold, setUntold] = useNote<boolean>(status?.state);
-  const unpair = async (): Promise<void> => {
-    const wasTold = await call(unpairGate, {});
-    await refresh();
-    setUntold(!wasTold);
-  };
+  const action = useAttempt<'told' | 'untold'>(status?.state);
+  const unpair = (): Promise<void> =>
+    action.run(async () => ((await call(unpairGate, {}).finally(refresh)) ? 'told' : 'untold'));
   return (
     <>
       <p class="muted prose">{t('gate_about')}</p>
-      <Failure error={error} />
-      {isUntold && !paired && (
+      <Failure error={error ?? action.error} />
+      {action.result === 'untold' && !paired && (
         <Notice tone="warn" title={t('gate_untold_title')}>
           <p>
             {t('gate_untold')} <code>sluice gate unpair</code>
@@ -60,7 +57,6 @@ export function GateView(): VNode {
 }
 
 function PairedGate({ status, unpair }: { status: Paired; unpair: () => Promise<void> }): VNode {
-  const action = useAttempt(status.state);
   const state = snake(status.state);
   return (
     <Section title={t('gate_status_title', String(status.port))}>
@@ -72,15 +68,14 @@ function PairedGate({ status, unpair }: { status: Paired; unpair: () => Promise<
       </div>
       <div class="row">
         {status.state === 'no-consent' && (
-          <Button look="primary" onClick={() => action.run(requestConsent)}>
+          <ActionButton look="primary" action={requestConsent}>
             {t('gate_consent')}
-          </Button>
+          </ActionButton>
         )}
-        <ConfirmButton question={t('gate_unpair_question')} onConfirm={() => action.run(unpair)}>
+        <ConfirmButton question={t('gate_unpair_question')} onConfirm={unpair}>
           {t('gate_unpair')}
         </ConfirmButton>
       </div>
-      <Failure error={action.error} />
     </Section>
   );
 }

@@ -3,11 +3,12 @@ import { useMemo } from 'preact/hooks';
 import { allProfiles } from '../../../policy/settings/profiles';
 import { saveProfile } from '../../../protocol/options-routes';
 import { Button } from '../../shared/button';
+import { Failure } from '../../shared/failure';
 import { Notice } from '../../shared/notice';
 import { type ProfileDraft, useOptions } from '../options-context';
-import { ConfirmButton, Failure } from '../parts';
+import { ConfirmButton } from '../parts';
 import { t } from '../t';
-import { useAttempt } from '../use-note';
+import { useAttempt } from '../use-attempt';
 import { useSettled } from '../use-settled';
 import { YamlEditor } from '../yaml-editor';
 import { examineProfile } from './examine-profile';
@@ -42,14 +43,14 @@ export function ProfileEditor({ draft }: { draft: ProfileDraft }): VNode {
           {t('options_save')}
         </Button>
         {draft.text === draft.opened ? (
-          <Button onClick={close}>{t('options_cancel')}</Button>
+          <Button onClick={close}>{t('button_cancel')}</Button>
         ) : (
           <ConfirmButton
             question={t('profiles_discard_question')}
             answers={[t('profiles_discard'), t('profiles_keep')]}
             onConfirm={close}
           >
-            {t('options_cancel')}
+            {t('button_cancel')}
           </ConfirmButton>
         )}
       </div>

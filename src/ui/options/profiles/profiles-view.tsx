@@ -7,10 +7,11 @@ import { saveProfile } from '../../../protocol/options-routes';
 import { Badge } from '../../shared/badge';
 import { Button } from '../../shared/button';
 import { Captured } from '../../shared/captured';
+import { Failure } from '../../shared/failure';
 import { useOptions } from '../options-context';
-import { ConfirmButton, Failure, Section } from '../parts';
+import { ConfirmButton, Section } from '../parts';
 import { t } from '../t';
-import { useAttempt } from '../use-note';
+import { useAttempt } from '../use-attempt';
 import { ProfileEditor } from './profile-editor';
 
 const NEW_PROFILE = `version: 1

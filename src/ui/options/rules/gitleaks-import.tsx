@@ -4,10 +4,11 @@ import { LIMITS } from '../../../engine/limits';
 import { type Imported, importGitleaks } from '../../../engine/rules/gitleaks';
 import { addEntries } from '../../../policy/settings/rule-edits';
 import { Captured } from '../../shared/captured';
+import { Failure } from '../../shared/failure';
 import { Notice } from '../../shared/notice';
-import { Failure, FileButton } from '../parts';
+import { FileButton } from '../parts';
 import { t } from '../t';
-import { useAttempt, useNote } from '../use-note';
+import { useAttempt } from '../use-attempt';
 
 interface Props {
   /** There is none while the draft has an error. */
@@ -18,17 +19,15 @@ interface Props {
 
 /** Adds a gitleaks configuration's rules to the draft, and lists what could not be carried over. */
 export function GitleaksImport({ engine, text, onChange }: Props): VNode {
-  const action = useAttempt(text);
-  const [imported, setImported] = useNote<Imported>(text);
+  const { run, result: imported, error } = useAttempt<Imported>(text);
   const open = (file: File): Promise<void> =>
-    action.run(async () => {
-      setImported(undefined);
+    run(async () => {
       if (!engine) throw new Error(t('rules_import_draft_fault'));
       if (file.size > LIMITS.ruleFileBytes) throw new Error(t('rules_open_too_large'));
       const content = new Uint8Array(await file.arrayBuffer());
       const result = importGitleaks({ name: file.name, content }, (pattern) => engine.patternFault(pattern));
       if (result.rules.length > 0) onChange(addEntries(result.rules)(text));
-      setImported(result);
+      return result;
     });
   return (
     <section class="stack" aria-label={t('rules_import')}>
@@ -40,7 +39,7 @@ export function GitleaksImport({ engine, text, onChange }: Props): VNode {
           {imported ? t.count('rules_import_done', imported.rules.length) : t('rules_import_about')}
         </p>
       </div>
-      <Failure error={action.error} />
+      <Failure error={error} />
       {imported && imported.omissions.length > 0 && (
         <Notice tone="warn" title={t('rules_import_omitted')}>
           <ul>

@@ -6,12 +6,12 @@ import { call } from '../../../protocol/call';
 import { getHostEffect, getTermEffect, protectTerm } from '../../../protocol/options-routes';
 import { Button } from '../../shared/button';
 import { Captured } from '../../shared/captured';
+import { InlineForm, TextField } from '../../shared/fields';
 import { Notice } from '../../shared/notice';
 import { Segments } from '../../shared/segments';
 import { useOptions } from '../options-context';
-import { InlineForm, TextField } from '../parts';
 import { t } from '../t';
-import { useAttempt, useNote } from '../use-note';
+import { useAttempt } from '../use-attempt';
 import { hostRuleResult, type Result, termResult } from './effect-sentences';
 import { useRuleEdit } from './use-rule-edit';
 
@@ -29,21 +29,24 @@ export function QuickRule({ host }: { host?: string }): VNode {
   const edit = useRuleEdit();
   const [kind, setKind] = useState<Kind>('block');
   const [text, setText] = useState(host ?? '');
-  const action = useAttempt(kind, text);
-  const [done, setDone] = useNote<Result>(kind, text);
+  const action = useAttempt<Result>(kind, text);
+  const done = action.result;
   const kinds: Kind[] = host === undefined ? ['block', 'allow', 'term'] : ['block', 'allow'];
 
-  const add = async (): Promise<void> => {
-    setDone(undefined);
-    const name = kind === 'term' ? '' : parseHost(text);
-    if (kind === 'allow' && isShared(name)) throw new Error(t('rules_quick_shared', name));
-    await (kind === 'term' ? send(protectTerm, { term: text, on: true }) : edit(setHost(name, kind)));
-    setDone(
-      kind === 'term'
-        ? termResult(await call(getTermEffect, { term: text }))
-        : hostRuleResult(kind, await call(getHostEffect, { host: name })),
-    );
+  const addHost = async (verdict: 'block' | 'allow'): Promise<Result> => {
+    const name = parseHost(text);
+    if (verdict === 'allow' && isShared(name)) throw new Error(t('rules_quick_shared', name));
+    await edit(setHost(name, verdict));
+    return hostRuleResult(verdict, await call(getHostEffect, { host: name }));
+  };
+  const addTerm = async (): Promise<Result> => {
+    await send(protectTerm, { term: text, on: true });
+    return termResult(await call(getTermEffect, { term: text }));
+  };
+  const add = async (): Promise<Result> => {
+    const result = await (kind === 'term' ? addTerm() : addHost(kind));
     setText((typed) => (typed === text && host === undefined ? '' : typed));
+    return result;
   };
   return (
     <div class="stack" style="--gap: 10px">
@@ -65,11 +68,7 @@ export function QuickRule({ host }: { host?: string }): VNode {
           {t('rules_quick_add')}
         </Button>
       </InlineForm>
-      {done?.tone === 'warn' && (
-        <Notice tone="warn">
-          <Captured text={done.text} />
-        </Notice>
-      )}
+      {done?.tone === 'warn' && <Notice {...done} />}
       <p class="muted">
         <strong role="status" class="done">
           <Captured text={done?.tone === 'good' ? done.text : ''} />

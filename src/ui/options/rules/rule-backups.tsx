@@ -3,10 +3,10 @@ import { MAX_RULE_BACKUPS } from '../../../policy/settings/rule-backups';
 import { listRuleBackups } from '../../../protocol/options-routes';
 import { Button } from '../../shared/button';
 import { Captured } from '../../shared/captured';
+import { useLive } from '../../shared/use-live';
 import { commaListed } from '../../shared/words';
 import { Disclosure } from '../parts';
 import { t } from '../t';
-import { useLive } from '../use-live';
 
 const MAX_NAMED = 3;
 

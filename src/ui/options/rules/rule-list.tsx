@@ -7,11 +7,12 @@ import { termMasker } from '../../../policy/audit/term-search';
 import { USER_RULES_NAME } from '../../../policy/settings/managed';
 import { getLogInfo } from '../../../protocol/options-routes';
 import { reasonText } from '../../../protocol/phrases';
+import { Failure } from '../../shared/failure';
+import { SelectField, TextField } from '../../shared/fields';
+import { useLive } from '../../shared/use-live';
 import { useOptions } from '../options-context';
-import { Failure, SelectField, TextField } from '../parts';
 import { t } from '../t';
 import { useEngine } from '../use-engine';
-import { useLive } from '../use-live';
 import { RuleRow } from './rule-row';
 
 const GROUPS = ['all', 'yours', 'off', 'hit'] as const;

@@ -1,4 +1,4 @@
-import { Fragment, type VNode } from 'preact';
+import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { RuleEngine } from '../../../engine/create-engine';
 import type { Rule } from '../../../engine/rules/rule';
@@ -9,11 +9,13 @@ import { reasonText } from '../../../protocol/phrases';
 import { Badge, type Tone } from '../../shared/badge';
 import { Button } from '../../shared/button';
 import { Captured } from '../../shared/captured';
+import { Failure } from '../../shared/failure';
+import { InlineForm, TextField } from '../../shared/fields';
 import { capitalised } from '../../shared/words';
 import { useOptions } from '../options-context';
-import { ConfirmButton, Failure, InlineForm, TextField } from '../parts';
+import { ConfirmButton, Facts } from '../parts';
 import { t } from '../t';
-import { useAttempt } from '../use-note';
+import { useAttempt } from '../use-attempt';
 import { ExampleList } from './example-list';
 import { useRuleEdit } from './use-rule-edit';
 
@@ -109,21 +111,7 @@ function RuleDetails({ rule, engine, own }: RuleProps & { own: boolean }): VNode
   };
   return (
     <div class="stack" style="--gap: 12px">
-      <dl class="facts">
-        {facts.map(
-          ([name, value]) =>
-            value && (
-              <Fragment key={name}>
-                <dt>{t(`rules_${name}`)}</dt>
-                <dd>
-                  <code>
-                    <Captured text={value} />
-                  </code>
-                </dd>
-              </Fragment>
-            ),
-        )}
-      </dl>
+      <Facts facts={facts.map(([name, value]) => [t(`rules_${name}`), value])} />
       <ExampleList results={results} />
       {rule.action !== 'allow' && <p class="muted">{t('rules_score_about')}</p>}
       <InlineForm action={action} onSubmit={saveScore}>

@@ -2,15 +2,15 @@ import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { isSearchable } from '../../../policy/audit/term-search';
 import { getTermEffect, protectTerm } from '../../../protocol/options-routes';
-import { Captured } from '../../shared/captured';
+import { Failure } from '../../shared/failure';
 import { Notice } from '../../shared/notice';
+import { useLive } from '../../shared/use-live';
 import { commaListed } from '../../shared/words';
 import { useOptions } from '../options-context';
-import { Chip, Failure, Section } from '../parts';
+import { Chip, Section } from '../parts';
 import { t } from '../t';
+import { useAttempt } from '../use-attempt';
 import { useHash } from '../use-hash';
-import { useLive } from '../use-live';
-import { useAttempt } from '../use-note';
 import { QuickRule } from './quick-rule';
 import { RuleFile } from './rule-file';
 import { RuleList } from './rule-list';
@@ -72,9 +72,7 @@ function Terms(): VNode | null {
       </ul>
       {searchable && <TermsOff term={searchable} />}
       {unsearchable.length > 0 && (
-        <Notice tone="warn">
-          <Captured text={t('rules_terms_unsearchable', commaListed(unsearchable))} />
-        </Notice>
+        <Notice tone="warn" text={t('rules_terms_unsearchable', commaListed(unsearchable))} />
       )}
       <Failure error={action.error} />
     </div>

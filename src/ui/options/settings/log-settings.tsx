@@ -4,10 +4,12 @@ import { RETENTION_LIMITS, type Retention } from '../../../policy/audit/retentio
 import { call } from '../../../protocol/call';
 import { clearActivity, getLogInfo, setRetention } from '../../../protocol/options-routes';
 import { Button } from '../../shared/button';
-import { ConfirmButton, Failure, InlineForm, Section, TextField } from '../parts';
+import { Failure } from '../../shared/failure';
+import { InlineForm, TextField } from '../../shared/fields';
+import { useLive } from '../../shared/use-live';
+import { ConfirmButton, Section } from '../parts';
 import { t } from '../t';
-import { useLive } from '../use-live';
-import { useAttempt, useNote } from '../use-note';
+import { useAttempt } from '../use-attempt';
 
 const LIMITS = ['days', 'records'] as const;
 
@@ -23,18 +25,16 @@ function parseLimit(name: keyof Retention, text: string): number {
 export function LogSettings(): VNode {
   const { value: info, error, refresh } = useLive(getLogInfo, {}, 1000);
   const [typed, setTyped] = useState<Partial<Record<keyof Retention, string>>>({});
-  const [saved, setSaved] = useNote<boolean>(typed, info?.retention.days, info?.retention.records);
-  const action = useAttempt(typed);
+  const action = useAttempt<boolean>(typed, info?.retention.days, info?.retention.records);
   const textOf = (name: keyof Retention): string => typed[name] ?? String(info?.retention[name] ?? '');
-  const save = async (): Promise<void> => {
-    setSaved(false);
+  const save = async (): Promise<boolean> => {
     await call(setRetention, {
       days: parseLimit('days', textOf('days')),
       records: parseLimit('records', textOf('records')),
     });
     await refresh();
     setTyped({});
-    setSaved(true);
+    return true;
   };
   return (
     <Section title={t('settings_log')} about={t('settings_log_about')}>
@@ -57,14 +57,20 @@ export function LogSettings(): VNode {
       <div class="row spread">
         <p class="muted">
           <strong role="status" class="done">
-            {saved && t('settings_log_saved')}
+            {action.result && t('settings_log_saved')}
           </strong>{' '}
           {info && t.count('settings_log_size', info.records)}
         </p>
         <ConfirmButton
           look="danger"
           question={t('settings_log_clear_question')}
-          onConfirm={() => action.run(() => call(clearActivity, {}).finally(refresh))}
+          onConfirm={() =>
+            action.run(() =>
+              call(clearActivity, {})
+                .finally(refresh)
+                .then(() => false),
+            )
+          }
         >
           {t('settings_log_clear')}
         </ConfirmButton>

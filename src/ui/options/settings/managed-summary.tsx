@@ -1,19 +1,19 @@
-import { type ComponentChildren, Fragment, type VNode } from 'preact';
+import type { VNode } from 'preact';
 import type { ManagedPolicy } from '../../../policy/settings/managed';
-import { Captured, CapturedBlock } from '../../shared/captured';
+import { CapturedBlock } from '../../shared/captured';
 import { commaListed, modeName } from '../../shared/words';
-import { Section } from '../parts';
+import { type Fact, Facts, Section } from '../parts';
 import { t } from '../t';
 
 export function ManagedSummary({ policy }: { policy: ManagedPolicy }): VNode {
   const sites = policy.sites.map(({ origin, mode }) => (
     <p key={origin}>{t('settings_managed_site', origin, modeName(mode))}</p>
   ));
-  const facts: [name: string, value: ComponentChildren][] = [
+  const facts: Fact[] = [
     [t('settings_managed_sites'), sites.length > 0 && sites],
     [t('settings_managed_mode'), policy.minimumMode && modeName(policy.minimumMode)],
     [t('settings_managed_overrides'), policy.forbidOverrides && t('settings_managed_forbidden')],
-    [t('settings_managed_terms'), policy.terms.length > 0 && <Captured text={commaListed(policy.terms)} />],
+    [t('settings_managed_terms'), commaListed(policy.terms)],
     [t('settings_managed_ports'), commaListed(policy.shieldedPorts)],
     [
       t('settings_managed_rules'),
@@ -22,16 +22,7 @@ export function ManagedSummary({ policy }: { policy: ManagedPolicy }): VNode {
   ];
   return (
     <Section title={t('settings_managed')} about={t('settings_managed_about')}>
-      <dl class="facts">
-        {facts
-          .filter(([, value]) => value)
-          .map(([name, value]) => (
-            <Fragment key={name}>
-              <dt>{name}</dt>
-              <dd>{value}</dd>
-            </Fragment>
-          ))}
-      </dl>
+      <Facts facts={facts} />
     </Section>
   );
 }

@@ -1,10 +1,12 @@
 import type { VNode } from 'preact';
 import { keepPrediction } from '../../../protocol/ui-routes';
+import { Failure } from '../../shared/failure';
+import { Checkbox } from '../../shared/fields';
 import { useOverview } from '../../shared/use-overview';
 import { useOptions } from '../options-context';
-import { Checkbox, Failure, Section } from '../parts';
+import { Section } from '../parts';
 import { t } from '../t';
-import { useAttempt } from '../use-note';
+import { useAttempt } from '../use-attempt';
 import { LogSettings } from './log-settings';
 import { ManagedSummary } from './managed-summary';
 import { Transfer } from './transfer';

@@ -18,14 +18,17 @@ import { sentences } from '../../../protocol/sentences';
 import { Badge } from '../../shared/badge';
 import { Button } from '../../shared/button';
 import { Captured, CapturedBlock } from '../../shared/captured';
+import { Failure } from '../../shared/failure';
+import { Checkbox } from '../../shared/fields';
 import { Notice } from '../../shared/notice';
 import { errorText } from '../../shared/words';
 import { download } from '../download';
 import { useOptions } from '../options-context';
-import { Checkbox, Failure, FileButton, Section } from '../parts';
+import { FileButton, Section } from '../parts';
 import { examineProfile } from '../profiles/examine-profile';
+import type { Result } from '../rules/effect-sentences';
 import { t } from '../t';
-import { useAttempt, useNote } from '../use-note';
+import { useAttempt } from '../use-attempt';
 
 interface Chosen extends ImportPreview {
   name: string;
@@ -50,15 +53,13 @@ export function Transfer(): VNode {
   const { stored, effective, policy, send } = useOptions();
   const [withTerms, setWithTerms] = useState(false);
   const [chosen, setChosen] = useState<Chosen>();
-  const [note, setNote] = useNote<{ tone: 'good' | 'warn'; text: string }>(withTerms);
-  const action = useAttempt(withTerms);
-  const start = (work: () => Promise<void>): Promise<void> => {
+  const action = useAttempt<Result>(withTerms);
+  const start = (work: () => Promise<Result | undefined>): Promise<void> => {
     setChosen(undefined);
-    setNote(undefined);
     return action.run(work);
   };
 
-  const save = async (): Promise<void> => {
+  const save = async (): Promise<Result> => {
     const file = await call(exportSettings, { terms: withTerms });
     download('settings', 'json', [file]);
     const { terms, pathGrants, mentionsTerm } = omissionsOf(file, stored, effective.terms, Date.now());
@@ -67,19 +68,20 @@ export function Transfer(): VNode {
       mentionsTerm && t('settings_export_mentions'),
       pathGrants > 0 && t.count('settings_export_no_paths', pathGrants),
     ].filter(Boolean);
-    setNote({
+    return {
       tone: warnings.length > 0 ? 'warn' : 'good',
       text: sentences(t('settings_export_done'), ...warnings),
-    });
+    };
   };
-  const open = async (file: File): Promise<void> => {
+  const open = async (file: File): Promise<Result | undefined> => {
     const next = await preview(file);
-    if (next.changes.length > 0) setChosen(next);
-    else setNote({ tone: 'good', text: t('settings_import_same', next.name) });
+    if (next.changes.length === 0) return { tone: 'good', text: t('settings_import_same', next.name) };
+    setChosen(next);
+    return undefined;
   };
-  const apply = async ({ file, base }: Chosen): Promise<void> => {
+  const apply = async ({ file, base }: Chosen): Promise<Result> => {
     await send(importSettings, { file, base });
-    setNote({ tone: 'good', text: t('settings_import_done') });
+    return { tone: 'good', text: t('settings_import_done') };
   };
 
   return (
@@ -92,7 +94,7 @@ export function Transfer(): VNode {
         </FileButton>
       </div>
       <Failure error={action.error} />
-      {note && <Notice tone={note.tone}>{note.text}</Notice>}
+      {action.result && <Notice {...action.result} />}
       {chosen && (
         <div class="stack" style="--gap: 10px">
           <h3 aria-live="polite">
@@ -124,7 +126,7 @@ export function Transfer(): VNode {
             <Button look="primary" onClick={() => start(() => apply(chosen))}>
               {t.count('settings_import_apply', chosen.changes.length)}
             </Button>
-            <Button onClick={() => setChosen(undefined)}>{t('options_cancel')}</Button>
+            <Button onClick={() => setChosen(undefined)}>{t('button_cancel')}</Button>
           </div>
         </div>
       )}

@@ -13,12 +13,12 @@ import {
 import { setDependency } from '../../../protocol/options-routes';
 import { Button } from '../../shared/button';
 import { Captured } from '../../shared/captured';
+import { InlineForm, SelectField, TextField } from '../../shared/fields';
 import { RemoveButton } from '../../shared/remove-button';
 import { capitalised, channelPlural } from '../../shared/words';
 import { useOptions } from '../options-context';
-import { InlineForm, SelectField, TextField } from '../parts';
 import { t } from '../t';
-import { useAttempt } from '../use-note';
+import { useAttempt } from '../use-attempt';
 
 function parseDependency(typed: string, type: DependencyType): Dependency {
   const address = typed.trim().replace(/^ws(s?):/i, 'http$1:');
@@ -66,7 +66,7 @@ export function Dependencies({ site, fromProfile, locked }: DependenciesProps): 
                   aria-describedby={`${id}-${index}`}
                   onPress={() => action.run(() => set(dependency, false))}
                 >
-                  {t('options_remove')}
+                  {t('button_remove')}
                 </RemoveButton>
               ) : (
                 <span class="muted">{t(own ? 'options_managed' : 'sites_dependency_from_profile')}</span>

@@ -2,12 +2,12 @@ import type { VNode } from 'preact';
 import type { Grant } from '../../../policy/settings/grant';
 import { revokeGrant } from '../../../protocol/options-routes';
 import { Captured } from '../../shared/captured';
+import { Failure } from '../../shared/failure';
 import { RemoveButton } from '../../shared/remove-button';
 import { capitalised, channelPlural } from '../../shared/words';
 import { useOptions } from '../options-context';
-import { Failure } from '../parts';
 import { t } from '../t';
-import { useAttempt } from '../use-note';
+import { useAttempt } from '../use-attempt';
 
 export function liveGrants(grants: readonly Grant[]): Grant[] {
   return grants.filter((grant) => grant.expiresAt > Date.now());

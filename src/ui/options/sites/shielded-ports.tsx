@@ -4,10 +4,11 @@ import * as v from 'valibot';
 import { PortSchema } from '../../../policy/settings/settings';
 import { shieldPort } from '../../../protocol/options-routes';
 import { Button } from '../../shared/button';
+import { InlineForm, TextField } from '../../shared/fields';
 import { useOptions } from '../options-context';
-import { Chip, InlineForm, Section, TextField } from '../parts';
+import { Chip, Section } from '../parts';
 import { t } from '../t';
-import { useAttempt } from '../use-note';
+import { useAttempt } from '../use-attempt';
 
 /** Takes `3080`, `:3080` or a whole address with a port. Two numbers, as in `8080:80`, are refused. */
 function parsePort(text: string): number {

@@ -3,18 +3,18 @@ import { useEffect, useId, useRef } from 'preact/hooks';
 import type { InferInput } from 'valibot';
 import { allProfiles } from '../../../policy/settings/profiles';
 import { type Dependency, type Site, sameDependency } from '../../../policy/settings/site';
-import { MODES, type Mode, stricterMode } from '../../../policy/verdict/mode';
+import { type Mode, stricterMode } from '../../../policy/verdict/mode';
 import { recogniseProfile } from '../../../protocol/options-routes';
-import { sentences } from '../../../protocol/sentences';
 import { protectSite, unprotectSite, updateSite } from '../../../protocol/ui-routes';
-import { RealAddress } from '../../hints/real-address';
 import { Badge } from '../../shared/badge';
-import { Segments } from '../../shared/segments';
-import { modeName, modeSentence } from '../../shared/words';
+import { Failure } from '../../shared/failure';
+import { Checkbox, SelectField } from '../../shared/fields';
+import { ModePicker } from '../../status/mode-picker';
+import { RealAddress } from '../../status/real-address';
 import { useOptions } from '../options-context';
-import { Checkbox, ConfirmButton, Disclosure, Failure, SelectField } from '../parts';
+import { ConfirmButton, Disclosure } from '../parts';
 import { t } from '../t';
-import { useAttempt } from '../use-note';
+import { useAttempt } from '../use-attempt';
 import { Dependencies } from './dependencies';
 import { GrantList, liveGrants } from './grant-list';
 
@@ -74,7 +74,7 @@ export function SiteCard({ site, added }: { site: Site; added?: Site }): VNode {
             question={t('sites_remove_question')}
             onConfirm={() => action.run(() => send(unprotectSite, { origin }))}
           >
-            {t('options_remove')}
+            {t('button_remove')}
           </ConfirmButton>
         )}
       </div>
@@ -85,21 +85,7 @@ export function SiteCard({ site, added }: { site: Site; added?: Site }): VNode {
         sites={effective.sites}
         onAdd={(address) => send(protectSite, { address })}
       />
-      <div class="row" style="gap: 8px 14px">
-        <Segments
-          label={t('sites_mode')}
-          value={site.mode}
-          choices={MODES.map((mode) => [mode, modeName(mode)])}
-          locked={MODES.slice(MODES.indexOf(loosest) + 1)}
-          onChange={(mode) => update({ mode })}
-        />
-        <p class="muted grow">
-          {sentences(
-            modeSentence(site.mode),
-            loosest !== 'relaxed' && t('sites_mode_floor', modeName(loosest)),
-          )}
-        </p>
-      </div>
+      <ModePicker mode={site.mode} minimum={loosest} onPick={(mode) => update({ mode })} />
       <Failure error={action.error} />
       <Disclosure
         summary={

@@ -3,12 +3,10 @@ import { useState } from 'preact/hooks';
 import { allProfiles } from '../../../policy/settings/profiles';
 import type { Site } from '../../../policy/settings/site';
 import { protectSite } from '../../../protocol/ui-routes';
-import { RealAddress } from '../../hints/real-address';
-import { Button } from '../../shared/button';
+import { AddressForm } from '../../status/address-form';
 import { useOptions } from '../options-context';
-import { InlineForm, Section, TextField } from '../parts';
+import { Section } from '../parts';
 import { t } from '../t';
-import { useAttempt } from '../use-note';
 import { GrantList, liveGrants } from './grant-list';
 import { ShieldedPorts } from './shielded-ports';
 import { SiteCard } from './site-card';
@@ -19,13 +17,7 @@ import { SiteCard } from './site-card';
  */
 export function SitesView(): VNode {
   const { effective, floorFailed, send } = useOptions();
-  const [address, setAddress] = useState('');
-  const action = useAttempt(address);
   const [added, setAdded] = useState<Site>();
-  const protect = async (chosen: string): Promise<void> => {
-    setAdded(await send(protectSite, { address: chosen }));
-    setAddress((typed) => (typed === address ? '' : typed));
-  };
   const ofAgents = liveGrants(effective.grants).filter(
     (grant) => !effective.sites.some((site) => site.origin === grant.site),
   );
@@ -33,23 +25,10 @@ export function SitesView(): VNode {
     <>
       <p class="muted prose">{t(floorFailed ? 'sites_about_unguarded' : 'sites_about')}</p>
       <div class="card section">
-        <InlineForm action={action} onSubmit={() => protect(address)}>
-          <TextField
-            label={t('sites_address')}
-            placeholder={t('sites_address_hint')}
-            inputMode="url"
-            value={address}
-            onInput={setAddress}
-          />
-          <Button type="submit" look="primary">
-            {t('sites_add')}
-          </Button>
-        </InlineForm>
-        <RealAddress
-          address={address}
+        <AddressForm
           profiles={allProfiles(effective.profiles)}
           sites={effective.sites}
-          onAdd={protect}
+          onProtect={(address) => send(protectSite, { address }).then(setAdded)}
         />
       </div>
       <h2 class="visually-hidden">{t('sites_list')}</h2>

@@ -2,7 +2,7 @@ import { useEffect, useMemo, useState } from 'preact/hooks';
 import type * as v from 'valibot';
 import { call, onChanged } from '../../protocol/call';
 import type { Route } from '../../protocol/route';
-import { errorText } from '../shared/words';
+import { errorText } from './words';
 
 const RETRY_MS = 1000;
 
@@ -26,14 +26,16 @@ export function useLive<Schema extends v.GenericSchema, Value>(
   const reader = useMemo(() => {
     let latest = 0;
     let shown = 0;
-    let timer: ReturnType<typeof setTimeout> | undefined;
+    let isQueued = false;
+    let isStopped = false;
+    let reads = Promise.resolve();
     const refresh = async (): Promise<void> => {
       const turn = ++latest;
       const next = await call(route, JSON.parse(json)).then(
         (value) => ({ value, error: undefined }),
         (cause) => ({ error: errorText(cause) }),
       );
-      if (turn < shown) return;
+      if (isStopped || turn < shown) return;
       shown = turn;
       setState((last) => {
         // Keeping an unchanged value spares all that is computed from it.
@@ -42,15 +44,18 @@ export function useLive<Schema extends v.GenericSchema, Value>(
       });
       if (next.error) later(RETRY_MS);
     };
+    // One read at a time, so that a storm of changes cannot pile them up on a slow background.
     const later = (delay: number): void => {
-      timer ??= setTimeout(() => {
-        timer = undefined;
-        void refresh();
-      }, delay);
+      if (isQueued) return;
+      isQueued = true;
+      reads = reads.then(async () => {
+        await new Promise((resolve) => setTimeout(resolve, delay));
+        isQueued = false;
+        if (!isStopped) await refresh();
+      });
     };
     const stop = (): void => {
-      clearTimeout(timer);
-      shown = Number.POSITIVE_INFINITY;
+      isStopped = true;
     };
     return { refresh, changed: () => later(gapMs), stop };
   }, [route, json, gapMs]);

@@ -1,32 +1,13 @@
 import type { VNode } from 'preact';
 import { call } from '../../protocol/call';
 import { pause } from '../../protocol/ui-routes';
-import { ActionButton } from '../shared/action-button';
 import { AllowButton } from '../shared/allow-button';
-import { clockText, useSecondsLeft } from '../shared/countdown';
 import { Failure } from '../shared/failure';
 import { Notice } from '../shared/notice';
 import { useAction } from '../shared/use-action';
 import { t } from './t';
 
 const PAUSE_MINUTES = [5, 15, 60];
-
-export function PauseNotice({ until }: { until: number }): VNode {
-  const seconds = useSecondsLeft(until);
-  return (
-    <Notice tone="warn">
-      <div class="beside">
-        <div>
-          <p class="notice-title" role="timer" aria-live="off">
-            {t('pause_title', clockText(seconds))}
-          </p>
-          <p>{t('pause_body')}</p>
-        </div>
-        <ActionButton action={() => call(pause, { minutes: 0 })}>{t('pause_resume')}</ActionButton>
-      </div>
-    </Notice>
-  );
-}
 
 export function PauseChoices({ forbidden, onPaused }: { forbidden: boolean; onPaused(): void }): VNode {
   const { run, error } = useAction();

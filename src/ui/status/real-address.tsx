@@ -4,7 +4,6 @@ import type { Profile } from '../../policy/settings/profile';
 import { chatMeantBy } from '../../policy/settings/profiles';
 import type { Site } from '../../policy/settings/site';
 import { ActionButton } from '../shared/action-button';
-import { Captured } from '../shared/captured';
 import { Notice } from '../shared/notice';
 import { siteName } from '../shared/words';
 import { t } from './t';
@@ -33,10 +32,7 @@ export function RealAddress({ address, profiles, sites, onAdd }: RealAddressProp
   const real = siteName(chat.origin);
   const differsInScheme = real === siteName(given);
   return (
-    <Notice tone="warn">
-      <p>
-        <Captured text={t(differsInScheme ? 'address_insecure' : 'address_elsewhere', chat.name, real)} />
-      </p>
+    <Notice tone="warn" text={t(differsInScheme ? 'address_insecure' : 'address_elsewhere', chat.name, real)}>
       <ActionButton small action={() => onAdd(chat.origin)}>
         {t('address_add', real)}
       </ActionButton>

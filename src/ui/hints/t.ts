@@ -1,4 +1,0 @@
-import { translator } from '../shared/i18n';
-import type messages from './messages.json';
-
-export const t = translator<typeof messages>();
