@@ -87,7 +87,7 @@ export function Destinations({ summary, onChoose }: DestinationsProps): VNode {
           <li key={destination.host}>
             <button
               type="button"
-              class="destination"
+              class="line-button destination"
               title={tallyText(destination)}
               onClick={() => onChoose(destination.host)}
             >

@@ -55,7 +55,7 @@ export function RuleRow({ rule, engine, hits }: RuleProps & { hits: number }): V
           />
         </td>
         <th scope="row">
-          <button type="button" class="rule-name" aria-expanded={open} onClick={() => setOpen(!open)}>
+          <button type="button" class="line-button" aria-expanded={open} onClick={() => setOpen(!open)}>
             <span>
               <Captured text={name} />{' '}
               {own && rule.hosts && (
