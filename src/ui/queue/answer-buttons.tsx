@@ -4,12 +4,12 @@ import { type Answer, offers } from '../../policy/approvals/answers';
 import { hasEvidence, isDenied, type PendingItem } from '../../policy/approvals/pending-item';
 import { GRANT_DAYS } from '../../policy/settings/grant';
 import { call } from '../../protocol/call';
-import { sentenceGap } from '../../protocol/sentences';
+import { sentences } from '../../protocol/sentences';
 import { answerItems } from '../../protocol/ui-routes';
 import { AllowButton } from '../shared/allow-button';
 import { Captured } from '../shared/captured';
-import { DenyButton } from '../shared/deny-button';
 import { Failure } from '../shared/failure';
+import { RemoveButton } from '../shared/remove-button';
 import { SecondStep } from '../shared/second-step';
 import { useAction } from '../shared/use-action';
 import { channelPlural, listed, siteName } from '../shared/words';
@@ -49,9 +49,9 @@ export function AnswerButtons({ item, canOverride }: AnswerButtonsProps): VNode 
         <AskButtons {...choice} />
       ) : (
         <div class="row answers">
-          <DenyButton look="primary" disabled={choice.disabled} onPress={() => choice.answer('block')}>
-            {t('answer_dismiss')}
-          </DenyButton>
+          <RemoveButton look="primary" disabled={choice.disabled} onPress={() => choice.answer('block')}>
+            {t('button_dismiss')}
+          </RemoveButton>
           <Override item={item} canOverride={canOverride} />
         </div>
       )}
@@ -74,17 +74,15 @@ function isChecked(item: PendingItem): boolean {
 function AskButtons({ item, disabled, answer }: Choice): VNode {
   const scopeId = useId();
   const origins = offers(item, 'always') ? listed(item.grantOrigins) : '';
-  const scope = [
+  const always = item.server
+    ? t('answer_always_server', origins)
+    : t('answer_always_covers', channelPlural(item.channel), origins, siteName(item.site), GRANT_DAYS);
+  const scope = sentences(
     ['script', 'style', 'font'].includes(item.channel) && t('answer_once_covers_address'),
-    origins && item.server && t('answer_always_server', origins),
-    origins &&
-      !item.server &&
-      t('answer_always_covers', channelPlural(item.channel), origins, siteName(item.site), GRANT_DAYS),
+    origins && always,
     item.mayNotLast && t(`answer_no_lasting_${item.mayNotLast}`),
     offers(item, 'own-words') && t('answer_own_words_covers', item.host, GRANT_DAYS),
-  ]
-    .filter(Boolean)
-    .join(sentenceGap());
+  );
   const guarded = { subject: item.id, disabled, 'aria-describedby': scope ? scopeId : undefined };
   return (
     <>
@@ -102,9 +100,9 @@ function AskButtons({ item, disabled, answer }: Choice): VNode {
             {t('answer_own_words')}
           </AllowButton>
         )}
-        <DenyButton disabled={disabled} onPress={() => answer('block')}>
-          {t(isDenied(item) ? 'answer_dismiss' : 'answer_block')}
-        </DenyButton>
+        <RemoveButton disabled={disabled} onPress={() => answer('block')}>
+          {t(isDenied(item) ? 'button_dismiss' : 'answer_block')}
+        </RemoveButton>
       </div>
       {scope && (
         <p id={scopeId} class="small muted">

@@ -1,15 +1,23 @@
 import type { VNode } from 'preact';
 import type { Overview, TabStatus } from '../../protocol/overview';
 import { sentences } from '../../protocol/sentences';
+import { Badge, type Tone } from '../shared/badge';
 import { Captured } from '../shared/captured';
-import { siteName, snake } from '../shared/words';
+import { modeSentence, siteName } from '../shared/words';
 import { OpenGaps } from './gaps';
 import { ProtectOffer } from './protect-offer';
 import { UnreadFiles } from './seen-list';
-import { siteState } from './site-state';
-import { StateBadge } from './state-badge';
+import { type SiteState, siteState } from './site-state';
 import './status.css';
 import { t } from './t';
+
+const TONES: Record<SiteState, Tone> = {
+  protected: 'good',
+  partly: 'warn',
+  off: 'neutral',
+  paused: 'warn',
+  faulty: 'bad',
+};
 
 interface SiteCardProps {
   overview: Overview;
@@ -20,8 +28,9 @@ interface SiteCardProps {
 
 /** What the person can expect here, in one sentence. */
 function summaryOf({ site, conversation }: TabStatus): string {
-  if (site?.mode !== 'standard') return t(`site_summary_${site?.mode ?? 'strict'}`);
-  return t(`site_summary_${snake(conversation === 'stream' ? conversation : 'typed-only')}`);
+  if (site?.mode !== 'standard') return modeSentence(site?.mode ?? 'strict');
+  const seesSearches = conversation === 'stream' || conversation === 'not-begun';
+  return t(seesSearches ? 'site_summary_stream' : 'site_summary_typed_only');
 }
 
 /** The state of one tab's site, or the offer to protect it. */
@@ -42,11 +51,11 @@ export function SiteCard({ overview, tab, isBrief }: SiteCardProps): VNode | nul
             </span>
           )}
         </h2>
-        <StateBadge state={state} />
+        <Badge tone={TONES[state]}>{t(`state_${state}`)}</Badge>
       </div>
       {site ? (
         <>
-          {!isBrief && (state === 'protected' || state === 'partly') && (
+          {!isBrief && !overview.lockdown && (state === 'protected' || state === 'partly') && (
             <p class="small muted">{summaryOf(tab)}</p>
           )}
           <OpenGaps tab={tab} />
