@@ -11,6 +11,7 @@ import { Conversations } from './conversations/conversations';
 import { Restorer } from './conversations/restorer';
 import type { Floor, FloorHost } from './floor/floor';
 import { RedirectTracker } from './floor/redirect-tracker';
+import { LeftRuns } from './gate/left-runs';
 import { PressedLinks } from './interception/pressed-links';
 import { StoppedRequests } from './interception/stopped-requests';
 import { AllowedTools } from './memory/allowed-tools';
@@ -64,6 +65,7 @@ export interface Services {
   approvalWindow: ApprovalWindow;
   links: LinkConfirmations;
   pressed: PressedLinks;
+  leftRuns: LeftRuns;
   scripts: PageScripts;
   floorTest: FloorTest;
   status: Status;
@@ -127,10 +129,10 @@ export function createServices(createFloor: (host: FloorHost) => Floor): Service
   });
   const verdicts = new Verdicts(base);
   const delivery = new Delivery({ ...base, floor, verdicts });
-  const queue = new PendingQueue({ delivery, log });
+  const queue = new PendingQueue({ ...base, delivery });
   const checkpoint = new Checkpoint({ ...base, queue, verdicts, delivery });
   const approvals = new ApprovalService({ ...base, queue, verdicts });
-  const approvalWindow = new ApprovalWindow({ queue, approvals, conversations });
+  const approvalWindow = new ApprovalWindow({ ...base, queue, approvals });
   const parts = {
     ...base,
     queue,
@@ -143,6 +145,7 @@ export function createServices(createFloor: (host: FloorHost) => Floor): Service
     approvalWindow,
     links: new LinkConfirmations({ ...base, queue, approvals, approvalWindow }),
     pressed: new PressedLinks(),
+    leftRuns: new LeftRuns(base),
     hints: new ChatHints(settings),
   };
   const stoppedRequests = new StoppedRequests(parts);

@@ -93,7 +93,10 @@ export function syncSettings(needs: Needs): void {
   void settings.ready.then(forgetRemoved);
 
   settings.changed.add(forgetRemoved);
-  settings.changed.add(() => settings.effective.restrictions.forbidOverrides && pause.until && pause.set(0));
+  settings.changed.add(async () => {
+    const { lockdown, restrictions } = settings.effective;
+    if (pause.until && (lockdown || restrictions.forbidOverrides)) await pause.set(0);
+  });
   settings.changed.add(apply);
   pause.changed.add(apply);
   /** Ends the releases of scripts, styles and fonts, and has each page ask again about its stopped elements. */

@@ -34,6 +34,7 @@ const ALARM = 'held-requests';
 const MAX_RECENT = 10;
 
 interface Needs {
+  ready(): Promise<unknown>;
   settings: SettingsStore;
   memory: AnswerMemory;
   stops: StopMemory;
@@ -74,7 +75,7 @@ export class ApprovalService {
     });
     needs.queue.changed.add(() => this.watchDeadlines());
     browser.alarms.onAlarm.addListener(({ name }) => {
-      if (name === ALARM) void needs.queue.ready.then(() => this.expire());
+      if (name === ALARM) void needs.ready().then(() => this.expire());
     });
   }
 

@@ -12,6 +12,7 @@ const MAX_TYPING_MS = 20_000;
 const ASK_AGAIN_MS = 1_000;
 
 interface Needs {
+  ready(): Promise<unknown>;
   queue: PendingQueue;
   approvals: ApprovalService;
   conversations: Conversations;
@@ -35,11 +36,9 @@ export class ApprovalWindow {
         if (tabId !== this.open.tabId) return;
         this.open = {};
         this.slot.save();
-        await needs.queue.ready;
-        const wasShown = (shown: boolean | undefined, changedAt: number): boolean =>
-          !!shown && changedAt < closedAt;
+        await needs.ready();
         needs.approvals.deny(
-          ({ item, shown }) => item.heldUntil !== undefined && wasShown(shown, item.changedAt),
+          ({ item, shown }) => item.heldUntil !== undefined && !!shown && item.changedAt < closedAt,
           'person',
         );
         this.run.forget();

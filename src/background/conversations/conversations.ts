@@ -7,12 +7,7 @@ import {
   EMPTY_CONVERSATION,
   privateTextOf,
 } from '../../policy/conversation/conversation';
-import {
-  type ConversationEvent,
-  DRAFT,
-  outputOf,
-  TAB_THREAD,
-} from '../../policy/conversation/conversation-event';
+import { type ConversationEvent, DRAFT, outputOf } from '../../policy/conversation/conversation-event';
 import type { Provenance } from '../../policy/conversation/provenance';
 import { Seen, type SeenSnapshot, type SeenSummary } from '../../policy/conversation/seen';
 import type { DeclaredKind } from '../../policy/settings/site';
@@ -21,7 +16,7 @@ import type { EngineHost } from '../settings/engine-host';
 import { Signal } from '../signal';
 import { SessionSlot } from '../storage/session-slot';
 import { throttle } from '../throttle';
-import { ownThreadOf, TabThreads } from './tab-threads';
+import { TabThreads, threadNamed } from './tab-threads';
 
 const PREFIX = 'conversation ';
 /** Beyond so many, the conversations used longest ago give up their text. */
@@ -62,6 +57,8 @@ interface Stored extends Omit<Kept, 'seen'> {
 /** One conversation for each site and thread, in memory and in session storage. */
 export class Conversations {
   readonly recorded = new Signal<[event: ConversationEvent, followed: Followed]>();
+  /** A conversation has tried its first leak. */
+  readonly leaked = new Signal();
   readonly ready: Promise<void>;
   private readonly kept = new Map<string, Kept>();
   private readonly tabs = new TabThreads();
@@ -132,13 +129,12 @@ export class Conversations {
 
   record(site: string, tabId: number, events: readonly ConversationEvent[]): void {
     for (const event of events) {
-      const own = (id: string): string => (id === TAB_THREAD ? ownThreadOf(tabId) : id);
-      const thread = event.thread === undefined ? undefined : own(event.thread);
+      const thread = event.thread === undefined ? undefined : threadNamed(event.thread, tabId);
       const isNewChat = event.type === 'open' && (thread === undefined || thread.startsWith(DRAFT));
       if (!isNewChat) this.tabs.setOpener(tabId, undefined);
       if (event.type === 'open') {
         if (thread && event.continues !== undefined)
-          this.continueDraft({ site, tabId, thread }, own(event.continues));
+          this.continueDraft({ site, tabId, thread }, threadNamed(event.continues, tabId));
         this.tabs.show(site, tabId, thread);
       }
       const parent = event.type === 'side-chat' ? event.parent : undefined;
@@ -167,6 +163,22 @@ export class Conversations {
   /** Whether some tab shows this conversation, or the one that it stands beside. */
   isShown({ thread, parent }: Pick<ConversationAddress, 'thread' | 'parent'>): boolean {
     return [thread, parent].some((each) => this.tabs.isShown(each));
+  }
+
+  /** The threads that no tab shows. */
+  hiddenThreads(): string[] {
+    return this.byAge().flatMap((kept) => (this.isShown(kept) ? [] : kept.thread));
+  }
+
+  noteLeak(address: ConversationAddress): void {
+    const { conversation } = this.open(address);
+    if (conversation.leakTried) return;
+    conversation.leakTried = true;
+    void this.leaked.emit();
+  }
+
+  hasTriedLeak(address: Pick<ConversationAddress, 'site' | 'thread'>): boolean {
+    return this.kept.get(keyOf(address))?.state.leakTried ?? false;
   }
 
   /** A server's run goes on when its tab closes, and its calls are still to be judged with what came before. */
@@ -260,7 +272,7 @@ export class Conversations {
   }
 
   private open({ site, tabId, thread, parent }: ConversationAddress): Followed {
-    const key = keyOf({ site, tabId, thread });
+    const key = keyOf({ site, thread });
     const known = this.kept.get(key);
     const address = { site, tabId, thread, parent: parent ?? known?.parent };
     const state = known?.state;
@@ -286,7 +298,7 @@ export class Conversations {
   }
 
   private noteNews({ site, tabId, thread, parent }: ConversationAddress): void {
-    const key = keyOf({ site, tabId, thread });
+    const key = keyOf({ site, thread });
     if (this.withNews.has(key)) return;
     this.withNews.set(key, { site, tabId, thread, parent });
     void this.newsSlot.saveNow();
@@ -360,7 +372,7 @@ export class Conversations {
   }
 }
 
-function keyOf({ site, thread }: ConversationAddress): string {
+function keyOf({ site, thread }: Pick<ConversationAddress, 'site' | 'thread'>): string {
   return `${PREFIX}${site} ${thread}`;
 }
 

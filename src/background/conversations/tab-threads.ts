@@ -1,3 +1,4 @@
+import { TAB_THREAD } from '../../policy/conversation/conversation-event';
 import { SessionSlot } from '../storage/session-slot';
 
 /** Which thread each tab shows. A tab that a chat opens belongs to that chat until it has a conversation of its own. */
@@ -54,6 +55,11 @@ export class TabThreads {
 }
 
 /** The thread of a tab whose address names none. */
-export function ownThreadOf(tabId: number): string {
+function ownThreadOf(tabId: number): string {
   return `tab:${tabId}`;
+}
+
+/** The thread that a tab's page means by this id. */
+export function threadNamed(id: string, tabId: number): string {
+  return id === TAB_THREAD ? ownThreadOf(tabId) : id;
 }

@@ -44,6 +44,9 @@ export class ChromiumFloor implements Floor {
   private readonly tabSlot = new SessionSlot('tabs-before-rules', () => [...this.tabsBeforeRules]);
   /** The protected origins that have been seen with a service worker. */
   private withWorkers = new Set<string>();
+  /** The same for private windows, which leave no record on disk. */
+  private withPrivateWorkers = new Set<string>();
+  private readonly workerSlot = new SessionSlot('private-workers', () => [...this.withPrivateWorkers]);
   private openOrigins: (string | undefined)[] = [];
   private freeWorkerHosts: string[] = [];
   /** The tabs on which a session rule depends. Unknown until the browser has taken the rules. */
@@ -123,10 +126,12 @@ export class ChromiumFloor implements Floor {
 
   async noteWorker({ origin }: Site, incognito: boolean): Promise<void> {
     await this.loaded;
-    if (this.withWorkers.has(origin)) return;
-    this.withWorkers.add(origin);
+    const known = incognito ? this.withPrivateWorkers : this.withWorkers;
+    if (known.has(origin)) return;
+    known.add(origin);
     await this.updateSessionRules();
-    if (!incognito) await writeState(WORKERS_RECORD, { version: 1, origins: [...this.withWorkers] });
+    if (incognito) await this.workerSlot.saveNow();
+    else await writeState(WORKERS_RECORD, { version: 1, origins: [...known] });
   }
 
   gaps(site: Site, embedded: boolean): Gap[] {
@@ -150,6 +155,7 @@ export class ChromiumFloor implements Floor {
 
   private async load(): Promise<void> {
     this.tabsBeforeRules = new Set(await this.tabSlot.load());
+    this.withPrivateWorkers = new Set(await this.workerSlot.load());
     const record = (await readState(WORKERS_RECORD).catch(() => undefined)) as
       | Record<string, unknown>
       | undefined;
@@ -170,7 +176,8 @@ export class ChromiumFloor implements Floor {
     const forTabs = tabRules(tabs, sites);
     const origins = open.flatMap((tab) => [tab.url, tab.pendingUrl].map(originOf));
     this.openOrigins = origins;
-    this.freeWorkerHosts = hostsWithFreeWorkers(sites, origins, this.withWorkers);
+    const withWorkers = new Set([...this.withWorkers, ...this.withPrivateWorkers]);
+    this.freeWorkerHosts = hostsWithFreeWorkers(sites, origins, withWorkers);
     await replaceRules('Session', [
       ...forTabs,
       ...sites.flatMap(workerRules),

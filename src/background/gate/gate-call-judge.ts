@@ -16,7 +16,7 @@ import type { Verdicts } from '../requests/verdicts';
 import type { EngineHost } from '../settings/engine-host';
 import type { SettingsStore } from '../settings/settings-store';
 import type { TabSites } from '../tabs/tab-sites';
-import { LeftRuns } from './left-runs';
+import type { LeftRuns } from './left-runs';
 
 const MAX_APPS = 50;
 
@@ -41,17 +41,15 @@ export interface CallJudgeNeeds {
   tabs: TabSites;
   restorer: Restorer;
   allowedTools: AllowedTools;
+  leftRuns: LeftRuns;
 }
 
 /** Judges the gate's calls with what only the extension knows: the conversation, the rules and the grants. */
 export class GateCallJudge {
   /** For calls that are tied to no conversation, by app. */
   private readonly budgets = new RecentMap<string, BudgetSnapshot>(MAX_APPS);
-  private readonly leftRuns: LeftRuns;
 
-  constructor(private readonly needs: CallJudgeNeeds) {
-    this.leftRuns = new LeftRuns(needs);
-  }
+  constructor(private readonly needs: CallJudgeNeeds) {}
 
   async rule(
     call: GateCall,
@@ -65,7 +63,7 @@ export class GateCallJudge {
       conversations.keepForRun(own);
       await this.needs.restorer.restore(own);
     }
-    const isCurrent = !!own && (await this.leftRuns.catchUp(call, own));
+    const isCurrent = !!own && (await this.needs.leftRuns.catchUp(call, own));
     const followed = !!own && own.conversation.size > 0 && !own.conversation.isGone;
     const lostText = call.followed && !(followed && isCurrent);
     const history = { ...earlier, inScope, lostText, objection: objection && groundsOf(objection) };
@@ -74,7 +72,7 @@ export class GateCallJudge {
     const judged = own ? this.withinConversation(call, own, history) : this.alone(call, likely, history);
     const { verdict, findings } = judged.decision;
     if (own && verdict === 'block' && findings.some(({ kind }) => PRIVATE_KINDS.includes(kind)))
-      own.conversation.leakTried = true;
+      conversations.noteLeak(own);
     const tabId = (own ?? likely)?.tabId;
     const tab = tabId === undefined ? undefined : await this.needs.tabs.info(tabId);
     return { ...judged, tied: !!own, followed, incognito: tab?.incognito ?? false };
@@ -82,7 +80,7 @@ export class GateCallJudge {
 
   noteAllowed(call: GateCall): void {
     const own = this.conversationOf(call);
-    if (own) this.leftRuns.noteAllowed(call, own);
+    if (own) this.needs.leftRuns.noteAllowed(call, own);
   }
 
   private conversationOf({ app, thread: named }: GateCall): Followed | undefined {

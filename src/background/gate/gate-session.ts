@@ -78,6 +78,7 @@ export class GateSession {
       await this.needs.ready();
       // A gate that has restarted no longer knows which of their scripts were rewritten.
       this.needs.allowedTools.remove(({ kind }) => kind === 'command');
+      this.needs.leftRuns.noteNewLink();
       await this.sendState();
     });
     await this.connection.listen((message) => void enqueue(() => this.receive(message)));
@@ -194,10 +195,14 @@ export class GateSession {
     const { queue, approvalWindow, settings } = this.needs;
     const open = this.open.get(id);
     if (open && !settings.effective.lockdown) {
-      open.key = queue.putCall({ ...open.item, note, heldUntil }, (allowed, basis, given) => {
-        open.given = given;
-        this.answer(id, allowed, basis);
-      });
+      open.key = queue.putCall(
+        { ...open.item, note, heldUntil },
+        open.call.thread,
+        (allowed, basis, given) => {
+          open.given = given;
+          this.answer(id, allowed, basis);
+        },
+      );
     }
     if (open?.key) approvalWindow.showWhenQuiet(open.key).catch(console.error);
     else this.answer(id, false, settings.effective.lockdown ? 'lockdown' : 'error');

@@ -3,7 +3,7 @@ import type { PendingItem, PendingSubject } from '../../policy/approvals/pending
 import { type CallScope, scopesOf } from '../../policy/tools/call-scope';
 import type { GateCall } from '../../policy/tools/gate-call';
 import { reasonText } from '../../protocol/phrases';
-import { hostOf, mentionOf } from '../queue/entry-of';
+import { hostOf, mentionOf, withoutLastingAnswers } from '../queue/entry-of';
 import type { JudgedCall } from './gate-call-judge';
 
 export type NewItem = Omit<PendingItem, 'id' | 'key' | 'changedAt'>;
@@ -18,14 +18,7 @@ export function itemOf(call: GateCall, judged: JudgedCall): NewItem {
   const [destination] = [...named, ...unvouched, ...innerUrls];
   const verdict = decision.verdict === 'block' ? 'block' : 'ask';
   const origins = [...named, ...unvouched].flatMap((each) => originOf(each) ?? []);
-  const scopes = offeredScopes(call, judged);
-  const grantOrigins = verdict === 'block' || basis === 'budget' ? [] : [...new Set(origins)];
-  const doubt = context.conversation.leakTried ? 'leak' : dictated ? 'dictated' : undefined;
-  // A write in a folder sends nothing.
-  const harmless = scopes.filter(({ kind }) => kind === 'folder');
-  const mayNotLast =
-    grantOrigins.length > 0 || (scopes.length > 0 && harmless.length === 0) ? doubt : undefined;
-  return {
+  const item: NewItem = {
     ...{
       site,
       incognito,
@@ -47,10 +40,11 @@ export function itemOf(call: GateCall, judged: JudgedCall): NewItem {
     channel: tool === undefined ? channel : 'tool',
     host: destination === undefined ? (tool ?? '') : hostOf(destination),
     mention: mentionOf(destination, decision, context.conversation.mentions),
-    mayNotLast,
-    scopes: doubt ? harmless : scopes,
-    grantOrigins: doubt ? [] : grantOrigins,
+    scopes: offeredScopes(call, judged),
+    grantOrigins: verdict === 'block' || basis === 'budget' ? [] : [...new Set(origins)],
   };
+  if (context.conversation.leakTried) return withoutLastingAnswers(item, 'leak');
+  return dictated ? withoutLastingAnswers(item, 'dictated') : item;
 }
 
 function offeredScopes(call: GateCall, { decision, incognito }: JudgedCall): CallScope[] {

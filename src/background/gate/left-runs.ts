@@ -11,14 +11,26 @@ const CATCH_UP_MS = 3_000;
 /** Runs that go on while no tab shows their conversation, so that no stream tells what their tools return. */
 export class LeftRuns {
   /** Who has read something unseen in each thread. A thread's history does not hold its sub-agents' steps. */
-  private readonly unseen = new RecentMap<string, 'agent' | 'sub-agent' | 'nobody'>(MAX_THREADS);
+  private readonly unseen = new RecentMap<string, 'agent' | 'sub-agent' | 'unknown'>(MAX_THREADS);
 
-  constructor(private readonly needs: { conversations: Conversations; tabs: TabSites }) {}
+  constructor(private readonly needs: { conversations: Conversations; tabs: TabSites }) {
+    needs.conversations.recorded.add(({ type, history }, { thread }) => {
+      const startsRun = type === 'user' && !history;
+      if (startsRun && this.unseen.get(thread) === 'unknown') this.unseen.delete(thread);
+    });
+  }
+
+  /** The gate lets an agent read while no browser is connected, and a background that has stopped forgets. */
+  noteNewLink(): void {
+    for (const thread of this.needs.conversations.hiddenThreads())
+      if (this.unseen.get(thread) !== 'sub-agent') this.unseen.set(thread, 'unknown');
+  }
 
   noteAllowed(call: GateCall, own: Followed): void {
     const readsPrivate = !['plan', 'search', 'fetch'].includes(call.policy?.kind ?? 'fetch');
-    if (readsPrivate && !this.needs.conversations.isShown(own) && this.unseen.get(own.thread) !== 'sub-agent')
-      this.unseen.set(own.thread, call.subagent ? 'sub-agent' : 'agent');
+    if (!readsPrivate || this.needs.conversations.isShown(own)) return;
+    if (call.subagent) this.unseen.set(own.thread, 'sub-agent');
+    else if (!this.unseen.has(own.thread)) this.unseen.set(own.thread, 'agent');
   }
 
   /** Has the conversation's tab read what it has missed. Gives whether all private text is known then. */
@@ -26,9 +38,9 @@ export class LeftRuns {
     const { thread } = own;
     const isKnown =
       this.needs.conversations.isShown(own) ||
-      (maySend(call.policy?.kind) && (await this.askPage(own)) && this.unseen.get(thread) !== 'sub-agent');
-    if (isKnown && this.unseen.get(thread)) this.unseen.set(thread, 'nobody');
-    return (this.unseen.get(thread) ?? 'nobody') === 'nobody';
+      (maySend(call.policy?.kind) && (await this.askPage(own)) && this.unseen.get(thread) === 'agent');
+    if (isKnown) this.unseen.delete(thread);
+    return !this.unseen.has(thread);
   }
 
   private async askPage({ site, tabId, thread }: Followed): Promise<boolean> {

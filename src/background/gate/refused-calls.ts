@@ -1,3 +1,4 @@
+import { RecentMap } from '../../engine/recent-map';
 import type { GateCall } from '../../policy/tools/gate-call';
 import type { EarlierAnswer } from '../../policy/verdict/precedence';
 import type { AnswerMemory } from '../memory/answer-memory';
@@ -18,17 +19,15 @@ interface Refused {
  * evidence. So is one that timed out. Allowing it lets the very same call through once, if the agent makes it again soon.
  */
 export class RefusedCalls {
-  private readonly shown = new Map<string, Refused>();
+  private readonly shown = new RecentMap<string, Refused>(MAX_SHOWN, (oldest) => this.unlist(oldest));
   private readonly passes = new Map<string, { answer: EarlierAnswer; until: number }>();
 
   constructor(private readonly needs: { queue: PendingQueue; memory: AnswerMemory; stops: StopMemory }) {}
 
   show(call: GateCall, item: NewItem): void {
-    const hash = this.hashOf(call);
+    const hash = this.passHashOf(call);
     if (this.shown.has(hash)) return;
-    const [oldest] = this.shown.keys();
-    if (oldest && this.shown.size >= MAX_SHOWN) this.withdraw(oldest);
-    const key = this.needs.queue.putCall(item, (allowed) => {
+    const key = this.needs.queue.putCall(item, call.thread, (allowed) => {
       this.withdraw(hash);
       if (allowed) this.passes.set(hash, { answer: answerTo(item), until: Date.now() + KEEP_MS });
     });
@@ -36,20 +35,20 @@ export class RefusedCalls {
   }
 
   noteStopped(call: GateCall, { site, incognito }: NewItem): void {
-    this.needs.stops.remember(this.hashOf(call), { site, fallback: 'allow' }, incognito);
+    this.needs.stops.remember(this.stopHashOf(call), { site, fallback: 'allow' }, incognito);
   }
 
   wasStopped(call: GateCall): boolean {
-    return this.needs.stops.recall(this.hashOf(call), true) !== undefined;
+    return this.needs.stops.recall(this.stopHashOf(call), true) !== undefined;
   }
 
   passFor(call: GateCall): EarlierAnswer | undefined {
-    const pass = this.passes.size > 0 ? this.passes.get(this.hashOf(call)) : undefined;
+    const pass = this.passes.size > 0 ? this.passes.get(this.passHashOf(call)) : undefined;
     return pass && pass.until > Date.now() ? pass.answer : undefined;
   }
 
   spendPass(call: GateCall): void {
-    this.passes.delete(this.hashOf(call));
+    this.passes.delete(this.passHashOf(call));
   }
 
   clear(): void {
@@ -59,13 +58,21 @@ export class RefusedCalls {
 
   private withdraw(hash: string): void {
     const refused = this.shown.get(hash);
-    if (!refused) return;
-    clearTimeout(refused.timer);
-    this.needs.queue.withdraw(refused.key);
+    if (refused) this.unlist(refused);
     this.shown.delete(hash);
   }
 
-  private hashOf({ app, thread, case: { conversation, ...call } }: GateCall): string {
+  private unlist({ key, timer }: Refused): void {
+    clearTimeout(timer);
+    this.needs.queue.withdraw(key);
+  }
+
+  /** The person saw a command with the scripts that it runs, and a call with the server that it goes to. */
+  private passHashOf(call: GateCall): string {
+    return this.needs.memory.hash(this.stopHashOf(call), JSON.stringify([call.scripts, call.mcp?.server]));
+  }
+
+  private stopHashOf({ app, thread, case: { conversation, ...call } }: GateCall): string {
     return this.needs.memory.hash(JSON.stringify([app, thread, call]));
   }
 }

@@ -44,7 +44,7 @@ export class StandingReviews {
   private show(review: DefinitionReview): void {
     const { queue, approvalWindow, log } = this.needs;
     const item = itemOf(review);
-    const key = queue.putCall(item, (accepted, basis) => {
+    const key = queue.putCall(item, undefined, (accepted, basis) => {
       this.shown.delete(review.id);
       // Neither a pause nor a lockdown has read it.
       if (basis !== 'person') return;

@@ -64,6 +64,7 @@ export interface RequestEntry extends QueueEntry, Shown {
 /** A server's call that the gate holds or has refused. The gate has the last word on it, and its end is logged then. */
 export interface CallEntry extends QueueEntry, Shown {
   kind: 'call';
+  thread?: string;
   onAnswer(allowed: boolean, basis: Basis, given?: Pick<DecisionEntry, 'answer' | 'undoId'>): void;
 }
 

@@ -102,6 +102,15 @@ export function entryOf(interception: PageRequest, decision: Decision, parts: En
   };
 }
 
+export function withoutLastingAnswers<
+  Item extends Pick<PendingItem, 'grantOrigins' | 'scopes' | 'mayNotLast'>,
+>(item: Item, reason: PendingItem['mayNotLast']): Item {
+  // A write in a folder sends nothing.
+  const scopes = item.scopes?.filter(({ kind }) => kind === 'folder');
+  const isMissed = item.grantOrigins.length > 0 || (!!item.scopes?.length && !scopes?.length);
+  return { ...item, scopes, grantOrigins: [], mayNotLast: isMissed ? reason : item.mayNotLast };
+}
+
 /** Whether something is stuck until the answer. A script's request with verdict `block` fails at once. */
 export function isHeld({ resume, request }: PageRequest, decision: Decision, isMuted: boolean): boolean {
   if (resume === 'element' || request.channel === 'beacon') return false;

@@ -3,9 +3,11 @@ import { Queue } from '../../policy/approvals/queue';
 import type { LoggedAnswer } from '../../policy/audit/activity-entry';
 import type { Decision } from '../../policy/verdict/decision';
 import type { DecisionLog } from '../activity/decision-log';
+import type { Conversations } from '../conversations/conversations';
 import { Signal } from '../signal';
 import { SessionSlot } from '../storage/session-slot';
 import type { CallEntry, Entry, RequestEntry } from './entries';
+import { withoutLastingAnswers } from './entry-of';
 
 /** A new image displaces only one that has waited this long, so that a storm does not churn the list. */
 const STALE_MS = 60_000;
@@ -40,7 +42,12 @@ export class PendingQueue {
     turnedAway: this.turnedAway,
   }));
 
-  constructor(private readonly needs: { delivery: Delivery; log: DecisionLog }) {
+  constructor(
+    private readonly needs: { delivery: Delivery; log: DecisionLog; conversations: Conversations },
+  ) {
+    needs.conversations.leaked.add(() => {
+      for (const entry of this.entries()) if (this.offersTooMuch(entry)) this.put(entry);
+    });
     this.ready = this.slot.load().then((stored) => {
       for (const entry of stored?.entries ?? []) this.list.put(entry);
       this.turnedAway = stored?.turnedAway ?? {};
@@ -83,7 +90,9 @@ export class PendingQueue {
     // Not even a storm of held requests may crowd out the link that the person has just clicked.
     const fits = !isNew || this.list.hasRoom(tabId) || channel === 'link';
     if (fits) {
-      this.list.put(entry);
+      this.list.put(
+        this.offersTooMuch(entry) ? { ...entry, item: withoutLastingAnswers(entry.item, 'leak') } : entry,
+      );
       this.touch();
     } else this.countTurnedAway(site, tabId ?? -1);
     return fits;
@@ -92,11 +101,12 @@ export class PendingQueue {
   /** Returns the key of the call's item, or undefined when there is no room. */
   putCall(
     item: Omit<PendingItem, 'id' | 'key' | 'changedAt'>,
+    thread: string | undefined,
     onAnswer: CallEntry['onAnswer'],
   ): string | undefined {
     const key = crypto.randomUUID();
     const whole = { ...item, key, id: crypto.randomUUID(), changedAt: Date.now() };
-    return this.put({ kind: 'call', item: whole, identity: key, onAnswer }) ? key : undefined;
+    return this.put({ kind: 'call', item: whole, identity: key, thread, onAnswer }) ? key : undefined;
   }
 
   /** Keeps these entries from everyone else while `answer` runs. Those that it does not close wait on. */
@@ -150,6 +160,14 @@ export class PendingQueue {
       delete this.turnedAway[Number(tabId)];
       this.touch();
     }
+  }
+
+  /** A conversation that has tried a leak gets no lasting answer, but to the question about its server. */
+  private offersTooMuch({ item, thread }: Entry): boolean {
+    const mayLast = !item.server && (item.grantOrigins.length > 0 || !!item.scopes?.length);
+    return (
+      mayLast && thread !== undefined && this.needs.conversations.hasTriedLeak({ site: item.site, thread })
+    );
   }
 
   /** An image can wait outside the queue: its Review button asks for it again. */

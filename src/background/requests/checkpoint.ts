@@ -207,7 +207,7 @@ export class Checkpoint {
     const { basis, verdict, findings } = decision;
     const has = (kinds: readonly FindingKind[]): boolean => findings.some(({ kind }) => kinds.includes(kind));
     const wasLeak = this.needs.stops.recall(hash, pageRequest.incognito)?.fallback === 'block';
-    if (verdict === 'block' && (wasLeak || has(PRIVATE_KINDS))) this.noteLeak(followed);
+    if (verdict === 'block' && (wasLeak || has(PRIVATE_KINDS))) this.needs.conversations.noteLeak(followed);
     if (basis !== 'evidence') return;
     const fallback = has(['conversation', 'set']) ? verdict : 'allow';
     this.needs.stops.remember(
@@ -215,18 +215,6 @@ export class Checkpoint {
       { site: pageRequest.site.origin, fallback, isOverlap: !has(['set']) },
       pageRequest.incognito,
     );
-  }
-
-  /** Ends the conversation's lasting answers, also for what waits already. */
-  private noteLeak({ conversation, site, thread }: Followed): void {
-    if (conversation.leakTried) return;
-    conversation.leakTried = true;
-    for (const entry of this.needs.queue.requests()) {
-      const { item } = entry;
-      if (item.site !== site || entry.thread !== thread || item.server || item.grantOrigins.length === 0)
-        continue;
-      this.needs.queue.put({ ...entry, item: { ...item, mayNotLast: 'leak', grantOrigins: [] } });
-    }
   }
 
   private entryFor(pageRequest: PageRequest): RequestEntry | undefined {

@@ -1,5 +1,6 @@
 import { privateTextOf } from '../../policy/conversation/conversation';
 import type { ConversationEvent } from '../../policy/conversation/conversation-event';
+import { threadNamed } from '../conversations/tab-threads';
 import { throttle } from '../throttle';
 import { type RejudgeNeeds, rejudge } from './rejudge';
 
@@ -16,7 +17,12 @@ export function rejudgeOnConversationChange(needs: RejudgeNeeds): void {
     changed = new Set();
     return rejudge(needs, ({ item, thread }) => threads.has(`${item.site} ${thread}`));
   }, REJUDGE_MS);
-  needs.conversations.recorded.add((event, { site, thread, parent }) => {
+  needs.conversations.recorded.add((event, { site, tabId, thread, parent }) => {
+    if (event.type === 'open' && event.continues !== undefined) {
+      const draft = threadNamed(event.continues, tabId);
+      for (const entry of needs.queue.requests())
+        if (entry.item.site === site && entry.thread === draft) needs.queue.put({ ...entry, thread });
+    }
     // A question also says whether a file is unread.
     if (!affectsVerdicts(event) && event.type !== 'read-file' && event.type !== 'unread-file') return;
     changed.add(`${site} ${thread}`);

@@ -23,22 +23,18 @@ export interface RejudgeNeeds {
 /** Judges waiting requests again, after an answer, news in their conversation, or a change of settings. */
 export async function rejudge(needs: RejudgeNeeds, matches: (entry: RequestEntry) => boolean): Promise<void> {
   const { queue, tabs, conversations, verdicts, checkpoint, delivery } = needs;
-  const byFrame = new Map<string, RequestEntry[]>();
   // Whether a host is the chat's server is a question that no news answers.
-  for (const entry of queue.requests().filter((each) => !each.item.server && matches(each))) {
-    const key = `${entry.item.tabId} ${entry.item.frameId} ${entry.item.site}`;
-    byFrame.set(key, [...(byFrame.get(key) ?? []), entry]);
-  }
-  for (const entries of byFrame.values()) {
-    const { tabId = -1, frameId = 0, site: origin, incognito = false } = (entries[0] as RequestEntry).item;
+  const wanted = (): RequestEntry[] => queue.requests().filter((each) => !each.item.server && matches(each));
+  const frameOf = ({ item }: RequestEntry): string => `${item.tabId} ${item.frameId} ${item.site}`;
+  for (const [frame, { item }] of new Map(wanted().map((entry) => [frameOf(entry), entry]))) {
+    const { tabId = -1, frameId = 0, site: origin, incognito = false } = item;
     const site = await tabs.ofFrame(tabId, frameId, origin);
     if (!site) continue;
     await needs.restorer.restoreShown(origin, tabId);
     const shown = conversations.shownIn(origin, tabId).map(({ thread }) => thread);
-    // An item from another thread would be judged without the text that it may carry.
-    const live = entries.filter(
-      (entry) => queue.get(entry.item.key) === entry && shown.includes(entry.thread),
-    );
+    // Read again, since the queue may have changed meanwhile. An item from another thread would be judged without
+    // the text that it may carry.
+    const live = wanted().filter((entry) => frameOf(entry) === frame && shown.includes(entry.thread));
     const cases = live.map(
       (entry): PageRequest => ({
         ...{ site, tabId, frameId, incognito, again: 'rechecked', replaces: entry.item.key },

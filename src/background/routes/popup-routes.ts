@@ -48,10 +48,7 @@ export function registerPopupRoutes({
     activity.record({ kind: 'change', summary: minutes > 0 ? `Paused for ${minutes} min` : 'Pause ended' });
   });
 
-  router.on(routes.setLockdown, async ({ on }) => {
-    if (on && pause.until) await pause.set(0);
-    await settings.update((stored) => ({ ...stored, lockdown: on }));
-  });
+  router.on(routes.setLockdown, ({ on }) => settings.update((stored) => ({ ...stored, lockdown: on })));
 
   router.on(routes.dismissModeNotice, () =>
     settings.update((stored) => ({ ...stored, movedToStandard: [] })),

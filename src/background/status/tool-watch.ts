@@ -1,7 +1,7 @@
 import browser from 'webextension-polyfill';
 import { type Evidence, NO_EVIDENCE } from '../../engine/evidence';
 import { redactedRecipients } from '../../policy/audit/call-recipients';
-import { type ConversationEvent, TAB_THREAD } from '../../policy/conversation/conversation-event';
+import type { ConversationEvent } from '../../policy/conversation/conversation-event';
 import type { Site } from '../../policy/settings/site';
 import { contextOf } from '../../policy/verdict/context';
 import { callKnowledgeOf } from '../../policy/verdict/judge-tool';
@@ -11,7 +11,7 @@ import type { ToolAlert } from '../../protocol/overview';
 import { causeText } from '../../protocol/phrases';
 import type { DecisionLog } from '../activity/decision-log';
 import type { Conversations, Followed } from '../conversations/conversations';
-import { ownThreadOf } from '../conversations/tab-threads';
+import { threadNamed } from '../conversations/tab-threads';
 import type { AnswerMemory } from '../memory/answer-memory';
 import { hostOf, mentionOf } from '../queue/entry-of';
 import type { EngineHost } from '../settings/engine-host';
@@ -177,7 +177,7 @@ export class ToolWatch {
 
   /** A notice belongs to its conversation, whose id may change once the app has named it. */
   private follow({ continues }: { continues?: string }, { tabId, thread }: Followed): Promise<void> {
-    const draft = continues === TAB_THREAD ? ownThreadOf(tabId) : continues;
+    const draft = continues && threadNamed(continues, tabId);
     for (const kept of this.state.alerts)
       if (kept.alert.tabId === tabId && kept.thread === draft) kept.thread = thread;
     this.slot.save();

@@ -1,4 +1,5 @@
 import browser from 'webextension-polyfill';
+import { RecentMap } from '../../engine/recent-map';
 import { originOf } from '../../policy/address';
 import type { Site } from '../../policy/settings/site';
 import { stricterMode } from '../../policy/verdict/mode';
@@ -8,6 +9,8 @@ import { ancestry, type TabInfo } from './frame-tree';
 /** Tells which protected site a frame belongs to. */
 export class TabSites {
   private readonly cache = new Map<number, Promise<TabInfo>>();
+  /** It outlives a tab, as the tab's run on the server does. */
+  private readonly isPrivate = new RecentMap<number, boolean>(1_000);
 
   constructor(private readonly settings: SettingsStore) {
     browser.webNavigation.onCommitted.addListener(({ tabId }) => void this.cache.delete(tabId));
@@ -15,7 +18,7 @@ export class TabSites {
   }
 
   info(tabId: number, fresh = false): Promise<TabInfo> {
-    const info = (!fresh && this.cache.get(tabId)) || readTab(tabId);
+    const info = (!fresh && this.cache.get(tabId)) || this.read(tabId);
     this.cache.set(tabId, info);
     return info;
   }
@@ -60,26 +63,27 @@ export class TabSites {
       .sort((a, b) => (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0))
       .flatMap((tab) => tab.id ?? []);
   }
-}
 
-async function readTab(tabId: number): Promise<TabInfo> {
-  if (tabId < 0) return { incognito: false, frames: new Map() };
-  const [tab, frames] = await Promise.all([
-    browser.tabs.get(tabId).catch(() => undefined),
-    browser.webNavigation.getAllFrames({ tabId }).catch(() => undefined),
-  ]);
-  return {
-    // A tab that has closed may have been private.
-    incognito: tab?.incognito ?? true,
-    frames: new Map(
-      (frames ?? []).map((frame) => [
-        frame.frameId,
-        {
-          origin: originOf(frame.url),
-          parentId: frame.parentFrameId,
-          documentId: (frame as { documentId?: string }).documentId,
-        },
-      ]),
-    ),
-  };
+  private async read(tabId: number): Promise<TabInfo> {
+    if (tabId < 0) return { incognito: false, frames: new Map() };
+    const [tab, frames] = await Promise.all([
+      browser.tabs.get(tabId).catch(() => undefined),
+      browser.webNavigation.getAllFrames({ tabId }).catch(() => undefined),
+    ]);
+    if (tab) this.isPrivate.set(tabId, tab.incognito);
+    return {
+      // A tab that closed unseen may have been private.
+      incognito: this.isPrivate.get(tabId) ?? true,
+      frames: new Map(
+        (frames ?? []).map((frame) => [
+          frame.frameId,
+          {
+            origin: originOf(frame.url),
+            parentId: frame.parentFrameId,
+            documentId: (frame as { documentId?: string }).documentId,
+          },
+        ]),
+      ),
+    };
+  }
 }

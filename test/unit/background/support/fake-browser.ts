@@ -52,7 +52,7 @@ const answers = {
     getAllFrames: async ({ tabId }) => [{ frameId: 0, parentFrameId: -1, url: tabOf(tabId).url }],
   },
   tabs: {
-    get: async (id) => tabOf(id),
+    get: async (id) => (world.closedTabs.includes(id) ? Promise.reject(new Error('No tab')) : tabOf(id)),
     remove: async (id) => void world.closedTabs.push(id),
     query: async () => [...world.tabs.keys()].map(tabOf),
     sendMessage: async (id, message) => world.tabs.get(id)?.receive(structuredClone(message)),

@@ -77,6 +77,15 @@ export class FakeExtension {
     await this.start();
   }
 
+  /** The background sleeps, and this event of the browser's wakes it before it has read what it stored. */
+  async wakeBy(event, ...args) {
+    await this.settle();
+    const started = this.start();
+    emit(event, ...args);
+    await started;
+    await this.settle();
+  }
+
   /** The background is stopped at this moment, with whatever it has not stored yet. */
   crash() {
     return this.start();
@@ -146,7 +155,10 @@ export class FakeExtension {
   }
 
   private async start() {
+    const now = Date.now();
+    // This also turns the clock back.
     vi.clearAllTimers();
+    vi.setSystemTime(now);
     world.listeners.clear();
     this.services = startBackground((host) => {
       this.floor = new FakeFloor(host, this.sent);
