@@ -35,7 +35,7 @@ import { PageScripts } from './tabs/page-scripts';
 import { TabSites } from './tabs/tab-sites';
 import { throttle } from './throttle';
 
-/** The parts of the background. Only the wiring sees them all: each declares the ones that it needs. */
+/** The parts of the background. Only the wiring and the routes see them all: a part declares those that it needs. */
 export interface Services {
   /** Resolves once all stored state has been read. Message handlers wait for it already. */
   ready(): Promise<unknown>;

@@ -1,45 +1,17 @@
 import browser from 'webextension-polyfill';
 import { messageOf } from '../policy/explain-issues';
 import { checkCapacity, excessIn, usageOf } from '../policy/settings/capacity';
-import type { ActivityLog } from './activity/activity-log';
 import { undoIdOf } from './approvals/answer-effects';
-import type { ApprovalService } from './approvals/approval-service';
-import type { Floor } from './floor/floor';
-import type { AllowedTools } from './memory/allowed-tools';
-import type { AnswerMemory } from './memory/answer-memory';
-import type { StopMemory } from './memory/stop-memory';
-import type { StoppedHosts } from './memory/stopped-hosts';
-import type { Problems } from './problems';
+import type { Services } from './create-services';
 import { dropItemsOfPastPages } from './queue/past-pages';
-import { type RejudgeNeeds, rejudge } from './requests/rejudge';
+import { rejudge } from './requests/rejudge';
 import { rejudgeOnConversationChange } from './requests/rejudge-on-change';
-import type { EngineHost } from './settings/engine-host';
-import type { Pause } from './settings/pause';
 import { applyPrediction } from './settings/prediction';
-import type { SettingsStore } from './settings/settings-store';
-import type { PageScripts } from './tabs/page-scripts';
 import { tellFrame } from './tabs/tell-frame';
 import { serially } from './throttle';
 
-interface Needs extends RejudgeNeeds {
-  ready(): Promise<unknown>;
-  announce(): void;
-  settings: SettingsStore;
-  engines: EngineHost;
-  pause: Pause;
-  problems: Problems;
-  floor: Floor;
-  scripts: PageScripts;
-  approvals: ApprovalService;
-  allowedTools: AllowedTools;
-  memory: AnswerMemory;
-  stops: StopMemory;
-  stopped: StoppedHosts;
-  activity: ActivityLog;
-}
-
 /** Keeps the browser, the open tabs and the queue in line with the settings, and reports it when it cannot. */
-export function syncSettings(needs: Needs): void {
+export function syncSettings(needs: Services): void {
   const { settings, pause, problems, floor, scripts, queue, approvals, memory, activity } = needs;
   const inTurn = serially();
 
@@ -127,10 +99,10 @@ export function syncSettings(needs: Needs): void {
   dropItemsOfPastPages(needs);
 
   for (const signal of [queue.changed, problems.changed]) signal.add(needs.announce);
-  activity.onError((error) =>
+  activity.failed.add((error) =>
     problems.report('activity', 'storage', `The activity log cannot be written: ${messageOf(error)}`),
   );
-  activity.onWritten(() => problems.clear('activity'));
+  activity.written.add(() => problems.clear('activity'));
   for (const event of [browser.permissions.onAdded, browser.permissions.onRemoved])
     event.addListener(checkPermission);
   browser.privacy.network.networkPredictionEnabled.onChange?.addListener(needs.announce);
@@ -146,7 +118,7 @@ export function syncSettings(needs: Needs): void {
 
 /** Drops what is kept for a removed site. Its held requests fail, and its page reloads stopped elements by itself. */
 async function forgetSite(
-  { queue, memory, stops, allowedTools, conversations }: Needs,
+  { queue, memory, stops, allowedTools, conversations }: Services,
   origin: string,
 ): Promise<void> {
   for (const { item, resume } of queue.requests()) {

@@ -1,9 +1,10 @@
-import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB } from 'idb';
+import type { DBSchema, IDBPDatabase, IDBPTransaction } from 'idb';
 import * as v from 'valibot';
 import { type ActivityEntry, type ActivityRecord, isReadable } from '../../policy/audit/activity-entry';
 import { CHAIN_START, type ChainLink, linkOf, nextRecord } from '../../policy/audit/audit-chain';
 import { LinkSchema } from '../../policy/audit/audit-verifier';
 import { DEFAULT_RETENTION, type Retention, RetentionSchema } from '../../policy/audit/retention';
+import { reopening } from '../storage/reopening';
 
 export const DATABASE_NAME = 'sluice-activity';
 const DATABASE_VERSION = 1;
@@ -41,20 +42,12 @@ export interface LogUpdate {
   clear?: boolean;
 }
 
-export async function openActivityDatabase(onClosed: () => void): Promise<ActivityDatabase> {
-  const database = await openDB<Schema>(DATABASE_NAME, DATABASE_VERSION, {
-    upgrade(created) {
-      created.createObjectStore('records', { keyPath: 'seq' });
-      created.createObjectStore('state');
-      created.createObjectStore('keys');
-    },
-    blocking() {
-      database.close();
-      onClosed();
-    },
-    terminated: onClosed,
+export function activityDatabase(): () => Promise<ActivityDatabase> {
+  return reopening<Schema>(DATABASE_NAME, DATABASE_VERSION, (created) => {
+    created.createObjectStore('records', { keyPath: 'seq' });
+    created.createObjectStore('state');
+    created.createObjectStore('keys');
   });
-  return database;
 }
 
 /** Appends and prunes in one transaction, so the chain never has a half-written end. */

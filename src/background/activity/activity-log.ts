@@ -2,13 +2,9 @@ import { type ActivityEntry, boundedEntry } from '../../policy/audit/activity-en
 import { maskedEntry } from '../../policy/audit/activity-masking';
 import type { Retention } from '../../policy/audit/retention';
 import { messageOf } from '../../policy/explain-issues';
-import {
-  type ActivityDatabase,
-  type LogUpdate,
-  openActivityDatabase,
-  type TimedEntry,
-  updateLog,
-} from './activity-database';
+import { Signal } from '../signal';
+import { serially } from '../throttle';
+import { activityDatabase, type LogUpdate, type TimedEntry, updateLog } from './activity-database';
 
 /** Long enough that the write does not compete with the loads that were just released. */
 const BATCH_DELAY_MS = 400;
@@ -22,14 +18,15 @@ const MAX_QUEUED = 5_000;
  * nothing from a private window.
  */
 export class ActivityLog {
-  private opening?: Promise<ActivityDatabase>;
+  readonly written = new Signal();
+  /** Storage is full or damaged. The entries stay queued and are tried again. */
+  readonly failed = new Signal<[error: Error]>();
+  readonly database = activityDatabase();
   private readonly queue: TimedEntry[] = [];
   private dropped = 0;
   private mask = (text: string): string => text;
   private timer?: ReturnType<typeof setTimeout>;
-  private writing: Promise<unknown> = Promise.resolve();
-  private readonly errorListeners: ((error: Error) => void)[] = [];
-  private readonly writtenListeners: (() => void)[] = [];
+  private readonly inTurn = serially();
 
   /** Sets how protected terms are masked in every entry from now on. */
   maskWith(mask: (text: string) => string): void {
@@ -48,15 +45,6 @@ export class ActivityLog {
       this.dropped++;
     }
     this.schedule(BATCH_DELAY_MS);
-  }
-
-  /** Storage is full or damaged. The entries stay queued and are tried again. */
-  onError(listener: (error: Error) => void): void {
-    this.errorListeners.push(listener);
-  }
-
-  onWritten(listener: () => void): void {
-    this.writtenListeners.push(listener);
   }
 
   /** Resolves when what is queued has been written, or has failed and been reported. */
@@ -83,17 +71,6 @@ export class ActivityLog {
     return this.change('Cleared the activity log', { clear: true });
   }
 
-  database(): Promise<ActivityDatabase> {
-    const forget = (): void => {
-      this.opening = undefined;
-    };
-    this.opening ??= openActivityDatabase(forget).catch((error: unknown) => {
-      forget();
-      throw error;
-    });
-    return this.opening;
-  }
-
   private async change(summary: string, update: Omit<LogUpdate, 'entries'>): Promise<void> {
     await this.flush();
     const entries: TimedEntry[] = [{ entry: { kind: 'change', summary }, at: Date.now() }];
@@ -108,29 +85,21 @@ export class ActivityLog {
       const summary = `${dropped} entries were not recorded, because the log could not keep up`;
       entries.push({ entry: { kind: 'change', summary }, at: entries.at(-1)?.at ?? Date.now() });
     }
-    await this.write({ entries }, () => {
-      this.queue.splice(0, taken);
-      this.dropped -= dropped;
-    });
+    await this.write({ entries });
+    this.queue.splice(0, taken);
+    this.dropped -= dropped;
   }
 
-  private async write(update: LogUpdate, onStored?: () => void): Promise<void> {
+  private async write(update: LogUpdate): Promise<void> {
     try {
       await updateLog(await this.database(), update, Date.now());
     } catch (cause) {
       const full = cause instanceof Error && cause.name === 'QuotaExceededError';
       const error = new Error(full ? 'storage is full' : messageOf(cause), { cause });
-      for (const listener of this.errorListeners) listener(error);
+      void this.failed.emit(error);
       throw error;
     }
-    onStored?.();
-    for (const listener of this.writtenListeners) listener();
-  }
-
-  private inTurn(task: () => Promise<void>): Promise<void> {
-    const result = this.writing.then(task);
-    this.writing = result.catch(() => undefined);
-    return result;
+    void this.written.emit();
   }
 
   private schedule(delay: number): void {

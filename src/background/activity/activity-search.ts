@@ -12,6 +12,7 @@ import {
   summarise,
 } from '../../policy/audit/activity-query';
 import { reasonText, translated } from '../../protocol/phrases';
+import { serially } from '../throttle';
 import { readLog } from './activity-database';
 import type { ActivityLog } from './activity-log';
 
@@ -34,7 +35,7 @@ function searchableRow(record: ActivityRecord): ActivityRow {
 export class ActivitySearch {
   private rows: ActivityRow[] = [];
   private lastRead = 0;
-  private catchingUp: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = serially();
   private forgetting?: ReturnType<typeof setTimeout>;
 
   constructor(private readonly log: ActivityLog) {}
@@ -62,9 +63,7 @@ export class ActivitySearch {
   private async matching(filter: ActivityFilter): Promise<ActivityRow[]> {
     clearTimeout(this.forgetting);
     this.forgetting = setTimeout(() => this.forget(), FORGET_AFTER_MS);
-    const current = this.catchingUp.then(() => this.catchUp());
-    this.catchingUp = current.catch(() => undefined);
-    await current;
+    await this.inTurn(() => this.catchUp());
     return this.rows.filter(matcherFor(filter, Date.now()));
   }
 

@@ -7,7 +7,7 @@ import type { SettingsStore } from '../settings/settings-store';
 import type { ActivityLog } from './activity-log';
 import { englishMessage } from './english-message';
 
-export interface RecorderNeeds {
+interface Needs {
   settings: SettingsStore;
   engines: EngineHost;
   activity: ActivityLog;
@@ -29,7 +29,7 @@ export function sentenceFor(change: SettingsChange): string {
  * Logs what differs after each update, so that no way of changing a setting can go unrecorded. It also tells the
  * log which terms to mask.
  */
-export function recordChanges({ settings, engines, activity }: RecorderNeeds): void {
+export function recordChanges({ settings, engines, activity }: Needs): void {
   let known: { stored: Settings; policy: string } | undefined;
   let maskedTerms = '';
   const look = (): void => {

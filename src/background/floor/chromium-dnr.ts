@@ -1,4 +1,5 @@
 import browser from 'webextension-polyfill';
+import { canonicalJson } from '../../policy/audit/audit-chain';
 import type { Rule } from './chromium-rules';
 
 export type InstalledRule = Rule & { id: number };
@@ -35,12 +36,5 @@ export async function replaceRules(kind: 'Dynamic' | 'Session', rules: readonly 
 }
 
 function fingerprint(rules: readonly InstalledRule[]): string {
-  const sortKeys = (_key: string, value: unknown): unknown =>
-    value && typeof value === 'object' && !Array.isArray(value)
-      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : value;
-  return JSON.stringify(
-    rules.toSorted((a, b) => a.id - b.id),
-    sortKeys,
-  );
+  return canonicalJson(rules.toSorted((a, b) => a.id - b.id));
 }

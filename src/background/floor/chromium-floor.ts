@@ -1,3 +1,4 @@
+import * as v from 'valibot';
 import browser from 'webextension-polyfill';
 import { RecentMap } from '../../engine/recent-map';
 import { originOf } from '../../policy/address';
@@ -7,7 +8,7 @@ import { classifyFirstParty } from '../../policy/verdict/first-party';
 import { isShielded } from '../../policy/verdict/shield';
 import type { Gap } from '../../protocol/overview';
 import { SessionSlot } from '../storage/session-slot';
-import { readState, writeState } from '../storage/state-database';
+import { readValidState, writeState } from '../storage/state-database';
 import { serially } from '../throttle';
 import { replaceRules } from './chromium-dnr';
 import { ChromiumKeptPages } from './chromium-kept-pages';
@@ -30,6 +31,7 @@ type Details = RequestDetails & { initiator?: string; error?: string; requestBod
 const EVERYWHERE = { urls: ['<all_urls>'] };
 const WITH_BODY: browser.WebRequest.ResourceType[] = ['main_frame', 'sub_frame', 'xmlhttprequest', 'ping'];
 const WORKERS_RECORD = 'sites-with-workers';
+const WorkersSchema = v.object({ origins: v.array(v.string()) });
 const TAB_RULES = 'tab-rules';
 
 /** Rules in the browser stop the requests. This class installs them, and hears afterwards what they stopped. */
@@ -156,10 +158,7 @@ export class ChromiumFloor implements Floor {
   private async load(): Promise<void> {
     this.tabsBeforeRules = new Set(await this.tabSlot.load());
     this.withPrivateWorkers = new Set(await this.workerSlot.load());
-    const record = (await readState(WORKERS_RECORD).catch(() => undefined)) as
-      | Record<string, unknown>
-      | undefined;
-    if (Array.isArray(record?.origins)) this.withWorkers = new Set(record.origins);
+    this.withWorkers = new Set((await readValidState(WORKERS_RECORD, WorkersSchema))?.origins);
   }
 
   private async applySessionRules(): Promise<void> {

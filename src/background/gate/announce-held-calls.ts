@@ -2,24 +2,13 @@ import { originOf } from '../../policy/address';
 import type { PendingItem } from '../../policy/approvals/pending-item';
 import { reviewHeldCalls, summariseBlockedCall, summariseHeldCalls } from '../../protocol/content-routes';
 import { causeText } from '../../protocol/phrases';
-import type { ApprovalWindow } from '../approvals/approval-window';
-import type { PendingQueue } from '../queue/pending-queue';
+import type { Services } from '../create-services';
 import { heldCalls } from '../queue/run-watch';
-import type { Router, Sender } from '../router';
-import type { SettingsStore } from '../settings/settings-store';
-import type { TabSites } from '../tabs/tab-sites';
+import type { Sender } from '../router';
 import { tellFrame } from '../tabs/tell-frame';
 
-interface Needs {
-  router: Router;
-  queue: PendingQueue;
-  settings: SettingsStore;
-  tabs: TabSites;
-  approvalWindow: ApprovalWindow;
-}
-
 /** Lets a chat's page show that the gate holds or has blocked one of its calls, and open Sluice's window on it. */
-export function announceHeldCalls({ router, queue, settings, tabs, approvalWindow }: Needs): void {
+export function announceHeldCalls({ router, queue, settings, tabs, approvalWindow }: Services): void {
   /** A call that names no conversation, as Khoj's do, has its app's name for a site. */
   const originsOf = ({ site }: PendingItem): string[] =>
     settings.effective.sites

@@ -1,22 +1,12 @@
 import { getGateStatus, pairGate, unpairGate } from '../../protocol/gate-routes';
-import type { ApprovalService } from '../approvals/approval-service';
+import type { Services } from '../create-services';
 import { affectsVerdicts, REJUDGE_MS } from '../requests/rejudge-on-change';
-import type { Router } from '../router';
-import type { Pause } from '../settings/pause';
-import type { Status } from '../status/status';
 import { throttle } from '../throttle';
 import { GateClient } from './gate-client';
-import { GateSession, type SessionNeeds } from './gate-session';
-
-interface Needs extends SessionNeeds {
-  router: Router;
-  status: Status;
-  pause: Pause;
-  approvals: ApprovalService;
-}
+import { GateSession } from './gate-session';
 
 /** Connects the extension to a paired gate, and answers the options page about it. */
-export function connectGate(needs: Needs): void {
+export function connectGate(needs: Services): void {
   const { router, settings, status } = needs;
   let session: GateSession | undefined;
   const client = new GateClient({

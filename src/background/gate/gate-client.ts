@@ -4,7 +4,7 @@ import { PortSchema } from '../../policy/settings/settings';
 import { hasConsent } from '../../protocol/gate-consent';
 import { parsePairingCode } from '../../protocol/gate-link';
 import type { GateStatus } from '../../protocol/gate-routes';
-import { readState, writeState } from '../storage/state-database';
+import { readValidState, writeState } from '../storage/state-database';
 import { serially } from '../throttle';
 import { ConnectError, type Connection, connect } from './connection';
 
@@ -95,10 +95,8 @@ export class GateClient {
 
   /** A record that cannot be read counts as none: the gate then denies what would ask. */
   private async load(): Promise<void> {
-    const record = await readState(RECORD).catch(() => undefined);
-    if (!v.is(PairedSchema, record)) return;
-    this.paired = record;
-    await this.setAlarm();
+    this.paired = await readValidState(RECORD, PairedSchema);
+    if (this.paired) await this.setAlarm();
   }
 
   private async setAlarm(): Promise<void> {

@@ -21,7 +21,7 @@ type Message<Type> = Extract<FromGate, { type: Type }>;
 /** DeerFlow reports a sub-agent's steps every five seconds, so its search result may come after its fetch. */
 const SOURCE_WAIT_MS = 7_000;
 
-export interface SessionNeeds extends CallJudgeNeeds {
+interface Needs extends CallJudgeNeeds {
   ready(): Promise<unknown>;
   announce(): void;
   queue: PendingQueue;
@@ -58,7 +58,7 @@ export class GateSession {
   private readonly reviews: StandingReviews;
 
   constructor(
-    private readonly needs: SessionNeeds,
+    private readonly needs: Needs,
     private readonly connection: Connection,
   ) {
     this.callJudge = new GateCallJudge(needs);

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { type Dependency, DependencySchema, sameDependency } from '../../policy/settings/site';
 import type { SettingsStore } from '../settings/settings-store';
-import { readState, writeState } from '../storage/state-database';
+import { readValidState, writeState } from '../storage/state-database';
 
 const RECORD = 'answer-dependencies';
 
@@ -17,7 +17,9 @@ const RecordSchema = v.object({ version: v.literal(1), added: v.array(AddedSchem
 /** Which answer added which dependencies. A dependency never expires, so neither does the way to undo it. */
 export class AnswerDependencies {
   private added: Added[] = [];
-  readonly ready: Promise<void> = this.load();
+  readonly ready: Promise<void> = readValidState(RECORD, RecordSchema).then((record) => {
+    this.added = record?.added ?? [];
+  });
 
   constructor(private readonly settings: Pick<SettingsStore, 'stored'>) {}
 
@@ -34,11 +36,6 @@ export class AnswerDependencies {
   save(next?: Added): Promise<void> {
     this.added = [...this.inForce(), ...(next ? [next] : [])];
     return writeState(RECORD, { version: 1, added: this.added });
-  }
-
-  private async load(): Promise<void> {
-    const record = await readState(RECORD).catch(() => undefined);
-    if (v.is(RecordSchema, record)) this.added = record.added;
   }
 }
 

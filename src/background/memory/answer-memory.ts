@@ -3,7 +3,7 @@ import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, hexToBytes, randomBytes, utf8ToBytes } from '@noble/hashes/utils.js';
 import * as v from 'valibot';
 import { RecentMap } from '../../engine/recent-map';
-import { readState, writeState } from '../storage/state-database';
+import { readValidState, writeState } from '../storage/state-database';
 import { throttle } from '../throttle';
 
 const RECORD = 'answers';
@@ -79,9 +79,9 @@ export class AnswerMemory {
 
   /** A damaged record costs only that Sluice asks again. */
   private async load(): Promise<void> {
-    const record = await readState(RECORD).catch(() => undefined);
+    const record = await readValidState(RECORD, RecordSchema);
     // The key is kept from the start, as the hash of a waiting item has to outlive this background.
-    if (!v.is(RecordSchema, record)) return this.saveSoon();
+    if (!record) return this.saveSoon();
     this.key = hexToBytes(record.key);
     for (const [hash, answer] of record.answers) this.stored.set(hash, answer);
   }

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { VERDICTS } from '../../engine/evidence';
 import { RecentMap } from '../../engine/recent-map';
 import type { EarlierStop } from '../../policy/verdict/precedence';
-import { readState, writeState } from '../storage/state-database';
+import { readValidState, writeState } from '../storage/state-database';
 import { throttle } from '../throttle';
 
 const RECORD = 'stops';
@@ -48,7 +48,7 @@ export class StopMemory {
   }
 
   private async load(): Promise<void> {
-    const record = await readState(RECORD).catch(() => undefined);
-    if (v.is(RecordSchema, record)) for (const [hash, stop] of record.stops) this.stored.set(hash, stop);
+    const record = await readValidState(RECORD, RecordSchema);
+    for (const [hash, stop] of record?.stops ?? []) this.stored.set(hash, stop);
   }
 }

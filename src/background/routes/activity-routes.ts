@@ -11,23 +11,16 @@ import {
   summariseActivity,
 } from '../../protocol/options-routes';
 import { readLog, readRecords } from '../activity/activity-database';
-import type { ActivityLog } from '../activity/activity-log';
 import { ActivitySearch } from '../activity/activity-search';
 import { beginExport, continueExport, signingFingerprint } from '../activity/signed-export';
-import type { Router } from '../router';
+import type { Services } from '../create-services';
 
 const PRUNE_ALARM = 'prune-activity';
 const PRUNE_EVERY_MINUTES = 6 * 60;
 
-export interface ActivityRouteNeeds {
-  router: Router;
-  activity: ActivityLog;
-  announce(): void;
-}
-
-export function registerActivityRoutes({ router, activity, announce }: ActivityRouteNeeds): void {
+export function registerActivityRoutes({ router, activity, announce }: Services): void {
   const search = new ActivitySearch(activity);
-  activity.onWritten(announce);
+  activity.written.add(announce);
 
   router.on(getLogInfo, async () => {
     await activity.flush();

@@ -4,19 +4,12 @@ import { hideAlerts, summariseAlerts } from '../../protocol/content-routes';
 import { dismissAlert, dismissAlerts, stopRun } from '../../protocol/ui-routes';
 import { carryTypedUrls } from '../conversations/carry-typed-urls';
 import { recogniseTab } from '../conversations/recognise-tab';
-import type { Problems } from '../problems';
+import type { Services } from '../create-services';
 import { followProfiles, saveDeclaration } from '../requests/declare-tool';
-import type { RejudgeNeeds } from '../requests/rejudge';
-import type { Router } from '../router';
 import { updateOrRevert } from '../settings/update-floor';
-import { ToolWatch, type ToolWatchNeeds } from '../status/tool-watch';
+import { ToolWatch } from '../status/tool-watch';
 
-interface Needs extends ToolWatchNeeds, RejudgeNeeds {
-  router: Router;
-  problems: Problems;
-}
-
-export function registerAppRoutes(needs: Needs): void {
+export function registerAppRoutes(needs: Services): void {
   const { router, settings, status } = needs;
   carryTypedUrls(needs.conversations);
   followProfiles(needs);

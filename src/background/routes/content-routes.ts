@@ -18,40 +18,14 @@ import {
   withdraw,
 } from '../../protocol/content-routes';
 import type { Outcome } from '../../protocol/frame-messages';
-import type { ApprovalWindow } from '../approvals/approval-window';
-import type { LinkConfirmations } from '../approvals/link-confirmations';
-import type { Conversations } from '../conversations/conversations';
 import { openReaderPage } from '../conversations/reader-page';
-import type { Restorer } from '../conversations/restorer';
-import type { Floor } from '../floor/floor';
-import type { PressedLinks } from '../interception/pressed-links';
+import type { Services } from '../create-services';
 import type { PageRequest } from '../queue/entries';
 import { dropItemsOfGoneFrames } from '../queue/past-pages';
-import type { PendingQueue } from '../queue/pending-queue';
-import type { Checkpoint } from '../requests/checkpoint';
 import { ReloadLimit } from '../requests/reload-limit';
-import type { Verdicts } from '../requests/verdicts';
-import type { Router, Sender } from '../router';
-import type { SettingsStore } from '../settings/settings-store';
-import type { PageScripts } from '../tabs/page-scripts';
+import type { Sender } from '../router';
 import type { TabSites } from '../tabs/tab-sites';
 import { tellFrame } from '../tabs/tell-frame';
-
-interface Needs {
-  router: Router;
-  scripts: PageScripts;
-  floor: Floor;
-  conversations: Conversations;
-  checkpoint: Checkpoint;
-  queue: PendingQueue;
-  approvalWindow: ApprovalWindow;
-  settings: SettingsStore;
-  tabs: TabSites;
-  links: LinkConfirmations;
-  pressed: PressedLinks;
-  restorer: Restorer;
-  verdicts: Verdicts;
-}
 
 interface SendingFrame {
   site?: Site;
@@ -68,19 +42,8 @@ async function frameOf(sender: Sender, tabs: TabSites): Promise<SendingFrame> {
   return { site, tabId, frameId, incognito: tab?.incognito ?? false };
 }
 
-export function registerContentRoutes(needs: Needs): void {
-  const {
-    router,
-    scripts,
-    floor,
-    conversations,
-    checkpoint,
-    queue,
-    approvalWindow,
-    settings,
-    links,
-    restorer,
-  } = needs;
+export function registerContentRoutes(needs: Services): void {
+  const { router, floor, conversations, checkpoint, queue, approvalWindow, links, restorer } = needs;
 
   router.on(hello, async ({ hasWorker, loading }, sender) => {
     const { site, tabId, frameId, incognito } = await frameOf(sender, needs.tabs);
@@ -88,7 +51,7 @@ export function registerContentRoutes(needs: Needs): void {
     if (site && loading && frameId === 0)
       for (const { conversation } of conversations.shownIn(site.origin, tabId)) conversation.budget.replay();
     if (site && frameId !== 0) void dropItemsOfGoneFrames(needs, tabId);
-    return scripts.config(site);
+    return needs.scripts.config(site);
   });
 
   const protectedFrameOf = async (sender: Sender): Promise<Required<SendingFrame>> => {
@@ -173,7 +136,7 @@ export function registerContentRoutes(needs: Needs): void {
   router.on(openReader, openReaderPage);
 
   router.on(reportEvents, async ({ events }, sender) => {
-    const site = settings.site(parseUrl(sender.url ?? '')?.origin);
+    const site = needs.settings.site(parseUrl(sender.url ?? '')?.origin);
     if (!site || sender.tab?.id === undefined) throw new Error('This frame is not a protected site.');
     // A frame inside the chat may be the model's own work, so it can add private text but never a source.
     const believed = events.filter(

@@ -8,27 +8,10 @@ import {
   undoLoggedAnswer,
 } from '../../protocol/options-routes';
 import { undoIdOf } from '../approvals/answer-effects';
-import type { ApprovalService } from '../approvals/approval-service';
-import type { Router } from '../router';
-import type { EngineHost } from '../settings/engine-host';
-import type { SettingsStore } from '../settings/settings-store';
-
-export interface EffectRouteNeeds {
-  router: Router;
-  settings: SettingsStore;
-  engines: EngineHost;
-  approvals: ApprovalService;
-  announce(): void;
-}
+import type { Services } from '../create-services';
 
 /** Tells the options page what a change has really done, so that it need not guess. */
-export function registerEffectRoutes({
-  router,
-  settings,
-  engines,
-  approvals,
-  announce,
-}: EffectRouteNeeds): void {
+export function registerEffectRoutes({ router, settings, engines, approvals, announce }: Services): void {
   const inForce = async (): Promise<InForce> => {
     await settings.settled();
     return { engine: engines.current, settings: settings.effective, now: Date.now() };

@@ -1,37 +1,10 @@
 import * as routes from '../../protocol/ui-routes';
-import type { ActivityLog } from '../activity/activity-log';
-import type { ApprovalService } from '../approvals/approval-service';
-import type { ApprovalWindow } from '../approvals/approval-window';
-import type { Router } from '../router';
-import type { Pause } from '../settings/pause';
-import type { SettingsStore } from '../settings/settings-store';
-import type { FloorTest } from '../status/self-test';
-import type { Status } from '../status/status';
+import type { Services } from '../create-services';
 import { survey } from './survey';
 
-interface Needs {
-  router: Router;
-  settings: SettingsStore;
-  status: Status;
-  approvals: ApprovalService;
-  pause: Pause;
-  activity: ActivityLog;
-  floorTest: FloorTest;
-  approvalWindow: ApprovalWindow;
-  announce(): void;
-}
+export function registerPopupRoutes(needs: Services): void {
+  const { router, settings, status, approvals, pause, activity, floorTest, approvalWindow, announce } = needs;
 
-export function registerPopupRoutes({
-  router,
-  settings,
-  status,
-  approvals,
-  pause,
-  activity,
-  floorTest,
-  approvalWindow,
-  announce,
-}: Needs): void {
   router.on(routes.getOverview, ({ tabId }) => status.overview(tabId));
   router.on(routes.surveyTab, ({ tabId }) => survey(tabId, settings));
   router.on(routes.runSelfTest, ({ tabId }) => floorTest.run(tabId));

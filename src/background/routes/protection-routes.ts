@@ -8,29 +8,12 @@ import { plainDecision } from '../../policy/verdict/decision';
 import { classifyFirstParty } from '../../policy/verdict/first-party';
 import { recogniseProfile } from '../../protocol/options-routes';
 import { allowStoppedHost, protectSite, unprotectSite, updateSite } from '../../protocol/ui-routes';
-import type { DecisionLog } from '../activity/decision-log';
 import { newGrant } from '../approvals/answer-effects';
-import type { ApprovalService } from '../approvals/approval-service';
-import { type StoppedHosts, unscoredDependencies } from '../memory/stopped-hosts';
-import type { Problems } from '../problems';
-import type { Router } from '../router';
-import type { EngineHost } from '../settings/engine-host';
-import type { SettingsStore } from '../settings/settings-store';
+import type { Services } from '../create-services';
+import { unscoredDependencies } from '../memory/stopped-hosts';
 import { floorFailure, updateOrRevert } from '../settings/update-floor';
-import type { TabSites } from '../tabs/tab-sites';
 
-interface Needs {
-  router: Router;
-  settings: SettingsStore;
-  problems: Problems;
-  stopped: StoppedHosts;
-  tabs: TabSites;
-  approvals: ApprovalService;
-  engines: EngineHost;
-  log: DecisionLog;
-}
-
-export function registerProtectionRoutes(needs: Needs): void {
+export function registerProtectionRoutes(needs: Services): void {
   const { router, settings, stopped, tabs, approvals, engines } = needs;
 
   const refuseIfManaged = (origin: string): void => {

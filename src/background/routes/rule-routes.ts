@@ -15,29 +15,19 @@ import {
   saveProfile,
   saveRules,
 } from '../../protocol/options-routes';
-import type { Problems } from '../problems';
-import type { Router } from '../router';
+import type { Services } from '../create-services';
 import { keepReplacedRules, readEarlierRules } from '../settings/earlier-rules';
-import type { EngineHost } from '../settings/engine-host';
-import type { SettingsStore } from '../settings/settings-store';
 import { updateOrRevert } from '../settings/update-floor';
 
-export interface RuleRouteNeeds {
-  router: Router;
-  settings: SettingsStore;
-  engines: EngineHost;
-  problems: Problems;
-}
-
 /** Throws if the rules of `next` do not compile, or newly loosen what a managed policy fixes. */
-export async function checkRules({ settings, engines }: RuleRouteNeeds, next: Settings): Promise<void> {
+export async function checkRules({ settings, engines }: Services, next: Settings): Promise<void> {
   const { stored, policy } = settings;
   refuseLoosening(next.rules, stored.rules, policy);
   const inForce = applyManaged(next, policy);
   (await engines.build({ ruleFiles: inForce.ruleFiles, terms: inForce.settings.terms })).dispose();
 }
 
-export function registerRuleRoutes(needs: RuleRouteNeeds): void {
+export function registerRuleRoutes(needs: Services): void {
   const { router, settings, engines } = needs;
   const withRules = async (current: Settings, rules: string): Promise<Settings> => {
     if (rules === current.rules) return current;

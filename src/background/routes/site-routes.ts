@@ -2,21 +2,11 @@ import { lendsToManaged } from '../../policy/settings/managed';
 import { sameDependency } from '../../policy/settings/site';
 import { dismissHint, hasHint } from '../../protocol/hint-routes';
 import { getOptions, revokeGrant, setDependency, shieldPort } from '../../protocol/options-routes';
-import type { Problems } from '../problems';
-import type { Router } from '../router';
+import type { Services } from '../create-services';
 import { readEarlierRules } from '../settings/earlier-rules';
-import type { SettingsStore } from '../settings/settings-store';
 import { floorFailure, updateOrRevert } from '../settings/update-floor';
-import type { ChatHints } from '../status/chat-hints';
 
-export interface SiteRouteNeeds {
-  router: Router;
-  settings: SettingsStore;
-  problems: Problems;
-  hints: ChatHints;
-}
-
-export function registerSiteRoutes(needs: SiteRouteNeeds): void {
+export function registerSiteRoutes(needs: Services): void {
   const { router, settings, problems, hints } = needs;
 
   router.on(getOptions, async () => {

@@ -2,22 +2,24 @@ import { hashOf } from '../../policy/audit/audit-chain';
 import type { Retention } from '../../policy/audit/retention';
 import { checkCapacity } from '../../policy/settings/capacity';
 import { checkProfiles } from '../../policy/settings/profile-edits';
+import type { Settings } from '../../policy/settings/settings';
 import { changesBetween } from '../../policy/settings/settings-changes';
-import { importedSettings, readSettingsFile, writeSettingsFile } from '../../policy/settings/settings-file';
+import {
+  importedSettings,
+  readSettingsFile,
+  type SettingsFile,
+  writeSettingsFile,
+} from '../../policy/settings/settings-file';
 import { exportSettings, importSettings, previewImport } from '../../protocol/options-routes';
 import { readLog } from '../activity/activity-database';
-import type { ActivityLog } from '../activity/activity-log';
 import { sentenceFor } from '../activity/change-recorder';
 import { englishMessage } from '../activity/english-message';
+import type { Services } from '../create-services';
 import { keepReplacedRules } from '../settings/earlier-rules';
 import { updateOrRevert } from '../settings/update-floor';
-import { checkRules, type RuleRouteNeeds } from './rule-routes';
+import { checkRules } from './rule-routes';
 
-export interface TransferRouteNeeds extends RuleRouteNeeds {
-  activity: ActivityLog;
-}
-
-export function registerTransferRoutes(needs: TransferRouteNeeds): void {
+export function registerTransferRoutes(needs: Services): void {
   const { router, settings, activity } = needs;
   // A damaged log must not keep the settings from being saved or restored.
   const currentRetention = (): Promise<Retention | undefined> =>
@@ -25,6 +27,13 @@ export function registerTransferRoutes(needs: TransferRouteNeeds): void {
       .database()
       .then(async (database) => (await readLog(database, 0, 0)).state.retention)
       .catch(() => undefined);
+  const checkedImport = async (current: Settings, file: SettingsFile, now: number): Promise<Settings> => {
+    const next = importedSettings(current, file, now);
+    checkProfiles(next, current, settings.policy);
+    checkCapacity(next, current, settings.policy);
+    await checkRules(needs, next);
+    return next;
+  };
 
   router.on(exportSettings, async ({ terms }) =>
     writeSettingsFile(settings.stored, { retention: await currentRetention(), terms, now: Date.now() }),
@@ -34,10 +43,7 @@ export function registerTransferRoutes(needs: TransferRouteNeeds): void {
     const file = readSettingsFile(text);
     const { stored } = settings;
     const now = Date.now();
-    const next = importedSettings(stored, file, now);
-    checkProfiles(next, stored, settings.policy);
-    checkCapacity(next, stored, settings.policy);
-    await checkRules(needs, next);
+    const next = await checkedImport(stored, file, now);
     const changes = changesBetween(stored, next, { now }).map((change) => ({
       site: change.site,
       summary: sentenceFor(change),
@@ -64,10 +70,7 @@ export function registerTransferRoutes(needs: TransferRouteNeeds): void {
           'The settings have changed since the preview. Nothing was imported: choose the file again.',
         );
       }
-      const next = importedSettings(current, file, Date.now());
-      checkProfiles(next, current, settings.policy);
-      checkCapacity(next, current, settings.policy);
-      await checkRules(needs, next);
+      const next = await checkedImport(current, file, Date.now());
       if (next.rules !== current.rules) await keepReplacedRules(current.rules, next.rules);
       return next;
     });

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { RuleBackupsSchema, withBackup } from '../../policy/settings/rule-backups';
-import { readState, writeState } from '../storage/state-database';
+import { readValidState, writeState } from '../storage/state-database';
 
 const RECORD = 'earlier-rules';
 
@@ -13,8 +13,7 @@ const RecordSchema = v.object({
 
 /** What is damaged cannot be restored. */
 export async function readEarlierRules(): Promise<v.InferOutput<typeof RecordSchema>> {
-  const record = await readState(RECORD).catch(() => undefined);
-  return v.parse(v.fallback(RecordSchema, { version: 1, backups: [] }), record);
+  return (await readValidState(RECORD, RecordSchema)) ?? { version: 1, backups: [] };
 }
 
 /** Call this before `next` is saved over `current`. */

@@ -3,7 +3,7 @@ import browser from 'webextension-polyfill';
 import { canonicalJson } from '../../policy/audit/audit-chain';
 import { messageOf } from '../../policy/explain-issues';
 import { failClosed, type ManagedPolicy, NO_POLICY, parseManagedPolicy } from '../../policy/settings/managed';
-import { readState, writeState } from '../storage/state-database';
+import { readValidState, writeState } from '../storage/state-database';
 
 const RECORD = 'last-policy';
 const RecordSchema = v.object({ version: v.literal(1), fields: v.record(v.string(), v.unknown()) });
@@ -63,8 +63,7 @@ async function askBrowser(ruleCache?: Promise<void>): Promise<ManagedPolicy> {
 }
 
 async function lastSeen(): Promise<Record<string, unknown>> {
-  const record = await readState(RECORD).catch(() => undefined);
-  return v.is(RecordSchema, record) ? record.fields : {};
+  return (await readValidState(RECORD, RecordSchema))?.fields ?? {};
 }
 
 async function remember(fields: Record<string, unknown>): Promise<void> {

@@ -6,7 +6,7 @@ import { recogniseTab } from '../conversations/recognise-tab';
 import type { SettingsStore } from '../settings/settings-store';
 import { Signal } from '../signal';
 import { SessionSlot } from '../storage/session-slot';
-import { readState, writeState } from '../storage/state-database';
+import { readValidState, writeState } from '../storage/state-database';
 
 const RECORD = 'dismissed-hints';
 const RecordSchema = v.object({ version: v.literal(1), origins: v.array(v.string()) });
@@ -103,8 +103,8 @@ export class ChatHints {
   }
 
   private async load(): Promise<void> {
-    const [record, found] = await Promise.all([readState(RECORD).catch(() => undefined), this.slot.load()]);
-    if (v.is(RecordSchema, record)) this.dismissed = record.origins;
+    const [record, found] = await Promise.all([readValidState(RECORD, RecordSchema), this.slot.load()]);
+    this.dismissed = record?.origins ?? [];
     this.found = found ?? {};
     if (found) return;
     // Sluice has just been installed or started, and no event will tell of the tabs that are open.

@@ -30,7 +30,7 @@ const SAME_CALL_MS = 10 * 60_000;
 const HOOK_MS = 3_000;
 const STOP_PATIENCE_MS = 20_000;
 
-export interface ToolWatchNeeds {
+interface Needs {
   conversations: Conversations;
   settings: SettingsStore;
   engines: EngineHost;
@@ -54,7 +54,7 @@ export class ToolWatch {
   private readonly slot = new SessionSlot('tool-watch', () => this.state);
   private readonly ready: Promise<void>;
 
-  constructor(private readonly needs: ToolWatchNeeds) {
+  constructor(private readonly needs: Needs) {
     this.ready = this.slot.load().then((state) => {
       if (!state) return;
       this.state = state;

@@ -1,34 +1,27 @@
-import { type IDBPDatabase, openDB } from 'idb';
+import * as v from 'valibot';
 import { toVersion2 } from './migrations';
+import { reopening } from './reopening';
 
 const NAME = 'sluice';
 const VERSION = 2;
 const STORE = 'state';
 
-let opening: Promise<IDBPDatabase> | undefined;
-
-function database(): Promise<IDBPDatabase> {
-  const forget = (): void => {
-    opening = undefined;
-  };
-  opening ??= openDB(NAME, VERSION, {
-    upgrade: (db, oldVersion, _wanted, transaction) =>
-      oldVersion === 0 ? db.createObjectStore(STORE) : toVersion2(transaction.objectStore(STORE)),
-    terminated: forget,
-    blocking: (_current, _wanted, event) => {
-      (event.target as IDBDatabase).close();
-      forget();
-    },
-  }).catch((error: unknown) => {
-    forget();
-    throw error;
-  });
-  return opening;
-}
+const database = reopening(NAME, VERSION, (db, oldVersion, _wanted, transaction) =>
+  oldVersion === 0 ? db.createObjectStore(STORE) : toVersion2(transaction.objectStore(STORE)),
+);
 
 /** Named records on disk, out of reach of content scripts. Each carries its own format version. */
 export async function readState(name: string): Promise<unknown> {
   return (await database()).get(STORE, name);
+}
+
+/** Undefined for a record that is missing, damaged or cannot be read. */
+export async function readValidState<Value>(
+  name: string,
+  schema: v.GenericSchema<unknown, Value>,
+): Promise<Value | undefined> {
+  const result = v.safeParse(schema, await readState(name).catch(() => undefined));
+  return result.success ? result.output : undefined;
 }
 
 /** `undefined` removes the record. */

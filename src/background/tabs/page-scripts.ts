@@ -4,6 +4,7 @@ import type { Site } from '../../policy/settings/site';
 import type { FrameConfig } from '../../protocol/frame-messages';
 import type { SettingsStore } from '../settings/settings-store';
 import type { TabSites } from './tab-sites';
+import { sendToFrame } from './tell-frame';
 
 const SCRIPTS = [
   { id: 'content', file: 'content-script.js', world: 'ISOLATED' },
@@ -85,9 +86,9 @@ export class PageScripts {
       [...frames.keys()].map(async (frameId) => {
         const site = await this.needs.tabs.ofFrame(tabId, frameId);
         // A busy or frozen frame answers late. Only one with no script rejects.
-        await browser.tabs
-          .sendMessage(tabId, { type: 'config', payload: this.config(site) }, { frameId })
-          .catch(() => site && inject(tabId, frameId));
+        await sendToFrame({ tabId, frameId }, 'config', this.config(site)).catch(
+          () => site && inject(tabId, frameId),
+        );
       }),
     );
   }

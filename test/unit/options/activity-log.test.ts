@@ -56,8 +56,8 @@ test('the chain goes on after a restart, and across two writers', async () => {
 
 test('it writes by itself, once for a batch', async () => {
   const written = vi.fn();
-  const done = new Promise((resolve) => log.onWritten(resolve));
-  log.onWritten(written);
+  const done = new Promise((resolve) => log.written.add(resolve));
+  log.written.add(written);
   for (let n = 0; n < 50; n++) log.record(decision());
   vi.advanceTimersToNextTimer();
   await done;
@@ -119,7 +119,7 @@ test('only known fields are stored, and long texts are cut', async () => {
 
 test('a full disk is reported, and nothing queued is lost', async () => {
   const errors = [];
-  log.onError((error) => errors.push(error.message));
+  log.failed.add((error) => errors.push(error.message));
   const put = vi.spyOn(IDBObjectStore.prototype, 'put').mockImplementation(() => {
     throw new DOMException('', 'QuotaExceededError');
   });
