@@ -1,5 +1,6 @@
 import { tellFrame } from '../tabs/tell-frame';
-import type { Conversations, Followed } from './conversations';
+import type { Followed } from './conversation-store';
+import type { Conversations } from './conversations';
 
 /** Has the page send a conversation again when the background has given up its text, or lost it by stopping. */
 export class Restorer {

@@ -9,7 +9,8 @@ import { type CallHistory, callerParts, judgeCall, judgedCase } from '../../poli
 import { type CallDecision, inspectCall } from '../../policy/verdict/judge-tool';
 import { type Mode, stricterMode } from '../../policy/verdict/mode';
 import type { GateDecision } from '../../protocol/gate-link';
-import type { Conversations, Followed } from '../conversations/conversations';
+import type { Followed } from '../conversations/conversation-store';
+import type { Conversations } from '../conversations/conversations';
 import type { Restorer } from '../conversations/restorer';
 import type { AllowedTools } from '../memory/allowed-tools';
 import type { Verdicts } from '../requests/verdicts';

@@ -1,7 +1,8 @@
 import { RecentMap } from '../../engine/recent-map';
 import type { GateCall } from '../../policy/tools/gate-call';
 import { maySend } from '../../policy/tools/tool-policy';
-import type { Conversations, Followed } from '../conversations/conversations';
+import type { Followed } from '../conversations/conversation-store';
+import type { Conversations } from '../conversations/conversations';
 import type { TabSites } from '../tabs/tab-sites';
 import { tellFrame } from '../tabs/tell-frame';
 

@@ -62,14 +62,11 @@ export class AnswerMemory {
     return answers.flatMap(({ undoId, expiresAt }) => (undoId && expiresAt > Date.now() ? undoId : []));
   }
 
-  /** Returns whether there was anything to forget. */
-  forget(matches: (answer: Remembered) => boolean): boolean {
-    const before = this.stored.size + this.unstored.size;
+  forget(matches: (answer: Remembered) => boolean): void {
     for (const answers of [this.stored, this.unstored]) {
       for (const [hash, answer] of answers) if (matches(answer)) answers.delete(hash);
     }
     this.saveSoon();
-    return this.stored.size + this.unstored.size < before;
   }
 
   save(): Promise<void> {

@@ -2,7 +2,8 @@ import type { FindingKind } from '../../engine/evidence';
 import { outputOf } from '../../policy/conversation/conversation-event';
 import { declaredKind } from '../../policy/settings/site';
 import type { Decision } from '../../policy/verdict/decision';
-import type { Conversations, Followed } from '../conversations/conversations';
+import type { Followed } from '../conversations/conversation-store';
+import type { Conversations } from '../conversations/conversations';
 import type { PageRequest } from '../queue/entries';
 import type { SettingsStore } from '../settings/settings-store';
 

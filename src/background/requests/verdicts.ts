@@ -8,7 +8,8 @@ import { type Attempt, judgeRequest, judgeRequests } from '../../policy/verdict/
 import type { EarlierAnswer } from '../../policy/verdict/precedence';
 import { withServerChoices } from '../../policy/verdict/server-choice';
 import { causeText } from '../../protocol/phrases';
-import type { Conversations, Followed } from '../conversations/conversations';
+import type { Followed } from '../conversations/conversation-store';
+import type { Conversations } from '../conversations/conversations';
 import type { AnswerMemory, Remembered } from '../memory/answer-memory';
 import type { StopMemory } from '../memory/stop-memory';
 import type { PageRequest } from '../queue/entries';
