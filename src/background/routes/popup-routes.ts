@@ -21,7 +21,11 @@ export function registerPopupRoutes(needs: Services): void {
     activity.record({ kind: 'change', summary: minutes > 0 ? `Paused for ${minutes} min` : 'Pause ended' });
   });
 
-  router.on(routes.setLockdown, ({ on }) => settings.update((stored) => ({ ...stored, lockdown: on })));
+  router.on(routes.setLockdown, async ({ on }) => {
+    // First, so that the pause ends even if the settings cannot be saved.
+    if (on && pause.until) await pause.set(0);
+    await settings.update((stored) => ({ ...stored, lockdown: on }));
+  });
 
   router.on(routes.dismissModeNotice, () =>
     settings.update((stored) => ({ ...stored, movedToStandard: [] })),
