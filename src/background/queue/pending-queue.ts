@@ -149,6 +149,13 @@ export class PendingQueue {
     if (!this.claimed.has(key)) void this.close(key, 'withdrawn');
   }
 
+  /** An equal request has joined the entry, or has been given up. The entry goes with the last one. */
+  countWaiters(entry: RequestEntry, change: 1 | -1): void {
+    entry.waiters += change;
+    if (entry.waiters > 0) this.slot.save();
+    else this.withdraw(entry.item.key);
+  }
+
   countTurnedAway(site: string, tabId: number): void {
     this.turnedAway[tabId] = { site, count: (this.turnedAway[tabId]?.count ?? 0) + 1 };
     this.touch();

@@ -139,7 +139,7 @@ export class Checkpoint {
     const key = known?.item.key ?? pageRequest.replaces;
     if (known && pageRequest.replaces && pageRequest.replaces !== key) queue.withdraw(pageRequest.replaces);
     const joins = known?.resume === 'page' && !pageRequest.again && !NAVIGATIONS.includes(known.item.channel);
-    if (joins) known.waiters++;
+    if (joins) queue.countWaiters(known, 1);
     const unseen = this.needs.conversations.unseenIn(followed);
     const namesSameFiles = (known?.item.unseen === 'file') === (unseen === 'file');
     if (known && namesSameFiles && showsSame(known.item, decision) && known.item.foundBy === foundBy)

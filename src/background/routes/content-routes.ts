@@ -85,13 +85,8 @@ export function registerContentRoutes(needs: Services): void {
 
   router.on(withdraw, ({ key }, sender) => {
     const entry = queue.get(key);
-    if (
-      entry?.kind === 'request' &&
-      entry.resume === 'page' &&
-      entry.item.tabId === sender.tab?.id &&
-      --entry.waiters <= 0
-    )
-      queue.withdraw(key);
+    if (entry?.kind === 'request' && entry.resume === 'page' && entry.item.tabId === sender.tab?.id)
+      queue.countWaiters(entry, -1);
   });
 
   router.on(review, async ({ key, byPerson }, sender) => {

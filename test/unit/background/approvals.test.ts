@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { DRAFT, TAB_THREAD } from '../../../src/policy/conversation/conversation-event';
 import { madeUpKey } from '../../harness/secrets';
 import { WINDOW_TAB } from './support/fake-browser';
@@ -247,6 +247,25 @@ describe('what waits', () => {
     await page.report(found(CLEAN));
     expect([sluice.sent, sluice.items.map(({ tabId }) => tabId)]).toEqual([[CLEAN], [other.tabId]]);
   });
+
+  it.each([
+    [0, 2],
+    [1, 1],
+  ])(
+    'is released once for each equal request after a sleep, with %i withdrawn',
+    async (withdrawn, releases) => {
+      const { sluice, page } = await chat();
+      for (let sent = 0; sent < 2; sent++) await page.propose({ url: CLEAN, channel: 'fetch' });
+      if (withdrawn) {
+        await sluice.restart();
+        await sluice.call('withdraw', { key: sluice.items[0].key }, page);
+      }
+      await sluice.restart();
+      const release = vi.spyOn(sluice.floor, 'release');
+      await sluice.answer(CLEAN, 'once');
+      expect(release).toHaveBeenCalledTimes(releases);
+    },
+  );
 
   it('outlives the background', async () => {
     const { sluice, page } = await chat();
