@@ -1,3 +1,4 @@
+import * as v from 'valibot';
 import browser from 'webextension-polyfill';
 import { RecentMap } from '../../engine/recent-map';
 import { originOf } from '../../policy/address';
@@ -7,7 +8,7 @@ import { classifyFirstParty } from '../../policy/verdict/first-party';
 import { isShielded } from '../../policy/verdict/shield';
 import type { Gap } from '../../protocol/overview';
 import { SessionSlot } from '../storage/session-slot';
-import { readState, writeState } from '../storage/state-database';
+import { readValidState, writeState } from '../storage/state-database';
 import { serially } from '../throttle';
 import { replaceRules } from './chromium-dnr';
 import { ChromiumKeptPages } from './chromium-kept-pages';
@@ -30,6 +31,7 @@ type Details = RequestDetails & { initiator?: string; error?: string; requestBod
 const EVERYWHERE = { urls: ['<all_urls>'] };
 const WITH_BODY: browser.WebRequest.ResourceType[] = ['main_frame', 'sub_frame', 'xmlhttprequest', 'ping'];
 const WORKERS_RECORD = 'sites-with-workers';
+const WorkersSchema = v.object({ origins: v.array(v.string()) });
 const TAB_RULES = 'tab-rules';
 
 /** Rules in the browser stop the requests. This class installs them, and hears afterwards what they stopped. */
@@ -44,6 +46,9 @@ export class ChromiumFloor implements Floor {
   private readonly tabSlot = new SessionSlot('tabs-before-rules', () => [...this.tabsBeforeRules]);
   /** The protected origins that have been seen with a service worker. */
   private withWorkers = new Set<string>();
+  /** The same for private windows, which leave no record on disk. */
+  private withPrivateWorkers = new Set<string>();
+  private readonly workerSlot = new SessionSlot('private-workers', () => [...this.withPrivateWorkers]);
   private openOrigins: (string | undefined)[] = [];
   private freeWorkerHosts: string[] = [];
   /** The tabs on which a session rule depends. Unknown until the browser has taken the rules. */
@@ -123,10 +128,12 @@ export class ChromiumFloor implements Floor {
 
   async noteWorker({ origin }: Site, incognito: boolean): Promise<void> {
     await this.loaded;
-    if (this.withWorkers.has(origin)) return;
-    this.withWorkers.add(origin);
+    const known = incognito ? this.withPrivateWorkers : this.withWorkers;
+    if (known.has(origin)) return;
+    known.add(origin);
     await this.updateSessionRules();
-    if (!incognito) await writeState(WORKERS_RECORD, { version: 1, origins: [...this.withWorkers] });
+    if (incognito) await this.workerSlot.saveNow();
+    else await writeState(WORKERS_RECORD, { version: 1, origins: [...known] });
   }
 
   gaps(site: Site, embedded: boolean): Gap[] {
@@ -150,10 +157,8 @@ export class ChromiumFloor implements Floor {
 
   private async load(): Promise<void> {
     this.tabsBeforeRules = new Set(await this.tabSlot.load());
-    const record = (await readState(WORKERS_RECORD).catch(() => undefined)) as
-      | Record<string, unknown>
-      | undefined;
-    if (Array.isArray(record?.origins)) this.withWorkers = new Set(record.origins);
+    this.withPrivateWorkers = new Set(await this.workerSlot.load());
+    this.withWorkers = new Set((await readValidState(WORKERS_RECORD, WorkersSchema))?.origins);
   }
 
   private async applySessionRules(): Promise<void> {
@@ -170,7 +175,8 @@ export class ChromiumFloor implements Floor {
     const forTabs = tabRules(tabs, sites);
     const origins = open.flatMap((tab) => [tab.url, tab.pendingUrl].map(originOf));
     this.openOrigins = origins;
-    this.freeWorkerHosts = hostsWithFreeWorkers(sites, origins, this.withWorkers);
+    const withWorkers = new Set([...this.withWorkers, ...this.withPrivateWorkers]);
+    this.freeWorkerHosts = hostsWithFreeWorkers(sites, origins, withWorkers);
     await replaceRules('Session', [
       ...forTabs,
       ...sites.flatMap(workerRules),

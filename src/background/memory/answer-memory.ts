@@ -3,7 +3,7 @@ import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, hexToBytes, randomBytes, utf8ToBytes } from '@noble/hashes/utils.js';
 import * as v from 'valibot';
 import { RecentMap } from '../../engine/recent-map';
-import { readState, writeState } from '../storage/state-database';
+import { readValidState, writeState } from '../storage/state-database';
 import { throttle } from '../throttle';
 
 const RECORD = 'answers';
@@ -62,14 +62,11 @@ export class AnswerMemory {
     return answers.flatMap(({ undoId, expiresAt }) => (undoId && expiresAt > Date.now() ? undoId : []));
   }
 
-  /** Returns whether there was anything to forget. */
-  forget(matches: (answer: Remembered) => boolean): boolean {
-    const before = this.stored.size + this.unstored.size;
+  forget(matches: (answer: Remembered) => boolean): void {
     for (const answers of [this.stored, this.unstored]) {
       for (const [hash, answer] of answers) if (matches(answer)) answers.delete(hash);
     }
     this.saveSoon();
-    return this.stored.size + this.unstored.size < before;
   }
 
   save(): Promise<void> {
@@ -79,9 +76,9 @@ export class AnswerMemory {
 
   /** A damaged record costs only that Sluice asks again. */
   private async load(): Promise<void> {
-    const record = await readState(RECORD).catch(() => undefined);
+    const record = await readValidState(RECORD, RecordSchema);
     // The key is kept from the start, as the hash of a waiting item has to outlive this background.
-    if (!v.is(RecordSchema, record)) return this.saveSoon();
+    if (!record) return this.saveSoon();
     this.key = hexToBytes(record.key);
     for (const [hash, answer] of record.answers) this.stored.set(hash, answer);
   }

@@ -6,7 +6,8 @@ import { type Decision, failedDecision } from '../../policy/verdict/decision';
 import { classifyFirstParty } from '../../policy/verdict/first-party';
 import type { Outcome } from '../../protocol/frame-messages';
 import type { DecisionLog } from '../activity/decision-log';
-import type { Conversations, Followed } from '../conversations/conversations';
+import type { Followed } from '../conversations/conversation-store';
+import type { Conversations } from '../conversations/conversations';
 import type { Interception } from '../floor/floor';
 import type { AnswerMemory } from '../memory/answer-memory';
 import type { StopMemory } from '../memory/stop-memory';
@@ -138,7 +139,7 @@ export class Checkpoint {
     const key = known?.item.key ?? pageRequest.replaces;
     if (known && pageRequest.replaces && pageRequest.replaces !== key) queue.withdraw(pageRequest.replaces);
     const joins = known?.resume === 'page' && !pageRequest.again && !NAVIGATIONS.includes(known.item.channel);
-    if (joins) known.waiters++;
+    if (joins) queue.countWaiters(known, 1);
     const unseen = this.needs.conversations.unseenIn(followed);
     const namesSameFiles = (known?.item.unseen === 'file') === (unseen === 'file');
     if (known && namesSameFiles && showsSame(known.item, decision) && known.item.foundBy === foundBy)
@@ -207,7 +208,7 @@ export class Checkpoint {
     const { basis, verdict, findings } = decision;
     const has = (kinds: readonly FindingKind[]): boolean => findings.some(({ kind }) => kinds.includes(kind));
     const wasLeak = this.needs.stops.recall(hash, pageRequest.incognito)?.fallback === 'block';
-    if (verdict === 'block' && (wasLeak || has(PRIVATE_KINDS))) this.noteLeak(followed);
+    if (verdict === 'block' && (wasLeak || has(PRIVATE_KINDS))) this.needs.conversations.noteLeak(followed);
     if (basis !== 'evidence') return;
     const fallback = has(['conversation', 'set']) ? verdict : 'allow';
     this.needs.stops.remember(
@@ -215,18 +216,6 @@ export class Checkpoint {
       { site: pageRequest.site.origin, fallback, isOverlap: !has(['set']) },
       pageRequest.incognito,
     );
-  }
-
-  /** Ends the conversation's lasting answers, also for what waits already. */
-  private noteLeak({ conversation, site, thread }: Followed): void {
-    if (conversation.leakTried) return;
-    conversation.leakTried = true;
-    for (const entry of this.needs.queue.requests()) {
-      const { item } = entry;
-      if (item.site !== site || entry.thread !== thread || item.server || item.grantOrigins.length === 0)
-        continue;
-      this.needs.queue.put({ ...entry, item: { ...item, mayNotLast: 'leak', grantOrigins: [] } });
-    }
   }
 
   private entryFor(pageRequest: PageRequest): RequestEntry | undefined {

@@ -1,7 +1,7 @@
 import browser from 'webextension-polyfill';
 import { type Evidence, NO_EVIDENCE } from '../../engine/evidence';
 import { redactedRecipients } from '../../policy/audit/call-recipients';
-import { type ConversationEvent, TAB_THREAD } from '../../policy/conversation/conversation-event';
+import type { ConversationEvent } from '../../policy/conversation/conversation-event';
 import type { Site } from '../../policy/settings/site';
 import { contextOf } from '../../policy/verdict/context';
 import { callKnowledgeOf } from '../../policy/verdict/judge-tool';
@@ -10,8 +10,9 @@ import { isGateDown } from '../../protocol/gate-routes';
 import type { ToolAlert } from '../../protocol/overview';
 import { causeText } from '../../protocol/phrases';
 import type { DecisionLog } from '../activity/decision-log';
-import type { Conversations, Followed } from '../conversations/conversations';
-import { ownThreadOf } from '../conversations/tab-threads';
+import type { Followed } from '../conversations/conversation-store';
+import type { Conversations } from '../conversations/conversations';
+import { threadNamed } from '../conversations/tab-threads';
 import type { AnswerMemory } from '../memory/answer-memory';
 import { hostOf, mentionOf } from '../queue/entry-of';
 import type { EngineHost } from '../settings/engine-host';
@@ -30,7 +31,7 @@ const SAME_CALL_MS = 10 * 60_000;
 const HOOK_MS = 3_000;
 const STOP_PATIENCE_MS = 20_000;
 
-export interface ToolWatchNeeds {
+interface Needs {
   conversations: Conversations;
   settings: SettingsStore;
   engines: EngineHost;
@@ -54,7 +55,7 @@ export class ToolWatch {
   private readonly slot = new SessionSlot('tool-watch', () => this.state);
   private readonly ready: Promise<void>;
 
-  constructor(private readonly needs: ToolWatchNeeds) {
+  constructor(private readonly needs: Needs) {
     this.ready = this.slot.load().then((state) => {
       if (!state) return;
       this.state = state;
@@ -177,7 +178,7 @@ export class ToolWatch {
 
   /** A notice belongs to its conversation, whose id may change once the app has named it. */
   private follow({ continues }: { continues?: string }, { tabId, thread }: Followed): Promise<void> {
-    const draft = continues === TAB_THREAD ? ownThreadOf(tabId) : continues;
+    const draft = continues && threadNamed(continues, tabId);
     for (const kept of this.state.alerts)
       if (kept.alert.tabId === tabId && kept.thread === draft) kept.thread = thread;
     this.slot.save();
