@@ -11,6 +11,8 @@ const OPEN_DOCUMENT_PART = /(?:^|\/)(?:content|styles)\.xml$/;
 const BOILERPLATE =
   /\/(?:theme|glossary|slideLayouts|slideMasters|notesMasters|handoutMasters|pivotCache)\/|calcChain/;
 const OFFICE_PART = /^(?:word|ppt|xl)\/.*\.(?:xml|rels)$/i;
+/** Any archive may hold a `content.xml` in some folder, and a binary workbook has its drawings as XML. */
+const BODY_PART = /^(?:content|word\/[^/]+|xl\/worksheets\/[^/]+|ppt\/slides\/[^/]+)\.xml$/i;
 const WORKBOOK_PART = /^xl\/(?:worksheets\/[^/]+|sharedStrings|styles|workbook)\.xml$/i;
 
 /** Only the parts with text are inflated, and none beyond the size that it declares. */
@@ -52,7 +54,6 @@ export function read(bytes: Uint8Array, found: DocumentText): void {
   const manifest = parts.get(MANIFEST);
   if (manifest && strFromU8(manifest).includes('encryption-data')) throw new Unreadable('encrypted');
   parts.delete(MANIFEST);
-  if (parts.size === 0 && isWhole) throw new Unreadable('not-text');
   readWorkbook(new Map([...parts].filter(([name]) => WORKBOOK_PART.test(name))), found);
   for (const [name, part] of parts) {
     if (name.endsWith('.rels')) readLinks(part, found);
@@ -60,5 +61,6 @@ export function read(bytes: Uint8Array, found: DocumentText): void {
       readProse(part, OFFICE_PART.test(name) ? OFFICE_OPEN_XML : OPEN_DOCUMENT, found);
   }
   if (!isWhole) throw new Unreadable('too-large');
+  if (![...parts.keys()].some((name) => BODY_PART.test(name))) throw new Unreadable('not-text');
   if (!found.text.trim()) throw new Unreadable('scanned');
 }

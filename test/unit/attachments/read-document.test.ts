@@ -1,4 +1,4 @@
-import { deflateSync } from 'node:zlib';
+import { brotliCompressSync, deflateSync } from 'node:zlib';
 import { zipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
 import { withBufferLimit } from '../../../src/documents/buffer-limit';
@@ -134,6 +134,13 @@ describe('a file that cannot be read', () => {
     expect(await readDocument(name, bytes)).toEqual({ text: '', problem });
   });
 
+  it.each([
+    ['site.zip', { 'pay.csv': 'Tran,91000', 'help/content.xml': '<p>Aside</p>' }],
+    ['pay.xlsb', { 'xl/worksheets/sheet1.bin': 'cells', 'xl/drawings/drawing1.xml': paragraph('Aside') }],
+  ])('%s is not taken for read because one of its parts was', async (name, parts) => {
+    expect(await readDocument(name, zipOf(parts))).toEqual({ text: 'Aside\n', problem: 'not-text' });
+  });
+
   it('in full keeps what was read', async () => {
     expect(await readDocument('a.pdf', pdfOf([{}, { lines: ['Text'] }]))).toEqual({
       text: 'Text\n',
@@ -146,10 +153,16 @@ describe('a file that cannot be read', () => {
     expect([text.length, problem]).toEqual([DOCUMENT_LIMITS.text, 'too-long']);
   });
 
-  it("stops a PDF's stream from inflating past the limit", async () => {
+  it.each([
+    ['Flate', deflateSync],
+    ['Brotli', brotliCompressSync],
+  ])("stops a PDF's %s stream from inflating past the limit", async (filter, compress) => {
     const { getDocument } = await import('unpdf/pdfjs');
     const read = (size: number) => async () => {
-      const data = new Uint8Array(pdfOf([{ deflated: deflateSync(Buffer.alloc(size, ' ')) }]));
+      const file = pdfOf([{ deflated: compress(Buffer.alloc(size, ' ')) }]).toString('latin1');
+      // Of the same length, so that the file's offsets still hold.
+      const named = file.replace(' /FlateDecode', `/${filter}Decode`.padStart(13));
+      const data = new Uint8Array(Buffer.from(named, 'latin1'));
       await (await (await getDocument({ data, verbosity: 0 }).promise).getPage(1)).getTextContent();
     };
     await expect(withBufferLimit(1e6, read(4e6))).rejects.toMatchObject({ problem: 'too-large' });
