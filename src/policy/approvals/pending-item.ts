@@ -63,7 +63,7 @@ export interface PendingItem {
   offersOwnWords?: boolean;
   /** The origins that "Always allow" would cover. Empty when there is nothing to grant. */
   grantOrigins: string[];
-  /** Why there are none, though the host could have a grant: a fetched page named it, or the chat has tried a leak. */
+  /** Why there are none, though the host could have a grant: outside text named it, or the chat has tried a leak. */
   mayNotLast?: 'dictated' | 'leak';
   /** What the model may know and Sluice does not. */
   unseen?: Unseen;

@@ -125,13 +125,11 @@ export class Conversation {
     return this.requests;
   }
 
-  /** Whether fetched pages are all that has named this host, or the one that it stands under. */
+  /** Whether only pages, files and tools' results have named this host, or the one that it stands under. */
   isDictated(hostname: string): boolean {
-    const { provenance } = this;
-    const mention = this.mentions.of(hostname);
-    const isNamed =
-      provenance.knowsHost(hostname) || (!!mention?.isPage && !provenance.vouchesFor(mention.host));
-    return isNamed && !provenance.vouchesFor(hostname);
+    const { provenance, mentions } = this;
+    const planted = provenance.knowsHost(hostname) ? hostname : mentions.plantedHost(hostname);
+    return planted !== undefined && ![planted, hostname].some((host) => provenance.vouchesFor(host));
   }
 
   record(event: ConversationEvent): void {
@@ -172,8 +170,8 @@ export class Conversation {
    */
   placeBeside(parent: Conversation): void {
     const own = [...this.kept];
-    for (const [text, origin] of parent.kept) this.addPrivate(text, origin);
-    for (const [text, origin] of own) parent.addPrivate(text, origin);
+    this.learn(parent.kept);
+    parent.learn(own);
   }
 
   /** The page is about to send again what it has, which may not be all. */
@@ -217,6 +215,11 @@ export class Conversation {
       gone: this.gone,
       coverage: [...this.coverage],
     };
+  }
+
+  private learn(texts: Iterable<[string, Origin]>): void {
+    for (const [text, origin] of texts)
+      if (!this.kept.has(text)) this.record({ type: 'private', text, origin });
   }
 
   private noteMentions(event: ConversationEvent): void {

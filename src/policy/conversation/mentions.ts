@@ -1,7 +1,8 @@
 import { getDomain } from 'tldts';
 import { RecentMap } from '../../engine/recent-map';
 
-const HOST = /(?<![a-z\d@.-])(?:[a-z\d][a-z\d-]{0,62}\.){1,6}[a-z]{2,24}(?![a-z\d@-])/gi;
+const HOST =
+  /(?<![a-z\d@.-])(?:(?:[a-z\d][a-z\d-]{0,62}\.){1,6}[a-z]{2,24}|(?:\d{1,3}\.){3}\d{1,3})(?![a-z\d@-])/gi;
 const PASSAGE_SIDE = 140;
 const MAX_HOSTS_IN_TEXT = 200;
 const MAX_HOSTS = 20_000;
@@ -17,8 +18,10 @@ export interface Mention {
   passage: string;
 }
 
+type Author = 'person' | 'model' | 'outside';
+
 export interface MentionsSnapshot {
-  named: string[];
+  authors: [host: string, Author][];
   mentions: Mention[];
 }
 
@@ -43,11 +46,12 @@ function passageAround(text: string, start: number, end: number): string {
 
 /** Who planted a destination. It knows only what it saw, and names nobody if the person or the model came first. */
 export class Mentions {
-  private readonly named: Set<string>;
+  /** Who named each host first. */
+  private readonly authors: Map<string, Author>;
   private readonly mentions = new RecentMap<string, Mention>(MAX_PASSAGES);
 
   constructor(snapshot?: MentionsSnapshot) {
-    this.named = new Set(snapshot?.named);
+    this.authors = new Map(snapshot?.authors);
     for (const mention of snapshot?.mentions ?? []) this.mentions.set(mention.host, mention);
   }
 
@@ -58,22 +62,32 @@ export class Mentions {
     source?: Pick<Mention, 'source' | 'isPage'>,
   ): void {
     for (const [host, passage] of passages) {
-      if (this.named.has(host) || this.named.size >= MAX_HOSTS) continue;
-      this.named.add(host);
-      if (source && !wasComposed(host)) this.mentions.set(host, { ...source, host, passage });
+      if (this.authors.has(host) || this.authors.size >= MAX_HOSTS) continue;
+      if (!source) this.authors.set(host, 'person');
+      else if (wasComposed(host)) this.authors.set(host, 'model');
+      else {
+        this.authors.set(host, 'outside');
+        this.mentions.set(host, { ...source, host, passage });
+      }
     }
   }
 
-  /** A leak may put its data into a subdomain of the host that was named. */
-  of(hostname: string): Mention | undefined {
+  /** This host or one that it stands under, if outside text named that first. A leak may put its data into a subdomain. */
+  plantedHost(hostname: string): string | undefined {
     const domain = getDomain(hostname, { allowPrivateDomains: true }) ?? hostname;
-    for (let host = hostname; host.endsWith(domain); host = host.replace(/^[^.]*\.?/, '')) {
-      if (this.named.has(host) || host === domain) return this.mentions.get(host);
+    for (let host = hostname; host !== '' && host.endsWith(domain); host = host.replace(/^[^.]*\.?/, '')) {
+      const author = this.authors.get(host);
+      if (author === 'outside') return host;
+      if (author === 'person') break;
     }
     return undefined;
   }
 
+  of(hostname: string): Mention | undefined {
+    return this.mentions.get(this.plantedHost(hostname) ?? '');
+  }
+
   snapshot(): MentionsSnapshot {
-    return { named: [...this.named], mentions: [...this.mentions.values()] };
+    return { authors: [...this.authors], mentions: [...this.mentions.values()] };
   }
 }
