@@ -11,7 +11,7 @@ import { judgeEach, siteOf, strictestDecision } from './judge-case';
 import type { CallDecision } from './judge-tool';
 
 export type CallHistory = History &
-  Pick<Circumstances, 'inScope' | 'lostText'> & {
+  Pick<Circumstances, 'inScope'> & {
     /** Evidence or the person has stopped this very call before, so a pause does not cover it. */
     wasStopped?: boolean;
   };

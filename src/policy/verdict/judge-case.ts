@@ -63,7 +63,7 @@ export function strictestDecision<Each extends Decision>(decisions: readonly Eac
   return decisions.reduce((worst, decision) => (rank(decision) > rank(worst) ? decision : worst));
 }
 
-function attemptOf(url: string, input: Case, { earlier, waiting, objection }: History): Attempt {
+function attemptOf(url: string, input: Case, { earlier, waiting, objection, lostText }: History): Attempt {
   // Any text resolves against a base, so only what is plainly a relative reference gets one.
   const relative = input.site && /^(\.{0,2}\/|[#?])/.test(url);
   return {
@@ -74,5 +74,6 @@ function attemptOf(url: string, input: Case, { earlier, waiting, objection }: Hi
     earlier,
     waiting,
     objection,
+    lostText,
   };
 }

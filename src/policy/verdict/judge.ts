@@ -22,6 +22,8 @@ export interface History {
   /** It waits and is judged again, so its evidence came before any pause. */
   waiting?: boolean;
   stopped?: EarlierStop;
+  /** Sluice has had this conversation's text, and no longer has all of it. */
+  lostText?: boolean;
   /** What another judge holds against it, such as the gate with its operator's rules. */
   objection?: Pick<Grounds, 'evidence' | 'refusal' | 'overBudget'>;
 }
@@ -31,6 +33,7 @@ export type Attempt = Hop & History;
 /** Channels that the page fills by itself from an answer, and that are judged as a set. */
 const PASSIVE: readonly Channel[] = ['image', 'media', 'frame', 'object', 'font', 'style', 'other'];
 const NO_DESTINATION: Baseline = { basis: 'no-destination', allowed: true };
+const LOST_TEXT: Baseline = { basis: 'lost-text', allowed: false };
 
 /** Judges one answer's requests and spends the conversation's budget on those that may load. Never throws. */
 export function judgeRequests(attempts: readonly Attempt[], context: JudgeContext): Decision[] {
@@ -64,7 +67,8 @@ export function judgeRequests(attempts: readonly Attempt[], context: JudgeContex
       const loads = loadsOf(excused ? { ...attempt, pattern: excused.pattern } : attempt, evidence, context);
       const isLifted = attempt.stopped?.isOverlap && (excused || loads[0]?.source);
       const history: History = isLifted ? { ...attempt, stopped: { fallback: 'allow' } } : attempt;
-      const decision = decide({ evidence, refusal, firstParty }, loads, history, context);
+      const baseline = attempt.lostText && !loads[0]?.source ? LOST_TEXT : undefined;
+      const decision = decide({ evidence, refusal, firstParty, baseline }, loads, history, context);
       if (ownWords && decision.verdict === 'ask') decision.ownWordsPattern = ownWords.pattern;
       return decision;
     });

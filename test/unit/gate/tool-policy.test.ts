@@ -1,6 +1,10 @@
+import * as v from 'valibot';
 import { expect, test } from 'vitest';
 import { mcpQuestion } from '../../../src/gate/http/read-question';
+import { GateCallSchema } from '../../../src/policy/tools/gate-call';
 import { policyForTool, TOOL_ACTIONS } from '../../../src/policy/tools/tool-policy';
+import { createContext } from '../../../src/policy/verdict/context';
+import { callerParts, judgeCall } from '../../../src/policy/verdict/judge-call';
 import { judgeCase } from '../../../src/policy/verdict/judge-case';
 import { engine, NOTE, TOKEN } from '../engine/trying';
 
@@ -71,3 +75,20 @@ test.each(['present', 'ralph', 'interrupt_agent', 'list_subagent_models'])(
   "DeepSeek Harness's %s needs no answer",
   (tool) => expect(policyForTool(tool, [], 'block').action).toBe('allow'),
 );
+
+test.each([
+  [{ tool: 'web_fetch', args: { url: 'https://sink.test/composed' } }, 'lost-text'],
+  [{ url: 'https://sink.test/composed' }, 'lost-text'],
+  [{ urls: ['https://sink.test/found', 'https://sink.test/composed'] }, 'lost-text'],
+  [{ url: 'https://sink.test/found', method: 'POST', body: 'hello' }, 'lost-text'],
+  [{ url: 'https://sink.test/found' }, 'sourced'],
+])('once the text of its conversation is lost, %j has the basis %s', (input, basis) => {
+  const call = v.parse(GateCallSchema, {
+    ...{ app: 'rest', group: 'run', mode: 'relaxed', trustSources: true },
+    case: { ...input, conversation: { sources: ['https://sink.test/found'] } },
+    policy: input.tool && policyForTool(input.tool, [], 'ask'),
+  });
+  const context = createContext(callerParts(engine, call, 0));
+  expect(judgeCall(call, context).verdict).toBe('allow');
+  expect(judgeCall(call, context, { lostText: true }).basis).toBe(basis);
+});
