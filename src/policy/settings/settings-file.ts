@@ -2,7 +2,7 @@ import { visit } from 'jsonc-parser';
 import * as v from 'valibot';
 import { LIMITS } from '../../engine/limits';
 import { decodeRuleText } from '../../engine/rules/rule-text';
-import { originOf, parseSiteAddress } from '../address';
+import { parseSiteAddress } from '../address';
 import { type Retention, RetentionSchema } from '../audit/retention';
 import { termMasker } from '../audit/term-search';
 import { messageOf, parseOrExplain } from '../explain-issues';
@@ -11,7 +11,7 @@ import { GRANT_MS, type Grant, GrantSchema } from './grant';
 import { tightenHostedChats } from './migrate-settings';
 import { parseProfile } from './profile';
 import { PortSchema, type Settings } from './settings';
-import { DependencySchema, SiteSchema } from './site';
+import { DependencySchema, OriginSchema, SiteSchema } from './site';
 
 const SETTINGS_FILE_FORMAT = 'sluice-settings';
 const SETTINGS_FILE_VERSION = 2;
@@ -31,7 +31,7 @@ const Address = v.pipe(
   v.rawTransform(({ dataset, addIssue, NEVER }) => {
     try {
       // An export holds origins. Anything else was typed.
-      return originOf(dataset.value) === dataset.value ? dataset.value : parseSiteAddress(dataset.value);
+      return v.is(OriginSchema, dataset.value) ? dataset.value : parseSiteAddress(dataset.value);
     } catch (error) {
       addIssue({ message: messageOf(error) });
       return NEVER;
@@ -67,21 +67,7 @@ function firstRepeat(items: readonly string[]): number {
 const SettingsFileSchema = v.strictObject({
   format: v.literal(SETTINGS_FILE_FORMAT),
   version: v.picklist([1, SETTINGS_FILE_VERSION]),
-  sites: v.optional(
-    v.pipe(
-      v.array(FileSite),
-      v.rawCheck(({ dataset, addIssue }) => {
-        if (!dataset.typed) return;
-        const input = dataset.value;
-        const key = firstRepeat(input.map(({ origin }) => origin));
-        if (key < 0) return;
-        addIssue({
-          message: 'This site is listed twice',
-          path: [{ type: 'array', origin: 'value', input, key, value: input[key] }],
-        });
-      }),
-    ),
-  ),
+  sites: v.optional(v.array(FileSite)),
   grants: v.optional(v.array(FileGrant)),
   rules: v.optional(v.string()),
   profiles: v.optional(v.array(v.string())),
@@ -166,6 +152,8 @@ export function readSettingsFile(content: string | Uint8Array): SettingsFile {
     );
   }
   const file = parseOrExplain(SettingsFileSchema, data);
+  const repeated = firstRepeat(file.sites?.map(({ origin }) => origin) ?? []);
+  if (repeated >= 0) throw new Error(`sites.${repeated}: This site is listed twice`);
   const ids = file.profiles?.map((yaml, index) => parseProfile(yaml, `profile ${index + 1}`).id) ?? [];
   const twice = ids[firstRepeat(ids)];
   if (twice) throw new Error(`Two profiles have the id "${twice}".`);

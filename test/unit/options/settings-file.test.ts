@@ -75,6 +75,7 @@ test.each([
   [partial({ site: [] }), '"site" is not a known field'],
   [partial({ sites: [{ origin: 'a.example', mode: 'lax' }] }), 'sites.0.mode'],
   [partial({ sites: [{ origin: '*.example' }] }), 'sites.0.origin'],
+  [partial({ sites: [{ origin: 'https://*.example' }] }), 'sites.0.origin'],
   [partial({ sites: [{ origin: 'a.example' }, { origin: 'https://A.example/' }] }), 'listed twice'],
   [partial({ grants: [{ ...FILE.grants[0], expires: '01/02/2030' }] }), 'grants.0.expires'],
   [partial({ profiles: ['version: 1\nid: x\nnme: X'] }), 'profile 1:'],
