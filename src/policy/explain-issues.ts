@@ -9,15 +9,12 @@ export function parseOrExplain<Schema extends v.GenericSchema>(
   if (result.success) return result.output;
   const [issue] = result.issues;
   const path = v.getDotPath(issue);
-  const cause = issue.message.startsWith('Invalid')
-    ? issue.input === undefined && path
-      ? 'is missing'
-      : issue.expected === 'never'
-        ? 'is not a known field'
-        : `should be ${issue.expected ?? `a valid ${issue.type}`}`
-    : issue.message;
-  if (cause === issue.message) throw new Error(path ? `${path}: ${cause}` : cause);
-  throw new Error(`${path ? `"${path}"` : 'the input'} ${cause}`);
+  if (!issue.message.startsWith('Invalid'))
+    throw new Error(path ? `${path}: ${issue.message}` : issue.message);
+  const field = path ? `"${path}"` : 'the input';
+  if (issue.input === undefined && path) throw new Error(`${field} is missing`);
+  if (issue.expected === 'never') throw new Error(`${field} is not a known field`);
+  throw new Error(`${field} should be ${issue.expected ?? `a valid ${issue.type}`}`);
 }
 
 export function messageOf(error: unknown): string {

@@ -100,8 +100,8 @@ export interface FrameMessages {
   /** Replies once the person is not typing. */
   'await-quiet': { payload: null; reply: undefined };
   report: { payload: null; reply: FrameReport };
-  /** Replies with the cause of a failure, or null. */
   /** Asks the page to read a thread that it no longer shows, and gives whether it could. */
   'read-thread': { payload: string; reply: boolean };
+  /** Replies with the cause of a failure, or null. */
   'stop-run': { payload: { thread?: string }; reply: string | null };
 }

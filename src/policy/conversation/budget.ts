@@ -51,7 +51,7 @@ export class Budget {
     if (fromPage && offered > tuning.budgetFromPages) return false;
     this.buckets.set(domain, { used: forDomain, at: now }).set(OVERALL, { used: overall, at: now });
     if (fromPage) this.fromPages.set(domain, offered);
-    if (this.paid.size < MAX_REMEMBERED) this.paid.add(url);
+    this.waive(url);
     return true;
   }
 

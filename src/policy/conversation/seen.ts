@@ -26,38 +26,36 @@ export interface SeenSummary {
   unread: { name: string; problem: FileProblem }[];
 }
 
-interface UnknownTool<List> {
-  calls: List;
+interface UnknownTool {
+  calls: string[];
   /** URLs that stood in its results before the model wrote them. */
-  listed: List;
-  quoted: List;
+  listed: string[];
+  quoted: string[];
 }
 
 export interface SeenSnapshot {
   texts: [origin: string, marks: string[]][];
   searches: [query: string, count: number][];
-  tools: [name: string, UnknownTool<string[]>][];
+  tools: [name: string, UnknownTool][];
   unread: [name: string, FileProblem][];
-  shownByApp?: string[];
+  shownByApp: string[];
 }
 
 /** Keeps count of what Sluice has seen in one conversation. A history that is read again counts once. */
 export class Seen {
-  private readonly texts: Map<string, Set<string>>;
+  private readonly texts: Map<string, string[]>;
   private readonly searches: Map<string, number>;
-  private readonly tools: Map<string, UnknownTool<Set<string>>>;
+  private readonly tools: Map<string, UnknownTool>;
   private readonly unread: Map<string, FileProblem>;
   /** The origins of the text that the app's traffic had. */
-  private readonly shownByApp: Set<string>;
+  private shownByApp: string[];
 
   constructor(snapshot?: SeenSnapshot) {
-    this.texts = recent(snapshot?.texts.map(([origin, marks]) => [origin, new Set(marks)]));
+    this.texts = recent(snapshot?.texts);
     this.searches = recent(snapshot?.searches);
-    this.tools = recent(
-      snapshot?.tools.map(([name, tool]) => [name, converted(tool, (list) => new Set(list))]),
-    );
+    this.tools = recent(snapshot?.tools);
     this.unread = recent(snapshot?.unread);
-    this.shownByApp = new Set(snapshot?.shownByApp);
+    this.shownByApp = snapshot?.shownByApp ?? [];
   }
 
   record(event: ConversationEvent, provenance: Provenance): void {
@@ -65,7 +63,7 @@ export class Seen {
       case 'private': {
         const origin = shortened(originName(event.origin));
         this.texts.set(origin, joined(this.texts.get(origin), [fingerprint(event.text)], MAX_COUNT));
-        if (!event.attached) joined(this.shownByApp, [origin], MAX_NAMES);
+        if (!event.attached) this.shownByApp = joined(this.shownByApp, [origin], MAX_NAMES);
         break;
       }
       case 'searched': {
@@ -80,7 +78,7 @@ export class Seen {
         if (this.unread.get(shortened(event.name)) === 'reading') this.unread.delete(shortened(event.name));
         break;
       case 'unknown-tool': {
-        const known = this.tools.get(event.tool);
+        const known = this.tools.get(shortened(event.tool));
         const first = (urls: string[]): string[] =>
           urls
             .slice(0, MAX_URLS)
@@ -100,19 +98,14 @@ export class Seen {
     const found = this.tools.get(tool);
     if (!found) return [];
     return [
-      {
-        type: 'sources',
-        urls: [...found.listed],
-        from: kind === 'search' ? 'search' : 'page',
-        backdated: true,
-      },
-      { type: 'sources', urls: [...found.quoted], from: 'page', backdated: true },
+      { type: 'sources', urls: found.listed, from: kind === 'search' ? 'search' : 'page', backdated: true },
+      { type: 'sources', urls: found.quoted, from: 'page', backdated: true },
     ];
   }
 
   /** The undeclared tools that returned this URL before the model wrote it. */
   toolsWith(url: string): string[] {
-    const has = (urls: Set<string>): boolean => [...urls].some((each) => parseUrl(each)?.href === url);
+    const has = (urls: string[]): boolean => urls.some((each) => parseUrl(each)?.href === url);
     return [...this.tools]
       .filter(([, { listed, quoted }]) => has(listed) || has(quoted))
       .map(([name]) => name);
@@ -124,9 +117,9 @@ export class Seen {
 
   summary(): SeenSummary {
     return {
-      texts: [...this.texts].map(([name, marks]) => ({ name, count: marks.size })),
+      texts: [...this.texts].map(([name, marks]) => ({ name, count: marks.length })),
       searches: [...this.searches].map(([name, count]) => ({ name, count })),
-      tools: [...this.tools].map(([name, { calls }]) => ({ name, count: calls.size })),
+      tools: [...this.tools].map(([name, { calls }]) => ({ name, count: calls.length })),
       unread: [...this.unread]
         .filter(([name]) => !this.wasShownByApp(name))
         .map(([name, problem]) => ({ name, problem })),
@@ -134,19 +127,13 @@ export class Seen {
   }
 
   snapshot(): SeenSnapshot {
-    const { texts, searches, tools, unread } = this;
-    return {
-      texts: [...texts].map(([origin, marks]) => [origin, [...marks]]),
-      searches: [...searches],
-      tools: [...tools].map(([name, tool]) => [name, converted(tool, (set) => [...set])]),
-      unread: [...unread],
-      shownByApp: [...this.shownByApp],
-    };
+    const { texts, searches, tools, unread, shownByApp } = this;
+    return { texts: [...texts], searches: [...searches], tools: [...tools], unread: [...unread], shownByApp };
   }
 
   /** An app may turn a document into Markdown, and give the model that. */
   private wasShownByApp(file: string): boolean {
-    return [file, `${file}.md`, file.replace(/\.\w+$/, '.md')].some((name) => this.shownByApp.has(name));
+    return [file, `${file}.md`, file.replace(/\.\w+$/, '.md')].some((name) => this.shownByApp.includes(name));
   }
 }
 
@@ -161,19 +148,9 @@ function shortened(name: string): string {
   return name.slice(0, MAX_TOOL_NAME).toWellFormed();
 }
 
-/** Changes the set in place. Its oldest entries make room. */
-function joined(known: Set<string> | undefined, added: readonly string[], limit: number): Set<string> {
-  const all = known ?? new Set();
-  for (const entry of added) all.add(entry);
-  for (const oldest of all) {
-    if (all.size <= limit) break;
-    all.delete(oldest);
-  }
-  return all;
-}
-
-function converted<From, To>(tool: UnknownTool<From>, convert: (list: From) => To): UnknownTool<To> {
-  return { calls: convert(tool.calls), listed: convert(tool.listed), quoted: convert(tool.quoted) };
+/** The oldest entries make room. */
+function joined(known: readonly string[] | undefined, added: readonly string[], limit: number): string[] {
+  return [...new Set([...(known ?? []), ...added])].slice(-limit);
 }
 
 function recent<Value>(entries: readonly [string, Value][] = []): Map<string, Value> {

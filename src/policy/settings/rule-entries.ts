@@ -1,3 +1,4 @@
+import type { RuleFile } from '../../engine/engine-api';
 import { parseRuleFile } from '../../engine/rules/parse-rule-file';
 import type { RuleFileData } from '../../engine/rules/rule-schema';
 import { SHIPPED_FILES } from '../../engine/rules/shipped-rules';
@@ -8,8 +9,8 @@ export function isShippedRule(id: string): boolean {
   return SHIPPED_FILES.some(({ data }) => data.rules?.some((entry) => entry.id.toLowerCase() === wanted));
 }
 
-/** What a rule file says. One that cannot be read says nothing. */
-export function ruleDataOf(content: string): RuleFileData {
+/** What a rule file says. One that cannot be read says nothing: the engine reports that, and blocks all. */
+export function ruleDataOf(content: RuleFile['content']): RuleFileData {
   try {
     return parseRuleFile({ name: 'rules', content }).data;
   } catch {

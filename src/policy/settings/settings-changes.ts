@@ -1,4 +1,5 @@
 import { getDomain } from 'tldts';
+import * as v from 'valibot';
 import type { RuleFileData } from '../../engine/rules/rule-schema';
 import { parseUrl } from '../address';
 import { canonicalJson } from '../audit/audit-chain';
@@ -6,7 +7,7 @@ import { stricterMode } from '../verdict/mode';
 import { profileIdOf } from './profile-id';
 import { isShippedRule, ruleDataOf } from './rule-entries';
 import type { Settings } from './settings';
-import { declaredKind, type Site } from './site';
+import { declaredKind, type Site, SiteSchema } from './site';
 
 const MAX_NAMED = 8;
 
@@ -140,15 +141,7 @@ function siteChanges(
   options: DiffOptions,
 ): SettingsChange[] {
   if (!after) return [change('site_removed', [], before?.origin)];
-  const was = before ?? {
-    ...after,
-    profile: undefined,
-    noProfile: undefined,
-    dependencies: [],
-    proxyPaths: [],
-    allowWebRtc: false,
-    tools: undefined,
-  };
+  const was = before ?? v.parse(SiteSchema, { origin: after.origin, mode: after.mode });
   const changes = before ? [] : [change('site_added', [after.mode])];
   if (was.mode !== after.mode) {
     const tighter = stricterMode(was.mode, after.mode) === after.mode;

@@ -1,8 +1,7 @@
-import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import { destinationsIn, keyOfAddress } from '../../engine/tools/destinations';
 import { DIRECTORY_KEY, FILE_TOOL, PATH_KEY, snakeCase } from '../../engine/tools/tool-names';
 import { jsonFields } from '../../engine/web/body-pieces';
+import { hashOf } from '../audit/audit-chain';
 import { textsIn } from './argument-texts';
 import type { GateCall } from './gate-call';
 import type { ScopeKind } from './tool-policy';
@@ -88,18 +87,13 @@ export function covers({ kind, app, thread, tool, mcp, only, digest }: CallScope
 function digestOf(call: GateCall): string {
   const { args, workspace } = judged(call);
   const kept = Object.entries(args ?? {}).filter(([name]) => !CAPTIONS.includes(name));
-  return bytesToHex(sha256(utf8ToBytes(JSON.stringify([kept, workspace, call.scripts]))));
+  return hashOf([kept, workspace, call.scripts]);
 }
 
 function recipientsOf(call: GateCall): string[] {
   if (call.policy?.kind !== 'unknown' || programOf(call) !== undefined) return [];
-  return [
-    ...new Set(
-      jsonFields(call.case.args)
-        .flatMap(destinationsIn)
-        .map(({ value }) => value),
-    ),
-  ];
+  const destinations = jsonFields(call.case.args).flatMap(destinationsIn);
+  return [...new Set(destinations.map(({ value }) => value))];
 }
 
 function folderOf(call: GateCall): string | undefined {

@@ -1,7 +1,7 @@
 import type { RuleFile } from '../../engine/engine-api';
 import { distinctHosts } from '../../engine/rules/distinct-hosts';
-import { parseRuleFile } from '../../engine/rules/parse-rule-file';
 import { HostList } from '../../engine/web/host-list';
+import { ruleDataOf } from '../settings/rule-entries';
 import type { Dependency } from '../settings/site';
 
 /**
@@ -13,7 +13,8 @@ export function blockedHostTest(files: readonly RuleFile[]): (dependency: Depend
   let unread = files;
   return ({ origin }) => {
     // Most sites have no dependencies, and then no list is needed.
-    for (const { action, enabled, hosts = [] } of unread.flatMap(rulesIn)) {
+    const rules = unread.flatMap(({ content }) => ruleDataOf(content).rules ?? []);
+    for (const { action, enabled, hosts = [] } of rules) {
       if (action === 'block' && enabled !== false)
         for (const host of distinctHosts(hosts)) blocked.add(host, true);
     }
@@ -21,13 +22,4 @@ export function blockedHostTest(files: readonly RuleFile[]): (dependency: Depend
     const { hostname, port, protocol } = new URL(origin);
     return blocked.find(hostname, port || (protocol === 'https:' ? '443' : '80')).length > 0;
   };
-}
-
-function rulesIn(file: RuleFile): NonNullable<ReturnType<typeof parseRuleFile>['data']['rules']> {
-  try {
-    return parseRuleFile(file).data.rules ?? [];
-  } catch {
-    // The engine reports that, and blocks whatever it is asked about.
-    return [];
-  }
 }

@@ -2,7 +2,7 @@ import type { Context, Engine, Sources } from '../../engine/engine-api';
 import type { Channel } from '../../engine/request';
 import type { BudgetSnapshot } from '../conversation/budget';
 import { Conversation } from '../conversation/conversation';
-import { type GrantQuery, isGranted, takesOwnWords } from '../settings/grant';
+import { isGranted, takesOwnWords } from '../settings/grant';
 import type { Settings } from '../settings/settings';
 import type { Site } from '../settings/site';
 import type { Mode } from './mode';
@@ -44,26 +44,18 @@ export interface ContextParts
 }
 
 /** The one way to a context, for the browser, the threat check, the command and the gate. */
-export function createContext(parts: ContextParts): JudgeContext {
-  const {
-    engine,
-    mode,
-    conversation,
-    now,
-    site,
-    onServer,
-    preferences,
-    grantee = site?.origin ?? '',
-  } = parts;
-  if (!preferences) return { engine, mode, conversation, now, site, onServer };
+export function createContext({ preferences, grantee, ...parts }: ContextParts): JudgeContext {
+  if (!preferences) return parts;
+  const { site, now, onServer } = parts;
   const { grants, lockdown, paused, forbidOverrides, hashPath = () => '' } = preferences;
-  const query = (url: string): Omit<GrantQuery, 'channel'> => ({ site: grantee, url, now, hashPath });
+  const asker = { site: grantee ?? site?.origin ?? '', now, hashPath };
   return {
-    ...{ engine, mode, conversation, now, site, onServer, lockdown, paused, forbidOverrides },
+    ...parts,
+    ...{ lockdown, paused, forbidOverrides },
     // The shield guards the ports of the browser's machine.
     shieldedPorts: onServer ? [] : preferences.shieldedPorts,
-    isGranted: (url, channel, pattern) => isGranted(grants, { ...query(url), channel, pattern }),
-    takesOwnWords: (url) => takesOwnWords(grants, query(url)),
+    isGranted: (url, channel, pattern) => isGranted(grants, { ...asker, url, channel, pattern }),
+    takesOwnWords: (url) => takesOwnWords(grants, { ...asker, url }),
   };
 }
 

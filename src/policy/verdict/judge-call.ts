@@ -33,14 +33,8 @@ export function callerParts(
 export function judgeCall(call: GateCall, context: JudgeContext, history: CallHistory = {}): CallDecision {
   try {
     const { policy, leftToAgent, offline, scripts } = call;
-    const options = {
-      ...history,
-      policy,
-      leftToAgent,
-      offline,
-      scripts,
-      mcpName: call.mcp && call.case.tool,
-    };
+    const mcpName = call.mcp && call.case.tool;
+    const options = { ...history, policy, leftToAgent, offline, scripts, mcpName };
     const paused = context.paused && !history.wasStopped;
     return strictestDecision(judgeEach(judgedCase(call), { ...context, paused }, options));
   } catch (error) {
