@@ -11,7 +11,7 @@ import { judgeEach, siteOf, strictestDecision } from './judge-case';
 import type { CallDecision } from './judge-tool';
 
 export type CallHistory = History &
-  Pick<Circumstances, 'inScope' | 'lostText'> & {
+  Pick<Circumstances, 'inScope'> & {
     /** Evidence or the person has stopped this very call before, so a pause does not cover it. */
     wasStopped?: boolean;
   };
@@ -33,14 +33,8 @@ export function callerParts(
 export function judgeCall(call: GateCall, context: JudgeContext, history: CallHistory = {}): CallDecision {
   try {
     const { policy, leftToAgent, offline, scripts } = call;
-    const options = {
-      ...history,
-      policy,
-      leftToAgent,
-      offline,
-      scripts,
-      mcpName: call.mcp && call.case.tool,
-    };
+    const mcpName = call.mcp && call.case.tool;
+    const options = { ...history, policy, leftToAgent, offline, scripts, mcpName };
     const paused = context.paused && !history.wasStopped;
     return strictestDecision(judgeEach(judgedCase(call), { ...context, paused }, options));
   } catch (error) {
