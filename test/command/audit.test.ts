@@ -76,6 +76,14 @@ test('an unsigned file says so, and a noted hash shows that its end was cut', ()
   expect(verify(file.slice(0, -1), '--includes', second.hash).status).toBe(1);
 });
 
+test('a noted hash shows that its record was removed, although the header names it', () => {
+  const noted = nextRecord(CHAIN_START, {}, 0);
+  expect(verify([JSON.stringify(auditHeader('gate', noted))], '--includes', noted.hash)).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('no record has that hash'),
+  });
+});
+
 test('a file that cannot be read exits with 2', () => {
   expect(runSluice(['audit', 'verify', join(folder, 'none')])).toMatchObject({
     status: 2,

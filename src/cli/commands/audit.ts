@@ -84,7 +84,9 @@ async function verifyFile(file: string, expected: Expectations): Promise<Verifie
   if (expected.fingerprint && expected.fingerprint !== bareHex(signer ?? '')) {
     throw new AuditFault(signer ? `the file was signed by another key, ${signer}` : 'the file is not signed');
   }
-  if (!included) throw new AuditFault('no record has that hash: the file was cut short, rewritten or pruned');
+  // Anyone can write a header that names the record as the last one pruned.
+  if (!included || chain.header.after.hash === expected.includes)
+    throw new AuditFault('no record has that hash: the file was cut short, rewritten or pruned');
   return chain;
 }
 
