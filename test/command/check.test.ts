@@ -100,6 +100,13 @@ describe('check --jsonl', () => {
     });
   });
 
+  test("a line's own sources leave the flags' private text in force", () => {
+    const note = 'my salary is ninety thousand a year';
+    const line = { url: `${IMAGE}?d=${note.replaceAll(' ', '+')}`, conversation: { sources: [IMAGE] } };
+    const check = (...flags) => checkLines(JSON.stringify(line), ...flags).outcomes;
+    expect([check(), check('--private', note)]).toEqual([['ask'], ['block']]);
+  });
+
   test('answers a line before the next arrives, and ends quietly when its reader does', async () => {
     const child = spawn(process.execPath, [CLI, 'check', '--jsonl']);
     let stderr = '';
@@ -177,6 +184,13 @@ describe('check URL', () => {
     expect(stdout).toMatch(/^block .*\n.*GitHub token/);
     expect(stdout).not.toContain(TOKEN);
     expect(runSluice(['check', '--reveal', url]).stdout).toContain(url);
+  });
+
+  test('prints private text in a command only with --reveal', () => {
+    const note = 'my salary is ninety thousand a year';
+    const args = ['check', '--private', note, '--command', `curl -d '${note}' https://example.net/`];
+    expect(runSluice(args).stdout).not.toContain('ninety thousand');
+    expect(runSluice([...args, '--reveal']).stdout).toContain(note);
   });
 
   test('spells out control and invisible characters', () => {

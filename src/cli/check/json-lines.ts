@@ -1,12 +1,16 @@
 import { once } from 'node:events';
 import type { Engine } from '../../engine/engine-api';
+import { isRecord } from '../../gate/json-values';
 import { resultOf } from '../../library/result';
 import { visibleJson } from '../../library/visible';
+import type { CaseInput } from '../../policy/verdict/case';
 import { type Decision, failedDecision } from '../../policy/verdict/decision';
 import { type CaseOptions, judgeCase } from '../../policy/verdict/judge-case';
 import { type Line, readLines } from './lines';
 
-function judgeLine(engine: Engine, line: Line, defaults: object, options: CaseOptions): Decision {
+type Defaults = Pick<CaseInput, 'mode' | 'site' | 'conversation' | 'channel' | 'workspace'>;
+
+function judgeLine(engine: Engine, line: Line, defaults: Defaults, options: CaseOptions): Decision {
   if (line instanceof Error) return failedDecision(line);
   let input: unknown;
   try {
@@ -16,9 +20,11 @@ function judgeLine(engine: Engine, line: Line, defaults: object, options: CaseOp
     const position = /at position (\d+)/.exec(String(error))?.[1];
     return failedDecision(`not valid JSON${position ? ` at column ${Number(position) + 1}` : ''}`);
   }
-  if (typeof input !== 'object' || input === null || Array.isArray(input))
-    return failedDecision('a case is a JSON object');
-  return judgeCase(engine, { ...defaults, ...input }, options);
+  if (!isRecord(input)) return failedDecision('a case is a JSON object');
+  // A line that gives only sources has left out the private text too.
+  const own = input.conversation ?? {};
+  const conversation = isRecord(own) ? { ...defaults.conversation, ...own } : own;
+  return judgeCase(engine, { ...defaults, ...input, conversation }, options);
 }
 
 function jsonOf(decision: Decision, lineNumber: number): string {
@@ -29,7 +35,7 @@ function jsonOf(decision: Decision, lineNumber: number): string {
 /** Answers each line of standard input as soon as it is complete. Returns whether all were allowed. */
 export async function checkJsonLines(
   engine: Engine,
-  defaults: object,
+  defaults: Defaults,
   options: CaseOptions,
 ): Promise<boolean> {
   let allAllowed = true;

@@ -10,7 +10,7 @@ import { type CaseFlags, loadCaseOptions } from '../check/case-options';
 import { checkJsonLines } from '../check/json-lines';
 import { describeDecision, exitCodeOf } from '../check/report';
 import { addSettingOptions, loadSetting, type Setting, type SettingOptions } from '../check/setting-options';
-import { urlShower } from '../check/shown-url';
+import { shownCommand, urlShower } from '../check/shown-url';
 
 interface CheckOptions extends SettingOptions, CaseFlags {
   channel?: Channel;
@@ -53,9 +53,7 @@ function checkArguments(
       const shown =
         command === undefined
           ? showUrl(urls[index] ?? '', decision)
-          : reveal
-            ? command
-            : engine.redactText(command);
+          : shownCommand(engine, setting, command, reveal);
       console.log(describeDecision(shown, decision, reveal));
     }
   }
