@@ -55,7 +55,9 @@ export class Searches {
       signal: () => signal,
     });
     if (this.provenance.mayLackSources) this.provenance = new Provenance();
-    this.provenance.addComposed(`\n${query}\n`);
+    // The results go to the record that has their query, even if another search replaces it meanwhile.
+    const { provenance } = this;
+    provenance.addComposed(`\n${query}\n`);
     if (reason) throw new Refusal(403, reason);
 
     const url = new URL(`${searxng.replace(/\/+$/, '')}/search`);
@@ -67,7 +69,7 @@ export class Searches {
     const html = await load(url, limit, maxBytes).catch((error) => {
       throw new Refusal(502, `the search at ${url.origin} failed: ${messageOf(error)}`);
     });
-    for (const link of resultLinks(html)) this.provenance.addSource(link, 'search');
+    for (const link of resultLinks(html)) provenance.addSource(link, 'search');
     return html;
   }
 }
