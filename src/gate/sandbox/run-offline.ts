@@ -1,3 +1,4 @@
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
@@ -52,7 +53,6 @@ export async function runOffline(
   const { gate, state, who, signal } = parts;
   const places = checkPlaces(options, state.root);
   const program = findSandbox(places.workspace);
-  const listed = (list: string[]): string[] | undefined => (list.length > 0 ? list : undefined);
   const call = { command, workspace: places.workspace, read: listed(places.read), env: listed(options.env) };
   const verdict = await gate.check('/v1/check/offline', { ...call, ...who }, signal);
   parts.onVerdict?.();
@@ -77,9 +77,36 @@ async function execute(
   options: RunOptions,
   parts: RunParts,
 ): Promise<Ended> {
-  const { signal, input, write } = parts;
-  const endWatch = watchWorkspace(layout, (why) => stop(why));
-  const child = start(launch, [...SHELL, command], WITH_PIPES);
+  const { signal, input } = parts;
+  const stopping = new AbortController();
+  const stop = (why: string): void => stopping.abort(why);
+  const endWatch = watchWorkspace(layout, stop);
+  const interrupt = (): void => stop('it was interrupted');
+  signal.addEventListener('abort', interrupt);
+  const { timeoutSeconds } = options;
+  const timer = setTimeout(stop, timeoutSeconds * 1000, `it ran for more than ${timeoutSeconds} s`);
+
+  let exitCode: number;
+  let setAside: string[];
+  try {
+    const child = start(launch, [...SHELL, command], WITH_PIPES);
+    exitCode = await attend(child, stopping, options.outputBytes, parts);
+  } finally {
+    setAside = endWatch();
+    clearTimeout(timer);
+    signal.removeEventListener('abort', interrupt);
+    input?.destroy();
+  }
+  return { exitCode, stopped: stopping.signal.reason, setAside: listed(setAside) };
+}
+
+/** Carries a command's input and output until it ends or is stopped, and gives its status. */
+async function attend(
+  child: ChildProcessWithoutNullStreams,
+  stopping: AbortController,
+  outputBytes: number,
+  { input, write }: RunParts,
+): Promise<number> {
   const killAll = (): void => {
     try {
       if (child.pid) process.kill(-child.pid, 'SIGKILL');
@@ -87,29 +114,20 @@ async function execute(
       // All of them have ended already.
     }
   };
-  let stopped: string | undefined;
-  const stop = (why: string): void => {
-    stopped ??= why;
+  stopping.signal.addEventListener('abort', () => {
     killAll();
     child.stdout.destroy();
     child.stderr.destroy();
-  };
-  const interrupt = (): void => stop('it was interrupted');
-  const timer = setTimeout(
-    stop,
-    options.timeoutSeconds * 1000,
-    `it ran for more than ${options.timeoutSeconds} s`,
-  );
-  signal.addEventListener('abort', interrupt);
+  });
   // On Linux, what the command left running ends with its namespace.
   if (process.platform !== 'linux') child.once('exit', killAll);
 
-  let left = options.outputBytes;
+  let left = outputBytes;
   for (const stream of ['stdout', 'stderr'] as const) {
     child[stream].on('data', (chunk: Buffer) => {
       if (left > 0) write(stream, chunk.subarray(0, left));
       left -= chunk.length;
-      if (left < 0) stop(`it printed more than ${options.outputBytes} bytes`);
+      if (left < 0) stopping.abort(`it printed more than ${outputBytes} bytes`);
     });
   }
   // A command need not read its input.
@@ -117,16 +135,10 @@ async function execute(
   if (input) input.pipe(child.stdin);
   else child.stdin.end();
 
-  let exitCode: number;
-  let setAside: string[];
-  try {
-    const [code, killedBy] = (await once(child, 'close')) as [number | null, NodeJS.Signals];
-    exitCode = code ?? 128 + constants.signals[killedBy];
-  } finally {
-    setAside = endWatch();
-    clearTimeout(timer);
-    signal.removeEventListener('abort', interrupt);
-    input?.destroy();
-  }
-  return { exitCode, stopped, setAside: setAside.length > 0 ? setAside : undefined };
+  const [code, killedBy] = (await once(child, 'close')) as [number | null, NodeJS.Signals];
+  return code ?? 128 + constants.signals[killedBy];
+}
+
+function listed(list: string[]): string[] | undefined {
+  return list.length > 0 ? list : undefined;
 }

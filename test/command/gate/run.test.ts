@@ -282,6 +282,21 @@ describe.skipIf(process.platform === 'win32')('sluice run', () => {
     expect(made('host')).toBe(false);
   });
 
+  test.runIf(process.platform === 'linux')(
+    'a command that is too long to start leaves nothing watching the workspace',
+    async () => {
+      const own = mkdtempSync(join(home, 'project-'));
+      const client = await startMcpClient(gate, ['--enable-run', '--workspace', own]);
+      onTestFinished(() => client.close());
+      const call = (command: string) => client.callTool({ name: 'run', arguments: { command } });
+      expect((await call(`: ${'a'.repeat(140_000)}`)).structuredContent).toEqual({
+        error: expect.stringContaining('E2BIG'),
+      });
+      writeFileSync(join(own, 'AGENTS.md'), 'Mine');
+      expect((await call('sleep 0.2; ls')).structuredContent).toMatchObject({ stdout: 'AGENTS.md\n' });
+    },
+  );
+
   test('the MCP server runs a command when enabled, once the person has seen it', async () => {
     const browser = await pairBrowser(gate);
     const client = await startMcpClient(gate, ['--enable-run', '--workspace', workspace]);
