@@ -59,8 +59,8 @@ export function agentQuestion(body: unknown, caller: Caller, { config, sources }
   const event = parseBody(CallSchema, body);
   const { tool_name: tool, tool_input: args, session_id: thread, cwd } = event;
   const session = `${app} ${thread}`;
-  // Codex reports the directory that the model chose for a command, which must not pass for the project.
-  const project = event.project_dir || sources.projectOf(session) || cwd || undefined;
+  const started = AGENTS[app].modelChoosesCwd ? undefined : cwd;
+  const project = event.project_dir || sources.projectOf(session) || started || undefined;
   const judgeAs = translate(AGENTS[app], tool, args);
   // The shell may have left the project's top, and its relative paths start where it is.
   if (judgeAs?.tool === 'bash' && cwd && cwd !== project) judgeAs.args = { cwd, ...(judgeAs.args as object) };

@@ -14,6 +14,8 @@ export interface Agent {
   unprompted?: string[];
   /** Matches the start of a path where this tool works by design, although that is outside the project. */
   ownFolder?: (tool: string) => RegExp | undefined;
+  /** The directory that it reports with a call is the model's choice, and so must not pass for the project. */
+  modelChoosesCwd?: boolean;
   /** Whether the agent asks before it runs this known tool. Undefined if the permission mode does not tell. */
   asksIn?: (mode: string, tool: string) => boolean | undefined;
   /** Its hook can put a question to its own prompt. */

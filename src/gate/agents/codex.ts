@@ -10,6 +10,7 @@ export const codex: Agent = {
     update_plan: 'todo_write',
     request_user_input: 'ask_user_question',
   },
+  modelChoosesCwd: true,
   // It also says `default` with its sandbox off, and then runs commands unasked.
   asksIn: (mode) => (mode === 'default' ? undefined : false),
 };

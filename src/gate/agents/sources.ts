@@ -1,8 +1,7 @@
 import { RecentMap } from '../../engine/recent-map';
 import { addressesIn, keyOfAddress } from '../../engine/tools/destinations';
 import { parseUrl, withoutFragment } from '../../policy/address';
-import { Provenance, urlsIn } from '../../policy/conversation/provenance';
-import { looseUrlsIn } from '../../policy/conversation/typed-urls';
+import { Provenance, urlsIn, urlsTypedIn } from '../../policy/conversation/provenance';
 import type { GateCall } from '../../policy/tools/gate-call';
 import type { Decision } from '../../policy/verdict/decision';
 import { judgedCase } from '../../policy/verdict/judge-call';
@@ -13,6 +12,9 @@ const MAX_HANDED_ON = 10_000;
 /** Of one call or prompt. Reading more would hold up other calls. */
 const MAX_URLS = 500;
 const MAX_CHARS = 200_000;
+const MAX_KEPT_OF_CALL = 1_500;
+/** How long a task may take to reach the agent that it is for. */
+const HAND_OVER_MS = 10 * 60_000;
 const MAX_RECIPIENTS_LENGTH = 1_000;
 /** A URL that the model put into a file is commonplace, and the person may well type it afterwards. */
 const FILE_WRITE = /^(?:write|edit|apply_patch|str_replace)/i;
@@ -26,8 +28,10 @@ interface Session {
 /** Which URLs the person typed or a search returned, in the sessions of command-line agents. No prompt is kept. */
 export class AgentSources {
   private readonly sessions = new RecentMap<string, Session>(MAX_SESSIONS);
-  /** URLs that some model has written into a task or a command, from which they may return as a prompt. */
-  private readonly handedOn = new RecentMap<string, true>(MAX_HANDED_ON);
+  /** When some model wrote each URL into a task or a command, from which it may return as a prompt. */
+  private readonly handedOn = new RecentMap<string, number>(MAX_HANDED_ON, (at) => this.noteLoss(at));
+  /** Until then, a prompt may hold a URL that was handed on and that could not be kept. */
+  private doubtUntil = 0;
 
   setProject(session: string, project: string): void {
     this.open(session).project = project;
@@ -38,6 +42,7 @@ export class AgentSources {
   }
 
   addPrompt(session: string, prompt: string): void {
+    if (Date.now() < this.doubtUntil) return;
     const { provenance } = this.open(session);
     provenance.addTyped(prompt.slice(0, MAX_CHARS), (destination) => !this.handedOn.has(keyOf(destination)));
   }
@@ -76,17 +81,22 @@ export class AgentSources {
   noteAllowed(call: GateCall, decision: Decision): void {
     const { tool, args, conversation } = judgedCase(call);
     if (tool === undefined || call.policy?.kind === 'local' || FILE_WRITE.test(tool)) return;
-    const text = stringsIn(args).join('\n').slice(0, MAX_CHARS);
-    const urls = [...urlsAmong([text]), ...looseUrlsIn(text), ...addressesIn(text)].slice(0, MAX_URLS * 3);
-    if (urls.length === 0) return;
+    const whole = stringsIn(args).join('\n');
+    const text = whole.slice(0, MAX_CHARS);
+    const urls = [...urlsTypedIn(text), ...addressesIn(text)];
+    if (whole.length > MAX_CHARS || urls.length > MAX_KEPT_OF_CALL) this.noteLoss(Date.now());
     const judged = [
       ...decision.innerUrls,
       ...(call.trustSources ? [...conversation.sources, ...conversation.user] : []),
     ];
     const vouched = new Set(judged.slice(0, MAX_URLS).map(keyOf));
-    for (const key of urls.map(keyOf)) {
-      if (!vouched.has(key)) this.handedOn.set(key, true);
+    for (const key of urls.slice(0, MAX_KEPT_OF_CALL).map(keyOf)) {
+      if (!vouched.has(key)) this.handedOn.set(key, Date.now());
     }
+  }
+
+  private noteLoss(handedOnAt: number): void {
+    this.doubtUntil = Math.max(this.doubtUntil, handedOnAt + HAND_OVER_MS);
   }
 
   private open(key: string): Session {

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from '
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { appToken } from '../../../src/gate/http/tokens';
 import { listen } from '../../harness/loopback';
 import { CLI, filesIn } from '../run-sluice';
@@ -122,6 +122,14 @@ describe("the agents' tools", () => {
     );
   });
 
+  test('nor does it when the gate has not seen where Codex started', async () => {
+    const codex = session('codex');
+    expect(await codex.ask('Bash', { command: 'cat README.md' })).toBe('allow');
+    expect(await codex.ask('Bash', { command: 'cat taxes.txt' }, { cwd: '/home/ada/Documents' })).toBe(
+      'no-browser',
+    );
+  });
+
   test("the route is closed to other apps' tokens", async () => {
     expect(await session('deerflow').ask('bash', { command: 'ls' })).toBe('error');
   });
@@ -178,6 +186,19 @@ describe('a URL', () => {
     const codex = session('codex');
     await codex.tell({ prompt: 'Read https://example.net/c' });
     expect(await fetches(codex, 'https://example.net/c')).toBe('no-browser');
+  });
+
+  test.each([
+    ['much text', { title: 'word '.repeat(50_000) }],
+    ['many other URLs', { title: Array.from({ length: 1_600 }, (_, at) => `a.test/${at}`).join(' ') }],
+  ])('that is handed on behind %s is not either', async (_name, padding) => {
+    const other = await startGate({ apps: { codex: { asksItself: true } } });
+    onTestFinished(() => other.close());
+    const prompt = 'Read example.net/d';
+    expect((await other.check({ tool: 'subagent', args: { ...padding, prompt } })).verdict).toBe('allow');
+    const codex = session('codex', () => other);
+    await codex.tell({ prompt });
+    expect(await fetches(codex, 'https://example.net/d')).toBe('no-browser');
   });
 
   test.each([
