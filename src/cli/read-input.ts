@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
-import { getSystemErrorMap } from 'node:util';
 import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js';
 import { headOf, isDocument } from '../documents/is-document';
 import { decodeRuleText } from '../engine/rules/rule-text';
+import { causeOf } from '../gate/state/disk-fault';
 import type { FileProblem } from '../policy/conversation/conversation-event';
 
 const CAUSES: Partial<Record<FileProblem, string>> = {
@@ -20,8 +20,7 @@ export async function readBytes(file: string): Promise<Uint8Array> {
   try {
     return await (file === '-' ? buffer(process.stdin) : readFile(file));
   } catch (error) {
-    const { errno = 0, message } = error as NodeJS.ErrnoException;
-    throw new Error(`cannot read ${file}: ${getSystemErrorMap().get(errno)?.[1] ?? message}`);
+    throw new Error(`cannot read ${file}: ${causeOf(error)}`);
   }
 }
 

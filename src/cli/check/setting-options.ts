@@ -5,6 +5,7 @@ import { originOf } from '../../policy/address';
 import type { CaseInput } from '../../policy/verdict/case';
 import { MODES, type Mode } from '../../policy/verdict/mode';
 import { readPrivateFile } from '../read-input';
+import { append } from '../repeatable';
 import { readRuleFiles } from './rule-files';
 
 /** The flags that `check` and `scan` share. */
@@ -23,10 +24,6 @@ export interface SettingOptions {
 
 export type Setting = Pick<CaseInput, 'mode' | 'site' | 'conversation'>;
 
-function repeated(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
-}
-
 function siteAddress(value: string): string {
   if (originOf(value)) return value;
   throw new InvalidArgumentError('Expected an address such as https://chat.example.');
@@ -36,13 +33,13 @@ export function addSettingOptions(command: Command): Command {
   return command
     .addOption(new Option('--mode <mode>', 'how much loads unasked (default: standard)').choices(MODES))
     .option('--site <origin>', "the chat's own address", siteAddress)
-    .option('--user <text>', 'what the person typed (repeatable)', repeated)
-    .option('--private <text>', 'private text that the model has seen (repeatable)', repeated)
-    .option('--private-file <file>', 'the same, from a text, PDF or Office file (repeatable)', repeated)
-    .option('--source <url>', 'a URL that a search returned (repeatable)', repeated)
+    .option('--user <text>', 'what the person typed (repeatable)', append)
+    .option('--private <text>', 'private text that the model has seen (repeatable)', append)
+    .option('--private-file <file>', 'the same, from a text, PDF or Office file (repeatable)', append)
+    .option('--source <url>', 'a URL that a search returned (repeatable)', append)
     .option('--exposed', 'has no effect: every conversation counts as exposed')
-    .option('--term <term>', 'a protected term (repeatable)', repeated)
-    .option('--rules <file>', 'add a rule file to the shipped rules (repeatable)', repeated)
+    .option('--term <term>', 'a protected term (repeatable)', append)
+    .option('--rules <file>', 'add a rule file to the shipped rules (repeatable)', append)
     .option('--json', 'print one JSON result a line')
     .addOption(new Option('--reveal', 'print exact URLs and decoded data, unredacted').conflicts('json'));
 }

@@ -1,10 +1,11 @@
 import { verify } from 'node:crypto';
-import { open } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
 import { Command, InvalidArgumentError } from 'commander';
 import { visible } from '../../library/visible';
 import { keyFingerprint, sealedText } from '../../policy/audit/audit-chain';
 import { AuditFault, AuditVerifier, type VerifiedChain } from '../../policy/audit/audit-verifier';
 import { messageOf } from '../../policy/explain-issues';
+import { readLines } from '../check/lines';
 
 interface Expectations {
   fingerprint?: string;
@@ -50,31 +51,15 @@ function bareHex(text: string): string {
   return text.replace(/[\s:-]/g, '').toLowerCase();
 }
 
-async function* linesOf(file: string): AsyncGenerator<string> {
-  const handle = await open(file);
-  try {
-    // Windows PowerShell's `>` writes UTF-16.
-    const { buffer } = await handle.read(Buffer.alloc(2), 0, 2, 0);
-    const encoding = buffer.toString('hex') === 'fffe' ? 'utf16le' : 'utf8';
-    // Not `readline`: it also breaks at U+2028, which JSON leaves unescaped.
-    let rest = '';
-    for await (const chunk of handle.createReadStream({ encoding, start: 0, autoClose: false })) {
-      const lines = (rest + chunk).split(/\r\n?(?!$)|\n/);
-      rest = lines.pop() ?? '';
-      yield* lines;
-    }
-    yield rest;
-  } finally {
-    await handle.close();
-  }
-}
-
 async function verifyFile(file: string, expected: Expectations): Promise<VerifiedChain> {
   const verifier = new AuditVerifier();
   let included = expected.includes === undefined;
-  for await (const line of linesOf(file)) {
-    verifier.push(line);
-    included ||= verifier.head.hash === expected.includes;
+  for await (const lines of readLines(createReadStream(file))) {
+    for (const line of lines) {
+      // What is not text is not JSON either, and the verifier says where.
+      verifier.push(String(line));
+      included ||= verifier.head.hash === expected.includes;
+    }
   }
   const chain = verifier.finish();
   const signer = signerOf(chain);

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import * as v from 'valibot';
 import type { RunOptions } from '../../gate/sandbox/run-offline';
 import { AppNameSchema, MAX_DEADLINE_SECONDS } from '../../gate/state/config';
+import { append } from '../repeatable';
 
 const MAX_RUN_SECONDS = 86_400;
 
@@ -31,10 +32,6 @@ export function runOptionsOf({
   maxOutput,
 }: RunFlags): RunOptions {
   return { workspace, read, env, timeoutSeconds: timeout, outputBytes: maxOutput };
-}
-
-export function append(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
 }
 
 export function parseApp(text: string): string {

@@ -11,7 +11,8 @@ import { DEFAULT_PORT, MCP_WAIT_SECONDS } from '../../gate/state/config';
 import { defaultStateDir, StateDir } from '../../gate/state/state-dir';
 import { MODES } from '../../policy/verdict/mode';
 import { formatPairingCode } from '../../protocol/gate-link';
-import { append, parseApp, parseWait, type RunFlags, runOptionsOf, withRunOptions } from './gate-options';
+import { append } from '../repeatable';
+import { parseApp, parseWait, type RunFlags, runOptionsOf, withRunOptions } from './gate-options';
 import { showPins } from './gate-pins';
 
 const STATUS_MS = 5_000;

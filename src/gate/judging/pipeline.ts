@@ -131,14 +131,8 @@ export class Pipeline {
   /** Records a call that was denied before it could be read. `cause` holds none of its text. */
   recordUnread(app: string, cause: string): Promise<void> {
     this.parts.metrics.count(app, 'error');
-    const entry = {
-      site: app,
-      destination: '',
-      channel: 'tool',
-      score: 0,
-      findings: [] as Finding[],
-    } as const;
-    return this.record({ ...entry, verdict: 'block', basis: 'error', error: cause });
+    const unread = { site: app, destination: '', score: 0, findings: [], error: cause };
+    return this.record({ ...unread, channel: 'tool', verdict: 'block', basis: 'error' });
   }
 
   private async assess(

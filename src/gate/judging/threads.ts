@@ -9,7 +9,6 @@ const MAX_RUNS = 16;
 
 /** What a conversation shares with all its sub-agents. */
 export interface ThreadGroup {
-  app: string;
   /** The topmost thread's id. */
   thread?: string;
   run?: string;
@@ -78,7 +77,6 @@ export class Threads {
       parent,
       mode: 'relaxed',
       group: parent?.group ?? {
-        app,
         thread: id,
         calls: new RecentMap(MAX_RUNS),
         rate: new Rate(this.limits.callsPerMinute),

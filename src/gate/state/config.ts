@@ -6,6 +6,7 @@ import { isLoopbackName, parseUrl } from '../../policy/address';
 import { messageOf, parseOrExplain } from '../../policy/explain-issues';
 import { TOOL_ACTIONS, ToolRuleSchema } from '../../policy/tools/tool-policy';
 import { MODES } from '../../policy/verdict/mode';
+import { isRecord } from '../json-values';
 import { readIfPresent, type StateDir } from './state-dir';
 
 export const DEFAULT_PORT = 7583;
@@ -38,10 +39,7 @@ const AdjudicatorSchema = v.strictObject({
   /** More fields for the request's body, such as `temperature`. */
   parameters: v.optional(
     v.pipe(
-      v.custom<Record<string, unknown>>(
-        (value) => typeof value === 'object' && value !== null && !Array.isArray(value),
-        'Expected names with values, such as "temperature: 0"',
-      ),
+      v.custom<Record<string, unknown>>(isRecord, 'Expected names with values, such as "temperature: 0"'),
       v.check(
         (fields) => !['model', 'messages', 'stream'].some((name) => name in fields),
         'Expected none of model, messages and stream, which the gate decides',
