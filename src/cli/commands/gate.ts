@@ -5,7 +5,6 @@ import { askGate, requireRunningPort } from '../../gate/http/client';
 import { hostNameOf } from '../../gate/http/http-guards';
 import { CODE_MINUTES, issuePairingSecret } from '../../gate/link/pairing';
 import { type UpstreamFlags, upstreamOf } from '../../gate/proxy/upstream';
-import type { GateFlags } from '../../gate/serve';
 import { SETUP_APPS, type SetupApp, type SetupOptions, setUp } from '../../gate/setup/setup';
 import { DEFAULT_PORT, MCP_WAIT_SECONDS } from '../../gate/state/config';
 import { defaultStateDir, StateDir } from '../../gate/state/state-dir';
@@ -14,6 +13,7 @@ import { formatPairingCode } from '../../protocol/gate-link';
 import { append } from '../repeatable';
 import { parseApp, parseWait, type RunFlags, runOptionsOf, withRunOptions } from './gate-options';
 import { showPins } from './gate-pins';
+import type { GateFlags } from './gate-serve';
 
 const STATUS_MS = 5_000;
 
@@ -35,7 +35,7 @@ export function gateCommand(): Command {
     .option('--trust-sources', "believe a caller's account of which URLs were typed or found by a search")
     .option('--deadline <seconds>', 'how long a call may wait for an answer', parseWait)
     // Loaded late, so that the subcommands do not pay for the engine.
-    .action(async (flags: GateFlags) => (await import('../../gate/serve')).serve(flags));
+    .action(async (flags: GateFlags) => (await import('./gate-serve')).serve(flags));
   const state = (): StateDir => new StateDir(gate.opts<GateFlags>().stateDir);
 
   const setup = gate

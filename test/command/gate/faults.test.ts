@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { appToken } from '../../../src/gate/http/tokens';
 import { startSink } from '../../harness/sink';
 import { CLI, filesIn } from '../run-sluice';
@@ -11,6 +11,7 @@ import { pairBrowser } from './support/stand-in-browser';
 
 const READ = { tool: 'read_file', args: { path: 'notes.md' } };
 const scratch = filesIn({
+  'empty.yaml': '',
   'rules.yaml':
     'rules: [{id: own.bird, reason: a bird, keywords: [bluebird], action: block}, {id: host.loopback, enabled: false}]',
 });
@@ -166,3 +167,9 @@ test.runIf(process.platform === 'linux')(
     });
   },
 );
+
+test('the gate warns of a rule file that is empty, as check does', async () => {
+  const other = await startGate({}, ['--rules', join(scratch, 'empty.yaml')]);
+  onTestFinished(() => other.close());
+  await expect.poll(() => other.output).toContain('empty.yaml: warning: the file is empty');
+});

@@ -1,10 +1,10 @@
-import { readFileSync } from 'node:fs';
-import { loadEngine } from '../library/load-engine';
-import { visibleLines } from '../library/visible';
-import type { Mode } from '../policy/verdict/mode';
-import { startGate } from './http/server';
-import { DEFAULT_PORT, loadConfig } from './state/config';
-import { StateDir } from './state/state-dir';
+import { startGate } from '../../gate/http/server';
+import { DEFAULT_PORT, loadConfig } from '../../gate/state/config';
+import { StateDir } from '../../gate/state/state-dir';
+import { loadEngine } from '../../library/load-engine';
+import { visibleLines } from '../../library/visible';
+import type { Mode } from '../../policy/verdict/mode';
+import { readRuleFiles } from '../check/rule-files';
 
 export interface GateFlags {
   stateDir: string;
@@ -29,19 +29,10 @@ export async function serve(flags: GateFlags): Promise<void> {
     trustSources: flags.trustSources ?? stored.trustSources,
     deadlineSeconds: flags.deadline ?? stored.deadlineSeconds,
   };
-  const ruleFiles = rules.map((name) => ({ name, content: readFileSync(name) }));
+  const ruleFiles = await readRuleFiles(rules);
   const engine = await loadEngine({ ruleFiles });
   const report = (line: string): void => console.error(visibleLines(line));
-  const gate = await startGate({
-    state,
-    config,
-    engine,
-    ruleFiles,
-    port,
-    bind,
-    hosts,
-    report,
-  });
+  const gate = await startGate({ state, config, engine, ruleFiles, port, bind, hosts, report });
   for (const signal of ['SIGINT', 'SIGTERM']) {
     process.once(signal, () => void gate.close().finally(() => process.exit(0)));
   }
