@@ -5,7 +5,7 @@ import { askGate, requireRunningPort } from '../../gate/http/client';
 import { hostNameOf } from '../../gate/http/http-guards';
 import { CODE_MINUTES, issuePairingSecret } from '../../gate/link/pairing';
 import { type UpstreamFlags, upstreamOf } from '../../gate/proxy/upstream';
-import { SETUP_APPS, type SetupApp, type SetupOptions, setUp } from '../../gate/setup/setup';
+import { SETUP_APPS, type SetupOptions, setUp } from '../../gate/setup/setup';
 import { DEFAULT_PORT, MCP_WAIT_SECONDS } from '../../gate/state/config';
 import { defaultStateDir, StateDir } from '../../gate/state/state-dir';
 import { MODES } from '../../policy/verdict/mode';
@@ -45,7 +45,7 @@ export function gateCommand(): Command {
     .option('--app-dir <dir>', "DeerFlow's checkout, DSH_HOME or an agent's settings: install the hook there")
     .option('--docker', 'the agent runs in a container')
     .option('--remove', "take the hook out of a command-line agent's settings");
-  withServer(setup).action(async (app: SetupApp, words: string[], flags: SetupOptions & UpstreamFlags) => {
+  withServer(setup).action(async (app: string, words: string[], flags: SetupOptions & UpstreamFlags) => {
     const { port } = gate.opts<GateFlags>();
     console.log(await setUp(app, state(), { ...flags, port, server: upstreamOf(words, flags) }));
   });

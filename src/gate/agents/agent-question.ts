@@ -7,14 +7,9 @@ import type { Caller } from '../http/tokens';
 import { isRecord } from '../json-values';
 import type { Asked } from '../judging/question';
 import { type GateConfig, ownSettings } from '../state/config';
-import { AGENT_NAMES, type Agent, type AgentName } from './agent';
-import { claudeCode } from './claude-code';
-import { codex } from './codex';
-import { gemini } from './gemini';
-import { opencode } from './opencode';
+import type { Agent } from './agent';
+import { AGENTS } from './agents';
 import type { AgentSources } from './sources';
-
-const AGENTS: Record<AgentName, Agent> = { 'claude-code': claudeCode, codex, gemini, opencode };
 
 const PERSONS_SOURCES = ['user', 'sdk'];
 
@@ -55,21 +50,20 @@ interface Parts {
 
 /** Reads what a command-line agent gives its hook before a tool call. */
 export function agentQuestion(body: unknown, caller: Caller, { config, sources }: Parts): Asked {
-  const app = agentOf(caller);
+  const { app, agent } = agentOf(caller);
   const event = parseBody(CallSchema, body);
   const { tool_name: tool, tool_input: args, session_id: thread, cwd } = event;
   const session = `${app} ${thread}`;
-  const started = AGENTS[app].modelChoosesCwd ? undefined : cwd;
+  const started = agent.modelChoosesCwd ? undefined : cwd;
   const project = event.project_dir || sources.projectOf(session) || started || undefined;
-  const judgeAs = translate(AGENTS[app], tool, args);
+  const judgeAs = translate(agent, tool, args);
   // The shell may have left the project's top, and its relative paths start where it is.
   if (judgeAs?.tool === 'bash' && cwd && cwd !== project) judgeAs.args = { cwd, ...(judgeAs.args as object) };
-  const workspace = ownFolderOf(AGENTS[app], tool, args) ?? project;
+  const workspace = ownFolderOf(agent, tool, args) ?? project;
   const conversation = { sources: sources.sourcedIn(session, args), user: sources.typedIn(session, args) };
-  const { asksIn, takesQuestions, unprompted } = AGENTS[app];
   const { permission_mode: mode } = event;
   const promised = ownSettings(config, app)?.asksItself;
-  const shown = mode ? asksIn?.(mode, judgeAs?.tool ?? tool) : undefined;
+  const shown = mode ? agent.asksIn?.(mode, judgeAs?.tool ?? tool) : undefined;
   const willAsk = promised !== false && (shown ?? promised);
   return {
     case: parseCase({ tool, args, workspace, conversation }),
@@ -82,15 +76,15 @@ export function agentQuestion(body: unknown, caller: Caller, { config, sources }
     },
     waitSeconds: event.waitSeconds ?? undefined,
     ownSources: true,
-    asksItself: willAsk && !unprompted?.includes(tool),
-    canAskAgent: takesQuestions && promised !== false,
+    asksItself: willAsk && !agent.unprompted?.includes(tool),
+    canAskAgent: agent.takesQuestions && promised !== false,
   };
 }
 
 /** Takes the sources from a prompt, or from the result of a search. */
 export function noteAgentEvent(body: unknown, caller: Caller, { config, sources }: Parts): void {
-  const app = agentOf(caller);
-  const { typedPart, searchResults } = AGENTS[app];
+  const { app, agent } = agentOf(caller);
+  const { typedPart, searchResults } = agent;
   const event = parseBody(EventSchema, body);
   if (!event.session_id) return;
   const session = `${app} ${event.session_id}`;
@@ -107,10 +101,10 @@ export function noteAgentEvent(body: unknown, caller: Caller, { config, sources 
   }
 }
 
-function agentOf({ app }: Caller): AgentName {
-  const name = AGENT_NAMES.find((each) => each === app);
-  if (!name) throw new Refusal(403, `this takes the token of one of ${AGENT_NAMES.join(', ')}`);
-  return name;
+function agentOf({ app = '' }: Caller): { app: string; agent: Agent } {
+  const agent = AGENTS.get(app);
+  if (!agent) throw new Refusal(403, `this takes the token of one of ${[...AGENTS.keys()].join(', ')}`);
+  return { app, agent };
 }
 
 function translate({ tools }: Agent, tool: string, args: unknown): GateCall['judgeAs'] {

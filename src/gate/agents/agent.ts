@@ -1,5 +1,4 @@
-export const AGENT_NAMES = ['claude-code', 'codex', 'gemini', 'opencode'] as const;
-export type AgentName = (typeof AGENT_NAMES)[number];
+import type { AgentSetup } from '../setup/agent-hooks';
 
 export type Args = Record<string, unknown>;
 
@@ -24,6 +23,7 @@ export interface Agent {
   typedPart?: (prompt: string) => string;
   /** The URLs that a search tool's result lists. */
   searchResults?: (tool: string, response: unknown) => string[];
+  setup: AgentSetup;
 }
 
 /** A shell tool's `description` is a caption for the person. It is not run, and goes nowhere. */

@@ -1,5 +1,5 @@
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
-import { AGENT_NAMES } from '../agents/agent';
+import { AGENTS } from '../agents/agents';
 import type { DenialCode } from '../judging/denials';
 import { LINK_STATES, type LinkState } from '../link/pairing';
 import type { GateConfig } from '../state/config';
@@ -7,7 +7,7 @@ import type { GateConfig } from '../state/config';
 /** The app whose token may read the metrics. */
 export const METRICS_APP = 'metrics';
 
-const KNOWN_APPS = ['agent', 'deerflow', 'khoj', 'dsh', 'mcp', 'rest', 'run', ...AGENT_NAMES];
+const KNOWN_APPS = ['agent', 'deerflow', 'khoj', 'dsh', 'mcp', 'rest', 'run', ...AGENTS.keys()];
 /** From a call that the rules settle at once to one that waits for the longest deadline. */
 const BUCKETS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.5, 2.5, 10, 30, 120, 600];
 

@@ -3,8 +3,6 @@ import { resolve } from 'node:path';
 import type { Upstream } from '../proxy/upstream';
 import { writeAtomically } from '../state/state-dir';
 
-export { shellWord } from '../../library/shell-word';
-
 export const DOCKER_HOST = 'host.docker.internal';
 export const TOKEN_IN_CONTAINER = '/run/secrets/sluice-token';
 
@@ -22,8 +20,31 @@ export interface SetupRequest {
   server?: Upstream;
 }
 
-/** Writes what it can, and returns the steps that it took or that are left to the operator. */
-export type Setup = (request: SetupRequest) => string[];
+/** The proxy, as one app is to start it. */
+export interface ProxyLaunch {
+  /** The MCP server's. */
+  name: string;
+  /** For Node. */
+  args: string[];
+  stateDir: string;
+}
+
+/** What `sluice gate setup` does for one app. */
+export interface Integration {
+  /** Those that it takes. */
+  options: ('docker' | 'appDir' | 'remove' | 'server')[];
+  /** Writes what it can, and returns the steps that it took or that are left to the operator. */
+  setUp: (request: SetupRequest) => string[];
+  /** Takes out what `setUp` put in, and says so. */
+  remove?: (appDir: string | undefined) => string;
+  /** The step that puts one of its MCP servers behind the proxy. */
+  proxyStep?: (launch: ProxyLaunch) => string;
+}
+
+/** An entry of an `mcpServers` file that starts Node with these arguments. */
+export function serverEntry(name: string, args: string[], more: object = {}): string {
+  return JSON.stringify({ mcpServers: { [name]: { ...more, command: process.execPath, args } } }, null, 2);
+}
 
 /** A sentence, and below it the text to copy. */
 export function step(sentence: string, block: string): string {

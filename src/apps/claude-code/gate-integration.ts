@@ -1,5 +1,7 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
 import * as v from 'valibot';
-import { type Agent, each, shell } from './agent';
+import { type Agent, each, shell } from '../../gate/agents/agent';
 
 /** Between the lists stand texts that a model wrote, which vouch for nothing. */
 const SearchSchema = v.object({
@@ -7,6 +9,11 @@ const SearchSchema = v.object({
     v.fallback(v.object({ content: v.array(v.object({ url: v.string() })) }), { content: [] }),
   ),
 });
+
+const MANAGED =
+  { darwin: '/Library/Application Support/ClaudeCode', win32: 'C:\\Program Files\\ClaudeCode' }[
+    process.platform as string
+  ] ?? '/etc/claude-code';
 
 export const claudeCode: Agent = {
   tools: {
@@ -38,5 +45,23 @@ export const claudeCode: Agent = {
     const parsed = v.safeParse(SearchSchema, response);
     if (tool !== 'WebSearch' || !parsed.success) return [];
     return parsed.output.results.flatMap(({ content }) => content.map(({ url }) => url));
+  },
+  setup: {
+    title: 'Claude Code',
+    releases: { program: 'claude', from: '2.0.0' },
+    directory: (env) => env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'),
+    file: 'settings.json',
+    hooks: (call, event) => ({
+      PreToolUse: { hooks: [{ ...call, onFailure: 'block' }] },
+      UserPromptSubmit: { hooks: [event] },
+      PostToolUse: { matcher: 'WebSearch', hooks: [event] },
+    }),
+    switches: {
+      inProject: '.claude',
+      names: ['settings.json', 'settings.local.json'],
+      managed: join(MANAGED, 'managed-settings.json'),
+      off: { disableAllHooks: true, allowManagedHooksOnly: true },
+    },
+    steps: ['Restart Claude Code.'],
   },
 };

@@ -2,13 +2,29 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { isDeepStrictEqual, parseEnv } from 'node:util';
 import source from '../../../integrations/deerflow/sluice_guardrail.py?raw';
-import { writeAtomically } from '../state/state-dir';
-import { addToYaml, readYaml, yamlText } from './add-to-yaml';
-import { type SetupRequest, step, TOKEN_IN_CONTAINER } from './setup-plan';
+import { addToYaml, readYaml, yamlText } from '../../gate/setup/add-to-yaml';
+import {
+  type Integration,
+  type SetupRequest,
+  serverEntry,
+  step,
+  TOKEN_IN_CONTAINER,
+} from '../../gate/setup/setup-plan';
+import { writeAtomically } from '../../gate/state/state-dir';
 
 const MODULE = 'sluice_guardrail';
 
-export function setUpDeerFlow({ stateDir, url, tokenFile, docker, appDir }: SetupRequest): string[] {
+export const deerflow: Integration = {
+  options: ['docker', 'appDir'],
+  setUp,
+  proxyStep: ({ name, args }) =>
+    step(
+      "In DeerFlow's extensions_config.json, this:",
+      serverEntry(name, args, { enabled: true, type: 'stdio' }),
+    ),
+};
+
+function setUp({ stateDir, url, tokenFile, docker, appDir }: SetupRequest): string[] {
   if (appDir && !existsSync(join(appDir, 'backend'))) {
     throw new Error(`${appDir} is not a DeerFlow checkout: it has no backend directory`);
   }

@@ -1,14 +1,23 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import source from '../../../integrations/dsh/sluice-gate.mjs?raw';
-import { writeAtomically } from '../state/state-dir';
-import { addToYaml, readYaml, yamlText } from './add-to-yaml';
-import { DOCKER_HOST, type SetupRequest, shellWord, step, TOKEN_IN_CONTAINER } from './setup-plan';
+import { addToYaml, readYaml, yamlText } from '../../gate/setup/add-to-yaml';
+import {
+  DOCKER_HOST,
+  type Integration,
+  type SetupRequest,
+  step,
+  TOKEN_IN_CONTAINER,
+} from '../../gate/setup/setup-plan';
+import { writeAtomically } from '../../gate/state/state-dir';
+import { shellWord } from '../../library/shell-word';
 
 const ID = 'sluice-gate';
 const PLUGIN_IN_CONTAINER = `/opt/sluice/${ID}.mjs`;
 
-export function setUpDsh({ stateDir, url, tokenFile, docker, appDir }: SetupRequest): string[] {
+export const dsh: Integration = { options: ['docker', 'appDir'], setUp };
+
+function setUp({ stateDir, url, tokenFile, docker, appDir }: SetupRequest): string[] {
   const file = join(appDir ?? join(stateDir, 'hooks'), `${ID}.mjs`);
   writeAtomically(file, source, 0o644);
   const steps = [`Wrote the plugin to ${file}.`];

@@ -1,4 +1,7 @@
-import { type Agent, each, shell } from './agent';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import plugin from '../../../integrations/agents/sluice-opencode.js?raw';
+import { type Agent, each, shell } from '../../gate/agents/agent';
 
 /** A result's own address, as a line of text or a field of JSON. The links in its page text do not count. */
 const RESULT_URL = /(?:^URL: |"url": ?")(https?:\/\/[^\s"]+)/gm;
@@ -26,4 +29,12 @@ export const opencode: Agent = {
     tool === 'websearch' && typeof response === 'string'
       ? Array.from(response.matchAll(RESULT_URL), ([, url = '']) => url)
       : [],
+  setup: {
+    title: 'OpenCode',
+    releases: { program: 'opencode', from: '1.2.27', below: '3.0.0' },
+    directory: (env) => join(env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'opencode'),
+    file: join('plugins', 'sluice-gate.js'),
+    plugin,
+    steps: ['Restart OpenCode. Version 2 keeps a server running, so also run "opencode service restart".'],
+  },
 };

@@ -1,7 +1,10 @@
-import { type Agent, each, shell } from './agent';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { type Agent, each, shell } from '../../gate/agents/agent';
 
 /** The text of the files that a prompt names with `@` follows this line. */
 const ATTACHED = '--- Content from referenced files ---';
+const HOOK_NAME = 'sluice-gate';
 
 export const gemini: Agent = {
   tools: {
@@ -33,4 +36,23 @@ export const gemini: Agent = {
       .split(ATTACHED, 1)
       .join()
       .replace(/<hook_context>.*<\/hook_context>/s, ''),
+  setup: {
+    title: 'Gemini CLI',
+    releases: { program: 'gemini', from: '0.27.0' },
+    directory: (env) => join(env.GEMINI_CLI_HOME || homedir(), '.gemini'),
+    file: 'settings.json',
+    hooks: (call, event) => ({
+      BeforeTool: { hooks: [{ ...call, timeout: call.timeout * 1000, name: HOOK_NAME }] },
+      BeforeAgent: { hooks: [{ ...event, timeout: event.timeout * 1000, name: 'sluice-sources' }] },
+    }),
+    usesPowerShell: true,
+    switches: {
+      inProject: '.gemini',
+      names: ['settings.json'],
+      off: { 'hooksConfig.enabled': false, 'hooksConfig.disabled': HOOK_NAME },
+    },
+    steps: [
+      'Restart Gemini CLI. It runs no hooks, and so is not gated, in a folder that you have not trusted.',
+    ],
+  },
 };
