@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isIP } from 'node:net';
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
-import { askGate, requireRunningPort } from '../../gate/http/client';
+import { askGate, requireRunningPort, STATUS_MS } from '../../gate/http/client';
 import { hostNameOf } from '../../gate/http/http-guards';
 import { CODE_MINUTES, issuePairingSecret } from '../../gate/link/pairing';
 import { type UpstreamFlags, upstreamOf } from '../../gate/proxy/upstream';
@@ -14,8 +14,6 @@ import { append } from '../repeatable';
 import { parseApp, parseWait, type RunFlags, runOptionsOf, withRunOptions } from './gate-options';
 import { showPins } from './gate-pins';
 import type { GateFlags } from './gate-serve';
-
-const STATUS_MS = 5_000;
 
 export function gateCommand(): Command {
   const gate = new Command('gate')

@@ -8,7 +8,8 @@ import type { StateDir } from '../state/state-dir';
 import { newNonce, PROOF_PATH, SIGNATURE_HEADER, signer } from './signing';
 import { appOf, appToken } from './tokens';
 
-const HEALTH_MS = 5_000;
+/** For a question that the gate answers at once. */
+export const STATUS_MS = 5_000;
 const PROOF_MS = 15_000;
 /** On top of a call's wait. The gate gives up first, and says why. */
 const MARGIN_MS = 8_000;
@@ -72,7 +73,7 @@ export async function runningPort(state: StateDir): Promise<number | undefined> 
   const running = state.read('running');
   if (!running || running.pid === process.pid || !isAlive(running.pid)) return undefined;
   try {
-    const health = JSON.parse((await send({ port: running.port, path: '/health', timeout: HEALTH_MS })).body);
+    const health = JSON.parse((await send({ port: running.port, path: '/health', timeout: STATUS_MS })).body);
     return v.is(v.object({ instance: v.literal(running.instance) }), health) ? running.port : undefined;
   } catch {
     return undefined;

@@ -7,9 +7,7 @@ import { messageOf, parseOrExplain } from '../../policy/explain-issues';
 import { type RunOptions, runOffline } from '../sandbox/run-offline';
 import { MCP_WAIT_SECONDS } from '../state/config';
 import type { StateDir } from '../state/state-dir';
-import { GateCaller } from './client';
-
-const STATUS_MS = 5_000;
+import { GateCaller, STATUS_MS } from './client';
 
 const described = <Schema extends v.GenericSchema>(schema: Schema, text: string) =>
   v.optional(v.pipe(schema, v.description(text)));

@@ -1,6 +1,6 @@
 import { hash, randomUUID } from 'node:crypto';
 import { RecentMap } from '../../engine/recent-map';
-import type { GateCaller } from '../http/client';
+import { type GateCaller, STATUS_MS } from '../http/client';
 import { isRecord } from '../json-values';
 import type { Fields, Message, Request } from './messages';
 
@@ -39,7 +39,8 @@ export class RequestJudge {
     const { gate, server, remote, waitSeconds, report } = this.parts;
     const { inputResponses, requestState } = request.params ?? {};
     const goesOn = inputResponses !== undefined || requestState !== undefined;
-    if (goesOn && this.continuations.delete(keyOf(request, requestState))) return undefined;
+    const wasAllowed = goesOn && this.continuations.delete(keyOf(request, requestState));
+    if (wasAllowed && (await this.isGateOpen(signal))) return undefined;
 
     const uri = request.params?.uri;
     const question = {
@@ -64,6 +65,14 @@ export class RequestJudge {
     if (resultType === 'input_required' && needsVerdict(request)) {
       this.continuations.set(keyOf(request, requestState), true);
     }
+  }
+
+  /** A lockdown, or a gate that is down, also stops the rest of a call that was allowed. */
+  private async isGateOpen(signal: AbortSignal): Promise<boolean> {
+    const status = await this.parts.gate
+      .ask('/v1/status', { signal, timeout: STATUS_MS })
+      .catch(() => undefined);
+    return isRecord(status) && status.lockdown === false;
   }
 }
 

@@ -114,6 +114,26 @@ describe.each([
     ]);
     expect(again.isError).toBe(true);
   });
+
+  test('does not repeat it once there is a lockdown', async () => {
+    const browser = await pairBrowser(gate);
+    const lockDown = async (lockdown: boolean) => {
+      await browser.send({ type: 'state', lockdown });
+      await until(async () => (await gate.status()).lockdown === lockdown, 'the switch');
+    };
+    onTestFinished(async () => {
+      await lockDown(false);
+      browser.close();
+      await gate.waitForBrowser('disconnected');
+    });
+    client.setRequestHandler('elicitation/create', async () => {
+      browser.ruling = { verdict: 'block', basis: 'lockdown' };
+      await lockDown(true);
+      return { action: 'accept', content: {} };
+    });
+    const [result] = await Promise.all([client.callTool({ name: 'book' }), browser.answer(true)]);
+    expect(result).toMatchObject({ isError: true, content: [{ text: expect.stringContaining('lockdown') }] });
+  });
 });
 
 test('a client that tries the new revision first falls back to an older server', async () => {
