@@ -1,20 +1,19 @@
 import { existsSync } from 'node:fs';
 import { isIP } from 'node:net';
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
-import { askGate, requireRunningPort } from '../../gate/http/client';
+import { askGate, requireRunningPort, STATUS_MS } from '../../gate/http/client';
 import { hostNameOf } from '../../gate/http/http-guards';
 import { CODE_MINUTES, issuePairingSecret } from '../../gate/link/pairing';
 import { type UpstreamFlags, upstreamOf } from '../../gate/proxy/upstream';
-import type { GateFlags } from '../../gate/serve';
-import { SETUP_APPS, type SetupApp, type SetupOptions, setUp } from '../../gate/setup/setup';
+import { SETUP_APPS, type SetupOptions, setUp } from '../../gate/setup/setup';
 import { DEFAULT_PORT, MCP_WAIT_SECONDS } from '../../gate/state/config';
 import { defaultStateDir, StateDir } from '../../gate/state/state-dir';
 import { MODES } from '../../policy/verdict/mode';
 import { formatPairingCode } from '../../protocol/gate-link';
-import { append, parseApp, parseWait, type RunFlags, runOptionsOf, withRunOptions } from './gate-options';
+import { append } from '../repeatable';
+import { parseApp, parseWait, type RunFlags, runOptionsOf, withRunOptions } from './gate-options';
 import { showPins } from './gate-pins';
-
-const STATUS_MS = 5_000;
+import type { GateFlags } from './gate-serve';
 
 export function gateCommand(): Command {
   const gate = new Command('gate')
@@ -34,7 +33,7 @@ export function gateCommand(): Command {
     .option('--trust-sources', "believe a caller's account of which URLs were typed or found by a search")
     .option('--deadline <seconds>', 'how long a call may wait for an answer', parseWait)
     // Loaded late, so that the subcommands do not pay for the engine.
-    .action(async (flags: GateFlags) => (await import('../../gate/serve')).serve(flags));
+    .action(async (flags: GateFlags) => (await import('./gate-serve')).serve(flags));
   const state = (): StateDir => new StateDir(gate.opts<GateFlags>().stateDir);
 
   const setup = gate
@@ -44,7 +43,7 @@ export function gateCommand(): Command {
     .option('--app-dir <dir>', "DeerFlow's checkout, DSH_HOME or an agent's settings: install the hook there")
     .option('--docker', 'the agent runs in a container')
     .option('--remove', "take the hook out of a command-line agent's settings");
-  withServer(setup).action(async (app: SetupApp, words: string[], flags: SetupOptions & UpstreamFlags) => {
+  withServer(setup).action(async (app: string, words: string[], flags: SetupOptions & UpstreamFlags) => {
     const { port } = gate.opts<GateFlags>();
     console.log(await setUp(app, state(), { ...flags, port, server: upstreamOf(words, flags) }));
   });

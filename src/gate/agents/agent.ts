@@ -1,5 +1,4 @@
-export const AGENT_NAMES = ['claude-code', 'codex', 'gemini', 'opencode'] as const;
-export type AgentName = (typeof AGENT_NAMES)[number];
+import type { AgentSetup } from '../setup/agent-hooks';
 
 export type Args = Record<string, unknown>;
 
@@ -14,6 +13,8 @@ export interface Agent {
   unprompted?: string[];
   /** Matches the start of a path where this tool works by design, although that is outside the project. */
   ownFolder?: (tool: string) => RegExp | undefined;
+  /** The directory that it reports with a call is the model's choice, and so must not pass for the project. */
+  modelChoosesCwd?: boolean;
   /** Whether the agent asks before it runs this known tool. Undefined if the permission mode does not tell. */
   asksIn?: (mode: string, tool: string) => boolean | undefined;
   /** Its hook can put a question to its own prompt. */
@@ -22,6 +23,7 @@ export interface Agent {
   typedPart?: (prompt: string) => string;
   /** The URLs that a search tool's result lists. */
   searchResults?: (tool: string, response: unknown) => string[];
+  setup: AgentSetup;
 }
 
 /** A shell tool's `description` is a caption for the person. It is not run, and goes nowhere. */
