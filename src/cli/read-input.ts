@@ -1,6 +1,5 @@
 import { readFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
-import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js';
 import { headOf, isDocument } from '../documents/is-document';
 import { decodeRuleText } from '../engine/rules/rule-text';
 import { causeOf } from '../gate/state/disk-fault';
@@ -44,10 +43,8 @@ export async function readPrivateFile(file: string): Promise<string> {
 
 function textOf(file: string, bytes: Uint8Array): string {
   try {
-    if (bytes.includes(0) && !getBOMEncoding(bytes))
-      throw new Error('it is not a text file, or is UTF-16 without a byte order mark');
     const text = decodeRuleText(bytes);
-    // The mark of UTF-32 starts with that of UTF-16.
+    // UTF-32, UTF-16 without its mark and some binary files decode with no error, but not to text.
     if (text.includes('\0')) throw new Error('it is not text in UTF-8 or UTF-16');
     return text;
   } catch (error) {

@@ -11,6 +11,9 @@ const cwd = filesIn({
   'other.pdf': pdfOf([{ lines: ['Nothing of the kind'] }, {}]),
   'gbk.txt': Buffer.from('cdf5d0e3d3a2', 'hex'),
   'cyrillic.txt': Buffer.from('c8e2e0ede0', 'hex'),
+  'unmarked.txt': Buffer.from('Notes', 'utf16le'),
+  'wide.txt': Buffer.from('fffe000061000000', 'hex'),
+  'binary.dat': Buffer.from('7f454c4602010100', 'hex'),
   'locked.pdf': lockedPdf(),
   'scan.pdf': pdfOf([{}]),
 });
@@ -34,6 +37,9 @@ test('a document with a page without text is used, and named', () => {
 test.each([
   ['gbk.txt', 'Save it as UTF-8'],
   ['cyrillic.txt', 'Save it as UTF-8'],
+  ['unmarked.txt', 'not text in UTF-8'],
+  ['wide.txt', 'not text in UTF-8'],
+  ['binary.dat', 'not text in UTF-8'],
   ['locked.pdf', 'it is encrypted'],
   ['scan.pdf', 'such as scans'],
 ])('%s is refused', (file, cause) => {

@@ -45,6 +45,6 @@ test('a file that is not text is an error, not a clean result', () => {
     status: 2,
     stdout: '',
     stderr:
-      'sluice: cannot read picture.png: it is not a text file, or is UTF-16 without a byte order mark\n',
+      'sluice: cannot read picture.png: The file is not UTF-8, nor UTF-16 with a byte order mark. Save it as UTF-8.\n',
   });
 });
