@@ -15,6 +15,7 @@ export default {
     'src/index.ts',
     'src/cli/cli.ts',
     'src/gate/offload/thread.ts',
+    'src/library/scan-thread.ts',
     'src/gate/sandbox/after-kill.ts',
     'src/demo/chat/main.tsx',
     'entrypoints/**/*.{ts,tsx}',

@@ -62,6 +62,7 @@ export default defineConfig({
         cli: 'src/cli/cli.ts',
         index: 'src/index.ts',
         'after-kill': 'src/gate/sandbox/after-kill.ts',
+        'scan-thread': 'src/library/scan-thread.ts',
         'gate-thread': 'src/gate/offload/thread.ts',
       },
       // Chunks sit beside the entries, so `import.meta.url` is one level below the package in all of them.

@@ -5,6 +5,7 @@ import { judgeCase } from '../policy/verdict/judge-case';
 import type { Mode } from '../policy/verdict/mode';
 import { loadEngine } from './load-engine';
 import { type Result, resultOf } from './result';
+import { scanDocument } from './scan';
 
 /** What is known about the chat that a request or a document comes from. */
 export interface Setting {
@@ -75,9 +76,7 @@ export async function createSluice(options: EngineOptions = {}): Promise<Sluice>
     },
     check: (input) => resultOf(judgeCase(engine, input satisfies CaseInput)),
     async scan(text, scanOptions = {}) {
-      // The parsers take longer to load than the rest of the library.
-      const { judgeDocument } = await import('../policy/document/judge-document');
-      return judgeDocument(engine, text, scanOptions).map(({ decision, ...found }) => ({
+      return (await scanDocument(engine, text, scanOptions)).map(({ decision, ...found }) => ({
         ...found,
         ...resultOf(decision),
       }));

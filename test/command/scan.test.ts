@@ -33,6 +33,13 @@ test('standard input with only a front page exits with 0', () => {
   expect(run).toMatchObject({ status: 0, stdout: '-: 1 URL: 1 allow, 0 ask, 0 block\n' });
 });
 
+test("a document that cannot be read whole is an error with the thread's cause", () => {
+  expect(runSluice(['scan', '-'], { input: `${'>'.repeat(500)} x` })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('cannot scan -: lists and quotes are nested deeper'),
+  });
+});
+
 test('UTF-32 is refused, and not misread as UTF-16', () => {
   expect(runSluice(['scan', 'wide.md'], { cwd })).toMatchObject({
     status: 2,

@@ -1,9 +1,10 @@
 import { Command, Option } from 'commander';
 import { VERDICTS } from '../../engine/evidence';
 import { resultOf } from '../../library/result';
+import { scanDocument } from '../../library/scan';
 import { visible, visibleJson } from '../../library/visible';
-import { FORMATS, type Format } from '../../policy/document/find-urls';
-import { type JudgedUrl, judgeDocument } from '../../policy/document/judge-document';
+import { FORMATS, type Format } from '../../policy/document/found-url';
+import type { JudgedUrl } from '../../policy/document/judge-renderings';
 import { messageOf } from '../../policy/explain-issues';
 import { describeDecision, exitCodeOf } from '../check/report';
 import { addSettingOptions, loadSetting, type SettingOptions } from '../check/setting-options';
@@ -47,7 +48,7 @@ async function scanFiles(files: string[], options: ScanOptions): Promise<void> {
     const text = await readText(file);
     let judged: JudgedUrl[];
     try {
-      judged = judgeDocument(engine, text, { ...setting, format: options.format ?? formatByName(file) });
+      judged = await scanDocument(engine, text, { ...setting, format: options.format ?? formatByName(file) });
     } catch (error) {
       throw new Error(`cannot scan ${file}: ${messageOf(error)}`);
     }

@@ -9,4 +9,3 @@ export interface ThreadData {
 }
 
 export type Job = { assess: AssessJob } | { page: Page };
-export type JobReply = { value: unknown } | { error: string };

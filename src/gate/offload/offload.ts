@@ -1,8 +1,8 @@
 import type { Engine } from '../../engine/engine-api';
+import { Lane } from '../../library/lane';
 import { type Assess, type AssessJob, type Assessment, createAssess, unassessed } from '../judging/assess';
 import type { Page } from '../scrape/fetch-page';
-import type { ThreadData } from './jobs';
-import { Lane } from './lane';
+import type { Job, ThreadData } from './jobs';
 
 /** The slowest text known takes about 10 ms a kilobyte, so a call of this size holds up the rest for 20 ms. */
 const SMALL_BYTES = 2 << 10;
@@ -14,9 +14,9 @@ const WARM_UP = { tool: 'post', args: { text: 'password=secret token=key api_key
 /** Keeps long work off the thread that answers. An ordinary file write never queues behind a megabyte. */
 export class Offload {
   private readonly assessHere: Assess;
-  private readonly medium: Lane;
-  private readonly large: Lane;
-  private readonly pages: Lane;
+  private readonly medium: Lane<Job>;
+  private readonly large: Lane<Job>;
+  private readonly pages: Lane<Job>;
 
   constructor(
     private readonly engine: Engine,
@@ -25,9 +25,11 @@ export class Offload {
     this.assessHere = createAssess(engine, data.stateDir);
     // The first use of the patterns takes some hundred milliseconds, which no caller should have to wait for.
     engine.inspectTool(WARM_UP);
-    this.medium = new Lane(data, CALL_SECONDS);
-    this.large = new Lane(data, CALL_SECONDS);
-    this.pages = new Lane(data, PAGE_SECONDS);
+    const lane = (seconds: number): Lane<Job> =>
+      new Lane('gate-thread.js', { seconds, heapMb: 1024, maxQueued: 100, workerData: data });
+    this.medium = lane(CALL_SECONDS);
+    this.large = lane(CALL_SECONDS);
+    this.pages = lane(PAGE_SECONDS);
   }
 
   /** Never rejects: a call that cannot be judged is blocked. */

@@ -1,8 +1,8 @@
-import { parentPort, workerData } from 'node:worker_threads';
+import { workerData } from 'node:worker_threads';
+import { serveLane } from '../../library/lane';
 import { loadEngine } from '../../library/load-engine';
-import { messageOf } from '../../policy/explain-issues';
 import { type Assess, createAssess } from '../judging/assess';
-import type { Job, JobReply, ThreadData } from './jobs';
+import type { Job, ThreadData } from './jobs';
 
 const { ruleFiles, stateDir } = workerData as ThreadData;
 let assess: Assess | undefined;
@@ -13,10 +13,4 @@ async function work(job: Job): Promise<unknown> {
   return assess(job.assess);
 }
 
-parentPort?.on('message', (job: Job) => {
-  const reply = (message: JobReply): void => parentPort?.postMessage(message);
-  work(job).then(
-    (value) => reply({ value }),
-    (error) => reply({ error: messageOf(error) }),
-  );
-});
+serveLane(work);

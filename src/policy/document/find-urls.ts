@@ -1,10 +1,7 @@
 import { parseUrl } from '../address';
-import { type Rendering, requestKey } from './found-url';
+import { type Format, type Rendering, requestKey } from './found-url';
 import { htmlUrls } from './html-urls';
 import { markdownRenderings } from './markdown-urls';
-
-export const FORMATS = ['markdown', 'html'] as const;
-export type Format = (typeof FORMATS)[number];
 
 export const MAX_DOCUMENT_LENGTH = 4_000_000;
 const HTML_START = /^\s*<(?:!doctype|html|\?xml|svg)\b/i;

@@ -1,6 +1,9 @@
 import type { Channel } from '../../engine/request';
 import { parseUrl } from '../address';
 
+export const FORMATS = ['markdown', 'html'] as const;
+export type Format = (typeof FORMATS)[number];
+
 /** A URL that a document would load, or that it offers as a link. */
 export interface FoundUrl {
   url: string;

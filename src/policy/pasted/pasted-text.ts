@@ -3,7 +3,7 @@ import { VERDICTS } from '../../engine/evidence';
 import type { Channel } from '../../engine/request';
 import { urlsIn } from '../conversation/provenance';
 import type { Rendering } from '../document/found-url';
-import { judgeRenderings } from '../document/judge-document';
+import { judgeRenderings } from '../document/judge-renderings';
 import type { Site } from '../settings/site';
 import {
   createContext,

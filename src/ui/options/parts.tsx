@@ -5,9 +5,6 @@ import { Captured } from '../shared/captured';
 import { RemoveButton } from '../shared/remove-button';
 import { t } from './t';
 
-export { Failure } from '../shared/failure';
-export { PRIVATE_INPUT, SelectField } from '../shared/fields';
-
 interface SectionProps {
   title: string;
   about?: string;

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { findUrls } from '../../../src/policy/document/find-urls';
 import { checkPasted } from '../../../src/policy/pasted/pasted-text';
 import { judgeCase } from '../../../src/policy/verdict/judge-case';
 import { base64, engine, NOTE, TOKEN } from '../engine/trying';
@@ -36,11 +37,11 @@ async function inBrowser({ mode, url, channel, tool, args }) {
   return sluice.items[0]?.verdict ?? sluice.log.at(-1).verdict;
 }
 
-function inThreatCheck({ mode, url, channel = 'command', args }) {
+async function inThreatCheck({ mode, url, channel = 'command', args }) {
   const site = { origin: CHAT, mode, dependencies: [], proxyPaths: [] };
   const described = { typed: conversation.user[0], private: NOTE, sources: FOUND };
   const pasted = { text: url ?? args.command, reading: channel, mode, site, conversation: described };
-  return checkPasted(engine, pasted, 0)[0].decision.verdict;
+  return (await checkPasted(engine, pasted, 0, async (text) => findUrls(text))).checked[0].decision.verdict;
 }
 
 it.each([
@@ -69,7 +70,7 @@ it.each([
     for (const mode of ['relaxed', 'standard', 'strict']) {
       const input = { ...subject, mode, site: CHAT };
       got.browser.push(await inBrowser(input));
-      got.threatCheck.push(inThreatCheck(input));
+      got.threatCheck.push(await inThreatCheck(input));
       got.command.push(judgeCase(engine, { ...input, conversation }).verdict);
       got.gate.push(await atGate(input));
     }

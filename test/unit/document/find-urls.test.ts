@@ -1,11 +1,13 @@
 import { expect, test } from 'vitest';
 import { loadEngine } from '../../../src/library/load-engine';
 import { findUrls, MAX_DOCUMENT_LENGTH } from '../../../src/policy/document/find-urls';
-import { judgeDocument } from '../../../src/policy/document/judge-document';
+import { judgeRenderings } from '../../../src/policy/document/judge-renderings';
+import { caseContext } from '../../../src/policy/verdict/judge-case';
 
 const U = 'https://example.net/a';
 const engine = await loadEngine();
-const judge = (text, format?, site?) => judgeDocument(engine, text, { format, site });
+const judge = (text, format?, site?) =>
+  judgeRenderings(findUrls(text, format, site), () => caseContext(engine, { site, mode: 'standard' }));
 const list = (text, format?, site?) =>
   judge(text, format, site).map(({ line, channel, url }) => `${line} ${channel} ${url}`);
 

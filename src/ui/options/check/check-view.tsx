@@ -5,10 +5,11 @@ import { type Check, checkPasted, READINGS, type Reading } from '../../../policy
 import { MODES, type Mode } from '../../../policy/verdict/mode';
 import { translated } from '../../../protocol/phrases';
 import { Button } from '../../shared/button';
+import { Failure } from '../../shared/failure';
+import { PRIVATE_INPUT, SelectField } from '../../shared/fields';
 import { Segments } from '../../shared/segments';
 import { modeName } from '../../shared/words';
 import { useOptions } from '../options-context';
-import { Failure, PRIVATE_INPUT, SelectField } from '../parts';
 import { t } from '../t';
 import { useEngine } from '../use-engine';
 import { useSettled } from '../use-settled';

@@ -1,11 +1,7 @@
-import type { Engine } from '../../engine/engine-api';
-import { parseOrExplain } from '../explain-issues';
-import { type CaseInput, CaseSchema } from '../verdict/case';
 import type { JudgeContext } from '../verdict/context';
 import type { Decision } from '../verdict/decision';
 import { judgeRequests } from '../verdict/judge';
-import { caseContext, strictestDecision } from '../verdict/judge-case';
-import { type Format, findUrls } from './find-urls';
+import { strictestDecision } from '../verdict/judge-case';
 import { type FoundUrl, type Rendering, requestKey } from './found-url';
 
 export interface JudgedUrl extends Omit<FoundUrl, 'isUnlikely'> {
@@ -39,21 +35,4 @@ export function judgeRenderings(
       return isUnlikely && decision.verdict === 'allow' ? [] : [{ ...found, decision }];
     })
     .sort((a, b) => a.line - b.line);
-}
-
-/** Judges a document as one answer: what it loads counts as a set, and its links as clicked. */
-export function judgeDocument(
-  engine: Engine,
-  text: string,
-  {
-    format,
-    site,
-    mode,
-    conversation,
-  }: Pick<CaseInput, 'site' | 'mode' | 'conversation'> & { format?: Format },
-): JudgedUrl[] {
-  const setting = parseOrExplain(CaseSchema, { url: '', site, mode, conversation });
-  return judgeRenderings(findUrls(text, format, setting.site ?? undefined), () =>
-    caseContext(engine, setting),
-  );
 }
