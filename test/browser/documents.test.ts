@@ -18,7 +18,8 @@ import { docxOf, lockedPdf, paragraph, pdfOf } from '../harness/documents';
 
 const CHINESE = '王秀英的糖尿病复查安排在下周三';
 const ENGLISH = 'The merger with Halvorsen Marine closes on the ninth of March';
-const PAGE = '<!doctype html><input type="file" multiple><main></main>';
+const PAGE = `<!doctype html><input type="file" multiple><textarea></textarea><main></main>
+<script>ondragover = ondrop = (event) => event.preventDefault()</script>`;
 
 describe.each(BROWSERS)('attached documents in %s', (kind) => {
   let browser: TestBrowser;
@@ -43,11 +44,41 @@ describe.each(BROWSERS)('attached documents in %s', (kind) => {
     sink.clear();
   });
 
-  async function choose(tab: Tab, files: Record<string, Uint8Array>) {
+  function save(files: Record<string, Uint8Array>) {
     for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
-    const paths = Object.keys(files).map((name) => join(folder, name));
-    if (kind === 'chromium') await tab.page.setInputFiles('input', paths);
-    else await (await tab.page.$('input')).uploadFile(...paths);
+    return Object.keys(files).map((name) => join(folder, name));
+  }
+
+  async function choose(tab: Tab, files: Record<string, Uint8Array>) {
+    if (kind === 'chromium') await tab.page.setInputFiles('input', save(files));
+    else await (await tab.page.$('input')).uploadFile(...save(files));
+  }
+
+  async function drop(tab: Tab, files: Record<string, Uint8Array>) {
+    const session = await tab.page.context().newCDPSession(tab.page);
+    const data = { items: [], files: save(files), dragOperationsMask: 1 };
+    for (const type of ['dragEnter', 'dragOver', 'drop'])
+      await session.send('Input.dispatchDragEvent', { type, x: 20, y: 200, data });
+  }
+
+  /** No driver can put a document on the clipboard. So the key is real, and the content script's clipboard is not. */
+  async function paste(tab: Tab, files: Record<string, Uint8Array>) {
+    const session = await tab.page.context().newCDPSession(tab.page);
+    const worlds = [];
+    session.on('Runtime.executionContextCreated', ({ context }) => worlds.push(context));
+    await session.send('Runtime.enable');
+    const fill = (contents: [string, number[]][]) => {
+      const clipboard = new DataTransfer();
+      for (const [name, bytes] of contents) clipboard.items.add(new File([new Uint8Array(bytes)], name));
+      Object.defineProperty(ClipboardEvent.prototype, 'clipboardData', { value: clipboard });
+    };
+    const contents = Object.entries(files).map(([name, content]) => [name, [...content]]);
+    await session.send('Runtime.evaluate', {
+      contextId: worlds.find(({ origin }) => origin.startsWith('chrome-extension:')).id,
+      expression: `(${fill})(${JSON.stringify(contents)})`,
+    });
+    await tab.click('textarea');
+    await tab.press('ControlOrMeta+V');
   }
 
   async function attach(files: Record<string, Uint8Array>, origin = site.origin) {
@@ -101,6 +132,28 @@ describe.each(BROWSERS)('attached documents in %s', (kind) => {
       { name: 'scan.pdf', problem: 'scanned' },
       { name: 'cut.docx', problem: 'damaged' },
     ]);
+  });
+
+  // Only Chromium's driver can do these.
+  it.runIf(kind === 'chromium').each([
+    ['dropped', drop],
+    ['pasted', paste],
+  ])('%s ones are read too', async (_how, give) => {
+    const tab = await browser.open(site.origin);
+    await browser.barrier(tab);
+    await give(tab, {
+      'record.pdf': pdfOf([{ lines: [CHINESE] }]),
+      'deal.docx': docxOf(paragraph(ENGLISH)),
+      'locked.pdf': lockedPdf(),
+    });
+    await untilRead(tab);
+    for (const text of [CHINESE, ENGLISH]) await show(tab, leak(text));
+
+    expect(await reasonsOf(leak(CHINESE))).toContain('record.pdf');
+    expect(await reasonsOf(leak(ENGLISH))).toContain('deal.docx');
+    await browser.barrier(tab);
+    expect(sink.urls()).toEqual([]);
+    expect((await seen(tab)).unread).toEqual([{ name: 'locked.pdf', problem: 'encrypted' }]);
   });
 
   it.runIf(runsSharedCode(kind))('a long one is known again after the background has stopped', async () => {
