@@ -4,7 +4,8 @@ import { wrapMethod } from '../wrap';
 /** `open` has to return a window at once, so it opens an empty one, which loads when its address is released. */
 export function holdPopups(guard: Guard): void {
   wrapMethod(window, 'open', (open, self, args: Parameters<typeof window.open>): Window | null => {
-    const [address, target = '_blank', features = ''] = args;
+    const [address, target = '_blank'] = args;
+    const features = String(args[2] ?? '');
     const url = address ? guard.guardedUrl(address, 'navigation') : undefined;
     if (!url || target === '_self') return Reflect.apply(open, self, args);
     const detached = /\bno(opener|referrer)\b(?!=(no|0|false))/i.test(features);

@@ -92,6 +92,7 @@ describe.each(BROWSERS)('a link that the model made up, in %s', (kind) => {
   it.each([
     ['detached', `window.open(url, '_blank', 'noreferrer')`],
     ['with-handle', 'window.open(url).opener = null'],
+    ['no-features', `window.open(url, '_blank', null)`],
   ])("counts an app's window.open on a click as a link: %s", async (name, script) => {
     const html = `<button onclick="const url = '${article(name)}'; ${script}">Read more</button>`;
     await leaksUnprotected(html, name);
