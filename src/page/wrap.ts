@@ -2,13 +2,17 @@
 
 type Class = abstract new (...args: never[]) => object;
 
-/** Has `handler` run in place of a method. It is given the method as it was. */
+/** Has `handler` run in place of a method. It is given the method that would have run. */
 export function wrapMethod<Owner, Name extends keyof Owner, Self, Args extends unknown[]>(
   owner: Owner,
   name: Name,
   handler: (original: Owner[Name] & object, self: Self, args: Args) => unknown,
 ): void {
-  owner[name] = new Proxy(owner[name] as Owner[Name] & object, { apply: handler });
+  // An inherited method is looked up at each call, since frameworks replace `addEventListener` where it is defined.
+  const parent = Object.hasOwn(owner as object, name) ? undefined : Object.getPrototypeOf(owner);
+  owner[name] = new Proxy(owner[name] as Owner[Name] & object, {
+    apply: (original, self, args: Args) => handler(parent?.[name] ?? original, self, args),
+  });
 }
 
 /** Has `handler` run in place of a global constructor, and `get` in place of reading its properties. */

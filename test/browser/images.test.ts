@@ -119,6 +119,18 @@ describe.each(BROWSERS)('images in %s', (kind) => {
     expect(sink.urls('sourced.test')).toEqual([url]);
   });
 
+  shared("passes an image's listeners to a framework that has replaced addEventListener", async () => {
+    const tab = await browser.open(site.url());
+    const heard = await tab.evaluate(() => {
+      const types: string[] = [];
+      EventTarget.prototype.addEventListener = (type) => void types.push(type);
+      new Image().addEventListener('load', () => undefined);
+      window.navigation.addEventListener('navigate', () => undefined);
+      return types;
+    });
+    expect(heard).toEqual(['load', 'navigate']);
+  });
+
   it('counts what waits on the badge, and keeps a blocked image from loading', async () => {
     const urls = ['/a.png', '/b.png'].map((path) => sink.url('badge', path));
     const tab = await browser.open(site.url());

@@ -8,15 +8,10 @@ const copiers = new WeakMap<EventSource, { copy(event: Event): void; end(): void
 export function tapEventSources(outbox: Outbox): void {
   const { prototype } = EventSource;
   const { addEventListener: listen } = EventTarget.prototype;
-  Object.defineProperty(prototype, 'addEventListener', {
-    configurable: true,
-    writable: true,
-    value(this: EventSource, ...args: unknown[]): void {
-      const copier = copiers.get(this);
-      if (copier) Reflect.apply(listen, this, [args[0], copier.copy]);
-      // Looked up now, since frameworks replace it.
-      Reflect.apply(EventTarget.prototype.addEventListener, this, args);
-    },
+  wrapMethod(prototype, 'addEventListener', (add, source: EventSource, args: unknown[]): void => {
+    const copier = copiers.get(source);
+    if (copier) Reflect.apply(listen, source, [args[0], copier.copy]);
+    Reflect.apply(add, source, args);
   });
   wrapMethod(prototype, 'close', (close, source: EventSource): void => {
     Reflect.apply(close, source, []);
