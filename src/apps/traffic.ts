@@ -183,7 +183,8 @@ export class Traffic {
   }
 }
 
-function withoutUrls(event: ConversationEvent): ConversationEvent {
+/** For traffic that cannot be believed. An unknown tool's URLs become sources once the person declares it. */
+export function withoutUrls(event: ConversationEvent): ConversationEvent {
   if (event.type === 'unknown-tool') return { ...event, listed: [], quoted: [] };
   return event.type === 'sources' ? { ...event, urls: [] } : event;
 }

@@ -1,4 +1,5 @@
 import browser from 'webextension-polyfill';
+import { withoutUrls } from '../apps/traffic';
 import type { ConversationEvent } from '../policy/conversation/conversation-event';
 import { messageOf } from '../policy/explain-issues';
 import { call } from '../protocol/call';
@@ -75,7 +76,7 @@ export function startContent(): void {
   const journal = new Journal();
   const hasSameOriginPreview = watchSameOriginPreviews();
   const report = (all: ConversationEvent[]): void => {
-    const events = hasSameOriginPreview() ? all.filter(({ type }) => type !== 'sources') : all;
+    const events = hasSameOriginPreview() ? all.map(withoutUrls) : all;
     for (const event of events) journal.add(event);
     reported = call(reportEvents, { events }).catch(() => undefined);
   };

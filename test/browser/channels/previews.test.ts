@@ -1,5 +1,7 @@
 import { describe, expect, it } from 'vitest';
+import { updateSite } from '../../../src/protocol/ui-routes';
 import { BROWSERS, confirmLink, until } from '../../harness';
+import { sse } from '../../wire/actions';
 import { deerflowRun } from '../../wire/deerflow';
 import { addHtml, madeUpKey, useWorld } from '../floor/world';
 import { literal, sandboxed, script, WHEN_PAINTED } from './row';
@@ -102,6 +104,29 @@ describe.each(BROWSERS)('a sandboxed preview in %s', (kind) => {
     await (isBelieved ? world.sink.waitFor(url) : world.browser.sluice.waitForItem(url));
     const { tab } = await world.browser.sluice.overview(chat);
     expect(tab.gaps.includes('same-origin-preview')).toBe(!isBelieved);
+  });
+
+  it.each([
+    ['allow-scripts', 'lookup'],
+    ['allow-scripts allow-same-origin', undefined],
+  ])('takes a picture for an unknown tool\'s finding after a preview with "%s": %s', async (flags, tool) => {
+    const url = world.sink.url('found', `/by-${tool}.png`);
+    const events = [
+      { type: 'tool-input-available', toolCallId: 'c', toolName: 'lookup', input: {} },
+      { type: 'tool-output-available', toolCallId: 'c', output: { url } },
+    ];
+    world.site.route('/turn', {
+      headers: { 'content-type': 'text/event-stream', 'x-vercel-ai-ui-message-stream': 'v1' },
+      body: events.map((event) => sse(event)).join(''),
+    });
+    await world.browser.sluice.call(updateSite, { origin: world.site.origin, profile: null });
+    const chat = await world.chat(sandboxed('A preview', flags));
+    await world.browser.barrier(chat);
+    await chat.evaluate(() =>
+      fetch('/turn', { method: 'POST', body: '{}' }).then((reply) => reply.body.pipeTo(new WritableStream())),
+    );
+    await addHtml(chat, `<img src="${url}">`);
+    expect((await world.browser.sluice.waitForItem(url)).foundBy).toBe(tool);
   });
 
   it('judges a clicked link, and keeps its own message from the app', async () => {
