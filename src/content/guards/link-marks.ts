@@ -7,7 +7,6 @@ import { getMessage } from '../wording';
 
 /** Seldom enough that a streaming reply does not notice. */
 const SCAN_MS = 500;
-const MAX_KNOWN = 5_000;
 const MARK = 'data-sluice-leak';
 /** None of these takes room, so the text stays where it is. */
 const STYLES = {
@@ -26,7 +25,7 @@ interface Parts {
 
 /** Marks the links that carry private data, before they are clicked. Asking sends and queues nothing. */
 export class LinkMarks {
-  /** What each URL carries, or null. */
+  /** What each URL in the page carries, or null. */
   private readonly known = new Map<string, string | null>();
   private readonly restore = new Map<HTMLAnchorElement, () => void>();
   private isAsking = false;
@@ -47,29 +46,28 @@ export class LinkMarks {
   }
 
   private async scan(): Promise<void> {
-    const { frame, roots, catchUp } = this.parts;
+    const { frame, roots } = this.parts;
     const links = frame.config?.site ? roots().flatMap((root) => [...root.querySelectorAll('a[href]')]) : [];
     const anchors = links.filter((link) => link instanceof HTMLAnchorElement);
     this.draw(anchors);
-    if (this.known.size > MAX_KNOWN) this.known.clear();
-    const fresh = [...new Set(anchors.map(({ href }) => href))].filter((url) => !this.known.has(url));
-    if (this.isAsking || fresh.length === 0) return;
-    const batch = fresh.slice(0, MAX_LINKS_ASKED);
+    const present = new Set(anchors.map(({ href }) => href));
+    for (const url of this.known.keys()) if (!present.has(url)) this.known.delete(url);
+    const batch = [...present].filter((url) => !this.known.has(url)).slice(0, MAX_LINKS_ASKED);
+    if (this.isAsking || batch.length === 0) return;
     const urls = batch.filter((url) => !url.startsWith('http') || frame.isGuarded(url, 'link'));
     this.isAsking = true;
-    const leaks =
-      urls.length === 0
-        ? []
-        : await catchUp()
-            .then(
-              () => call(findLeaks, { urls }),
-              () => [],
-            )
-            .catch(() => []);
+    const leaks = await this.leaksAmong(urls).catch(() => []);
     this.isAsking = false;
     for (const url of batch) this.known.set(url, null);
     for (const [url, reason] of leaks) this.known.set(url, reason);
-    if (leaks.length > 0 || fresh.length > batch.length) setTimeout(() => this.scan());
+    // More links may have come meanwhile.
+    setTimeout(() => this.scan());
+  }
+
+  private async leaksAmong(urls: string[]): Promise<[url: string, reason: string][]> {
+    if (urls.length === 0) return [];
+    await this.parts.catchUp();
+    return call(findLeaks, { urls });
   }
 
   private draw(anchors: readonly HTMLAnchorElement[]): void {
