@@ -4,15 +4,11 @@ import type { TapPart, TappedRequest } from '../protocol/tap-message';
 import { agUi } from './ag-ui/format';
 import { aiSdk } from './ai-sdk/format';
 import { ChainlitReader } from './chainlit/reader';
+import { type Connection, jsonEvents } from './common/connections';
 import { fields, parseJson } from './common/json';
+import { LazyMap } from './common/lazy-map';
 import { type Reply, type ReplyFormat, ReplyReader } from './common/reply-reader';
-import {
-  type AppLink,
-  type Connection,
-  jsonEvents,
-  type ReaderHost,
-  type StreamReader,
-} from './common/stream-reader';
+import type { AppLink, ReaderHost, StreamReader } from './common/stream-reader';
 import { DeerFlowReader } from './deerflow/reader';
 import { DshReader } from './dsh/reader';
 import { KhojReader } from './khoj/reader';
@@ -55,8 +51,10 @@ export interface TrafficHost extends Omit<ReaderHost, 'emit'> {
 /** Sorts the page's copied traffic into the connections of one reader, or of whichever common format it has. */
 export class Traffic {
   private readonly names: readonly ReaderName[];
-  private readonly readers = new Map<ReaderName, StreamReader>();
-  private readonly replyReaders = new Map<ReaderName, ReplyReader>();
+  private readonly readers = new LazyMap((name: ReaderName) =>
+    isReplyFormat(name) ? undefined : new ROUTE_READERS[name](this.hostFor(name)),
+  );
+  private readonly replyReaders = new LazyMap((name: ReaderName) => new ReplyReader(this.hostFor(name)));
   private readonly connections = new Map<number, Connection>();
   /** Requests that no route's reader took, and whose reply may yet be a stream. */
   private readonly requests = new Map<number, TappedRequest>();
@@ -82,12 +80,13 @@ export class Traffic {
 
   private sort(part: TapPart): void {
     if (part.type === 'stored') {
-      if (this.name) this.readerOf(this.name)?.stored?.(part.key, part.value);
+      if (this.name) this.readers.of(this.name)?.stored?.(part.key, part.value);
     } else if (part.type === 'open') {
       const { origin, auth } = part;
       // Open WebUI and Chainlit have one path for their sockets, and each reads only its own events.
       const found = tappedRoutes(part.path, this.names).flatMap(
-        ({ reader }) => this.readerOf(reader)?.connect(part.id, part.path, part.body, { origin, auth }) ?? [],
+        ({ reader }) =>
+          this.readers.of(reader)?.connect(part.id, part.path, part.body, { origin, auth }) ?? [],
       );
       if (found.length > 0) this.connections.set(part.id, joined(found));
       else this.requests.set(part.id, part);
@@ -111,13 +110,13 @@ export class Traffic {
     app: AppLink,
     earlierIds: readonly string[] = [],
   ): Promise<void> {
-    if (isReplyFormat(format)) await this.replyReaderOf(format).stop([thread, ...earlierIds], app);
-    else await this.readerOf(format)?.stop(thread, app);
+    if (isReplyFormat(format)) await this.replyReaders.of(format).stop([thread, ...earlierIds], app);
+    else await this.readers.of(format)?.stop(thread, app);
   }
 
   /** Returns whether the app's reader can do that. */
   async readThread(thread: string, app: AppLink): Promise<boolean> {
-    const reader = this.name && this.readerOf(this.name);
+    const reader = this.name && this.readers.of(this.name);
     await reader?.readThread?.(thread, app);
     return reader?.readThread !== undefined;
   }
@@ -131,7 +130,7 @@ export class Traffic {
     const start = (first: unknown): Reply | null => {
       const opening = { method, path, version, body: fields(parseJson(text)), first: fields(first) };
       const name = this.names.filter(isReplyFormat).find((each) => REPLY_FORMATS[each].matches(opening));
-      if (name) return this.replyReaderOf(name).read(id, REPLY_FORMATS[name], opening.body);
+      if (name) return this.replyReaders.of(name).read(id, REPLY_FORMATS[name], opening.body);
       this.connections.delete(id);
       this.host.unknownStream(id, method === 'POST');
       return null;
@@ -143,19 +142,6 @@ export class Traffic {
       reply?.event(event);
     });
     return { received, end: () => reply?.end() };
-  }
-
-  private readerOf(name: ReaderName): StreamReader | undefined {
-    if (isReplyFormat(name)) return undefined;
-    const reader = this.readers.get(name) ?? new ROUTE_READERS[name](this.hostFor(name));
-    this.readers.set(name, reader);
-    return reader;
-  }
-
-  private replyReaderOf(name: ReaderName): ReplyReader {
-    const reader = this.replyReaders.get(name) ?? new ReplyReader(this.hostFor(name));
-    this.replyReaders.set(name, reader);
-    return reader;
   }
 
   private hostFor(name: ReaderName): ReaderHost {

@@ -1,12 +1,8 @@
+import type { Connection } from '../common/connections';
 import { type Fields, fields, items, string } from '../common/json';
+import { LazyMap } from '../common/lazy-map';
 import { CONNECT, socketIoEvents } from '../common/socket-io';
-import {
-  type AppLink,
-  type Connection,
-  NOTHING_RUNNING,
-  type ReaderHost,
-  type StreamReader,
-} from '../common/stream-reader';
+import { type AppLink, NOTHING_RUNNING, type ReaderHost, type StreamReader } from '../common/stream-reader';
 import { ThreadLog } from '../common/thread-log';
 import { Steps } from './steps';
 
@@ -18,7 +14,7 @@ const RECEIVED =
 
 /** Chainlit: one Socket.IO session for each chat. The page's address need not name the thread. */
 export class ChainlitReader implements StreamReader {
-  private readonly threads = new Map<string, Steps>();
+  private readonly threads = new LazyMap((thread: string) => new Steps(new ThreadLog(thread, this.host)));
   private session?: { id: unknown; isNew: boolean };
   private current?: Steps;
   /** Turns that were sent before the server had named the thread. */
@@ -85,8 +81,7 @@ export class ChainlitReader implements StreamReader {
 
   private enter(thread: string): void {
     if (!thread || this.current) return;
-    const steps = this.threads.get(thread) ?? new Steps(new ThreadLog(thread, this.host));
-    this.threads.set(thread, steps);
+    const steps = this.threads.of(thread);
     this.current = steps;
     this.host.emit({ type: 'open', thread });
     for (const text of this.unnamed.splice(0)) steps.log.user(text);

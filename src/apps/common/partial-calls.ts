@@ -1,4 +1,5 @@
 import { parseJson } from './json';
+import { LazyMap } from './lazy-map';
 
 /** A tool call whose arguments, as JSON text, come in pieces. Its id and its tool come with the first. */
 export interface CallPiece {
@@ -31,36 +32,40 @@ class Brackets {
 /** The calls that are being written, each under the key by which its format tells the pieces apart. */
 export class PartialCalls {
   private readonly calls = new Map<string, CallPiece & { brackets: Brackets; isWhole: boolean }>();
-  private readonly keysById = new Map<string, Set<string>>();
+  private readonly keysById = new LazyMap<string, Set<string>>(() => new Set());
 
-  idAt(key: string): string | undefined {
-    return this.calls.get(key)?.id;
-  }
+  constructor(private readonly onFinished: (call: CallPiece) => void) {}
 
-  /** Returns the call so far. `isWhole` says that its arguments are a JSON object, which no piece can continue. */
-  add(key: string, { id, tool, args }: CallPiece): CallPiece & { isWhole: boolean } {
+  /** A call is finished once its arguments are a JSON object, which no piece can continue, or another takes its key. */
+  add(key: string, { id, tool, args }: CallPiece): void {
+    const earlier = this.calls.get(key)?.id;
+    if (earlier !== undefined && id && earlier !== id) this.finish(earlier);
     const call = this.calls.get(key) ?? { id, tool, args: '', brackets: new Brackets(), isWhole: false };
     this.calls.set(key, call);
-    this.keysById.set(call.id, (this.keysById.get(call.id) ?? new Set<string>()).add(key));
+    this.keysById.of(call.id).add(key);
     call.tool ||= tool;
     call.args += args;
     if (call.brackets.closeIn(args))
       call.isWhole = args.trimEnd().endsWith('}') && parseJson(call.args) !== undefined;
-    return call;
+    if (call.tool && call.isWhole) this.remove([key]).forEach(this.onFinished);
   }
 
-  delete(key: string): void {
-    const id = this.idAt(key) ?? '';
-    const keys = this.keysById.get(id);
-    this.calls.delete(key);
-    if (keys?.delete(key) && keys.size === 0) this.keysById.delete(id);
+  /** Finishes the calls with this id, or every call, even if their arguments never became valid JSON. */
+  finish(id?: string): void {
+    this.remove(id === undefined ? this.calls.keys() : this.keysById.get(id)).forEach(this.onFinished);
   }
 
-  /** Removes and returns the calls with this id, or every call. */
-  take(id?: string): CallPiece[] {
-    const keys = [...(id === undefined ? this.calls.keys() : (this.keysById.get(id) ?? []))];
-    const taken = keys.flatMap((key) => this.calls.get(key) ?? []);
-    for (const key of keys) this.delete(key);
-    return taken;
+  /** For a call that has come whole. */
+  drop(id: string): void {
+    this.remove(this.keysById.get(id));
+  }
+
+  private remove(keys: Iterable<string> = []): CallPiece[] {
+    return [...keys].flatMap((key) => {
+      const call = this.calls.get(key);
+      this.calls.delete(key);
+      if (call) this.keysById.of(call.id).delete(key);
+      return call ?? [];
+    });
   }
 }

@@ -1,6 +1,7 @@
 import { type Fields, fields, string } from './json';
+import { LazyMap } from './lazy-map';
 import type { AppLink, ReaderHost } from './stream-reader';
-import { type ThreadLog, ThreadLogs } from './thread-log';
+import { ThreadLog } from './thread-log';
 
 /** The page may be running a tool, and go on after it. */
 const NO_REQUEST = 'No request of this chat is open now. If the app goes on, use its own Stop button.';
@@ -34,12 +35,10 @@ export interface Reply {
  * thread that the tab shows when it starts.
  */
 export class ReplyReader {
-  private readonly logs: ThreadLogs;
+  private readonly logs = new LazyMap((thread: string) => new ThreadLog(thread, this.host));
   private readonly running = new Map<number, { thread: string; ended: Promise<void> }>();
 
-  constructor(private readonly host: ReaderHost) {
-    this.logs = new ThreadLogs(host);
-  }
+  constructor(private readonly host: ReaderHost) {}
 
   read(id: number, format: ReplyFormat, body: Fields): Reply {
     const thread = this.host.shownThread();

@@ -12,7 +12,7 @@ const DATA_URL = /^data:([^;,]*)(?:;[^,]*)?;base64,/;
 export class ThreadLog {
   readonly transcript: Transcript;
   private readonly reported = new Set<string>();
-  private readonly partial = new PartialCalls();
+  private readonly partial = new PartialCalls(({ id, tool, args }) => this.call(id, tool, args));
   private readonly growing = new Map<string, string>();
 
   constructor(thread: string, host: ReaderHost, options: TranscriptOptions = { knownTools: noKnownTools }) {
@@ -64,20 +64,17 @@ export class ThreadLog {
 
   /** A piece of the call that is being written under `key`. Its id and its tool come with the first. */
   callPiece(key: string, piece: CallPiece): void {
-    const earlier = this.partial.idAt(key);
-    if (earlier !== undefined && piece.id && earlier !== piece.id) this.finishCalls(earlier);
-    const call = this.partial.add(key, piece);
     this.transcript.modelPiece(`call ${key}`, piece.args);
-    if (call.isWhole) this.finishCalls(call.id);
+    this.partial.add(key, piece);
   }
 
   /** Reports the call with this id, or every call, even if its arguments never became valid JSON. */
   finishCalls(id?: string): void {
-    for (const call of this.partial.take(id)) this.call(call.id, call.tool, call.args);
+    this.partial.finish(id);
   }
 
   call(id: string, tool: string, args: unknown): void {
-    this.partial.take(id);
+    this.partial.drop(id);
     if (tool) this.transcript.call(id, tool, argumentsOf(args));
   }
 
@@ -86,21 +83,5 @@ export class ThreadLog {
     const result = openResult(output);
     if (this.isNew('result', callId, this.transcript.callWithId(callId)?.number, result.text))
       this.transcript.result({ ...result, callId, failed: failed || result.failed });
-  }
-}
-
-/** The logs of a reader's threads. */
-export class ThreadLogs {
-  private readonly logs = new Map<string, ThreadLog>();
-
-  constructor(
-    private readonly host: ReaderHost,
-    private readonly options?: TranscriptOptions,
-  ) {}
-
-  of(thread: string): ThreadLog {
-    const log = this.logs.get(thread) ?? new ThreadLog(thread, this.host, this.options);
-    this.logs.set(thread, log);
-    return log;
   }
 }

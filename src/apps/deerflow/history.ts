@@ -1,5 +1,5 @@
+import { type Connection, wholeReply } from '../common/connections';
 import { fields, items, string } from '../common/json';
-import { type Connection, wholeReply } from '../common/stream-reader';
 import type { LangChainMessages } from '../langgraph/messages';
 
 /**

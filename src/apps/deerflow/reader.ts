@@ -1,13 +1,13 @@
+import { type Connection, wholeReply } from '../common/connections';
 import { type Fields, fields, items, parseJson, string } from '../common/json';
+import { LazyMap } from '../common/lazy-map';
 import { SavedResults } from '../common/saved-results';
 import {
   type Api,
   type AppLink,
-  type Connection,
   NOTHING_RUNNING,
   type ReaderHost,
   type StreamReader,
-  wholeReply,
 } from '../common/stream-reader';
 import { Transcript } from '../common/transcript';
 import { LangChainMessages } from '../langgraph/messages';
@@ -19,8 +19,16 @@ const ROUTE = /^(.*)\/api\/(?:langgraph\/)?threads\/([^/]+)\/([^?]+)/;
 
 /** DeerFlow: LangGraph's server-sent events, and the thread's history and state. */
 export class DeerFlowReader implements StreamReader {
-  private readonly threads = new Map<string, { runs: Runs; history: History }>();
-  private readonly steps = new StoredSteps();
+  private readonly threads = new LazyMap((thread: string) => {
+    const transcript = new Transcript(thread, this.host);
+    const messages = new LangChainMessages(transcript, new SavedResults(transcript));
+    return {
+      transcript,
+      runs: new Runs(messages),
+      history: new History(messages),
+      steps: new StoredSteps(messages),
+    };
+  });
   /** Where the latest run was started or joined. */
   private server?: { prefix: string; api: Api };
 
@@ -29,9 +37,8 @@ export class DeerFlowReader implements StreamReader {
   connect(_id: number, path: string, body: string | undefined, api: Api): Connection | undefined {
     const [, prefix = '', thread, rest = ''] = ROUTE.exec(path) ?? [];
     if (!thread) return this.readSearch(fields(fields(parseJson(body)).metadata));
-    const { runs, history } = this.threadOf(thread);
-    const { messages } = runs;
-    if (rest.endsWith('/events')) return wholeReply((reply) => this.steps.read(items(reply), messages));
+    const { runs, history, steps } = this.threads.of(thread);
+    if (rest.endsWith('/events')) return wholeReply((reply) => steps.read(items(reply)));
     if (rest === 'messages/page') return history.readFeed(/[?&]before_seq=/.test(path));
     if (rest === 'state') return history.readState();
     if (rest === 'history') return history.readCheckpoints();
@@ -59,27 +66,14 @@ export class DeerFlowReader implements StreamReader {
     await app.post(route, token ? { 'X-CSRF-Token': token } : {}, undefined, api);
   }
 
-  private threadOf(id: string): { runs: Runs; history: History } {
-    let thread = this.threads.get(id);
-    if (!thread) {
-      const transcript = new Transcript(id, this.host);
-      const messages = new LangChainMessages(transcript, new SavedResults(transcript));
-      thread = { runs: new Runs(messages), history: new History(messages) };
-      this.threads.set(id, thread);
-    }
-    return thread;
-  }
-
   /** The page looks for a chat's side chat before it loads any of it. */
-  private readSearch({
-    deerflow_sidecar: isSideChat,
-    parent_thread_id: parent,
-  }: Fields): Connection | undefined {
+  private readSearch(wanted: Fields): Connection | undefined {
+    const { deerflow_sidecar: isSideChat, parent_thread_id: parent } = wanted;
     if (isSideChat !== true) return undefined;
     return wholeReply((reply) => {
       for (const { thread_id: thread, metadata } of items(reply).map(fields)) {
         if (string(thread) && fields(metadata).parent_thread_id === parent) {
-          this.threadOf(string(thread)).runs.messages.transcript.sideChatOf(string(parent));
+          this.threads.of(string(thread)).transcript.sideChatOf(string(parent));
         }
       }
     });

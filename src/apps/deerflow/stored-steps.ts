@@ -1,24 +1,24 @@
 import { groupBy } from '../common/group-by';
 import { type Fields, fields, items, string } from '../common/json';
+import { LazyMap } from '../common/lazy-map';
 import type { LangChainMessages } from '../langgraph/messages';
 
 /** The steps of DeerFlow's sub-agents, which the page loads when the person opens a task of an earlier visit. */
 export class StoredSteps {
-  /** By thread and task, then by number: a long task comes in several pages. */
-  private readonly tasks = new Map<string, Map<unknown, Fields>>();
+  /** By task, then by number: a long task comes in several pages. */
+  private readonly tasks = new LazyMap<string, Map<unknown, Fields>>(() => new Map());
 
-  read(events: readonly unknown[], messages: LangChainMessages): void {
+  constructor(private readonly messages: LangChainMessages) {}
+
+  read(events: readonly unknown[]): void {
+    const { messages } = this;
     const { transcript } = messages;
-    const changed = new Map<string, Map<unknown, Fields>>();
-    for (const { event_type: type, content } of events.map(fields)) {
-      if (type !== 'subagent.step') continue;
-      const step = fields(content);
-      const key = `${transcript.thread} ${string(step.task_id)}`;
-      const steps = (this.tasks.get(key) ?? new Map()).set(step.message_index, step);
-      this.tasks.set(key, steps);
-      changed.set(string(step.task_id), steps);
-    }
-    for (const [task, steps] of changed) {
+    const loaded = events
+      .map(fields)
+      .flatMap((event) => (event.event_type === 'subagent.step' ? [fields(event.content)] : []));
+    for (const [task, added] of groupBy(loaded, (step) => string(step.task_id))) {
+      const steps = this.tasks.of(task);
+      for (const step of added) steps.set(step.message_index, step);
       const all = messagesOf([...steps.values()]);
       const before = messages.textUpTo(task);
       transcript.replay(

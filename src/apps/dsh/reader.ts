@@ -1,11 +1,6 @@
+import { type Connection, wholeReply } from '../common/connections';
 import { type Fields, fields, items, parseJson, string } from '../common/json';
-import {
-  type AppLink,
-  type Connection,
-  type ReaderHost,
-  type StreamReader,
-  wholeReply,
-} from '../common/stream-reader';
+import type { AppLink, ReaderHost, StreamReader } from '../common/stream-reader';
 import { DSH_SELECTION_KEY } from './routes';
 import { DshSessions } from './sessions';
 

@@ -1,4 +1,5 @@
-import { contentText, type Fields, fields, items, number, parseJson, string } from '../common/json';
+import { argumentsOf, contentText, type Fields, fields, items, number, string } from '../common/json';
+import { LazyMap } from '../common/lazy-map';
 import type { ReaderHost } from '../common/stream-reader';
 import { fileName } from '../common/tool-results';
 import { Transcript } from '../common/transcript';
@@ -11,11 +12,13 @@ const RESULT = /^tool\/(result|(code|ptc)-dispatch)$/;
 export class DshSessions {
   /** Whether the page gets the events of every session, and not only of those that it shows. */
   streamsAll = true;
-  private readonly transcripts = new Map<string, Transcript>();
+  private readonly transcripts = new LazyMap(
+    (thread: string) => new Transcript(thread, this.host, { streamsSubagents: this.streamsAll }),
+  );
   private readonly parents = new Map<string, string>();
   private readonly running = new Set<string>();
   /** The sequence numbers that were read, by session. History and a reconnect repeat them. */
-  private readonly seen = new Map<string, Set<unknown>>();
+  private readonly seen = new LazyMap<string, Set<unknown>>(() => new Set());
 
   constructor(private readonly host: ReaderHost) {}
 
@@ -85,19 +88,13 @@ export class DshSessions {
   }
 
   private transcriptOf(session: string): Transcript {
-    const thread = this.rootOf(session);
-    const transcript =
-      this.transcripts.get(thread) ??
-      new Transcript(thread, this.host, { streamsSubagents: this.streamsAll });
-    this.transcripts.set(thread, transcript);
-    return transcript;
+    return this.transcripts.of(this.rootOf(session));
   }
 
   private readEvent(session: string, { type, seq, data: value }: Fields): void {
     const transcript = this.transcriptOf(session);
     const data = fields(value);
-    const seen = this.seen.get(session) ?? new Set();
-    this.seen.set(session, seen);
+    const seen = this.seen.of(session);
     if (seq !== undefined && seen.has(seq)) return;
     const callId = (id: unknown): string => `${session}/${string(id)}`;
     let complete = true;
@@ -108,8 +105,7 @@ export class DshSessions {
     } else if (type === 'user/message') {
       readUserMessage(data, transcript, session !== transcript.thread);
     } else if (CALL.test(string(type))) {
-      const args = (typeof data.arguments === 'string' && parseJson(data.arguments)) || data.arguments;
-      transcript.call(callId(data.callId ?? data.subCallId), string(data.name), args ?? {});
+      transcript.call(callId(data.callId ?? data.subCallId), string(data.name), argumentsOf(data.arguments));
     } else if (RESULT.test(string(type))) {
       const result = type === 'tool/result' ? resultIn(fields(data.message)) : data;
       const { sources } = fields(data.meta);

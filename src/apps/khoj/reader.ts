@@ -1,12 +1,7 @@
+import { type Connection, wholeReply } from '../common/connections';
 import { type Fields, fields, items, parseJson, string } from '../common/json';
-import {
-  type AppLink,
-  type Connection,
-  NOTHING_RUNNING,
-  type ReaderHost,
-  type StreamReader,
-  wholeReply,
-} from '../common/stream-reader';
+import { LazyMap } from '../common/lazy-map';
+import { type AppLink, NOTHING_RUNNING, type ReaderHost, type StreamReader } from '../common/stream-reader';
 import { Transcript } from '../common/transcript';
 import { KhojResearch, readNotes } from './research';
 import { KHOJ_DELIMITER } from './routes';
@@ -17,15 +12,15 @@ interface Turn {
   /** Stops the run, as the page's own button would. */
   interrupt(app: AppLink): Promise<void>;
   running: boolean;
-  answering: boolean;
-  hasReferences: boolean;
-  hasText: boolean;
+  answering?: boolean;
+  hasReferences?: boolean;
+  hasText?: boolean;
   hasEvents?: boolean;
 }
 
 /** Khoj: its chat socket, or in version 1 a streamed reply, and a conversation's history. */
 export class KhojReader implements StreamReader {
-  private readonly transcripts = new Map<string, Transcript>();
+  private readonly transcripts = new LazyMap((thread: string) => new Transcript(thread, this.host));
   /** How many saved messages of each thread were last loaded. */
   private readonly loaded = new Map<string, number>();
   private turn?: Turn;
@@ -107,19 +102,10 @@ export class KhojReader implements StreamReader {
         const { q, query, conversation_id: thread, files } = fields(parseJson(text));
         if (string(query)) turn?.transcript.user(string(query));
         if (typeof q !== 'string' || (typeof thread !== 'string' && typeof thread !== 'number')) return;
-        const transcript = this.transcripts.get(`${thread}`) ?? new Transcript(`${thread}`, this.host);
-        this.transcripts.set(transcript.thread, transcript);
+        const transcript = this.transcripts.of(`${thread}`);
         turn?.research.end();
         const research = new KhojResearch(transcript);
-        turn = {
-          transcript,
-          research,
-          interrupt,
-          running: true,
-          answering: false,
-          hasReferences: false,
-          hasText: false,
-        };
+        turn = { transcript, research, interrupt, running: true };
         this.turn = turn;
         transcript.user(q);
         readAttachments(files, transcript);

@@ -1,5 +1,5 @@
 import { USER_ORIGIN } from '../../engine/conversation/origin';
-import { contentText, type Fields, fields, items, number, parseJson, string } from '../common/json';
+import { argumentsOf, contentText, type Fields, fields, items, number, string } from '../common/json';
 import { PartialCalls } from '../common/partial-calls';
 import type { SavedResults } from '../common/saved-results';
 import { jsonLines, openResult } from '../common/tool-results';
@@ -32,7 +32,9 @@ function keyOf(message: Fields, agent: string): string {
 /** Reads one thread's LangChain messages, which arrive in pieces, then whole, then again with every state. */
 export class LangChainMessages {
   private readonly seen = new Set<string>();
-  private readonly partial = new PartialCalls();
+  readonly partial = new PartialCalls(({ id, tool, args }) =>
+    tool ? this.call(id, tool, argumentsOf(args)) : this.transcript.model(args),
+  );
   /** The lead agent's whole messages, oldest first. */
   private answers: Fields[] = [];
   private summary = '';
@@ -89,14 +91,6 @@ export class LangChainMessages {
     if (!this.seen.has(key) && this.readWhole(message, agent)) this.seen.add(key);
   }
 
-  /** Reports the call with this id, or every call, even if its arguments never became valid JSON. */
-  finishCalls(id?: string): void {
-    for (const { id: callId, tool, args } of this.partial.take(id)) {
-      if (tool) this.call(callId, tool, args ? (parseJson(args) ?? args) : {});
-      else this.transcript.model(args);
-    }
-  }
-
   private call(id: string, tool: string, args: unknown): void {
     this.saved?.noteCall(tool, args);
     this.transcript.call(id, tool, args);
@@ -107,7 +101,7 @@ export class LangChainMessages {
     const text = contentText(message.content);
     if (message.type === 'tool') {
       const callId = agent + string(message.tool_call_id);
-      this.finishCalls(callId);
+      this.partial.finish(callId);
       const failed = message.status === 'error';
       const tool = string(message.name);
       if (!this.saved) {
@@ -123,7 +117,7 @@ export class LangChainMessages {
       transcript.model(string(fields(message.additional_kwargs).reasoning_content));
       transcript.model(text);
       for (const call of [...items(message.tool_calls), ...items(message.invalid_tool_calls)].map(fields)) {
-        this.partial.take(agent + string(call.id));
+        this.partial.drop(agent + string(call.id));
         if (call.name || call.args) this.call(agent + string(call.id), string(call.name), call.args ?? {});
       }
     } else if (isQuotation(message)) {
@@ -152,12 +146,7 @@ export class LangChainMessages {
     for (const piece of pieces) {
       const key = `${voice} ${number(piece.index ?? Number.NaN)}`;
       const id = string(piece.id) && agent + string(piece.id);
-      const earlier = this.partial.idAt(key);
-      if (earlier !== undefined && id && earlier !== id) this.finishCalls(earlier);
-      const call = this.partial.add(key, { id, tool: string(piece.name), args: string(piece.args) });
-      if (!call.tool || !call.isWhole) continue;
-      this.partial.delete(key);
-      this.call(call.id, call.tool, parseJson(call.args) ?? call.args);
+      this.partial.add(key, { id, tool: string(piece.name), args: string(piece.args) });
     }
     // Beside pieces, `tool_calls` is only a guess at the unfinished arguments.
     if (pieces.length > 0) return;

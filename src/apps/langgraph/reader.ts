@@ -1,12 +1,12 @@
+import { type Connection, wholeReply } from '../common/connections';
 import { fields, items, parseJson, string } from '../common/json';
+import { LazyMap } from '../common/lazy-map';
 import {
   type Api,
   type AppLink,
-  type Connection,
   NOTHING_RUNNING,
   type ReaderHost,
   type StreamReader,
-  wholeReply,
 } from '../common/stream-reader';
 import { noKnownTools } from '../common/tool-results';
 import { Transcript } from '../common/transcript';
@@ -17,7 +17,10 @@ const ROUTE = /^([^?]*\/threads\/([^/]+))\/(history|state|runs\/[^?]+)/;
 
 /** Any LangGraph server whose state has `messages`: a run's server-sent events, and the thread's history. */
 export class LangGraphReader implements StreamReader {
-  private readonly threads = new Map<string, Runs>();
+  private readonly threads = new LazyMap((thread: string) => {
+    const transcript = new Transcript(thread, this.host, { knownTools: noKnownTools });
+    return new Runs(new LangChainMessages(transcript));
+  });
   /** Where each thread's latest run was started or joined. */
   private readonly servers = new Map<string, { base: string; api: Api }>();
 
@@ -27,7 +30,7 @@ export class LangGraphReader implements StreamReader {
     const [, base = '', thread, rest = ''] = ROUTE.exec(path) ?? [];
     if (!thread || (rest === 'runs/stream' && !string(fields(parseJson(body)).assistant_id)))
       return undefined;
-    const runs = this.runsOf(thread);
+    const runs = this.threads.of(thread);
     const { messages } = runs;
     if (!rest.startsWith('runs/')) return wholeReply((reply) => readState(reply, messages));
     this.servers.set(thread, { base, api });
@@ -35,7 +38,7 @@ export class LangGraphReader implements StreamReader {
     return {
       received,
       end() {
-        messages.finishCalls();
+        messages.partial.finish();
         // A graph may keep its conversation under another key, or stream in a mode that is not read.
         if (rest === 'runs/stream' && runs.hasOnlyUnknownEvents) messages.transcript.notUnderstood();
       },
@@ -47,14 +50,6 @@ export class LangGraphReader implements StreamReader {
     const server = this.servers.get(thread);
     if (!run || !server) throw new Error(NOTHING_RUNNING);
     await app.post(`${server.base}/runs/${run}/cancel?action=interrupt`, {}, undefined, server.api);
-  }
-
-  private runsOf(thread: string): Runs {
-    const runs =
-      this.threads.get(thread) ??
-      new Runs(new LangChainMessages(new Transcript(thread, this.host, { knownTools: noKnownTools })));
-    this.threads.set(thread, runs);
-    return runs;
   }
 }
 

@@ -2,7 +2,7 @@ import type { TappedRoute } from '../common/tapped-route';
 
 const LANGGRAPH_URGENT = /^event: (?!messages(\|.*)?$)|"tool_call_id"|"args"/m;
 
-function langGraphWords(piece: string): boolean {
+export function langGraphWords(piece: string): boolean {
   return /^(event|id):/.test(piece) && /\n\r?\n$/.test(piece) && !LANGGRAPH_URGENT.test(piece);
 }
 

@@ -1,5 +1,5 @@
+import { type Connection, serverEvents } from '../common/connections';
 import { fields, items, parseJson, string } from '../common/json';
-import { type Connection, serverEvents } from '../common/stream-reader';
 import { isQuotation, isUserTurn, type LangChainMessages, userText } from './messages';
 
 /** The runs of one LangGraph thread, as server-sent events. */
@@ -47,7 +47,7 @@ export class Runs {
   }
 
   private ended(): void {
-    this.messages.finishCalls();
+    this.messages.partial.finish();
     this.current = undefined;
     this.eventIds.clear();
   }

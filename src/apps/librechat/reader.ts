@@ -1,29 +1,26 @@
+import { type Connection, jsonEvents, wholeReply } from '../common/connections';
 import { type Fields, fields, items, parseJson, string } from '../common/json';
+import { LazyMap } from '../common/lazy-map';
 import {
   type Api,
   type AppLink,
-  type Connection,
-  jsonEvents,
   NOTHING_RUNNING,
   type ReaderHost,
   type StreamReader,
-  wholeReply,
 } from '../common/stream-reader';
-import { type ThreadLog, ThreadLogs } from '../common/thread-log';
+import { ThreadLog } from '../common/thread-log';
 import { knownTools, readMessage, readStreamEvent } from './messages';
 
 const CHAT_ROUTE = /^([^?]*\/api\/agents\/chat)(?:\/stream\/([^/?]+))?/;
 
 /** LibreChat: a turn is posted, its stream is joined by id, and a conversation's messages are loaded whole. */
 export class LibreChatReader implements StreamReader {
-  private readonly logs: ThreadLogs;
+  private readonly logs = new LazyMap((thread: string) => new ThreadLog(thread, this.host, { knownTools }));
   /** The thread of each stream that was started here. Any other stream has the id of its conversation. */
   private readonly streams = new Map<string, string>();
   private readonly runs = new Map<string, { base: string; streamId: string; api: Api }>();
 
-  constructor(host: ReaderHost) {
-    this.logs = new ThreadLogs(host, { knownTools });
-  }
+  constructor(private readonly host: ReaderHost) {}
 
   connect(_id: number, path: string, body: string | undefined, api: Api): Connection | undefined {
     const [, base, streamId] = CHAT_ROUTE.exec(path) ?? [];

@@ -1,15 +1,15 @@
+import { type Connection, wholeReply } from '../common/connections';
 import { contentText, type Fields, fields, items, number, parseJson, string } from '../common/json';
+import { LazyMap } from '../common/lazy-map';
 import { socketIoEvents } from '../common/socket-io';
 import {
   type Api,
   type AppLink,
-  type Connection,
   NOTHING_RUNNING,
   type ReaderHost,
   type StreamReader,
-  wholeReply,
 } from '../common/stream-reader';
-import { type ThreadLog, ThreadLogs } from '../common/thread-log';
+import { ThreadLog } from '../common/thread-log';
 import { Answer } from './answer';
 import { OPEN_WEBUI_TOOLS } from './tools';
 
@@ -22,15 +22,16 @@ interface Run {
 
 /** Open WebUI: a turn is posted, the answer comes over Socket.IO, and a chat is loaded whole. */
 export class OpenWebUiReader implements StreamReader {
-  private readonly logs: ThreadLogs;
-  private readonly answers = new Map<string, Answer>();
+  private readonly logs = new LazyMap((thread: string) => new ThreadLog(thread, this.host, OPEN_WEBUI_TOOLS));
+  /** By thread, then by id. */
+  private readonly answers = new LazyMap(
+    (thread: string) => new LazyMap((id: string) => new Answer(id, this.logs.of(thread))),
+  );
   private readonly runs = new Map<string, Run>();
   /** By the id of its answer, what begins each turn whose new chat the server has yet to name. */
   private readonly unnamed = new Map<string, (thread: string) => void>();
 
-  constructor(host: ReaderHost) {
-    this.logs = new ThreadLogs(host, OPEN_WEBUI_TOOLS);
-  }
+  constructor(private readonly host: ReaderHost) {}
 
   connect(_id: number, path: string, body: string | undefined, api: Api): Connection | undefined {
     if (path.includes('/socket.io')) {
@@ -80,7 +81,7 @@ export class OpenWebUiReader implements StreamReader {
     if (!thread || !id || !string(type)) return;
     this.unnamed.get(id)?.(thread);
     if (type === 'chat:active') this.logs.of(thread).transcript.heard();
-    this.answerOf(thread, id).readEvent(string(type), fields(data));
+    this.answers.of(thread).of(id).readEvent(string(type), fields(data));
   }
 
   private readChat({ id, chat }: Fields): void {
@@ -92,16 +93,10 @@ export class OpenWebUiReader implements StreamReader {
       // Every branch counts, in the order in which it was written.
       for (const message of messages.sort((a, b) => number(a.timestamp) - number(b.timestamp))) {
         if (message.role === 'user') readUserMessage(message, log);
-        else this.answerOf(thread, string(message.id)).readStored(message);
+        else this.answers.of(thread).of(string(message.id)).readStored(message);
       }
       log.transcript.start(true);
     });
-  }
-
-  private answerOf(thread: string, id: string): Answer {
-    const answer = this.answers.get(`${thread} ${id}`) ?? new Answer(id, this.logs.of(thread));
-    this.answers.set(`${thread} ${id}`, answer);
-    return answer;
   }
 }
 

@@ -1,13 +1,12 @@
+import { type Connection, jsonEvents, wholeReply } from '../common/connections';
 import { type Fields, fields, items, parseJson, string } from '../common/json';
+import { LazyMap } from '../common/lazy-map';
 import {
   type Api,
   type AppLink,
-  type Connection,
-  jsonEvents,
   NOTHING_RUNNING,
   type ReaderHost,
   type StreamReader,
-  wholeReply,
 } from '../common/stream-reader';
 import { ThreadLog } from '../common/thread-log';
 import { knownTools, readPart } from './parts';
@@ -17,7 +16,7 @@ const SESSION_ROUTE = /^([^?]*)\/session\/(\w+)\/\w+\??(.*)/;
 /** OpenCode's web interface: a turn is posted, and one stream tells of every session on the server. */
 export class OpenCodeReader implements StreamReader {
   /** The sessions that this page has opened. Of the others it may have missed the start. */
-  private readonly logs = new Map<string, ThreadLog>();
+  private readonly logs = new LazyMap((session: string) => new ThreadLog(session, this.host, { knownTools }));
   /** For a sub-agent's session, the threads in which its work counts. */
   private readonly parents = new Map<string, ThreadLog[]>();
   private readonly userMessages = new Set<unknown>();
@@ -36,8 +35,7 @@ export class OpenCodeReader implements StreamReader {
     }
     // Other apps have such paths too, and a stream that this reader took would be lost to theirs.
     if (body && !Array.isArray(turn.parts) && !turn.command) return undefined;
-    const log = this.logs.get(session) ?? new ThreadLog(session, this.host, { knownTools });
-    this.logs.set(session, log);
+    const log = this.logs.of(session);
     if (!body) return wholeReply((reply) => readHistory(reply, new URLSearchParams(query), log));
     const typed = items(turn.parts)
       .map(fields)
@@ -50,12 +48,8 @@ export class OpenCodeReader implements StreamReader {
     const directory = this.running.get(thread);
     if (directory === undefined || !this.server) throw new Error(NOTHING_RUNNING);
     const { prefix, api } = this.server;
-    await app.post(
-      `${prefix}/session/${thread}/abort?${new URLSearchParams({ directory })}`,
-      {},
-      undefined,
-      api,
-    );
+    const query = new URLSearchParams({ directory });
+    await app.post(`${prefix}/session/${thread}/abort?${query}`, {}, undefined, api);
   }
 
   private logsOf(session: string): ThreadLog[] {
