@@ -29,6 +29,7 @@ export class LinkMarks {
   private readonly known = new Map<string, string | null>();
   private readonly restore = new Map<HTMLAnchorElement, () => void>();
   private isAsking = false;
+  private nextScan?: ReturnType<typeof setTimeout>;
   private stop?: () => void;
 
   constructor(private readonly parts: Parts) {
@@ -60,8 +61,10 @@ export class LinkMarks {
     this.isAsking = false;
     for (const url of batch) this.known.set(url, null);
     for (const [url, reason] of leaks) this.known.set(url, reason);
-    // More links may have come meanwhile.
-    setTimeout(() => this.scan());
+    // More links may have come meanwhile. One that is still streaming must not be asked about with each piece.
+    const isUrgent = leaks.length > 0 || batch.length === MAX_LINKS_ASKED;
+    clearTimeout(this.nextScan);
+    this.nextScan = setTimeout(() => this.scan(), isUrgent ? 0 : SCAN_MS);
   }
 
   private async leaksAmong(urls: string[]): Promise<[url: string, reason: string][]> {
