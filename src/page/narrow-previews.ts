@@ -69,9 +69,6 @@ export class Previews {
       beforeMember(Element.prototype, name, (target, args) =>
         this.beforeChange(target, args.at(-2), args.at(-1)),
       );
-    // For the parser's frames, and for flags that are given later.
-    const changes = { childList: true, subtree: true, attributeFilter: ['sandbox'] };
-    new MutationObserver(() => this.narrowLoading(document)).observe(document, changes);
     this.narrowLoading(document);
   }
 

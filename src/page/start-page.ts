@@ -16,11 +16,13 @@ import { relayPreviewLinks } from './relay-preview-links';
 import { repeatScripts } from './repeat-scripts';
 import { tapStreams } from './taps/stream-tap';
 import { tapFileChoosers } from './taps/tap-file-choosers';
+import { observeDocument } from './wrap-insertions';
 
 /** Runs in the page's own world, before its scripts. Nothing else trusts it. */
 export function startPage(): void {
   const setWebRtcLock = lockWebRtc();
   const previews = new Previews();
+  observeDocument();
   let first = true;
   let site: Site | null | undefined;
   let runTapCommand: ((command: unknown) => void) | undefined;

@@ -61,9 +61,4 @@ export function watchFrames(prepare: (realm: Window | null) => boolean, isWanted
   onInsertion({ after: (_kind, target) => isWanted() && visitFramesOf(windowAround(target)) });
   prepare(window);
   wrap(window);
-  // The parser lets observers run before each script.
-  new MutationObserver(() => isWanted() && visitFramesOf(window)).observe(document, {
-    childList: true,
-    subtree: true,
-  });
 }

@@ -38,13 +38,23 @@ export function onInsertion(listener: InsertionListener): void {
   listeners.push(listener);
 }
 
+function reportAfter(kind: Kind, target: unknown): void {
+  for (let index = 0; index < listeners.length; index++) listeners[index]?.after(kind, target);
+}
+
+/** For the parser, which lets observers run before each script, and for a sandbox that is changed later. */
+export function observeDocument(): void {
+  const changes = { childList: true, subtree: true, attributeFilter: ['sandbox'] };
+  new MutationObserver(() => reportAfter('markup', document)).observe(document, changes);
+}
+
 function reporting(kind: Kind): (native: Native, target: unknown, args: unknown[]) => unknown {
   return (native, target, args) => {
     for (let index = 0; index < listeners.length; index++) listeners[index]?.before?.(kind, target, args);
     try {
       return apply(native, target, args);
     } finally {
-      for (let index = 0; index < listeners.length; index++) listeners[index]?.after(kind, target);
+      reportAfter(kind, target);
     }
   };
 }
