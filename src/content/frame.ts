@@ -1,4 +1,5 @@
 import type { Channel } from '../engine/request';
+import { originOf } from '../policy/address';
 import type { FrameConfig } from '../protocol/frame-messages';
 import { isGuarded } from '../protocol/guarded';
 
@@ -15,6 +16,12 @@ export class Frame {
 
   isGuarded(url: string, channel: Channel): boolean {
     return isGuarded(this.config, url, channel);
+  }
+
+  /** Whether going to this URL needs a verdict. No floor sees one that hands data to another program, as `mailto:` does. */
+  isWayOut(url: string, channel: Channel): boolean {
+    const opensOtherProgram = !/^(https?|blob|data|about|javascript):/.test(url);
+    return originOf(url) ? this.isGuarded(url, channel) : this.isProtected && opensOtherProgram;
   }
 
   onConfig(listener: (config: FrameConfig) => void): void {

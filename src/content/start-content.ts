@@ -117,7 +117,7 @@ export function startContent(): void {
   });
   const untilFilesRead = watchUploads({
     isOn: () => frame.config?.site !== undefined,
-    reporter: () => following?.fileReporter() ?? report,
+    reporter: () => following?.follower.fileReporter() ?? report,
     taken: () => reported,
   });
 
@@ -155,17 +155,17 @@ export function startContent(): void {
     'catch-up': async () => void (await catchUp()),
     'await-quiet': async () => void (await proposals.untilQuiet()),
     report: () => ({
-      ...(following?.following() ?? { following: 'typed-only' }),
+      ...(following?.follower.following() ?? { following: 'typed-only' }),
       sameOriginPreview: hasSameOriginPreview(),
       late: late || (hadWebRtc && !frame.config?.site?.allowWebRtc),
     }),
     'read-thread': async (thread) => {
-      const isRead = await following?.readThread(thread).catch(() => false);
+      const isRead = await following?.follower.readThread(thread).catch(() => false);
       await reported;
       return isRead === true;
     },
     'stop-run': ({ thread }) =>
-      following?.stopRun(thread).then(() => null, messageOf) ?? 'This page is not followed.',
+      following?.follower.stopRun(thread).then(() => null, messageOf) ?? 'This page is not followed.',
   };
   browser.runtime.onMessage.addListener((message: unknown, sender: browser.Runtime.MessageSender) => {
     const { type, payload } = (message ?? {}) as { type: keyof Handlers; payload: never };

@@ -1,50 +1,33 @@
 import * as v from 'valibot';
 import { isAppApi } from '../../apps/app-api';
 import { tappedRoute } from '../../apps/tapped-routes';
-import type { ConversationEvent } from '../../policy/conversation/conversation-event';
 import { APP_READERS, type Profile, type ReaderName } from '../../policy/settings/profile';
 import { recognisePage } from '../../protocol/app-routes';
 import { call } from '../../protocol/call';
-import type { FrameConfig, FrameReport } from '../../protocol/frame-messages';
-import { type TapCommand, TapMessageSchema, type TapPart } from '../../protocol/tap-message';
-import { EventQueue } from './event-queue';
-import { Follower } from './follower';
-import type { ReportFiles } from './uploads';
+import { TapMessageSchema, type TapPart } from '../../protocol/tap-message';
+import { Follower, type FollowerParts } from './follower';
 
 /** When to ask what app this is: after the page loads, and after each turn, as some apps show only then. */
 const RECOGNISE_AFTER_MS = [0, 500, 2000, 6000];
 const MAX_HELD_PARTS = 5000;
 
-export interface FollowOptions {
-  /** As they are now. Without a profile, the page is recognised when it can be. */
-  settings(): Pick<FrameConfig, 'site' | 'profile'>;
-  report(events: ConversationEvent[]): void;
-  /** Reaches the taps in the page. */
-  command(command: TapCommand): void;
-}
-
 export interface Following {
+  follower: Follower;
   /** Takes up a profile that has been saved, chosen or removed since. */
   onSettings(): void;
   /** Takes what `tapStreams` emitted, unchecked. */
   onTap(message: unknown): void;
   /** Takes text from trusted input events, and the field that it was typed in. */
   onTyped(text: string, field?: Element): void;
-  /** For what `watchUploads` makes of the files that come now. */
-  fileReporter(): ReportFiles;
-  /** Stops the run of this thread, or of the one shown. Rejects with a sentence for the person. */
-  readThread(thread: string): Promise<boolean>;
-  stopRun(thread?: string): Promise<void>;
-  following(): Pick<FrameReport, 'following' | 'format'>;
   /** Resolves once all that the page has shown so far has gone to `report`. */
   catchUp(): Promise<void>;
 }
 
-/** Follows the conversation of the top frame. */
-export function followConversation({ settings, report, command }: FollowOptions): Following {
+/** Follows the conversation of the top frame. Without a profile, the page is recognised when it can be. */
+export function followConversation(needs: FollowerParts): Following {
+  const { settings } = needs;
   const { profile } = settings();
-  const queue = new EventQueue(report);
-  const follower = new Follower({ queue, settings, command });
+  const follower = new Follower(needs);
   /** Traffic on the routes of one app, which came before the app was known. */
   let held: TapPart[] | undefined = profile ? undefined : [];
   const heldIds = new Set<number>();
@@ -101,19 +84,9 @@ export function followConversation({ settings, report, command }: FollowOptions)
   follower.start(profile);
   if (document.readyState === 'loading') addEventListener('DOMContentLoaded', recogniseSoon, { once: true });
   else recogniseSoon();
-  const { navigation } = window as { navigation?: EventTarget };
-  navigation?.addEventListener('currententrychange', () => follower.checkAddress());
-  addEventListener('popstate', () => follower.checkAddress());
-  addEventListener('pagehide', () => queue.flush());
-  addEventListener(
-    'click',
-    ({ target }) => {
-      if (target instanceof Element && target.closest('a[href]')) follower.leaveDraft();
-    },
-    true,
-  );
 
   return {
+    follower,
     onSettings() {
       const { profile: now } = settings();
       if (JSON.stringify(now) !== configured) {
@@ -132,15 +105,9 @@ export function followConversation({ settings, report, command }: FollowOptions)
       follower.typed(text, field);
       recogniseSoon();
     },
-    fileReporter: () => follower.fileReporter(),
-    readThread: (thread) => follower.readThread(thread),
-    stopRun: (thread) => follower.stopRun(thread),
-    following: () => follower.following(),
     async catchUp() {
       await Promise.all(asked.values());
-      follower.readPage();
-      // The model's words tell which of the shown threads a request belongs to.
-      queue.flush();
+      follower.flush();
     },
   };
 }

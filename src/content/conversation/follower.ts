@@ -5,8 +5,9 @@ import { isAppReader, type Profile, type ReaderName } from '../../policy/setting
 import { declaredKind, type Site } from '../../policy/settings/site';
 import type { FrameReport } from '../../protocol/frame-messages';
 import type { TapCommand, TapPart } from '../../protocol/tap-message';
+import { beforePage } from '../listen';
 import { appLink } from './app-link';
-import type { EventQueue } from './event-queue';
+import { EventQueue } from './event-queue';
 import { PageReader, watchPage } from './page-reader';
 import { ShownThread } from './shown-thread';
 import { SideChats } from './side-chats';
@@ -17,16 +18,17 @@ import type { ReportFiles } from './uploads';
 const FROM_THE_PAGE: readonly ConversationEvent['type'][] = ['user', 'side-chat'];
 
 export interface FollowerParts {
-  queue: EventQueue;
+  report(events: ConversationEvent[]): void;
   /** The site's settings and profile as they are now. */
   settings(): { site?: Site; profile?: Profile };
+  /** Reaches the taps in the page. */
   command(command: TapCommand): void;
 }
 
 /** Follows one page: by its app's traffic if that can be read, else by the page, and always by what is typed. */
 export class Follower {
-  private readonly queue: EventQueue;
-  private readonly shown: ShownThread;
+  private readonly queue = new EventQueue((events) => this.parts.report(events));
+  private readonly shown = new ShownThread((event) => this.queue.add(event));
   private profile?: Profile;
   private traffic: Traffic;
   private page?: PageReader;
@@ -45,9 +47,14 @@ export class Follower {
   private readonly unheard = new UnheardTurn((event) => this.queue.add(event));
 
   constructor(private readonly parts: FollowerParts) {
-    this.queue = parts.queue;
-    this.shown = new ShownThread((event) => this.queue.add(event));
     this.traffic = this.trafficFor(undefined);
+    const { navigation } = window as { navigation?: EventTarget };
+    navigation?.addEventListener('currententrychange', () => this.checkAddress());
+    addEventListener('popstate', () => this.checkAddress());
+    addEventListener('pagehide', () => this.queue.flush());
+    beforePage(['click'], ({ target }) => {
+      if (target instanceof Element && target.closest('a[href]')) this.shown.leaveDraft();
+    });
   }
 
   /** May be called again, once the page is recognised or its profile has changed. */
@@ -101,7 +108,14 @@ export class Follower {
     this.queue.send();
   }
 
-  readPage(): void {
+  /** Reports all that the page has shown so far. */
+  flush(): void {
+    this.readPage();
+    // The model's words tell which of the shown threads a request belongs to.
+    this.queue.flush();
+  }
+
+  private readPage(): void {
     this.checkAddress();
     for (const text of (!this.streamUnderstood && this.page?.newUserTurns()) || []) {
       this.queue.add({ type: 'user', thread: this.shown.id, text, history: true });
@@ -120,11 +134,7 @@ export class Follower {
     };
   }
 
-  leaveDraft(): void {
-    this.shown.leaveDraft();
-  }
-
-  checkAddress(): void {
+  private checkAddress(): void {
     if (this.address === location.href) return;
     const isFirst = this.address === undefined;
     this.address = location.href;
@@ -146,6 +156,7 @@ export class Follower {
     return isRead;
   }
 
+  /** Stops the run of this thread, or of the one shown. Rejects with a sentence for the person. */
   async stopRun(thread: string | undefined): Promise<void> {
     const format = this.format ?? this.traffic.name;
     const named = thread ?? this.shown.id ?? TAB_THREAD;

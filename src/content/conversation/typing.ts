@@ -1,4 +1,5 @@
 import { originOf } from '../../policy/address';
+import { beforePage, onRealInput } from '../listen';
 
 const MAX_DRAFT_CHARS = 1_000_000;
 
@@ -66,7 +67,7 @@ export function watchTyping(listener: TypingListener): void {
   let editing = false;
 
   function begin(event: Event): Draft | undefined {
-    const field = event.isTrusted ? composerOf(event) : undefined;
+    const field = composerOf(event);
     if (!field) return undefined;
     const text = textOf(field);
     if (draft?.field !== field || text.trim() === '')
@@ -88,8 +89,8 @@ export function watchTyping(listener: TypingListener): void {
     current.offered = text;
   }
 
-  function flush(event: Event): void {
-    if (!event.isTrusted || !draft) return;
+  function flush(): void {
+    if (!draft) return;
     const text = textOf(draft.field);
     if (!text.trim() || text === draft.reported) return;
     draft.reported = text;
@@ -99,12 +100,7 @@ export function watchTyping(listener: TypingListener): void {
     if (typed.trim()) listener.typed(typed, draft.field);
   }
 
-  const listen = <Type extends keyof WindowEventMap>(
-    type: Type,
-    handle: (event: WindowEventMap[Type]) => void,
-  ): void => addEventListener(type, handle, true);
-
-  listen('beforeinput', (event) => {
+  onRealInput(['beforeinput'], (event) => {
     const current = begin(event);
     if (!current) return;
     editing = true;
@@ -116,33 +112,32 @@ export function watchTyping(listener: TypingListener): void {
     else if (/^insert(Text|FromDrop)$/.test(event.inputType)) enter(current, event.data ?? '');
     else if (/^insert(LineBreak|Paragraph)$/.test(event.inputType)) enter(current, '\n');
   });
-  listen('input', (event) => {
+  beforePage(['input'], (event) => {
     if (editing && event.isTrusted && draft) {
       draft.lastSeen = textOf(draft.field);
       draft.offered = undefined;
     }
     editing = false;
   });
-  listen('paste', (event) => {
+  onRealInput(['paste'], (event) => {
     const current = begin(event);
     if (current) enter(current, ` ${event.clipboardData?.getData('text/plain') ?? ''} `);
   });
-  listen('compositionend', (event) => {
-    if (event.isTrusted && draft) enter(draft, event.data);
+  onRealInput(['compositionend'], (event) => {
+    if (draft) enter(draft, event.data);
   });
   const beginRemoval = (event: Event): void => {
     const current = begin(event);
     if (current) current.offered = '';
   };
-  listen('cut', beginRemoval);
-  listen('keydown', (event) => {
+  onRealInput(['cut'], beginRemoval);
+  onRealInput(['keydown'], (event) => {
     // Lexical, for one, deletes on the key itself, so that no `beforeinput` follows.
     if (event.key === 'Backspace' || event.key === 'Delete') beginRemoval(event);
-    if (event.key === 'Enter' && !event.shiftKey && !event.isComposing) flush(event);
+    if (event.key === 'Enter' && !event.shiftKey && !event.isComposing) flush();
   });
-  listen('pointerdown', (event) => {
-    if (draft && !event.composedPath().includes(draft.field)) flush(event);
+  onRealInput(['pointerdown'], (event) => {
+    if (draft && !event.composedPath().includes(draft.field)) flush();
   });
-  listen('focusout', flush);
-  listen('submit', flush);
+  onRealInput(['focusout', 'submit'], flush);
 }

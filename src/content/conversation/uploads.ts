@@ -1,6 +1,7 @@
 import { DOCUMENT_LIMITS } from '../../documents/reading';
 import type { ConversationEvent, FileProblem } from '../../policy/conversation/conversation-event';
 import { FILE_CHOOSER } from '../../protocol/tap-message';
+import { onRealInput } from '../listen';
 import { readFile } from './read-file';
 
 const MAX_FILES_AT_ONCE = 20;
@@ -25,8 +26,8 @@ export function watchUploads({ isOn, reporter, taken }: UploadNeeds): () => Prom
   const known = new WeakSet<File>();
   let allRead: Promise<unknown> = Promise.resolve();
 
-  function take(event: Event, list: FileList | null | undefined): void {
-    if (!event.isTrusted || !list?.length || !isOn()) return;
+  function take(list: FileList | null | undefined): void {
+    if (!list?.length || !isOn()) return;
     const files = [...list].filter((file) => !known.has(file));
     if (files.length === 0) return;
     for (const file of files) known.add(file);
@@ -49,13 +50,13 @@ export function watchUploads({ isOn, reporter, taken }: UploadNeeds): () => Prom
 
   function onInput(event: Event): void {
     const [target] = event.composedPath();
-    if (target instanceof HTMLInputElement) take(event, target.files);
+    if (event.isTrusted && target instanceof HTMLInputElement) take(target.files);
   }
 
   // Unlike `change`, `input` also comes out of a shadow root.
-  addEventListener('input', onInput, true);
-  addEventListener('drop', (event) => take(event, event.dataTransfer?.files), true);
-  addEventListener('paste', (event) => take(event, event.clipboardData?.files), true);
+  onRealInput(['input'], onInput);
+  onRealInput(['drop'], ({ dataTransfer }) => take(dataTransfer?.files));
+  onRealInput(['paste'], ({ clipboardData }) => take(clipboardData?.files));
   addEventListener(FILE_CHOOSER, (event) =>
     (event as FocusEvent).relatedTarget?.addEventListener('input', onInput, true),
   );

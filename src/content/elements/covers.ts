@@ -1,5 +1,5 @@
 import type { Outcome } from '../../protocol/frame-messages';
-import { type Wording, wordingOf, wordingWhenOff } from '../wording';
+import { wordingOf, wordingWhenOff } from '../wording';
 import { hide, unhide } from './hiding';
 import { Placeholder } from './placeholder';
 import { type Form, type Room, roomOf } from './room';
@@ -74,7 +74,7 @@ export class Covers {
     for (const [element] of this.covers) hide(element, 'display');
     const rooms = added.map(([element, { outcome }], at) => roomOf(element, displays[at] ?? '', outcome.url));
     for (const [at, [element, cover]] of added.entries()) {
-      cover.placeholder = new Placeholder(rooms[at] as Room, () => this.press(element));
+      cover.placeholder = new Placeholder(rooms[at] as Room, () => this.onPress(this.outcomesFor(element)));
       this.place(element, cover.placeholder);
       this.sizes.observe(cover.placeholder.host);
     }
@@ -91,7 +91,7 @@ export class Covers {
       const { placeholder, outcome, form } = cover;
       if (!placeholder) continue;
       cover.standsFor = summaries.get(element) ?? [element];
-      const wording: Wording = this.isOff ? wordingWhenOff(outcome) : wordingOf(this.outcomesFor(element));
+      const wording = this.isOff ? wordingWhenOff(outcome) : wordingOf(this.outcomesFor(element));
       placeholder.host.dataset.sluicePlaceholder = outcome.state;
       placeholder.show(wording, summedUp.has(element) ? 'icon' : (form ?? placeholder.room.form));
     }
@@ -106,10 +106,6 @@ export class Covers {
     for (const { cover, form } of tooLarge) cover.form = form;
     this.draw();
     this.fit();
-  }
-
-  private press(element: HTMLElement): void {
-    this.onPress(this.outcomesFor(element));
   }
 
   private outcomesFor(element: HTMLElement): Outcome[] {

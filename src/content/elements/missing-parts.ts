@@ -65,11 +65,9 @@ export class MissingParts {
       tone: outcomes.some((outcome) => outcome.state === 'blocked') ? 'blocked' : 'waiting',
       title: getMessage(window === top ? 'notice_page_lacks' : 'notice_frame_lacks', kindsOf(outcomes)),
       detail: sentences(...detail),
-      action: getMessage('placeholder_review'),
       onAction: () => this.review(outcomes),
       onHide: () => {
         for (const kind of kinds) this.hidden.add(kind);
-        this.drawSoon();
       },
     };
   }
@@ -82,10 +80,7 @@ export class MissingParts {
       detail: getMessage('notice_late_about', hostsOf([...this.late.values()])),
       action: getMessage('notice_reload'),
       onAction: () => void reloadThisFrame(),
-      onHide: () => {
-        this.late.clear();
-        this.drawSoon();
-      },
+      onHide: () => this.late.clear(),
     };
   }
 }

@@ -1,6 +1,7 @@
 import { call } from '../../protocol/call';
 import { mayReload } from '../../protocol/content-routes';
 import type { Outcome } from '../../protocol/frame-messages';
+import { onRealInput } from '../listen';
 import { canReload, reloadThisFrame } from './reload-frame';
 
 /** The releases of one answer come within this time. */
@@ -20,13 +21,11 @@ export class Reloader {
   private isInUse = false;
 
   constructor() {
-    const note = (event: Event): void => {
-      const onNotice = event
-        .composedPath()
-        .some((each) => each instanceof Element && each.hasAttribute('data-sluice-notice'));
-      this.isInUse ||= event.isTrusted && !onNotice;
-    };
-    for (const type of ['keydown', 'pointerdown']) addEventListener(type, note, true);
+    const isNotice = (target: EventTarget): boolean =>
+      target instanceof Element && target.hasAttribute('data-sluice-notice');
+    onRealInput(['keydown', 'pointerdown'], (event) => {
+      this.isInUse ||= !event.composedPath().some(isNotice);
+    });
   }
 
   reloadFor(outcome: Outcome, otherwise: () => void): void {

@@ -1,3 +1,5 @@
+import { beforePage } from '../listen';
+
 type Root = Document | ShadowRoot;
 
 interface ClosedRootAccess {
@@ -17,13 +19,9 @@ export class ShadowRoots {
 
   constructor(private readonly onFound: (root: ShadowRoot) => void) {
     // A chat that renders into a shadow root has its composer there too.
-    addEventListener(
-      'focusin',
-      (event) => {
-        for (const target of event.composedPath()) if (target instanceof ShadowRoot) this.add(target);
-      },
-      true,
-    );
+    beforePage(['focusin'], (event) => {
+      for (const target of event.composedPath()) if (target instanceof ShadowRoot) this.add(target);
+    });
     addEventListener('DOMContentLoaded', () => this.search(), { once: true });
   }
 

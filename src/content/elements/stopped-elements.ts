@@ -49,7 +49,7 @@ export class StoppedElements {
   private readonly reloader = new Reloader();
   private readonly known = new RecentMap<string, Outcome>(MAX_KNOWN);
   /** Failed images outside the document, such as those that an app preloads. */
-  private readonly detached = new Set<Element>();
+  private readonly detached = new RecentMap<Element, true>(MAX_DETACHED);
 
   constructor(
     private readonly frame: Frame,
@@ -81,7 +81,7 @@ export class StoppedElements {
     const byUrl = new Map(outcomes.map((outcome) => [askedUrl(outcome), outcome]));
     const found = this.find(new Set(byUrl.keys()));
     for (const [url, outcome] of byUrl) {
-      this.remember(url, outcome);
+      this.known.set(url, outcome);
       this.missing.remove(url);
       const holders = (found.get(url) ?? []).filter((holder) => isAbout(outcome, holder));
       for (const holder of holders) this.show(holder, outcome);
@@ -143,15 +143,11 @@ export class StoppedElements {
   }
 
   private find(urls: ReadonlySet<string>): Map<string, Holder[]> {
-    const outside = [...this.detached].filter((element) => !element.isConnected);
+    const outside = [...this.detached.keys()].filter((element) => !element.isConnected);
     const found = findHolders(this.roots.all(), outside, urls);
     return found.size < urls.size && this.roots.search()
       ? findHolders(this.roots.all(), outside, urls)
       : found;
-  }
-
-  private remember(url: string, outcome: Outcome): void {
-    this.known.set(url, outcome);
   }
 
   private readonly onError = (event: Event): void => {
@@ -166,9 +162,7 @@ export class StoppedElements {
     event.preventDefault();
     if (image.isConnected) return;
     image.addEventListener('load', this.onLoad);
-    this.detached.add(image);
-    if (this.detached.size > MAX_DETACHED)
-      this.detached.delete(this.detached.values().next().value as Element);
+    this.detached.set(image, true);
   };
 
   /** Takes charge of an element that has failed, if the floor may be the cause. */

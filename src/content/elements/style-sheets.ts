@@ -1,3 +1,4 @@
+import { LazyMap } from '../../apps/common/lazy-map';
 import { originOf, parseUrl, withoutFragment } from '../../policy/address';
 import { classifyFirstParty } from '../../policy/verdict/first-party';
 import type { Frame } from '../frame';
@@ -10,7 +11,7 @@ const ADDRESS = /url\("((?:[^"\\]|\\.)*)"\)/g;
 
 /** Finds out which of the page's linked style sheets names a URL. */
 export class StyleSheets {
-  private readonly named = new Map<string, Promise<Set<string> | undefined>>();
+  private readonly named = new LazyMap(readCopy);
   private readonly choices = new Set<string>();
 
   constructor(
@@ -27,21 +28,15 @@ export class StyleSheets {
     // The app's own library may have many fonts beside it.
     if (originOf(sheet) === originOf(url) && classifyFirstParty(site, { url: sheet, channel: 'style' }))
       return true;
-    for (const choice of (await this.urlsIn(sheet)) ?? []) this.choices.add(choice);
+    for (const choice of await this.named.of(sheet)) this.choices.add(choice);
     return this.choices.size <= MAX_CHOICES;
   }
 
   /** The linked sheets that name this URL. */
   async naming(url: string, sheets = linkedSheets()): Promise<string[]> {
     const loaded = sheets.filter((sheet) => !this.isStopped(sheet)).slice(0, MAX_SHEETS);
-    const named = await Promise.all(loaded.map((sheet) => this.urlsIn(sheet)));
+    const named = await Promise.all(loaded.map((sheet) => this.named.of(sheet)));
     return loaded.filter((_, at) => named[at]?.has(withoutFragment(url)));
-  }
-
-  private urlsIn(sheet: string): Promise<Set<string> | undefined> {
-    const named = this.named.get(sheet) ?? readCopy(sheet);
-    this.named.set(sheet, named);
-    return named;
   }
 }
 
@@ -77,7 +72,7 @@ function urlsOf(sheet: CSSStyleSheet | null): string[] {
  * No script may read a sheet from another origin, so the page links it again with CORS. That request meets the
  * floor as the first did. The copy applies to no medium, and the page's scripts cannot reach it to add a rule.
  */
-function readCopy(href: string): Promise<Set<string> | undefined> {
+function readCopy(href: string): Promise<Set<string>> {
   const host = Object.assign(document.createElement('div'), { hidden: true });
   const link = document.createElement('link');
   Object.assign(link, { rel: 'stylesheet', media: 'not all', crossOrigin: 'anonymous', href });

@@ -1,9 +1,9 @@
 import { originOf, parseUrl } from '../../policy/address';
 import { SCRIPTED_SUBMIT } from '../../protocol/bridge-messages';
-import { afterPage } from '../after-page';
 import type { Frame } from '../frame';
+import { afterPage, onRealInput } from '../listen';
 import { encodeFields, queryOf, submitFields } from './form-fields';
-import { type NavigationGuard, opensOtherProgram } from './navigation-guard';
+import type { NavigationGuard } from './navigation-guard';
 import type { Proposals } from './proposals';
 
 /** In Firefox, a blank window that a content script opens belongs to no site, and cannot be steered. */
@@ -18,10 +18,7 @@ export function guardForms(frame: Frame, proposals: Proposals, navigations: Navi
     const action = parseUrl(setting('action') || document.URL, document.baseURI);
     const method = setting('method')?.toUpperCase();
     if (!action || method === 'DIALOG' || !frame.isProtected) return;
-    const guarded = originOf(action.href)
-      ? frame.isGuarded(action.href, 'form')
-      : opensOtherProgram(action.href);
-    if (!guarded) {
+    if (!frame.isWayOut(action.href, 'form')) {
       // A sign-in button that posts to the site itself, which redirects.
       const byPerson = event.type === 'submit' && navigator.userActivation.isActive;
       if (byPerson && originOf(action.href))
@@ -49,15 +46,10 @@ export function guardForms(frame: Frame, proposals: Proposals, navigations: Navi
     else window.open(url, target);
   }
 
-  addEventListener(
-    'submit',
-    (event) => {
-      const { target, submitter } = event;
-      if (event.isTrusted && target instanceof HTMLFormElement)
-        afterPage(event, () => hold(event, target, submitter));
-    },
-    true,
-  );
+  onRealInput(['submit'], (event) => {
+    const { target, submitter } = event;
+    if (target instanceof HTMLFormElement) afterPage(event, () => hold(event, target, submitter));
+  });
   addEventListener(
     SCRIPTED_SUBMIT,
     (event) => {

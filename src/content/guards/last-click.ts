@@ -1,3 +1,5 @@
+import { onRealInput } from '../listen';
+
 const RECENT_MS = 1_000;
 
 /** The person's last click, for the sake of what a script does in answer to it. */
@@ -6,17 +8,10 @@ export class LastClick {
   private isUsed = false;
 
   constructor() {
-    for (const type of ['click', 'auxclick']) {
-      addEventListener(
-        type,
-        ({ isTrusted }) => {
-          if (!isTrusted) return;
-          this.at = performance.now();
-          this.isUsed = false;
-        },
-        true,
-      );
-    }
+    onRealInput(['click', 'auxclick'], () => {
+      this.at = performance.now();
+      this.isUsed = false;
+    });
   }
 
   /** `navigator.userActivation` cannot tell, since opening a window uses it up. */

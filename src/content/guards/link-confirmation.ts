@@ -1,6 +1,7 @@
 import { call } from '../../protocol/call';
 import { answerLink } from '../../protocol/content-routes';
 import type { LinkChoice, LinkQuestion } from '../../protocol/link-question';
+import { onRealInput } from '../listen';
 import { ACCENTS, part, shadowHost } from '../shadow-ui';
 import { getMessage } from '../wording';
 
@@ -42,20 +43,12 @@ export class LinkConfirmation {
   private open?: { id: string; host: HTMLElement; dialog: HTMLDialogElement };
 
   constructor(private readonly openLink: (url: string) => void) {
-    const note = (event: Event, place: () => Place | undefined): void => {
-      if (event.isTrusted && !this.open) this.place = place();
-    };
-    addEventListener(
-      'pointerdown',
-      (event) =>
-        note(event, () => ({ left: event.x - 2 * LINE, top: event.y - LINE, bottom: event.y + LINE })),
-      true,
-    );
-    addEventListener(
-      'keydown',
-      (event) => event.key === 'Enter' && note(event, () => document.activeElement?.getBoundingClientRect()),
-      true,
-    );
+    onRealInput(['pointerdown'], ({ x, y }) => {
+      if (!this.open) this.place = { left: x - 2 * LINE, top: y - LINE, bottom: y + LINE };
+    });
+    onRealInput(['keydown'], ({ key }) => {
+      if (!this.open && key === 'Enter') this.place = document.activeElement?.getBoundingClientRect();
+    });
   }
 
   show(question: LinkQuestion): void {

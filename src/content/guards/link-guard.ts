@@ -1,35 +1,19 @@
-import { originOf, parseUrl } from '../../policy/address';
-import { afterPage } from '../after-page';
+import { originOf } from '../../policy/address';
 import type { Frame } from '../frame';
-import { type NavigationGuard, opensOtherProgram } from './navigation-guard';
+import { afterPage, beforePage, onRealInput } from '../listen';
+import { type Link, linkOf, targetOf } from './clicked-link';
+import type { NavigationGuard } from './navigation-guard';
 import type { Proposals } from './proposals';
 
 /** Shorter than a release, which lasts five seconds. */
 const PRESS_MS = 4_000;
 const INERT_SCRIPT = /^javascript:(\s|%20)*(void(\s|%20)*\(?0?\)?)?;?$/;
 
-interface Link {
-  element: Element;
-  url: string;
-}
-
 interface Press {
   url: string;
   at: number;
   verdict: Promise<boolean>;
   released: boolean;
-}
-
-function linkOf(event: Event): Link | undefined {
-  for (const element of event.composedPath()) {
-    if (!(element instanceof Element)) continue;
-    if (element.hasAttribute('data-sluice-placeholder')) return undefined;
-    if (element.localName !== 'a' && element.localName !== 'area') continue;
-    const href = element.getAttribute('href') ?? element.getAttribute('xlink:href');
-    const url = href === null ? undefined : parseUrl(href, element.baseURI)?.href;
-    if (url) return { element, url };
-  }
-  return undefined;
 }
 
 /**
@@ -39,16 +23,13 @@ function linkOf(event: Event): Link | undefined {
 export function guardLinks(frame: Frame, proposals: Proposals, navigations: NavigationGuard): void {
   let press: Press | undefined;
 
-  const isGuarded = (url: string): boolean => {
-    if (originOf(url)) return frame.isGuarded(url, 'link');
-    return (
-      frame.isProtected &&
-      (opensOtherProgram(url) || (url.startsWith('javascript:') && !INERT_SCRIPT.test(url)))
-    );
-  };
+  const isGuarded = (url: string): boolean =>
+    url.startsWith('javascript:')
+      ? frame.isProtected && !INERT_SCRIPT.test(url)
+      : frame.isWayOut(url, 'link');
 
   function onPress(event: Event): void {
-    const url = event.isTrusted && frame.isProtected ? linkOf(event)?.url : undefined;
+    const url = frame.isProtected ? linkOf(event)?.url : undefined;
     // The site's own links are reported too: one of them may redirect to a sign-in.
     if (!url || (!isGuarded(url) && !url.startsWith('http'))) return;
     const verdict = proposals.ask({ url, channel: 'link' }, { intent: 'press' });
@@ -77,15 +58,10 @@ export function guardLinks(frame: Frame, proposals: Proposals, navigations: Navi
     });
   }
 
-  async function follow(
-    { element, url }: Link,
-    click: MouseEvent,
-    pressed: Press | undefined,
-  ): Promise<void> {
-    const modified = click.button === 1 || click.ctrlKey || click.metaKey || click.shiftKey;
-    const target = element.getAttribute('target') ?? document.querySelector('base')?.target ?? '';
-    const newTab =
-      originOf(url) !== undefined && (modified || !['', '_self', '_top', '_parent'].includes(target));
+  async function follow(link: Link, click: MouseEvent, pressed: Press | undefined): Promise<void> {
+    const { element, url } = link;
+    const target = targetOf(link, click);
+    const newTab = originOf(url) !== undefined && !['', '_self', '_top', '_parent'].includes(target);
     const channel = click.isTrusted ? 'link' : 'navigation';
     const released =
       (await pressed?.verdict) ||
@@ -98,17 +74,16 @@ export function guardLinks(frame: Frame, proposals: Proposals, navigations: Navi
       const value = element.getAttribute(name);
       if (value !== null) copy.setAttribute(name, value);
     }
-    Object.assign(copy, { href: url, target: modified ? '_blank' : target });
+    Object.assign(copy, { href: url, target });
     const { ctrlKey, metaKey, shiftKey } = click;
     // Firefox follows no link on a script's middle click.
     const button = import.meta.env.FIREFOX ? 0 : click.button;
     copy.dispatchEvent(new MouseEvent('click', { ctrlKey, metaKey, shiftKey, button }));
   }
 
-  addEventListener('pointerdown', onPress, true);
+  onRealInput(['pointerdown'], onPress);
   // The keyboard can open the context menu too.
-  addEventListener('contextmenu', (event) => press?.url !== linkOf(event)?.url && onPress(event), true);
-  addEventListener('keydown', (event) => event.key === 'Enter' && onPress(event), true);
-  addEventListener('click', onClick, true);
-  addEventListener('auxclick', onClick, true);
+  onRealInput(['contextmenu'], (event) => press?.url !== linkOf(event)?.url && onPress(event));
+  onRealInput(['keydown'], (event) => event.key === 'Enter' && onPress(event));
+  beforePage(['click', 'auxclick'], onClick);
 }

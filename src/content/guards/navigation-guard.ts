@@ -1,5 +1,5 @@
 import type { Channel } from '../../engine/request';
-import { originOf, withoutFragment } from '../../policy/address';
+import { withoutFragment } from '../../policy/address';
 import { INTERCEPTED, ROUTER_LISTENS } from '../../protocol/bridge-messages';
 import type { Frame } from '../frame';
 import { encodeFields, submitFields } from './form-fields';
@@ -14,11 +14,6 @@ interface NavigateEvent extends Event {
   formData: FormData | null;
   downloadRequest: string | null;
   sourceElement?: Element | null;
-}
-
-/** Whether following this URL hands data to another program, as `mailto:` does. No floor sees that. */
-export function opensOtherProgram(url: string): boolean {
-  return !/^(https?|blob|data|about|javascript):/.test(url);
 }
 
 /** Asks before a script or a refresh leaves the page, so that the chat stays where an error page would be. */
@@ -79,10 +74,8 @@ export class NavigationGuard {
     this.passes.delete(withoutFragment(url));
     if (passedAt !== undefined && performance.now() - passedAt < PASS_MS) return;
     const isTop = window === top;
-    const guarded = originOf(url)
-      ? this.frame.isGuarded(url, isTop ? 'navigation' : 'frame')
-      : opensOtherProgram(url);
     if (!this.frame.isProtected) return;
+    const guarded = this.frame.isWayOut(url, isTop ? 'navigation' : 'frame');
     if (!guarded && isTop) this.unannounced = event;
     if (!guarded) return;
     event.preventDefault();

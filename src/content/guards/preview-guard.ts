@@ -1,8 +1,8 @@
 import * as v from 'valibot';
-import { parseUrl } from '../../policy/address';
 import { isInSandbox, leavesFor, PREVIEW_LINK, passUp } from '../../protocol/preview-link';
-import { afterPage } from '../after-page';
 import type { Frame } from '../frame';
+import { afterPage, beforePage } from '../listen';
+import { linkOf, targetOf } from './clicked-link';
 import type { NavigationGuard } from './navigation-guard';
 import type { Proposals } from './proposals';
 
@@ -14,36 +14,23 @@ const LinkSchema = v.object({
 /** A frame's script can pass links up for as long as one click counts as recent. */
 const BETWEEN_LINKS_MS = 1_000;
 
-function linkAt(event: Event): { url: string; target: string } | undefined {
-  const element = event.composedPath().find((each) => each instanceof Element && each.matches(':any-link'));
-  if (!(element instanceof Element)) return undefined;
-  const href = element.getAttribute('href') ?? element.getAttribute('xlink:href') ?? '';
-  const url = parseUrl(href, element.baseURI)?.href;
-  const target = element.getAttribute('target') ?? document.querySelector('base')?.target ?? '';
-  return url ? { url, target } : undefined;
-}
-
 /** In a sandboxed frame, passes the links that leave it up to the page. Call this before the link guard. */
 function passLinksUp(frame: Frame): void {
-  const onClick = (event: MouseEvent): void => {
-    const link = event.button > 1 || !frame.config?.site ? undefined : linkAt(event);
+  beforePage(['click', 'auxclick'], (event) => {
+    const link = event.button > 1 || !frame.config?.site ? undefined : linkOf(event);
     if (!link) return;
-    const modified = event.button === 1 || event.ctrlKey || event.metaKey || event.shiftKey;
-    const way = modified || /^(mailto|tel):/.test(link.url) ? 'new-tab' : leavesFor(link.target);
+    const way = /^(mailto|tel):/.test(link.url) ? 'new-tab' : leavesFor(targetOf(link, event));
     if (!way) return;
     afterPage(event, () => {
       event.preventDefault();
       passUp({ url: link.url, newTab: way === 'new-tab' });
     });
-  };
-  addEventListener('click', onClick, true);
-  addEventListener('auxclick', onClick, true);
-  // The menu's "Open link in new tab" would name no initiator either.
-  addEventListener(
-    'contextmenu',
-    (event) => frame.isProtected && linkAt(event) && event.preventDefault(),
-    true,
-  );
+  });
+  // The menu's "Open link in new tab" would name no initiator either. It is offered on a placeholder in a link too.
+  const isLink = (target: EventTarget): boolean => target instanceof Element && target.matches(':any-link');
+  beforePage(['contextmenu'], (event) => {
+    if (frame.isProtected && event.composedPath().some(isLink)) event.preventDefault();
+  });
 }
 
 /** Judges a link of a sandboxed frame as a clicked one, and follows it in the frame's place. */

@@ -2,6 +2,7 @@ import { originOf } from '../../policy/address';
 import { call } from '../../protocol/call';
 import { type Proposal, propose, review, withdraw } from '../../protocol/content-routes';
 import type { Outcome } from '../../protocol/frame-messages';
+import { onRealInput } from '../listen';
 import type { LastClick } from './last-click';
 import type { LastMessage } from './last-message';
 
@@ -31,13 +32,9 @@ export class Proposals {
     private readonly show: (outcome: Outcome) => void,
     private readonly showRefusal: (outcome: Outcome) => void,
   ) {
-    addEventListener(
-      'keydown',
-      (event) => {
-        if (event.isTrusted && event.key !== 'Enter') this.lastKeyAt = performance.now();
-      },
-      true,
-    );
+    onRealInput(['keydown'], ({ key }) => {
+      if (key !== 'Enter') this.lastKeyAt = performance.now();
+    });
   }
 
   /** Resolves with whether the page should send it now. That may be after the person has answered. */

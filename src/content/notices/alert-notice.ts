@@ -16,12 +16,8 @@ export function alertNotice(notices: Notices): (summary: AlertSummary | null) =>
       tone: 'blocked',
       title: getMessage(gateDown ? 'notice_unsure' : title, tool),
       detail: sentences(getMessage(gateDown ? 'notice_unsure_about' : 'notice_sent_about', reason), more),
-      action: getMessage('placeholder_review'),
       onAction: () => void call(openPopup, {}).catch(() => undefined),
-      onHide: () => {
-        call(hideAlerts, {}).catch(() => undefined);
-        notices.set('alerts', undefined);
-      },
+      onHide: () => void call(hideAlerts, {}).catch(() => undefined),
     });
   };
 }

@@ -18,11 +18,9 @@ export function blockedCallNotice(notices: Notices): () => Promise<void> {
       detail: reason
         ? getMessage('notice_call_blocked_for', reason)
         : getMessage('notice_call_blocked_about'),
-      action: getMessage('placeholder_review'),
       onAction: () => void call(reviewHeldCalls, {}).catch(() => undefined),
       onHide: () => {
         hidden = key;
-        notices.set(NAME, undefined);
       },
     });
   };

@@ -28,11 +28,9 @@ export function heldCallsNotice(notices: Notices): () => Promise<void> {
       title: count > 1 ? getMessage('notice_calls', count) : getMessage('notice_call'),
       detail: getMessage('notice_call_about'),
       clock: getMessage('notice_time_left', clockText(Math.ceil(left / 1000))),
-      action: getMessage('placeholder_review'),
       onAction: () => void call(reviewHeldCalls, {}).catch(() => undefined),
       onHide: () => {
         hiddenUntil = until;
-        notices.set(NAME, undefined);
       },
     });
   };

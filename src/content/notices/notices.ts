@@ -22,11 +22,14 @@ const STYLES = {
     cursor:pointer`,
 };
 
-export interface Notice extends Wording {
+export interface Notice extends Omit<Wording, 'action'> {
+  /** By default, "Review". */
+  action?: string;
   /** The time left. It changes in place, so that a tick neither takes the focus nor is read aloud. */
   clock?: string;
   onAction(): void;
-  onHide(): void;
+  /** The person has hidden it. */
+  onHide?(): void;
 }
 
 /** Sluice's notices in a corner of the page, for what has no place of its own there. None of them can approve. */
@@ -59,14 +62,17 @@ export class Notices {
 
   private add(name: string, { tone, title, detail, clock, action }: Notice): HTMLElement {
     const current = (): Notice | undefined => this.shown.get(name)?.notice;
-    const hide = button(STYLES.hide, '×', () => current()?.onHide());
+    const hide = button(STYLES.hide, '×', () => {
+      current()?.onHide?.();
+      this.set(name, undefined);
+    });
     hide.title = hide.ariaLabel = getMessage('notice_dismiss');
     const element = part(
       'div',
       STYLES.notice,
       part('div', STYLES.text, part('span', STYLES.title, title), part('span', STYLES.detail, detail)),
       ...(clock === undefined ? [] : [Object.assign(part('span', STYLES.clock), { role: 'timer' })]),
-      button(STYLES.action, action, () => current()?.onAction()),
+      button(STYLES.action, action ?? getMessage('placeholder_review'), () => current()?.onAction()),
       hide,
     );
     element.style.borderLeftColor = ACCENTS[tone];

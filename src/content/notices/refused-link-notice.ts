@@ -8,16 +8,13 @@ const NAME = 'refused-link';
 
 /** For a link or form that is refused with no question, as in a lockdown. The click would otherwise seem lost. */
 export function showRefusedLink(notices: Notices, outcome: Outcome): void {
-  const hide = (): void => notices.set(NAME, undefined);
   notices.set(NAME, {
     tone: 'blocked',
     title: getMessage('notice_refused', getMessage(`channel_${outcome.channel}`), outcome.host),
     detail: reasonsOf([outcome]),
-    action: getMessage('placeholder_review'),
     onAction: () => {
-      hide();
+      notices.set(NAME, undefined);
       call(openPopup, {}).catch(() => undefined);
     },
-    onHide: hide,
   });
 }
