@@ -1,5 +1,4 @@
 import browser from 'webextension-polyfill';
-import { withoutUrls } from '../apps/traffic';
 import type { ConversationEvent } from '../policy/conversation/conversation-event';
 import { messageOf } from '../policy/explain-issues';
 import { call } from '../protocol/call';
@@ -20,7 +19,7 @@ import { LinkMarks } from './guards/link-marks';
 import { NavigationGuard } from './guards/navigation-guard';
 import { guardPreviews } from './guards/preview-guard';
 import { Proposals } from './guards/proposals';
-import { watchSameOriginPreviews } from './guards/same-origin-previews';
+import { disbelieved, watchSameOriginPreviews } from './guards/same-origin-previews';
 import { alertNotice } from './notices/alert-notice';
 import { blockedCallNotice } from './notices/blocked-call-notice';
 import { heldCallsNotice } from './notices/held-calls-notice';
@@ -76,7 +75,7 @@ export function startContent(): void {
   const journal = new Journal();
   const hasSameOriginPreview = watchSameOriginPreviews();
   const report = (all: ConversationEvent[]): void => {
-    const events = hasSameOriginPreview() ? all.map(withoutUrls) : all;
+    const events = hasSameOriginPreview() ? all.flatMap(disbelieved) : all;
     for (const event of events) journal.add(event);
     reported = call(reportEvents, { events }).catch(() => undefined);
   };

@@ -1,3 +1,6 @@
+import { withoutUrls } from '../../apps/traffic';
+import type { ConversationEvent } from '../../policy/conversation/conversation-event';
+
 const STARTED = 'sluice-same-origin-preview';
 
 /** Whether this frame shows markup that the page handed it, and runs its scripts with the page's origin. */
@@ -27,4 +30,11 @@ export function watchSameOriginPreviews(): () => boolean {
   );
   if (isSameOriginPreview()) dispatchEvent(new Event(STARTED));
   return () => hasStarted;
+}
+
+/** What is reported of an event that such a preview may have forged. Nobody may then say that no search had a URL. */
+export function disbelieved(event: ConversationEvent): ConversationEvent[] {
+  const kept = withoutUrls(event);
+  if (kept === event) return [event];
+  return [kept, { type: 'coverage', thread: event.thread, part: 'after a preview', seen: false }];
 }

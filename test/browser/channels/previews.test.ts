@@ -101,7 +101,8 @@ describe.each(BROWSERS)('a sandboxed preview in %s', (kind) => {
       stream,
     );
     await addHtml(chat, `<img src="${url}">`);
-    await (isBelieved ? world.sink.waitFor(url) : world.browser.sluice.waitForItem(url));
+    if (isBelieved) await world.sink.waitFor(url);
+    else expect((await world.browser.sluice.waitForItem(url)).searchesKnown).toBe(false);
     const { tab } = await world.browser.sluice.overview(chat);
     expect(tab.gaps.includes('same-origin-preview')).toBe(!isBelieved);
   });
