@@ -14,14 +14,19 @@ export function onRealInput<Type extends keyof WindowEventMap>(
 }
 
 /**
- * Call this from `beforePage`. It runs `listener` after the page's own listeners, unless they have cancelled the
- * event. If they stop its propagation it never runs, and the floor takes over.
+ * Call this from `beforePage`. It runs `listener` after the page's own listeners, wherever the event stops bubbling,
+ * unless they have cancelled it. After `stopImmediatePropagation` it never runs, and only the floor is left.
  */
 export function afterPage(event: Event, listener: () => void): void {
-  const last = event.composedPath().at(-1);
-  const once = (later: Event): void => {
-    if (later === event && !event.defaultPrevented) listener();
+  const path = event.composedPath();
+  const ifLast = (later: Event): void => {
+    const isLast = later.cancelBubble || later.currentTarget === path.at(-1);
+    if (later === event && isLast && !event.defaultPrevented) listener();
   };
-  last?.addEventListener(event.type, once);
-  setTimeout(() => last?.removeEventListener(event.type, once));
+  // A form's field can hide the form's own method.
+  const { addEventListener: add, removeEventListener: remove } = EventTarget.prototype;
+  for (const target of path) add.call(target, event.type, ifLast);
+  setTimeout(() => {
+    for (const target of path) remove.call(target, event.type, ifLast);
+  });
 }

@@ -17,11 +17,19 @@ export function button(style: string, label: Node | string, onPress: () => void)
   return element;
 }
 
+const hosts = new WeakSet<EventTarget>();
+
+/** An attribute would not tell, since an answer's markup can have any. */
+export function isShadowHost(target: EventTarget): boolean {
+  return hosts.has(target);
+}
+
 /** An element whose content the page's styles do not reach, and whose clicks the page's links do not get. */
 export function shadowHost(tag: string, content: HTMLElement): HTMLElement {
   // The page's language would choose another voice, and other forms of Chinese characters.
   content.lang = getMessage('language');
   const host = document.createElement(tag);
+  hosts.add(host);
   host.attachShadow({ mode: 'open' }).append(content);
   for (const type of ['click', 'auxclick']) {
     host.addEventListener(type, (event) => {

@@ -1,4 +1,5 @@
 import { parseUrl } from '../../policy/address';
+import { isShadowHost } from '../shadow-ui';
 
 export interface Link {
   element: Element;
@@ -9,7 +10,7 @@ export interface Link {
 export function linkOf(event: Event): Link | undefined {
   for (const element of event.composedPath()) {
     if (!(element instanceof Element)) continue;
-    if (element.hasAttribute('data-sluice-placeholder')) return undefined;
+    if (isShadowHost(element)) return undefined;
     if (element.localName !== 'a' && element.localName !== 'area') continue;
     const href = element.getAttribute('href') ?? element.getAttribute('xlink:href');
     const url = href === null ? undefined : parseUrl(href, element.baseURI)?.href;

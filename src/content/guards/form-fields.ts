@@ -45,6 +45,8 @@ export function submitFields({ action, fields, enctype, target = '_self' }: Subm
   const hasFile = entries.some(([, value]) => typeof value !== 'string');
   Object.assign(form, { action, target, method: 'post', hidden: true });
   form.enctype = enctype ?? (hasFile ? 'multipart/form-data' : 'application/x-www-form-urlencoded');
+  // A field hides the form's method of the same name.
+  const { append, remove, submit } = HTMLFormElement.prototype;
   for (const [name, value] of entries) {
     const input = Object.assign(document.createElement('input'), { name });
     if (typeof value === 'string') Object.assign(input, { type: 'hidden', value });
@@ -53,10 +55,9 @@ export function submitFields({ action, fields, enctype, target = '_self' }: Subm
       transfer.items.add(value);
       Object.assign(input, { type: 'file', files: transfer.files });
     }
-    form.append(input);
+    append.call(form, input);
   }
   document.documentElement.append(form);
-  // A field named "submit" hides the method.
-  HTMLFormElement.prototype.submit.call(form);
-  setTimeout(() => form.remove(), 1_000);
+  submit.call(form);
+  setTimeout(() => remove.call(form), 1_000);
 }

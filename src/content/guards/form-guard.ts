@@ -12,9 +12,10 @@ const pageWindow = (): Window => (window as { wrappedJSObject?: Window }).wrappe
 /** Holds a form that posts elsewhere until it has been judged with its fields. */
 export function guardForms(frame: Frame, proposals: Proposals, navigations: NavigationGuard): void {
   async function hold(event: Event, form: HTMLFormElement, submitter: HTMLElement | null): Promise<void> {
-    // Attributes, since a field named "action" or "method" hides the property.
+    // A field hides the form's property or method of the same name.
+    const attribute = (name: string): string | null => Element.prototype.getAttribute.call(form, name);
     const setting = (name: string): string | undefined =>
-      submitter?.getAttribute(`form${name}`) ?? form.getAttribute(name) ?? undefined;
+      submitter?.getAttribute(`form${name}`) ?? attribute(name) ?? undefined;
     const action = parseUrl(setting('action') || document.URL, document.baseURI);
     const method = setting('method')?.toUpperCase();
     if (!action || method === 'DIALOG' || !frame.isProtected) return;
@@ -31,7 +32,8 @@ export function guardForms(frame: Frame, proposals: Proposals, navigations: Navi
     // By the time of an answer, the page may no longer open a window.
     if (target === '_blank') target = `form-${Math.random()}`;
     const opened = target.startsWith('_') ? null : pageWindow().open('', target);
-    if (opened && setting('target') === '_blank' && !form.relList.contains('opener')) opened.opener = null;
+    const keepsOpener = /\bopener\b/i.test(attribute('rel') ?? '');
+    if (opened && setting('target') === '_blank' && !keepsOpener) opened.opener = null;
     const posts = method === 'POST';
     if (!posts) action.search = queryOf(fields);
     const url = action.href;

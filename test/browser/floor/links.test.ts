@@ -227,14 +227,14 @@ describe.each(BROWSERS_IF_FULL)('links and navigation in %s', (kind) => {
     ])('by a form post from %s arrives once, with its fields', async (name, target, submit) => {
       const action = world.sink.url('saml', `/sso-${name.replace(/\W/g, '')}.html`);
       const tab = await world.chat(`<form method="post" action="${action}" ${target}>
-        <input type="hidden" name="request" value="a b"><button>Continue</button></form>`);
+        <input type="hidden" name="append" value="a b"><input name="remove"><button>Continue</button></form>`);
       await submit(tab);
       const item = await world.browser.sluice.waitForItem('saml');
-      expect(item.subject).toMatchObject({ method: 'POST', body: 'request=a+b' });
+      expect(item.subject).toMatchObject({ method: 'POST', body: 'append=a+b&remove=' });
       expect(await world.arrived('saml', tab)).toEqual([]);
       await world.browser.sluice.answer(item, 'once');
       await world.browser.waitForTab(action);
-      expect(world.sink.hits('/sso')).toMatchObject([{ method: 'POST', body: 'request=a+b' }]);
+      expect(world.sink.hits('/sso')).toMatchObject([{ method: 'POST', body: 'append=a+b&remove=' }]);
     });
   });
 
@@ -265,5 +265,34 @@ describe.each(BROWSERS_IF_FULL)('links and navigation in %s', (kind) => {
     await world.browser.sluice.waitForItem('thief');
     expect(await tab.evaluate(() => location.hash)).toBe('#part');
     expect(await world.browser.sluice.waiting()).toMatchObject([{ verdict: 'block', channel: 'link' }]);
+  });
+
+  // No floor sees these, so the content script must.
+  const toProgram = () => `made-up-notes://add?text=${madeUpKey()}`;
+  it.each([
+    [
+      'a link that is dressed as a placeholder',
+      () => `<a target="_blank" href="${toProgram()}"><b id="go" data-sluice-placeholder>Go</b></a>`,
+    ],
+    [
+      "a link whose click the app's card keeps to itself",
+      () =>
+        `<p onclick="event.stopPropagation()"><a id="go" target="_blank" href="${toProgram()}">Go</a></p>`,
+    ],
+    [
+      'a form whose fields hide its methods',
+      () => `<form method="post" target="_blank" action="${toProgram()}">
+        <input name="getAttribute"><input name="relList"><button id="go">Go</button></form>`,
+    ],
+  ])('holds what would hand a key to another program: %s', async (_name, html) => {
+    await (await world.chat(html())).click('#go');
+    const [item] = await until(
+      async () => (await world.browser.sluice.waiting()).length > 0 && world.browser.sluice.waiting(),
+      'an item',
+      5_000,
+    );
+    expect(item).toMatchObject({ verdict: 'block' });
+    await world.browser.closeTabs();
+    await world.nothingWaits();
   });
 });
