@@ -27,7 +27,7 @@ export function linkToPage({ frame, proposals, lastClick, onWorker, onTap }: Pag
   async function judge({ id, proposal, intent }: Extract<FromPage, { type: 'propose' }>): Promise<boolean> {
     if (!v.is(ProposalSchema, proposal) || !PAGE_CHANNELS.includes(proposal.channel) || open.size >= MAX_OPEN)
       return false;
-    if (frame.config && !frame.isProtected) return true;
+    if (!frame.isProtected) return true;
     const controller = new AbortController();
     open.set(id, controller);
     const clicked = proposal.channel === 'navigation' && lastClick.use();

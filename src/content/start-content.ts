@@ -80,10 +80,6 @@ export function startContent(): void {
     reported = call(reportEvents, { events }).catch(() => undefined);
   };
   let hadWebRtc = false;
-  frame.onConfig(({ site }) => {
-    hadWebRtc ||= site?.allowWebRtc ?? true;
-  });
-
   let following: Following | undefined;
   const earlyTaps: unknown[] = [];
   const page = linkToPage({
@@ -95,6 +91,7 @@ export function startContent(): void {
     },
   });
   frame.onConfig(({ site }) => {
+    hadWebRtc ||= site?.allowWebRtc ?? true;
     if (site) following?.onSettings();
     if (following || !site || window !== top) return;
     following = followConversation({

@@ -28,20 +28,16 @@ export class History {
     });
   }
 
-  readState(): Connection {
-    return wholeReply((reply) => {
-      const { messages, summary_text: summary } = fields(fields(reply).values);
-      this.messages.readSummary(string(summary));
-      if (Array.isArray(messages)) this.messages.readHistory(messages, !!summary);
-    });
+  readState(reply: unknown): void {
+    const { messages, summary_text: summary } = fields(fields(reply).values);
+    this.messages.readSummary(string(summary));
+    if (Array.isArray(messages)) this.messages.readHistory(messages, !!summary);
   }
 
   /** The newest states. They leave out the summary, so they never prove the start. */
-  readCheckpoints(): Connection {
-    return wholeReply((reply) => {
-      this.checkpoint = items(fields(fields(items(reply)[0]).values).messages);
-      this.readCheckpoint();
-    });
+  readCheckpoints(reply: unknown): void {
+    this.checkpoint = items(fields(fields(items(reply)[0]).values).messages);
+    this.readCheckpoint();
   }
 
   /** The page loads both at once. The feed goes first, since a message is read once and the feed may be whole. */

@@ -40,8 +40,8 @@ export class DeerFlowReader implements StreamReader {
     const { runs, history, steps } = this.threads.of(thread);
     if (rest.endsWith('/events')) return wholeReply((reply) => steps.read(items(reply)));
     if (rest === 'messages/page') return history.readFeed(/[?&]before_seq=/.test(path));
-    if (rest === 'state') return history.readState();
-    if (rest === 'history') return history.readCheckpoints();
+    if (rest === 'state') return wholeReply((reply) => history.readState(reply));
+    if (rest === 'history') return wholeReply((reply) => history.readCheckpoints(reply));
     this.server = { prefix, api };
     return runs.connect(rest, body);
   }
@@ -52,9 +52,7 @@ export class DeerFlowReader implements StreamReader {
     const route = `${prefix}/api/threads/${encodeURIComponent(thread)}/history`;
     const headers = { 'Content-Type': 'application/json', ...(token && { 'X-CSRF-Token': token }) };
     const reply = await app.post(route, headers, '{"limit":1}', api);
-    const connection = this.connect(0, route, undefined, api);
-    connection?.received(reply);
-    connection?.end?.();
+    this.threads.of(thread).history.readCheckpoints(parseJson(reply));
   }
 
   async stop(thread: string, app: AppLink): Promise<void> {

@@ -42,7 +42,7 @@ export class PageReader {
 
   newUserTurns(): string[] {
     const { user, assistant } = this.profile.selectors;
-    const turns = this.changed(select(user));
+    const turns = select(user).filter((turn) => this.isNew(turn, turn.textContent));
     const answers = turns.length > 0 ? select(assistant) : [];
     return (
       turns
@@ -61,9 +61,7 @@ export class PageReader {
         (element) => element.getAttribute('href') ?? element.getAttribute('src'),
       );
       const text = [answer.textContent, ...addresses].join('\n');
-      if (this.read.get(answer) === text) return [];
-      this.read.set(answer, text);
-      return [text];
+      return this.isNew(answer, text) ? [text] : [];
     });
   }
 
@@ -89,12 +87,9 @@ export class PageReader {
     return isApp && !has(selectors.assistant) ? 'empty' : 'lost';
   }
 
-  private changed(elements: Element[]): Element[] {
-    return elements.filter((element) => {
-      const text = element.textContent;
-      if (this.read.get(element) === text) return false;
-      this.read.set(element, text);
-      return true;
-    });
+  private isNew(element: Element, text: string): boolean {
+    const before = this.read.get(element);
+    this.read.set(element, text);
+    return before !== text;
   }
 }

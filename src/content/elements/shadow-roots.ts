@@ -1,4 +1,5 @@
 import { beforePage } from '../listen';
+import { isShadowHost } from '../shadow-ui';
 
 type Root = Document | ShadowRoot;
 
@@ -34,9 +35,9 @@ export class ShadowRoots {
   search(): boolean {
     const before = this.known.size;
     const visit = (root: Root): void => {
-      for (const element of root.querySelectorAll('*:not([data-sluice-placeholder], [data-sluice-notice])')) {
+      for (const element of root.querySelectorAll('*')) {
         const shadow = shadowRootOf(element);
-        if (!shadow) continue;
+        if (!shadow || isShadowHost(element)) continue;
         this.add(shadow);
         visit(shadow);
       }
