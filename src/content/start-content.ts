@@ -19,7 +19,7 @@ import { LinkMarks } from './guards/link-marks';
 import { NavigationGuard } from './guards/navigation-guard';
 import { guardPreviews } from './guards/preview-guard';
 import { Proposals } from './guards/proposals';
-import { watchSameOriginPreviews } from './guards/same-origin-previews';
+import { disbelieved, watchSameOriginPreviews } from './guards/same-origin-previews';
 import { alertNotice } from './notices/alert-notice';
 import { blockedCallNotice } from './notices/blocked-call-notice';
 import { heldCallsNotice } from './notices/held-calls-notice';
@@ -75,15 +75,11 @@ export function startContent(): void {
   const journal = new Journal();
   const hasSameOriginPreview = watchSameOriginPreviews();
   const report = (all: ConversationEvent[]): void => {
-    const events = hasSameOriginPreview() ? all.filter(({ type }) => type !== 'sources') : all;
+    const events = hasSameOriginPreview() ? all.flatMap(disbelieved) : all;
     for (const event of events) journal.add(event);
     reported = call(reportEvents, { events }).catch(() => undefined);
   };
   let hadWebRtc = false;
-  frame.onConfig(({ site }) => {
-    hadWebRtc ||= site?.allowWebRtc ?? true;
-  });
-
   let following: Following | undefined;
   const earlyTaps: unknown[] = [];
   const page = linkToPage({
@@ -95,6 +91,7 @@ export function startContent(): void {
     },
   });
   frame.onConfig(({ site }) => {
+    hadWebRtc ||= site?.allowWebRtc ?? true;
     if (site) following?.onSettings();
     if (following || !site || window !== top) return;
     following = followConversation({
@@ -116,7 +113,7 @@ export function startContent(): void {
   });
   const untilFilesRead = watchUploads({
     isOn: () => frame.config?.site !== undefined,
-    reporter: () => following?.fileReporter() ?? report,
+    reporter: () => following?.follower.fileReporter() ?? report,
     taken: () => reported,
   });
 
@@ -154,17 +151,17 @@ export function startContent(): void {
     'catch-up': async () => void (await catchUp()),
     'await-quiet': async () => void (await proposals.untilQuiet()),
     report: () => ({
-      ...(following?.following() ?? { following: 'typed-only' }),
+      ...(following?.follower.following() ?? { following: 'typed-only' }),
       sameOriginPreview: hasSameOriginPreview(),
       late: late || (hadWebRtc && !frame.config?.site?.allowWebRtc),
     }),
     'read-thread': async (thread) => {
-      const isRead = await following?.readThread(thread).catch(() => false);
+      const isRead = await following?.follower.readThread(thread).catch(() => false);
       await reported;
       return isRead === true;
     },
     'stop-run': ({ thread }) =>
-      following?.stopRun(thread).then(() => null, messageOf) ?? 'This page is not followed.',
+      following?.follower.stopRun(thread).then(() => null, messageOf) ?? 'This page is not followed.',
   };
   browser.runtime.onMessage.addListener((message: unknown, sender: browser.Runtime.MessageSender) => {
     const { type, payload } = (message ?? {}) as { type: keyof Handlers; payload: never };

@@ -1,3 +1,6 @@
+import { beforePage } from '../listen';
+import { isShadowHost } from '../shadow-ui';
+
 type Root = Document | ShadowRoot;
 
 interface ClosedRootAccess {
@@ -17,13 +20,9 @@ export class ShadowRoots {
 
   constructor(private readonly onFound: (root: ShadowRoot) => void) {
     // A chat that renders into a shadow root has its composer there too.
-    addEventListener(
-      'focusin',
-      (event) => {
-        for (const target of event.composedPath()) if (target instanceof ShadowRoot) this.add(target);
-      },
-      true,
-    );
+    beforePage(['focusin'], (event) => {
+      for (const target of event.composedPath()) if (target instanceof ShadowRoot) this.add(target);
+    });
     addEventListener('DOMContentLoaded', () => this.search(), { once: true });
   }
 
@@ -36,9 +35,9 @@ export class ShadowRoots {
   search(): boolean {
     const before = this.known.size;
     const visit = (root: Root): void => {
-      for (const element of root.querySelectorAll('*:not([data-sluice-placeholder], [data-sluice-notice])')) {
+      for (const element of root.querySelectorAll('*')) {
         const shadow = shadowRootOf(element);
-        if (!shadow) continue;
+        if (!shadow || isShadowHost(element)) continue;
         this.add(shadow);
         visit(shadow);
       }

@@ -1,9 +1,9 @@
 import { originOf, parseUrl } from '../../policy/address';
 import { SCRIPTED_SUBMIT } from '../../protocol/bridge-messages';
-import { afterPage } from '../after-page';
 import type { Frame } from '../frame';
+import { afterPage, onRealInput } from '../listen';
 import { encodeFields, queryOf, submitFields } from './form-fields';
-import { type NavigationGuard, opensOtherProgram } from './navigation-guard';
+import type { NavigationGuard } from './navigation-guard';
 import type { Proposals } from './proposals';
 
 /** In Firefox, a blank window that a content script opens belongs to no site, and cannot be steered. */
@@ -12,16 +12,14 @@ const pageWindow = (): Window => (window as { wrappedJSObject?: Window }).wrappe
 /** Holds a form that posts elsewhere until it has been judged with its fields. */
 export function guardForms(frame: Frame, proposals: Proposals, navigations: NavigationGuard): void {
   async function hold(event: Event, form: HTMLFormElement, submitter: HTMLElement | null): Promise<void> {
-    // Attributes, since a field named "action" or "method" hides the property.
+    // A field hides the form's property or method of the same name.
+    const attribute = (name: string): string | null => Element.prototype.getAttribute.call(form, name);
     const setting = (name: string): string | undefined =>
-      submitter?.getAttribute(`form${name}`) ?? form.getAttribute(name) ?? undefined;
+      submitter?.getAttribute(`form${name}`) ?? attribute(name) ?? undefined;
     const action = parseUrl(setting('action') || document.URL, document.baseURI);
     const method = setting('method')?.toUpperCase();
     if (!action || method === 'DIALOG' || !frame.isProtected) return;
-    const guarded = originOf(action.href)
-      ? frame.isGuarded(action.href, 'form')
-      : opensOtherProgram(action.href);
-    if (!guarded) {
+    if (!frame.isWayOut(action.href, 'form')) {
       // A sign-in button that posts to the site itself, which redirects.
       const byPerson = event.type === 'submit' && navigator.userActivation.isActive;
       if (byPerson && originOf(action.href))
@@ -34,7 +32,8 @@ export function guardForms(frame: Frame, proposals: Proposals, navigations: Navi
     // By the time of an answer, the page may no longer open a window.
     if (target === '_blank') target = `form-${Math.random()}`;
     const opened = target.startsWith('_') ? null : pageWindow().open('', target);
-    if (opened && setting('target') === '_blank' && !form.relList.contains('opener')) opened.opener = null;
+    const keepsOpener = /\bopener\b/i.test(attribute('rel') ?? '');
+    if (opened && setting('target') === '_blank' && !keepsOpener) opened.opener = null;
     const posts = method === 'POST';
     if (!posts) action.search = queryOf(fields);
     const url = action.href;
@@ -49,15 +48,10 @@ export function guardForms(frame: Frame, proposals: Proposals, navigations: Navi
     else window.open(url, target);
   }
 
-  addEventListener(
-    'submit',
-    (event) => {
-      const { target, submitter } = event;
-      if (event.isTrusted && target instanceof HTMLFormElement)
-        afterPage(event, () => hold(event, target, submitter));
-    },
-    true,
-  );
+  onRealInput(['submit'], (event) => {
+    const { target, submitter } = event;
+    if (target instanceof HTMLFormElement) afterPage(event, () => hold(event, target, submitter));
+  });
   addEventListener(
     SCRIPTED_SUBMIT,
     (event) => {
