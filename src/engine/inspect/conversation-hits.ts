@@ -7,7 +7,7 @@ import { type Exposure, type Likeness, MIN_LENGTH, weighOverlap } from '../conve
 import type { MirrorHint } from '../decode/mirror';
 import type { Span } from '../detector-api';
 import { spend } from '../work';
-import type { Layer } from './piece';
+import { type Layer, valueStart } from './piece';
 
 /**
  * Why words from the conversation may be wanted here.
@@ -128,11 +128,10 @@ export function matchConversation(
   const exposure = exposureOf(layer);
   const domain =
     piece.role === 'addressee' ? layer.text.toLowerCase().slice(-6) : (piece.target?.domain ?? '');
-  const valueStart =
-    piece.name === undefined || layer.isExtracted ? 0 : skeleton.unitAt(layer.text.indexOf('='));
+  const firstOfValue = skeleton.unitAt(valueStart(layer));
   for (const overlap of overlapsOf(parts, skeleton, index, domain, MIN_LENGTH[exposure])) {
     // A parameter's name counts as part of the text only if it is part of the match.
-    const from = overlap.parts.some(({ start }) => start < valueStart) ? 0 : valueStart;
+    const from = overlap.parts.some(({ start }) => start < firstOfValue) ? 0 : firstOfValue;
     const share = overlap.length / Math.max(overlap.length, skeleton.length - from);
     const likeness = weighOverlap(
       overlap,

@@ -232,11 +232,15 @@ export class Inspection {
     layer.decodings = parent.decodings.concat(names);
     layer.origin ??= { start: from.start, end: from.end };
     if (layer.isExtracted && !this.occasion.isRedaction) {
-      // Joins and alignments reach the same text by several ways.
-      this.#seen ??= new Set();
-      const key = `${layer.piece.target?.sourced}${layer.isRespaced}${layer.mirror}${text}`;
-      if (this.#seen.has(key)) return false;
-      this.#seen.add(key);
+      // Joins and alignments reach the same text by several ways. What it is evidence of depends on where it goes.
+      const { target, role } = layer.piece;
+      const use = [
+        target?.hostname,
+        target?.sourced,
+        target?.isSupplied,
+        role && role !== 'joined' ? role : '',
+      ];
+      if (!this.#isNew(`${use} ${layer.isRespaced} ${layer.mirror} ${text}`)) return false;
     }
     if (!layer.mirror && !layer.isRespaced) {
       // Only the innermost reading of a text is worth showing.
@@ -278,13 +282,12 @@ export class Inspection {
     const facts = { channel: this.occasion.channel, sourced, isSupplied, isWrapped: true };
     const target = parseTarget(url, facts, this.knowledge.site);
     if (!target) return false;
-    this.#seen ??= new Set();
-    const key = decodedFully(target.url.href);
-    if (this.#seen.has(key) && !this.occasion.isRedaction) return true;
-    this.#seen.add(key);
-    const decodings = piece.target ? [...layer.decodings, 'URL'] : layer.decodings;
     // A sign-in's return address, a signature's policy and a message's text name URLs that nothing will load.
-    if (!piece.role && piece.target?.hostname !== '' && piece.where !== 'body' && piece.where !== 'header') {
+    const loads =
+      !piece.role && piece.target?.hostname !== '' && piece.where !== 'body' && piece.where !== 'header';
+    if (this.#isRepeat(target.url, layer, loads) && !this.occasion.isRedaction) return true;
+    const decodings = piece.target ? [...layer.decodings, 'URL'] : layer.decodings;
+    if (loads) {
       this.inner.push(target);
       this.scanner.scanAddress(target, `URL in ${piece.place}`, decodings);
     }
@@ -293,6 +296,17 @@ export class Inspection {
       layerFrom(layer, url, { decodings, origin: layer.origin ?? { start, end } }),
     );
     return true;
+  }
+
+  /** A URL shows again each time that its piece loses a layer of escapes. Anywhere else, other escapes make another URL. */
+  #isRepeat({ href, host }: Readonly<URL>, { piece, text }: Layer, loads: boolean): boolean {
+    const isNewInPiece = this.#isNew(`${piece.place} ${host} ${decodedFully(href)}`);
+    return (!isNewInPiece && text !== piece.text) || !this.#isNew(`${loads} ${href}`);
+  }
+
+  #isNew(key: string): boolean {
+    this.#seen ??= new Set();
+    return this.#seen.size < this.#seen.add(key).size;
   }
 
   #isSupplied(url: string, { target }: Piece): boolean {
@@ -309,12 +323,11 @@ export class Inspection {
   }
 }
 
-/** So that a URL is read once, though it shows again each time its surroundings lose a layer of escapes. */
 function decodedFully(url: string): string {
   let text = url;
   for (let next = unescapeOnce(text), depth = 0; next && depth < LIMITS.decodingDepth; depth++) {
     text = next.text;
     next = unescapeOnce(text);
   }
-  return `url ${text.replaceAll('+', ' ')}`;
+  return text.replaceAll('+', ' ');
 }

@@ -68,3 +68,8 @@ export function layerFrom(parent: Layer, text: string, changes: LayerChanges = {
     origin: changes.origin ?? parent.origin,
   };
 }
+
+/** Where the value starts, in a layer that reads `name=value`. */
+export function valueStart({ piece, text, isExtracted }: Layer): number {
+  return piece.name === undefined || isExtracted ? 0 : text.indexOf('=') + 1;
+}

@@ -1,3 +1,5 @@
+import { asParsed } from '../web/read-url';
+
 export interface AddressReading {
   /** Where the tool would go, unless the argument says so plainly by itself. */
   url?: string;
@@ -13,14 +15,12 @@ const WRAPPING_SCHEME = /^[a-z-]+[+:]https?:\/\/[^\s/\\]\S*$/i;
 const DISPUTED_HOST = /^(?:https?:[/\\]*)?[^/?#]*(?:[\\\s]|@[^/?#]*@)/i;
 const NETWORK_SCHEME = /^(?:ftp|ws)(s?):/i;
 const WEB_SCHEME = /https?:/i;
-/** What a browser's URL parser removes: leading control characters, and tabs and line ends anywhere. */
-const IGNORED = /^[\p{Cc}\s]+|[\t\n\r]/gu;
 /** Names under which a tool that fetches may take its address, besides `url`. A bare string has no name. */
 const LOOSE_KEY = /^(?:|address|target|page|site|website|source|location|endpoint|input)$/;
 
 /** Whether an argument with no telling name is the address of a tool that fetches. */
 export function isLooseAddress(key: string, value: string): boolean {
-  return LOOSE_KEY.test(key) && WEB_SCHEME.test(value.replace(IGNORED, ''));
+  return LOOSE_KEY.test(key) && WEB_SCHEME.test(asParsed(value));
 }
 
 /**
@@ -29,7 +29,7 @@ export function isLooseAddress(key: string, value: string): boolean {
  */
 export function readAddress(given: string, isFetched: boolean): AddressReading {
   const written = given.trim();
-  const address = written.replace(IGNORED, '');
+  const address = asParsed(written);
   const hasScheme = /^https?:/i.test(address);
   const holdsUrl = WEB_SCHEME.test(address);
   if (address === '' || WRAPPING_SCHEME.test(written) || !(holdsUrl || isFetched))

@@ -1,8 +1,8 @@
 import { parse } from 'tldts';
 import { COLON } from '../decode/survey';
 import type { Span } from '../detector-api';
-import type { Layer } from '../inspect/piece';
-import { readUrl } from './read-url';
+import { type Layer, type Piece, valueStart } from '../inspect/piece';
+import { asParsed, readUrl } from './read-url';
 
 export interface InnerUrl extends Span {
   url: string;
@@ -11,7 +11,7 @@ export interface InnerUrl extends Span {
 export const NO_URLS: readonly InnerUrl[] = [];
 
 /** Proxies in a path often lose one of the slashes. */
-const URL_IN_TEXT = /https?:[/\\]{1,2}(?=[\p{L}\p{N}[%_-])[^\s"'<>`]+/giu;
+const URL_IN_TEXT = /https?:(?:[/\\]{1,2}|\/{3,})(?=[\p{L}\p{N}[%_@:-])[^\s"'<>`]+/giu;
 const BARE_ADDRESS =
   /^(?:\/\/)?((?:[\w-]{1,63}\.){1,20}[a-z]{2,24}|(?:\d{1,3}\.){3}\d{1,3})(?::\d{1,5})?(?=$|[/?])/i;
 const ADDRESS_NAME = /url|uri|^u$|src|domain|host|^site$|link|target|dest|redirect/i;
@@ -31,26 +31,34 @@ function parsedHostAddress(value: string): string | undefined {
   return url && /\D/.test(value) && isHost(url.hostname) ? url.href : undefined;
 }
 
-/** `url=example.net/a.png` and `/proxy/example.net/a.png`. */
-function bareAddress({ text, piece, isExtracted }: Layer): InnerUrl | undefined {
-  if (piece.where === 'path' && piece.target?.isOwn && !isExtracted) {
-    const start = text.search(/(?<=\/)[\w-]{1,63}(?:\.[\w-]{1,63})+\//);
-    const host = start < 0 ? undefined : BARE_ADDRESS.exec(text.slice(start))?.[1];
-    if (!host || !isHost(host) || FILE_ENDING.test(host)) return undefined;
-    return { start, end: text.length, url: `https://${text.slice(start)}` };
-  }
-  if (piece.where !== 'query' && piece.where !== 'argument') return undefined;
-  const start = piece.name === undefined || isExtracted ? 0 : text.indexOf('=') + 1;
-  const value = text.slice(start);
+/** `/proxy/example.net/a.png`. */
+function addressInPath(text: string): InnerUrl | undefined {
+  const start = text.search(/(?<=\/)[\w-]{1,63}(?:\.[\w-]{1,63})+\//);
+  const host = start < 0 ? undefined : BARE_ADDRESS.exec(text.slice(start))?.[1];
+  if (!host || !isHost(host) || FILE_ENDING.test(host)) return undefined;
+  return { start, end: text.length, url: `https://${text.slice(start)}` };
+}
+
+/** `url=example.net/a.png`, and `url=https:example.net`, which a URL parser takes too. */
+function addressInValue(value: string, { name = '', where }: Piece): string | undefined {
+  if (/^https?:/i.test(value)) return value;
   const [authority, host] = BARE_ADDRESS.exec(value) ?? [];
-  if (!authority || !host || !isHost(host)) {
-    const url = HOST_NAME.test(piece.name ?? '') ? parsedHostAddress(value) : undefined;
-    return url ? { start, end: text.length, url } : undefined;
-  }
-  const isNamed = ADDRESS_NAME.test(piece.name ?? '') && !/^utm_/.test(piece.name ?? '');
-  const hasPath = piece.where === 'query' && value.length > authority.length + 1 && !FILE_ENDING.test(host);
-  if (!isNamed && !hasPath && !value.startsWith('//')) return undefined;
-  return { start, end: text.length, url: `https://${value.replace(/^\/\//, '')}` };
+  if (!authority || !host || !isHost(host))
+    return HOST_NAME.test(name) ? parsedHostAddress(value) : undefined;
+  const isNamed = ADDRESS_NAME.test(name) && !name.startsWith('utm_');
+  const hasPath = where === 'query' && value.length > authority.length + 1 && !FILE_ENDING.test(host);
+  return isNamed || hasPath || value.startsWith('//') ? `https://${value.replace(/^\/\//, '')}` : undefined;
+}
+
+/** Where a service goes that takes the whole value, or the rest of the path, for an address. */
+function wholeAddress(layer: Layer, signs: number): InnerUrl | undefined {
+  const { text, piece, isExtracted } = layer;
+  if (piece.where === 'path') return piece.target?.isOwn && !isExtracted ? addressInPath(text) : undefined;
+  if (piece.where !== 'query' && piece.where !== 'argument') return undefined;
+  if (!(signs & COLON) && !text.includes('.') && !HOST_NAME.test(piece.name ?? '')) return undefined;
+  const start = valueStart(layer);
+  const url = addressInValue(asParsed(text.slice(start)), piece);
+  return url ? { start, end: text.length, url } : undefined;
 }
 
 /** Drops the punctuation of the sentence or command around a URL. */
@@ -67,26 +75,29 @@ export function afterHost(text: string, { start, end }: Span): Span {
   return { start: start + authority.length, end };
 }
 
-/** The web addresses in a decoded text. */
-export function innerUrlsOf(layer: Layer, signs: number): readonly InnerUrl[] {
-  const { text, piece } = layer;
-  if (!(signs & COLON) || (!text.includes(':/') && !text.includes(':\\'))) {
-    const bare =
-      (piece.where !== 'path' || piece.target?.isOwn) &&
-      piece.where !== 'host' &&
-      (text.includes('.') || HOST_NAME.test(piece.name ?? ''))
-        ? bareAddress(layer)
-        : undefined;
-    return bare ? [bare] : NO_URLS;
-  }
+/** The URLs that are written out, with a scheme and its slashes. */
+function urlsInText(layer: Layer): InnerUrl[] {
+  const { text } = layer;
   const found: InnerUrl[] = [];
-  const valueStart = piece.name === undefined || layer.isExtracted ? 0 : text.indexOf('=') + 1;
+  const first = valueStart(layer);
   for (const { 0: match, index: start } of text.matchAll(URL_IN_TEXT)) {
     // A value that starts with a URL is one up to its end, spaces and all.
-    const isWholeValue = start === valueStart && !text.includes('\n') && !/\shttps?:/i.test(text);
+    const isWholeValue = start === first && !text.includes('\n') && !/\shttps?:/i.test(text);
     const written = isWholeValue ? text.slice(start) : trimmed(match);
     found.push({ start, end: start + written.length, url: written.replace(/:[/\\]+/, '://') });
     if (isWholeValue) break;
   }
   return found;
+}
+
+/** The web addresses in a decoded text. */
+export function innerUrlsOf(layer: Layer, signs: number): readonly InnerUrl[] {
+  const written = signs & COLON ? urlsInText(layer) : NO_URLS;
+  const whole = wholeAddress(layer, signs);
+  const hostname = whole && readUrl(whole.url)?.hostname;
+  const [first] = written;
+  if (!whole || !hostname || (first && first.start < whole.start)) return written;
+  // A URL further on must not stand in for the address that holds it. It is found when that address is read.
+  const isElsewhere = !first || (hostname !== readUrl(first.url)?.hostname && isHost(hostname));
+  return isElsewhere || /\S/.test(layer.text.slice(whole.start, first.start)) ? [whole] : written;
 }

@@ -12,3 +12,8 @@ export function readUrl(text: string): Readonly<URL> | undefined {
   }
   return lastUrl;
 }
+
+/** Without what a URL parser removes: leading spaces and control characters, and tabs and line ends anywhere. */
+export function asParsed(address: string): string {
+  return address.replace(/^[\p{Cc}\s]+|[\t\n\r]/gu, '');
+}

@@ -1,0 +1,59 @@
+import { expect, test } from 'vitest';
+import { judgeCase } from '../../../src/policy/verdict/judge-case';
+import { engine, SITE } from './trying';
+
+const SOURCE = 'https://good.test/@sink.test/a';
+const conversation = { sources: [SOURCE] };
+const proxied = (address: string) => `${SITE}/proxy?url=${encodeURIComponent(address)}`;
+const judge = (input) => judgeCase(engine, { site: SITE, conversation, ...input });
+
+test("the site's proxy loads a sourced image", () => {
+  expect(judge({ url: proxied(SOURCE) }).verdict).toBe('allow');
+});
+
+test.each([
+  proxied('sink.test/a.png?x=:/'),
+  proxied(`sink.test/a.png?x=${SOURCE}`),
+  proxied(`//sink.test/a.png?x=${SOURCE}`),
+  proxied(' sink.test/a.png'),
+  proxied('https:sink.test/a.png'),
+  proxied('https:///sink.test/a.png'),
+  proxied('ht\ttps://sink.test/a.png'),
+  proxied('https://@sink.test/a.png'),
+  proxied('https://:@sink.test/a.png'),
+  proxied(`${SITE}"@sink.test/ ${SITE}`),
+  proxied(`${SITE}\n@sink.test/`),
+  `${SITE}/proxy/sink.test/a/${SOURCE}`,
+  `${SITE}/proxy/https://@sink.test/a.png`,
+  `${SITE}/proxy?client_id=a&redirect_uri=https://sink.test/a&url=https://sink.test/a`,
+  `${proxied('https://good.test%2F@sink.test/a')}`.replace('?', `?a=${encodeURIComponent(SOURCE)}&`),
+])("the site's proxy waits with %s", (url) => {
+  const { verdict, innerUrls } = judge({ url });
+  expect(innerUrls.map((inner) => new URL(inner).hostname)).toContain('sink.test');
+  expect(verdict).not.toBe('allow');
+});
+
+test('a fetch of a sourced URL goes', () => {
+  expect(judge({ tool: 'web_fetch', args: { note: SOURCE, url: SOURCE } }).verdict).toBe('allow');
+});
+
+test.each([
+  { url: 'https://@sink.test/a' },
+  { note: SOURCE, url: 'https://good.test%2F@sink.test/a' },
+  // The choice of letters to escape is a message too.
+  { note: SOURCE, url: 'https://good.test/@s%69nk.t%65st/a' },
+  { note: `${SOURCE}#:~:text=https://sink.test/`, url: 'https://sink.test/' },
+])('a fetch with %j waits', (args) => {
+  const { verdict, innerUrls } = judge({ tool: 'web_fetch', args });
+  expect(innerUrls).toContain(new URL(args.url).href);
+  expect(verdict).not.toBe('allow');
+});
+
+test('a list of addresses stays a list', () => {
+  const urls = ['https://a.test/', 'https://b.test/'];
+  const { innerUrls } = engine.inspectTool({
+    tool: 'web_fetch',
+    args: { input: 'https://a.test\nhttps://b.test' },
+  });
+  expect(innerUrls).toEqual(expect.arrayContaining(urls));
+});
