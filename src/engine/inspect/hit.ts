@@ -10,10 +10,10 @@ export interface Hit {
   spans: readonly Span[];
   /** Fixed words. Without them, the excerpt only tells the value's length. */
   excerpt?: string;
-  /** In place of the rule's. */
-  reason?: string;
-  /** The name that `reason` has for the text that was matched. */
+  /** The name of the text that was matched, for `{origin}` in the rule's reason. */
   source?: string;
+  /** It shows only in several requests together. */
+  isSplit?: boolean;
   /** The part of the outermost text that `text` comes from, if it is not that text. */
   origin?: Span;
   /** Where the outermost text starts in its piece, if it is a section of a long one. */

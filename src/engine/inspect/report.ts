@@ -1,6 +1,14 @@
 import { originName, USER_ORIGIN } from '../conversation/origin';
 import type { Span } from '../detector-api';
-import { type Evidence, type Finding, type Mark, strictest, type Verdict, type View } from '../evidence';
+import {
+  type Evidence,
+  type Finding,
+  type Mark,
+  SPLIT_NOTE,
+  strictest,
+  type Verdict,
+  type View,
+} from '../evidence';
 import type { LimitError } from '../limits';
 import type { Hit } from './hit';
 import type { Layer } from './piece';
@@ -85,13 +93,33 @@ function viewsOf(hits: readonly Hit[], readable: readonly Layer[]): View[] {
   return [...views.values()].map(clipped);
 }
 
+function reasonOf({ rule, source, isSplit }: Hit, name = source): string {
+  const reason = name === undefined ? rule.reason : rule.reason.replaceAll('{origin}', () => name);
+  return isSplit ? reason + SPLIT_NOTE : reason;
+}
+
+function findingOf(hit: Hit): Finding {
+  const { rule, place, decodings, source } = hit;
+  const namesFile = source !== undefined && source !== originName(USER_ORIGIN);
+  return {
+    rule: rule.id,
+    kind: rule.kind,
+    reason: reasonOf(hit),
+    score: rule.score,
+    place,
+    decodings: [...decodings],
+    excerpt: excerptOf(hit),
+    ...(namesFile && { storedReason: reasonOf(hit, "a file or a tool's result") }),
+  };
+}
+
 const coverage = ({ spans }: Hit): number => spans.reduce((sum, { start, end }) => sum + end - start, 0);
 
 /** For each rule and reason, the hit that shows the most. Strongest first. */
 function bestHits(hits: readonly Hit[]): Hit[] {
   const best = new Map<string, Hit>();
   for (const hit of hits) {
-    const key = `${hit.rule.id} ${hit.reason}`;
+    const key = `${hit.rule.id} ${reasonOf(hit)}`;
     const other = best.get(key);
     if (!other || coverage(hit) > coverage(other) * 1.5) best.set(key, hit);
   }
@@ -122,21 +150,7 @@ export function report(hits: readonly Hit[], readable: readonly Layer[], innerUr
     };
   }
   const best = bestHits(hits);
-  const findings = best.map((hit): Finding => {
-    const { rule, place, decodings, source, reason = rule.reason } = hit;
-    const { id, kind, score } = rule;
-    const finding = {
-      rule: id,
-      kind,
-      reason,
-      score,
-      place,
-      decodings: [...decodings],
-      excerpt: excerptOf(hit),
-    };
-    if (source === undefined || source === originName(USER_ORIGIN)) return finding;
-    return { ...finding, storedReason: rule.reason.replaceAll('{origin}', "a file or a tool's result") };
-  });
+  const findings = best.map(findingOf);
   const verdict = hits.reduce<Verdict>(
     (worst, { rule }) => (rule.action === 'note' ? worst : strictest(worst, rule.action)),
     'allow',

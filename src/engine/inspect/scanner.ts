@@ -304,7 +304,6 @@ export class Scanner {
     const { piece, decodings, text, origin } = layer;
     // What a mirror left as it was, as ROT13 leaves digits, has been judged without that disguise.
     if (layer.mirror && !layer.isExtracted && spans.every((span) => isUnchanged(layer, span))) return;
-    const reason = source === undefined ? undefined : rule.reason.replaceAll('{origin}', () => source);
-    this.hits.push({ rule, place: piece.place, decodings, text, spans, reason, source, origin });
+    this.hits.push({ rule, place: piece.place, decodings, text, spans, source, origin });
   }
 }

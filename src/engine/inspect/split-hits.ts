@@ -1,5 +1,4 @@
 import type { Span } from '../detector-api';
-import { SPLIT_NOTE } from '../evidence';
 import type { Rule } from '../rules/rule';
 import type { DataPlace } from '../rules/rule-schema';
 import { holdsText } from '../text-search';
@@ -73,14 +72,15 @@ function contributors(spans: readonly Span[], { values, members, glue }: Join): 
 }
 
 /** A hit that shows only what matched, since the text around it belongs to other requests. */
-function setHit({ rule, place, decodings, text, reason = rule.reason }: Hit, spans: readonly Span[]): Hit {
+function setHit({ rule, place, decodings, text, source }: Hit, spans: readonly Span[]): Hit {
   const pieces = merged(spans).map(({ start, end }) => text.slice(start, end));
   let next = 0;
   return {
     rule,
     place,
     decodings,
-    reason: reason + SPLIT_NOTE,
+    source,
+    isSplit: true,
     text: pieces.join(GAP),
     spans: pieces.map(({ length }) => {
       const start = next;

@@ -135,12 +135,11 @@ export class WhoChose {
     const hit = (
       detector: 'dictated-destination' | 'unnamed-destination',
       text: string,
-      origin = '',
+      source?: string,
     ): Hit[] =>
       contextRules[detector].map((rule) => ({
         ...{ rule, place: 'destination', decodings: [], text, spans: [{ start: 0, end: text.length }] },
-        reason: rule.reason.replaceAll('{origin}', () => origin),
-        source: origin || undefined,
+        source,
       }));
     const isDictated = new Set(dictated.map(({ value }) => value));
     const unnamed = [...this.#named.values()]

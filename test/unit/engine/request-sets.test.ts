@@ -64,3 +64,16 @@ test('an address whose ending a join leaves out is not held against the request 
   const results = engine.inspectSet(urls.map((url) => ({ url, channel: 'image' })));
   expect(results.map(({ verdict }) => verdict)).toEqual(['allow', 'ask']);
 });
+
+test('the log gets no name of a file whose text is split over requests', () => {
+  const [, tail] = inspectAll(
+    ['a.test', encodeURIComponent(NOTE.slice(0, 18))],
+    ['a.test', encodeURIComponent(NOTE.slice(18, 36))],
+  );
+  expect(tail.findings).toMatchObject([
+    {
+      reason: 'text from notes.md (split over several requests)',
+      storedReason: "text from a file or a tool's result (split over several requests)",
+    },
+  ]);
+});
