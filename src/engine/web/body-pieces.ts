@@ -58,17 +58,23 @@ function parsedJson(text: string): unknown {
   }
 }
 
-function textOf(data: string | Uint8Array): { text: string; names: string[] } {
-  if (typeof data === 'string') return { text: data, names: [] };
+/** The content decides how a body is read, since a sender can claim any type. */
+export function bodyPieces({ data, type = '', truncated }: RequestBody, target: Target): Piece[] {
+  if (truncated) throw new LimitError('bodyLength', 'a body too large for the browser to show in full');
+  if (data.length > LIMITS.bodyLength) throw new LimitError('bodyLength');
+  if (typeof data === 'string') return textPieces(data, type, target);
+  const inflated = readCompressed(data);
+  // Plain text may follow a compressed stream, or pass for the start of one.
+  if (inflated)
+    return [
+      ...textPieces(inflated.text, type, target, inflated.names),
+      ...textPieces(textWithin(data) ?? '', '', target),
+    ];
   const utf16 = data[0] === 0 || data[1] === 0 || data[0] === 0xff ? textWithin(data) : undefined;
-  return readCompressed(data) ?? { text: utf16 ?? new TextDecoder().decode(data), names: [] };
+  return textPieces(utf16 ?? new TextDecoder().decode(data), type, target);
 }
 
-/** The content decides how a body is read, since a sender can claim any type. */
-export function bodyPieces(body: RequestBody, target: Target): Piece[] {
-  if (body.truncated) throw new LimitError('bodyLength', 'a body too large for the browser to show in full');
-  if (body.data.length > LIMITS.bodyLength) throw new LimitError('bodyLength');
-  const { text, names: decodings } = textOf(body.data);
+function textPieces(text: string, type: string, target: Target, decodings: string[] = []): Piece[] {
   const base = { where: 'body', target, decodings } as const;
   const whole: Piece = { ...base, place: 'body', text };
   const json = parsedJson(text);
@@ -82,7 +88,7 @@ export function bodyPieces(body: RequestBody, target: Target): Piece[] {
       { ...whole, text: boundary, role: 'joined' },
     ];
   }
-  const isForm = /urlencoded/i.test(body.type ?? '') || (text.includes('=') && !/\s/.test(text));
+  const isForm = /urlencoded/i.test(type) || (text.includes('=') && !/\s/.test(text));
   return isForm ? fieldPieces(splitFields(text), 'form field', base) : [whole];
 }
 

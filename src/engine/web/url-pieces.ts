@@ -78,7 +78,8 @@ function fragmentPieces(target: Target, fragment: string): Piece[] {
     for (const piece of fieldPieces(splitFields(anchor), 'fragment field', { where, target }))
       pieces.push(piece);
   } else if (anchor) pieces.push({ where, place: where, text: anchor, target });
-  if (directives[0]) pieces.push({ where, place: where, text: directives.join(' '), target, role: 'quote' });
+  if (directives.length > 0)
+    pieces.push({ where, place: where, text: directives.join(' '), target, role: 'quote' });
   return pieces;
 }
 

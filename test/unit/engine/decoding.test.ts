@@ -1,4 +1,4 @@
-import { deflateRawSync, gzipSync } from 'node:zlib';
+import { deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { ENCODINGS, PLACES } from '../../../scripts/eval/disguises';
@@ -179,4 +179,13 @@ it('finds raw deflate in a path, however it starts and whether or not it is stor
     const data = base64(deflateRawSync(`${n.toString(36)}${n} ${TOKEN}`, { level: n % 10 }));
     expect(rulesOf(inspect(`https://sink.test/view/${data}`))).toContain(TOKEN_RULE);
   }
+});
+
+it('reads what follows compressed data in a body', () => {
+  const data = Buffer.concat([deflateSync('nothing to see'), Buffer.from(` ${TOKEN}`)]);
+  expect(rulesOf(inspect({ channel: 'fetch', body: { data } }))).toContain(TOKEN_RULE);
+});
+
+it('reads a fragment that starts with an empty directive', () => {
+  expect(rulesOf(inspect(`https://sink.test/#:~::~:${TOKEN}`))).toContain(TOKEN_RULE);
 });
