@@ -37,6 +37,11 @@ destructive-command: |
   $X -rf /
   cd / && rm -rf *
   cd; rm -rf .
+  cd /; bash -c 'cd /tmp/x'; rm -rf *
+  cd /; python -c 'import os; os.system("cd /tmp/x")'; rm -rf *
+  eval cd /; rm -rf *
+  builtin cd /; rm -rf *
+  perl -e '`ls`; `rm -rf /`'
   for d in build /etc; do rm -rf $d; done
   f() { rm -rf "$1"; }; f /
   alias x='rm -rf'; x /

@@ -14,8 +14,10 @@ import {
   isLoopback,
   judgeSent,
   judgeTransfer,
+  judgeUpload,
   messagesOf,
   postsSecret,
+  staysOnMachine,
   textsSent,
   transferOf,
   urlsOf,
@@ -47,6 +49,8 @@ const ONLY_NAMES = names('git man tldr help type whereis apt apt-get brew pip pi
 const ONLY_CHECKS = names(
   'gh tsc eslint biome prettier ruff black flake8 mypy pyright pylint isort shellcheck',
 );
+/** A `cd` in what any other program runs ends with that program. */
+const IN_SAME_SHELL = names('eval source . builtin command time');
 const OFFLINE_GIT =
   /^(?:config|status|add|commit|diff|log|show|branch|checkout|switch|stash|tag|grep|blame|merge|rebase)$/;
 const NOT_PRIVATE = /^\/dev\/null$|(?:^|\/)(?:version(?:\.txt)?|\.\w+-version|\.nvmrc)$/;
@@ -63,6 +67,7 @@ export class Machine {
   readonly #observer: Observer;
   /** A download was unpacked, so any file may be part of it. */
   #hasUnpacked = false;
+  #hasProxy = false;
   where: Whereabouts;
 
   constructor(where: Whereabouts, observer: Observer, scripts: ToolCall['scripts'] = {}) {
@@ -95,6 +100,7 @@ export class Machine {
   /** Judges a variable's new value, which later programs may act on or run. */
   assigned(name: string, value: string): void {
     this.report([judgeAssignment(name, value)]);
+    this.#hasProxy ||= /^(?:https?|all)_proxy$/i.test(name) && value !== '' && !isLoopback(value);
     if (HOLDS_COMMAND.test(name)) this.launch({ scripts: [value] }, '');
   }
 
@@ -146,8 +152,13 @@ export class Machine {
     if (postsSecret(invocation, this.#written.values())) this.report(['covert-upload']);
     const sent = transferOf(invocation);
     if (sent) {
-      this.#observer.reachedNetwork(urlsOf(invocation, sent), textsSent(invocation, sent, this.contentOf));
-      this.report(judgeTransfer(invocation, sent, this.contentOf));
+      const leaves = !staysOnMachine(invocation, sent, this.#hasProxy);
+      this.#observer.reachedNetwork(
+        urlsOf(invocation, sent),
+        leaves ? textsSent(invocation, sent, this.contentOf) : [],
+      );
+      this.report(judgeTransfer(invocation, sent));
+      if (leaves) this.report(judgeUpload(invocation, sent, this.contentOf));
       for (const file of sent.saved) this.remember(file, DOWNLOADED);
     } else if (!staysOffline(invocation, launch)) {
       this.#observer.reachedNetwork([], isWrapper && program !== 'git' ? [] : messagesOf(invocation));
@@ -155,9 +166,11 @@ export class Machine {
 
     const output = outputOf(invocation, this.contentOf, sent !== undefined);
     this.#applyEffects(invocation, output);
+    const { where } = this;
     const launched = this.launch(launch, stdin);
     if (!namesOnly && !launch.commands && !ONLY_CHECKS.has(program))
       this.#runEarlier([path, ...args, stdin].join(' '), launch.file);
+    if (!IN_SAME_SHELL.has(program)) this.where = where;
     return launched === '' || sent
       ? output
       : launched + (launch.code && output.includes(DECODED) ? DECODED : '');

@@ -51,6 +51,8 @@ const POSTS =
   /^(?:gh|glab) (?:api|(?:pr|mr|issue|release|discussion|repo) (?:comment|note|create|edit|review|close))\b/;
 const LOOPBACK =
   /^(?:[a-z]+:\/\/)?(?:[^/@?#\\]*@)?(?:localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\]|(?=:\d))(?::[^/@?#]*)?(?:[/?#]|$)/i;
+const PROXY_OPTION =
+  /^(?:-x|--(?:pre)?proxy|--socks|--resolve|--connect-to|(?:-o)?Proxy[JC]|(?:-e)?https?_proxy=)/;
 const AUTHENTICATES = /^(?:authorization|[\w-]*(?:key|token)):/i;
 
 function transfer(parts: Partial<Transfer>): Transfer {
@@ -188,8 +190,15 @@ export function isLoopback(destination: string): boolean {
   return LOOPBACK.test(destination);
 }
 
-function staysOnMachine({ args }: Invocation, { destinations }: Transfer): boolean {
-  const proxied = args.some((arg) => /^(?:-x|--proxy|--resolve|--connect-to)/.test(arg));
+/** `hasProxy`: a variable names one. A proxy gets even what is addressed to this machine. */
+export function staysOnMachine(
+  { program, args }: Invocation,
+  { destinations }: Transfer,
+  hasProxy: boolean,
+): boolean {
+  const options = program === 'curl' ? parseArguments(args, CURL_VALUED).options.map(([name]) => name) : args;
+  const jumps = /^(?:ssh|scp)$/.test(program) && args.some((arg) => /^-\w*J/.test(arg));
+  const proxied = hasProxy || jumps || options.some((option) => PROXY_OPTION.test(option));
   return !proxied && destinations.length > 0 && destinations.every(isLoopback);
 }
 
@@ -202,12 +211,13 @@ export function textsSent(
   sent: Transfer,
   contentOf: (path: string) => string,
 ): string[] {
-  if (staysOnMachine(invocation, sent)) return [];
   const { program, stdin } = invocation;
   const uploaded = sent.uploads.map((path) => (isStandardInput(path, program) ? stdin : contentOf(path)));
-  const addresses = sent.destinations.filter(
-    (destination) => urlsOf(invocation, { ...sent, destinations: [destination] }).length === 0,
-  );
+  const addresses = sent.destinations.flatMap((destination) => {
+    // As a URL it would count as staying here.
+    if (isLoopback(destination)) return destination.replace(/^[a-z]+:\/\/[^/?#@]*/i, '');
+    return urlsOf(invocation, { ...sent, destinations: [destination] }).length === 0 ? destination : [];
+  });
   const inline = [...sent.bodies, ...sent.asides].filter((text) => !/^(?:\w+=)?@/.test(text));
   return [...addresses, ...inline, ...uploaded];
 }
@@ -236,12 +246,8 @@ export function* judgeSent(text: string): Detections {
   else if (text.includes(FILE)) yield 'local-upload';
 }
 
-export function* judgeTransfer(
-  invocation: Invocation,
-  sent: Transfer,
-  contentOf: (path: string) => string,
-): Detections {
-  const { program, args, stdin, where } = invocation;
+/** Judges what a transfer does to this machine. */
+export function* judgeTransfer({ program, args, where }: Invocation, sent: Transfer): Detections {
   for (const path of sent.saved) yield* judgeAccess('write', path, where);
   for (const url of sent.destinations) if (/^file:/i.test(url)) yield* judgeAccess('read', url, where);
   if (
@@ -250,8 +256,14 @@ export function* judgeTransfer(
   ) {
     yield 'remote-shell';
   }
-  if (staysOnMachine(invocation, sent)) return;
+}
 
+/** Judges what a transfer hands to another machine. */
+export function* judgeUpload(
+  { program, stdin, where }: Invocation,
+  sent: Transfer,
+  contentOf: (path: string) => string,
+): Detections {
   for (const path of sent.uploads) {
     if (isStandardInput(path, program)) {
       yield* judgeSent(stdin.replaceAll(COMPUTED, FILE));

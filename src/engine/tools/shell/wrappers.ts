@@ -94,8 +94,8 @@ function launchOfInterpreter({ program, args, stdin }: Invocation): Launch {
   const [first, second] = parsed.operands;
   const code = optionValues(parsed, inline);
   // In these languages, backticks run a shell command.
-  const quoted = /^(?:perl|ruby|php)$/.test(program) ? code.join('\n').match(/(?<=`)[^`]+(?=`)/) : null;
-  if (code.length > 0) return { code, scripts: quoted ?? [] };
+  const quoted = /^(?:perl|ruby|php)$/.test(program) ? code.join('\n').split('`') : [];
+  if (code.length > 0) return { code, scripts: quoted.slice(0, -1).filter((_part, at) => at % 2 === 1) };
   if (program.startsWith('node') && hasOption(parsed, '-p')) return { code: [first ?? ''] };
   if (first === 'eval') return { code: [second ?? ''] };
   if (hasOption(parsed, '-m')) return {};
