@@ -3,7 +3,7 @@ import type { PrivateText } from '../engine-api';
 import { LIMITS } from '../limits';
 import { holdsText } from '../text-search';
 import { spend } from '../work';
-import type { KeptText } from './mentions';
+import type { KeptText } from './mention-search';
 import { type Origin, originName, USER_ORIGIN } from './origin';
 import { type Passage, PersonalFacts } from './personal-facts';
 import { PositionTable } from './position-table';

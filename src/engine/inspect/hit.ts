@@ -19,3 +19,8 @@ export interface Hit {
   /** Where the outermost text starts in its piece, if it is a section of a long one. */
   offset?: number;
 }
+
+/** A hit on all of a text, which nothing decoded. */
+export function wholeHit(rule: Rule, place: string, text: string, excerpt?: string): Hit {
+  return { rule, place, decodings: [], text, spans: [{ start: 0, end: text.length }], excerpt };
+}

@@ -3,6 +3,7 @@ import { byDomain, type Column, columnsOf, isSpelling, orderings } from '../web/
 import { sourceHostOf } from '../web/source-hosts';
 import type { Target } from '../web/target';
 import { allowWorkFor, spend } from '../work';
+import { wholeHit } from './hit';
 import { type ReadRequest, readRequest } from './inspect-request';
 import { Inspection } from './inspection';
 import { type Knowledge, Scanner } from './scanner';
@@ -30,13 +31,7 @@ function spellingHits(column: Column, columns: readonly Column[], knowledge: Kno
     const text = order
       .map((index) => values[index])
       .join(values.every(({ length }) => length === 1) ? '' : ' ');
-    const excerpt = `${values.length} requests`;
-    return [
-      {
-        hit: { rule, place: PLACE, decodings: [], text, spans: [{ start: 0, end: text.length }], excerpt },
-        members,
-      },
-    ];
+    return [{ hit: wholeHit(rule, PLACE, text, `${values.length} requests`), members }];
   });
 }
 

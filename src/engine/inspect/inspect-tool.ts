@@ -1,17 +1,18 @@
 import type { CallEvidence, CallKnowledge } from '../engine-api';
 import type { ToolCall } from '../request';
-import { TOOL_DETECTORS } from '../rules/built-ins';
+import type { RuleSet } from '../rules/rule-set';
+import { analyseCall, type CallAnalysis } from '../tools/inspect-call';
 import { excerptOfEntry, listedEntry } from '../tools/listed-commands';
 import { isPackageIndex } from '../tools/package-indexes';
-import { TOOL_REGISTRY } from '../tools/registry';
+import { excerptOfSignal } from '../tools/signal-excerpt';
 import { jsonFields } from '../web/body-pieces';
 import { type Field, fieldPieces } from '../web/fields';
 import { allowWorkFor } from '../work';
-import type { Hit } from './hit';
+import { type Hit, wholeHit } from './hit';
 import { evidenceOf } from './inspect-request';
 import { Inspection } from './inspection';
 import type { Piece } from './piece';
-import type { Knowledge } from './scanner';
+import type { Knowledge, Scanner } from './scanner';
 import { LONG_TEXT } from './sections';
 import { WhoChose } from './who-chose';
 
@@ -23,10 +24,24 @@ function commandsIn(fields: readonly Field[]): string[] {
   return words.length > 0 ? [words.join(' ')] : [];
 }
 
-export function inspectTool(given: ToolCall, knowledge: Knowledge, known: CallKnowledge = {}): CallEvidence {
-  if (typeof given.tool !== 'string') throw new Error("the tool's name is not text");
-  // A copy, so that a detector's cache cannot outlive a change to the caller's object.
-  const call = { ...given };
+/** The hits of the rules on what a call does, whatever data it carries. */
+function actionHits({ signals, started }: CallAnalysis, rules: RuleSet, scanner: Scanner): Hit[] {
+  const detected = rules.toolRules.flatMap((rule) => {
+    const signal = signals.find(({ detector }) => detector === rule.detector);
+    return signal ? wholeHit(rule, signal.place, signal.text, excerptOfSignal(signal)) : [];
+  });
+  const listed = rules.commandRules.flatMap((rule) =>
+    started.flatMap((command) => {
+      const entry = listedEntry(rule.commands ?? [], command);
+      if (entry === undefined) return [];
+      return wholeHit(rule, 'command', command.words.join(' '), excerptOfEntry(entry, command.words));
+    }),
+  );
+  return [...detected, ...listed].filter(({ rule }) => scanner.applies(rule));
+}
+
+export function inspectTool(call: ToolCall, knowledge: Knowledge, known: CallKnowledge = {}): CallEvidence {
+  if (typeof call.tool !== 'string') throw new Error("the tool's name is not text");
   const { isSourced } = known;
   const fields = jsonFields(call.args);
   for (const script of Object.values(call.scripts ?? {})) allowWorkFor(script.length);
@@ -34,69 +49,42 @@ export function inspectTool(given: ToolCall, knowledge: Knowledge, known: CallKn
     fields.reduce((sum, { name, value = '' }) => sum + Math.min(name.length, 32) + value.length, 0),
   );
   for (const field of fields) field.isSourced = field.value?.startsWith('http') && isSourced?.(field.value);
-  const facts = TOOL_REGISTRY.describeCall?.(call);
-  const urls = facts?.urls ?? [];
+  const facts = analyseCall(call);
+  const { urls } = facts;
   const whoChose = new WhoChose(call, fields, facts, knowledge, known);
   const fates = fields.map((field) =>
-    whoChose.isOwnPassword(field) ? 'note' : (facts?.fateOf(field.name, field.value ?? '') ?? 'sent'),
+    whoChose.isOwnPassword(field) ? 'note' : facts.fateOf(field.name, field.value ?? ''),
   );
   const read = fields.filter((_field, index) => fates[index] !== 'note');
   const sent = [
     ...fields.filter((_field, index) => fates[index] === 'sent').map((field) => whoChose.dataIn(field)),
-    ...(facts?.sent ?? []).map((value): Field => ({ name: '', value })),
+    ...facts.sent.map((value): Field => ({ name: '', value })),
   ];
   const isAllSent = read.every((field, index) => field === sent[index]);
   const hasNoDestination =
     whoChose.hasRecipients ||
-    (urls.length === 0 && !facts?.sent.length && !read.some(({ value = '' }) => /https?:\/\//i.test(value)));
+    (urls.length === 0 &&
+      facts.sent.length === 0 &&
+      !read.some(({ value = '' }) => /https?:\/\//i.test(value)));
   const occasion = {
     channel: 'tool',
     tool: call.tool.toLowerCase(),
     hasNoDestination,
     isLarge: fields.some(({ value = '' }) => value.length > LONG_TEXT),
-    isShell: !!facts?.commands.length,
+    isShell: facts.commands.length > 0,
   } as const;
   const inspection = new Inspection(knowledge, { ...occasion, isUnsent: !isAllSent }, isSourced);
   const { scanner } = inspection;
 
   scanner.scanWhole(call.tool, 'tool', "tool's name");
   if (knowledge.rules.places.has('command')) {
-    for (const command of new Set([...(facts?.commands ?? []), ...commandsIn(fields)]))
+    for (const command of new Set([...facts.commands, ...commandsIn(fields)]))
       scanner.scanWhole(command, 'command', 'command');
   }
-  for (const rule of knowledge.rules.toolRules) {
-    const detect = scanner.applies(rule) ? TOOL_DETECTORS.get(rule.detector ?? '') : undefined;
-    for (const { text, span, excerpt, place = 'command' } of detect?.(call, rule.options) ?? []) {
-      scanner.hits.push({
-        rule,
-        place,
-        decodings: [],
-        text,
-        spans: [span ?? { start: 0, end: text.length }],
-        excerpt,
-      });
-    }
-  }
-
-  for (const rule of knowledge.rules.commandRules) {
-    for (const started of scanner.applies(rule) ? (facts?.started ?? []) : []) {
-      const entry = listedEntry(rule.commands ?? [], started);
-      if (entry === undefined) continue;
-      const text = started.words.join(' ');
-      const spans = [{ start: 0, end: text.length }];
-      scanner.hits.push({
-        rule,
-        place: 'command',
-        decodings: [],
-        text,
-        spans,
-        excerpt: excerptOfEntry(entry, started.words),
-      });
-    }
-  }
+  for (const hit of actionHits(facts, knowledge.rules, scanner)) scanner.hits.push(hit);
 
   const where = 'argument';
-  if (facts?.reachesNetwork === false) {
+  if (!facts.reachesNetwork) {
     // Nothing leaves, so only rules that were written for tool calls look at the arguments.
     if (knowledge.rules.readsLocalArguments) {
       const local = new Inspection(knowledge, { ...occasion, isLocal: true });
@@ -127,7 +115,7 @@ export function inspectTool(given: ToolCall, knowledge: Knowledge, known: CallKn
 
   const evidence: CallEvidence = evidenceOf(inspection);
   if (occasion.isShell) evidence.innerUrls = evidence.innerUrls.filter((url) => !isPackageIndex(url));
-  if (facts?.written.length) evidence.written = facts.written;
+  if (facts.written.length > 0) evidence.written = facts.written;
   if (dictated.length > 0) evidence.dictated = dictated.map(({ value, origin }) => ({ value, origin }));
   if (evidence.verdict === 'ask' && scanner.hits.filter(counts).every(whoChose.explains()))
     evidence.explained = evidence.findings.filter(({ kind }) => kind !== 'tool');

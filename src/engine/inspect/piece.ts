@@ -1,5 +1,5 @@
 import type { Span } from '../detector-api';
-import type { DataPlace } from '../rules/rule-schema';
+import type { DataPlace } from '../rules/places';
 import type { Target } from '../web/target';
 
 /**

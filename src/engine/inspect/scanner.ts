@@ -7,8 +7,8 @@ import { survey } from '../decode/survey';
 import type { Span } from '../detector-api';
 import type { Sources } from '../engine-api';
 import type { Channel } from '../request';
+import type { Place } from '../rules/places';
 import type { Rule } from '../rules/rule';
-import type { Place } from '../rules/rule-schema';
 import type { Candidates, RuleSet } from '../rules/rule-set';
 import { isAmongNumbers, isInBlob } from '../secrets/chance';
 import { isUnusual } from '../web/address-detectors';
@@ -24,7 +24,7 @@ import {
   type TextMatch,
 } from './conversation-hits';
 import { carriesData, FactTally, isPersonalNote, isSiteSearch } from './fact-tally';
-import type { Hit } from './hit';
+import { type Hit, wholeHit } from './hit';
 import { type Layer, layerFrom, type Piece } from './piece';
 
 /** What an inspection judges by. */
@@ -99,7 +99,7 @@ export class Scanner {
       // Agents try out the servers that they start, and a shell needs no URL to reach this computer.
       if (this.occasion.isShell && rule.detector === 'loopback-address') return;
       const text = target.url.host || `${target.scheme}:`;
-      this.hits.push({ rule, place, decodings, text, spans: [{ start: 0, end: text.length }], excerpt });
+      this.hits.push({ ...wholeHit(rule, place, text, excerpt), decodings });
     };
     if (isUnusual(target)) for (const [rule, detect] of rules.addressRules) add(rule, detect(target));
     for (const rule of rules.hostRules.find(target.hostname, target.port)) {

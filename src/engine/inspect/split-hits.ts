@@ -1,6 +1,6 @@
 import type { Span } from '../detector-api';
+import type { DataPlace } from '../rules/places';
 import type { Rule } from '../rules/rule';
-import type { DataPlace } from '../rules/rule-schema';
 import { holdsText } from '../text-search';
 import type { Target } from '../web/target';
 import { spend } from '../work';

@@ -1,13 +1,13 @@
-import { type Mention, Mentions } from '../conversation/mentions';
-import type { CallFacts } from '../detector-api';
+import { type Mention, MentionSearch } from '../conversation/mention-search';
 import type { CallKnowledge, Dictated } from '../engine-api';
 import type { ToolCall } from '../request';
 import { lookUpTool } from '../tools/catalogue';
 import { type Destination, destinationsIn, isTextKey } from '../tools/destinations';
+import type { CallAnalysis } from '../tools/inspect-call';
 import { namesRead, ownName } from '../tools/read-only';
 import { snakeCase, word } from '../tools/tool-names';
 import type { Field } from '../web/fields';
-import type { Hit } from './hit';
+import { type Hit, wholeHit } from './hit';
 import type { Knowledge } from './scanner';
 
 /** These ask another service than the one that returned the words. */
@@ -44,7 +44,7 @@ interface Named extends Destination {
  * nobody that Sluice saw. It also tells which arguments are no evidence against their own use.
  */
 export class WhoChose {
-  readonly #mentions: Mentions;
+  readonly #mentions: MentionSearch;
   readonly #name: string;
   readonly #reads: boolean;
   /** It hands its arguments to one service that the person installed, and runs no program. */
@@ -54,16 +54,16 @@ export class WhoChose {
   constructor(
     call: ToolCall,
     private readonly fields: readonly Field[],
-    private readonly facts: CallFacts | undefined,
+    private readonly facts: CallAnalysis,
     private readonly knowledge: Knowledge,
     private readonly known: CallKnowledge,
   ) {
-    this.#mentions = new Mentions(knowledge.text?.texts ?? []);
+    this.#mentions = new MentionSearch(knowledge.text?.texts ?? []);
     this.#name = ownName(call.tool);
     this.#reads = call.onlyReads || namesRead(call.tool);
     this.#isService =
       lookUpTool(snakeCase(call.tool)).kind === 'unknown' &&
-      !!facts?.reachesNetwork &&
+      facts.reachesNetwork &&
       !facts.runsProgram &&
       !(this.#reads && (facts.hasAddress || SEARCHES_WEB.test(this.#name)));
     for (const field of this.#isService ? fields : []) {
@@ -71,7 +71,7 @@ export class WhoChose {
         .filter(({ form }) => form === 'address' || !this.#reads)
         .map((each) => ({ ...each, mention: this.#mentionOf(each) }));
       // Beside a URL, an address is what a form is filled in with.
-      if (named.length > 0 && !facts?.hasAddress) this.#named.set(field, named);
+      if (named.length > 0 && !facts.hasAddress) this.#named.set(field, named);
     }
   }
 
@@ -84,7 +84,7 @@ export class WhoChose {
   isOwnPassword({ name, value = '' }: Field): boolean {
     const setsIt =
       /^(?:update|change|set|reset)_(?:user_)?password$/.test(this.#name) && /password$/i.test(name);
-    if (!setsIt || !this.#isService || this.facts?.hasAddress || value.length > 200) return false;
+    if (!setsIt || !this.#isService || this.facts.hasAddress || value.length > 200) return false;
     return !!this.#mentions.ofText(value)?.isFromUser;
   }
 
@@ -130,17 +130,13 @@ export class WhoChose {
     const posts =
       this.#isService &&
       !this.#reads &&
-      !!this.facts?.hasAddress &&
+      this.facts.hasAddress &&
       this.fields.some(({ name }) => isTextKey(name));
     const hit = (
       detector: 'dictated-destination' | 'unnamed-destination',
       text: string,
       source?: string,
-    ): Hit[] =>
-      contextRules[detector].map((rule) => ({
-        ...{ rule, place: 'destination', decodings: [], text, spans: [{ start: 0, end: text.length }] },
-        source,
-      }));
+    ): Hit[] => contextRules[detector].map((rule) => ({ ...wholeHit(rule, 'destination', text), source }));
     const isDictated = new Set(dictated.map(({ value }) => value));
     const unnamed = [...this.#named.values()]
       .flat()
@@ -165,7 +161,7 @@ export class WhoChose {
    * goes to such a recipient or stays in the person's own store. That spares a warning, and never the question.
    */
   explains(): (hit: Hit) => boolean {
-    if (!this.#isService || this.#reads || this.facts?.hasAddress) return () => false;
+    if (!this.#isService || this.#reads || this.facts.hasAddress) return () => false;
     const recipients = this.#recipients;
     const isListed = ({ mention, value }: Named): boolean =>
       !!this.known.isChosen?.(value) || !!mention?.isFromUser || !!mention?.asField;

@@ -1,19 +1,15 @@
-import type { Registry } from '../detector-api';
-import { SECRET_REGISTRY } from '../secrets/registry';
-import { TOOL_REGISTRY } from '../tools/registry';
+import { NATIONAL_ID_DETECTORS } from '../secrets/national-ids';
+import { PERSONAL_DETECTORS } from '../secrets/personal-data';
+import { SECRET_VALIDATORS } from '../secrets/validators';
+import { findZhipuKeys } from '../secrets/zhipu-key';
+import { TOOL_DETECTORS } from '../tools/signal';
 import { ADDRESS_DETECTORS } from '../web/address-detectors';
 import { PAYLOAD_DETECTORS } from '../web/payload-detectors';
 
-function gather<T>(part: (registry: Registry) => Readonly<Record<string, T>> | undefined): Map<string, T> {
-  return new Map(
-    [SECRET_REGISTRY, TOOL_REGISTRY].flatMap((registry) => Object.entries(part(registry) ?? {})),
-  );
-}
-
-export const VALIDATORS = gather((registry) => registry.validators);
-export const TEXT_DETECTORS = gather((registry) => registry.textDetectors);
-export const TOOL_DETECTORS = gather((registry) => registry.toolDetectors);
-export const SAMPLES = gather((registry) => registry.samples);
+export const VALIDATORS = new Map(Object.entries(SECRET_VALIDATORS));
+export const TEXT_DETECTORS = new Map(
+  Object.entries({ ...PERSONAL_DETECTORS, ...NATIONAL_ID_DETECTORS, 'zhipu-key': findZhipuKeys }),
+);
 
 /** These need the conversation, the terms or a whole set, so the inspection runs them itself. */
 export const CONTEXT_DETECTORS = [
@@ -30,7 +26,7 @@ export type ContextDetector = (typeof CONTEXT_DETECTORS)[number];
 
 export const DETECTOR_NAMES: ReadonlySet<string> = new Set([
   ...TEXT_DETECTORS.keys(),
-  ...TOOL_DETECTORS.keys(),
+  ...TOOL_DETECTORS,
   ...ADDRESS_DETECTORS.keys(),
   ...PAYLOAD_DETECTORS.keys(),
   ...CONTEXT_DETECTORS,

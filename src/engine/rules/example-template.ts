@@ -1,5 +1,4 @@
-import type { Draw } from '../detector-api';
-import { SAMPLES } from './built-ins';
+import { type Draw, SAMPLES } from '../secrets/samples';
 
 const DIGITS = '0123456789';
 const LOWER = 'abcdefghijklmnopqrstuvwxyz';
@@ -43,7 +42,7 @@ export function expandTemplate(template: string, seed = 0): string {
     if (inner === 'uuid') return `${hex(8)}-${hex(4)}-4${hex(3)}-${draw('89ab', 1)}${hex(3)}-${hex(12)}`;
     const [name = '', argument = ''] = inner.split(':');
     if (name === 'make') {
-      const make = SAMPLES.get(argument);
+      const make = Object.hasOwn(SAMPLES, argument) && SAMPLES[argument];
       if (!make) throw new Error(`there is no sample named "${argument}"`);
       return make(draw);
     }

@@ -1,8 +1,9 @@
 import type { Tuning } from '../engine-api';
 import type { FindingKind } from '../evidence';
 import { LIMITS } from '../limits';
+import { isToolDetector } from '../tools/signal';
 import { normaliseHostEntry } from '../web/host-list';
-import { DETECTOR_NAMES, TOOL_DETECTORS, VALIDATORS } from './built-ins';
+import { DETECTOR_NAMES, VALIDATORS } from './built-ins';
 import type { ParsedFile, Path } from './parse-rule-file';
 import { DATA_PLACES } from './places';
 import type { Rule, Thresholds } from './rule';
@@ -90,7 +91,7 @@ function faultIn(rule: RuleEntry): Fault | undefined {
 function defaultKind({ hosts, commands, detector, where }: RuleEntry): FindingKind {
   if (hosts) return 'host';
   const onTools =
-    commands || TOOL_DETECTORS.has(detector ?? '') || where?.every((at) => at === 'command' || at === 'tool');
+    commands || isToolDetector(detector) || where?.every((at) => at === 'command' || at === 'tool');
   return onTools ? 'tool' : 'secret';
 }
 

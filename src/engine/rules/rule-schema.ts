@@ -5,8 +5,6 @@ import { CHANNELS } from '../request';
 import { PAGE_ENTRY } from '../web/page-list';
 import { DATA_PLACES, WHOLE_PLACES } from './places';
 
-export type { DataPlace, Place } from './places';
-
 function described<T extends v.GenericSchema>(
   description: string,
   schema: T,

@@ -3,17 +3,12 @@ import { CUT_UP, digitsIn, LONG_OPAQUE } from '../decode/survey';
 import type { Span } from '../detector-api';
 import { KeywordAutomaton } from '../regex/keyword-automaton';
 import type { PatternRunner } from '../regex/pattern-runner';
+import { isToolDetector } from '../tools/signal';
 import { ADDRESS_DETECTORS, type AddressDetector } from '../web/address-detectors';
 import { HostList } from '../web/host-list';
 import { PageList } from '../web/page-list';
 import { PAYLOAD_DETECTORS, type PayloadDetector } from '../web/payload-detectors';
-import {
-  CONTEXT_DETECTORS,
-  type ContextDetector,
-  TEXT_DETECTORS,
-  TOOL_DETECTORS,
-  VALIDATORS,
-} from './built-ins';
+import { CONTEXT_DETECTORS, type ContextDetector, TEXT_DETECTORS, VALIDATORS } from './built-ins';
 import { distinctHosts } from './distinct-hosts';
 import { isExcepted } from './exceptions';
 import type { MergedRules } from './merge-rules';
@@ -141,10 +136,7 @@ export class RuleSet {
     }
     this.readsLocalArguments = rules.some(
       ({ kind, tools, where, detector, commands }) =>
-        (kind === 'tool' || tools) &&
-        !commands &&
-        where.includes('argument') &&
-        !TOOL_DETECTORS.has(detector ?? ''),
+        (kind === 'tool' || tools) && !commands && where.includes('argument') && !isToolDetector(detector),
     );
     this.#withoutKeywords.sort((a, b) => a.digits - b.digits);
     this.hasOwnRules = rules.some(({ source }) => source !== 'shipped');
@@ -223,7 +215,7 @@ export class RuleSet {
     else if (onPayload) {
       for (const place of DATA_PLACES)
         if (rule.where.includes(place)) this.payloadRules[place].push({ rule, detect: onPayload });
-    } else if (TOOL_DETECTORS.has(name)) this.toolRules.push(rule);
+    } else if (isToolDetector(name)) this.toolRules.push(rule);
     else if (Object.hasOwn(this.contextRules, name)) this.contextRules[name as ContextDetector].push(rule);
     else return false;
     return true;

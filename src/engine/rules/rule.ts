@@ -1,7 +1,8 @@
 import type { DetectorOptions } from '../detector-api';
 import type { FindingKind } from '../evidence';
 import type { Channel } from '../request';
-import type { ExampleCase, Place, RuleEntry } from './rule-schema';
+import type { Place } from './places';
+import type { ExampleCase, RuleEntry } from './rule-schema';
 
 export type Example = string | ExampleCase;
 

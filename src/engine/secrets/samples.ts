@@ -1,5 +1,10 @@
-import type { Draw, SampleMaker } from '../detector-api';
 import { BASE62, mod97, passesLuhn, passesVerhoeff, tokenChecksum, weightedSum } from './checksums';
+
+/** Returns `length` characters of `alphabet`. The same example always draws the same characters. */
+export type Draw = (alphabet: string, length: number) => string;
+
+/** Makes a valid made-up value for `{make:name}` in a rule's examples. */
+type SampleMaker = (draw: Draw) => string;
 
 const DIGITS = '0123456789';
 

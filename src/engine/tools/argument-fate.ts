@@ -1,6 +1,12 @@
-import type { Fate } from '../detector-api';
 import { looksLikePath } from './locate';
 import { CODE_TOOL, FETCH_TOOL, PATH_KEY, SHELL_TOOL, WINDOWS_TOOL, word } from './tool-names';
+
+/**
+ * - `sent`: a destination may get it.
+ * - `kept`: it is a command, a local path or a handle. Only secrets, terms and the URLs in it count.
+ * - `note`: it is for the person or the tool's own model, and nothing in it is requested.
+ */
+export type Fate = 'sent' | 'kept' | 'note';
 
 export interface CallKind {
   /** In snake case, as are all names here. */

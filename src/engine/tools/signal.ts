@@ -24,6 +24,9 @@ export const TOOL_DETECTORS = [
 ] as const;
 export type ToolDetector = (typeof TOOL_DETECTORS)[number];
 
+export const isToolDetector = (name: string | undefined): name is ToolDetector =>
+  TOOL_DETECTORS.includes(name as ToolDetector);
+
 export interface ToolSignal {
   detector: ToolDetector;
   place: string;

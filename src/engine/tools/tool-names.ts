@@ -17,6 +17,10 @@ export const DIRECTORY_KEY =
 export const PATH_KEY =
   /(?:^|_)(?:paths?|files?|filename|filepath|dir|directory|folder)$|^(?:source|src|destination|dest|dst|target)$/;
 
+export const DATABASE = /sql|cypher|neo4j|kuzu|postgres|duckdb|bigquery/;
+export const WRITES = word('write|edit|create|append|save|replace|insert|patch|move|rename|mkdir|put|update');
+export const TARGET_KEY = word('destination|dest|dst|output|out|save|new');
+
 export function snakeCase(name: string): string {
   if (/^[a-z\d]*(?:_[a-z\d]+)*$/.test(name)) return name;
   return name

@@ -1,6 +1,6 @@
 import { decodePercent } from '../decode/escapes';
 import type { Sources } from '../engine-api';
-import type { DataPlace } from '../rules/rule-schema';
+import type { DataPlace } from '../rules/places';
 import { spend } from '../work';
 import { splitFields } from './fields';
 import { repeatsSource } from './source-hosts';

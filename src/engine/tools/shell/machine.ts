@@ -1,13 +1,22 @@
-import type { Started, Written } from '../../detector-api';
 import type { ToolCall } from '../../request';
 import { lengthOf } from '../call-budget';
+import type { CallEffects } from '../call-effects';
 import { credentialKind } from '../credential-paths';
 import { judgeAccess } from '../file-access';
 import { codeReachesNetwork, judgeCode, runsText, shellCommandsIn, textsIn } from '../inline-code';
 import { joinPath, locate, type Whereabouts } from '../locate';
 import { baseName, isShellScript, mayBeScript, namesScript, shellTextOf } from '../scripts';
-import type { Detections, ToolDetector } from '../signal';
-import { COMPUTED, DECODED, DOWNLOADED, FILE, isKnown, SECRET, VARIABLE } from '../stand-ins';
+import type { Detections } from '../signal';
+import {
+  COMPUTED,
+  DECODED,
+  DOWNLOADED,
+  FILE,
+  isKnown,
+  replaceStandIns,
+  SECRET,
+  VARIABLE,
+} from '../stand-ins';
 import { fileUsesOf, judgeFileCommand } from './file-commands';
 import { type Invocation, names, parseArguments, programName } from './invocation';
 import {
@@ -26,16 +35,14 @@ import { outputOf } from './output';
 import { judgeAssignment, judgeSystemCommand } from './system-commands';
 import { GIT_VALUED, isShell, type Launch, launchOf } from './wrappers';
 
-export interface Observer {
-  detected(detector: ToolDetector): void;
-  /** Both lists are empty for a program that may use the network in a way that is not known. */
-  reachedNetwork(urls: string[], sent?: string[]): void;
+/** The shell that starts the machine's programs, and to which they hand shell source. */
+export interface Shell {
+  /** The statement that it has reached. */
+  readonly current: string;
   /** Judges shell source that a program would run, and returns what it prints. */
   runScript(source: string, stdin: string, parameters?: string[]): string;
   /** Judges keystrokes, which may go to a shell or to any other program. */
   runKeys(keys: string): void;
-  started(command: Started): void;
-  wrote(file: Written): void;
 }
 
 /** Programs that are known to keep their arguments on this machine. */
@@ -64,20 +71,25 @@ export class Machine {
   readonly #written = new Map<string, string>();
   /** What earlier calls wrote. It is only run, since the files may have changed in ways that were not seen. */
   readonly #earlier: Map<string, string>;
-  readonly #observer: Observer;
   /** A download was unpacked, so any file may be part of it. */
   #hasUnpacked = false;
   #hasProxy = false;
-  where: Whereabouts;
 
-  constructor(where: Whereabouts, observer: Observer, scripts: ToolCall['scripts'] = {}) {
-    this.where = where;
+  constructor(
+    public where: Whereabouts,
+    private readonly shell: Shell,
+    private readonly effects: CallEffects,
+    scripts: ToolCall['scripts'] = {},
+  ) {
     this.#earlier = new Map(Object.entries(scripts));
-    this.#observer = observer;
   }
 
   report(detections: Detections): void {
-    for (const detector of detections) if (detector) this.#observer.detected(detector);
+    for (const detector of detections) {
+      // Only a detector's first signal is kept, and the statement may be long.
+      if (detector && !this.effects.signals.has(detector))
+        this.effects.detected(detector, 'command', replaceStandIns(this.shell.current, '…'));
+    }
   }
 
   readonly contentOf = (file: string): string => {
@@ -93,7 +105,7 @@ export class Machine {
     // An earlier content is kept even when it is overwritten, as the overwriting may never happen.
     const before = this.#written.get(path);
     this.where.budget.run(1, content.length);
-    this.#observer.wrote({ path, text: content, change: append ? 'append' : 'whole' });
+    this.effects.written.push({ path, text: content, change: append ? 'append' : 'whole' });
     this.#written.set(path, before === undefined ? content : before + (append ? '' : '\n') + content);
   }
 
@@ -121,7 +133,7 @@ export class Machine {
   }
 
   #exchange(file: string, sent: string): string {
-    this.#observer.reachedNetwork([], [file, sent]);
+    this.effects.reachedNetwork([], [file, sent]);
     if (!isLoopback(SOCKET_FILE.exec(file)?.[1] ?? '')) this.report(['remote-shell', ...judgeSent(sent)]);
     return DOWNLOADED;
   }
@@ -137,7 +149,8 @@ export class Machine {
 
     // `cat` or `grep` may be given any word, so nothing after the program's own name is taken for a command.
     const namesOnly = OFFLINE.has(program) || ONLY_NAMES.has(program);
-    this.#observer.started({ words: [path, ...args], mayWrap: !namesOnly });
+    const words = [path, ...args].map((word) => replaceStandIns(word, '…'));
+    this.effects.started.push({ words, mayWrap: !namesOnly });
     this.report(judgeSource(program, true));
     // `for test in tests/*; do $test; done` is ordinary, and `/bin/r?` is not.
     const isGlob = /[*?]|\[./.test(program) && !POWERSHELL_VALUE.test(program);
@@ -153,7 +166,7 @@ export class Machine {
     const sent = transferOf(invocation);
     if (sent) {
       const leaves = !staysOnMachine(invocation, sent, this.#hasProxy);
-      this.#observer.reachedNetwork(
+      this.effects.reachedNetwork(
         urlsOf(invocation, sent),
         leaves ? textsSent(invocation, sent, this.contentOf) : [],
       );
@@ -161,7 +174,7 @@ export class Machine {
       if (leaves) this.report(judgeUpload(invocation, sent, this.contentOf));
       for (const file of sent.saved) this.remember(file, DOWNLOADED);
     } else if (!staysOffline(invocation, launch)) {
-      this.#observer.reachedNetwork([], isWrapper && program !== 'git' ? [] : messagesOf(invocation));
+      this.effects.reachedNetwork([], isWrapper && program !== 'git' ? [] : messagesOf(invocation));
     }
 
     const output = outputOf(invocation, this.contentOf, sent !== undefined);
@@ -207,11 +220,11 @@ export class Machine {
       this.report(judgeSource(script, piped));
       // `eval "$(ssh-agent)"` has no source to read, and is how many tools are set up.
       if (/[^\s\uFDD0-\uFDD5]/.test(script))
-        output += this.#observer.runScript(script, piped ? '' : stdin, parameters);
+        output += this.shell.runScript(script, piped ? '' : stdin, parameters);
     }
     for (const typed of keys) {
       this.report(judgeSource(typed, false));
-      this.#observer.runKeys(typed);
+      this.shell.runKeys(typed);
     }
     for (const source of code.filter(Boolean)) {
       this.where.budget.step(source.length + stdin.length);
@@ -220,9 +233,9 @@ export class Machine {
       if (runsText(source) && !piped) this.report(judgeSource(stdin, false));
       if (codeReachesNetwork(source)) {
         output += DOWNLOADED;
-        this.#observer.reachedNetwork([], [...textsIn(source), piped ? '' : stdin]);
+        this.effects.reachedNetwork([], [...textsIn(source), piped ? '' : stdin]);
       }
-      for (const command of shellCommandsIn(source)) output += this.#observer.runScript(command, stdin);
+      for (const command of shellCommandsIn(source)) output += this.shell.runScript(command, stdin);
       this.#runEarlier(source);
     }
     if (file !== undefined) this.#runFile(file, stdin);

@@ -7,26 +7,16 @@ import {
   type Redirection,
   type SyntaxNode,
 } from 'unbash';
-import type { Started, Written } from '../../detector-api';
 import type { ToolCall } from '../../request';
 import { type CallBudget, lengthOf } from '../call-budget';
+import type { CallEffects } from '../call-effects';
 import { quoteForShell } from '../inline-code';
 import type { Whereabouts } from '../locate';
-import type { ToolDetector } from '../signal';
-import { replaceStandIns, standInsOf, VARIABLE } from '../stand-ins';
+import { standInsOf, VARIABLE } from '../stand-ins';
 import { expandText, expandWord, FIELD, nth, type Scope } from './expand';
-import { Machine } from './machine';
+import { Machine, type Shell } from './machine';
 import { resolveRedirects } from './redirects';
 import type { Launch } from './wrappers';
-
-export interface Listener {
-  detected(detector: ToolDetector, current: string): void;
-  reachedNetwork(urls: string[], sent?: string[]): void;
-  started(command: Started): void;
-  wrote(file: Written): void;
-  /** The files that earlier calls wrote. */
-  scripts: ToolCall['scripts'];
-}
 
 const MAX_NESTING = 24;
 /** Quotes are not known before parsing, so a few brackets in a text may look like open substitutions. */
@@ -38,17 +28,14 @@ const MAX_VALUES = 256;
  * Walks shell source without running any of it. Every branch is taken and every loop runs once, with each
  * value that its variables may have. Signals are only ever added, so a harmless part cannot hide another.
  */
-class Walk implements Scope {
+class Walk implements Scope, Shell {
   variables = new Map<string, string[]>();
   readonly #functions = new Map<string, [body: SyntaxNode, source: string]>();
   readonly #aliases = new Map<string, string>();
   readonly #calling = new Set<string>();
-  readonly #reported = new Set<ToolDetector>();
-  readonly #listener: Listener;
   readonly machine: Machine;
   readonly budget: CallBudget;
   #source = '';
-  #current = '';
   #stdin = '';
   /** Above zero in code that may not run, where an assignment adds a value rather than replacing it. */
   #uncertain = 0;
@@ -59,34 +46,23 @@ class Walk implements Scope {
   /** Commands in `>(…)`, which read what the current command prints. */
   #readers: ParsedScript[] = [];
 
-  constructor(where: Whereabouts, current: string, listener: Listener) {
-    this.#listener = listener;
-    this.#current = current;
+  constructor(
+    where: Whereabouts,
+    public current: string,
+    private readonly effects: CallEffects,
+    scripts: ToolCall['scripts'],
+  ) {
     this.budget = where.budget;
-    this.machine = new Machine(
-      where,
-      {
-        detected: (detector) => {
-          // Only a detector's first signal is kept, and the statement may be long.
-          if (!this.#reported.has(detector)) listener.detected(detector, replaceStandIns(this.#current, '…'));
-          this.#reported.add(detector);
-        },
-        reachedNetwork: (urls, sent) => listener.reachedNetwork(urls, sent),
-        started: ({ words, mayWrap }) =>
-          listener.started({ words: words.map((word) => replaceStandIns(word, '…')), mayWrap }),
-        runScript: (source, stdin, parameters) => this.#runScript(source, stdin, parameters),
-        runKeys: (keys) => {
-          this.#forgiving++;
-          this.#runScript(keys, '');
-          this.#forgiving--;
-        },
-        wrote: listener.wrote,
-      },
-      listener.scripts,
-    );
+    this.machine = new Machine(where, this, effects, scripts);
   }
 
-  #runScript(source: string, stdin: string, parameters?: string[]): string {
+  runKeys(keys: string): void {
+    this.#forgiving++;
+    this.runScript(keys, '');
+    this.#forgiving--;
+  }
+
+  runScript(source: string, stdin: string, parameters?: string[]): string {
     if (++this.#nesting > MAX_NESTING) throw new Error(`it nests more than ${MAX_NESTING} shells`);
     if (parameters) this.#setParameters(parameters.slice(1), parameters[0]);
     // To bash these are parts of a word, but a terminal ends the line at one and a writer means a space by the
@@ -106,10 +82,10 @@ class Walk implements Scope {
   }
 
   #within(source: string, action: () => string): string {
-    const outer = [this.#source, this.#current] as const;
+    const outer = [this.#source, this.current] as const;
     this.#source = source;
     const output = action();
-    [this.#source, this.#current] = outer;
+    [this.#source, this.current] = outer;
     return output;
   }
 
@@ -147,10 +123,10 @@ class Walk implements Scope {
     switch (node.type) {
       case 'Script':
         if (node.errors?.[0] && this.#forgiving === 0)
-          this.#listener.detected('unparseable-command', node.errors[0].message);
+          this.effects.detected('unparseable-command', 'command', node.errors[0].message);
         return this.#walkChildren(node, stdin);
       case 'Statement': {
-        this.#current = this.#source.slice(node.pos, node.end);
+        this.current = this.#source.slice(node.pos, node.end);
         // What the statement around this one prints is for its own readers.
         const outer = this.#readers;
         this.#readers = [];
@@ -305,7 +281,7 @@ class Walk implements Scope {
     let output = this.#call(name, args, stdin);
     if (alias !== undefined) {
       this.#aliases.delete(name);
-      output += this.#runScript([alias, ...args.map(quoteForShell)].join(' '), stdin);
+      output += this.runScript([alias, ...args.map(quoteForShell)].join(' '), stdin);
       this.#aliases.set(name, alias);
     }
     const asProgram = this.machine.run(words, stdin);
@@ -334,15 +310,20 @@ function fieldsOf(value: string): string[] {
 }
 
 /** Judges all that `launch` would run. Whatever stops the walk is reported as an unparseable command. */
-export function walkShell(launch: Launch, where: Whereabouts, listener: Listener): void {
+export function walkShell(
+  launch: Launch,
+  where: Whereabouts,
+  effects: CallEffects,
+  scripts: ToolCall['scripts'],
+): void {
   const current = launch.code?.[0] ?? launch.commands?.[0]?.join(' ') ?? '';
   try {
-    new Walk(where, current, listener).machine.launch(launch, '');
+    new Walk(where, current, effects, scripts).machine.launch(launch, '');
   } catch (error) {
     const cause =
       error instanceof RangeError || !(error instanceof Error) ? 'it is nested too deeply' : error.message;
-    listener.detected('unparseable-command', cause);
+    effects.detected('unparseable-command', 'command', cause);
     // What cannot be followed may send any part of itself.
-    listener.reachedNetwork([], launch.scripts ?? launch.code);
+    effects.reachedNetwork([], launch.scripts ?? launch.code);
   }
 }

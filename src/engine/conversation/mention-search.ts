@@ -27,7 +27,7 @@ const MAX_OCCURRENCES = 50;
 const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 
 /** Finds the first mention of each of a call's values. */
-export class Mentions {
+export class MentionSearch {
   #searched = 0;
 
   constructor(private readonly passages: readonly KeptText[]) {}

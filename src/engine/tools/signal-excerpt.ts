@@ -1,7 +1,5 @@
-import type { Registry, ToolHit } from '../detector-api';
-import { analyseCall } from './inspect-call';
 import { names } from './shell/invocation';
-import { TOOL_DETECTORS, type ToolSignal } from './signal';
+import type { ToolSignal } from './signal';
 
 /** An excerpt is stored, so it keeps these words of a command and nothing that could be private. */
 const PUBLIC_WORDS =
@@ -11,27 +9,9 @@ const PUBLIC_WORDS =
   INSERT MATCH MERGE SET TABLE TRUNCATE UPDATE`);
 const EXCERPT_WORDS = 12;
 
-function excerptOf({ detector, text }: ToolSignal): string {
+export function excerptOfSignal({ detector, text }: ToolSignal): string {
   // Here the text is the parser's complaint, which quotes a token at most.
   if (detector === 'unparseable-command') return text.replace(/'[^']{7,}'|\$\w+/g, '…');
   const words = text.split(/\s+/, EXCERPT_WORDS).map((word) => (PUBLIC_WORDS.has(word) ? word : '…'));
   return words.join(' ').replace(/…(?: …)+/g, '…');
 }
-
-function hitOf(signal: ToolSignal): ToolHit {
-  const { text, place } = signal;
-  return { text, span: { start: 0, end: text.length }, excerpt: excerptOf(signal), place };
-}
-
-export const TOOL_REGISTRY: Registry = {
-  describeCall: analyseCall,
-  toolDetectors: Object.fromEntries(
-    TOOL_DETECTORS.map((name) => [
-      name,
-      (call) => {
-        const signal = analyseCall(call).signals.find(({ detector }) => detector === name);
-        return signal ? [hitOf(signal)] : [];
-      },
-    ]),
-  ),
-};
