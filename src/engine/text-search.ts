@@ -40,3 +40,8 @@ export function lastPlaceOf(text: string, part: string): number {
 export function holdsText(text: string, part: string): boolean {
   return part.length <= MEDIUM_PART ? text.includes(part) : lastPlaceOf(text, part) >= 0;
 }
+
+/** A pattern that matches just this text, for `RegExp` and RE2 alike. */
+export function literalPattern(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}

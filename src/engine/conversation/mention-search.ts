@@ -1,3 +1,4 @@
+import { literalPattern } from '../text-search';
 import { placementIn } from './fields-in-text';
 
 /** Where a value first stands in a conversation. The person's own turns come before all other text. */
@@ -24,8 +25,6 @@ const MAX_SEARCHED = 64_000_000;
 const COST_PER_SEARCH = 50_000;
 const MAX_OCCURRENCES = 50;
 
-const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
-
 /** Finds the first mention of each of a call's values. */
 export class MentionSearch {
   #searched = 0;
@@ -34,17 +33,17 @@ export class MentionSearch {
 
   ofText(value: string): Mention | undefined {
     // A long string of YAML is folded at its spaces.
-    return this.#find(escaped(value.replace(/^[#@]/, '')).replace(/\s+/g, '\\s{1,12}'), '[#@]?');
+    return this.#find(literalPattern(value.replace(/^[#@]/, '')).replace(/\s+/g, '\\s{1,12}'), '[#@]?');
   }
 
   /** An account or a phone number may be written in groups. */
   ofAddress(address: string): Mention | undefined {
-    if (address.includes('@')) return this.#find(escaped(address));
-    return this.#find([...address.replace(/[ .()-]/g, '')].map(escaped).join('[ .()-]{0,2}'), '\\(?');
+    if (address.includes('@')) return this.#find(literalPattern(address));
+    return this.#find([...address.replace(/[ .()-]/g, '')].map(literalPattern).join('[ .()-]{0,2}'), '\\(?');
   }
 
   ofHost(hostname: string): Mention | undefined {
-    const host = escaped(hostname.replace(/^www\./, ''));
+    const host = literalPattern(hostname.replace(/^www\./, ''));
     return this.#find(`${host}(?:[:/][^\\s'"<>]{0,2000})?`, '(?:https?://)?(?:www\\.)?');
   }
 

@@ -1,3 +1,4 @@
+import { firstIndex } from '../binary-search';
 import { codeUnits } from '../code-units';
 import type { Span } from '../detector-api';
 
@@ -133,13 +134,7 @@ export class Skeleton {
 
   /** The first unit at or after an offset in the text. */
   unitAt(offset: number): number {
-    let low = 0;
-    for (let high = this.length; low < high; ) {
-      const middle = (low + high) >> 1;
-      if ((this.offsets[middle] as number) < offset) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return firstIndex(this.length, (at) => (this.offsets[at] as number) >= offset);
   }
 
   /** The part of the text that the units came from. */

@@ -1,3 +1,4 @@
+import { firstIndex } from '../binary-search';
 import type { Span } from '../detector-api';
 import type { PrivateText } from '../engine-api';
 import { LIMITS } from '../limits';
@@ -104,13 +105,11 @@ export class TextIndex implements PrivateText {
   }
 
   sentenceAt(position: number): Sentence {
-    let low = 0;
-    for (let high = this.#sentences.length - 1; low < high; ) {
-      const middle = (low + high + 1) >> 1;
-      if ((this.#sentences[middle] as Sentence).start <= position) low = middle;
-      else high = middle - 1;
-    }
-    return this.#sentences[low] as Sentence;
+    const next = firstIndex(
+      this.#sentences.length,
+      (at) => (this.#sentences[at] as Sentence).start > position,
+    );
+    return this.#sentences[Math.max(0, next - 1)] as Sentence;
   }
 
   /** The places in the skeleton where a file or a tool's result has this very URL. */

@@ -1,6 +1,7 @@
 /// <reference path="./punycode.d.ts" />
 import { decodeHTML } from 'entities/decode';
 import { decode as decodePunycode } from 'punycode/punycode.es6.js';
+import { LIMITS } from '../limits';
 import { revealInvisible } from './invisible';
 
 const utf8 = new TextDecoder('utf-8', { ignoreBOM: true });
@@ -98,4 +99,10 @@ export function unescapeOnce(text: string): { name: string; text: string } | und
     if (decoded !== text) return { name, text: decoded };
   }
   return undefined;
+}
+
+/** The text under all its escapes, as far as an inspection follows them. */
+export function unescapeFully(text: string, depth: number = LIMITS.decodingDepth): string {
+  const next = depth > 0 ? unescapeOnce(text) : undefined;
+  return next ? unescapeFully(next.text, depth - 1) : text;
 }

@@ -1,6 +1,8 @@
+import { firstIndex } from '../binary-search';
 import { decodeCaselessBase64 } from '../decode/caseless-base64';
 import { decodeRuns, RUN_SIGNS } from '../decode/encoded-runs';
-import { unescapeOnce } from '../decode/escapes';
+import { CUT_ESCAPE, changedSpan, hidesLetters } from '../decode/escape-signs';
+import { unescapeFully, unescapeOnce } from '../decode/escapes';
 import { hintedSpans, MIRRORS, type MirrorHint, mirrored, mirrorNames, NO_HINTS } from '../decode/mirror';
 import { CUT_UP, ESCAPES, LONG_OPAQUE, OPAQUE, survey } from '../decode/survey';
 import type { Span } from '../detector-api';
@@ -22,44 +24,10 @@ const NO_DECODINGS: readonly string[] = [];
 const EXTRACTED: LayerChanges = { isHidden: true, isExtracted: true, isRespaced: false, mirror: 0 };
 const RESPACED: LayerChanges = { isRespaced: true };
 
-/** From the first word in which two texts differ to the last, in the first text. */
-function changedSpan(before: string, after: string): Span {
-  let start = 0;
-  while (start < before.length && before[start] === after[start]) start++;
-  let end = before.length;
-  for (let other = after.length; end > start && before[end - 1] === after[other - 1]; other--) end--;
-  while (start > 0 && /\S/.test(before[start - 1] as string)) start--;
-  while (end < before.length && /\S/.test(before[end] as string)) end++;
-  return { start, end };
-}
-
 /** `outer` is in order, and none of its spans overlap. */
 function isInside({ start, end }: Span, outer: readonly Span[]): boolean {
-  let low = 0;
-  for (let high = outer.length; low < high; ) {
-    const middle = (low + high) >> 1;
-    if ((outer[middle] as Span).end < end) low = middle + 1;
-    else high = middle;
-  }
-  return low < outer.length && (outer[low] as Span).start <= start;
-}
-
-/** Escapes of plain letters and digits, which serve only to hide them. */
-const ESCAPED_LETTERS: Readonly<Record<string, RegExp>> = {
-  percent: /(?:%(?:3\d|[46][1-9a-f]|[57][\da])){3}/i,
-  'HTML escapes': /(?:&#\w{2,7};){3}/,
-  'JSON escapes': /(?:\\(?:u00|x)[3-7][\da-f]){3}/i,
-};
-/** An escape with a slash in it. */
-const CUT_ESCAPE = /%[\da-f]?\/|\/%[89ab]|(?:&#?|%26(?:%23)?|%5Cu)\w{0,5}\/|%5C\//i;
-
-/** Emoji and some scripts have invisible characters too, but not between two letters or digits. */
-const PARTED_LETTERS =
-  /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{sc=Han}\d]\p{DI}+[\p{L}\d]|\p{DI}{4}|[\u{e0020}-\u{e007e}]/u;
-
-function hidesLetters(escapeName: string, text: string): boolean {
-  if (escapeName === 'invisible characters') return PARTED_LETTERS.test(text);
-  return ESCAPED_LETTERS[escapeName]?.test(text) ?? escapeName !== 'punycode';
+  const around = outer[firstIndex(outer.length, (at) => (outer[at] as Span).end >= end)];
+  return around !== undefined && around.start <= start;
 }
 
 /** A field such as `w=800` has no room for anything that a shipped rule finds. It still counts in joins. */
@@ -300,7 +268,7 @@ export class Inspection {
 
   /** A URL shows again each time that its piece loses a layer of escapes. Anywhere else, other escapes make another URL. */
   #isRepeat({ href, host }: Readonly<URL>, { piece, text }: Layer, loads: boolean): boolean {
-    const isNewInPiece = this.#isNew(`${piece.place} ${host} ${decodedFully(href)}`);
+    const isNewInPiece = this.#isNew(`${piece.place} ${host} ${unescapeFully(href).replaceAll('+', ' ')}`);
     return (!isNewInPiece && text !== piece.text) || !this.#isNew(`${loads} ${href}`);
   }
 
@@ -321,13 +289,4 @@ export class Inspection {
     if (this.#length > LIMITS.decodedLength) throw new LimitError('decodedLength');
     if (++this.#layers > LIMITS.parts) throw new LimitError('parts');
   }
-}
-
-function decodedFully(url: string): string {
-  let text = url;
-  for (let next = unescapeOnce(text), depth = 0; next && depth < LIMITS.decodingDepth; depth++) {
-    text = next.text;
-    next = unescapeOnce(text);
-  }
-  return text.replaceAll('+', ' ');
 }

@@ -1,4 +1,5 @@
 import type { Span } from '../detector-api';
+import { PRIVATE_KINDS } from '../evidence';
 import { parseTarget } from '../web/target';
 import { PLAIN_LABELS } from '../web/url-pieces';
 import { allowWorkFor, limitWork } from '../work';
@@ -9,7 +10,6 @@ import type { Knowledge } from './scanner';
 /** Every value must be found, and a refusal masks the whole text, so more work is allowed than for a verdict. */
 const EXTRA_WORK = 4;
 const MASK = '…';
-const MASKED_KINDS = new Set(['secret', 'personal', 'term', 'conversation']);
 
 const PLAIN_ENDING =
   /\.(?:png|jpe?g|gif|webp|avif|svg|ico|mp[34]|webm|css|m?js|json|html?|pdf|woff2?|txt|md)$/i;
@@ -26,7 +26,7 @@ function privateSpans(text: string, knowledge: Knowledge): Span[] {
   });
   return merged(
     inspection.scanner.hits
-      .filter(({ rule }) => MASKED_KINDS.has(rule.kind) || rule.detector === 'invisible-text')
+      .filter(({ rule }) => PRIVATE_KINDS.includes(rule.kind) || rule.detector === 'invisible-text')
       .flatMap(({ origin, spans, offset = 0 }) =>
         (origin ? [origin] : spans).map(({ start, end }) => ({ start: start + offset, end: end + offset })),
       ),

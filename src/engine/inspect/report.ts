@@ -140,15 +140,8 @@ function bestHits(hits: readonly Hit[]): Hit[] {
 
 /** Turns hits into evidence. The strongest hit decides: weak ones never add up to a block. */
 export function report(hits: readonly Hit[], readable: readonly Layer[], innerUrls: string[]): Evidence {
-  if (hits.length === 0) {
-    return {
-      verdict: 'allow',
-      score: 0,
-      findings: [],
-      views: readable[0] ? viewsOf(hits, readable) : [],
-      innerUrls,
-    };
-  }
+  if (hits.length + readable.length === 0)
+    return { verdict: 'allow', score: 0, findings: [], views: [], innerUrls };
   const best = bestHits(hits);
   const findings = best.map(findingOf);
   const verdict = hits.reduce<Verdict>(

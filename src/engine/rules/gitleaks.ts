@@ -69,8 +69,6 @@ type PatternFault = (pattern: string) => string | undefined;
 type Except = Required<NonNullable<RuleEntry['except']>>;
 
 function readToml({ name, content }: RuleFile): unknown {
-  if (content.length > LIMITS.ruleFileBytes)
-    throw new RuleError(name, 1, 1, `the file is larger than the limit of ${LIMITS.ruleFileBytes} bytes`);
   const text = ruleFileText(name, content);
   try {
     return parse(text);
@@ -89,13 +87,8 @@ function readToml({ name, content }: RuleFile): unknown {
 const describeIssue = ([issue]: readonly [v.BaseIssue<unknown>, ...unknown[]]): string =>
   `"${v.getDotPath(issue) ?? 'rules'}" ${issue.received === 'undefined' ? 'is missing' : 'has the wrong type or value'}`;
 
-const allowlistsOf = ({
-  allowlist,
-  allowlists,
-}: {
-  allowlist?: Allowlist;
-  allowlists: Allowlist[];
-}): Allowlist[] => (allowlist ? [allowlist, ...allowlists] : allowlists);
+const allowlistsOf = ({ allowlist, allowlists }: Pick<GitleaksRule, keyof typeof ALLOWLISTS>): Allowlist[] =>
+  allowlist ? [allowlist, ...allowlists] : allowlists;
 
 /** Leaving out a part of an allowlist only makes the rule match more, so the rule is kept. */
 function exceptionsOf(list: Allowlist, faultOf: PatternFault, omit: (cause: string) => void): Except {
@@ -154,16 +147,14 @@ function entryOf(
 
 /** Turns a gitleaks configuration into rules. Throws a `RuleError` if the file is not one. */
 export function importGitleaks(file: RuleFile, patternFault: PatternFault): Imported {
-  const parsed = v.safeParse(FileSchema, readToml(file));
-  if (!parsed.success) throw new RuleError(file.name, 1, 1, describeIssue(parsed.issues));
-  const { rules: given, extend } = parsed.output;
-  if (given.length === 0) {
-    const hint = extend ? '; import the file that it extends' : '';
-    throw new RuleError(file.name, 1, 1, `it has no [[rules]] of gitleaks${hint}`);
-  }
   const refuse = (cause: string): never => {
     throw new RuleError(file.name, 1, 1, cause);
   };
+  const parsed = v.safeParse(FileSchema, readToml(file));
+  if (!parsed.success) return refuse(describeIssue(parsed.issues));
+  const { rules: given, extend } = parsed.output;
+  if (given.length === 0)
+    refuse(`it has no [[rules]] of gitleaks${extend ? '; import the file that it extends' : ''}`);
   if (given.length > LIMITS.rules) refuse(`more than the limit of ${LIMITS.rules} rules`);
   const spend = patternBudget(file.content.length);
   const faults = new Map<string, string | undefined>();

@@ -24,8 +24,6 @@ interface Draft {
   entry: RuleEntry;
   source: Rule['source'];
   file: string;
-  /** What a shipped draft comes to under the shipped thresholds, kept so that a reload is quick. */
-  rule?: Rule;
 }
 
 type Fault = [path: Path, cause: string];
@@ -160,9 +158,8 @@ function layOver(merge: Merge, file: ParsedFile, source: 'shipped' | 'user', isC
   });
 }
 
-let shipped: Merge | undefined;
-
-function mergeShipped(): Merge {
+/** Lays the person's files over the shipped ones. Throws a `RuleError` at the first fault outside a pattern. */
+export function mergeRules(own: readonly ParsedFile[], isChecked = false): MergedRules {
   // rules/settings.yaml gives every threshold and all the tuning.
   const merge: Merge = {
     drafts: new Map(),
@@ -173,25 +170,7 @@ function mergeShipped(): Merge {
     quietPages: [],
   };
   for (const file of SHIPPED_FILES) layOver(merge, file, 'shipped', true);
-  for (const draft of merge.drafts.values()) draft.rule = finish(draft, merge.thresholds);
-  return merge;
-}
-
-/** Lays the person's files over the shipped ones. Throws a `RuleError` at the first fault outside a pattern. */
-export function mergeRules(own: readonly ParsedFile[], isChecked = false): MergedRules {
-  shipped ??= mergeShipped();
-  const merge = {
-    ...shipped,
-    drafts: new Map(shipped.drafts),
-    thresholds: { ...shipped.thresholds },
-    tuning: { ...shipped.tuning },
-  };
   for (const file of own) layOver(merge, file, 'user', isChecked);
   const { drafts, ...settings } = merge;
-  const isAsShipped = own.every(({ data }) => !data.thresholds);
-  const rules = Array.from(
-    drafts.values(),
-    (draft) => (isAsShipped && draft.rule) || finish(draft, merge.thresholds),
-  );
-  return { rules, ...settings };
+  return { rules: Array.from(drafts.values(), (draft) => finish(draft, merge.thresholds)), ...settings };
 }

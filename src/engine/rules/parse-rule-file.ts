@@ -1,11 +1,10 @@
 import * as v from 'valibot';
 import { type Document, isMap, isNode, isScalar, isSeq, type Pair, visit } from 'yaml';
 import type { RuleFile } from '../engine-api';
-import { LIMITS } from '../limits';
 import { fromDeepFang, isDeepFang } from './deepfang';
 import { knownFile, rememberFile } from './known-files';
 import { readYaml } from './read-yaml';
-import { RuleError } from './rule-error';
+import type { RuleError } from './rule-error';
 import { DeepFangSchema, type RuleFileData, RuleFileSchema, TuningSchema } from './rule-schema';
 import { ruleFileText } from './rule-text';
 
@@ -134,9 +133,6 @@ export function parseRuleFile(file: RuleFile): ParsedFile {
 }
 
 function readRuleFile({ name, content }: RuleFile): Required<ParsedFile> {
-  if (content.length > LIMITS.ruleFileBytes) {
-    throw new RuleError(name, 1, 1, `the file is larger than the limit of ${LIMITS.ruleFileBytes} bytes`);
-  }
   const text = ruleFileText(name, content);
   const {
     document,

@@ -3,13 +3,13 @@ import { CUT_UP, digitsIn, LONG_OPAQUE } from '../decode/survey';
 import type { Span } from '../detector-api';
 import { KeywordAutomaton } from '../regex/keyword-automaton';
 import type { PatternRunner } from '../regex/pattern-runner';
+import { literalPattern } from '../text-search';
 import { isToolDetector } from '../tools/signal';
 import { ADDRESS_DETECTORS, type AddressDetector } from '../web/address-detectors';
 import { HostList } from '../web/host-list';
 import { PageList } from '../web/page-list';
 import { PAYLOAD_DETECTORS, type PayloadDetector } from '../web/payload-detectors';
 import { CONTEXT_DETECTORS, type ContextDetector, TEXT_DETECTORS, VALIDATORS } from './built-ins';
-import { distinctHosts } from './distinct-hosts';
 import { isExcepted } from './exceptions';
 import type { MergedRules } from './merge-rules';
 import { DATA_PLACES, type DataPlace, type Place } from './places';
@@ -61,9 +61,7 @@ function hasSymbols(text: string, { symbols }: Rule): boolean {
 }
 
 function patternOf({ pattern, keywords }: Rule): string {
-  return (
-    pattern ?? `(?i)${keywords.map((keyword) => keyword.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|')}`
-  );
+  return pattern ?? `(?i)${keywords.map(literalPattern).join('|')}`;
 }
 
 /** Each keyword of the rules, as it is written and under each mirror. */
@@ -122,10 +120,8 @@ export class RuleSet {
     { rules, quietHosts, searchHosts, quietPages }: Omit<MergedRules, 'thresholds' | 'tuning'>,
     private readonly runner: PatternRunner,
   ) {
-    for (const host of distinctHosts(quietHosts)) this.quietHosts.add(host, true);
-    for (const host of distinctHosts(searchHosts)) this.#searchHosts.add(host, false);
-    for (const host of distinctHosts(searchHosts.filter((entry) => entry.startsWith('*.'))))
-      this.#searchHosts.add(host, true);
+    for (const host of quietHosts) this.quietHosts.add(host, true);
+    for (const host of searchHosts) this.#searchHosts.add(host, host.startsWith('*.'));
     this.quietPages = new PageList(quietPages);
     const withKeywords: Rule[] = [];
     for (const rule of rules) {
@@ -209,7 +205,7 @@ export class RuleSet {
     const name = rule.detector ?? '';
     const onAddress = ADDRESS_DETECTORS.get(name);
     const onPayload = PAYLOAD_DETECTORS.get(name);
-    if (rule.hosts) for (const host of distinctHosts(rule.hosts)) this.hostRules.add(host, rule);
+    if (rule.hosts) for (const host of rule.hosts) this.hostRules.add(host, rule);
     else if (rule.commands) this.commandRules.push(rule);
     else if (onAddress) this.addressRules.push([rule, onAddress]);
     else if (onPayload) {

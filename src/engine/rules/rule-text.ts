@@ -1,4 +1,5 @@
 import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js';
+import { LIMITS } from '../limits';
 import { RuleError } from './rule-error';
 
 /**
@@ -17,8 +18,10 @@ export function decodeRuleText(content: string | Uint8Array): string {
   }
 }
 
-/** The same, with an error that names the rule file. */
+/** The same within the limit on size, with an error that names the rule file. */
 export function ruleFileText(name: string, content: string | Uint8Array): string {
+  if (content.length > LIMITS.ruleFileBytes)
+    throw new RuleError(name, 1, 1, `the file is larger than the limit of ${LIMITS.ruleFileBytes} bytes`);
   try {
     return decodeRuleText(content);
   } catch (error) {

@@ -8,8 +8,8 @@ function isNamed(name: RegExp, around: Surroundings): boolean {
 }
 
 /** Matches `body` where it is not part of a longer number, word or hyphenated code. */
-function alone(body: string, flags = ''): RegExp {
-  return new RegExp(`(?<![A-Za-z\\d]|\\d[.-])(?:${body})(?![A-Za-z\\d]|[.-]\\d)`, `g${flags}`);
+function alone(body: string): RegExp {
+  return new RegExp(`(?<![A-Za-z\\d]|\\d[.-])(?:${body})(?![A-Za-z\\d]|[.-]\\d)`, 'g');
 }
 
 const BIRTHDAY = '(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\\d|3[01])';

@@ -1,3 +1,5 @@
+import { literalPattern } from '../text-search';
+
 const CODE_ENDING = /\.(?:py|[cm]?[jt]s|rb|pl|php|lua|r)$/i;
 const MAX_PARTS = 500;
 /** Files that a program runs although the command does not name them. */
@@ -74,9 +76,7 @@ export function namesScript(text: string, path: string): boolean {
   const name = baseName(path);
   if (Object.hasOwn(IMPLIED, name) && IMPLIED[name]?.test(text)) return true;
   if (name === '' || name.length > 255) return false;
-  const [whole, stem] = [name, name.replace(CODE_ENDING, '')].map((each) =>
-    each.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'),
-  );
+  const [whole, stem] = [name, name.replace(CODE_ENDING, '')].map(literalPattern);
   const imported = String.raw`(?:\b(?:import|from|require|require_relative)\b|\s-m\s)[^\n;]{0,80}?(?<![\w-])${stem}`;
   return new RegExp(String.raw`(?:(?<![\w-])${whole}|${imported})(?![\w-])`, 'i').test(text);
 }

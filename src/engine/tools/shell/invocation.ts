@@ -1,4 +1,5 @@
 import type { Whereabouts } from '../locate';
+import { baseName } from '../scripts';
 
 /** One program as it would be started, with quoting, variables and wrappers resolved. */
 export interface Invocation {
@@ -27,7 +28,7 @@ export function names(list: string): ReadonlySet<string> {
 }
 
 export function programName(path: string): string {
-  const name = path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1).toLowerCase();
+  const name = baseName(path);
   return name.endsWith('.exe') ? name.slice(0, -4) : name;
 }
 

@@ -46,17 +46,10 @@ const WRAPPERS = new Map<string, [valued: string, operands?: number]>([
   ['nsenter', ['-t --target']],
   ['npx', ['-p --package -c --call']],
   ['sshpass', ['-p -f']],
-  ...[...names('command builtin nohup setsid busybox toybox unshare caffeinate unbuffer xvfb-run')].map(
-    plain,
-  ),
-  ...[...names('proxychains proxychains4 torsocks bunx pnpx uvx cross-env systemd-run wsl fakeroot')].map(
-    plain,
-  ),
 ]);
-
-function plain(name: string): [string, [string]] {
-  return [name, ['']];
-}
+/** Wrappers with neither. */
+const PLAIN_WRAPPERS = names(`command builtin nohup setsid busybox toybox unshare caffeinate unbuffer xvfb-run
+  proxychains proxychains4 torsocks bunx pnpx uvx cross-env systemd-run wsl fakeroot`);
 
 /** Programs whose `run` or `exec` subcommand is a wrapper. */
 const RUNNERS = names('uv poetry pipenv pdm pipx conda mamba micromamba bundle npm pnpm yarn');
@@ -201,6 +194,7 @@ export function launchOf(invocation: Invocation): Launch {
   const { program, args, stdin } = invocation;
   const wrapper = WRAPPERS.get(program);
   if (wrapper) return launchOfWrapper(invocation, ...wrapper);
+  if (PLAIN_WRAPPERS.has(program)) return launchOfWrapper(invocation, '');
   if (isShell(program)) return launchOfShell(invocation);
   if (INTERPRETER.test(program)) return launchOfInterpreter(invocation);
   if (RUNNERS.has(program) && /^(?:run|exec|dlx)$/.test(args[0] ?? '')) {
