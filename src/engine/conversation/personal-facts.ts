@@ -64,6 +64,8 @@ export class PersonalFacts {
   readonly #forms = new Map<number, Form[]>();
   /** Spares most words of a request the look-up in the map. Many a conversation has no fact, and needs none. */
   #mayHave = NO_FACTS;
+  /** Of the forms that start with a letter. Most are cut to a stem. */
+  #longestWord = 0;
 
   get isEmpty(): boolean {
     return this.#forms.size === 0;
@@ -110,9 +112,11 @@ export class PersonalFacts {
       const isNumber = isDigitUnit(units[start] as number);
       if (!isNumber && length > STEM) this.#lookUp(skeleton, start, start + STEM, wanted, found);
       const parts = isNumber ? MAX_PARTS : length <= STEM ? MAX_NAME_PARTS : 1;
+      const longest = isNumber ? MAX_FORM : this.#longestWord;
       for (let last = first + 1; last <= cutCount && last <= first + parts; last++) {
         const end = cutsAt[last] as number;
-        if (end - start >= 2 && end - start <= MAX_FORM) this.#lookUp(skeleton, start, end, wanted, found);
+        if (end - start > longest) break;
+        if (end - start >= 2) this.#lookUp(skeleton, start, end, wanted, found);
       }
     }
     return found;
@@ -162,6 +166,7 @@ export class PersonalFacts {
   #addForm(fact: Fact, written: string, weight: number): void {
     const text = scratch.fill(written).slice();
     if (text.length < 2 || text.length > MAX_FORM) return;
+    if (!isDigitUnit(text.charCodeAt(0))) this.#longestWord = Math.max(this.#longestWord, text.length);
     const key = scratch.hash(0, text.length);
     if (this.#mayHave === NO_FACTS) this.#mayHave = NO_FACTS.slice();
     (this.#mayHave[key & FILTER_MASK] as number) |= flagOf(fact);

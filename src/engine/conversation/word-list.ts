@@ -3,6 +3,7 @@ import { Skeleton } from './skeleton';
 const skeleton = new Skeleton();
 
 const HASH_MASK = 0x3fff;
+const LONGEST = 64;
 /** No stem is shorter. */
 const START = 4;
 /** Nor any ending. */
@@ -18,8 +19,11 @@ export class WordList {
   readonly #endings: string[] = [];
   readonly #starts = new Uint8Array(HASH_MASK + 1);
   readonly #ends = new Uint8Array(HASH_MASK + 1);
+  /** How much of a word's start is hashed. Without stems that is all of it. */
+  readonly #hashed: number;
 
   constructor(entries: readonly string[]) {
+    this.#hashed = entries.some((entry) => entry.endsWith('*')) ? START : LONGEST;
     for (const entry of entries) {
       const { length } = skeleton.fill(entry);
       if (entry.startsWith('*')) {
@@ -27,7 +31,7 @@ export class WordList {
         this.#ends[skeleton.hash(length - END, length) & HASH_MASK] = 1;
       } else {
         (entry.endsWith('*') ? this.#stems : this.#words).add(skeleton.slice());
-        this.#starts[skeleton.hash(0, Math.min(length, START)) & HASH_MASK] = 1;
+        this.#starts[skeleton.hash(0, Math.min(length, this.#hashed)) & HASH_MASK] = 1;
       }
     }
     this.#stemLengths = [...new Set([...this.#stems].map(({ length }) => length))].sort((a, b) => a - b);
@@ -42,7 +46,7 @@ export class WordList {
       const end = cutsAt[at + 1] as number;
       // Hashes rule out most words, which spares making a string of each.
       const mayHave =
-        this.#starts[text.hash(start, Math.min(end, start + START)) & HASH_MASK] === 1 ||
+        this.#starts[text.hash(start, Math.min(end, start + this.#hashed)) & HASH_MASK] === 1 ||
         (end - start >= MIN_WITH_ENDING && this.#ends[text.hash(end - END, end) & HASH_MASK] === 1);
       if (mayHave && !skipped?.includes(offsets[start] as number) && this.has(text.slice(start, end)))
         count++;
