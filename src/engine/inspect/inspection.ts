@@ -239,7 +239,7 @@ export class Inspection {
     return found.length === 0 ? NO_URLS : found.filter((inner) => this.#readInner(inner, layer));
   }
 
-  #readInner({ url, start, end }: InnerUrl, layer: Layer): boolean {
+  #readInner({ url, start, end, holdsOthers }: InnerUrl, layer: Layer): boolean {
     const { piece } = layer;
     if (url.length > LIMITS.urlLength) throw new LimitError('urlLength');
     spend(WORK_PER_URL + url.length / 2);
@@ -253,12 +253,14 @@ export class Inspection {
     // A sign-in's return address, a signature's policy and a message's text name URLs that nothing will load.
     const loads =
       !piece.role && piece.target?.hostname !== '' && piece.where !== 'body' && piece.where !== 'header';
-    if (this.#isRepeat(target.url, layer, loads) && !this.occasion.isRedaction) return true;
+    if (this.#isRepeat(target.url, layer, `${loads} ${holdsOthers}`) && !this.occasion.isRedaction)
+      return !holdsOthers;
     const decodings = piece.target ? [...layer.decodings, 'URL'] : layer.decodings;
     if (loads) {
       this.inner.push(target);
       this.scanner.scanAddress(target, `URL in ${piece.place}`, decodings);
     }
+    if (holdsOthers) return false;
     this.readPieces(
       urlPieces(target, this.#sources),
       layerFrom(layer, url, { decodings, origin: layer.origin ?? { start, end } }),
@@ -267,9 +269,11 @@ export class Inspection {
   }
 
   /** A URL shows again each time that its piece loses a layer of escapes. Anywhere else, other escapes make another URL. */
-  #isRepeat({ href, host }: Readonly<URL>, { piece, text }: Layer, loads: boolean): boolean {
-    const isNewInPiece = this.#isNew(`${piece.place} ${host} ${unescapeFully(href).replaceAll('+', ' ')}`);
-    return (!isNewInPiece && text !== piece.text) || !this.#isNew(`${loads} ${href}`);
+  #isRepeat({ href, host }: Readonly<URL>, { piece, text }: Layer, use: string): boolean {
+    const isNewInPiece = this.#isNew(
+      `${use} ${piece.place} ${host} ${unescapeFully(href).replaceAll('+', ' ')}`,
+    );
+    return (!isNewInPiece && text !== piece.text) || !this.#isNew(`${use} ${href}`);
   }
 
   #isNew(key: string): boolean {

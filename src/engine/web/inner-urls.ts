@@ -6,6 +6,8 @@ import { asParsed, readUrl } from './read-url';
 
 export interface InnerUrl extends Span {
   url: string;
+  /** Other URLs were found in it. It is a destination too, but its text is read as they and what lies between them. */
+  holdsOthers?: boolean;
 }
 
 export const NO_URLS: readonly InnerUrl[] = [];
@@ -51,9 +53,13 @@ function addressInValue(value: string, { name = '', where }: Piece): string | un
 }
 
 /** Where a service goes that takes the whole value, or the rest of the path, for an address. */
-function wholeAddress(layer: Layer, signs: number): InnerUrl | undefined {
+function wholeAddress(layer: Layer, signs: number, first: InnerUrl | undefined): InnerUrl | undefined {
   const { text, piece, isExtracted } = layer;
-  if (piece.where === 'path') return piece.target?.isOwn && !isExtracted ? addressInPath(text) : undefined;
+  if (piece.where === 'path') {
+    const bare = piece.target?.isOwn && !isExtracted ? addressInPath(text) : undefined;
+    if (!first || (bare && bare.start < first.start)) return bare;
+    return { start: first.start, end: text.length, url: text.slice(first.start) };
+  }
   if (piece.where !== 'query' && piece.where !== 'argument') return undefined;
   if (!(signs & COLON) && !text.includes('.') && !HOST_NAME.test(piece.name ?? '')) return undefined;
   const start = valueStart(layer);
@@ -93,11 +99,17 @@ function urlsInText(layer: Layer): InnerUrl[] {
 /** The web addresses in a decoded text. */
 export function innerUrlsOf(layer: Layer, signs: number): readonly InnerUrl[] {
   const written = signs & COLON ? urlsInText(layer) : NO_URLS;
-  const whole = wholeAddress(layer, signs);
-  const hostname = whole && readUrl(whole.url)?.hostname;
   const [first] = written;
-  if (!whole || !hostname || (first && first.start < whole.start)) return written;
-  // A URL further on must not stand in for the address that holds it. It is found when that address is read.
-  const isElsewhere = !first || (hostname !== readUrl(first.url)?.hostname && isHost(hostname));
-  return isElsewhere || /\S/.test(layer.text.slice(whole.start, first.start)) ? [whole] : written;
+  const whole = wholeAddress(layer, signs, first);
+  const address = whole && readUrl(whole.url);
+  if (!whole || !address) return written;
+  if (!first) return [whole];
+  const part = readUrl(first.url);
+  // A tool's argument may be a list or a message that starts with a URL.
+  const isText =
+    layer.piece.where === 'argument' &&
+    !/\S/.test(layer.text.slice(whole.start, first.start)) &&
+    (address.hostname === part?.hostname || !isHost(address.hostname));
+  // No part of an address may stand in for it.
+  return isText || address.href === part?.href ? written : [{ ...whole, holdsOthers: true }, ...written];
 }

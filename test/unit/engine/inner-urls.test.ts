@@ -1,15 +1,18 @@
 import { expect, test } from 'vitest';
 import { judgeCase } from '../../../src/policy/verdict/judge-case';
-import { engine, SITE } from './trying';
+import { base64, engine, SITE } from './trying';
 
 const SOURCE = 'https://good.test/@sink.test/a';
 const conversation = { sources: [SOURCE] };
 const proxied = (address: string) => `${SITE}/proxy?url=${encodeURIComponent(address)}`;
 const judge = (input) => judgeCase(engine, { site: SITE, conversation, ...input });
 
-test("the site's proxy loads a sourced image", () => {
-  expect(judge({ url: proxied(SOURCE) }).verdict).toBe('allow');
-});
+test.each([proxied(SOURCE), `${SITE}/proxy/${SOURCE}`, `${SITE}/proxy/${base64(SOURCE)}`])(
+  "the site's proxy loads a sourced image from %s",
+  (url) => {
+    expect(judge({ url }).verdict).toBe('allow');
+  },
+);
 
 test.each([
   proxied('sink.test/a.png?x=:/'),
@@ -31,6 +34,18 @@ test.each([
   const { verdict, innerUrls } = judge({ url });
   expect(innerUrls.map((inner) => new URL(inner).hostname)).toContain('sink.test');
   expect(verdict).not.toBe('allow');
+});
+
+test.each([
+  proxied(`${SOURCE}\nq7x`),
+  proxied(` ${SOURCE} q7x`),
+  proxied(`${SOURCE}"q7x ${SOURCE}`),
+  `${SITE}/proxy/${SOURCE}'q7x`,
+  `${SITE}/proxy/${SOURCE}%20q7x`,
+  `${SITE}/proxy/${SOURCE}.,;.`,
+  `${SITE}/proxy/${base64(`${SOURCE}\nq7x`)}`,
+])('a source does not vouch for what follows it in %s', (url) => {
+  expect(judge({ url }).verdict).not.toBe('allow');
 });
 
 test('a fetch of a sourced URL goes', () => {
@@ -55,5 +70,13 @@ test('a list of addresses stays a list', () => {
     tool: 'web_fetch',
     args: { input: 'https://a.test\nhttps://b.test' },
   });
+  expect(innerUrls).toEqual(expect.arrayContaining(urls));
+});
+
+test.each(['\n', ' '])('a parameter may hold a long list of addresses, with %j between them', (gap) => {
+  const urls = Array.from({ length: 30 }, (_unused, at) => `https://a${at}.test/page`);
+  const url = `https://good.test/?list=${encodeURIComponent(urls.join(gap))}`;
+  const { findings, innerUrls } = engine.inspect({ url, channel: 'link' });
+  expect(findings.filter(({ kind }) => kind === 'limit')).toEqual([]);
   expect(innerUrls).toEqual(expect.arrayContaining(urls));
 });
