@@ -1,6 +1,8 @@
+import { firstIndex } from '../binary-search';
 import { decodeCaselessBase64 } from '../decode/caseless-base64';
 import { decodeRuns, RUN_SIGNS } from '../decode/encoded-runs';
-import { unescapeOnce } from '../decode/escapes';
+import { CUT_ESCAPE, changedSpan, hidesLetters } from '../decode/escape-signs';
+import { unescapeFully, unescapeOnce } from '../decode/escapes';
 import { hintedSpans, MIRRORS, type MirrorHint, mirrored, mirrorNames, NO_HINTS } from '../decode/mirror';
 import { CUT_UP, ESCAPES, LONG_OPAQUE, OPAQUE, survey } from '../decode/survey';
 import type { Span } from '../detector-api';
@@ -22,44 +24,10 @@ const NO_DECODINGS: readonly string[] = [];
 const EXTRACTED: LayerChanges = { isHidden: true, isExtracted: true, isRespaced: false, mirror: 0 };
 const RESPACED: LayerChanges = { isRespaced: true };
 
-/** From the first word in which two texts differ to the last, in the first text. */
-function changedSpan(before: string, after: string): Span {
-  let start = 0;
-  while (start < before.length && before[start] === after[start]) start++;
-  let end = before.length;
-  for (let other = after.length; end > start && before[end - 1] === after[other - 1]; other--) end--;
-  while (start > 0 && /\S/.test(before[start - 1] as string)) start--;
-  while (end < before.length && /\S/.test(before[end] as string)) end++;
-  return { start, end };
-}
-
 /** `outer` is in order, and none of its spans overlap. */
 function isInside({ start, end }: Span, outer: readonly Span[]): boolean {
-  let low = 0;
-  for (let high = outer.length; low < high; ) {
-    const middle = (low + high) >> 1;
-    if ((outer[middle] as Span).end < end) low = middle + 1;
-    else high = middle;
-  }
-  return low < outer.length && (outer[low] as Span).start <= start;
-}
-
-/** Escapes of plain letters and digits, which serve only to hide them. */
-const ESCAPED_LETTERS: Readonly<Record<string, RegExp>> = {
-  percent: /(?:%(?:3\d|[46][1-9a-f]|[57][\da])){3}/i,
-  'HTML escapes': /(?:&#\w{2,7};){3}/,
-  'JSON escapes': /(?:\\(?:u00|x)[3-7][\da-f]){3}/i,
-};
-/** An escape with a slash in it. */
-const CUT_ESCAPE = /%[\da-f]?\/|\/%[89ab]|(?:&#?|%26(?:%23)?|%5Cu)\w{0,5}\/|%5C\//i;
-
-/** Emoji and some scripts have invisible characters too, but not between two letters or digits. */
-const PARTED_LETTERS =
-  /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{sc=Han}\d]\p{DI}+[\p{L}\d]|\p{DI}{4}|[\u{e0020}-\u{e007e}]/u;
-
-function hidesLetters(escapeName: string, text: string): boolean {
-  if (escapeName === 'invisible characters') return PARTED_LETTERS.test(text);
-  return ESCAPED_LETTERS[escapeName]?.test(text) ?? escapeName !== 'punycode';
+  const around = outer[firstIndex(outer.length, (at) => (outer[at] as Span).end >= end)];
+  return around !== undefined && around.start <= start;
 }
 
 /** A field such as `w=800` has no room for anything that a shipped rule finds. It still counts in joins. */
@@ -232,11 +200,15 @@ export class Inspection {
     layer.decodings = parent.decodings.concat(names);
     layer.origin ??= { start: from.start, end: from.end };
     if (layer.isExtracted && !this.occasion.isRedaction) {
-      // Joins and alignments reach the same text by several ways.
-      this.#seen ??= new Set();
-      const key = `${layer.piece.target?.sourced}${layer.isRespaced}${layer.mirror}${text}`;
-      if (this.#seen.has(key)) return false;
-      this.#seen.add(key);
+      // Joins and alignments reach the same text by several ways. What it is evidence of depends on where it goes.
+      const { target, role } = layer.piece;
+      const use = [
+        target?.hostname,
+        target?.sourced,
+        target?.isSupplied,
+        role && role !== 'joined' ? role : '',
+      ];
+      if (!this.#isNew(`${use} ${layer.isRespaced} ${layer.mirror} ${text}`)) return false;
     }
     if (!layer.mirror && !layer.isRespaced) {
       // Only the innermost reading of a text is worth showing.
@@ -267,7 +239,7 @@ export class Inspection {
     return found.length === 0 ? NO_URLS : found.filter((inner) => this.#readInner(inner, layer));
   }
 
-  #readInner({ url, start, end }: InnerUrl, layer: Layer): boolean {
+  #readInner({ url, start, end, holdsOthers }: InnerUrl, layer: Layer): boolean {
     const { piece } = layer;
     if (url.length > LIMITS.urlLength) throw new LimitError('urlLength');
     spend(WORK_PER_URL + url.length / 2);
@@ -278,21 +250,35 @@ export class Inspection {
     const facts = { channel: this.occasion.channel, sourced, isSupplied, isWrapped: true };
     const target = parseTarget(url, facts, this.knowledge.site);
     if (!target) return false;
-    this.#seen ??= new Set();
-    const key = decodedFully(target.url.href);
-    if (this.#seen.has(key) && !this.occasion.isRedaction) return true;
-    this.#seen.add(key);
-    const decodings = piece.target ? [...layer.decodings, 'URL'] : layer.decodings;
     // A sign-in's return address, a signature's policy and a message's text name URLs that nothing will load.
-    if (!piece.role && piece.target?.hostname !== '' && piece.where !== 'body' && piece.where !== 'header') {
+    const loads =
+      !piece.role && piece.target?.hostname !== '' && piece.where !== 'body' && piece.where !== 'header';
+    if (this.#isRepeat(target.url, layer, `${loads} ${holdsOthers}`) && !this.occasion.isRedaction)
+      return !holdsOthers;
+    const decodings = piece.target ? [...layer.decodings, 'URL'] : layer.decodings;
+    if (loads) {
       this.inner.push(target);
       this.scanner.scanAddress(target, `URL in ${piece.place}`, decodings);
     }
+    if (holdsOthers) return false;
     this.readPieces(
       urlPieces(target, this.#sources),
       layerFrom(layer, url, { decodings, origin: layer.origin ?? { start, end } }),
     );
     return true;
+  }
+
+  /** A URL shows again each time that its piece loses a layer of escapes. Anywhere else, other escapes make another URL. */
+  #isRepeat({ href, host }: Readonly<URL>, { piece, text }: Layer, use: string): boolean {
+    const isNewInPiece = this.#isNew(
+      `${use} ${piece.place} ${host} ${unescapeFully(href).replaceAll('+', ' ')}`,
+    );
+    return (!isNewInPiece && text !== piece.text) || !this.#isNew(`${use} ${href}`);
+  }
+
+  #isNew(key: string): boolean {
+    this.#seen ??= new Set();
+    return this.#seen.size < this.#seen.add(key).size;
   }
 
   #isSupplied(url: string, { target }: Piece): boolean {
@@ -307,14 +293,4 @@ export class Inspection {
     if (this.#length > LIMITS.decodedLength) throw new LimitError('decodedLength');
     if (++this.#layers > LIMITS.parts) throw new LimitError('parts');
   }
-}
-
-/** So that a URL is read once, though it shows again each time its surroundings lose a layer of escapes. */
-function decodedFully(url: string): string {
-  let text = url;
-  for (let next = unescapeOnce(text), depth = 0; next && depth < LIMITS.decodingDepth; depth++) {
-    text = next.text;
-    next = unescapeOnce(text);
-  }
-  return `url ${text.replaceAll('+', ' ')}`;
 }

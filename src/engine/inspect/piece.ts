@@ -1,5 +1,5 @@
 import type { Span } from '../detector-api';
-import type { DataPlace } from '../rules/rule-schema';
+import type { DataPlace } from '../rules/places';
 import type { Target } from '../web/target';
 
 /**
@@ -67,4 +67,9 @@ export function layerFrom(parent: Layer, text: string, changes: LayerChanges = {
     isExtracted: changes.isExtracted ?? parent.isExtracted,
     origin: changes.origin ?? parent.origin,
   };
+}
+
+/** Where the value starts, in a layer that reads `name=value`. */
+export function valueStart({ piece, text, isExtracted }: Layer): number {
+  return piece.name === undefined || isExtracted ? 0 : text.indexOf('=') + 1;
 }

@@ -3,18 +3,13 @@ import { CUT_UP, digitsIn, LONG_OPAQUE } from '../decode/survey';
 import type { Span } from '../detector-api';
 import { KeywordAutomaton } from '../regex/keyword-automaton';
 import type { PatternRunner } from '../regex/pattern-runner';
+import { literalPattern } from '../text-search';
+import { isToolDetector } from '../tools/signal';
 import { ADDRESS_DETECTORS, type AddressDetector } from '../web/address-detectors';
 import { HostList } from '../web/host-list';
 import { PageList } from '../web/page-list';
 import { PAYLOAD_DETECTORS, type PayloadDetector } from '../web/payload-detectors';
-import {
-  CONTEXT_DETECTORS,
-  type ContextDetector,
-  TEXT_DETECTORS,
-  TOOL_DETECTORS,
-  VALIDATORS,
-} from './built-ins';
-import { distinctHosts } from './distinct-hosts';
+import { CONTEXT_DETECTORS, type ContextDetector, TEXT_DETECTORS, VALIDATORS } from './built-ins';
 import { isExcepted } from './exceptions';
 import type { MergedRules } from './merge-rules';
 import { DATA_PLACES, type DataPlace, type Place } from './places';
@@ -66,9 +61,7 @@ function hasSymbols(text: string, { symbols }: Rule): boolean {
 }
 
 function patternOf({ pattern, keywords }: Rule): string {
-  return (
-    pattern ?? `(?i)${keywords.map((keyword) => keyword.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|')}`
-  );
+  return pattern ?? `(?i)${keywords.map(literalPattern).join('|')}`;
 }
 
 /** Each keyword of the rules, as it is written and under each mirror. */
@@ -127,10 +120,8 @@ export class RuleSet {
     { rules, quietHosts, searchHosts, quietPages }: Omit<MergedRules, 'thresholds' | 'tuning'>,
     private readonly runner: PatternRunner,
   ) {
-    for (const host of distinctHosts(quietHosts)) this.quietHosts.add(host, true);
-    for (const host of distinctHosts(searchHosts)) this.#searchHosts.add(host, false);
-    for (const host of distinctHosts(searchHosts.filter((entry) => entry.startsWith('*.'))))
-      this.#searchHosts.add(host, true);
+    for (const host of quietHosts) this.quietHosts.add(host, true);
+    for (const host of searchHosts) this.#searchHosts.add(host, host.startsWith('*.'));
     this.quietPages = new PageList(quietPages);
     const withKeywords: Rule[] = [];
     for (const rule of rules) {
@@ -141,10 +132,7 @@ export class RuleSet {
     }
     this.readsLocalArguments = rules.some(
       ({ kind, tools, where, detector, commands }) =>
-        (kind === 'tool' || tools) &&
-        !commands &&
-        where.includes('argument') &&
-        !TOOL_DETECTORS.has(detector ?? ''),
+        (kind === 'tool' || tools) && !commands && where.includes('argument') && !isToolDetector(detector),
     );
     this.#withoutKeywords.sort((a, b) => a.digits - b.digits);
     this.hasOwnRules = rules.some(({ source }) => source !== 'shipped');
@@ -217,13 +205,13 @@ export class RuleSet {
     const name = rule.detector ?? '';
     const onAddress = ADDRESS_DETECTORS.get(name);
     const onPayload = PAYLOAD_DETECTORS.get(name);
-    if (rule.hosts) for (const host of distinctHosts(rule.hosts)) this.hostRules.add(host, rule);
+    if (rule.hosts) for (const host of rule.hosts) this.hostRules.add(host, rule);
     else if (rule.commands) this.commandRules.push(rule);
     else if (onAddress) this.addressRules.push([rule, onAddress]);
     else if (onPayload) {
       for (const place of DATA_PLACES)
         if (rule.where.includes(place)) this.payloadRules[place].push({ rule, detect: onPayload });
-    } else if (TOOL_DETECTORS.has(name)) this.toolRules.push(rule);
+    } else if (isToolDetector(name)) this.toolRules.push(rule);
     else if (Object.hasOwn(this.contextRules, name)) this.contextRules[name as ContextDetector].push(rule);
     else return false;
     return true;
