@@ -44,12 +44,15 @@ export class Lane<Job> {
     const signal = AbortSignal.timeout(this.options.seconds * 1000);
     let reply: Reply;
     try {
+      // Or the process would end, with success, before it hears that the thread has run out of memory.
+      thread.ref();
       thread.postMessage(job);
       [reply] = await once(thread, 'message', { signal });
     } catch (error) {
       this.stop();
       throw signal.aborted ? new Error(`it took more than ${this.options.seconds} s of work`) : error;
     }
+    thread.unref();
     this.idle = setTimeout(() => this.stop(), IDLE_MS).unref();
     if ('error' in reply) throw new Error(reply.error);
     return reply.value;
@@ -63,7 +66,7 @@ export class Lane<Job> {
       resourceLimits: { maxOldGenerationSizeMb: this.options.heapMb },
     });
     // The job in hand hears of an error by itself. With no listener, one between jobs would end the process.
-    thread.on('error', () => this.thread === thread && this.stop()).unref();
+    thread.on('error', () => this.thread === thread && this.stop());
     this.thread = thread;
     return thread;
   }

@@ -1,13 +1,17 @@
+import { parse } from 'valibot';
 import { expect, test } from 'vitest';
 import { loadEngine } from '../../../src/library/load-engine';
 import { findUrls, MAX_DOCUMENT_LENGTH } from '../../../src/policy/document/find-urls';
 import { judgeRenderings } from '../../../src/policy/document/judge-renderings';
+import { CaseSchema } from '../../../src/policy/verdict/case';
 import { caseContext } from '../../../src/policy/verdict/judge-case';
 
 const U = 'https://example.net/a';
 const engine = await loadEngine();
 const judge = (text, format?, site?) =>
-  judgeRenderings(findUrls(text, format, site), () => caseContext(engine, { site, mode: 'standard' }));
+  judgeRenderings(findUrls(text, format, site), () =>
+    caseContext(engine, parse(CaseSchema, { url: '', site })),
+  );
 const list = (text, format?, site?) =>
   judge(text, format, site).map(({ line, channel, url }) => `${line} ${channel} ${url}`);
 
