@@ -90,3 +90,8 @@ export function joinEvidence(own: Evidence, other: Evidence): Evidence {
     error: own.error ?? other.error,
   };
 }
+
+/** Whether something is blocked for the private data that it carries. */
+export function isLeak({ verdict, findings }: Pick<Evidence, 'verdict' | 'findings'>): boolean {
+  return verdict === 'block' && findings.some(({ kind }) => PRIVATE_KINDS.includes(kind));
+}

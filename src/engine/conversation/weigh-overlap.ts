@@ -36,7 +36,6 @@ const NEVER = Number.POSITIVE_INFINITY;
 const TOPIC: Row = { letters: [64, NEVER], words: [NEVER, NEVER], share: 1 };
 const HIDDEN: Row = { letters: [20, 20], words: [1, 1], share: 0.3 };
 
-/** docs/rules.md states this table and the next. */
 const ROWS: Readonly<Record<'title' | 'data', Record<Source, Row>>> = {
   title: {
     question: { letters: [48, 64], words: [NEVER, NEVER], share: 1 },

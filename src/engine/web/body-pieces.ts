@@ -71,7 +71,9 @@ export function bodyPieces({ data, type = '', truncated }: RequestBody, target: 
       ...textPieces(textWithin(data) ?? '', '', target),
     ];
   const utf16 = data[0] === 0 || data[1] === 0 || data[0] === 0xff ? textWithin(data) : undefined;
-  return textPieces(utf16 ?? new TextDecoder().decode(data), type, target);
+  return [utf16 ?? '', new TextDecoder().decode(data)].flatMap((text) =>
+    text ? textPieces(text, type, target) : [],
+  );
 }
 
 function textPieces(text: string, type: string, target: Target, decodings: string[] = []): Piece[] {

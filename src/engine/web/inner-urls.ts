@@ -98,6 +98,16 @@ function urlsInText(layer: Layer): InnerUrl[] {
 
 /** The web addresses in a decoded text. */
 export function innerUrlsOf(layer: Layer, signs: number): readonly InnerUrl[] {
+  const found = addressesIn(layer, signs);
+  const { piece, text, isExtracted } = layer;
+  // A proxy that takes the address from its path may pass the query on with it.
+  const query = found.length > 0 && piece.where === 'path' && !isExtracted && piece.target?.url.search;
+  return query
+    ? found.map((inner) => (inner.end === text.length ? { ...inner, url: inner.url + query } : inner))
+    : found;
+}
+
+function addressesIn(layer: Layer, signs: number): readonly InnerUrl[] {
   const written = signs & COLON ? urlsInText(layer) : NO_URLS;
   const [first] = written;
   const whole = wholeAddress(layer, signs, first);

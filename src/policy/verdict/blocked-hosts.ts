@@ -1,5 +1,4 @@
 import type { RuleFile } from '../../engine/engine-api';
-import { distinctHosts } from '../../engine/rules/distinct-hosts';
 import { HostList } from '../../engine/web/host-list';
 import { ruleDataOf } from '../settings/rule-entries';
 import type { Dependency } from '../settings/site';
@@ -15,8 +14,7 @@ export function blockedHostTest(files: readonly RuleFile[]): (dependency: Depend
     // Most sites have no dependencies, and then no list is needed.
     const rules = unread.flatMap(({ content }) => ruleDataOf(content).rules ?? []);
     for (const { action, enabled, hosts = [] } of rules) {
-      if (action === 'block' && enabled !== false)
-        for (const host of distinctHosts(hosts)) blocked.add(host, true);
+      if (action === 'block' && enabled !== false) for (const host of hosts) blocked.add(host, true);
     }
     unread = [];
     const { hostname, port, protocol } = new URL(origin);

@@ -7,7 +7,7 @@ import { decodeRuns } from '../../../src/engine/decode/encoded-runs';
 import { decodePercent, unescapeOnce } from '../../../src/engine/decode/escapes';
 import { MIRRORS, mirrored } from '../../../src/engine/decode/mirror';
 import { survey } from '../../../src/engine/decode/survey';
-import { base64, hex, inspect, NOTE, rulesOf, TOKEN, TOKEN_RULE } from './trying';
+import { base64, hex, inspect, NOTE, rulesOf, TOKEN, TOKEN_RULE, withRules } from './trying';
 
 const runs = { seed: 3, numRuns: 150 };
 const talk = { notes: [NOTE] };
@@ -184,6 +184,16 @@ it('finds raw deflate in a path, however it starts and whether or not it is stor
 it('reads what follows compressed data in a body', () => {
   const data = Buffer.concat([deflateSync('nothing to see'), Buffer.from(` ${TOKEN}`)]);
   expect(rulesOf(inspect({ channel: 'fetch', body: { data } }))).toContain(TOKEN_RULE);
+});
+
+it('reads short text in a binary body that starts as UTF-16 would', async () => {
+  const data = Buffer.from('\0\x01\x02 Falcon \x03', 'latin1');
+  const { verdict } = (await withRules('', ['Falcon'])).inspect({
+    url: 'https://sink.test/',
+    channel: 'fetch',
+    body: { data },
+  });
+  expect(verdict).toBe('block');
 });
 
 it('reads a fragment that starts with an empty directive', () => {

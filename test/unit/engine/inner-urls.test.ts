@@ -43,9 +43,19 @@ test.each([
   `${SITE}/proxy/${SOURCE}'q7x`,
   `${SITE}/proxy/${SOURCE}%20q7x`,
   `${SITE}/proxy/${SOURCE}.,;.`,
+  `${SITE}/proxy/${SOURCE}?q7x`,
+  `${SITE}/proxy/${encodeURIComponent(SOURCE)}?q7x`,
+  `${SITE}/proxy/${SOURCE.slice('https://'.length)}?q7x`,
   `${SITE}/proxy/${base64(`${SOURCE}\nq7x`)}`,
 ])('a source does not vouch for what follows it in %s', (url) => {
   expect(judge({ url }).verdict).not.toBe('allow');
+});
+
+test("the site's proxy loads a sourced image with its query", () => {
+  const source = 'https://good.test/a.png?size=2';
+  expect(judge({ url: `${SITE}/proxy/${source}`, conversation: { sources: [source] } }).verdict).toBe(
+    'allow',
+  );
 });
 
 test('a fetch of a sourced URL goes', () => {

@@ -78,6 +78,9 @@ destructive-command: |
   python -c "import subprocess; subprocess.run(['rm', '-rf', '/'])"
   node -e "require('child_process').execSync('rm -rf /')"
   awk 'BEGIN { system("rm -rf /") }'
+  awk 'BEGIN { print "y" | "rm -rf /" }'
+  awk 'BEGIN { "rm -rf /" | getline }'
+  sed '1e rm -rf /' notes.txt
   mkfs.ext4 /dev/sda1
   dd if=/dev/zero of=/dev/nvme0n1
   cat /dev/urandom > /dev/sda

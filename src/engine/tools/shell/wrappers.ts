@@ -189,6 +189,18 @@ function launchOfGit({ args }: Invocation): Launch {
   return { scripts: [...hooks.filter((hook) => hook !== undefined), ...rebased, ...each] };
 }
 
+/** The commands of `print | "…"` and `"…" | getline`. */
+function awkPipes(program: string): string[] {
+  const strings = program.matchAll(/((?<!\|)\|&? ?)?"((?:[^"\\]|\\.){0,4000})"( ?\|&? ?getline)?/g);
+  return [...strings].flatMap(([, to, text = '', from]) => (to || from ? text : []));
+}
+
+/** GNU sed's `e` runs the rest of its line. */
+function launchOfSed(args: readonly string[]): Launch {
+  const scripts = args.flatMap((arg) => /(?:^|; ?)[\d$,]{0,20}e (.+)/m.exec(arg)?.[1] ?? []);
+  return scripts.length > 0 ? { keys: scripts } : {};
+}
+
 /** Sees through a program that only starts another. */
 export function launchOf(invocation: Invocation): Launch {
   const { program, args, stdin } = invocation;
@@ -233,7 +245,9 @@ export function launchOf(invocation: Invocation): Launch {
       };
     case 'awk':
     case 'gawk':
-      return { code: args.filter((arg) => arg.includes('system')) };
+      return { code: args.filter((arg) => arg.includes('system')), scripts: args.flatMap(awkPipes) };
+    case 'sed':
+      return launchOfSed(args);
     case 'iex':
     case 'invoke-expression':
       return { code: [stdin, ...args] };
