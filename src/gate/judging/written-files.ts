@@ -7,7 +7,6 @@ import { stringsIn } from '../json-values';
 
 /** For all conversations together. Those that wrote longest ago are forgotten first. */
 const MAX_CHARS = 32_000_000;
-const MAX_FILE_CHARS = 2_000_000;
 const COST_PER_FILE = 10_000;
 const MAX_NOTE_CHARS = 1_000;
 
@@ -28,9 +27,8 @@ export class WrittenFiles {
       const after = isKnown(text)
         ? textAfter(before, text, change)
         : textAfter(before, text + note, mayBeScript(path, before ?? '') ? 'append' : change);
-      const kept = after.slice(-MAX_FILE_CHARS);
-      files.set(path, kept);
-      this.size += costOf(kept) - costOf(before);
+      files.set(path, after);
+      this.size += costOf(after) - costOf(before);
     }
     for (const [oldest, dropped] of this.threads) {
       if (this.size <= MAX_CHARS) break;
