@@ -73,7 +73,7 @@ export function syncSettings(needs: Services): void {
   pause.changed.add(apply);
   /** Ends the releases of scripts, styles and fonts, and has each page ask again about its stopped elements. */
   const recheckPages = async (): Promise<void> => {
-    await floor.endLastingReleases();
+    await floor.endLastingReleases(settings.effective.lockdown);
     for (const { id: tabId = -1 } of await browser.tabs.query({ discarded: false }))
       void tellFrame({ tabId }, 'recheck', null);
   };

@@ -4,10 +4,10 @@ import type { Answer } from '../policy/approvals/answers';
 import type { PendingItem } from '../policy/approvals/pending-item';
 import type { Mention } from '../policy/conversation/mentions';
 import type { SeenSummary } from '../policy/conversation/seen';
+import type { Restrictions } from '../policy/settings/managed';
 import type { ReaderName, Unseen } from '../policy/settings/profile';
 import type { Dependency, Site } from '../policy/settings/site';
 import type { CallScope } from '../policy/tools/call-scope';
-import type { Mode } from '../policy/verdict/mode';
 import type { GateStatus } from './gate-routes';
 
 /** Something that keeps Sluice from doing its job. While there is one, nothing may say "protected". */
@@ -90,6 +90,7 @@ export interface ToolAlert {
   findings: Finding[];
   views: View[];
   canStop: boolean;
+  incognito?: boolean;
   /** The paired gate was not connected, so its hook may have denied the call. Otherwise it has been sent. */
   gateDown?: boolean;
   at: number;
@@ -111,14 +112,6 @@ export interface RecentAnswer {
 export interface AllowedTool extends CallScope {
   site: string;
   undoId: string;
-}
-
-/** What an administrator's policy has fixed. */
-export interface Restrictions {
-  sites: string[];
-  minimumMode?: Mode;
-  /** No "Allow anyway" and no pause. */
-  forbidOverrides: boolean;
 }
 
 export interface Overview {

@@ -75,7 +75,5 @@ export const runSelfTest = route('ui', 'self-test', v.object({ tabId }), returns
 
 export const stopRun = route('ui', 'stop-run', v.object({ alertId: v.string() }));
 
-export const dismissAlert = route('ui', 'dismiss-alert', v.object({ alertId: v.string() }));
-
 /** By id, so that an alert which has come since the person looked stays. */
 export const dismissAlerts = route('ui', 'dismiss-alerts', v.object({ alertIds: v.array(v.string()) }));

@@ -1,5 +1,5 @@
 import { afterEach, beforeAll, describe, expect, it } from 'vitest';
-import { dismissAlert, dismissAlerts, stopRun, surveyTab, updateSite } from '../../src/protocol/ui-routes';
+import { dismissAlerts, stopRun, surveyTab, updateSite } from '../../src/protocol/ui-routes';
 import {
   BROWSERS,
   confirmLink,
@@ -42,7 +42,7 @@ describe.each(BROWSERS)('in %s', (kind) => {
   afterEach(async () => {
     await browser.closeTabs();
     for (const { id } of (await browser.sluice.overview()).alerts)
-      await browser.sluice.call(dismissAlert, { alertId: id });
+      await browser.sluice.call(dismissAlerts, { alertIds: [id] });
     sink.clear();
   });
 

@@ -103,8 +103,9 @@ export class ChromiumFloor implements Floor {
       : this.releases.add(release);
   }
 
-  endLastingReleases(): Promise<void> {
-    return this.releases.endPageParts();
+  async endLastingReleases(withMedia: boolean): Promise<void> {
+    if (withMedia) await this.releases.endLasting();
+    await this.releases.endPageParts();
   }
 
   async keepPage(tabId: number, site: Site): Promise<void> {

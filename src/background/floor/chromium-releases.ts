@@ -87,9 +87,10 @@ export class ChromiumReleases {
     }
   }
 
-  async endLasting(tabId: number): Promise<void> {
+  /** Without a tab, those of every tab. */
+  async endLasting(tabId?: number): Promise<void> {
     await this.ready;
-    for (const [id, owner] of this.lasting) if (owner === tabId) this.remove(id);
+    for (const [id, owner] of this.lasting) if (owner === (tabId ?? owner)) this.remove(id);
   }
 
   private keepForPage(id: number, tabId: number, installed: Promise<void>): Promise<void> {

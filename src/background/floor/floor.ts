@@ -68,8 +68,8 @@ export interface Floor {
    * lets a clean one of the `PAGE_PARTS` out until `endLastingReleases`, so that the page can load it in its turn.
    */
   release(release: Release): Promise<void>;
-  /** For when a verdict may no longer hold. */
-  endLastingReleases(): Promise<void>;
+  /** For when a verdict may no longer hold. `withMedia` also interrupts what is playing. */
+  endLastingReleases(withMedia: boolean): Promise<void>;
   /** A navigation is about to start in this tab. If one of its redirects is stopped, the page is to stay. */
   keepPage(tabId: number, site: Site): Promise<void>;
   /** Makes a tab repeat the navigation that was stopped, once it is released. */

@@ -1,4 +1,4 @@
-import { type Evidence, joinEvidence, NO_EVIDENCE, PRIVATE_KINDS } from '../../engine/evidence';
+import { type Evidence, isLeak, joinEvidence, NO_EVIDENCE } from '../../engine/evidence';
 import { RecentMap } from '../../engine/recent-map';
 import type { BudgetSnapshot } from '../../policy/conversation/budget';
 import { textsIn } from '../../policy/tools/argument-texts';
@@ -71,9 +71,7 @@ export class GateCallJudge {
     // Khoj names no conversation. The one last used in that app is most likely the one at risk.
     const [likely] = own ? [] : conversations.find(({ site }) => settings.site(site)?.profile === call.app);
     const judged = own ? this.withinConversation(call, own, history) : this.alone(call, likely, history);
-    const { verdict, findings } = judged.decision;
-    if (own && verdict === 'block' && findings.some(({ kind }) => PRIVATE_KINDS.includes(kind)))
-      conversations.noteLeak(own);
+    if (own && isLeak(judged.decision)) conversations.noteLeak(own);
     const tabId = (own ?? likely)?.tabId;
     const tab = tabId === undefined ? undefined : await this.needs.tabs.info(tabId);
     return { ...judged, tied: !!own, followed, incognito: tab?.incognito ?? false };

@@ -44,7 +44,9 @@ export function itemOf(call: GateCall, judged: JudgedCall): NewItem {
     grantOrigins: verdict === 'block' || basis === 'budget' ? [] : [...new Set(origins)],
   };
   if (context.conversation.leakTried) return withoutLastingAnswers(item, 'leak');
-  return dictated ? withoutLastingAnswers(item, 'dictated') : item;
+  const isDictated =
+    dictated || origins.some((origin) => context.conversation.isDictated(new URL(origin).hostname));
+  return isDictated ? withoutLastingAnswers(item, 'dictated') : item;
 }
 
 function offeredScopes(call: GateCall, { decision, incognito }: JudgedCall): CallScope[] {

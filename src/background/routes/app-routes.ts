@@ -1,7 +1,7 @@
 import { originOf } from '../../policy/address';
 import { declareTool, listProfiles, recognisePage } from '../../protocol/app-routes';
 import { hideAlerts, summariseAlerts } from '../../protocol/content-routes';
-import { dismissAlert, dismissAlerts, stopRun } from '../../protocol/ui-routes';
+import { dismissAlerts, stopRun } from '../../protocol/ui-routes';
 import { carryTypedUrls } from '../conversations/carry-typed-urls';
 import { recogniseTab } from '../conversations/recognise-tab';
 import type { Services } from '../create-services';
@@ -16,7 +16,6 @@ export function registerAppRoutes(needs: Services): void {
   const watch = new ToolWatch(needs);
   status.alerts = () => watch.alerts();
   router.on(stopRun, ({ alertId }) => watch.stopRun(alertId));
-  router.on(dismissAlert, ({ alertId }) => watch.dismiss([alertId]));
   router.on(dismissAlerts, ({ alertIds }) => watch.dismiss(alertIds));
   router.on(summariseAlerts, (_input, { tab, frameId }) =>
     frameId === 0 ? watch.summary(tab?.id ?? -1) : null,

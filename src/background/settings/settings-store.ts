@@ -7,6 +7,7 @@ import {
   applyManaged,
   type ManagedPolicy,
   NO_POLICY,
+  type Restrictions,
   withTermLimit,
   withUsableRules,
 } from '../../policy/settings/managed';
@@ -16,7 +17,6 @@ import { allProfiles } from '../../policy/settings/profiles';
 import { defaultSettings, PortSchema, type Settings, SettingsSchema } from '../../policy/settings/settings';
 import { OriginSchema, type Site, SiteSchema } from '../../policy/settings/site';
 import { blockedHostTest } from '../../policy/verdict/blocked-hosts';
-import type { Restrictions } from '../../protocol/overview';
 import type { Problems } from '../problems';
 import { Signal } from '../signal';
 import { readState, writeState } from '../storage/state-database';

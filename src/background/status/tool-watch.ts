@@ -1,5 +1,5 @@
 import browser from 'webextension-polyfill';
-import { type Evidence, NO_EVIDENCE } from '../../engine/evidence';
+import { type Evidence, isLeak, NO_EVIDENCE } from '../../engine/evidence';
 import { redactedRecipients } from '../../policy/audit/call-recipients';
 import type { ConversationEvent } from '../../policy/conversation/conversation-event';
 import type { Site } from '../../policy/settings/site';
@@ -173,7 +173,8 @@ export class ToolWatch {
       incognito,
       destination: () => destination,
     });
-    this.raise(event, evidence, followed, gateDown);
+    this.raise(event, evidence, followed, { gateDown, incognito });
+    if (isLeak(evidence)) this.needs.conversations.noteLeak(followed);
   }
 
   /** A notice belongs to its conversation, whose id may change once the app has named it. */
@@ -220,7 +221,7 @@ export class ToolWatch {
     { tool, args }: ToolCallEvent,
     evidence: Evidence,
     { site, tabId, thread, conversation }: Followed,
-    gateDown: boolean,
+    facts: Pick<ToolAlert, 'gateDown' | 'incognito'>,
   ): void {
     const {
       verdict,
@@ -230,7 +231,7 @@ export class ToolWatch {
     if (verdict === 'allow' || findings.length === 0) return;
     const text = JSON.stringify(args, null, 2) ?? '';
     const alert: ToolAlert = {
-      ...{ site, tabId, verdict, findings, gateDown },
+      ...{ site, tabId, verdict, findings, ...facts },
       id: crypto.randomUUID(),
       tool: tool.slice(0, 200),
       host: url && hostOf(url),

@@ -73,7 +73,17 @@ export interface Managed {
   settings: Settings;
   /** All that the engine lays over the shipped rules, the person's own rules included. */
   ruleFiles: RuleFile[];
-  restrictions: { sites: string[]; minimumMode?: Mode; forbidOverrides: boolean };
+  restrictions: Restrictions;
+}
+
+/** What an administrator's policy has fixed. */
+export interface Restrictions {
+  sites: string[];
+  minimumMode?: Mode;
+  /** The loosest mode of each of `sites`. */
+  siteModes?: Record<string, Mode>;
+  /** No "Allow anyway" and no pause. */
+  forbidOverrides: boolean;
 }
 
 /** Never throws. Each field and each entry of a list is read by itself, so one mistake does not void the others. */
@@ -182,6 +192,9 @@ export function applyManaged(settings: Settings, policy: ManagedPolicy): Managed
     );
   const sites = [...managed.values(), ...own];
   const { minimumMode, forbidOverrides } = policy;
+  const siteModes = Object.fromEntries(
+    policy.sites.map(({ origin, mode }) => [origin, stricterMode(mode, minimumMode ?? mode)]),
+  );
   return {
     settings: {
       ...settings,
@@ -197,7 +210,7 @@ export function applyManaged(settings: Settings, policy: ManagedPolicy): Managed
       keepPrediction: settings.keepPrediction && managed.size === 0,
     },
     ruleFiles: ruleFilesFor(settings.rules, policy),
-    restrictions: { sites: [...managed.keys()], minimumMode, forbidOverrides },
+    restrictions: { sites: [...managed.keys()], minimumMode, siteModes, forbidOverrides },
   };
 }
 

@@ -86,7 +86,9 @@ export function covers({ kind, app, thread, tool, mcp, only, digest }: CallScope
 
 function digestOf(call: GateCall): string {
   const { args, workspace } = judged(call);
-  const kept = Object.entries(args ?? {}).filter(([name]) => !CAPTIONS.includes(name));
+  // A tool that Sluice does not know may publish its description.
+  const captions = call.policy?.kind === 'unknown' ? [] : CAPTIONS;
+  const kept = Object.entries(args ?? {}).filter(([name]) => !captions.includes(name));
   return hashOf([kept, workspace, call.scripts]);
 }
 

@@ -3,7 +3,7 @@ import { call } from '../../protocol/call';
 import type { ToolAlert } from '../../protocol/overview';
 import { causeText } from '../../protocol/phrases';
 import { sentenceGap } from '../../protocol/sentences';
-import { dismissAlert, dismissAlerts, stopRun } from '../../protocol/ui-routes';
+import { dismissAlerts, stopRun } from '../../protocol/ui-routes';
 import { CallArguments } from '../queue/call-arguments';
 import { carriesData, type Incident } from '../queue/incident';
 import { IncidentActions } from '../queue/incident-actions';
@@ -43,7 +43,7 @@ function Alert({ alert }: { alert: ToolAlert }): VNode {
           {t('alert_stop')}
         </ActionButton>
       )}
-      <RemoveButton disabled={busy} onPress={() => run(() => call(dismissAlert, { alertId }))}>
+      <RemoveButton disabled={busy} onPress={() => run(() => call(dismissAlerts, { alertIds: [alertId] }))}>
         {t('button_dismiss')}
       </RemoveButton>
     </>
@@ -73,7 +73,9 @@ function Alert({ alert }: { alert: ToolAlert }): VNode {
       <FoundText views={views} findings={findings} label={t('alert_data')} limit={1} />
       {mention && <Passage mention={mention} />}
       {isLeak ? (
-        <IncidentActions incident={incident}>{buttons}</IncidentActions>
+        <IncidentActions incident={incident} incognito={alert.incognito}>
+          {buttons}
+        </IncidentActions>
       ) : (
         <div class="row">{buttons}</div>
       )}

@@ -44,7 +44,11 @@ export function SiteDetails({ overview, tab, site, isCardBrief }: SiteDetailsPro
         {isCardBrief && tab.seen && <UnreadFiles files={tab.seen.unread} />}
         {tab.seen && <SeenList seen={tab.seen} />}
         <ToolChoices site={site} used={tab.seen?.tools ?? []} disabled={managed} />
-        <ModePicker mode={mode.shown} minimum={restrictions.minimumMode} onPick={mode.set} />
+        <ModePicker
+          mode={mode.shown}
+          minimum={restrictions.siteModes?.[origin] ?? restrictions.minimumMode}
+          onPick={mode.set}
+        />
         <Failure error={mode.error} />
         <WebRtcSwitch site={site} tabId={tab.tabId} disabled={managed} />
         <BrowserLimits tab={tab} />

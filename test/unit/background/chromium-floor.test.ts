@@ -48,6 +48,21 @@ async function wake(siteCount) {
   return { floor, problems };
 }
 
+it.each([
+  [false, 1],
+  [true, 0],
+])(
+  'what is playing stays released after a change, unless that is a lockdown: %s',
+  async (isLockdown, left) => {
+    const { floor } = await install(1, [originAt(0)]);
+    await floor.release({ url: 'https://found/film', method: 'GET', channel: 'media', tabId: 1 });
+    await floor.endLastingReleases(isLockdown);
+    expect(
+      world.rules.Session.filter(({ condition }) => condition.regexFilter?.includes('film')),
+    ).toHaveLength(left);
+  },
+);
+
 it('a release lasts until each request that waited for it has gone out', async () => {
   world.rules = { Dynamic: [], Session: [], limit: 5_000 };
   const releases = new ChromiumReleases();

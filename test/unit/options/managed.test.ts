@@ -79,6 +79,7 @@ test('nothing that the person set opens a way out of a managed site', () => {
     keepPrediction: false,
   });
   expect(applied.restrictions.sites).toEqual([CHAT]);
+  expect(applied.restrictions.siteModes).toEqual({ [CHAT]: 'standard' });
 });
 
 test('nor can a site that shares its host name lend it a dependency', () => {
