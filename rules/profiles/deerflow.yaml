@@ -3,7 +3,7 @@ version: 1
 id: deerflow
 name: DeerFlow
 verified: run
-verifiedWith: bytedance/deer-flow f1f4af9 (its frontend)
+verifiedWith: bytedance/deer-flow f1f4af9
 recognise:
   - ['[data-testid="main-message-list"]', 'textarea[name="message"]']
 selectors:

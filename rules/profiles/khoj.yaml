@@ -3,7 +3,7 @@ version: 1
 id: khoj
 name: Khoj
 verified: run
-verifiedWith: khoj-ai/khoj ae229ca (its web client)
+verifiedWith: Khoj 1.42.10 and 2.0.0b28
 origins: [https://app.khoj.dev]
 recognise:
   - ["textarea#message", '[class*="chatMessageContainer"]']

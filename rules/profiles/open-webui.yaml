@@ -3,7 +3,7 @@ version: 1
 id: open-webui
 name: Open WebUI
 verified: run
-verifiedWith: open-webui 0.9.5 (its frontend)
+verifiedWith: open-webui 0.12.4
 recognise:
   - [.user-message .chat-user]
   - ['link[rel="search"][title="Open WebUI"]']
