@@ -287,6 +287,12 @@ describe.each(BROWSERS_IF_FULL)('the gate, paired with %s', (kind) => {
     }
     expect(pressed).toHaveLength(3);
 
+    // Until the popup has caught up with the last answer, its rows move.
+    await popup.waitFor(
+      () =>
+        document.body.textContent.split('Revoke').length === 4 &&
+        !document.body.textContent.includes('Allow once'),
+    );
     await popup.click({ text: 'Your recent answers' });
     await popup.click({ text: 'Revoke' });
     await until(async () => (await browser.sluice.overview(tab)).allowedTools.length === 2);

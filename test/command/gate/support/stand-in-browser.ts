@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+import { on, once } from 'node:events';
 import { WebSocket } from 'ws';
 import { until } from '../../../../src/demo/browsers/until';
 import { parseHello, startHandshake } from '../../../../src/policy/tools/gate-channel';
@@ -17,10 +17,12 @@ export const EXTENSION_ORIGIN = 'chrome-extension://abcdefghijklmnopabcdefghijkl
 export async function connectBrowser(gate: GateProcess, secret: string, pairing: boolean, greeting = {}) {
   const socket = new WebSocket(`ws://127.0.0.1:${gate.port}${LINK_PATH}`, { origin: EXTENSION_ORIGIN });
   const closed = once(socket, 'close').then(() => 'closed');
+  // It keeps what comes while an earlier message is being opened.
+  const frames = on(socket, 'message', { close: ['close'] });
   const next = async () => {
-    const event = await Promise.race([once(socket, 'message'), closed]);
-    if (event === 'closed') throw new Error('The gate refused the link.');
-    return event[0];
+    const { done, value } = await frames.next();
+    if (done) throw new Error('The gate refused the link.');
+    return value[0];
   };
   const [handshake] = await Promise.all([startHandshake('browser', pairing), once(socket, 'open')]);
   socket.send(JSON.stringify({ ...handshake.hello, ...greeting }));
@@ -48,13 +50,16 @@ export async function connectBrowser(gate: GateProcess, secret: string, pairing:
       return id;
     },
   };
-  socket.on('message', async (frame: Buffer<ArrayBuffer>) => {
+  const receive = async (frame: Buffer<ArrayBuffer>) => {
     const message = await channel.open(FromGateSchema, frame);
     browser.messages.push(message);
     if (message.type === 'ping') await send({ type: 'prove' });
     if (message.type !== 'judge') return;
     await send({ type: 'judged', id: message.id, destination: 'redacted', ...browser.ruling } as FromBrowser);
-  });
+  };
+  void (async () => {
+    for await (const [frame] of frames) void receive(frame);
+  })();
   return browser;
 }
 
