@@ -5,6 +5,9 @@ import type { SavedResults } from '../common/saved-results';
 import { jsonLines, openResult } from '../common/tool-results';
 import type { Transcript } from '../common/transcript';
 
+/** The server puts the start of each uploaded file before the person's words. */
+const UPLOADS = /^\s*<(current_uploads|uploaded_files)>.*<\/\1>\s*/s;
+
 export function isUserTurn(message: unknown): boolean {
   const { type, role, name, additional_kwargs: extra } = fields(message);
   const { hide_from_ui: hidden, human_input_response: answersQuestion } = fields(extra);
@@ -14,7 +17,9 @@ export function isUserTurn(message: unknown): boolean {
 /** The person's words in a user turn. The answer to a question comes wrapped in the model's question. */
 export function userText(message: unknown): string {
   const { content, additional_kwargs: extra } = fields(message);
-  return string(fields(fields(extra).human_input_response).value) || contentText(content);
+  return (
+    string(fields(fields(extra).human_input_response).value) || contentText(content).replace(UPLOADS, '')
+  );
 }
 
 /** A hidden message in which the page shows the model earlier answers, of this thread or of its parent. */
@@ -126,6 +131,8 @@ export class LangChainMessages {
     } else if (message.type === 'human' && string(message.id).endsWith('__memory')) {
       transcript.private(text, 'your memory');
     } else if (isUserTurn(message) && !agent) {
+      const [uploads = ''] = UPLOADS.exec(text) ?? [];
+      transcript.private(uploads, 'your attachment');
       // The turn itself was reported when the page sent it.
       transcript.private(userText(message), USER_ORIGIN);
     } else if (isUserTurn(message) || message.name === 'summary') {
