@@ -9,11 +9,10 @@ import { getMessage } from '../wording';
 const SCAN_MS = 500;
 const MARK = 'data-sluice-leak';
 /** None of these takes room, so the text stays where it is. */
-const STYLES = {
+const OUTLINE = { outline: `1px dashed ${ACCENTS.blocked}`, 'outline-offset': '1px' };
+const ON_TEXT = {
   'text-decoration': `underline wavy ${ACCENTS.blocked}`,
   'background-color': `${ACCENTS.blocked}26`,
-  outline: `1px dashed ${ACCENTS.blocked}`,
-  'outline-offset': '1px',
 };
 
 interface Parts {
@@ -93,6 +92,8 @@ export class LinkMarks {
     });
     link.title = link.ariaDescription = getMessage('link_leaks', this.known.get(link.href) ?? '');
     link.setAttribute(MARK, '');
-    for (const [name, value] of Object.entries(STYLES)) link.style.setProperty(name, value, 'important');
+    // A link around a picture would strike through its placeholder.
+    const styles = link.textContent.trim() ? { ...OUTLINE, ...ON_TEXT } : OUTLINE;
+    for (const [name, value] of Object.entries(styles)) link.style.setProperty(name, value, 'important');
   }
 }

@@ -7,6 +7,7 @@ vi.mock('../../../src/protocol/call');
 
 class Anchor {
   readonly attributes = new Set<string>();
+  readonly textContent = 'A link';
   readonly style = { setProperty() {} };
   constructor(readonly href: string) {}
   setAttribute(name: string) {
