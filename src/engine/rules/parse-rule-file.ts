@@ -1,9 +1,9 @@
 import * as v from 'valibot';
-import { type Document, isMap, isNode, isScalar, isSeq, type Pair, visit } from 'yaml';
+import { type Document, isScalar, isSeq, type Pair, visit } from 'yaml';
 import type { RuleFile } from '../engine-api';
 import { fromDeepFang, isDeepFang } from './deepfang';
 import { knownFile, rememberFile } from './known-files';
-import { readYaml } from './read-yaml';
+import { offsetOf, readYaml } from './read-yaml';
 import type { RuleError } from './rule-error';
 import { DeepFangSchema, type RuleFileData, RuleFileSchema, TuningSchema } from './rule-schema';
 import { ruleFileText } from './rule-text';
@@ -86,21 +86,6 @@ function normalise(document: Document): void {
       return undefined;
     },
   });
-}
-
-/** The offset of the deepest node that exists on the path. */
-function offsetOf(document: Document, path: Path, atKey: boolean): number {
-  let node: unknown = document.contents;
-  let offset = isNode(node) ? (node.range?.[0] ?? 0) : 0;
-  for (const [depth, step] of path.entries()) {
-    if (isMap(node)) {
-      const pair = node.items.find(({ key }) => isScalar(key) && String(key.value) === step);
-      node = atKey && depth === path.length - 1 ? pair?.key : pair?.value;
-    } else node = isSeq(node) ? node.items[Number(step)] : undefined;
-    if (!isNode(node)) break;
-    offset = node.range?.[0] ?? offset;
-  }
-  return offset;
 }
 
 const TYPE_NAMES: Readonly<Record<string, string>> = {

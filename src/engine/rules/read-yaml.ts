@@ -4,9 +4,11 @@ import {
   type Document,
   isAlias,
   isCollection,
+  isMap,
   isNode,
   isPair,
   isScalar,
+  isSeq,
   Lexer,
   LineCounter,
   type Node,
@@ -161,4 +163,19 @@ function checkNodes(
   };
   measure(document.contents, () => undefined);
   return replacements;
+}
+
+/** The offset of the deepest node that exists on the path. */
+export function offsetOf(document: Document, path: readonly unknown[], atKey: boolean): number {
+  let node: unknown = document.contents;
+  let offset = isNode(node) ? (node.range?.[0] ?? 0) : 0;
+  for (const [depth, step] of path.entries()) {
+    if (isMap(node)) {
+      const pair = node.items.find(({ key }) => isScalar(key) && String(key.value) === step);
+      node = atKey && depth === path.length - 1 ? pair?.key : pair?.value;
+    } else node = isSeq(node) ? node.items[Number(step)] : undefined;
+    if (!isNode(node)) break;
+    offset = node.range?.[0] ?? offset;
+  }
+  return offset;
 }

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { type Document, isMap, isNode, isScalar } from 'yaml';
-import { readYaml } from '../../engine/rules/read-yaml';
+import { isMap } from 'yaml';
+import { offsetOf, readYaml } from '../../engine/rules/read-yaml';
 import { RuleError } from '../../engine/rules/rule-error';
 import { DependencySchema, OriginSchema, SiteSchema, ToolsSchema } from './site';
 
@@ -124,7 +124,10 @@ export function parseProfile(yaml: string, file = 'profile'): Profile {
   const result = v.safeParse(ProfileSchema, toData(), { abortEarly: true });
   if (result.success) return result.output;
   const [issue] = result.issues;
-  throw errorAt(offsetOf(document, issue), explain(issue));
+  throw errorAt(
+    offsetOf(document, issue.path?.map(({ key }) => key) ?? [], issue.expected === 'never'),
+    explain(issue),
+  );
 }
 
 function explain(issue: v.BaseIssue<unknown>): string {
@@ -135,20 +138,4 @@ function explain(issue: v.BaseIssue<unknown>): string {
   if (issue.type === 'max_length') return `${field} is too long`;
   const expected = issue.expected?.replace(/^Array$/, 'a list').replace(/^Object$/, 'a map');
   return `${field} should be ${expected}`;
-}
-
-/** Where the faulty field stands, or else the nearest thing that holds it. */
-function offsetOf(document: Document, issue: v.BaseIssue<unknown>): number {
-  const path = issue.path?.map((step) => step.key) ?? [];
-  if (issue.expected === 'never') {
-    const parent = document.getIn(path.slice(0, -1), true);
-    const keys = isMap(parent) ? parent.items.map((pair) => pair.key) : [];
-    const key = keys.find((each) => isScalar(each) && each.value === path.at(-1));
-    if (isNode(key) && key.range) return key.range[0];
-  }
-  for (let length = path.length; length >= 0; length--) {
-    const node = document.getIn(path.slice(0, length), true);
-    if (isNode(node) && node.range) return node.range[0];
-  }
-  return 0;
 }
