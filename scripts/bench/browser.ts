@@ -18,23 +18,30 @@ function print(name: string, { plain, sluice, ratio, quartiles, pairs }: Compari
   );
 }
 
-async function printPageLoad(rig: Rig): Promise<void> {
+/** Gives `measure` a rig whose other side has the yardstick. */
+async function againstYardstick(rig: Rig, measure: (against: Rig) => Promise<void>): Promise<void> {
   const { kind } = rig.browsers.sluice;
   const extension = writeYardstick(kind);
   const yardstick = await launch(kind, { extension, unobserved: true });
   try {
     console.log(`  The yardstick is ${YARDSTICKS[kind].name}.`);
-    for (const [where, latency] of Object.entries(DISTANCES)) {
-      const load = await pageLoad({ ...rig, browsers: { ...rig.browsers, plain: yardstick } }, latency);
-      print(`Unprotected page against the yardstick, ${where}`, load, 1.02);
-      console.log(`    scripts injected there: ${load.injected}`);
-    }
-    const own = await pageLoad({ ...rig, browsers: { ...rig.browsers, sluice: yardstick } }, 0);
-    print('The yardstick against no extension, on loopback', own);
+    await measure({ ...rig, browsers: { ...rig.browsers, plain: yardstick } });
   } finally {
     await yardstick.close();
     rmSync(extension, { recursive: true });
   }
+}
+
+function printPageLoad(rig: Rig): Promise<void> {
+  return againstYardstick(rig, async (against) => {
+    for (const [where, latency] of Object.entries(DISTANCES)) {
+      const load = await pageLoad(against, latency);
+      print(`Unprotected page against the yardstick, ${where}`, load, 1.02);
+      console.log(`    scripts injected there: ${load.injected}`);
+    }
+    const own = await pageLoad({ ...rig, browsers: { ...rig.browsers, sluice: against.browsers.plain } }, 0);
+    print('The yardstick against no extension, on loopback', own);
+  });
 }
 
 async function printImages(name: string, measure: (latency: number) => Promise<Comparison>): Promise<void> {
@@ -55,6 +62,12 @@ const WORKLOADS: Record<string, (rig: Rig) => Promise<void>> = {
       'A click to a confirmation, against the request',
       await clickedLink(rig, { isSourced: false, pressMs: 80 }),
     );
+    await againstYardstick(rig, async (against) => {
+      print(
+        'A sourced link against the yardstick',
+        await clickedLink(against, { isSourced: true, pressMs: 80 }),
+      );
+    });
   },
   'sourced-images': (rig) => printImages('sourced', (latency) => sourcedImages(rig, latency)),
   'allowed-images': async (rig) => {

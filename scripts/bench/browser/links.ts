@@ -10,6 +10,8 @@ interface LinkCase {
   pressMs: number;
 }
 
+let threads = 0;
+
 /** Runs in the page. Notes when the button comes up, and when a confirmation has been drawn. */
 function addLink(href: string): void {
   const link = Object.assign(document.createElement('a'), { href, target: '_blank', textContent: 'Read on' });
@@ -35,8 +37,8 @@ async function click(tab: Tab, pressMs: number): Promise<number> {
 export function clickedLink(rig: Rig, { isSourced, pressMs }: LinkCase): Promise<Comparison> {
   const { browsers, chat, sink, pairs = 20 } = rig;
   chat.route('/workspace/chats/links-*', CHAT_FRAME);
-  return comparePairs({ pairs, warmUp: 2 }, async (side, round) => {
-    const thread = `links-${isSourced}-${pressMs}-${round}`;
+  return comparePairs({ pairs, warmUp: 2 }, async (side) => {
+    const thread = `links-${++threads}`;
     const path = `/articles/${thread}`;
     const url = sink.url('journal', path);
     const arrived = new Promise<number>((resolve) =>
