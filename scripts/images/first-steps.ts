@@ -26,7 +26,7 @@ await withDemo(async (browser, server) => {
   const welcome = (await browser.waitForTab('welcome.html')).page as Page;
   await welcome.setViewportSize({ width: 840, height: 900 });
   await welcome.getByRole('textbox', { name: 'Site address' }).waitFor();
-  await savePicture(browser, 'first-run', await pictureOf(welcome, '.welcome-head, .card:has(#address)', 15));
+  await savePicture(browser, 'first-run', await pictureOf(welcome, '.welcome-head, .card:has(form)', 15));
 
   const tab = await browser.open();
   const chat = tab.page as Page;
