@@ -225,7 +225,7 @@ describe.runIf(folder).each(BROWSERS)('the real DeerFlow in %s', (kind) => {
       async () => (await noticeText(tab.frame())).includes('This preview lacks 2 scripts'),
       'the notice',
     );
-    await shot(tab, 'preview-lacking');
+    // After a screenshot here, Chromium at times never confirms the mouse's move into the frame.
     await tab.clickInFrame('[role=status] button');
     const approval = await browser.waitForTab('approval.html');
     await screenshot(approval, `deerflow-preview-approval-${kind}`);
